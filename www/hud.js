@@ -1,0 +1,144 @@
+/** @import { Context } from "./types.js" */
+/** @import { Notice } from "./wasm.js" */
+import { gameOverCard } from "./cards.js";
+import { createChat } from "./chat.js";
+import { bindControls } from "./controls.js";
+import { every, h, iconButton } from "./dom.js";
+import { createScoreboard } from "./scoreboard.js";
+import { prefs } from "./storage.js";
+
+const ICONS = {
+  chat: "M6 5h12q3 0 3 3v5q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V8q0-3 3-3",
+  invite: "M10 4a3.5 3.5 0 1 0 .01 0M3 20q1-6 7-6t7 6M19 7v6m-3-3h6",
+  net: "M3 13h4l3-8 4 14 3-6h4",
+  sound: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6m3-9q4 6 0 12",
+};
+
+/** Everything that lies over the canvas during play. */
+export class Hud {
+  #context;
+  #chat;
+  #controls;
+  #tools;
+  #state = h("span", { role: "status" });
+  #room = h("bdi", "");
+  #note = h("div", { className: "note", role: "status" });
+  #over = h("div", "");
+  #preview = false;
+  #playing = false;
+  #touched = false;
+  #muted = prefs.read().muted;
+  /** @type {Promise<{ element: HTMLElement }> | undefined} */
+  #netPanel;
+
+  /** @param {Context} context */
+  constructor(context) {
+    const { stage, canvas, text, about, net, signal, session } = (this.#context = context);
+    const chat = (this.#chat = createChat(context));
+    const board = createScoreboard(context);
+    const mute = () => {
+      prefs.write({ muted: (this.#muted = !this.#muted) });
+      this.#applySound();
+    };
+    const toggleNet = () => this.#showNet(!net.open);
+    const tools = (this.#tools = {
+      chat: iconButton(text.chat, ICONS.chat, chat.open),
+      mute: iconButton(text.mute, ICONS.sound, mute),
+      net: iconButton(text.net, ICONS.net, toggleNet),
+      invite: iconButton(text.invite, ICONS.invite, () => this.#invite()),
+    });
+    tools.mute.classList.add("mute");
+    tools.invite.classList.add("invite");
+    const help = h("p", "help", h("span", "for-keys", about.how_to_play.keys), h("span", "for-touch", about.how_to_play.touch));
+    stage.append(
+      canvas,
+      h("div", "hud corner", h("div", "badge", this.#state, this.#room), h("div", "tools", ...Object.values(tools))),
+      board.element,
+      chat.element,
+      h("div", "hud foot", this.#over, this.#note, help),
+    );
+    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, Enter: () => session()?.again() });
+    for (const gesture of ["keydown", "pointerup"]) {
+      stage.addEventListener(gesture, () => {
+        this.#touched = true;
+        this.#applySound();
+      });
+    }
+    every(signal, 250, () => {
+      board.refresh();
+      this.#showState();
+    });
+    this.#showNet(net.open);
+  }
+
+  /** Brings a new session in line with the page. @param {boolean} playing */
+  begin(playing) {
+    this.#playing = playing;
+    this.#context.stage.classList.toggle("playing", playing);
+    this.#room.textContent = "";
+    this.#over.replaceChildren();
+    this.#controls.sync();
+    this.#applySound();
+  }
+
+  /** Sets the line that says why things are as they are. @param {string} message @param {HTMLElement[]} actions */
+  note(message, preview = false, ...actions) {
+    this.#preview = preview;
+    this.#note.replaceChildren(...(message ? [h("span", "", message), ...actions] : []));
+    this.#note.classList.toggle("preview", preview);
+    this.#showState();
+  }
+
+  /** @param {Notice} notice */
+  hear(notice) {
+    if (notice.type === "welcome") this.#room.textContent = notice.room;
+    else if (notice.type === "gameover") this.#over.replaceChildren(gameOverCard(this.#context, notice));
+    else if (notice.type === "playing") {
+      if (this.#over.matches(":focus-within")) this.#context.canvas.focus();
+      this.#over.replaceChildren();
+    } else this.#chat.hear(notice);
+    this.#showState();
+  }
+
+  #showState() {
+    const { stage, text, session } = this.#context;
+    const state = session()?.stats().connection ?? "closed";
+    const label = this.#preview ? text.preview : state === "online" && !this.#playing ? text.watching : text[state];
+    stage.dataset.state = state;
+    // Rewriting a live region makes a screen reader say it again.
+    if (this.#state.textContent !== label) this.#state.textContent = label;
+  }
+
+  #applySound() {
+    const { stage, session } = this.#context;
+    this.#tools.mute.ariaPressed = `${this.#muted}`;
+    if (this.#touched && !stage.matches(".veiled")) session()?.set_sound(!this.#muted);
+  }
+
+  /** @param {boolean} open */
+  async #showNet(open) {
+    const context = this.#context;
+    context.net.open = open;
+    context.applyNet();
+    this.#tools.net.ariaExpanded = `${open}`;
+    if (open) this.#netPanel ??= import("./net-panel.js").then((module) => module.createNetPanel(context, () => this.#showNet(false)));
+    const panel = await this.#netPanel;
+    if (panel) panel.element.hidden = !context.net.open;
+  }
+
+  async #invite() {
+    const { text, invite } = this.#context;
+    const link = invite(this.#room.textContent ?? "");
+    try {
+      await navigator.clipboard.writeText(link);
+      this.#chat.tell(text.copied);
+    } catch {
+      const field = h("input", { value: link, readOnly: true });
+      const label = h("label", "hud card link", text.copyThis, field);
+      field.onblur = () => setTimeout(() => label.remove());
+      this.#context.stage.append(label);
+      field.focus();
+      field.select();
+    }
+  }
+}

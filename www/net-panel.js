@@ -1,0 +1,132 @@
+/** @import { Context } from "./types.js" */
+/** @import { Stats } from "./wasm.js" */
+import { button, every, h, iconButton } from "./dom.js";
+import { HOME } from "./site.js";
+
+const SAMPLE_MS = 100;
+const SAMPLES = 80;
+/** Byte rates are taken over this many samples. */
+const RATE_SAMPLES = 20;
+const STALL_MS = 700;
+
+/** The panel's wording lives here, so that a first visit does not pay for it. */
+const TEXT = {
+  en: {
+    title: "Prediction at work",
+    idea: "Your page plays ahead of the relay. Small drift is blended away; past the threshold you warp back.",
+    close: "Close",
+    figures: ["Round trip", "Down", "Up", "Drift", "Warps", "Desyncs"],
+    graph: "Drift over the last 8 seconds, against the threshold",
+    delay: "Delay",
+    jitter: "Jitter",
+    threshold: "Threshold",
+    ghost: "Relay's ghost",
+    stall: "Stall",
+    stallHint: "Stall, then steer: the relay misses it, and you warp.",
+  },
+  ja: {
+    title: "先読みのしくみ",
+    idea: "このページはリレーより先を予測して動きます。小さなズレはなめらかに直し、しきい値を超えるとワープで戻します。",
+    close: "閉じる",
+    figures: ["往復時間", "受信", "送信", "ズレ", "ワープ", "不一致"],
+    graph: "直近8秒のズレとしきい値",
+    delay: "遅延",
+    jitter: "ゆらぎ",
+    threshold: "しきい値",
+    ghost: "リレー上の位置",
+    stall: "通信を止める",
+    stallHint: "止めた直後に動くと、操作が届かずワープします。",
+  },
+};
+
+/** @param {HTMLCanvasElement} graph @param {number[]} drifts oldest first @param {number} threshold */
+function drawGraph(graph, drifts, threshold) {
+  const pen = graph.getContext("2d");
+  if (!pen) return;
+  const { width, height } = graph;
+  const scale = height / (threshold * 1.6);
+  const step = width / SAMPLES;
+  pen.clearRect(0, 0, width, height);
+  drifts.forEach((drift, index) => {
+    const bar = Math.max(3, drift * scale);
+    pen.fillStyle = drift > threshold ? "#ff5a4e" : "#3ddbc4";
+    pen.fillRect(width - (drifts.length - index) * step, height - bar, step - 2, bar);
+  });
+  pen.fillStyle = "#ffc94d";
+  const line = height - threshold * scale;
+  for (let x = 0; x < width; x += 20) pen.fillRect(x, line, 12, 3);
+  pen.font = "bold 22px system-ui, sans-serif";
+  pen.fillText(`${threshold}`, 10, line - 8);
+}
+
+/** Adds the panel to the stage, hidden. @param {Context} context @param {() => void} close */
+export async function createNetPanel({ stage, canvas, about, net, signal, session, applyNet }, close) {
+  const text = TEXT[stage.lang === "ja" ? "ja" : "en"];
+  const threshold = () => net.threshold ?? about.warp_threshold;
+
+  /** @param {"delay" | "jitter" | "threshold"} setting @param {number} min @param {number} max @param {number} step */
+  function slider(setting, min, max, step, unit = "") {
+    const range = h("input", { type: "range", min: `${min}`, max: `${max}`, step: `${step}`, ariaLabel: text[setting] });
+    range.valueAsNumber = net[setting] ?? threshold();
+    const shown = h("span", "", range.value + unit);
+    range.oninput = () => {
+      net[setting] = range.valueAsNumber;
+      shown.textContent = range.value + unit;
+      applyNet();
+    };
+    return h("label", "slider", text[setting], range, shown);
+  }
+
+  const ghost = h("input", { type: "checkbox", checked: net.ghost });
+  ghost.onchange = () => {
+    net.ghost = ghost.checked;
+    applyNet();
+  };
+  const figures = text.figures.map(() => h("dd", "", "–"));
+  const graph = h("canvas", { width: 560, height: 112, role: "img", ariaLabel: text.graph });
+  const notch = about.warp_threshold / 20;
+  const element = h(
+    "section",
+    { className: "hud net", hidden: true, ariaLabel: text.title },
+    h("header", "", h("h2", "", text.title), iconButton(text.close, "M7 7l10 10M17 7L7 17", close)),
+    h("p", "", text.idea),
+    graph,
+    h("dl", "", ...figures.map((figure, index) => h("div", "", h("dt", "", text.figures[index]), figure))),
+    slider("delay", 0, 500, 10, " ms"),
+    slider("jitter", 0, 100, 5, " ms"),
+    slider("threshold", notch, notch * 80, notch),
+    h("footer", "", h("label", "", ghost, text.ghost), button(text.stall, () => session()?.stall(STALL_MS))),
+    h("p", "", text.stallHint),
+  );
+  // After the mouse has set something, the arrow keys go back to steering.
+  element.onclick = (event) => event.detail && setTimeout(() => canvas.focus({ preventScroll: true }));
+
+  /** @type {number[]} */
+  let drifts = [];
+  /** @type {(Stats & { at: number })[]} */
+  let history = [];
+  /** @type {unknown} */
+  let sampled = null;
+  every(signal, SAMPLE_MS, () => {
+    const current = element.hidden ? null : session();
+    if (current !== sampled) history = [];
+    sampled = current;
+    if (!current) return;
+    const now = { ...current.stats(), at: performance.now() };
+    history = [...history.slice(-RATE_SAMPLES), now];
+    drifts = [...drifts.slice(1 - SAMPLES), current.take_peak_drift()];
+    const [then] = history;
+    const rate = (/** @type {"down_bytes" | "up_bytes"} */ total) =>
+      `${Math.round(((now[total] - then[total]) * 1000) / (now.at - then.at || 1))} B/s`;
+    const values = [`${Math.round(now.rtt_ms)} ms`, rate("down_bytes"), rate("up_bytes"), now.drift.toFixed(1), now.warps, now.desyncs];
+    values.forEach((value, index) => (figures[index].textContent = `${value}`));
+    drawGraph(graph, drifts, threshold());
+  });
+
+  const sheet = h("link", { rel: "stylesheet", href: `${HOME}net-panel.css` });
+  await new Promise((resolve) => {
+    sheet.onload = sheet.onerror = resolve;
+    stage.append(sheet, element);
+  });
+  return { element };
+}

@@ -1,0 +1,64 @@
+// Shapes that the site's modules share.
+
+import type english from "./text/en.js";
+import type { About, Lang, Session } from "./wasm.js";
+
+/** One language's wording. */
+export type Text = typeof english;
+
+/** The element's attributes, parsed. */
+export interface Config {
+  game: string | null;
+  room: string | null;
+  name: string | null;
+  relay: string | null;
+  /** False when a link, not the site's owner, named the relay: no code is then loaded from it. */
+  trusted: boolean;
+  seats: number | null;
+  spectate: boolean;
+  offline: boolean;
+  lang: Lang;
+}
+
+/** The net panel's settings, which outlive a session. */
+export interface Net {
+  open: boolean;
+  delay: number;
+  jitter: number;
+  /** null stands for the game's own. */
+  threshold: number | null;
+  ghost: boolean;
+}
+
+/** What the HUD and the controls know of a visit. */
+export interface Context {
+  game: string;
+  text: Text;
+  about: About;
+  net: Net;
+  stage: HTMLElement;
+  canvas: HTMLCanvasElement;
+  /** Aborts when the visit ends. */
+  signal: AbortSignal;
+  /** Sessions come and go, so never keep the result. */
+  session(): Session | null;
+  /** Hands `net` to the session. */
+  applyNet(): void;
+  /** The arcade's address for a room. */
+  invite(room: string): string;
+}
+
+export type Emit = (type: string, detail: object) => void;
+
+/** Keys that are not the game's, by `KeyboardEvent.code`. */
+export type Shortcuts = Record<string, (() => void) | undefined>;
+
+/** The stored formats, each saved as JSON under `warpback.KIND[.ID]` with `v` beside these fields. */
+export interface Stored {
+  /** In sessionStorage. `name` is as the player gave it. */
+  seat: { name: string; token: string; room: string };
+  /** In localStorage. */
+  prefs: { name: string; muted: boolean };
+  /** In localStorage, one for each game. */
+  best: { score: number };
+}

@@ -1,0 +1,236 @@
+/** @import { Config, Context, Emit, Net } from "./types.js" */
+/** @import { Ending, GameModule, Notice, Session } from "./wasm.js" */
+import { button, every, h } from "./dom.js";
+import { Hud } from "./hud.js";
+import { namePrompt, showCard } from "./cards.js";
+import { HOME, getJson, loadGame, loadSite, loadText, relayBase } from "./site.js";
+import { claimSeat, prefs } from "./storage.js";
+
+const LOOK_AGAIN_MS = 4000;
+
+/** Loads one game, and decides which session runs: watching or playing, online or offline. */
+export class Visit {
+  /** @type {Session | null} */
+  session = null;
+  ended = false;
+
+  #config;
+  #emit;
+  #abort = new AbortController();
+  #stage = h("div", "stage");
+  /** The rest is there once `#load` has finished. @type {{ context: Context, hud: Hud, game: GameModule, seat: ReturnType<typeof claimSeat> }} */
+  #parts = /** @type {never} */ (null);
+  /** @type {URL | null} */
+  #relay = null;
+  /** Why there is no relay to try. */
+  #whyOffline = "";
+  /** Empty while watching. */
+  #name = "";
+  #online = false;
+  #awaitingRoom = false;
+  #ready = false;
+  #askedRelayForRules = false;
+
+  /** @param {ShadowRoot} root @param {Config} config @param {Net} net @param {Emit} emit */
+  constructor(root, config, net, emit) {
+    this.#config = config;
+    this.#emit = emit;
+    this.#load(root, net).catch((error) => this.#fail("load", error.message));
+  }
+
+  stop() {
+    this.#abort.abort();
+    this.#endSession();
+  }
+
+  /** @param {ShadowRoot} root @param {Net} net */
+  async #load(root, net) {
+    const config = this.#config;
+    const stage = this.#stage;
+    const { signal } = this.#abort;
+    const sheet = h("link", { rel: "stylesheet", href: `${HOME}warpback.css` });
+    const styled = new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
+    stage.lang = config.lang;
+    root.append(sheet, stage);
+
+    const [text, site] = await Promise.all([loadText(config.lang), loadSite()]);
+    const name = config.game ?? site.games[0]?.name;
+    const entry = site.games.find((game) => game.name === name);
+    if (!entry) return this.#fail("unknown_game", text.noSuchGame(name, site.games.map((game) => game.name).join(", ")));
+    const [game] = await Promise.all([loadGame(entry, HOME), styled]);
+    if (signal.aborted) return;
+
+    const address = config.offline ? null : (config.relay ?? site.relay);
+    const relay = address === null ? null : relayBase(address, config.relay ? document.baseURI : HOME);
+    if (!relay) this.#whyOffline = address === null ? text.playingOffline : text.badRelay;
+    else if (relay.protocol === "http:" && location.protocol === "https:") this.#whyOffline = text.insecure;
+    else this.#relay = relay;
+
+    const about = game.about(config.lang);
+    /** @type {Context} */
+    const context = {
+      game: name,
+      text,
+      about,
+      net,
+      stage,
+      signal,
+      canvas: h("canvas", { tabIndex: 0, role: "application", ariaLabel: about.title }),
+      session: () => this.session,
+      applyNet: () => this.session?.set_net(net.delay, net.jitter, net.threshold ?? about.warp_threshold, net.open && net.ghost),
+      invite: (room) => `${HOME}?${new URLSearchParams({ game: name, room, ...(config.relay && { relay: `${relay}` }) })}`,
+    };
+    const seat = claimSeat([this.#relay, name, config.room], signal);
+    this.#parts = { context, hud: new Hud(context), game, seat };
+    every(signal, LOOK_AGAIN_MS, () => this.#lookForRoom());
+
+    const player = config.name ?? seat.read().name;
+    if (config.spectate) this.#run();
+    else if (player) this.#play(player);
+    else this.#askName();
+  }
+
+  #askName() {
+    this.#name = "";
+    this.#run();
+    namePrompt(this.#parts.context, this.#config.room, (name) => {
+      prefs.write({ name });
+      this.#play(name);
+    });
+  }
+
+  /** @param {string} name empty to watch */
+  #play(name, online = true) {
+    const { seat } = this.#parts;
+    // A seat belongs to the name that took it.
+    if (name && seat.read().name !== name) seat.write({ name, token: "", room: "" });
+    this.#name = name;
+    showCard(this.#stage);
+    this.#run(online);
+  }
+
+  #run(online = true) {
+    const { context, hud, game, seat } = this.#parts;
+    const { room, seats, lang } = this.#config;
+    const name = this.#name;
+    const url = online && this.#relay ? `ws${this.#relay.href.slice(4)}ws` : null;
+    const kept = url && name ? seat.read() : null;
+    this.#endSession();
+    this.#online = !!url;
+    this.#awaitingRoom = this.ended = false;
+    const options = { url, room: kept?.room || room, seats, name, spectate: !name, token: kept?.token || null, lang };
+    try {
+      // A notice may end the session, which must not happen under the wasm's own stack frames.
+      const session = game.start(options, context.canvas, (notice) =>
+        queueMicrotask(() => this.session === session && this.#hear(notice)),
+      );
+      this.session = session;
+    } catch (error) {
+      return this.#fail("load", `${error}`);
+    }
+    context.applyNet();
+    hud.begin(!!name);
+    hud.note(this.#whyOffline);
+  }
+
+  #endSession() {
+    this.session?.stop();
+    this.session?.free();
+    this.session = null;
+  }
+
+  /** @param {Notice} notice */
+  #hear(notice) {
+    const { context, hud, seat } = this.#parts;
+    const { type, ...detail } = notice;
+    if (notice.type === "ended") return this.#recover(notice.reason, notice.detail);
+    hud.hear(notice);
+    if (notice.type === "welcome") {
+      if (this.#online && notice.token) seat.write({ token: notice.token, room: notice.room });
+    } else if (type === "ready") {
+      if (!this.#ready) this.#emit(type, { game: context.game, title: context.about.title });
+      this.#ready = true;
+    } else if (["join", "leave", "score", "gameover", "warp"].includes(type)) this.#emit(type, detail);
+  }
+
+  /** Finds the next best thing when a session ends. @param {Ending} reason @param {string} detail */
+  #recover(reason, detail) {
+    const { context, hud, seat } = this.#parts;
+    const { text } = context;
+    const { room, trusted } = this.#config;
+    if (reason === "no_room") {
+      this.#run(false);
+      this.#awaitingRoom = true;
+      return hud.note(text.no_room, true);
+    }
+    if (reason === "unreachable") {
+      this.#run(false);
+      hud.note(text.unreachable, false, button(text.tryOnline, () => this.#run()));
+      return this.#emit("error", { reason, message: text.unreachable });
+    }
+    if (reason === "full" && this.#name && !room && seat.read().room) {
+      // The public room we were in has filled up since; any other will do.
+      seat.write({ token: "", room: "" });
+      return this.#run();
+    }
+    if (reason === "versions" && trusted && !this.#askedRelayForRules) return void this.#useRelaysRules(detail);
+
+    const choose = (/** @type {string} */ name, online = true) => () => {
+      if (name || this.#config.spectate) return this.#play(name, online);
+      if (!online) [this.#relay, this.#whyOffline] = [null, text.playingOffline];
+      this.#askName();
+    };
+    const choices = [button(text.playOffline, choose(this.#name, false))];
+    if (reason === "replaced") choices.unshift(button(text.playHere, choose(this.#name)));
+    if (reason === "malformed") choices.unshift(button(text.tryOnline, choose(this.#name)));
+    if (reason === "full" && this.#name) choices.unshift(button(text.watch, () => this.#watchUntilFree()));
+    const page = h("a", { className: "button", href: `${this.#relay}?game=${context.game}`, target: "_blank", rel: "noopener" }, text.relayPage);
+    this.#fail(reason, text[reason], ...choices, ...(reason === "versions" ? [page] : []));
+    console.info(`warpback: ${detail}`);
+  }
+
+  #watchUntilFree() {
+    const name = this.#name;
+    const { context, hud } = this.#parts;
+    this.#play("");
+    hud.note(context.text.full, false, button(context.text.play, () => this.#play(name)));
+  }
+
+  /** Tried once, so a relay that disagrees with its own site causes no loop. @param {string} detail */
+  async #useRelaysRules(detail) {
+    this.#askedRelayForRules = true;
+    const { session } = this;
+    const relay = /** @type {URL} */ (this.#relay);
+    let next = () => this.#recover("versions", detail);
+    try {
+      const [ours, theirs] = await Promise.all([loadSite(), getJson("site.json", relay)]);
+      if (theirs.abi === ours.abi) {
+        const entry = theirs.games.find((/** @type {{ name: string }} */ game) => game.name === this.#parts.context.game);
+        this.#parts.game = await loadGame(entry, relay);
+        next = () => this.#run();
+      }
+    } catch {
+      // The card offers what is left.
+    }
+    if (this.session === session) next();
+  }
+
+  async #lookForRoom() {
+    if (!this.#awaitingRoom || !this.#relay || document.hidden) return;
+    const { session } = this;
+    const wanted = this.#config.room?.normalize("NFKC").toLowerCase();
+    /** @type {{ rooms?: { game: string, room: string, public: boolean }[] }} */
+    const { rooms } = await getJson("api/rooms", this.#relay).catch(() => ({}));
+    const found = rooms?.some((it) => it.game === this.#parts.context.game && (wanted ? it.room === wanted : it.public));
+    if (found && this.session === session) this.#run();
+  }
+
+  /** @param {string} reason @param {string} message @param {HTMLElement[]} choices */
+  #fail(reason, message, ...choices) {
+    if (this.#abort.signal.aborted) return;
+    this.#endSession();
+    this.ended = true;
+    showCard(this.#stage, h("p", { className: "message", role: "alert" }, message), h("div", "choices", ...choices));
+    this.#emit("error", { reason, message });
+  }
+}

@@ -1,0 +1,81 @@
+/** @import { Config, Net } from "./types.js" */
+import { pickLang, untrusted } from "./site.js";
+import { Visit } from "./visit.js";
+
+/** `<warpback-game>`. Each set of attributes gets a visit of its own. */
+class WarpbackGame extends HTMLElement {
+  static observedAttributes = ["game", "room", "name", "relay", "spectate", "offline", "lang", "seats"];
+
+  #root = this.attachShadow({ mode: "open", delegatesFocus: true });
+  /** @type {Visit | null} */
+  #visit = null;
+  #queued = false;
+  /** @type {Net} */
+  #net = { open: false, delay: 0, jitter: 0, threshold: null, ghost: true };
+
+  connectedCallback() {
+    this.#restart();
+  }
+
+  disconnectedCallback() {
+    this.#stop();
+  }
+
+  /** @param {string} name @param {string | null} before @param {string | null} after */
+  attributeChangedCallback(name, before, after) {
+    if (before === after) return;
+    if (name === "game") this.#net.threshold = null;
+    this.#restart();
+  }
+
+  stats() {
+    const stats = this.#visit?.session?.stats();
+    const { tick = 0, players = 0, position = null, rtt_ms = 0, drift = 0, warps = 0, desyncs = 0 } = stats ?? {};
+    const connection = stats?.connection ?? (this.isConnected && !this.#visit?.ended ? "connecting" : "closed");
+    return { connection, tick, players, position, rtt_ms, drift, warps, desyncs };
+  }
+
+  /** For the kit's own tests. */
+  get [Symbol.for("warpback.session")]() {
+    return this.#visit?.session ?? null;
+  }
+
+  #stop() {
+    this.#visit?.stop();
+    this.#visit = null;
+    this.#root.replaceChildren();
+  }
+
+  /** Attributes set together cost one restart. */
+  #restart() {
+    if (this.#queued) return;
+    this.#queued = true;
+    queueMicrotask(() => {
+      this.#queued = false;
+      this.#stop();
+      if (!this.isConnected) return;
+      this.#visit = new Visit(this.#root, this.#config(), this.#net, (type, detail) =>
+        this.dispatchEvent(new CustomEvent(type, { detail })),
+      );
+    });
+  }
+
+  /** @returns {Config} */
+  #config() {
+    const get = (/** @type {string} */ name) => this.getAttribute(name)?.trim() || null;
+    const seats = Math.floor(Number(get("seats")));
+    return {
+      game: get("game"),
+      room: get("room"),
+      name: get("name"),
+      relay: get("relay"),
+      trusted: !untrusted.has(this),
+      seats: seats > 0 ? Math.min(seats, 255) : null,
+      spectate: this.hasAttribute("spectate"),
+      offline: this.hasAttribute("offline"),
+      lang: pickLang(this.closest("[lang]")?.getAttribute("lang")),
+    };
+  }
+}
+
+if (!customElements.get("warpback-game")) customElements.define("warpback-game", WarpbackGame);
