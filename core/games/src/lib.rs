@@ -1,0 +1,4 @@
+//! The rules of Warpback's games, a folder and a feature each. They use the kit's public API alone.
+
+#[cfg(feature = "sumo")]
+pub mod sumo;

@@ -1,0 +1,134 @@
+//! One ball, and how it moves and bounces.
+
+use super::{Input, bot::Bot, tuning::*};
+use serde::{Deserialize, Serialize};
+use warpback_core::{Seat, math::Vec2};
+
+/// Where a ball is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Phase {
+    /// Overhead and untouchable, with this many ticks to go.
+    Dropping(u16),
+    /// On the platform.
+    Playing,
+    /// Over the edge for this many ticks.
+    Falling(u16),
+    /// Gone for this many ticks.
+    Out(u16),
+}
+
+/// A person's ball or a bot's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ball {
+    /// From the platform's centre.
+    pub position: Vec2,
+    /// Units a tick.
+    pub velocity: Vec2,
+    /// In units.
+    pub radius: f32,
+    /// A person's ball has 1.
+    pub mass: f32,
+    /// Where it is in its life.
+    pub phase: Phase,
+    /// Counts the balls that this seat has had.
+    pub life: u32,
+    /// Ticks on the platform: the score.
+    pub survived: u32,
+    /// In this life.
+    pub knock_outs: u32,
+    /// Who gets the credit if it falls.
+    pub last_touched_by: Option<Seat>,
+    /// Up to [`TURBO_FULL`].
+    pub turbo: u16,
+    /// The turbo ran dry and has not recovered yet.
+    pub is_winded: bool,
+    /// The turbo fired in the last tick.
+    pub is_boosting: bool,
+    /// Where it pushed in the last tick.
+    pub effort: Vec2,
+    pub(super) bot: Option<Bot>,
+}
+
+impl Ball {
+    pub(super) fn new(position: Vec2, radius: f32, mass: f32, life: u32, bot: Option<Bot>) -> Self {
+        Self {
+            position,
+            velocity: Vec2::ZERO,
+            radius,
+            mass,
+            phase: Phase::Dropping(DROP_TICKS),
+            life,
+            survived: 0,
+            knock_outs: 0,
+            last_touched_by: None,
+            turbo: TURBO_FULL,
+            is_winded: false,
+            is_boosting: false,
+            effort: Vec2::ZERO,
+            bot,
+        }
+    }
+
+    /// True while it can push and be hit.
+    pub fn is_playing(&self) -> bool {
+        self.phase == Phase::Playing
+    }
+
+    /// True for a bot's ball.
+    pub fn is_bot(&self) -> bool {
+        self.bot.is_some()
+    }
+
+    /// The free distance between two balls; negative when they overlap.
+    pub fn gap_to(&self, other: &Ball) -> f32 {
+        self.position.distance(other.position) - self.radius - other.radius
+    }
+
+    pub(super) fn roll(&mut self, input: Input) {
+        self.effort = input.stick.tilt();
+        self.spend_turbo(input.turbo);
+        if self.is_boosting {
+            // Turbo alone carries on straight ahead.
+            self.effort = self.effort.try_normalize().unwrap_or(self.velocity.normalize_or_zero());
+        }
+        let (push, top_speed) = if self.is_boosting { (TURBO_PUSH, TURBO_SPEED) } else { (PUSH, TOP_SPEED) };
+        let coasting = (self.velocity.length() - FRICTION).max(0.0);
+        let pushed = self.velocity.normalize_or_zero() * coasting + self.effort * push;
+        // A hit may leave a ball faster than it can push itself; only friction takes that away.
+        self.velocity = pushed.normalize_or_zero() * pushed.length().min(top_speed.max(coasting));
+        self.position += self.velocity;
+    }
+
+    fn spend_turbo(&mut self, wanted: bool) {
+        self.is_boosting = wanted && !self.is_winded && self.turbo >= TURBO_DRAIN;
+        if self.is_boosting {
+            self.turbo -= TURBO_DRAIN;
+            self.is_winded = self.turbo < TURBO_DRAIN;
+        } else {
+            self.turbo = self.turbo.saturating_add(1).min(TURBO_FULL);
+            self.is_winded &= self.turbo < TURBO_RESTART;
+        }
+    }
+
+    /// Parts two overlapping balls and bounces them elastically along the contact normal.
+    /// Returns the point of contact and the speed at which they were closing.
+    pub(super) fn collide(&mut self, other: &mut Ball) -> Option<(Vec2, f32)> {
+        let (between, reach) = (other.position - self.position, self.radius + other.radius);
+        if between.length_squared() >= reach * reach {
+            return None;
+        }
+        let normal = between.try_normalize().unwrap_or(Vec2::X);
+        let overlap = reach - between.length();
+        let closing = (self.velocity - other.velocity).dot(normal).max(0.0);
+        let (own_mass, total) = (self.mass, self.mass + other.mass);
+        let contact = self.position + normal * self.radius;
+        for (share, ball) in [(-other.mass / total, self), (own_mass / total, other)] {
+            ball.position += normal * (overlap * share);
+            ball.velocity += normal * (2.0 * closing * share);
+            if let Some(bot) = &mut ball.bot {
+                bot.daze(2.0 * closing * share.abs());
+            }
+        }
+        Some((contact, closing))
+    }
+}

@@ -1,0 +1,243 @@
+//! Sumo: knock the other balls off the platform. Each seat has one ball, a person's or a bot's.
+
+mod ball;
+mod bot;
+mod script;
+mod tactics;
+#[cfg(test)]
+mod tests;
+pub mod tuning;
+
+pub use ball::{Ball, Phase};
+
+use bot::Bot;
+use serde::{Deserialize, Serialize};
+use tuning::*;
+use warpback_core::{Dice, Game, Mirror, Place, Seat, Seats, Setup, Standing, Stick, Tick, math::Vec2};
+
+/// The whole state of a room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sumo {
+    /// One for each seat.
+    pub balls: Vec<Ball>,
+    dice: Dice,
+}
+
+/// The controls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    /// Where to push.
+    pub stick: Stick,
+    /// Faster, while it lasts.
+    pub turbo: bool,
+}
+
+/// Asks for a new ball after a fall.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Again;
+
+/// What the view shows and sounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// Two balls met at this point, closing at this speed.
+    Hit([Seat; 2], Vec2, f32),
+    /// A new ball touched down.
+    Landed(Seat),
+    /// A turbo fired.
+    Boosted(Seat),
+    /// A ball left the platform, and this one gets the credit. Confirmed, never predicted.
+    Fell(Seat, Option<Seat>),
+}
+
+impl Event {
+    fn show(self, tick: &mut Tick<Sumo>) {
+        let id = |kind: u32, a: Seat, b: Seat| kind << 16 | u32::from(a.0) << 8 | u32::from(b.0);
+        match self {
+            Event::Hit([a, b], ..) => tick.effect(id(0, a, b), self),
+            Event::Landed(seat) => tick.effect(id(1, seat, seat), self),
+            Event::Boosted(seat) => tick.effect(id(2, seat, seat), self),
+            Event::Fell(..) => tick.announce(self),
+        }
+    }
+}
+
+impl Game for Sumo {
+    const NAME: &'static str = "sumo";
+    const SEATS: Seats = Seats::new(8, 32);
+    /// A player's ball, edge to edge.
+    const WARP_THRESHOLD: f32 = 2.0 * PLAYER_RADIUS;
+
+    type Input = Input;
+    type Command = Again;
+    type Event = Event;
+    type Replication = Mirror;
+
+    fn new(setup: &Setup) -> Self {
+        let mut game = Self { balls: Vec::new(), dice: setup.dice() };
+        for seat in 0..setup.seats() {
+            let mut ball = game.new_ball(true, 0);
+            ball.phase = Phase::Dropping(1 + seat % 8 * 6);
+            game.balls.push(ball);
+        }
+        game
+    }
+
+    fn step(&mut self, tick: &mut Tick<Self>) {
+        let seats = (0..self.balls.len() as u16).map(Seat);
+        seats.clone().for_each(|seat| self.roll(seat, tick));
+        self.collide(tick);
+        seats.for_each(|seat| self.age(seat, tick));
+    }
+
+    fn place(&self, seat: Seat) -> Option<Place> {
+        let ball = self.ball(seat).filter(|ball| matches!(ball.phase, Phase::Playing | Phase::Falling(_)))?;
+        Some(Place::flat(ball.position, ball.life))
+    }
+
+    fn standing(&self, seat: Seat) -> Option<Standing> {
+        let ball = self.ball(seat)?;
+        let seconds = f64::from(ball.survived) / f64::from(Self::TICK_HZ);
+        Some(Standing::new(seconds, ball.knock_outs).finished(matches!(ball.phase, Phase::Out(_))))
+    }
+
+    fn join(&mut self, seat: Seat) {
+        self.respawn(seat, false);
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        self.respawn(seat, true);
+    }
+
+    fn command(&mut self, seat: Seat, _: &Again) {
+        if self.ball(seat).is_some_and(|ball| matches!(ball.phase, Phase::Out(_))) {
+            self.respawn(seat, false);
+        }
+    }
+
+    fn again() -> Option<Again> {
+        Some(Again)
+    }
+
+    fn merge_late(older: Input, newer: Input) -> Input {
+        Input { stick: newer.stick, turbo: older.turbo || newer.turbo }
+    }
+}
+
+impl Sumo {
+    /// A seat's ball.
+    pub fn ball(&self, seat: Seat) -> Option<&Ball> {
+        self.balls.get(seat.index())
+    }
+
+    /// Every ball, with its seat.
+    pub fn balls(&self) -> impl Iterator<Item = (Seat, &Ball)> {
+        (0..=u16::MAX).map(Seat).zip(&self.balls)
+    }
+
+    /// Who has been on the platform longest. They wear the crown, and bots go for them.
+    pub fn leader(&self) -> Option<Seat> {
+        let playing = self.balls().filter(|(_, ball)| ball.is_playing());
+        playing.max_by_key(|(_, ball)| ball.survived).map(|(seat, _)| seat)
+    }
+
+    fn roll(&mut self, seat: Seat, tick: &mut Tick<Self>) {
+        if !self.balls[seat.index()].is_playing() {
+            return;
+        }
+        let mut bot = self.balls[seat.index()].bot.take();
+        let input = tick.input(seat).or_else(|| Some(bot.as_mut()?.think(self, seat)));
+        let ball = &mut self.balls[seat.index()];
+        let was_boosting = ball.is_boosting;
+        ball.bot = bot;
+        ball.roll(input.unwrap_or_default());
+        if ball.is_boosting && !was_boosting {
+            Event::Boosted(seat).show(tick);
+        }
+    }
+
+    fn collide(&mut self, tick: &mut Tick<Self>) {
+        for second in 1..self.balls.len() {
+            let (earlier, later) = self.balls.split_at_mut(second);
+            let b = &mut later[0];
+            for (first, a) in earlier.iter_mut().enumerate().filter(|(_, a)| a.is_playing()) {
+                let Some((at, speed)) = b.is_playing().then(|| a.collide(b)).flatten() else { continue };
+                let seats = [Seat(first as u16), Seat(second as u16)];
+                (a.last_touched_by, b.last_touched_by) = (Some(seats[1]), Some(seats[0]));
+                if speed >= HIT_SPEED {
+                    Event::Hit(seats, at, speed).show(tick);
+                }
+            }
+        }
+    }
+
+    fn age(&mut self, seat: Seat, tick: &mut Tick<Self>) {
+        let ball = &mut self.balls[seat.index()];
+        match ball.phase {
+            Phase::Dropping(..=1) => self.land(seat, tick),
+            Phase::Dropping(left) => ball.phase = Phase::Dropping(left - 1),
+            Phase::Playing if ball.position.length() > PLATFORM_RADIUS => self.fall(seat, tick),
+            Phase::Playing => ball.survived = ball.survived.saturating_add(1),
+            Phase::Falling(FALL_TICKS..) => ball.phase = Phase::Out(0),
+            Phase::Falling(ticks) => {
+                ball.phase = Phase::Falling(ticks + 1);
+                ball.velocity *= FALL_DRAG;
+                ball.position += ball.velocity;
+            }
+            Phase::Out(BOT_REST_TICKS..) if ball.is_bot() => self.respawn(seat, true),
+            Phase::Out(ticks) => ball.phase = Phase::Out(ticks.saturating_add(1)),
+        }
+    }
+
+    fn land(&mut self, seat: Seat, tick: &mut Tick<Self>) {
+        let own = &self.balls[seat.index()];
+        if self.balls.iter().any(|other| other.is_playing() && own.gap_to(other) < 0.0) {
+            self.balls[seat.index()].position = self.clearest_spot();
+            self.balls[seat.index()].phase = Phase::Dropping(HOVER_TICKS);
+        } else {
+            self.balls[seat.index()].phase = Phase::Playing;
+            Event::Landed(seat).show(tick);
+        }
+    }
+
+    fn fall(&mut self, seat: Seat, tick: &mut Tick<Self>) {
+        let ball = &mut self.balls[seat.index()];
+        (ball.phase, ball.is_boosting) = (Phase::Falling(0), false);
+        ball.velocity += ball.position.normalize_or_zero() * FALL_TIP;
+        let by = ball.last_touched_by;
+        if let Some(winner) = by.and_then(|by| self.balls.get_mut(by.index())) {
+            winner.knock_outs = winner.knock_outs.saturating_add(1);
+        }
+        Event::Fell(seat, by).show(tick);
+    }
+
+    fn respawn(&mut self, seat: Seat, as_bot: bool) {
+        let Some(life) = self.ball(seat).map(|ball| ball.life.wrapping_add(1)) else { return };
+        self.balls[seat.index()] = self.new_ball(as_bot, life);
+        // The new ball has touched nobody.
+        for ball in self.balls.iter_mut().filter(|ball| ball.is_playing()) {
+            ball.last_touched_by.take_if(|by| *by == seat);
+        }
+    }
+
+    fn new_ball(&mut self, as_bot: bool, life: u32) -> Ball {
+        let position = self.clearest_spot();
+        if !as_bot {
+            return Ball::new(position, PLAYER_RADIUS, PLAYER_MASS, life, None);
+        }
+        // Bigger bots are heavier, so that a player can tell what a hit will do.
+        let size = self.dice.between(0.0, 1.0);
+        let scaled = |(least, most): (f32, f32)| least + (most - least) * size;
+        Ball::new(position, scaled(BOT_RADIUS), scaled(BOT_MASS), life, Some(Bot::new(&mut self.dice)))
+    }
+
+    fn clearest_spot(&mut self) -> Vec2 {
+        let present =
+            self.balls.iter().filter(|ball| matches!(ball.phase, Phase::Playing | Phase::Dropping(_)));
+        let clearance = |spot: Vec2| {
+            present.clone().map(|ball| spot.distance(ball.position) - ball.radius).fold(f32::MAX, f32::min)
+        };
+        let spots =
+            (0..SPAWN_TRIES).map(|_| self.dice.in_disc(SPAWN_RADIUS)).map(|spot| (spot, clearance(spot)));
+        spots.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec2::ZERO, |(spot, _)| spot)
+    }
+}

@@ -1,0 +1,58 @@
+//! Scripted players: the bots' tactics, through a person's eyes and hands.
+
+use super::{Input, Sumo, tuning::TURBO_RESTART};
+use std::f32::consts::FRAC_PI_4;
+use warpback_core::{
+    Controls, Player, Scripted, Seat, Stick,
+    math::{Vec2, atan2},
+};
+
+/// A person changes their mind about five times a second: every 130 to 300 ms.
+const DECISION_TICKS: (u32, u32) = (8, 18);
+/// At each decision, the chance of looking for another victim.
+const FICKLENESS: f32 = 0.12;
+/// Less than a bot's with its reflexes would need, so scripts overshoot and fall as people do.
+const CAUTION: f32 = 150.0;
+/// The share of the way to its goal that a thumb covers in 50 ms, and how much it shakes.
+const THUMB_SPEED: f32 = 0.55;
+const THUMB_TREMOR: f32 = 0.08;
+
+/// A scripted player's state of mind and hand.
+#[derive(Default)]
+pub struct Hands {
+    target: Option<Seat>,
+    decides_at: u32,
+    goal: Vec2,
+    thumb: Vec2,
+    turbo: bool,
+}
+
+impl Scripted for Sumo {
+    type Memory = Hands;
+
+    fn play(&self, player: &mut Player<Hands>) -> Input {
+        let (hands, dice) = (&mut player.memory, &mut player.dice);
+        let Some(own) = self.ball(player.seat).filter(|ball| ball.is_playing()) else {
+            return Input::default();
+        };
+        if player.tick >= hands.decides_at {
+            hands.decides_at =
+                player.tick + DECISION_TICKS.0 + dice.below(DECISION_TICKS.1 - DECISION_TICKS.0);
+            let has_victim =
+                hands.target.and_then(|seat| self.ball(seat)).is_some_and(|ball| ball.is_playing());
+            if !has_victim || dice.chance(FICKLENESS) {
+                hands.target = self.choose_target(player.seat, dice);
+            }
+            let plan = self.plan(own, hands.target, CAUTION);
+            hands.goal = plan.direction;
+            hands.turbo = plan.turbo && (hands.turbo || own.turbo >= TURBO_RESTART);
+        }
+        if player.controls == Controls::Keys {
+            let eighths = (atan2(hands.goal.y, hands.goal.x) / FRAC_PI_4).round();
+            hands.thumb = Vec2::from_angle(eighths * FRAC_PI_4);
+        } else if player.tick.is_multiple_of(3) {
+            hands.thumb = hands.thumb.lerp(hands.goal, THUMB_SPEED) + dice.in_disc(THUMB_TREMOR);
+        }
+        Input { stick: Stick::new(hands.thumb), turbo: hands.turbo }
+    }
+}

@@ -1,0 +1,46 @@
+//! How to fight, as bots and scripted players both see it.
+
+use super::{Ball, Sumo, tuning::*};
+use warpback_core::{Dice, Seat, math::Vec2};
+
+/// Where to push, and whether with turbo.
+pub struct Plan {
+    pub direction: Vec2,
+    pub turbo: bool,
+}
+
+impl Sumo {
+    /// Someone near, by preference the leader or a ball close to the edge, and never a newcomer.
+    pub(super) fn choose_target(&self, seat: Seat, dice: &mut Dice) -> Option<Seat> {
+        let (own, leader) = (self.ball(seat)?, self.leader());
+        let rivals = self
+            .balls()
+            .filter(|(other, ball)| *other != seat && ball.is_playing() && ball.survived >= NEWCOMER_TICKS);
+        let costs = rivals.map(|(other, ball)| {
+            let lure = if Some(other) == leader { CROWN_LURE } else { 0.0 } + 0.4 * ball.position.length();
+            (other, own.gap_to(ball) - lure + dice.between(0.0, 500.0))
+        });
+        costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other)
+    }
+
+    /// Charges `target`, unless that would mean stopping within `caution` of the edge.
+    pub(super) fn plan(&self, own: &Ball, target: Option<Seat>, caution: f32) -> Plan {
+        let rest = own.position + own.velocity * (own.velocity.length() / (2.0 * (PUSH + FRICTION)));
+        if rest.length() > PLATFORM_RADIUS - caution {
+            return Plan { direction: -rest.normalize_or_zero(), turbo: rest.length() > PLATFORM_RADIUS };
+        }
+        let Some(target) = target.and_then(|seat| self.ball(seat)).filter(|ball| ball.is_playing()) else {
+            let circling = own.position.perp().normalize_or_zero() * 4.0 - own.position * 0.004;
+            return Plan { direction: (circling - own.velocity).normalize_or_zero(), turbo: false };
+        };
+        let gap = own.gap_to(target);
+        let meeting = target.position + target.velocity * (gap / TURBO_SPEED).min(20.0);
+        let line = (meeting - own.position).normalize_or_zero();
+        let is_lined_up = own.velocity.normalize_or_zero().dot(line) > 0.85;
+        let drives_outwards = line.dot(target.position) > 0.0;
+        Plan {
+            direction: (line * TURBO_SPEED - own.velocity).normalize_or_zero(),
+            turbo: is_lined_up && drives_outwards && gap < 320.0,
+        }
+    }
+}

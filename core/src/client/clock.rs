@@ -1,0 +1,79 @@
+//! Steers the page's clock so that its inputs reach the room just before their beat.
+//!
+//! The room echoes when the page's slowest recent message arrived. Arrival less sending time is the gap
+//! between the clocks plus the trip up, which is just the lead that the page needs. Steering does not
+//! change that figure, so there is no feedback loop to oscillate.
+
+use crate::wire::{Echo, stamp};
+use std::collections::VecDeque;
+
+/// About four seconds of echoes.
+const ECHOES_KEPT: usize = 8;
+/// An echo this far from the usual was a stall or an older route, not jitter.
+const OUTLIER_MS: f64 = 100.0;
+/// Covers the room's timer, stamps in whole milliseconds, and a clock that is 1% off.
+const BASE_MARGIN_MS: f64 = 8.0;
+/// Added until three echoes have shown how much the link jitters.
+const UNSURE_MARGIN_MS: f64 = 30.0;
+/// An input leaves up to one frame after its tick, so a frame is part of the margin, up to this.
+const MAX_FRAME_MARGIN_MS: f64 = 50.0;
+const MAX_PACE_CHANGE: f64 = 0.1;
+const JUMP_TICKS: f64 = 10.0;
+
+#[derive(Clone, Copy)]
+struct Sample {
+    lead_ms: f64,
+    rtt_ms: f64,
+}
+
+#[derive(Default)]
+pub struct Clock {
+    samples: VecDeque<Sample>,
+    /// The page's place on the room's timeline.
+    room_ms: Option<f64>,
+    slow_frame_ms: f64,
+}
+
+impl Clock {
+    pub fn hear(&mut self, echo: Echo, now: f64) {
+        let age = f64::from(stamp(now).wrapping_sub(echo.stamp));
+        if self.samples.len() == ECHOES_KEPT {
+            self.samples.pop_front();
+        }
+        let lead_ms = echo.arrived_ms as f64 - (now.floor() - age);
+        self.samples.push_back(Sample { lead_ms, rtt_ms: (age - f64::from(echo.held_ms)).max(0.0) });
+    }
+
+    pub fn rtt_ms(&self) -> f64 {
+        self.usual(|sample| sample.rtt_ms).unwrap_or(0.0)
+    }
+
+    /// Moves on by one frame, and returns the time in ticks. A spectator has no inputs to deliver,
+    /// so it stays level with the batches as they arrive.
+    pub fn advance(&mut self, now: f64, frame_ms: f64, tick_ms: f64, seated: bool) -> Option<f64> {
+        self.slow_frame_ms = (self.slow_frame_ms * 0.995).max(frame_ms.min(MAX_FRAME_MARGIN_MS));
+        let target = now + self.lead_ms()? - if seated { 0.0 } else { self.rtt_ms() };
+        let steady = self.room_ms.map_or(target, |room_ms| room_ms + frame_ms);
+        let (error, most) = (target - steady, frame_ms * MAX_PACE_CHANGE);
+        let room_ms =
+            if error.abs() > JUMP_TICKS * tick_ms { target } else { steady + error.max(-most).min(most) };
+        self.room_ms = Some(room_ms);
+        Some(room_ms / tick_ms)
+    }
+
+    fn lead_ms(&self) -> Option<f64> {
+        let usual = self.usual(|sample| sample.lead_ms)?;
+        let leads = self.samples.iter().map(|sample| sample.lead_ms);
+        let worst = leads.filter(|lead| lead - usual <= OUTLIER_MS).fold(usual, f64::max);
+        let unsure = if self.samples.len() < 3 { UNSURE_MARGIN_MS } else { 0.0 };
+        Some(worst + self.slow_frame_ms + BASE_MARGIN_MS + unsure)
+    }
+
+    /// The median of the last three, which one stall cannot move; the least while there are fewer.
+    fn usual(&self, figure: fn(&Sample) -> f64) -> Option<f64> {
+        let mut recent = self.samples.iter().rev().map(figure);
+        let a = recent.next()?;
+        let b = recent.next().unwrap_or(a);
+        Some(recent.next().map_or(a.min(b), |c| a.min(b).max(a.max(b).min(c))))
+    }
+}

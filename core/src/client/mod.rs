@@ -1,0 +1,247 @@
+//! The predicting client: bytes, time and controls go in; bytes, notices and a picture come out.
+//!
+//! Times are milliseconds on the page's own clock. One client lives through any number of connections.
+
+mod clock;
+mod drift;
+mod effects;
+mod notice;
+mod own_inputs;
+mod prediction;
+mod receive;
+
+pub use drift::Tally;
+pub use notice::Notice;
+pub use prediction::Picture;
+
+use crate::{
+    Game, Seat,
+    replication::{Events, ReplicaOf},
+    wire::{Greeting, MAX_UP_BYTES, Person, Request, Up, encode, stamp},
+    world::{World, tick_ms, ticks_per_beat},
+};
+use clock::Clock;
+use drift::Drift;
+use effects::Effects;
+use notice::Ledger;
+use own_inputs::OwnInputs;
+
+/// Under half a second, so that two reports a second survive a slow frame.
+const HEARTBEAT_MS: f64 = 450.0;
+/// A live room is never quiet for this long.
+const DEAD_AFTER_MS: f64 = 5000.0;
+/// After a longer gap between frames, a snapshot is quicker than catching up.
+const MAX_FRAME_MS: f64 = 1000.0;
+/// The controls say nothing about ticks further back than this, so a slow frame does not back-date a press.
+const MAX_SAMPLES_A_FRAME: u32 = 3;
+/// However wrong the clock, the page's tick stays within this of the confirmed one.
+const MAX_LEAD_SECONDS: u32 = 10;
+/// Keeps a greeting or a chat line within [`MAX_UP_BYTES`]. The room cuts much shorter.
+const MAX_FIELD_BYTES: usize = MAX_UP_BYTES / 3 - 16;
+
+/// One page's view of one room.
+pub struct Client<G: Game> {
+    request: Request,
+    seat: Option<Seat>,
+    picture: Option<Picture<G>>,
+    /// `None` while a snapshot is awaited.
+    replica: Option<ReplicaOf<G>>,
+    clock: Clock,
+    inputs: OwnInputs<G>,
+    drift: Drift,
+    effects: Effects,
+    ledger: Ledger,
+    /// The confirmed world has moved since the last guess.
+    is_stale: bool,
+    must_snap: bool,
+    is_hidden: bool,
+    framed_at: Option<f64>,
+    heard_at: f64,
+    reported_at: f64,
+    outgoing: Vec<Vec<u8>>,
+    notices: Vec<Notice<G>>,
+}
+
+impl<G: Game> Client<G> {
+    /// A client that has not connected yet.
+    pub fn new(mut request: Request) -> Self {
+        for text in
+            [Some(&mut request.name), request.room.as_mut(), request.token.as_mut()].into_iter().flatten()
+        {
+            text.truncate(text.floor_char_boundary(MAX_FIELD_BYTES));
+        }
+        Self {
+            request,
+            seat: None,
+            picture: None,
+            replica: None,
+            clock: Clock::default(),
+            inputs: OwnInputs::default(),
+            drift: Drift::new(G::WARP_THRESHOLD),
+            effects: Effects::default(),
+            ledger: Ledger::default(),
+            is_stale: false,
+            must_snap: false,
+            is_hidden: false,
+            framed_at: None,
+            heard_at: 0.0,
+            reported_at: 0.0,
+            outgoing: Vec::new(),
+            notices: Vec::new(),
+        }
+    }
+
+    /// Greets on a new connection, and asks for the same seat if there was one.
+    pub fn connect(&mut self, now: f64) {
+        self.restart(now);
+        self.request.stamp = stamp(now);
+        self.outgoing = vec![encode(&(Greeting::of::<G>(), &self.request))];
+        if self.is_hidden {
+            self.send(&Up::Pause);
+        }
+    }
+
+    /// Brings the picture up to `now`. `controls` is asked once for each new tick, with the latest guess.
+    pub fn frame(&mut self, now: f64, controls: &mut dyn FnMut(&G, u32) -> G::Input) {
+        let frame_ms = (now - self.framed_at.replace(now).unwrap_or(now)).max(0.0);
+        if frame_ms > MAX_FRAME_MS && !self.is_hidden {
+            self.restart(now);
+            self.send(&Up::Resync { stamp: stamp(now) });
+        }
+        let time = self.clock.advance(now, frame_ms, tick_ms::<G>(), self.seat.is_some());
+        let (Some(time), Some(picture), false) = (time, &mut self.picture, self.is_hidden) else { return };
+        let confirmed = picture.confirmed.tick;
+        let tick = (time as u32).clamp(confirmed, confirmed + MAX_LEAD_SECONDS * G::TICK_HZ);
+
+        let sampled_before = self.inputs.sampled;
+        if tick < sampled_before {
+            self.inputs.rewind(tick);
+            self.is_stale = true;
+        }
+        for tick in sampled_before.max(tick.saturating_sub(MAX_SAMPLES_A_FRAME)) + 1..=tick {
+            let input = self.seat.map(|_| controls(&picture.predicted.game, tick));
+            self.inputs.record(tick, input.unwrap_or_default());
+        }
+
+        let until = tick.min(confirmed + G::TICK_HZ);
+        let mut guessed = |world: &World<G>, events: &mut Events<G>| {
+            self.drift.guess(world, self.seat, self.ledger.people.iter().map(|person| person.seat));
+            self.effects
+                .sift::<G>(events, world.tick, false, |event| self.notices.push(Notice::Event(event)));
+        };
+        picture.blend(frame_ms);
+        if std::mem::take(&mut self.is_stale) {
+            picture.replay(picture.predicted.tick.min(until), (self.seat, &self.inputs), &mut guessed);
+        }
+        if let Some(seat) = self.seat.filter(|_| std::mem::take(&mut self.must_snap)) {
+            picture.snap(seat);
+        }
+        picture.run(until, (self.seat, &self.inputs), &mut guessed);
+        picture.fraction = (time - f64::from(until)).clamp(0.0, 1.0) as f32;
+
+        let beat = ticks_per_beat::<G>();
+        let beat_has_ended = tick / beat != sampled_before / beat;
+        if (beat_has_ended && self.inputs.has_unsent()) || now - self.reported_at >= HEARTBEAT_MS {
+            let inputs = self.inputs.take_unsent(confirmed);
+            self.send(&Up::Report { stamp: stamp(now), confirmed, inputs });
+            self.reported_at = now;
+        }
+    }
+
+    /// A hidden page is sent no play and holds no keys; on its return it takes a snapshot.
+    pub fn set_hidden(&mut self, hidden: bool, now: f64) {
+        if std::mem::replace(&mut self.is_hidden, hidden) != hidden {
+            self.restart(now);
+            self.framed_at = None;
+            self.send(&if hidden { Up::Pause } else { Up::Resync { stamp: stamp(now) } });
+        }
+    }
+
+    /// Says something to the room.
+    pub fn chat(&mut self, text: &str) {
+        self.send(&Up::Chat(text[..text.floor_char_boundary(MAX_UP_BYTES - 8)].to_owned()));
+    }
+
+    /// Asks for another go, if this one is over.
+    pub fn again(&mut self) {
+        if let Some(command) = G::again().filter(|_| self.ledger.is_finished()) {
+            self.send(&Up::Command(command));
+        }
+    }
+
+    /// True when the room has been silent for so long that the connection must be dead.
+    pub fn is_cut_off(&self, now: f64) -> bool {
+        !self.is_hidden && now - self.heard_at > DEAD_AFTER_MS
+    }
+
+    /// Messages for the room, oldest first.
+    pub fn take_outgoing(&mut self) -> Vec<Vec<u8>> {
+        std::mem::take(&mut self.outgoing)
+    }
+
+    /// What has happened since the last call. A driver calls it after every frame and message.
+    pub fn take_notices(&mut self) -> Vec<Notice<G>> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// What to draw, from the first snapshot on.
+    pub fn picture(&self) -> Option<&Picture<G>> {
+        self.picture.as_ref()
+    }
+
+    /// For tests that play a cheat.
+    pub fn picture_mut(&mut self) -> Option<&mut Picture<G>> {
+        self.picture.as_mut()
+    }
+
+    /// The player's seat.
+    pub fn seat(&self) -> Option<Seat> {
+        self.seat
+    }
+
+    /// Everyone with a seat.
+    pub fn people(&self) -> &[Person] {
+        &self.ledger.people
+    }
+
+    /// Whether the player's go is over.
+    pub fn is_finished(&self) -> bool {
+        self.ledger.is_finished()
+    }
+
+    /// The recent round trip.
+    pub fn rtt_ms(&self) -> f64 {
+        self.clock.rtt_ms()
+    }
+
+    /// Drift, warps and desyncs so far.
+    pub fn tally(&self) -> &Tally {
+        &self.drift.tally
+    }
+
+    /// The largest drift since the last call.
+    pub fn take_peak_drift(&mut self) -> f32 {
+        std::mem::take(&mut self.drift.tally.peak_drift)
+    }
+
+    /// Overrides [`Game::WARP_THRESHOLD`].
+    pub fn set_warp_threshold(&mut self, threshold: f32) {
+        self.drift.threshold = threshold;
+    }
+
+    /// Keeps every error in the [`tally`](Self::tally), which then grows without limit.
+    pub fn keep_samples(&mut self) {
+        self.drift.keeps_samples = true;
+    }
+
+    fn send(&mut self, message: &Up<G>) {
+        self.outgoing.push(encode(message));
+    }
+
+    /// Forgets all that was tied to the old timeline. The picture stays until a snapshot replaces it.
+    fn restart(&mut self, now: f64) {
+        (self.replica, self.clock, self.inputs, self.effects) = Default::default();
+        self.drift.forget();
+        self.heard_at = now;
+    }
+}

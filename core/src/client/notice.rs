@@ -1,0 +1,82 @@
+//! What a client tells its driver, and the bookkeeping that notices it.
+
+use crate::{Game, Seat, Standing, wire::Person};
+
+/// Something that happened.
+#[allow(missing_docs, reason = "the fields are named for what they hold")]
+pub enum Notice<G: Game> {
+    /// The room let us in.
+    Welcome { room: String, name: String, seat: Option<Seat>, token: Option<String> },
+    /// Someone took a seat; our own counts, and those who were there before us do not.
+    Joined(Person),
+    /// Someone's seat was freed.
+    Left(Person),
+    /// A line of chat, with the sender as the room knows them.
+    Chat { name: String, seat: Option<Seat>, text: String },
+    /// Our last line was not passed on.
+    ChatLimited,
+    /// Our confirmed score reached another whole number.
+    Score(f64),
+    /// Our go ended.
+    GameOver(Standing),
+    /// Our next go began.
+    Playing,
+    /// We drifted this far, past the threshold.
+    Warp(f32),
+    /// From the rules.
+    Event(G::Event),
+}
+
+/// Who is here and how the player stands, kept to notice changes.
+#[derive(Default)]
+pub struct Ledger {
+    pub people: Vec<Person>,
+    knows_people: bool,
+    standing: Option<Standing>,
+}
+
+impl Ledger {
+    pub fn seat<G: Game>(&mut self, person: Person, notices: &mut Vec<Notice<G>>) {
+        match self.people.iter_mut().find(|known| known.seat == person.seat) {
+            Some(known) => *known = person,
+            None => {
+                self.people.push(person.clone());
+                notices.push(Notice::Joined(person));
+            }
+        }
+    }
+
+    pub fn unseat<G: Game>(&mut self, is_gone: impl Fn(&Person) -> bool, notices: &mut Vec<Notice<G>>) {
+        notices.extend(self.people.extract_if(.., |person| is_gone(person)).map(Notice::Left));
+    }
+
+    /// Takes a snapshot's list, and notices what was missed since the last.
+    pub fn replace<G: Game>(&mut self, people: Vec<Person>, own: Option<Seat>, notices: &mut Vec<Notice<G>>) {
+        if !std::mem::replace(&mut self.knows_people, true) {
+            self.people = people.iter().filter(|person| Some(person.seat) != own).cloned().collect();
+        }
+        self.unseat(
+            |known| !people.iter().any(|now| now.seat == known.seat && now.name == known.name),
+            notices,
+        );
+        people.into_iter().for_each(|person| self.seat(person, notices));
+    }
+
+    pub fn stand<G: Game>(&mut self, standing: Option<Standing>, notices: &mut Vec<Notice<G>>) {
+        let Some(now) = standing else { return };
+        let before = self.standing.replace(now).unwrap_or(Standing::new(0.0, 0));
+        if before.finished && !now.finished {
+            notices.push(Notice::Playing);
+        }
+        if before.score.floor() != now.score.floor() {
+            notices.push(Notice::Score(now.score.floor()));
+        }
+        if now.finished && !before.finished {
+            notices.push(Notice::GameOver(now));
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.standing.is_some_and(|standing| standing.finished)
+    }
+}

@@ -1,0 +1,91 @@
+//! How a client takes in the room's messages.
+
+use super::{Client, Notice, Picture};
+use crate::{
+    Game,
+    replication::{Desync, Replica, ReplicaOf},
+    wire::{Down, Person, Up, stamp, take},
+    world::ticks_per_beat,
+};
+
+/// Leaves room to count on without overflow. At 60 ticks a second it is over two years in one room.
+const MAX_TICK: u32 = u32::MAX - (1 << 16);
+
+impl<G: Game> Client<G> {
+    /// Takes one message. Whatever does not fit is counted as a desync, and mended with a snapshot.
+    pub fn receive(&mut self, bytes: &[u8], now: f64) {
+        self.heard_at = now;
+        if self.read(bytes, now).is_err() {
+            self.drift.tally.desyncs += 1;
+            self.replica = None;
+            self.send(&Up::Resync { stamp: stamp(now) });
+        }
+    }
+
+    fn read(&mut self, mut bytes: &[u8], now: f64) -> Result<(), Desync> {
+        let mut echo = None;
+        while !bytes.is_empty() {
+            match take(&mut bytes)? {
+                Down::Batch { tick_low_byte } => self.follow(tick_low_byte, std::mem::take(&mut bytes))?,
+                Down::Snapshot { tick, people } => self.adopt(tick, people, std::mem::take(&mut bytes))?,
+                Down::Clock(heard) => echo = Some(heard),
+                Down::Welcome { room, name, seat, token } => {
+                    (self.seat, self.request.room) = (seat, Some(room.clone()));
+                    self.request.token.clone_from(&token);
+                    self.notices.push(Notice::Welcome { room, name, seat, token });
+                }
+                Down::Seated(person) if person.seat.0 >= G::SEATS.most() => return Err(Desync),
+                Down::Seated(person) => self.ledger.seat(person, &mut self.notices),
+                Down::Left(seat) => self.ledger.unseat(|person| person.seat == seat, &mut self.notices),
+                Down::Chat { name, seat, text } => self.notices.push(Notice::Chat { name, seat, text }),
+                Down::ChatLimited => self.notices.push(Notice::ChatLimited),
+            }
+        }
+        // An echo from before the awaited snapshot may be minutes old.
+        if let Some(echo) = echo.filter(|_| self.replica.is_some()) {
+            self.clock.hear(echo, now);
+        }
+        if let Some((seat, picture)) = self.seat.zip(self.picture.as_ref()).filter(|_| self.replica.is_some())
+        {
+            self.ledger.stand(picture.confirmed.game.standing(seat), &mut self.notices);
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, tick: u32, people: Vec<Person>, bytes: &[u8]) -> Result<(), Desync> {
+        let (replica, world) = ReplicaOf::<G>::from_snapshot(bytes, self.seat)?;
+        let most = usize::from(G::SEATS.most());
+        if world.tick != tick || tick > MAX_TICK || world.inputs.len() > most || people.len() > most {
+            return Err(Desync);
+        }
+        match &mut self.picture {
+            // Mending a world that is still in play: the correction is blended like any other.
+            Some(picture) if (picture.confirmed.tick..=picture.predicted.tick).contains(&tick) => {
+                picture.confirmed = world;
+            }
+            picture => {
+                *picture = Some(Picture::new(world));
+                self.drift.forget();
+            }
+        }
+        (self.replica, self.is_stale) = (Some(replica), true);
+        self.ledger.replace(people, self.seat, &mut self.notices);
+        Ok(())
+    }
+
+    fn follow(&mut self, tick_low_byte: u8, bytes: &[u8]) -> Result<(), Desync> {
+        let (Some(replica), Some(picture)) = (&mut self.replica, &mut self.picture) else { return Ok(()) };
+        let tick = picture.confirmed.tick + ticks_per_beat::<G>();
+        if tick as u8 != tick_low_byte || tick > MAX_TICK {
+            return Err(Desync);
+        }
+        self.is_stale = true;
+        replica.apply_batch(&mut picture.confirmed, bytes, &mut |world, events| {
+            if let Some(drift) = self.drift.confirm(world, self.seat) {
+                self.must_snap = true;
+                self.notices.push(Notice::Warp(drift));
+            }
+            self.effects.sift::<G>(events, world.tick, true, |event| self.notices.push(Notice::Event(event)));
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! What a game's rules must offer.
+
+use crate::{Dice, Replication, Tick, math::Vec3};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// A game's state and rules.
+///
+/// The same calls in the same order must give the same state on every machine. So draw chance from a
+/// [`Dice`] kept in the state, use [`math`](crate::math) for trigonometry, and keep `usize` and
+/// `HashMap` out of the state. A page takes its state from a socket, so no state may make a method panic.
+pub trait Game: Clone + Send + 'static {
+    /// Names the game in addresses and commands: lower-case ASCII letters, digits and hyphens.
+    const NAME: &'static str;
+    /// Raise it whenever the same inputs give another state. Page and relay must agree on it.
+    const RULES_VERSION: u32 = 1;
+    /// Steps a second, from 1 to 240.
+    const TICK_HZ: u32 = 60;
+    /// How many can play in one room.
+    const SEATS: Seats = Seats::new(8, 32);
+    /// A prediction of the player's [`place`](Game::place) that is further out than this is a warp.
+    const WARP_THRESHOLD: f32 = 100.0;
+
+    /// The controls as they are held during one tick. The default is "hands off".
+    /// `Eq` keeps floats, and so NaN, out: use a [`Stick`](crate::Stick).
+    type Input: Copy + Default + Eq + Serialize + DeserializeOwned + Send;
+    /// A one-off request, such as "again". Commands are not predicted. `()` if there are none.
+    type Command: Clone + Serialize + DeserializeOwned + Send;
+    /// Something for the view to show or sound. `()` if there are none.
+    type Event: Send;
+    /// How pages are kept in step: [`Mirror`](crate::Mirror).
+    type Replication: Replication<Self>;
+
+    /// The state of a new room, with nobody seated.
+    fn new(setup: &Setup) -> Self;
+
+    /// Advances one tick. A page runs a tick many times, so change nothing but `self` and `tick`.
+    fn step(&mut self, tick: &mut Tick<Self>);
+
+    /// Where a seat's body is, while it has one. Drift, blending and warp are measured on this.
+    fn place(&self, _seat: Seat) -> Option<Place> {
+        None
+    }
+
+    /// How a seat is doing, if it takes part. This feeds the scoreboard and the `score` and `gameover` events.
+    fn standing(&self, _seat: Seat) -> Option<Standing> {
+        None
+    }
+
+    /// A person takes a seat, before the next step.
+    fn join(&mut self, _seat: Seat) {}
+
+    /// A person gives a seat up for good. A lost connection is not a leave until its grace has run out.
+    fn leave(&mut self, _seat: Seat) {}
+
+    /// Carries out a seated person's request, before the next step. It comes from a stranger: check it.
+    fn command(&mut self, _seat: Seat, _command: &Self::Command) {}
+
+    /// What the "again" key sends once the player's standing is finished.
+    fn again() -> Option<Self::Command> {
+        None
+    }
+
+    /// Folds two inputs that reached the relay too late into the one that counts for the next tick.
+    /// Keep the newer direction and the presses of both.
+    fn merge_late(_older: Self::Input, newer: Self::Input) -> Self::Input {
+        newer
+    }
+}
+
+/// One of a room's places, counted from 0. A seat with no person in it is the rules' to fill with a bot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Seat(pub u16);
+
+impl Seat {
+    /// For indexing a list with one entry a seat.
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// The sizes that a game's rooms may have.
+#[derive(Clone, Copy, Debug)]
+pub struct Seats {
+    usual: u16,
+    most: u16,
+}
+
+impl Seats {
+    /// Rooms have `usual` seats, unless whoever opens a named room asks for 1 to `most`.
+    pub const fn new(usual: u16, most: u16) -> Self {
+        assert!(usual >= 1 && usual <= most, "Seats::new(usual, most) needs 1 <= usual <= most");
+        Self { usual, most }
+    }
+
+    /// The largest room.
+    pub const fn most(self) -> u16 {
+        self.most
+    }
+
+    /// The size of a room whose opener asked for `wish`.
+    pub fn grant(self, wish: Option<u16>) -> u16 {
+        wish.map_or(self.usual, |seats| seats.clamp(1, self.most))
+    }
+}
+
+/// What a room starts from.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    seats: u16,
+    seed: u64,
+}
+
+impl Setup {
+    /// Rooms make their own; this is for tests.
+    pub fn new(seats: u16, seed: u64) -> Self {
+        Self { seats, seed }
+    }
+
+    /// How many seats the room has.
+    pub fn seats(&self) -> u16 {
+        self.seats
+    }
+
+    /// The room's source of chance, to keep in the state.
+    pub fn dice(&self) -> Dice {
+        Dice::new(self.seed)
+    }
+}
+
+/// Where a body is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Place {
+    /// In the game's own units; a flat game leaves `z` at 0.
+    pub position: Vec3,
+    /// Changes at each respawn. Places of two lives are never compared, so a respawn is no warp.
+    pub life: u32,
+}
+
+impl Place {
+    /// A place in a flat game.
+    pub fn flat(position: crate::math::Vec2, life: u32) -> Self {
+        Self { position: position.extend(0.0), life }
+    }
+
+    pub(crate) fn gap_from(self, other: Place) -> Option<Vec3> {
+        let gap = self.position - other.position;
+        (self.life == other.life && gap.is_finite()).then_some(gap)
+    }
+}
+
+/// A seat's line on the scoreboard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// More is better.
+    pub score: f64,
+    /// A second count, such as knock-outs.
+    pub tally: u32,
+    /// This go is over, and the player may ask for [another](Game::again).
+    pub finished: bool,
+}
+
+impl Standing {
+    /// A go that is still running.
+    pub fn new(score: f64, tally: u32) -> Self {
+        Self { score, tally, finished: false }
+    }
+
+    /// Says whether the go is over.
+    pub fn finished(self, finished: bool) -> Self {
+        Self { finished, ..self }
+    }
+}

@@ -1,0 +1,45 @@
+//! The part of Warpback that runs everywhere: a game's rules and the netcode round them.
+//!
+//! Implement [`Game`] once. The relay steps it natively and decides; the page steps it as wasm and
+//! predicts. Nothing here reads a clock, a socket or a browser.
+
+mod client;
+mod dice;
+mod game;
+mod link;
+mod mirror;
+mod replication;
+mod room;
+mod stepper;
+mod stick;
+mod text;
+mod tick;
+mod wire;
+mod world;
+
+pub use dice::Dice;
+pub use game::{Game, Place, Seat, Seats, Setup, Standing};
+pub use mirror::Mirror;
+pub use replication::Replication;
+pub use stepper::script::{Controls, Player, Scripted};
+pub use stepper::sim::{Sim, SimError, SimReport};
+pub use stick::Stick;
+pub use tick::Tick;
+
+/// Arithmetic that gives the same bits in wasm and in native code, which `f32::sin` and its kin do not.
+pub mod math {
+    pub use glam::{Vec2, Vec3};
+    pub use libm::{atan2f as atan2, cosf as cos, expf as exp, log10f as log10, powf as pow, sinf as sin};
+}
+
+/// What the kit's own drivers and tests are built from. Not an interface: it changes between releases.
+#[doc(hidden)]
+pub mod driver {
+    pub use crate::client::{Client, Notice, Picture, Tally};
+    pub use crate::link::{Lag, Link};
+    pub use crate::room::{Arrival, MemberId, Occupancy, Room};
+    pub use crate::stepper::{Peer, Stepper};
+    pub use crate::text::clean;
+    pub use crate::wire::{Fault, Greeting, MAX_UP_BYTES, Person, Refusal, Request, Up, encode};
+    pub use crate::world::{Change, World, ticks_per_beat};
+}

@@ -1,0 +1,62 @@
+//! The seam between the room and client, which all games share, and the way a world crosses the wire.
+
+use crate::{
+    Game, Seat,
+    tick::Emitted,
+    world::{Change, World},
+};
+
+/// A way to keep pages in step. The kit supplies these; choose one as [`Game::Replication`].
+pub trait Replication<G: Game>: Sealed + 'static {
+    #[doc(hidden)]
+    type Feed: Feed<G>;
+    #[doc(hidden)]
+    type Replica: Replica<G>;
+}
+
+pub trait Sealed {}
+
+pub type FeedOf<G> = <<G as Game>::Replication as Replication<G>>::Feed;
+pub type ReplicaOf<G> = <<G as Game>::Replication as Replication<G>>::Replica;
+pub type Events<G> = Vec<Emitted<<G as Game>::Event>>;
+
+/// The room's half. A beat is `begin`, then for each tick its changes and a step, then `finish`, then the writes.
+pub trait Feed<G: Game>: Default + Send {
+    /// What is remembered about one client.
+    type Viewer: Default + Send;
+
+    fn begin(&mut self);
+    /// `world` is as it was before `change`.
+    fn record(&mut self, world: &World<G>, change: &Change<G>);
+    fn finish(&mut self, world: &World<G>);
+    fn write_snapshot(&self, world: &World<G>, viewer: &mut Self::Viewer, out: &mut Vec<u8>);
+    fn write_batch(&self, world: &World<G>, viewer: &mut Self::Viewer, out: &mut Vec<u8>);
+    /// A checksum of the whole world, to tell two runs apart.
+    fn checksum(world: &World<G>) -> u32;
+}
+
+/// The client's half.
+pub trait Replica<G: Game>: Sized {
+    fn from_snapshot(bytes: &[u8], seat: Option<Seat>) -> Result<(Self, World<G>), Desync>;
+
+    /// Steps `world` through one beat, and shows it to `confirmed` after each tick.
+    fn apply_batch(
+        &mut self,
+        world: &mut World<G>,
+        bytes: &[u8],
+        confirmed: &mut dyn FnMut(&World<G>, &mut Events<G>),
+    ) -> Result<(), Desync>;
+
+    /// Steps a copy of the confirmed world on a guess.
+    fn predict(world: &mut World<G>, events: &mut Events<G>);
+}
+
+/// The client's world is no longer the room's. A snapshot mends it.
+#[derive(Debug)]
+pub struct Desync;
+
+impl From<postcard::Error> for Desync {
+    fn from(_: postcard::Error) -> Self {
+        Desync
+    }
+}

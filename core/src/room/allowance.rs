@@ -1,0 +1,36 @@
+//! A rate limit on the room's own time.
+
+/// Lets a burst through, and then one thing each interval.
+#[derive(Clone, Copy, Debug)]
+pub struct Rate {
+    pub burst: u32,
+    pub interval_ms: f64,
+}
+
+/// How much of a [`Rate`] someone has used.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// When the whole burst is available again.
+    rested_at: f64,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { rested_at: f64::MIN }
+    }
+}
+
+impl Allowance {
+    pub fn spend(&mut self, rate: Rate, now: f64) -> bool {
+        let rested_at = self.rested_at.max(now);
+        let allowed = rested_at - now <= f64::from(rate.burst - 1) * rate.interval_ms;
+        if allowed {
+            self.rested_at = rested_at + rate.interval_ms;
+        }
+        allowed
+    }
+
+    pub fn is_rested(self, now: f64) -> bool {
+        self.rested_at <= now
+    }
+}

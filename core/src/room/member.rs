@@ -1,0 +1,133 @@
+//! One connection to a room, and what it is sent next.
+
+use super::{
+    MemberId,
+    allowance::{Allowance, Rate},
+    seating::Seating,
+};
+use crate::{
+    Game, Seat,
+    replication::{Feed, FeedOf},
+    wire::{Down, Echo, append, stamp},
+    world::World,
+};
+
+/// A page that has not confirmed this much play gets no more until it has caught up, so no backlog builds.
+const MAX_UNCONFIRMED_SECONDS: u32 = 4;
+const SNAPSHOTS: Rate = Rate { burst: 2, interval_ms: 500.0 };
+const ECHO_INTERVAL_MS: f64 = 400.0;
+/// Notices past this in one beat are dropped, and a snapshot brings the list of people up to date.
+const MAX_NOTICE_BYTES: usize = 32 * 1024;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flow {
+    NeedsSnapshot,
+    Following,
+    Hidden,
+    Behind { last_sent: u32 },
+}
+
+pub struct Member<G: Game> {
+    pub id: MemberId,
+    pub seat: Option<Seat>,
+    pub name: String,
+    pub source: u64,
+    pub flow: Flow,
+    pub messages: Allowance,
+    pub commands: Allowance,
+    pub chat: Allowance,
+    snapshots: Allowance,
+    confirmed: u32,
+    /// The stamp that took longest since the last echo, and its arrival on the room's clock.
+    slowest: Option<(u16, f64)>,
+    echoed_at: f64,
+    outbox: Vec<u8>,
+    viewer: <FeedOf<G> as Feed<G>>::Viewer,
+}
+
+impl<G: Game> Member<G> {
+    pub fn new(id: MemberId, seat: Option<Seat>, name: String, source: u64) -> Self {
+        Self {
+            id,
+            seat,
+            name,
+            source,
+            flow: Flow::NeedsSnapshot,
+            messages: Allowance::default(),
+            commands: Allowance::default(),
+            chat: Allowance::default(),
+            snapshots: Allowance::default(),
+            confirmed: 0,
+            slowest: None,
+            echoed_at: f64::MIN,
+            outbox: Vec::new(),
+            viewer: Default::default(),
+        }
+    }
+
+    /// Queues encoded notices for the next beat.
+    pub fn tell(&mut self, notices: &[u8]) {
+        if self.outbox.len() + notices.len() <= MAX_NOTICE_BYTES {
+            self.outbox.extend_from_slice(notices);
+        } else if self.flow == Flow::Following {
+            self.flow = Flow::NeedsSnapshot;
+        }
+    }
+
+    pub fn resync(&mut self, sent: u16, room_ms: f64) {
+        self.flow = Flow::NeedsSnapshot;
+        self.slowest = Some((sent, room_ms));
+    }
+
+    pub fn report(&mut self, sent: u16, confirmed: u32, room_ms: f64) {
+        self.confirmed = self.confirmed.max(confirmed);
+        if matches!(self.flow, Flow::Behind { last_sent } if confirmed >= last_sent) {
+            return self.resync(sent, room_ms);
+        }
+        // The two clocks differ by an unknown amount, which cancels when two trips are compared.
+        let trip = |(sent, arrived): (u16, f64)| stamp(arrived).wrapping_sub(sent);
+        if self.slowest.is_none_or(|slowest| trip((sent, room_ms)).wrapping_sub(trip(slowest)) as i16 > 0) {
+            self.slowest = Some((sent, room_ms));
+        }
+    }
+
+    /// Sends this beat's message, if there is anything to say.
+    pub fn flush(
+        &mut self,
+        (world, feed, seating): (&World<G>, &FeedOf<G>, &Seating<G>),
+        room_ms: f64,
+        send: &mut dyn FnMut(MemberId, &[u8]),
+    ) {
+        match self.flow {
+            Flow::NeedsSnapshot if self.snapshots.spend(SNAPSHOTS, room_ms) => {
+                self.echo(room_ms);
+                append(&mut self.outbox, &Down::Snapshot { tick: world.tick, people: seating.people() });
+                feed.write_snapshot(world, &mut self.viewer, &mut self.outbox);
+                (self.flow, self.confirmed) = (Flow::Following, world.tick);
+            }
+            Flow::Following => {
+                if room_ms - self.echoed_at >= ECHO_INTERVAL_MS {
+                    self.echo(room_ms);
+                }
+                append(&mut self.outbox, &Down::Batch { tick_low_byte: world.tick as u8 });
+                feed.write_batch(world, &mut self.viewer, &mut self.outbox);
+                if world.tick.saturating_sub(self.confirmed) >= MAX_UNCONFIRMED_SECONDS * G::TICK_HZ {
+                    self.flow = Flow::Behind { last_sent: world.tick };
+                }
+            }
+            _ => {}
+        }
+        if !self.outbox.is_empty() {
+            send(self.id, &self.outbox);
+            self.outbox.clear();
+            self.outbox.shrink_to(512);
+        }
+    }
+
+    fn echo(&mut self, room_ms: f64) {
+        let Some((stamp, arrived)) = self.slowest.take() else { return };
+        let echo = Echo { stamp, arrived_ms: arrived as u64, held_ms: (room_ms - arrived) as u16 };
+        append(&mut self.outbox, &Down::Clock(echo));
+        self.echoed_at = room_ms;
+    }
+}

@@ -1,0 +1,279 @@
+//! The authoritative room: bytes and time go in, bytes come out.
+//!
+//! It wakes once a beat, steps that beat's ticks together, and sends each member one message.
+//! Times are milliseconds on any clock that never runs backwards.
+
+mod allowance;
+mod inputs;
+mod member;
+mod seating;
+
+use crate::{
+    Game, Setup,
+    replication::{Events, Feed, FeedOf},
+    text::{CHAT_LENGTH, clean},
+    wire::{Down, Fault, MAX_UP_BYTES, Refusal, Request, Up, encode, whole},
+    world::{Change, World, tick_ms, ticks_per_beat},
+};
+use allowance::{Allowance, Rate};
+use member::{Flow, Member};
+use seating::{Seating, name_for};
+use std::collections::VecDeque;
+
+/// A room that wakes later than this lets the lost time go.
+const MAX_CATCH_UP_MS: f64 = 1000.0;
+const MAX_SPECTATORS: usize = 256;
+/// A page sends 20 a second; this leaves room for the rush after a stall.
+const MESSAGES: Rate = Rate { burst: 600, interval_ms: 1000.0 / 300.0 };
+const COMMANDS: Rate = Rate { burst: 8, interval_ms: 50.0 };
+const CHAT: Rate = Rate { burst: 5, interval_ms: 2000.0 };
+const MAX_REMEMBERED_TALKERS: usize = 256;
+
+/// Names a connection. The driver chooses it.
+pub type MemberId = u64;
+
+/// A visitor at the door.
+pub struct Arrival<'a> {
+    /// Not in use in this room.
+    pub id: MemberId,
+    /// What they asked for.
+    pub request: &'a Request,
+    /// Unguessable. It becomes theirs if they get a new seat.
+    pub fresh_token: String,
+    /// Stands for their address, so that the chat limit survives a rejoin.
+    pub source: u64,
+}
+
+/// How full a room is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Occupancy {
+    /// People with a seat, those who are away included.
+    pub players: usize,
+    /// All seats.
+    pub seats: usize,
+    /// Connections with no seat.
+    pub spectators: usize,
+}
+
+/// One running game.
+pub struct Room<G: Game> {
+    name: String,
+    world: World<G>,
+    feed: FeedOf<G>,
+    seating: Seating<G>,
+    /// In order of id.
+    members: Vec<Member<G>>,
+    /// Applied before the next tick.
+    changes: Vec<Change<G>>,
+    /// The chat allowances of those who left with some of it spent, by source.
+    talkers: VecDeque<(u64, Allowance)>,
+    /// The time of tick 0.
+    epoch: f64,
+    events: Events<G>,
+}
+
+impl<G: Game> Room<G> {
+    /// A room whose tick 0 is `now`.
+    pub fn new(name: &str, setup: &Setup, now: f64) -> Self {
+        Self {
+            name: name.to_owned(),
+            world: World::new(setup),
+            feed: FeedOf::<G>::default(),
+            seating: Seating::new(setup.seats()),
+            members: Vec::new(),
+            changes: Vec::new(),
+            talkers: VecDeque::new(),
+            epoch: now,
+            events: Vec::new(),
+        }
+    }
+
+    /// The world as of the last beat.
+    pub fn world(&self) -> &World<G> {
+        &self.world
+    }
+
+    /// For tests that stage a scene. Pages see the change only in their next snapshot.
+    pub fn world_mut(&mut self) -> &mut World<G> {
+        &mut self.world
+    }
+
+    /// A checksum of the whole world.
+    pub fn checksum(&self) -> u32 {
+        FeedOf::<G>::checksum(&self.world)
+    }
+
+    /// How full it is.
+    pub fn occupancy(&self) -> Occupancy {
+        Occupancy {
+            players: self.seating.sitters().count(),
+            seats: self.world.inputs.len(),
+            spectators: self.members.iter().filter(|member| member.seat.is_none()).count(),
+        }
+    }
+
+    /// When [`advance`](Self::advance) next has work.
+    pub fn next_beat(&self) -> f64 {
+        self.epoch + f64::from(self.world.tick + ticks_per_beat::<G>()) * tick_ms::<G>()
+    }
+
+    /// Lets a visitor in. If their token took a seat from a live connection, returns it, for the driver to close.
+    pub fn join(&mut self, arrival: Arrival, now: f64) -> Result<Option<MemberId>, Fault> {
+        let Arrival { id, request, fresh_token, source } = arrival;
+        let kept = request.token.as_ref().and_then(|token| self.seating.seat_of(token));
+        let kept = kept.filter(|_| !request.spectate);
+        let holder = self.members.iter().find(|member| kept.is_some() && member.seat == kept);
+        let replaced = holder.map(|member| member.id);
+        if let Some(replaced) = replaced {
+            self.remove(replaced, now);
+        }
+
+        let mut member = Member::new(id, kept, self.free_name(request), source);
+        if request.spectate && self.occupancy().spectators >= MAX_SPECTATORS {
+            return Err(Fault(Refusal::Full, "the room has all the spectators that it can take"));
+        } else if !request.spectate && kept.is_none() {
+            let seat = self.seating.sit(member.name.clone(), fresh_token, now);
+            member.seat = Some(seat.ok_or(Fault(Refusal::Full, "every seat in the room is taken"))?);
+            self.changes.extend(member.seat.map(Change::Join));
+        }
+
+        let mut token = None;
+        if let Some((seat, sitter)) = member.seat.zip(self.seating.get_mut(member.seat)) {
+            sitter.release_controls();
+            sitter.away_since = None;
+            (member.name, token) = (sitter.name.clone(), Some(sitter.token.clone()));
+            let seated = Down::Seated(sitter.person(seat));
+            self.tell_followers(&seated);
+        }
+        if let Some((_, spent)) = self.talkers.iter().rfind(|(talker, _)| *talker == source) {
+            member.chat = *spent;
+        }
+        let (room, name) = (self.name.clone(), member.name.clone());
+        member.tell(&encode(&Down::Welcome { room, name, seat: member.seat, token }));
+        member.resync(request.stamp, now - self.epoch);
+        self.members.insert(self.members.partition_point(|other| other.id < id), member);
+        Ok(replaced)
+    }
+
+    /// A connection has ended. Its seat is kept for a while.
+    pub fn leave(&mut self, id: MemberId, now: f64) {
+        let seat = self.remove(id, now).and_then(|member| member.seat);
+        if let Some((seat, sitter)) = seat.zip(self.seating.get_mut(seat)) {
+            sitter.release_controls();
+            sitter.away_since = Some(now);
+            let away = Down::Seated(sitter.person(seat));
+            self.tell_followers(&away);
+        }
+    }
+
+    /// Takes one message. On a fault the driver closes that connection, and calls [`leave`](Self::leave).
+    pub fn receive(&mut self, id: MemberId, bytes: &[u8], now: f64) -> Result<(), Fault> {
+        let Some(index) = self.index_of(id) else { return Ok(()) };
+        let member = &mut self.members[index];
+        if bytes.len() > MAX_UP_BYTES {
+            return Err(Fault::OVERSIZED);
+        } else if !member.messages.spend(MESSAGES, now) {
+            return Err(Fault(Refusal::Flooding, "more than 300 messages a second"));
+        }
+        let sitter = self.seating.get_mut(member.seat);
+        match whole::<Up<G>>(bytes)? {
+            Up::Report { stamp, confirmed, inputs } => {
+                member.report(stamp, confirmed, now - self.epoch);
+                let Some(sitter) = sitter else { return Ok(()) };
+                sitter.heard_at = now;
+                for (after, input) in inputs {
+                    sitter.inputs.push(confirmed.saturating_add(after.into()), input, self.world.tick);
+                }
+            }
+            Up::Command(command) => {
+                let seat = member.seat.filter(|_| member.commands.spend(COMMANDS, now));
+                self.changes.extend(seat.map(|seat| Change::Command(seat, command)));
+            }
+            Up::Chat(text) => self.chat(index, &text, now),
+            Up::Resync { stamp } => member.resync(stamp, now - self.epoch),
+            Up::Pause => {
+                member.flow = Flow::Hidden;
+                sitter.into_iter().for_each(seating::Sitter::release_controls);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs every beat that is due, and hands each outgoing message to `send`.
+    pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
+        let overdue = now - self.next_beat();
+        if overdue > MAX_CATCH_UP_MS {
+            self.epoch += overdue - 0.5;
+        }
+        while self.next_beat() <= now {
+            while let Some(seat) = self.seating.expire(now) {
+                self.changes.push(Change::Leave(seat));
+                self.tell_followers(&Down::Left(seat));
+            }
+            self.feed.begin();
+            (0..ticks_per_beat::<G>()).for_each(|_| self.step(now));
+            self.feed.finish(&self.world);
+            for member in &mut self.members {
+                member.flush((&self.world, &self.feed, &self.seating), now - self.epoch, send);
+            }
+        }
+    }
+
+    fn step(&mut self, now: f64) {
+        for (seat, sitter) in self.seating.sitters_mut() {
+            let input = sitter.input(self.world.tick + 1, now);
+            if self.world.input(seat) != Some(input) {
+                self.changes.push(Change::Input(seat, input));
+            }
+        }
+        for change in self.changes.drain(..) {
+            self.feed.record(&self.world, &change);
+            self.world.apply(&change);
+        }
+        self.world.step(&mut self.events);
+        self.events.clear();
+    }
+
+    fn chat(&mut self, index: usize, text: &str, now: f64) {
+        let (sender, text) = (&mut self.members[index], clean(text, CHAT_LENGTH));
+        if text.is_empty() {
+            return;
+        } else if !sender.chat.spend(CHAT, now) {
+            return sender.tell(&encode(&Down::ChatLimited));
+        }
+        let line = encode(&Down::Chat { name: sender.name.clone(), seat: sender.seat, text });
+        for member in self.members.iter_mut().filter(|member| !matches!(member.flow, Flow::Behind { .. })) {
+            member.tell(&line);
+        }
+    }
+
+    /// The others learn who is here from their next snapshot.
+    fn tell_followers(&mut self, notice: &Down) {
+        let notice = encode(notice);
+        for member in self.members.iter_mut().filter(|member| member.flow == Flow::Following) {
+            member.tell(&notice);
+        }
+    }
+
+    fn free_name(&self, request: &Request) -> String {
+        let seated = self.seating.sitters().map(|(_, sitter)| sitter.name.as_str());
+        // A player's name is not held up by their own preview of the room, which may not have closed yet.
+        let watching = self.members.iter().filter(|member| request.spectate && member.seat.is_none());
+        let taken: Vec<&str> = seated.chain(watching.map(|member| member.name.as_str())).collect();
+        name_for(&request.name, request.spectate, &taken)
+    }
+
+    fn index_of(&self, id: MemberId) -> Option<usize> {
+        self.members.binary_search_by_key(&id, |member| member.id).ok()
+    }
+
+    fn remove(&mut self, id: MemberId, now: f64) -> Option<Member<G>> {
+        let member = self.members.remove(self.index_of(id)?);
+        self.talkers.retain(|(_, spent)| !spent.is_rested(now));
+        if !member.chat.is_rested(now) {
+            self.talkers.drain(..self.talkers.len().saturating_sub(MAX_REMEMBERED_TALKERS - 1));
+            self.talkers.push_back((member.source, member.chat));
+        }
+        Some(member)
+    }
+}

@@ -1,0 +1,91 @@
+//! Who sits where, and for how long a seat is kept.
+
+use super::inputs::InputQueue;
+use crate::{
+    Game, Seat,
+    text::{NAME_LENGTH, clean, unique_name},
+    wire::Person,
+};
+
+/// How long a seat waits for its person after their connection is lost.
+const GRACE_MS: f64 = 20_000.0;
+/// After this much silence a seat's controls count as released.
+const SILENCE_MS: f64 = 1000.0;
+
+pub struct Sitter<G: Game> {
+    pub name: String,
+    /// Proves the right to this seat. It goes to its owner alone.
+    pub token: String,
+    pub inputs: InputQueue<G>,
+    pub heard_at: f64,
+    pub away_since: Option<f64>,
+}
+
+impl<G: Game> Sitter<G> {
+    pub fn person(&self, seat: Seat) -> Person {
+        Person { seat, name: self.name.clone(), away: self.away_since.is_some() }
+    }
+
+    pub fn input(&mut self, tick: u32, now: f64) -> G::Input {
+        let input = self.inputs.take(tick);
+        if now - self.heard_at > SILENCE_MS { G::Input::default() } else { input }
+    }
+
+    pub fn release_controls(&mut self) {
+        self.inputs = InputQueue::default();
+    }
+}
+
+pub struct Seating<G: Game>(Vec<Option<Sitter<G>>>);
+
+impl<G: Game> Seating<G> {
+    pub fn new(seats: u16) -> Self {
+        Self((0..seats).map(|_| None).collect())
+    }
+
+    pub fn sitters(&self) -> impl Iterator<Item = (Seat, &Sitter<G>)> {
+        self.0.iter().zip(0..).filter_map(|(sitter, seat)| Some((Seat(seat), sitter.as_ref()?)))
+    }
+
+    pub fn sitters_mut(&mut self) -> impl Iterator<Item = (Seat, &mut Sitter<G>)> {
+        self.0.iter_mut().zip(0..).filter_map(|(sitter, seat)| Some((Seat(seat), sitter.as_mut()?)))
+    }
+
+    pub fn get_mut(&mut self, seat: Option<Seat>) -> Option<&mut Sitter<G>> {
+        self.0.get_mut(seat?.index())?.as_mut()
+    }
+
+    pub fn people(&self) -> Vec<Person> {
+        self.sitters().map(|(seat, sitter)| sitter.person(seat)).collect()
+    }
+
+    pub fn seat_of(&self, token: &str) -> Option<Seat> {
+        self.sitters().find(|(_, sitter)| sitter.token == token).map(|(seat, _)| seat)
+    }
+
+    /// Gives the first free seat to a newcomer.
+    pub fn sit(&mut self, name: String, token: String, now: f64) -> Option<Seat> {
+        let (free, seat) = self.0.iter_mut().zip(0..).find(|(sitter, _)| sitter.is_none())?;
+        *free = Some(Sitter { name, token, inputs: InputQueue::default(), heard_at: now, away_since: None });
+        Some(Seat(seat))
+    }
+
+    /// Frees one seat whose grace has run out.
+    pub fn expire(&mut self, now: f64) -> Option<Seat> {
+        let is_over = |sitter: &Sitter<G>| sitter.away_since.is_some_and(|since| now - since >= GRACE_MS);
+        let (seat, _) = self.sitters().find(|(_, sitter)| is_over(sitter))?;
+        self.0[seat.index()] = None;
+        Some(seat)
+    }
+}
+
+/// The name that a newcomer gets: clean, not blank, and none of `taken`.
+pub fn name_for(wish: &str, spectate: bool, taken: &[&str]) -> String {
+    let wish = clean(wish, NAME_LENGTH);
+    let wish = match (wish.is_empty(), spectate) {
+        (false, _) => &wish,
+        (true, false) => "Player",
+        (true, true) => "Guest",
+    };
+    unique_name(wish, |name| taken.iter().any(|other| other.eq_ignore_ascii_case(name)))
+}

@@ -1,0 +1,59 @@
+//! A direction and a strength in one byte.
+
+use crate::math::{Vec2, atan2, cos, sin};
+use serde::{Deserialize, Serialize};
+use std::f32::consts::TAU;
+
+/// Arrow keys, a thumb or a gamepad's stick: at rest, or one of 120 directions at half or full strength.
+/// Diagonals are no longer than straights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stick(u8);
+
+/// A multiple of 8, so that every key combination has a direction of its own.
+const DIRECTIONS: u8 = 120;
+const DEAD_ZONE: f32 = 0.2;
+const FULL_FROM: f32 = 0.6;
+
+impl Stick {
+    /// The nearest stick to `tilt`, whose length is 1 at full tilt. NaN is at rest.
+    pub fn new(tilt: Vec2) -> Self {
+        let strength = tilt.length();
+        if !strength.is_finite() || strength < DEAD_ZONE {
+            return Self::default();
+        }
+        let turns = atan2(tilt.y, tilt.x) / TAU + 1.0;
+        let direction = (turns * f32::from(DIRECTIONS) + 0.5) as u8 % DIRECTIONS;
+        Self(1 + direction + if strength < FULL_FROM { DIRECTIONS } else { 0 })
+    }
+
+    /// The tilt, of length 0, 0.5 or 1.
+    pub fn tilt(self) -> Vec2 {
+        let Some(code) = self.0.checked_sub(1) else { return Vec2::ZERO };
+        let angle = f32::from(code % DIRECTIONS) * (TAU / f32::from(DIRECTIONS));
+        Vec2::new(cos(angle), sin(angle)) * if code < DIRECTIONS { 1.0 } else { 0.5 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_byte_is_longer_than_full_tilt() {
+        assert!((0..=255).all(|byte| Stick(byte).tilt().length() <= 1.000_001));
+    }
+
+    #[test]
+    fn every_stick_survives_a_round_trip() {
+        for byte in 0..=2 * DIRECTIONS {
+            assert_eq!(Stick::new(Stick(byte).tilt()), Stick(byte));
+        }
+    }
+
+    #[test]
+    fn nan_and_infinity_are_at_rest() {
+        for bad in [f32::NAN, f32::INFINITY] {
+            assert_eq!(Stick::new(Vec2::new(bad, 1.0)).tilt(), Vec2::ZERO);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The messages between page and relay, in postcard.
+//!
+//! [`Greeting`] and the codes of [`Refusal`] keep their shape for good. The rest changes with [`PROTOCOL`].
+
+use crate::{Game, Seat};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+const MAGIC: [u8; 4] = *b"WARP";
+const PROTOCOL: u32 = 1;
+
+/// The longest message that a page may send.
+pub const MAX_UP_BYTES: usize = 2048;
+
+/// Opens a page's first message; a [`Request`] follows.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Greeting {
+    magic: [u8; 4],
+    protocol: u32,
+    /// [`Game::NAME`].
+    pub game: String,
+    /// [`Game::RULES_VERSION`].
+    pub rules: u32,
+}
+
+impl Greeting {
+    /// What a page built from `G` says.
+    pub fn of<G: Game>() -> Self {
+        Self { magic: MAGIC, protocol: PROTOCOL, game: G::NAME.into(), rules: G::RULES_VERSION }
+    }
+
+    /// Reads a page's first message.
+    pub fn parse(mut bytes: &[u8]) -> Result<(Greeting, Request), Fault> {
+        let greeting = take::<Greeting>(&mut bytes).ok().filter(|greeting| greeting.magic == MAGIC);
+        let greeting = greeting.ok_or(Fault(Refusal::Malformed, "the first message is not a greeting"))?;
+        if greeting.protocol != PROTOCOL {
+            return Err(Fault(Refusal::Versions, "the page and the relay speak different protocols"));
+        }
+        Ok((greeting, whole(bytes)?))
+    }
+}
+
+/// What a visitor asks for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Request {
+    /// `None` asks for a public room.
+    pub room: Option<String>,
+    /// The room's size, if this visitor opens it.
+    pub seats: Option<u16>,
+    /// As typed; the room cleans it.
+    pub name: String,
+    /// Takes no seat.
+    pub spectate: bool,
+    /// From an earlier welcome, to get the same seat back.
+    pub token: Option<String>,
+    /// The page's clock in milliseconds, wrapping.
+    pub stamp: u16,
+}
+
+/// Why the relay closes a socket. The values are WebSocket close codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is sent with a sentence")]
+pub enum Refusal {
+    Restarting = 1001,
+    Oversized = 1009,
+    Busy = 1013,
+    Malformed = 4000,
+    Versions = 4001,
+    UnknownGame = 4002,
+    NoRoom = 4003,
+    Full = 4004,
+    Replaced = 4005,
+    BadRoom = 4006,
+    Flooding = 4007,
+    Stalled = 4008,
+}
+
+/// A refusal, and the sentence that explains it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault(pub Refusal, pub &'static str);
+
+impl Fault {
+    /// See [`MAX_UP_BYTES`].
+    pub const OVERSIZED: Fault = Fault(Refusal::Oversized, "a message is longer than 2048 bytes");
+    /// The same token came in on another connection.
+    pub const REPLACED: Fault = Fault(Refusal::Replaced, "another tab has taken this seat");
+}
+
+/// From page to room, one to a message.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub enum Up<G: Game> {
+    /// Sent when the input changes, and as a heartbeat.
+    Report {
+        /// The page's clock in milliseconds, wrapping.
+        stamp: u16,
+        /// The last tick that the page has heard of.
+        confirmed: u32,
+        /// Each holds from that many ticks after `confirmed`.
+        inputs: Vec<(u16, G::Input)>,
+    },
+    /// See [`Game::command`].
+    Command(G::Command),
+    /// A line for the whole room.
+    Chat(String),
+    /// Asks for a snapshot.
+    Resync {
+        /// As in a report.
+        stamp: u16,
+    },
+    /// The tab is hidden: send no play until the next `Resync`.
+    Pause,
+}
+
+/// From room to page. A message is any number of these; a batch or a snapshot is last and owns the rest.
+#[derive(Serialize, Deserialize)]
+pub enum Down {
+    Batch { tick_low_byte: u8 },
+    Snapshot { tick: u32, people: Vec<Person> },
+    Clock(Echo),
+    Welcome { room: String, name: String, seat: Option<Seat>, token: Option<String> },
+    Seated(Person),
+    Left(Seat),
+    Chat { name: String, seat: Option<Seat>, text: String },
+    ChatLimited,
+}
+
+/// When one of the page's stamps reached the room.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Echo {
+    pub stamp: u16,
+    /// Milliseconds after the room's tick 0.
+    pub arrived_ms: u64,
+    /// How long the echo waited in the room, which is no part of the round trip.
+    pub held_ms: u16,
+}
+
+/// Someone with a seat, as everyone may know them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Person {
+    /// Where they sit.
+    pub seat: Seat,
+    /// Cleaned, and unique in the room.
+    pub name: String,
+    /// Their connection is lost and their seat is being kept.
+    pub away: bool,
+}
+
+/// Encodes a message.
+pub fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    append(&mut bytes, value);
+    bytes
+}
+
+pub fn append<T: Serialize + ?Sized>(out: &mut Vec<u8>, value: &T) {
+    let Ok(longer) = postcard::to_extend(value, std::mem::take(out)) else {
+        panic!("a game's types must have plain serde derives: no flatten, no sequences of unknown length")
+    };
+    *out = longer;
+}
+
+pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> postcard::Result<T> {
+    let (value, rest) = postcard::take_from_bytes(bytes)?;
+    *bytes = rest;
+    Ok(value)
+}
+
+/// Decodes a page's message, which must hold one value and nothing more.
+pub fn whole<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T, Fault> {
+    let value = take(&mut bytes).ok().filter(|_| bytes.is_empty());
+    value.ok_or(Fault(Refusal::Malformed, "a message could not be decoded"))
+}
+
+/// A time as it is stamped on a message.
+pub fn stamp(now_ms: f64) -> u16 {
+    now_ms as u64 as u16
+}

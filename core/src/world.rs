@@ -1,0 +1,102 @@
+//! A game together with who is holding what: the thing that room and page both step.
+
+use crate::{Game, Seat, Setup, Tick, tick::Emitted};
+use serde::{Deserialize, Serialize};
+use std::hash::Hasher;
+
+/// Each side sends at most this many messages a second.
+const BEATS_A_SECOND: u32 = 20;
+
+/// How many ticks one message covers.
+pub const fn ticks_per_beat<G: Game>() -> u32 {
+    const { assert!(G::TICK_HZ >= 1 && G::TICK_HZ <= 240, "Game::TICK_HZ must be from 1 to 240") };
+    G::TICK_HZ.div_ceil(BEATS_A_SECOND)
+}
+
+pub(crate) const fn tick_ms<G: Game>() -> f64 {
+    1000.0 / G::TICK_HZ as f64
+}
+
+/// Everything that the next tick depends on.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound(serialize = "G: Serialize", deserialize = "G: Deserialize<'de>"))]
+pub struct World<G: Game> {
+    /// The last tick stepped.
+    pub tick: u32,
+    /// One entry a seat; `None` where no person sits.
+    pub inputs: Vec<Option<G::Input>>,
+    /// The rules' own state.
+    pub game: G,
+}
+
+/// A cause from outside the rules.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub enum Change<G: Game> {
+    /// Holds until the seat's next input.
+    Input(Seat, G::Input),
+    /// See [`Game::join`].
+    Join(Seat),
+    /// See [`Game::leave`].
+    Leave(Seat),
+    /// See [`Game::command`].
+    Command(Seat, G::Command),
+}
+
+impl<G: Game> World<G> {
+    /// A world at tick 0.
+    pub fn new(setup: &Setup) -> Self {
+        Self { tick: 0, inputs: vec![None; usize::from(setup.seats())], game: G::new(setup) }
+    }
+
+    /// Every seat, taken or not.
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + use<G> {
+        (0..self.inputs.len() as u16).map(Seat)
+    }
+
+    /// What the person in `seat` holds.
+    pub fn input(&self, seat: Seat) -> Option<G::Input> {
+        self.inputs.get(seat.index()).copied().flatten()
+    }
+
+    /// Applies a change before the next step. One that fits no seat does nothing, so the rules never see it.
+    pub fn apply(&mut self, change: &Change<G>) {
+        let (Change::Input(seat, _) | Change::Join(seat) | Change::Leave(seat) | Change::Command(seat, _)) =
+            *change;
+        let Some(held) = self.inputs.get_mut(seat.index()) else { return };
+        match (change, held.is_some()) {
+            (Change::Input(_, input), true) => *held = Some(*input),
+            (Change::Command(_, command), true) => self.game.command(seat, command),
+            (Change::Join(_), false) => {
+                *held = Some(G::Input::default());
+                self.game.join(seat);
+            }
+            (Change::Leave(_), true) => {
+                *held = None;
+                self.game.leave(seat);
+            }
+            _ => {}
+        }
+    }
+
+    /// Steps one tick, adding its events to `events`.
+    pub fn step(&mut self, events: &mut Vec<Emitted<G::Event>>) {
+        self.tick += 1;
+        self.game.step(&mut Tick { number: self.tick, inputs: &self.inputs, events });
+    }
+
+    /// FNV-1a over the serialised world, folded to 32 bits.
+    pub fn checksum(&self) -> u32
+    where
+        G: Serialize,
+    {
+        checksum(&crate::wire::encode(self))
+    }
+}
+
+pub(crate) fn checksum(bytes: &[u8]) -> u32 {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    let hash = hasher.finish();
+    (hash ^ (hash >> 32)) as u32
+}

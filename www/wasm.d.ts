@@ -1,0 +1,146 @@
+// What the page's script and a game's wasm say to each other. Private to the kit:
+// `abi` in site.json changes whenever this does.
+
+/** site.json, beside warpback.js. Its URLs are relative to itself. */
+export interface Site {
+  abi: number;
+  /** The relay's http address: "./" when the relay serves the site, null on a plain export. */
+  relay: string | null;
+  games: { name: string; rules: number; script: string; wasm: string }[];
+}
+
+/** The module at `script`. */
+export interface GameModule {
+  default(options: { module_or_path: BufferSource }): Promise<unknown>;
+  about(lang: Lang): About;
+  /** Starts the frame loop, which sizes the canvas's pixels to its CSS box. `listener` is never called from inside a method. */
+  start(options: StartOptions, canvas: HTMLCanvasElement, listener: (notice: Notice) => void): Session;
+}
+
+export type Lang = "en" | "ja";
+
+export interface About {
+  title: string;
+  how_to_play: { keys: string; touch: string };
+  /** Column heads of the scoreboard. */
+  score_label: string;
+  tally_label: string;
+  /** One touch button for each label. */
+  buttons: string[];
+  warp_threshold: number;
+}
+
+export interface StartOptions {
+  /** The ws:// or wss:// address; null runs the room in the page. */
+  url: string | null;
+  /** null asks for a public room. */
+  room: string | null;
+  /** The size of the room, if this visitor is the one who opens it. */
+  seats: number | null;
+  name: string;
+  spectate: boolean;
+  token: string | null;
+  lang: Lang;
+}
+
+export interface Session {
+  /** Closes the socket and the sound and ends the loop. Call `free` next. */
+  stop(): void;
+  free(): void;
+  /** Takes a `KeyboardEvent.code`; true if the game uses that key. */
+  key(code: string, down: boolean): boolean;
+  /** Releases every key, button and the stick. */
+  release(): void;
+  /** Each from -1 to 1, y downwards. */
+  stick(x: number, y: number): void;
+  button(index: number, down: boolean): void;
+  /** The mouse, in CSS pixels from the canvas's centre. */
+  pointer(x: number, y: number, down: boolean): void;
+  /** Gamepads are read only while this is true. */
+  set_focused(focused: boolean): void;
+  set_hidden(hidden: boolean): void;
+  /** Sound starts off. Browsers allow it only after a gesture, so call this from one; repeating it is free. */
+  set_sound(on: boolean): void;
+  set_lang(lang: Lang): void;
+  again(): void;
+  chat(text: string): void;
+  /** `delay_ms` is added to the round trip. */
+  set_net(delay_ms: number, jitter_ms: number, warp_threshold: number, ghost: boolean): void;
+  /** Holds back everything this page sends for a while, so that the relay misses the player's input. */
+  stall(ms: number): void;
+  stats(): Stats;
+  /** The largest drift since the last call. */
+  take_peak_drift(): number;
+  /** Every seat in play, best first. */
+  scoreboard(): Row[];
+}
+
+export type Connection = "connecting" | "online" | "offline" | "reconnecting" | "closed";
+
+export interface Point {
+  x: number;
+  y: number;
+  z: number;
+}
+
+export interface Stats {
+  connection: Connection;
+  /** The predicted tick. */
+  tick: number;
+  /** People with a seat, bots aside. */
+  players: number;
+  /** The player's predicted place; null when watching or out of play. */
+  position: Point | null;
+  rtt_ms: number;
+  drift: number;
+  warps: number;
+  desyncs: number;
+  /** Totals since the start. */
+  down_bytes: number;
+  up_bytes: number;
+}
+
+export interface Row {
+  seat: number;
+  name: string;
+  /** A CSS colour. */
+  colour: string;
+  bot: boolean;
+  you: boolean;
+  /** A person whose seat is kept while they reconnect. */
+  away: boolean;
+  score: number;
+  tally: number;
+  position: Point | null;
+}
+
+/** Why a session ended. */
+export type Ending =
+  | "unreachable" // the first attempt failed; after a first welcome the session retries by itself for ever
+  | "no_room" // nothing to watch
+  | "full"
+  | "replaced" // another tab took the seat
+  | "versions" // the relay has other rules or another protocol
+  | "unknown_game"
+  | "bad_room"
+  | "malformed";
+
+export type Notice =
+  | { type: "connection"; state: Connection }
+  /** After each (re)connection. `name` and `room` are as the relay cleaned them; a spectator has no seat or token. */
+  | { type: "welcome"; room: string; name: string; seat: number | null; token: string | null }
+  /** The first frame has been drawn. */
+  | { type: "ready" }
+  /** The session is `closed` for good. `detail` is the relay's own sentence, in English. */
+  | { type: "ended"; reason: Ending; detail: string }
+  /** A person took or gave up a seat; the player's own join is included. */
+  | { type: "join" | "leave"; seat: number; name: string; you: boolean }
+  | { type: "chat"; name: string; seat: number | null; text: string }
+  | { type: "chat_limited" }
+  /** The player's score reached another whole number. */
+  | { type: "score"; score: number }
+  /** `headline` and `summary` are ready to show. */
+  | { type: "gameover"; score: number; tally: number; headline: string; summary: string }
+  /** In play again after a game over. */
+  | { type: "playing" }
+  | { type: "warp"; drift: number };
