@@ -1,0 +1,100 @@
+//! Builds a game's wasm from a build script, with nothing installed but Rust.
+//!
+//! ```no_run
+//! warpback_build::wasm("tag", "tag-view", &[]).unwrap();
+//! ```
+
+use anyhow::{Context, Result, bail, ensure};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+use wasm_bindgen_cli_support::Bindgen;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+/// Small and quick to load, whatever the outer build's profile. A panic is a trap, with no unwinding code.
+const PROFILE: [&str; 6] =
+    ["opt-level='s'", "lto='fat'", "codegen-units=1", "panic='abort'", "debug=false", "strip='debuginfo'"];
+
+/// What cargo sets for a build script, but which is meant for the native build alone.
+const NATIVE_ONLY: [&str; 4] =
+    ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"];
+
+/// Builds the library of `package`, a member of the calling crate's workspace, for the browser with
+/// `features`. The calling crate can then embed it with `warpback_relay::assets!(name)`.
+///
+/// It adds the wasm target with rustup if that is missing, and runs again when a source file changes.
+pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").context("call warpback_build::wasm from a build script")?);
+    ensure_target()?;
+
+    // The outer cargo holds the lock on its own folder. OUT_DIR is <target>/<profile>/build/<crate>/out,
+    // and a folder beside the profiles lets them share one wasm build.
+    let folder = out.ancestors().nth(4).unwrap_or(&out).join("warpback-wasm");
+    let mut cargo = Command::new(env::var_os("CARGO").context("CARGO is not set")?);
+    cargo.args([
+        "rustc",
+        "--lib",
+        "--crate-type",
+        "cdylib",
+        "--release",
+        "--target",
+        TARGET,
+        "--package",
+        package,
+    ]);
+    cargo.args(["--features", &features.join(",")]).arg("--target-dir").arg(&folder);
+    for setting in PROFILE {
+        cargo.args(["--config", &format!("profile.release.{setting}")]);
+    }
+    for variable in NATIVE_ONLY {
+        cargo.env_remove(variable);
+    }
+    run(&mut cargo).with_context(|| format!("cannot build {package} for the browser"))?;
+
+    let built = folder.join(TARGET).join("release").join(package.replace('-', "_")).with_extension("wasm");
+    watch_sources(&built.with_extension("d"))?;
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(&built).out_name(name).web(true)?;
+    bindgen
+        .typescript(false)
+        .omit_default_module_path(true)
+        .remove_name_section(true)
+        .remove_producers_section(true);
+    bindgen.generate(&out)
+}
+
+fn ensure_target() -> Result<()> {
+    let rustc = env::var_os("RUSTC").context("RUSTC is not set")?;
+    let libraries = run(Command::new(rustc).args(["--print", "target-libdir", "--target", TARGET]))?;
+    if !Path::new(libraries.trim()).exists() {
+        run(Command::new("rustup").args(["target", "add", TARGET])).with_context(|| {
+            format!("Rust's {TARGET} target is missing; install it the way you installed Rust")
+        })?;
+    }
+    Ok(())
+}
+
+/// Passes on cargo's list of what went into the wasm, which is in Makefile form.
+fn watch_sources(dep_info: &Path) -> Result<()> {
+    let rule = fs::read_to_string(dep_info).with_context(|| format!("cannot read {}", dep_info.display()))?;
+    let Some((_, sources)) = rule.split_once(": ") else { bail!("{} lists no sources", dep_info.display()) };
+    for source in sources.replace("\\ ", "\0").split_whitespace() {
+        let source = PathBuf::from(source.replace('\0', " "));
+        let manifests = ["Cargo.toml", "Cargo.lock"]
+            .map(|file| source.ancestors().map(|folder| folder.join(file)).find(|path| path.exists()));
+        for path in manifests.iter().flatten().chain([&source]) {
+            println!("cargo::rerun-if-changed={}", path.display());
+        }
+    }
+    Ok(())
+}
+
+fn run(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let output = command.output().with_context(|| format!("cannot run {program}"))?;
+    ensure!(output.status.success(), "{program} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}

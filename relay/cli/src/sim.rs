@@ -1,0 +1,74 @@
+//! `warpback sim`
+
+use crate::{
+    games::GameCommand,
+    report::{self, Format},
+};
+use warpback_core::{Controls, Scripted, Sim};
+
+#[derive(clap::Args)]
+pub struct SimCommand {
+    /// The game's name
+    pub game: String,
+    /// Scripted players; bots take the other seats
+    #[arg(long, value_name = "N", default_value_t = Sim::default().players)]
+    players: u16,
+    /// The shortest round trip
+    #[arg(long, value_name = "MS", default_value_t = Sim::default().rtt_ms)]
+    rtt: u32,
+    /// Each message, in each direction, is late by a further 0 to this much
+    #[arg(long, value_name = "MS", default_value_t = Sim::default().jitter_ms)]
+    jitter: u32,
+    /// Simulated time
+    #[arg(long, value_name = "S", default_value_t = Sim::default().seconds)]
+    seconds: u32,
+    /// The same seed gives the same match
+    #[arg(long, value_name = "N", default_value_t = Sim::default().seed)]
+    seed: u64,
+    /// What the players hold
+    #[arg(long, value_enum, default_value_t = Hands::Mixed)]
+    controls: Hands,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Hands {
+    Keys,
+    Sticks,
+    /// Keys and sticks by turns
+    Mixed,
+}
+
+impl GameCommand for SimCommand {
+    fn run<G: Scripted>(&self) -> anyhow::Result<()> {
+        let mut sim = Sim::default();
+        (sim.players, sim.seconds, sim.seed) = (self.players, self.seconds, self.seed);
+        (sim.rtt_ms, sim.jitter_ms) = (self.rtt, self.jitter);
+        sim.controls = match self.controls {
+            Hands::Keys => Some(Controls::Keys),
+            Hands::Sticks => Some(Controls::Stick),
+            Hands::Mixed => None,
+        };
+        let progress = report::progress(self.seconds);
+        let found = sim.run::<G>(move || progress.inc(1))?;
+
+        let Self { players, seconds, rtt, jitter, seed, .. } = self;
+        let title = format!(
+            "{}: {players} players for {seconds} s, round trip {rtt} ms, jitter {jitter} ms, seed {seed}",
+            G::NAME
+        );
+        let rows = [
+            ("desyncs", found.desyncs.to_string()),
+            ("warps", format!("{} ({:.2} a player-minute)", found.warps, found.warps_per_player_minute)),
+            ("warp threshold", format!("{} units", found.warp_threshold)),
+            ("own drift, p99", format!("{:.1} units", found.drift_p99)),
+            ("others' error, p99", format!("{:.1} units", found.others_error_p99)),
+            ("down, each client", format!("{:.0} B/s", found.down_bytes_per_client_s)),
+            ("up, each client", format!("{:.0} B/s", found.up_bytes_per_client_s)),
+            ("game overs", found.game_overs.to_string()),
+            ("checksum", found.checksum.clone()),
+        ];
+        self.format.print(serde_json::to_value(&found)?, &report::table(&title, &rows))
+    }
+}

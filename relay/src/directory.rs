@@ -1,0 +1,177 @@
+//! Which rooms there are, and who goes into which.
+
+use crate::{hosted::Hosted, room_task::Opening, socket::Socket};
+use serde::Serialize;
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+use tokio::sync::mpsc;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use warpback_core::driver::{Fault, Occupancy, Refusal, Request};
+
+const MAX_ROOMS: usize = 2000;
+/// Visitors on their way into one room.
+const MAX_ARRIVING: usize = 1024;
+const PUBLIC_PREFIX: &str = "public-";
+
+pub const RESTARTING: Fault = Fault(Refusal::Restarting, "the relay is stopping");
+
+pub struct Visitor {
+    pub socket: Socket,
+    pub request: Request,
+}
+
+/// An index into the games, and a room's name.
+pub type RoomKey = (usize, String);
+
+struct Entry {
+    door: mpsc::Sender<Box<Visitor>>,
+    occupancy: Occupancy,
+    /// Sent to the room but not yet in its occupancy. A room does not close while there are any.
+    arriving: usize,
+}
+
+/// A line of `/api/rooms`.
+#[derive(Serialize)]
+pub struct Listing {
+    game: &'static str,
+    room: String,
+    public: bool,
+    players: usize,
+    seats: usize,
+    spectators: usize,
+}
+
+#[derive(Clone)]
+pub struct Directory(Arc<Shared>);
+
+struct Shared {
+    games: Vec<Hosted>,
+    rooms: Mutex<BTreeMap<RoomKey, Entry>>,
+    tasks: TaskTracker,
+    closing: CancellationToken,
+}
+
+pub fn is_public(room: &str) -> bool {
+    room.strip_prefix(PUBLIC_PREFIX).is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+impl Directory {
+    pub fn new(games: Vec<Hosted>) -> Self {
+        let (rooms, tasks, closing) = Default::default();
+        Self(Arc::new(Shared { games, rooms, tasks, closing }))
+    }
+
+    pub fn games(&self) -> &[Hosted] {
+        &self.0.games
+    }
+
+    pub fn list(&self) -> Vec<Listing> {
+        let listing = |((game, room), entry): (&RoomKey, &Entry)| {
+            let Occupancy { players, seats, spectators } = entry.occupancy;
+            let game = self.games()[*game].name;
+            Listing { game, room: room.clone(), public: is_public(room), players, seats, spectators }
+        };
+        self.rooms().iter().map(listing).collect()
+    }
+
+    /// Sends a visitor into a room, which is opened for them if need be, or turns them away.
+    pub fn admit(&self, game: usize, visitor: Visitor) {
+        let mut rooms = self.rooms();
+        let entry = match self.find_or_open(&mut rooms, game, &visitor.request) {
+            Ok(entry) => entry,
+            Err(fault) => return self.dismiss(visitor.socket, Some(fault)),
+        };
+        match entry.door.try_send(Box::new(visitor)) {
+            Ok(()) => entry.arriving += 1,
+            Err(full) => {
+                self.dismiss(full.into_inner().socket, Some(Fault(Refusal::Busy, "the room is busy")))
+            }
+        }
+    }
+
+    /// Closes a socket in the background.
+    pub fn dismiss(&self, socket: Socket, fault: Option<Fault>) {
+        if let Some(Fault(_, reason)) = fault {
+            tracing::debug!(address = %socket.peer.address, reason, "socket closed");
+        }
+        self.spawn(socket.close(fault));
+    }
+
+    /// Takes a room's news. Returns false if it is empty, in which case it is no longer listed and must end.
+    pub fn update(&self, key: &RoomKey, occupancy: Occupancy, arrived: usize) -> bool {
+        let mut rooms = self.rooms();
+        let Some(entry) = rooms.get_mut(key) else { return false };
+        (entry.occupancy, entry.arriving) = (occupancy, entry.arriving - arrived);
+        let is_in_use = entry.arriving + occupancy.players + occupancy.spectators > 0;
+        if !is_in_use {
+            rooms.remove(key);
+        }
+        is_in_use
+    }
+
+    /// Runs a task that [`close`](Self::close) waits for.
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.0.tasks.spawn(task);
+    }
+
+    pub async fn closing(&self) {
+        self.0.closing.cancelled().await;
+    }
+
+    pub async fn close(&self) {
+        self.0.closing.cancel();
+        self.0.tasks.close();
+        self.0.tasks.wait().await;
+    }
+
+    fn rooms(&self) -> MutexGuard<'_, BTreeMap<RoomKey, Entry>> {
+        self.0.rooms.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn find_or_open<'a>(
+        &self,
+        rooms: &'a mut BTreeMap<RoomKey, Entry>,
+        game: usize,
+        request: &Request,
+    ) -> Result<&'a mut Entry, Fault> {
+        if self.0.closing.is_cancelled() {
+            return Err(RESTARTING);
+        }
+        let key = (game, request.room.clone().unwrap_or_else(|| public_room(rooms, game, request.spectate)));
+        // A room whose rules panicked has left its entry behind.
+        let is_open = rooms.get(&key).is_some_and(|entry| !entry.door.is_closed());
+        if !is_open {
+            rooms.retain(|_, entry| !entry.door.is_closed());
+            if request.spectate {
+                return Err(Fault(Refusal::NoRoom, "nobody is playing there"));
+            } else if rooms.len() >= MAX_ROOMS {
+                return Err(Fault(Refusal::Busy, "the relay has all the rooms that it can run"));
+            }
+        }
+        Ok(rooms.entry(key).or_insert_with_key(|key| self.open(key, request)))
+    }
+
+    fn open(&self, key: &RoomKey, request: &Request) -> Entry {
+        let game = &self.games()[key.0];
+        let seats = game.seats.grant(request.seats.filter(|_| !is_public(&key.1)));
+        let (door, arrivals) = mpsc::channel(MAX_ARRIVING);
+        self.spawn((game.run_room)(Opening { key: key.clone(), seats, arrivals, directory: self.clone() }));
+        Entry { door, occupancy: Occupancy { seats: seats.into(), ..Occupancy::default() }, arriving: 0 }
+    }
+}
+
+/// The fullest public room that has a place, so that people meet; or else the first unused name.
+fn public_room(rooms: &BTreeMap<RoomKey, Entry>, game: usize, spectate: bool) -> String {
+    let public = rooms.iter().filter(|((of, name), _)| *of == game && is_public(name));
+    let open =
+        public.filter(|(_, room)| spectate || room.occupancy.players + room.arriving < room.occupancy.seats);
+    match open.max_by_key(|(_, room)| room.occupancy.players) {
+        Some(((_, name), _)) => name.clone(),
+        None => {
+            let mut names = (1..=rooms.len() + 1).map(|number| (game, format!("{PUBLIC_PREFIX}{number}")));
+            names.find(|key| !rooms.contains_key(key)).map(|(_, name)| name).unwrap_or_default()
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! A new socket's first message: who is this, and where do they want to go?
+
+use crate::{
+    directory::{Directory, Visitor},
+    server::Peer,
+    socket::{Heard, Socket},
+};
+use hyper::upgrade::OnUpgrade;
+use std::{future::poll_fn, time::Duration};
+use unicode_normalization::UnicodeNormalization;
+use warpback_core::driver::{Fault, Greeting, Refusal, Request, clean};
+
+const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_ROOM_NAME: usize = 32;
+
+pub async fn receive(upgrade: OnUpgrade, peer: Peer, directory: Directory) {
+    let Some(mut socket) = Socket::accept(upgrade, peer).await else { return };
+    let heard = tokio::select! {
+        heard = poll_fn(|context| socket.poll_hear(context)) => heard,
+        () = tokio::time::sleep(GREETING_TIMEOUT) => Heard::Fault(Fault(Refusal::Stalled, "no greeting came")),
+        () = directory.closing() => Heard::Fault(crate::directory::RESTARTING),
+    };
+    let wish = match heard {
+        Heard::Message(bytes) => read(&bytes, &directory),
+        Heard::Pulse => Err(Fault(Refusal::Malformed, "the first message is not a greeting")),
+        Heard::Fault(fault) => Err(fault),
+        Heard::Gone => return,
+    };
+    match wish {
+        Ok((game, request)) => directory.admit(game, Visitor { socket, request }),
+        Err(fault) => directory.dismiss(socket, Some(fault)),
+    }
+}
+
+fn read(bytes: &[u8], directory: &Directory) -> Result<(usize, Request), Fault> {
+    let (greeting, mut request) = Greeting::parse(bytes)?;
+    let game = directory.games().iter().position(|game| game.name == greeting.game);
+    let game = game.ok_or(Fault(Refusal::UnknownGame, "this relay does not have that game"))?;
+    if directory.games()[game].rules != greeting.rules {
+        return Err(Fault(Refusal::Versions, "the page and the relay were built from different rules"));
+    }
+    request.room = request.room.as_deref().map(room_name).transpose()?;
+    Ok((game, request))
+}
+
+/// Friends meet however they type a name: in any case, and in full or half width.
+fn room_name(typed: &str) -> Result<String, Fault> {
+    let name = clean(&typed.nfkc().collect::<String>().to_lowercase(), MAX_ROOM_NAME + 1);
+    if name.is_empty() || clean(&name, MAX_ROOM_NAME) != name {
+        return Err(Fault(Refusal::BadRoom, "a room's name must have 1 to 32 visible characters"));
+    }
+    Ok(name)
+}

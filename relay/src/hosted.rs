@@ -1,0 +1,20 @@
+//! A game with its type erased, so that one list holds them all.
+
+use crate::{Assets, room_task};
+use futures::future::BoxFuture;
+use warpback_core::{Game, Seats};
+
+pub struct Hosted {
+    pub name: &'static str,
+    pub rules: u32,
+    pub seats: Seats,
+    pub assets: Assets,
+    pub run_room: fn(room_task::Opening) -> BoxFuture<'static, ()>,
+}
+
+impl Hosted {
+    pub fn new<G: Game>(assets: Assets) -> Self {
+        let run_room = |opening| Box::pin(room_task::run::<G>(opening)) as _;
+        Self { name: G::NAME, rules: G::RULES_VERSION, seats: G::SEATS, assets, run_room }
+    }
+}

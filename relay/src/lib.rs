@@ -1,0 +1,84 @@
+//! The relay: serves the site, and runs the rooms of the games that it is given.
+//!
+//! ```no_run
+//! # async fn host<Tag: warpback_core::Game>(assets: warpback_relay::Assets) -> anyhow::Result<()> {
+//! let server = warpback_relay::Arcade::new().game::<Tag>(assets).bind("127.0.0.1:8080").await?;
+//! println!("{}", server.url());
+//! server.run(std::future::pending()).await;
+//! # Ok(()) }
+//! ```
+
+mod directory;
+mod door;
+mod hosted;
+mod room_task;
+mod routes;
+mod server;
+mod site;
+mod socket;
+
+pub use server::Server;
+
+use hosted::Hosted;
+use std::path::Path;
+use warpback_core::Game;
+
+/// A game's side of the page, as `warpback_build::wasm` built it. Get it with [`assets!`].
+#[derive(Clone, Copy)]
+pub struct Assets {
+    script: &'static [u8],
+    wasm: &'static [u8],
+}
+
+impl Assets {
+    #[doc(hidden)]
+    pub const fn new(script: &'static [u8], wasm: &'static [u8]) -> Self {
+        Self { script, wasm }
+    }
+}
+
+/// Embeds what this crate's build script built with `warpback_build::wasm(name, ..)`.
+#[macro_export]
+macro_rules! assets {
+    ($name:literal) => {
+        $crate::Assets::new(
+            include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".js")),
+            include_bytes!(concat!(env!("OUT_DIR"), "/", $name, "_bg.wasm")),
+        )
+    };
+}
+
+/// A list of games, to serve or to export.
+#[derive(Default)]
+pub struct Arcade {
+    games: Vec<Hosted>,
+}
+
+impl Arcade {
+    /// With no games yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a game. The first is the one that the page opens with.
+    ///
+    /// # Panics
+    /// If a game of that name was added before.
+    pub fn game<G: Game>(mut self, assets: Assets) -> Self {
+        assert!(self.games.iter().all(|game| game.name != G::NAME), "give each game its own Game::NAME");
+        self.games.push(Hosted::new::<G>(assets));
+        self
+    }
+
+    /// Writes the site into `folder`, over files of the same names, and returns how many files it has.
+    /// It plays online on the relay at the http address `relay`, and offline without one.
+    pub fn export(&self, folder: &Path, relay: Option<&str>) -> anyhow::Result<usize> {
+        let relay = relay.map(site::relay_address).transpose()?;
+        site::Site::new(&self.games, relay.as_deref()).write(folder)
+    }
+
+    /// Starts listening on `address`, such as `127.0.0.1:8080`. Needs a tokio runtime.
+    pub async fn bind(self, address: &str) -> anyhow::Result<Server> {
+        Server::bind(self.games, address).await
+    }
+}

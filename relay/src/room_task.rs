@@ -1,0 +1,212 @@
+//! One task for each room. It owns its sockets, so a message costs no channel and no other task's wake-up.
+
+use crate::{
+    directory::{Directory, RESTARTING, RoomKey, Visitor, is_public},
+    socket::{Heard, Socket},
+};
+use futures::stream::{self, AbortHandle, BoxStream, SelectAll, StreamExt};
+use std::{
+    collections::BTreeMap,
+    hash::{BuildHasher, RandomState},
+    pin::pin,
+    sync::{Arc, Mutex, PoisonError},
+    task::Poll,
+    time::Duration,
+};
+use tokio::{
+    sync::mpsc,
+    task::coop::unconstrained,
+    time::{Instant, sleep_until},
+};
+use tokio_tungstenite::tungstenite::{Bytes, Message};
+use warpback_core::{
+    Game, Setup,
+    driver::{Arrival, Fault, MemberId, Refusal, Room},
+};
+
+/// A browser answers pings without the page's timers, so a hidden tab stays. Proxies see traffic, too.
+const PING_EVERY_MS: f64 = 10_000.0;
+const DEAD_AFTER_MS: f64 = 30_000.0;
+const MAX_PULSES_BETWEEN_PINGS: u32 = 100;
+
+pub struct Opening {
+    pub key: RoomKey,
+    pub seats: u16,
+    pub arrivals: mpsc::Receiver<Box<Visitor>>,
+    pub directory: Directory,
+}
+
+/// Shared with the socket's reader, which this same task polls, so the lock is never contended.
+#[derive(Clone)]
+struct SharedSocket(Arc<Mutex<Option<Socket>>>);
+
+impl SharedSocket {
+    fn with<T>(&self, use_it: impl FnOnce(&mut Option<Socket>) -> T) -> T {
+        use_it(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn write(&self, message: Message) -> Result<(), Fault> {
+        self.with(|socket| socket.as_mut().map_or(Ok(()), |socket| socket.write(message)))
+    }
+}
+
+struct Connection {
+    socket: SharedSocket,
+    reader: AbortHandle,
+    heard_at: f64,
+    pulses: u32,
+}
+
+struct RoomTask<G: Game> {
+    key: RoomKey,
+    directory: Directory,
+    room: Room<G>,
+    opened: Instant,
+    connections: BTreeMap<MemberId, Connection>,
+    readers: SelectAll<BoxStream<'static, (MemberId, Heard)>>,
+    last_id: MemberId,
+    pinged_at: f64,
+    sources: RandomState,
+}
+
+pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Opening) {
+    tracing::info!(game = G::NAME, room = key.1, seats, "room opened");
+    let mut task = RoomTask::<G> {
+        room: Room::new(&key.1, &Setup::new(seats, random()), 0.0),
+        key,
+        directory: directory.clone(),
+        opened: Instant::now(),
+        connections: BTreeMap::new(),
+        readers: SelectAll::new(),
+        last_id: 0,
+        pinged_at: 0.0,
+        sources: RandomState::new(),
+    };
+    let mut beat = pin!(sleep_until(task.next_beat()));
+    let mut closing = pin!(directory.closing());
+    let mut published = None;
+    loop {
+        tokio::select! {
+            () = &mut beat => {
+                // tokio's fairness budget would make all but the first hundred writes look blocked.
+                unconstrained(async { task.beat() }).await;
+                beat.as_mut().reset(task.next_beat());
+                let occupancy = task.room.occupancy();
+                if published.replace(occupancy) != Some(occupancy) && !directory.update(&task.key, occupancy, 0) {
+                    break;
+                }
+            }
+            Some((id, heard)) = task.readers.next() => task.hear(id, heard),
+            Some(visitor) = arrivals.recv() => {
+                if !task.admit(*visitor) {
+                    break;
+                }
+                published = None;
+            }
+            () = &mut closing => break,
+        }
+    }
+    while let Some(&id) = task.connections.keys().next() {
+        task.close(id, Some(RESTARTING));
+    }
+    tracing::info!(game = G::NAME, room = task.key.1, "room closed");
+}
+
+impl<G: Game> RoomTask<G> {
+    fn now(&self) -> f64 {
+        self.opened.elapsed().as_secs_f64() * 1000.0
+    }
+
+    fn next_beat(&self) -> Instant {
+        self.opened + Duration::from_secs_f64(self.room.next_beat() / 1000.0)
+    }
+
+    /// Returns false if the room has no more use.
+    fn admit(&mut self, mut visitor: Visitor) -> bool {
+        self.last_id += 1;
+        let arrival = Arrival {
+            id: self.last_id,
+            request: &visitor.request,
+            fresh_token: format!("{:016x}{:016x}", random(), random()),
+            source: self.sources.hash_one(visitor.socket.peer.address),
+        };
+        let joined = self.room.join(arrival, self.now());
+        let is_in_use = self.directory.update(&self.key, self.room.occupancy(), 1);
+        match joined {
+            Ok(replaced) => {
+                replaced.into_iter().for_each(|id| self.close(id, Some(Fault::REPLACED)));
+                self.connect(self.last_id, visitor.socket);
+            }
+            Err(Fault(Refusal::Full, _)) if is_public(&self.key.1) && !visitor.request.spectate => {
+                visitor.request.room = None;
+                self.directory.admit(self.key.0, visitor);
+            }
+            Err(fault) => self.directory.dismiss(visitor.socket, Some(fault)),
+        }
+        is_in_use
+    }
+
+    fn connect(&mut self, id: MemberId, socket: Socket) {
+        let socket = SharedSocket(Arc::new(Mutex::new(Some(socket))));
+        let read_half = socket.clone();
+        let (heard, reader) = stream::abortable(stream::poll_fn(move |context| {
+            read_half.with(|socket| match socket {
+                Some(socket) => socket.poll_hear(context).map(|heard| Some((id, heard))),
+                None => Poll::Ready(None),
+            })
+        }));
+        self.readers.push(heard.boxed());
+        self.connections.insert(id, Connection { socket, reader, heard_at: self.now(), pulses: 0 });
+    }
+
+    fn hear(&mut self, id: MemberId, heard: Heard) {
+        let now = self.now();
+        let Some(connection) = self.connections.get_mut(&id) else { return };
+        connection.heard_at = now;
+        let outcome = match heard {
+            Heard::Message(bytes) => self.room.receive(id, &bytes, now),
+            Heard::Pulse if connection.pulses < MAX_PULSES_BETWEEN_PINGS => return connection.pulses += 1,
+            Heard::Pulse => Err(Fault(Refusal::Flooding, "more than 10 pings a second")),
+            Heard::Fault(fault) => Err(fault),
+            Heard::Gone => return self.close(id, None),
+        };
+        if let Err(fault) = outcome {
+            self.close(id, Some(fault));
+        }
+    }
+
+    fn beat(&mut self) {
+        let now = self.now();
+        let mut failed = Vec::new();
+        self.room.advance(now, &mut |id, bytes| {
+            let Some(connection) = self.connections.get(&id) else { return };
+            let written = connection.socket.write(Message::Binary(Bytes::copy_from_slice(bytes)));
+            failed.extend(written.err().map(|fault| (id, fault)));
+        });
+        if now - self.pinged_at >= PING_EVERY_MS {
+            self.pinged_at = now;
+            for (&id, connection) in &mut self.connections {
+                connection.pulses = 0;
+                let pinged = match now - connection.heard_at {
+                    DEAD_AFTER_MS.. => Err(Fault(Refusal::Stalled, "nothing was heard for 30 seconds")),
+                    _ => connection.socket.write(Message::Ping(Bytes::new())),
+                };
+                failed.extend(pinged.err().map(|fault| (id, fault)));
+            }
+        }
+        failed.into_iter().for_each(|(id, fault)| self.close(id, Some(fault)));
+    }
+
+    fn close(&mut self, id: MemberId, fault: Option<Fault>) {
+        let Some(connection) = self.connections.remove(&id) else { return };
+        self.room.leave(id, self.now());
+        connection.reader.abort();
+        if let Some(socket) = connection.socket.with(Option::take) {
+            self.directory.dismiss(socket, fault);
+        }
+    }
+}
+
+fn random() -> u64 {
+    getrandom::u64().expect("the system gives no random numbers")
+}

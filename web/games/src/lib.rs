@@ -1,0 +1,7 @@
+//! The views of Warpback's games. Each feature builds one wasm file; they use the kit's public API alone.
+
+#[cfg(feature = "sumo")]
+pub mod sumo;
+
+#[cfg(feature = "sumo")]
+warpback_web::export!(sumo::SumoView);

@@ -1,0 +1,67 @@
+//! Sumo's words, in English and Japanese.
+
+use warpback_core::{Seat, Standing};
+use warpback_web::{GameOver, Lang, Text};
+
+/// Bots' ring names.
+const BOTS: [(&str, &str); 16] = [
+    ("Mochi", "もち丸"),
+    ("Daifuku", "大福山"),
+    ("Dango", "だんご錦"),
+    ("Azuki", "あずき海"),
+    ("Yuzu", "ゆず嵐"),
+    ("Tofu", "とうふ岳"),
+    ("Miso", "みそ乃花"),
+    ("Udon", "うどん川"),
+    ("Kinako", "きなこ富士"),
+    ("Wasabi", "わさび竜"),
+    ("Nori", "のり風"),
+    ("Senbei", "せんべい島"),
+    ("Matcha", "まっ茶里"),
+    ("Ramen", "らーめん王"),
+    ("Goma", "ごま鵬"),
+    ("Taiyaki", "たいやき灘"),
+];
+
+pub fn text(lang: Lang) -> Text {
+    lang.pick(
+        Text::new("Sumo", "Arrows push, Space is turbo. Knock the others off and stay on.")
+            .touch("Drag to push, hold Turbo to charge. Stay on!", &["Turbo"])
+            .columns("Time", "KO"),
+        Text::new("すもう", "矢印キーで押す、スペースでターボ。相手を落として生き残れ！")
+            .touch("ドラッグで押す、ターボで突進。落ちるな！", &["ターボ"])
+            .columns("秒", "白星"),
+    )
+}
+
+pub fn bot_name(seat: Seat, lang: Lang) -> String {
+    let (english, japanese) = BOTS[seat.index() % BOTS.len()];
+    let junior = if seat.index() < BOTS.len() { "" } else { lang.pick(" Jr", "二世") };
+    [lang.pick(english, japanese), junior].concat()
+}
+
+pub fn fall(victim: &str, by: Option<&str>, lang: Lang) -> String {
+    match by {
+        Some(by) => lang.pick([by, " pushed out ", victim, ""], [by, "が", victim, "を押し出し"]).concat(),
+        None => [victim, lang.pick(" stepped out", "の勇み足")].concat(),
+    }
+}
+
+pub fn game_over(standing: Standing, by: Option<&str>, lang: Lang) -> GameOver {
+    let headline = match by {
+        Some(by) => lang.pick(["Pushed out by ", by], [by, "に押し出された"]).concat(),
+        None => lang.pick("You stepped out", "勇み足！").into(),
+    };
+    let (time, count) = (tenths(standing.score as f32), standing.tally);
+    let plural = if count == 1 { "" } else { "s" };
+    let summary = lang.pick(
+        format!("{time} s in the ring, {count} knock-out{plural}"),
+        format!("土俵に{time}秒、白星{count}"),
+    );
+    GameOver::new(headline, summary)
+}
+
+pub fn tenths(seconds: f32) -> String {
+    let tenths = (seconds * 10.0) as u32;
+    format!("{}.{}", tenths / 10, tenths % 10)
+}

@@ -1,0 +1,165 @@
+//! Carries a client's bytes to a relay, or to a room in the page, through the simulated link.
+
+use crate::socket::{Listener, Socket, SocketEvent};
+use serde::Serialize;
+use warpback_core::{
+    Game, Setup,
+    driver::{Arrival, Client, Greeting, Lag, Link, Refusal, Room},
+};
+
+const OPEN_TIMEOUT_MS: f64 = 5000.0;
+/// The wait before another attempt doubles from the first to the last, and each is spread by half.
+const FIRST_RETRY_MS: f64 = 250.0;
+const LAST_RETRY_MS: f64 = 4000.0;
+
+/// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
+const ENDINGS: [(Refusal, &str); 8] = [
+    (Refusal::Malformed, "malformed"),
+    (Refusal::Oversized, "malformed"),
+    (Refusal::Versions, "versions"),
+    (Refusal::UnknownGame, "unknown_game"),
+    (Refusal::NoRoom, "no_room"),
+    (Refusal::Full, "full"),
+    (Refusal::Replaced, "replaced"),
+    (Refusal::BadRoom, "bad_room"),
+];
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Connecting,
+    Online,
+    Offline,
+    Reconnecting,
+    Closed,
+}
+
+enum Far<G: Game> {
+    Local { room: Box<Room<G>>, has_greeted: bool },
+    Socket { socket: Socket, since: f64 },
+    Waiting { until: f64 },
+    Nothing,
+}
+
+pub struct Connection<G: Game> {
+    pub state: State,
+    /// The name and the sentence of what closed it, until the page takes them.
+    pub ending: Option<(&'static str, String)>,
+    pub up: Link,
+    pub down: Link,
+    pub up_bytes: f64,
+    pub down_bytes: f64,
+    far: Far<G>,
+    url: String,
+    listener: Listener,
+    retry_ms: f64,
+}
+
+impl<G: Game> Connection<G> {
+    /// With no `url`, the room runs here.
+    pub fn open(
+        url: Option<String>,
+        seats: Option<u16>,
+        listener: Listener,
+        client: &mut Client<G>,
+        now: f64,
+    ) -> Self {
+        let seed = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
+        let (state, far) = if url.is_some() {
+            (State::Connecting, Far::Waiting { until: now })
+        } else {
+            client.connect(now);
+            let room = Box::new(Room::new("offline", &Setup::new(G::SEATS.grant(seats), seed()), now));
+            (State::Offline, Far::Local { room, has_greeted: false })
+        };
+        let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));
+        let (url, retry_ms) = (url.unwrap_or_default(), FIRST_RETRY_MS);
+        Self { state, ending: None, up, down, up_bytes: 0.0, down_bytes: 0.0, far, url, listener, retry_ms }
+    }
+
+    pub fn welcomed(&mut self) {
+        if matches!(self.far, Far::Socket { .. }) {
+            (self.state, self.retry_ms) = (State::Online, FIRST_RETRY_MS);
+        }
+    }
+
+    pub fn hear(&mut self, event: SocketEvent, client: &mut Client<G>, now: f64) {
+        match event {
+            SocketEvent::Open => client.connect(now),
+            SocketEvent::Message(bytes) => self.down.send(now, bytes),
+            SocketEvent::Closed { code, reason } => {
+                let ending = ENDINGS.iter().find(|(refusal, _)| *refusal as u16 == code);
+                self.lose(ending.map(|(_, name)| *name), reason, now);
+            }
+        }
+    }
+
+    /// Gives up on a silent socket. Call it after the client's frame, which knows if the page was the one asleep.
+    pub fn watch(&mut self, client: &Client<G>, now: f64) {
+        if let Far::Socket { socket, since } = &self.far
+            && if socket.is_open() { client.is_cut_off(now) } else { now - since > OPEN_TIMEOUT_MS }
+        {
+            self.lose(None, "the relay does not answer".into(), now);
+        }
+    }
+
+    /// Moves every message that is due.
+    pub fn pump(&mut self, client: &mut Client<G>, now: f64) {
+        if matches!(self.far, Far::Waiting { until } if now >= until) {
+            match Socket::open(&self.url, &self.listener) {
+                Ok(socket) => self.far = Far::Socket { socket, since: now },
+                Err(_) => self.lose(None, "the browser will not open this relay's address".into(), now),
+            }
+        }
+        let is_open = match &self.far {
+            Far::Socket { socket, .. } => socket.is_open(),
+            far => matches!(far, Far::Local { .. }),
+        };
+        for message in client.take_outgoing().into_iter().filter(|_| is_open) {
+            self.up_bytes += message.len() as f64;
+            self.up.send(now, message);
+        }
+        while let Some((arrived, bytes)) = self.up.receive(now) {
+            self.far.deliver(&bytes, arrived);
+        }
+        if let Far::Local { room, .. } = &mut self.far {
+            room.advance(now, &mut |_, bytes| self.down.send(now, bytes.to_vec()));
+        }
+        while let Some((arrived, bytes)) = self.down.receive(now) {
+            self.down_bytes += bytes.len() as f64;
+            client.receive(&bytes, arrived);
+        }
+    }
+
+    fn lose(&mut self, ending: Option<&'static str>, detail: String, now: f64) {
+        self.up.clear();
+        self.down.clear();
+        if let Some(name) = ending.or((self.state == State::Connecting).then_some("unreachable")) {
+            (self.state, self.far, self.ending) = (State::Closed, Far::Nothing, Some((name, detail)));
+        } else {
+            let until = now + self.retry_ms * (0.5 + js_sys::Math::random());
+            (self.state, self.far) = (State::Reconnecting, Far::Waiting { until });
+            self.retry_ms = LAST_RETRY_MS.min(self.retry_ms * 2.0);
+        }
+    }
+}
+
+impl<G: Game> Far<G> {
+    /// A room in the page has one member, our own client, so it has nobody to refuse.
+    fn deliver(&mut self, bytes: &[u8], now: f64) {
+        match self {
+            Far::Socket { socket, .. } => socket.send(bytes),
+            Far::Local { room, has_greeted: true } => drop(room.receive(0, bytes, now)),
+            Far::Local { room, has_greeted } => {
+                *has_greeted = Greeting::parse(bytes).is_ok_and(|(_, request)| {
+                    room.join(
+                        Arrival { id: 0, request: &request, fresh_token: String::new(), source: 0 },
+                        now,
+                    )
+                    .is_ok()
+                });
+            }
+            Far::Waiting { .. } | Far::Nothing => {}
+        }
+    }
+}

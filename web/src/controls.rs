@@ -1,0 +1,204 @@
+//! Keyboard, touch, mouse and gamepad, as one stick and some buttons.
+
+use warpback_core::{Stick, math::Vec2};
+use wasm_bindgen::JsCast;
+use web_sys::{Gamepad, GamepadButton, Window};
+
+/// Keys go by position, so these are the same keys on AZERTY and with Caps Lock or an IME on.
+const STICK_KEYS: [(&str, Vec2); 8] = [
+    ("ArrowUp", Vec2::NEG_Y),
+    ("ArrowDown", Vec2::Y),
+    ("ArrowLeft", Vec2::NEG_X),
+    ("ArrowRight", Vec2::X),
+    ("KeyW", Vec2::NEG_Y),
+    ("KeyS", Vec2::Y),
+    ("KeyA", Vec2::NEG_X),
+    ("KeyD", Vec2::X),
+];
+
+/// Numbers in the standard gamepad mapping. The d-pad runs up, down, left, right from its first.
+const PAD_RIGHT_TRIGGER: u32 = 7;
+const PAD_START: u32 = 9;
+const PAD_D_PAD: u32 = 12;
+const MAX_BUTTONS: usize = 8;
+
+/// What is down, and what has been down since the last tick, so that a short tap counts once.
+#[derive(Default)]
+struct Latch<T> {
+    held: Vec<T>,
+    tapped: Vec<T>,
+}
+
+impl<T: Copy + PartialEq> Latch<T> {
+    fn set(&mut self, which: T, down: bool) {
+        if down && !self.held.contains(&which) {
+            self.tapped.retain(|tapped| *tapped != which);
+            self.tapped.push(which);
+        }
+        self.held.retain(|held| *held != which);
+        self.held.extend(down.then_some(which));
+    }
+
+    fn is_down(&self, which: T) -> bool {
+        self.held.contains(&which) || self.tapped.contains(&which)
+    }
+}
+
+/// The player's controls during one tick.
+#[derive(Default)]
+pub struct Controls {
+    button_keys: &'static [&'static [&'static str]],
+    keys: Latch<&'static str>,
+    touch_buttons: Latch<usize>,
+    pad_buttons: u32,
+    touch_tilt: Vec2,
+    pad_tilt: Vec2,
+    /// The analogue stick as the rules see it, and the tick at which that last changed.
+    analogue: (Stick, u32),
+    /// The mouse while it is the device in use: where it is, and the same as `analogue` for its direction.
+    pointer: Option<Vec2>,
+    aim: (Stick, u32),
+    click: Latch<()>,
+}
+
+impl Controls {
+    /// Keys, d-pad, thumb or stick, whichever is in use. An analogue one changes at most 20 times a second.
+    pub fn stick(&self) -> Stick {
+        match self.arrows() {
+            Vec2::ZERO => self.analogue.0,
+            tilt => Stick::new(tilt),
+        }
+    }
+
+    /// The arrows and WASD alone: -1, 0 or 1 on each axis, y downwards.
+    pub fn arrows(&self) -> Vec2 {
+        let keys = STICK_KEYS.iter().filter(|(code, _)| self.keys.is_down(code)).map(|(_, way)| *way);
+        keys.sum::<Vec2>().clamp(Vec2::NEG_ONE, Vec2::ONE)
+    }
+
+    /// The way from the canvas's centre to the mouse. It rests from any other steering until the mouse moves again.
+    pub fn aim(&self) -> Stick {
+        self.aim.0
+    }
+
+    /// Whether a mouse button is down.
+    pub fn click(&self) -> bool {
+        self.click.is_down(())
+    }
+
+    /// Whether one of [`View::BUTTONS`](crate::View::BUTTONS) is down, on any device.
+    pub fn button(&self, index: usize) -> bool {
+        let Some(codes) = self.button_keys.get(index).filter(|_| index < MAX_BUTTONS) else { return false };
+        let pad_mask = 1 << index | u32::from(index == 0) << PAD_RIGHT_TRIGGER;
+        codes.iter().any(|code| self.keys.is_down(code))
+            || self.touch_buttons.is_down(index)
+            || self.pad_buttons & pad_mask != 0
+    }
+
+    pub(crate) fn new(button_keys: &'static [&'static [&'static str]]) -> Self {
+        Self { button_keys, ..Self::default() }
+    }
+
+    /// Returns false for a key that is not the game's.
+    pub(crate) fn set_key(&mut self, code: &str, down: bool) -> bool {
+        let mut known =
+            STICK_KEYS.iter().map(|(code, _)| code).chain(self.button_keys.iter().copied().flatten());
+        known.find(|known| **known == code).map(|code| self.keys.set(code, down)).is_some()
+    }
+
+    pub(crate) fn set_touch_button(&mut self, index: usize, down: bool) {
+        self.touch_buttons.set(index.min(MAX_BUTTONS), down);
+    }
+
+    pub(crate) fn set_touch_stick(&mut self, tilt: Vec2) {
+        self.touch_tilt = tilt;
+    }
+
+    pub(crate) fn set_pointer(&mut self, from_centre: Vec2, down: bool) {
+        self.pointer = Some(from_centre);
+        self.click.set((), down);
+    }
+
+    pub(crate) fn release(&mut self) {
+        *self = Self::new(self.button_keys);
+    }
+
+    /// Reads every gamepad. Returns true if a button that means "again" has just gone down.
+    pub(crate) fn poll_gamepads(&mut self, window: &Window) -> bool {
+        let before = std::mem::take(&mut self.pad_buttons);
+        self.pad_tilt = Vec2::ZERO;
+        // A frame's permissions policy can forbid gamepads, and then this throws.
+        for pad in window
+            .navigator()
+            .get_gamepads()
+            .iter()
+            .flat_map(js_sys::Array::iter)
+            .filter(|pad| pad.is_object())
+        {
+            let pad: Gamepad = pad.unchecked_into();
+            for (button, number) in pad.buttons().iter().zip(0..u32::BITS) {
+                self.pad_buttons |= u32::from(button.unchecked_into::<GamepadButton>().pressed()) << number;
+            }
+            let axis = |number| pad.axes().get(number).as_f64().unwrap_or(0.0) as f32;
+            self.pad_tilt += Vec2::new(axis(0), axis(1));
+        }
+        for (number, (_, way)) in (PAD_D_PAD..).zip(&STICK_KEYS[..4]) {
+            self.pad_tilt += *way * (self.pad_buttons >> number & 1) as f32;
+        }
+        self.pad_buttons & !before & (1 | 1 << PAD_START) != 0
+    }
+
+    /// Lets `read` see the controls for `tick`, and then forgets the taps that it saw.
+    pub(crate) fn sample<T>(&mut self, tick: u32, ticks_per_beat: u32, read: impl FnOnce(&Self) -> T) -> T {
+        let follow = |held: &mut (Stick, u32), tilt: Vec2| {
+            let stick = Stick::new(tilt);
+            if stick != held.0 && tick.abs_diff(held.1) >= ticks_per_beat {
+                *held = (stick, tick);
+            }
+        };
+        follow(&mut self.analogue, self.touch_tilt + self.pad_tilt);
+        if self.stick() != Stick::default() {
+            self.pointer = None;
+        }
+        follow(&mut self.aim, self.pointer.unwrap_or_default().normalize_or_zero());
+        let input = read(self);
+        self.keys.tapped.clear();
+        self.touch_buttons.tapped.clear();
+        self.click.tapped.clear();
+        input
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample(controls: &mut Controls, tick: u32) -> (Stick, bool) {
+        controls.sample(tick, 3, |controls| (controls.stick(), controls.button(0)))
+    }
+
+    #[test]
+    fn a_tap_shorter_than_a_tick_counts_once() {
+        let mut controls = Controls::new(&[&["Space"]]);
+        for code in ["Space", "KeyD"] {
+            assert!(controls.set_key(code, true) && controls.set_key(code, false));
+        }
+        assert_eq!(sample(&mut controls, 1), (Stick::new(Vec2::X), true));
+        assert_eq!(sample(&mut controls, 2), (Stick::default(), false));
+        assert!(!controls.set_key("Tab", true));
+    }
+
+    #[test]
+    fn an_analogue_stick_answers_at_once_and_changes_twenty_times_a_second() {
+        let mut controls = Controls::new(&[]);
+        let mut sticks: Vec<Stick> = (10..70)
+            .map(|tick| {
+                controls.set_touch_stick(Vec2::from_angle(tick as f32 * 0.1));
+                sample(&mut controls, tick).0
+            })
+            .collect();
+        assert_eq!(sticks[0], Stick::new(Vec2::from_angle(1.0)));
+        sticks.dedup();
+        assert_eq!(sticks.len(), 20);
+    }
+}

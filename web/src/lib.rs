@@ -1,0 +1,56 @@
+//! The page's side of a game, in wasm. Implement [`View`] and [`export!`] it; the frame loop, the socket,
+//! offline play, controls and the warp cue come with it.
+
+mod colour;
+mod connection;
+mod controls;
+mod page;
+mod particles;
+mod pen;
+mod report;
+mod scene;
+mod screen;
+mod session;
+mod socket;
+mod sound;
+mod view;
+mod warp_cue;
+
+pub use colour::Colour;
+pub use controls::Controls;
+pub use particles::Particles;
+pub use pen::{Paint, Pen};
+pub use scene::Scene;
+pub use sound::{Sound, Tone};
+pub use view::{GameOver, Lang, Text, View};
+
+#[doc(hidden)]
+pub mod exported {
+    pub use crate::session::{Session, about, start};
+    pub use {js_sys::Function, wasm_bindgen, web_sys::HtmlCanvasElement};
+}
+
+/// Makes a [`View`] the one that this wasm file plays. Use it once in a crate.
+#[macro_export]
+macro_rules! export {
+    ($view:ty) => {
+        const _: () = {
+            use bindgen::{JsValue, prelude::wasm_bindgen};
+            use $crate::exported::{Function, HtmlCanvasElement, Session, wasm_bindgen as bindgen};
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            pub fn about(lang: &str) -> Result<JsValue, JsValue> {
+                $crate::exported::about::<$view>(lang)
+            }
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            pub fn start(
+                options: JsValue,
+                canvas: HtmlCanvasElement,
+                listener: Function,
+            ) -> Result<Session, JsValue> {
+                $crate::exported::start::<$view>(options, canvas, listener)
+            }
+        };
+    };
+}

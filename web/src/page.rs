@@ -1,0 +1,262 @@
+//! One running game in a page: a client, its connection, and a view.
+
+use crate::{
+    Controls, GameOver, Lang, Scene, Sound, View,
+    connection::{Connection, State},
+    report::{News, Row, StartOptions, Stats},
+    scene::Show,
+    screen::Screen,
+    socket::{Listener, SocketEvent},
+    warp_cue::WarpCue,
+};
+use warpback_core::{
+    Game, Standing,
+    driver::{Client, Lag, Notice, Request, ticks_per_beat},
+};
+use web_sys::Window;
+
+const MAX_FRAME_SECONDS: f32 = 0.1;
+/// Lines typed while the connection is down wait for it: as many as the room lets through at once.
+const MAX_WAITING_LINES: usize = 5;
+
+/// The parts of a page that do not depend on its game.
+pub struct Shell {
+    pub window: Window,
+    pub screen: Screen,
+    pub controls: Controls,
+    pub sound: Sound,
+    pub show: Show,
+    pub is_focused: bool,
+    /// For the script, once the page is no longer borrowed.
+    pub news: Vec<News>,
+    pub waiting_lines: Vec<String>,
+}
+
+impl Shell {
+    pub fn say(&mut self, line: String) {
+        if self.waiting_lines.len() < MAX_WAITING_LINES {
+            self.waiting_lines.push(line);
+        } else {
+            self.news.push(News::ChatLimited);
+        }
+    }
+}
+
+/// A page with its game's type erased, as wasm-bindgen exports nothing generic.
+pub trait AnyPage {
+    fn shell(&mut self) -> &mut Shell;
+    fn frame(&mut self, now: f64);
+    fn hear(&mut self, event: SocketEvent, now: f64);
+    fn set_hidden(&mut self, hidden: bool, now: f64);
+    fn set_net(&mut self, lag: Lag, warp_threshold: f32);
+    fn stall_until(&mut self, time: f64);
+    fn again(&mut self);
+    fn stats(&self) -> Stats;
+    fn take_peak_drift(&mut self) -> f32;
+    fn scoreboard(&self) -> Vec<Row>;
+}
+
+pub struct Page<V: View> {
+    shell: Shell,
+    view: V,
+    client: Client<V::Game>,
+    connection: Connection<V::Game>,
+    warp_cue: WarpCue,
+    told_state: Option<State>,
+    has_drawn: bool,
+    framed_at: f64,
+}
+
+impl<V: View> Page<V> {
+    pub fn new(options: StartOptions, window: Window, screen: Screen, listener: Listener, now: f64) -> Self {
+        let StartOptions { url, room, seats, name, spectate, token, lang } = options;
+        let seats = seats.map(|seats| seats as u16);
+        let mut client = Client::new(Request { room, seats, name, spectate, token, stamp: 0 });
+        let mut connection = Connection::open(url, seats, listener, &mut client, now);
+        connection.pump(&mut client, now);
+        let shell = Shell {
+            window,
+            screen,
+            controls: Controls::new(V::BUTTONS),
+            sound: Sound::default(),
+            show: Show { lang: Lang::from_code(&lang), ghosts: false, seconds: 0.0, frame_seconds: 0.0 },
+            is_focused: false,
+            news: Vec::new(),
+            waiting_lines: Vec::new(),
+        };
+        let (view, warp_cue) = Default::default();
+        Self { shell, view, client, connection, warp_cue, told_state: None, has_drawn: false, framed_at: now }
+    }
+
+    /// Moves the bytes that are due, and passes on whatever came of them.
+    fn exchange(&mut self, now: f64) {
+        if matches!(self.connection.state, State::Online | State::Offline) {
+            self.shell.waiting_lines.drain(..).for_each(|line| self.client.chat(&line));
+        }
+        self.connection.pump(&mut self.client, now);
+        for notice in self.client.take_notices() {
+            let news = self.notice(notice);
+            self.shell.news.extend(news);
+        }
+        let state = self.connection.state;
+        if self.told_state.replace(state) != Some(state) {
+            self.shell.news.push(News::Connection { state });
+        }
+        self.shell
+            .news
+            .extend(self.connection.ending.take().map(|(reason, detail)| News::Ended { reason, detail }));
+    }
+
+    fn notice(&mut self, notice: Notice<V::Game>) -> Option<News> {
+        let is_you = |seat| self.client.seat() == Some(seat);
+        let scene = scene::<V>(&self.client, self.shell.show);
+        Some(match notice {
+            Notice::Welcome { room, name, seat, token } => {
+                self.connection.welcomed();
+                News::Welcome { room, name, seat, token }
+            }
+            Notice::Joined(person) => {
+                News::Join { seat: person.seat, you: is_you(person.seat), name: person.name }
+            }
+            Notice::Left(person) => {
+                News::Leave { seat: person.seat, you: is_you(person.seat), name: person.name }
+            }
+            Notice::Chat { name, seat, text } => News::Chat { name, seat, text },
+            Notice::ChatLimited => News::ChatLimited,
+            Notice::Score(score) => News::Score { score },
+            Notice::Playing => News::Playing,
+            Notice::GameOver(standing @ Standing { score, tally, .. }) => {
+                let GameOver { headline, summary } =
+                    self.view.game_over(standing, &scene?, &self.shell.sound);
+                News::Gameover { score, tally, headline, summary }
+            }
+            Notice::Warp(drift) => {
+                self.warp_cue.fire(&self.shell.sound);
+                News::Warp { drift }
+            }
+            Notice::Event(event) => {
+                self.view.event(event, &scene?, &self.shell.sound);
+                return None;
+            }
+        })
+    }
+
+    fn draw(&mut self) {
+        let Some(scene) = scene::<V>(&self.client, self.shell.show) else { return };
+        if let Some(pen) = self.shell.screen.pen(&self.shell.window) {
+            self.view.draw(&scene, pen);
+            self.warp_cue.draw(pen, scene.frame_seconds());
+        }
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            self.shell.news.push(News::Ready);
+        }
+    }
+}
+
+impl<V: View> AnyPage for Page<V> {
+    fn shell(&mut self) -> &mut Shell {
+        &mut self.shell
+    }
+
+    fn frame(&mut self, now: f64) {
+        let Shell { show, sound, controls, window, is_focused, .. } = &mut self.shell;
+        show.frame_seconds = MAX_FRAME_SECONDS.min((now - self.framed_at).max(0.0) as f32 / 1000.0);
+        show.seconds += show.frame_seconds;
+        self.framed_at = now;
+        sound.next_frame();
+        if *is_focused && controls.poll_gamepads(window) {
+            self.client.again();
+        }
+        self.exchange(now);
+        let seat = self.client.seat();
+        self.client.frame(now, &mut |game, tick| {
+            let read = |controls: &Controls| seat.map(|seat| self.view.input(controls, game, seat));
+            self.shell.controls.sample(tick, ticks_per_beat::<V::Game>(), read).unwrap_or_default()
+        });
+        self.connection.watch(&self.client, now);
+        // Before drawing, so that a slow canvas does not hold the input back.
+        self.exchange(now);
+        self.draw();
+    }
+
+    fn hear(&mut self, event: SocketEvent, now: f64) {
+        self.connection.hear(event, &mut self.client, now);
+        self.exchange(now);
+    }
+
+    fn set_hidden(&mut self, hidden: bool, now: f64) {
+        if hidden {
+            self.shell.controls.release();
+        }
+        self.client.set_hidden(hidden, now);
+        self.exchange(now);
+    }
+
+    fn set_net(&mut self, lag: Lag, warp_threshold: f32) {
+        (self.connection.up.lag, self.connection.down.lag) = (lag, lag);
+        self.client.set_warp_threshold(warp_threshold);
+    }
+
+    fn stall_until(&mut self, time: f64) {
+        self.connection.up.stall_until(time);
+    }
+
+    fn again(&mut self) {
+        self.client.again();
+    }
+
+    fn stats(&self) -> Stats {
+        let (picture, tally) = (self.client.picture(), self.client.tally());
+        let place =
+            picture.zip(self.client.seat()).and_then(|(picture, seat)| picture.predicted.game.place(seat));
+        Stats {
+            connection: self.connection.state,
+            tick: picture.map_or(0, |picture| picture.predicted.tick),
+            players: self.client.people().len() as u32,
+            position: place.map(|place| place.position.into()),
+            rtt_ms: self.client.rtt_ms(),
+            drift: tally.drift,
+            warps: tally.warps,
+            desyncs: tally.desyncs,
+            down_bytes: self.connection.down_bytes,
+            up_bytes: self.connection.up_bytes,
+        }
+    }
+
+    fn take_peak_drift(&mut self) -> f32 {
+        self.client.take_peak_drift()
+    }
+
+    fn scoreboard(&self) -> Vec<Row> {
+        let Some(scene) = scene::<V>(&self.client, self.shell.show) else { return Vec::new() };
+        let world = &scene.picture.confirmed;
+        let mut ranked: Vec<(Standing, Row)> = Vec::new();
+        for (seat, standing) in world.seats().filter_map(|seat| Some((seat, world.game.standing(seat)?))) {
+            let row = Row {
+                seat,
+                name: scene.name(seat),
+                colour: V::colour(seat).css(),
+                bot: scene.person(seat).is_none(),
+                you: scene.seat == Some(seat),
+                away: scene.person(seat).is_some_and(|person| person.away),
+                score: standing.score,
+                tally: standing.tally,
+                position: scene.game().place(seat).map(|place| place.position.into()),
+            };
+            let rank = |standing: &Standing| (!standing.finished, standing.score);
+            ranked
+                .insert(ranked.partition_point(|(other, _)| rank(other) >= rank(&standing)), (standing, row));
+        }
+        ranked.into_iter().map(|(_, row)| row).collect()
+    }
+}
+
+fn scene<V: View>(client: &Client<V::Game>, show: Show) -> Option<Scene<'_, V::Game>> {
+    Some(Scene {
+        picture: client.picture()?,
+        people: client.people(),
+        seat: client.seat(),
+        bot_name: V::bot_name,
+        show,
+    })
+}

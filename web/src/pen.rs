@@ -1,0 +1,210 @@
+//! Canvas 2D, in vectors and colours.
+
+use crate::Colour;
+use std::f64::consts::TAU;
+use warpback_core::math::Vec2;
+use web_sys::{CanvasGradient, CanvasRenderingContext2d};
+
+/// Text is laid out at this size and scaled, so that the browser parses one font.
+const FONT_SIZE: f32 = 32.0;
+const FONT: &str =
+    "800 32px ui-rounded, 'Hiragino Maru Gothic ProN', 'M PLUS Rounded 1c', Nunito, system-ui, sans-serif";
+
+/// What a shape is filled or stroked with. A [`Colour`] converts into one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Paint<'a> {
+    /// One colour.
+    Solid(Colour),
+    /// From one point to another, with colours at shares of the way.
+    Linear(Vec2, Vec2, &'a [(f32, Colour)]),
+    /// From a centre out to a radius, with colours at shares of the way.
+    Radial(Vec2, f32, &'a [(f32, Colour)]),
+}
+
+impl From<Colour> for Paint<'_> {
+    fn from(colour: Colour) -> Self {
+        Paint::Solid(colour)
+    }
+}
+
+/// Draws in CSS pixels from the canvas's top left, y downwards, until it is [`moved`](Pen::moved).
+/// Angles are radians, clockwise from the right.
+pub struct Pen {
+    context: CanvasRenderingContext2d,
+    size: Vec2,
+}
+
+impl Pen {
+    pub(crate) fn new(context: CanvasRenderingContext2d) -> Self {
+        Self { context, size: Vec2::ZERO }
+    }
+
+    /// Sets the state that a resize of the canvas wipes.
+    pub(crate) fn resize(&mut self, size: Vec2, pixels: Vec2) {
+        self.size = size;
+        let scale = pixels / size;
+        self.context.set_transform(scale.x.into(), 0.0, 0.0, scale.y.into(), 0.0, 0.0).ok();
+        self.context.set_font(FONT);
+        self.context.set_text_align("center");
+        self.context.set_text_baseline("middle");
+        self.context.set_line_cap("round");
+        self.context.set_line_join("round");
+    }
+
+    /// The canvas's size in CSS pixels.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// Runs `draw` with the origin at `to`, turned by `angle` and then stretched by `scale`.
+    pub fn moved(&self, to: Vec2, angle: f32, scale: Vec2, draw: impl FnOnce()) {
+        self.push(to, angle, scale);
+        draw();
+        self.context.restore();
+    }
+
+    /// Runs `draw` in a world seen with `centre` in the middle of the canvas, at `zoom` pixels a unit.
+    pub fn camera(&self, centre: Vec2, zoom: f32, draw: impl FnOnce()) {
+        self.moved(self.size / 2.0 - centre * zoom, 0.0, Vec2::splat(zoom), draw);
+    }
+
+    /// Runs `draw` at an opacity from 0 to 1.
+    pub fn faded(&self, opacity: f32, draw: impl FnOnce()) {
+        let before = self.context.global_alpha();
+        self.context.set_global_alpha(before * f64::from(opacity.clamp(0.0, 1.0)));
+        draw();
+        self.context.set_global_alpha(before);
+    }
+
+    /// Fills a rectangle.
+    pub fn rect<'a>(&self, corner: Vec2, size: Vec2, paint: impl Into<Paint<'a>>) {
+        self.fill_with(paint.into());
+        self.context.fill_rect(corner.x.into(), corner.y.into(), size.x.into(), size.y.into());
+    }
+
+    /// Fills a circle.
+    pub fn disc<'a>(&self, centre: Vec2, radius: f32, paint: impl Into<Paint<'a>>) {
+        self.oval(centre, Vec2::splat(radius), paint);
+    }
+
+    /// Fills an upright ellipse.
+    pub fn oval<'a>(&self, centre: Vec2, radii: Vec2, paint: impl Into<Paint<'a>>) {
+        self.trace_arc(centre, radii, 0.0, TAU);
+        self.fill_with(paint.into());
+        self.context.fill();
+    }
+
+    /// Strokes a circle.
+    pub fn ring<'a>(&self, centre: Vec2, radius: f32, width: f32, paint: impl Into<Paint<'a>>) {
+        self.trace_arc(centre, Vec2::splat(radius), 0.0, TAU);
+        self.stroke(width, paint.into());
+    }
+
+    /// Strokes a circle between two angles.
+    pub fn arc<'a>(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        angles: [f32; 2],
+        width: f32,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        self.trace_arc(centre, Vec2::splat(radius), angles[0].into(), angles[1].into());
+        self.stroke(width, paint.into());
+    }
+
+    /// Strokes through points, with round ends.
+    pub fn line<'a>(&self, points: &[Vec2], width: f32, paint: impl Into<Paint<'a>>) {
+        self.trace(points);
+        self.stroke(width, paint.into());
+    }
+
+    /// Fills between points.
+    pub fn polygon<'a>(&self, points: &[Vec2], paint: impl Into<Paint<'a>>) {
+        self.trace(points);
+        self.fill_with(paint.into());
+        self.context.fill();
+    }
+
+    /// Writes one centred line, outlined so that it reads on anything.
+    pub fn text(&self, text: &str, centre: Vec2, height: f32, colour: Colour) {
+        self.moved(centre, 0.0, Vec2::splat(height / FONT_SIZE), || {
+            self.stroke_with(7.0, Colour::INK.into());
+            self.context.stroke_text(text, 0.0, 0.0).ok();
+            self.fill_with(colour.into());
+            self.context.fill_text(text, 0.0, 0.0).ok();
+        });
+    }
+
+    /// Marks where the relay last had a body, as [`Scene::ghost`](crate::Scene::ghost) gives it.
+    pub fn ghost(&self, centre: Vec2, radius: f32) {
+        self.disc(centre, radius, Colour::TEAL.alpha(0.22));
+        self.ring(centre, radius, radius * 0.2, Colour::INK.alpha(0.45));
+        self.ring(centre, radius, radius * 0.1, Colour::TEAL);
+    }
+
+    fn push(&self, to: Vec2, angle: f32, scale: Vec2) {
+        let turn = Vec2::from_angle(angle);
+        let (x, y) = (turn * scale.x, turn.perp() * scale.y);
+        self.context.save();
+        self.context.transform(x.x.into(), x.y.into(), y.x.into(), y.y.into(), to.x.into(), to.y.into()).ok();
+    }
+
+    fn trace(&self, points: &[Vec2]) {
+        self.context.begin_path();
+        points.iter().for_each(|point| self.context.line_to(point.x.into(), point.y.into()));
+    }
+
+    fn trace_arc(&self, centre: Vec2, radii: Vec2, from: f64, to: f64) {
+        let (x, y) = (centre.x.into(), centre.y.into());
+        self.context.begin_path();
+        self.context.ellipse(x, y, radii.x.into(), radii.y.into(), 0.0, from, to).ok();
+    }
+
+    fn stroke(&self, width: f32, paint: Paint) {
+        self.stroke_with(width, paint);
+        self.context.stroke();
+    }
+
+    fn stroke_with(&self, width: f32, paint: Paint) {
+        self.context.set_line_width(width.into());
+        match self.gradient(paint) {
+            Ok(gradient) => self.context.set_stroke_style_canvas_gradient(&gradient),
+            Err(colour) => self.context.set_stroke_style_str(&colour.css()),
+        }
+    }
+
+    fn fill_with(&self, paint: Paint) {
+        match self.gradient(paint) {
+            Ok(gradient) => self.context.set_fill_style_canvas_gradient(&gradient),
+            Err(colour) => self.context.set_fill_style_str(&colour.css()),
+        }
+    }
+
+    /// The paint's gradient, or else its one colour. The canvas throws on NaN, so that paints nothing.
+    fn gradient(&self, paint: Paint) -> Result<CanvasGradient, Colour> {
+        let nothing = Colour::INK.alpha(0.0);
+        let (gradient, stops) = match paint {
+            Paint::Solid(colour) => return Err(colour),
+            Paint::Linear(from, to, _) if !(from - to).is_finite() => return Err(nothing),
+            Paint::Linear(from, to, stops) => (
+                self.context.create_linear_gradient(from.x.into(), from.y.into(), to.x.into(), to.y.into()),
+                stops,
+            ),
+            Paint::Radial(centre, radius, stops) => {
+                let (x, y) = (centre.x.into(), centre.y.into());
+                (
+                    self.context
+                        .create_radial_gradient(x, y, 0.0, x, y, radius.into())
+                        .map_err(|_| nothing)?,
+                    stops,
+                )
+            }
+        };
+        for (share, colour) in stops {
+            gradient.add_color_stop(*share, &colour.css()).ok();
+        }
+        Ok(gradient)
+    }
+}

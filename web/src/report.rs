@@ -1,0 +1,94 @@
+//! What crosses to and from the page's script. `www/wasm.d.ts` describes each shape.
+
+use crate::connection::State;
+use serde::{Deserialize, Serialize};
+use warpback_core::{Seat, math::Vec3};
+use wasm_bindgen::JsValue;
+
+pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
+}
+
+#[derive(Deserialize)]
+pub struct StartOptions {
+    pub url: Option<String>,
+    pub room: Option<String>,
+    pub seats: Option<f64>,
+    pub name: String,
+    pub spectate: bool,
+    pub token: Option<String>,
+    pub lang: String,
+}
+
+#[derive(Serialize)]
+pub struct About {
+    pub title: &'static str,
+    pub how_to_play: HowToPlay,
+    pub score_label: &'static str,
+    pub tally_label: &'static str,
+    pub buttons: &'static [&'static str],
+    pub warp_threshold: f32,
+}
+
+#[derive(Serialize)]
+pub struct HowToPlay {
+    pub keys: &'static str,
+    pub touch: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Point {
+    x: f32,
+    y: f32,
+    z: f32,
+}
+
+impl From<Vec3> for Point {
+    fn from(Vec3 { x, y, z }: Vec3) -> Self {
+        Self { x, y, z }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Stats {
+    pub connection: State,
+    pub tick: u32,
+    pub players: u32,
+    pub position: Option<Point>,
+    pub rtt_ms: f64,
+    pub drift: f32,
+    pub warps: u32,
+    pub desyncs: u32,
+    pub down_bytes: f64,
+    pub up_bytes: f64,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub seat: Seat,
+    pub name: String,
+    pub colour: String,
+    pub bot: bool,
+    pub you: bool,
+    pub away: bool,
+    pub score: f64,
+    pub tally: u32,
+    pub position: Option<Point>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum News {
+    Connection { state: State },
+    Welcome { room: String, name: String, seat: Option<Seat>, token: Option<String> },
+    Ready,
+    Ended { reason: &'static str, detail: String },
+    Join { seat: Seat, name: String, you: bool },
+    Leave { seat: Seat, name: String, you: bool },
+    Chat { name: String, seat: Option<Seat>, text: String },
+    ChatLimited,
+    Score { score: f64 },
+    Gameover { score: f64, tally: u32, headline: String, summary: String },
+    Playing,
+    Warp { drift: f32 },
+}

@@ -1,0 +1,83 @@
+//! What a view is shown each frame.
+
+use crate::Lang;
+use warpback_core::{
+    Game, Seat,
+    driver::{Person, Picture},
+    math::Vec3,
+};
+
+/// The page's best guess at the game, and who is looking.
+pub struct Scene<'a, G: Game> {
+    pub(crate) picture: &'a Picture<G>,
+    pub(crate) people: &'a [Person],
+    pub(crate) seat: Option<Seat>,
+    pub(crate) bot_name: fn(Seat, Lang) -> String,
+    pub(crate) show: Show,
+}
+
+/// The page's part of a scene.
+#[derive(Clone, Copy)]
+pub(crate) struct Show {
+    pub lang: Lang,
+    pub ghosts: bool,
+    pub seconds: f32,
+    pub frame_seconds: f32,
+}
+
+impl<'a, G: Game> Scene<'a, G> {
+    /// The predicted state.
+    pub fn game(&self) -> &'a G {
+        &self.picture.predicted.game
+    }
+
+    /// How far this frame is from the tick before [`game`](Self::game) to it, 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        self.picture.fraction
+    }
+
+    /// Where to draw a seat's body: its [`place`](Game::place) between ticks, with corrections blended.
+    pub fn position(&self, seat: Seat) -> Option<Vec3> {
+        self.picture.position(seat)
+    }
+
+    /// Where the relay last had a seat's body, while the net panel asks for ghosts.
+    pub fn ghost(&self, seat: Seat) -> Option<Vec3> {
+        self.picture.confirmed.game.place(seat).filter(|_| self.show.ghosts).map(|place| place.position)
+    }
+
+    /// The player's seat; `None` for a spectator.
+    pub fn seat(&self) -> Option<Seat> {
+        self.seat
+    }
+
+    /// The name of the person or bot in a seat.
+    pub fn name(&self, seat: Seat) -> String {
+        self.person(seat).map_or_else(|| (self.bot_name)(seat, self.show.lang), |person| person.name.clone())
+    }
+
+    /// The page's language.
+    pub fn lang(&self) -> Lang {
+        self.show.lang
+    }
+
+    /// Seconds since the view started, for animation.
+    pub fn seconds(&self) -> f32 {
+        self.show.seconds
+    }
+
+    /// Seconds since the last frame, at most 0.1.
+    pub fn frame_seconds(&self) -> f32 {
+        self.show.frame_seconds
+    }
+
+    /// The share of the way to its goal that something should move this frame, to get halfway in
+    /// `half_life` seconds on any screen.
+    pub fn ease(&self, half_life: f32) -> f32 {
+        1.0 - warpback_core::math::exp(-std::f32::consts::LN_2 * self.show.frame_seconds / half_life)
+    }
+
+    pub(crate) fn person(&self, seat: Seat) -> Option<&Person> {
+        self.people.iter().find(|person| person.seat == seat)
+    }
+}

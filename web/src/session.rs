@@ -1,0 +1,185 @@
+//! The handle that the page's script holds, and the frame loop behind it.
+
+use crate::{
+    Lang, View,
+    page::{AnyPage, Page},
+    report::{About, HowToPlay, to_js},
+    screen::Screen,
+};
+use js_sys::Function;
+use std::{
+    cell::{Cell, RefCell},
+    rc::{Rc, Weak},
+};
+use warpback_core::{Game, driver::Lag, math::Vec2};
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlCanvasElement, Performance, Window};
+
+/// The most delay or stall that can be asked for, which bounds what the simulated link holds.
+const MAX_LAG_MS: f64 = 3000.0;
+
+struct Running {
+    /// `None` once stopped.
+    page: RefCell<Option<Box<dyn AnyPage>>>,
+    listener: Function,
+    window: Window,
+    clock: Performance,
+    on_frame: Closure<dyn Fn()>,
+    frame_request: Cell<i32>,
+}
+
+impl Running {
+    fn request_frame(&self) {
+        self.frame_request
+            .set(self.window.request_animation_frame(self.on_frame.as_ref().unchecked_ref()).unwrap_or(0));
+    }
+
+    fn with<T>(&self, act: impl FnOnce(&mut dyn AnyPage) -> T) -> Option<T> {
+        self.page.borrow_mut().as_mut().map(|page| act(page.as_mut()))
+    }
+
+    /// Acts, and then tells the script, which is free to call back in or to stop the session.
+    fn wake(&self, act: impl FnOnce(&mut dyn AnyPage, f64)) {
+        let news = self.with(|page| {
+            act(page, self.clock.now());
+            std::mem::take(&mut page.shell().news)
+        });
+        for news in news.into_iter().flatten().take_while(|_| self.page.borrow().is_some()) {
+            to_js(&news).and_then(|news| self.listener.call1(&JsValue::NULL, &news)).ok();
+        }
+    }
+}
+
+/// See `about` in `www/wasm.d.ts`.
+pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
+    let text = V::text(Lang::from_code(lang));
+    to_js(&About {
+        title: text.title,
+        how_to_play: HowToPlay { keys: text.with_keys, touch: text.with_touch },
+        score_label: text.score,
+        tally_label: text.tally,
+        buttons: text.buttons,
+        warp_threshold: V::Game::WARP_THRESHOLD,
+    })
+}
+
+/// See `start` in `www/wasm.d.ts`.
+pub fn start<V: View>(
+    options: JsValue,
+    canvas: HtmlCanvasElement,
+    listener: Function,
+) -> Result<Session, JsValue> {
+    let options = serde_wasm_bindgen::from_value(options)?;
+    let window = web_sys::window().ok_or("there is no window")?;
+    let clock = window.performance().ok_or("there is no clock")?;
+    let screen = Screen::new(canvas)?;
+    let running = Rc::new_cyclic(|running: &Weak<Running>| {
+        let (for_frames, for_socket) = (running.clone(), running.clone());
+        let on_frame = Closure::new(move || {
+            if let Some(running) = for_frames.upgrade() {
+                running.request_frame();
+                running.wake(|page, now| page.frame(now));
+            }
+        });
+        let on_socket = Rc::new(move |event| {
+            if let Some(running) = for_socket.upgrade() {
+                running.wake(|page, now| page.hear(event, now));
+            }
+        });
+        let page = Page::<V>::new(options, window.clone(), screen, on_socket, clock.now());
+        let page = RefCell::new(Some(Box::new(page) as _));
+        Running { page, listener, window, clock, on_frame, frame_request: Cell::new(0) }
+    });
+    running.request_frame();
+    Ok(Session(running))
+}
+
+/// See `Session` in `www/wasm.d.ts`, which documents each method.
+#[wasm_bindgen]
+pub struct Session(Rc<Running>);
+
+#[wasm_bindgen]
+#[allow(missing_docs)]
+impl Session {
+    pub fn stop(&self) {
+        self.0.window.cancel_animation_frame(self.0.frame_request.get()).ok();
+        self.0.page.take();
+    }
+
+    pub fn key(&self, code: &str, down: bool) -> bool {
+        self.0.with(|page| page.shell().controls.set_key(code, down)) == Some(true)
+    }
+
+    pub fn release(&self) {
+        self.0.with(|page| page.shell().controls.release());
+    }
+
+    pub fn stick(&self, x: f32, y: f32) {
+        self.0.with(|page| page.shell().controls.set_touch_stick(Vec2::new(x, y)));
+    }
+
+    pub fn button(&self, index: usize, down: bool) {
+        self.0.with(|page| page.shell().controls.set_touch_button(index, down));
+    }
+
+    pub fn pointer(&self, x: f32, y: f32, down: bool) {
+        self.0.with(|page| page.shell().controls.set_pointer(Vec2::new(x, y), down));
+    }
+
+    pub fn set_focused(&self, focused: bool) {
+        self.0.with(|page| page.shell().is_focused = focused);
+    }
+
+    pub fn set_hidden(&self, hidden: bool) {
+        self.0.with(|page| page.set_hidden(hidden, self.0.clock.now()));
+    }
+
+    pub fn set_sound(&self, on: bool) {
+        self.0.with(|page| page.shell().sound.set_on(on));
+    }
+
+    pub fn set_lang(&self, lang: &str) {
+        self.0.with(|page| page.shell().show.lang = Lang::from_code(lang));
+    }
+
+    pub fn again(&self) {
+        self.0.with(|page| page.again());
+    }
+
+    pub fn chat(&self, text: String) {
+        self.0.with(|page| page.shell().say(text));
+    }
+
+    pub fn set_net(&self, delay_ms: f64, jitter_ms: f64, warp_threshold: f32, ghost: bool) {
+        self.0.with(|page| {
+            page.shell().show.ghosts = ghost;
+            page.set_net(Lag { rtt_ms: bounded(delay_ms), jitter_ms: bounded(jitter_ms) }, warp_threshold);
+        });
+    }
+
+    pub fn stall(&self, ms: f64) {
+        self.0.with(|page| page.stall_until(self.0.clock.now() + bounded(ms)));
+    }
+
+    pub fn stats(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.with(|page| page.stats()))
+    }
+
+    pub fn take_peak_drift(&self) -> f32 {
+        self.0.with(|page| page.take_peak_drift()).unwrap_or(0.0)
+    }
+
+    pub fn scoreboard(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.with(|page| page.scoreboard()).unwrap_or_default())
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn bounded(ms: f64) -> f64 {
+    if ms > 0.0 { ms.min(MAX_LAG_MS) } else { 0.0 }
+}

@@ -1,0 +1,63 @@
+//! A WebSocket that is closed and silenced when it is dropped.
+
+use std::rc::Rc;
+use wasm_bindgen::{JsCast, JsValue, closure::Closure};
+use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
+
+pub enum SocketEvent {
+    Open,
+    Message(Vec<u8>),
+    Closed { code: u16, reason: String },
+}
+
+pub type Listener = Rc<dyn Fn(SocketEvent)>;
+
+pub struct Socket {
+    socket: WebSocket,
+    _handlers: [Closure<dyn Fn(JsValue)>; 3],
+}
+
+impl Socket {
+    pub fn open(url: &str, listener: &Listener) -> Result<Self, JsValue> {
+        let socket = WebSocket::new(url)?;
+        socket.set_binary_type(BinaryType::Arraybuffer);
+        let handler = |read: fn(JsValue) -> SocketEvent| {
+            let listener = listener.clone();
+            Closure::<dyn Fn(JsValue)>::new(move |event| listener(read(event)))
+        };
+        let handlers = [handler(|_| SocketEvent::Open), handler(message), handler(closed)];
+        socket.set_onopen(Some(handlers[0].as_ref().unchecked_ref()));
+        socket.set_onmessage(Some(handlers[1].as_ref().unchecked_ref()));
+        socket.set_onclose(Some(handlers[2].as_ref().unchecked_ref()));
+        Ok(Self { socket, _handlers: handlers })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.socket.ready_state() == WebSocket::OPEN
+    }
+
+    /// A send that fails is followed by a close event, which is where it is dealt with.
+    pub fn send(&self, bytes: &[u8]) {
+        self.socket.send_with_u8_array(bytes).ok();
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        self.socket.set_onopen(None);
+        self.socket.set_onmessage(None);
+        self.socket.set_onclose(None);
+        self.socket.close().ok();
+    }
+}
+
+/// A text message is none of ours, and reads as an empty one.
+fn message(event: JsValue) -> SocketEvent {
+    let data = event.unchecked_into::<MessageEvent>().data();
+    SocketEvent::Message(if data.is_object() { js_sys::Uint8Array::new(&data).to_vec() } else { Vec::new() })
+}
+
+fn closed(event: JsValue) -> SocketEvent {
+    let event: CloseEvent = event.unchecked_into();
+    SocketEvent::Closed { code: event.code(), reason: event.reason() }
+}

@@ -1,0 +1,104 @@
+//! What a game must offer the page.
+
+use crate::{Colour, Controls, Pen, Scene, Sound};
+use warpback_core::{Game, Seat, Standing};
+
+/// How a game looks, sounds and is controlled. Its own fields are for show alone, such as a camera.
+pub trait View: Default + 'static {
+    /// The rules.
+    type Game: Game;
+
+    /// For each button, its keys as `KeyboardEvent.code` names them. At most 8.
+    /// The arrows and WASD are always the stick.
+    const BUTTONS: &'static [&'static [&'static str]] = &[];
+
+    /// The words that the page shows round the game.
+    fn text(lang: Lang) -> Text;
+
+    /// Turns the controls into the input for one tick of `seat`.
+    fn input(&mut self, controls: &Controls, game: &Self::Game, seat: Seat) -> <Self::Game as Game>::Input;
+
+    /// Paints the whole canvas, once a frame.
+    fn draw(&mut self, scene: &Scene<Self::Game>, pen: &Pen);
+
+    /// Shows or sounds one of the rules' events. It comes once, however often its tick is re-run.
+    fn event(&mut self, _event: <Self::Game as Game>::Event, _scene: &Scene<Self::Game>, _sound: &Sound) {}
+
+    /// A seat's colour, on the scoreboard too.
+    fn colour(seat: Seat) -> Colour {
+        Colour::of_seat(seat)
+    }
+
+    /// The name of a seat that has no person in it.
+    fn bot_name(seat: Seat, _lang: Lang) -> String {
+        format!("Bot {}", u32::from(seat.0) + 1)
+    }
+
+    /// The words on the card at the end of the player's go.
+    fn game_over(&mut self, _standing: Standing, scene: &Scene<Self::Game>, _sound: &Sound) -> GameOver {
+        GameOver::new(scene.lang().pick("Game over", "ゲームオーバー"), "")
+    }
+}
+
+/// The page's language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lang {
+    /// Also stands in for any language that a game has no words for.
+    English,
+    /// 日本語
+    Japanese,
+}
+
+impl Lang {
+    pub(crate) fn from_code(code: &str) -> Self {
+        if code == "ja" { Self::Japanese } else { Self::English }
+    }
+
+    /// The one of the two that is in this language.
+    pub fn pick<T>(self, english: T, japanese: T) -> T {
+        if self == Self::Japanese { japanese } else { english }
+    }
+}
+
+/// A game's words in one language.
+#[derive(Clone, Copy, Debug)]
+pub struct Text {
+    pub(crate) title: &'static str,
+    pub(crate) with_keys: &'static str,
+    pub(crate) with_touch: &'static str,
+    pub(crate) score: &'static str,
+    pub(crate) tally: &'static str,
+    pub(crate) buttons: &'static [&'static str],
+}
+
+impl Text {
+    /// A title, and one line on how to play.
+    pub const fn new(title: &'static str, how_to_play: &'static str) -> Self {
+        Self { title, with_keys: how_to_play, with_touch: how_to_play, score: "", tally: "", buttons: &[] }
+    }
+
+    /// How to play on a touch screen, and a label for each of [`View::BUTTONS`].
+    pub const fn touch(self, how_to_play: &'static str, buttons: &'static [&'static str]) -> Self {
+        Self { with_touch: how_to_play, buttons, ..self }
+    }
+
+    /// The scoreboard's heads for a [`Standing`]'s score and tally.
+    pub const fn columns(self, score: &'static str, tally: &'static str) -> Self {
+        Self { score, tally, ..self }
+    }
+}
+
+/// The words on the game-over card.
+#[derive(Clone, Debug)]
+pub struct GameOver {
+    pub(crate) headline: String,
+    pub(crate) summary: String,
+}
+
+impl GameOver {
+    /// Both are shown as plain text.
+    pub fn new(headline: impl Into<String>, summary: impl Into<String>) -> Self {
+        Self { headline: headline.into(), summary: summary.into() }
+    }
+}
