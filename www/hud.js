@@ -76,7 +76,7 @@ export class Hud {
     this.#playing = playing;
     this.#context.stage.classList.toggle("playing", playing);
     this.#room.textContent = "";
-    this.#over.replaceChildren();
+    this.#fill(this.#over);
     this.#controls.sync();
     this.#applySound();
   }
@@ -84,7 +84,7 @@ export class Hud {
   /** Sets the line that says why things are as they are. @param {string} message @param {HTMLElement[]} actions */
   note(message, preview = false, ...actions) {
     this.#preview = preview;
-    this.#note.replaceChildren(...(message ? [h("span", "", message), ...actions] : []));
+    this.#fill(this.#note, ...(message ? [h("span", "", message), ...actions] : []));
     this.#note.classList.toggle("preview", preview);
     this.#showState();
   }
@@ -92,12 +92,16 @@ export class Hud {
   /** @param {Notice} notice */
   hear(notice) {
     if (notice.type === "welcome") this.#room.textContent = notice.room;
-    else if (notice.type === "gameover") this.#over.replaceChildren(gameOverCard(this.#context, notice));
-    else if (notice.type === "playing") {
-      if (this.#over.matches(":focus-within")) this.#context.canvas.focus();
-      this.#over.replaceChildren();
-    } else this.#chat.hear(notice);
+    else if (notice.type === "gameover") this.#fill(this.#over, gameOverCard(this.#context, notice));
+    else if (notice.type === "playing") this.#fill(this.#over);
+    else this.#chat.hear(notice);
     this.#showState();
+  }
+
+  /** A button that goes hands its focus to the game. @param {HTMLElement} box @param {HTMLElement[]} content */
+  #fill(box, ...content) {
+    if (box.matches(":focus-within")) this.#context.canvas.focus();
+    box.replaceChildren(...content);
   }
 
   #showState() {

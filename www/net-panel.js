@@ -92,11 +92,11 @@ export async function createNetPanel({ stage, canvas, about, net, signal, sessio
     h("p", "", text.idea),
     graph,
     h("dl", "", ...figures.map((figure, index) => h("div", "", h("dt", "", text.figures[index]), figure))),
+    h("div", "switches", h("label", "", ghost, text.ghost), button(text.stall, () => session()?.stall(STALL_MS))),
+    h("p", "", text.stallHint),
     slider("delay", 0, 500, 10, " ms"),
     slider("jitter", 0, 100, 5, " ms"),
     slider("threshold", notch, notch * 80, notch),
-    h("footer", "", h("label", "", ghost, text.ghost), button(text.stall, () => session()?.stall(STALL_MS))),
-    h("p", "", text.stallHint),
   );
   // After the mouse has set something, the arrow keys go back to steering.
   element.onclick = (event) => event.detail && setTimeout(() => canvas.focus({ preventScroll: true }));

@@ -26,6 +26,8 @@ export class Visit {
   #whyOffline = "";
   /** Empty while watching. */
   #name = "";
+  /** The name of a player who watches only because the room was full. */
+  #waiting = "";
   #online = false;
   #awaitingRoom = false;
   #ready = false;
@@ -158,6 +160,7 @@ export class Visit {
     const { context, hud, seat } = this.#parts;
     const { text } = context;
     const { room, trusted } = this.#config;
+    if (reason === "no_room" && this.#waiting) return this.#play(this.#waiting);
     if (reason === "no_room") {
       this.#run(false);
       this.#awaitingRoom = true;
@@ -190,10 +193,10 @@ export class Visit {
   }
 
   #watchUntilFree() {
-    const name = this.#name;
     const { context, hud } = this.#parts;
+    this.#waiting = this.#name;
     this.#play("");
-    hud.note(context.text.full, false, button(context.text.play, () => this.#play(name)));
+    hud.note(context.text.full, false, button(context.text.play, () => this.#play(this.#waiting)));
   }
 
   /** Tried once, so a relay that disagrees with its own site causes no loop. @param {string} detail */

@@ -70,7 +70,7 @@ class WarpbackGame extends HTMLElement {
       name: get("name"),
       relay: get("relay"),
       trusted: !untrusted.has(this),
-      seats: seats > 0 ? Math.min(seats, 255) : null,
+      seats: seats > 0 ? Math.min(seats, 999) : null,
       spectate: this.hasAttribute("spectate"),
       offline: this.hasAttribute("offline"),
       lang: pickLang(this.closest("[lang]")?.getAttribute("lang")),
