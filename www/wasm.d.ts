@@ -66,7 +66,7 @@ export interface Session {
   chat(text: string): void;
   /** `delay_ms` is added to the round trip. */
   set_net(delay_ms: number, jitter_ms: number, warp_threshold: number, ghost: boolean): void;
-  /** Holds back everything this page sends for a while, so that the relay misses the player's input. */
+  /** Stops the link both ways for a while, so that the page guesses on and the relay misses its input. */
   stall(ms: number): void;
   stats(): Stats;
   /** The largest drift since the last call. */

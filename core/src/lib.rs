@@ -39,7 +39,7 @@ pub mod driver {
     pub use crate::link::{Lag, Link};
     pub use crate::room::{Arrival, MemberId, Occupancy, Room};
     pub use crate::stepper::{Peer, Stepper};
-    pub use crate::text::clean;
+    pub use crate::text::Cleaner;
     pub use crate::wire::{Fault, Greeting, MAX_UP_BYTES, Person, Refusal, Request, Up, encode};
     pub use crate::world::{Change, World, ticks_per_beat};
 }

@@ -14,7 +14,7 @@ use crate::{
     Game, Replication, Seat,
     replication::{Desync, Events, Feed, Replica, Sealed},
     wire::{append, encode, take},
-    world::{Change, World, ticks_per_beat},
+    world::{Change, World, checksum, ticks_per_beat},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -73,7 +73,7 @@ impl<G: Game + Serialize> Feed<G> for MirrorFeed {
     }
 
     fn checksum(world: &World<G>) -> u32 {
-        world.checksum()
+        checksum(&encode(world))
     }
 }
 

@@ -9,32 +9,43 @@ pub const CHAT_LENGTH: usize = 200;
 /// Fits the longest joined emoji. Anything longer is a tower of accents, and keeps only its base.
 const MAX_CHARACTER_BYTES: usize = 40;
 
-/// Drops what cannot be seen or turns text round, collapses spaces, and cuts at `length` characters.
-pub fn clean(text: &str, length: usize) -> String {
-    let visible: String =
-        text.chars().map(|c| if is_blank(c) { ' ' } else { c }).filter(|&c| !is_hidden(c)).collect();
-    let mut characters = Vec::new();
-    for word in visible.split(' ') {
-        let mut seen = word.graphemes(true).filter_map(tidy).peekable();
-        if seen.peek().is_some() && !characters.is_empty() {
-            characters.push(" ");
-        }
-        characters.extend(seen);
-    }
-    characters.truncate(length);
-    characters.concat().trim_end_matches(' ').to_owned()
-}
+/// Cleans text, given a way to split it into characters as people see them.
+/// A page brings the browser's, which spares its download the Unicode tables.
+#[derive(Clone, Copy)]
+pub struct Cleaner(pub fn(&str) -> Vec<String>);
 
-/// `wish`, or `wish 2`, `wish 3` and so on, cut to make room for the number.
-pub fn unique_name(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut name = wish.to_owned();
-    let mut number = 1_u32;
-    while is_taken(&name) {
-        number += 1;
-        let suffix = format!(" {number}");
-        name = clean(wish, NAME_LENGTH - suffix.len()) + &suffix;
+impl Cleaner {
+    /// With tables of its own.
+    pub const NATIVE: Self = Self(|text| text.graphemes(true).map(str::to_owned).collect());
+
+    /// Drops what cannot be seen or turns text round, collapses spaces, and cuts at `length` characters.
+    pub fn clean(self, text: &str, length: usize) -> String {
+        let visible: String =
+            text.chars().map(|c| if is_blank(c) { ' ' } else { c }).filter(|&c| !is_hidden(c)).collect();
+        let words: Vec<Vec<String>> = visible.split(' ').map(self.0).collect();
+        let mut characters = Vec::new();
+        for word in &words {
+            let mut seen = word.iter().filter_map(|character| tidy(character)).peekable();
+            if seen.peek().is_some() && !characters.is_empty() {
+                characters.push(" ");
+            }
+            characters.extend(seen);
+        }
+        characters.truncate(length);
+        characters.concat().trim_end_matches(' ').to_owned()
     }
-    name
+
+    /// `wish`, or `wish 2`, `wish 3` and so on, cut to make room for the number.
+    pub(crate) fn unique_name(self, wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
+        let mut name = wish.to_owned();
+        let mut number = 1_u32;
+        while is_taken(&name) {
+            number += 1;
+            let suffix = format!(" {number}");
+            name = self.clean(wish, NAME_LENGTH - suffix.len()) + &suffix;
+        }
+        name
+    }
 }
 
 /// One character as people see it, less any glue that glues nothing.
@@ -85,6 +96,10 @@ mod tests {
 
     const FAMILY: &str = "👨‍👩‍👧‍👦";
 
+    fn clean(text: &str, length: usize) -> String {
+        Cleaner::NATIVE.clean(text, length)
+    }
+
     #[test]
     fn direction_marks_zero_widths_and_line_breaks_go() {
         assert_eq!(clean("\u{202e}A\u{200b}n\u{200d}n\u{200c}\u{2066}", 16), "Ann");
@@ -121,8 +136,8 @@ mod tests {
 
     #[test]
     fn duplicates_get_a_suffix_within_the_limit() {
-        assert_eq!(unique_name("Ann", |name| ["Ann", "Ann 2"].contains(&name)), "Ann 3");
+        assert_eq!(Cleaner::NATIVE.unique_name("Ann", |name| ["Ann", "Ann 2"].contains(&name)), "Ann 3");
         let long = FAMILY.repeat(16);
-        assert_eq!(unique_name(&long, |name| name == long), FAMILY.repeat(14) + " 2");
+        assert_eq!(Cleaner::NATIVE.unique_name(&long, |name| name == long), FAMILY.repeat(14) + " 2");
     }
 }

@@ -1,6 +1,10 @@
 //! A game together with who is holding what: the thing that room and page both step.
 
-use crate::{Game, Seat, Setup, Tick, tick::Emitted};
+use crate::{
+    Game, Seat, Setup, Tick,
+    replication::{Feed, FeedOf},
+    tick::Emitted,
+};
 use serde::{Deserialize, Serialize};
 use std::hash::Hasher;
 
@@ -85,15 +89,13 @@ impl<G: Game> World<G> {
         self.game.step(&mut Tick { number: self.tick, inputs: &self.inputs, events });
     }
 
-    /// FNV-1a over the serialised world, folded to 32 bits.
-    pub fn checksum(&self) -> u32
-    where
-        G: Serialize,
-    {
-        checksum(&crate::wire::encode(self))
+    /// A checksum of all of it.
+    pub fn checksum(&self) -> u32 {
+        FeedOf::<G>::checksum(self)
     }
 }
 
+/// FNV-1a, folded to 32 bits.
 pub(crate) fn checksum(bytes: &[u8]) -> u32 {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(bytes);

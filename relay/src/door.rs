@@ -8,7 +8,7 @@ use crate::{
 use hyper::upgrade::OnUpgrade;
 use std::{future::poll_fn, time::Duration};
 use unicode_normalization::UnicodeNormalization;
-use warpback_core::driver::{Fault, Greeting, Refusal, Request, clean};
+use warpback_core::driver::{Cleaner, Fault, Greeting, Refusal, Request};
 
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_ROOM_NAME: usize = 32;
@@ -45,8 +45,8 @@ fn read(bytes: &[u8], directory: &Directory) -> Result<(usize, Request), Fault> 
 
 /// Friends meet however they type a name: in any case, and in full or half width.
 fn room_name(typed: &str) -> Result<String, Fault> {
-    let name = clean(&typed.nfkc().collect::<String>().to_lowercase(), MAX_ROOM_NAME + 1);
-    if name.is_empty() || clean(&name, MAX_ROOM_NAME) != name {
+    let name = Cleaner::NATIVE.clean(&typed.nfkc().collect::<String>().to_lowercase(), MAX_ROOM_NAME + 1);
+    if name.is_empty() || Cleaner::NATIVE.clean(&name, MAX_ROOM_NAME) != name {
         return Err(Fault(Refusal::BadRoom, "a room's name must have 1 to 32 visible characters"));
     }
     Ok(name)

@@ -21,7 +21,7 @@ use tokio::{
 use tokio_tungstenite::tungstenite::{Bytes, Message};
 use warpback_core::{
     Game, Setup,
-    driver::{Arrival, Fault, MemberId, Refusal, Room},
+    driver::{Arrival, Cleaner, Fault, MemberId, Refusal, Room},
 };
 
 /// A browser answers pings without the page's timers, so a hidden tab stays. Proxies see traffic, too.
@@ -72,7 +72,7 @@ struct RoomTask<G: Game> {
 pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Opening) {
     tracing::info!(game = G::NAME, room = key.1, seats, "room opened");
     let mut task = RoomTask::<G> {
-        room: Room::new(&key.1, &Setup::new(seats, random()), 0.0),
+        room: Room::new(&key.1, &Setup::new(seats, random()), Cleaner::NATIVE, 0.0),
         key,
         directory: directory.clone(),
         opened: Instant::now(),

@@ -1,11 +1,17 @@
 //! Carries a client's bytes to a relay, or to a room in the page, through the simulated link.
 
 use crate::socket::{Listener, Socket, SocketEvent};
+use js_sys::{
+    Array,
+    Intl::{SegmentData, Segmenter},
+    Object,
+};
 use serde::Serialize;
 use warpback_core::{
     Game, Setup,
-    driver::{Arrival, Client, Greeting, Lag, Link, Refusal, Room},
+    driver::{Arrival, Cleaner, Client, Greeting, Lag, Link, Refusal, Room},
 };
+use wasm_bindgen::JsCast;
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
 /// The wait before another attempt doubles from the first to the last, and each is spread by half.
@@ -69,7 +75,12 @@ impl<G: Game> Connection<G> {
             (State::Connecting, Far::Waiting { until: now })
         } else {
             client.connect(now);
-            let room = Box::new(Room::new("offline", &Setup::new(G::SEATS.grant(seats), seed()), now));
+            let room = Box::new(Room::new(
+                "offline",
+                &Setup::new(G::SEATS.grant(seats), seed()),
+                Cleaner(characters),
+                now,
+            ));
             (State::Offline, Far::Local { room, has_greeted: false })
         };
         let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));
@@ -162,4 +173,9 @@ impl<G: Game> Far<G> {
             Far::Waiting { .. } | Far::Nothing => {}
         }
     }
+}
+
+fn characters(text: &str) -> Vec<String> {
+    let segments = Array::from(&Segmenter::new(&Array::new(), &Object::new()).segment(text));
+    segments.iter().map(|data| data.unchecked_into::<SegmentData>().segment().into()).collect()
 }

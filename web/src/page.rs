@@ -199,6 +199,7 @@ impl<V: View> AnyPage for Page<V> {
 
     fn stall_until(&mut self, time: f64) {
         self.connection.up.stall_until(time);
+        self.connection.down.stall_until(time);
     }
 
     fn again(&mut self) {

@@ -11,7 +11,7 @@ mod seating;
 use crate::{
     Game, Setup,
     replication::{Events, Feed, FeedOf},
-    text::{CHAT_LENGTH, clean},
+    text::{CHAT_LENGTH, Cleaner},
     wire::{Down, Fault, MAX_UP_BYTES, Refusal, Request, Up, encode, whole},
     world::{Change, World, tick_ms, ticks_per_beat},
 };
@@ -58,6 +58,7 @@ pub struct Occupancy {
 /// One running game.
 pub struct Room<G: Game> {
     name: String,
+    cleaner: Cleaner,
     world: World<G>,
     feed: FeedOf<G>,
     seating: Seating<G>,
@@ -74,9 +75,10 @@ pub struct Room<G: Game> {
 
 impl<G: Game> Room<G> {
     /// A room whose tick 0 is `now`.
-    pub fn new(name: &str, setup: &Setup, now: f64) -> Self {
+    pub fn new(name: &str, setup: &Setup, cleaner: Cleaner, now: f64) -> Self {
         Self {
             name: name.to_owned(),
+            cleaner,
             world: World::new(setup),
             feed: FeedOf::<G>::default(),
             seating: Seating::new(setup.seats()),
@@ -96,11 +98,6 @@ impl<G: Game> Room<G> {
     /// For tests that stage a scene. Pages see the change only in their next snapshot.
     pub fn world_mut(&mut self) -> &mut World<G> {
         &mut self.world
-    }
-
-    /// A checksum of the whole world.
-    pub fn checksum(&self) -> u32 {
-        FeedOf::<G>::checksum(&self.world)
     }
 
     /// How full it is.
@@ -235,7 +232,7 @@ impl<G: Game> Room<G> {
     }
 
     fn chat(&mut self, index: usize, text: &str, now: f64) {
-        let (sender, text) = (&mut self.members[index], clean(text, CHAT_LENGTH));
+        let (sender, text) = (&mut self.members[index], self.cleaner.clean(text, CHAT_LENGTH));
         if text.is_empty() {
             return;
         } else if !sender.chat.spend(CHAT, now) {
@@ -260,7 +257,7 @@ impl<G: Game> Room<G> {
         // A player's name is not held up by their own preview of the room, which may not have closed yet.
         let watching = self.members.iter().filter(|member| request.spectate && member.seat.is_none());
         let taken: Vec<&str> = seated.chain(watching.map(|member| member.name.as_str())).collect();
-        name_for(&request.name, request.spectate, &taken)
+        name_for(self.cleaner, &request.name, request.spectate, &taken)
     }
 
     fn index_of(&self, id: MemberId) -> Option<usize> {

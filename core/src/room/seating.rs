@@ -3,7 +3,7 @@
 use super::inputs::InputQueue;
 use crate::{
     Game, Seat,
-    text::{NAME_LENGTH, clean, unique_name},
+    text::{Cleaner, NAME_LENGTH},
     wire::Person,
 };
 
@@ -80,12 +80,12 @@ impl<G: Game> Seating<G> {
 }
 
 /// The name that a newcomer gets: clean, not blank, and none of `taken`.
-pub fn name_for(wish: &str, spectate: bool, taken: &[&str]) -> String {
-    let wish = clean(wish, NAME_LENGTH);
+pub fn name_for(cleaner: Cleaner, wish: &str, spectate: bool, taken: &[&str]) -> String {
+    let wish = cleaner.clean(wish, NAME_LENGTH);
     let wish = match (wish.is_empty(), spectate) {
         (false, _) => &wish,
         (true, false) => "Player",
         (true, true) => "Guest",
     };
-    unique_name(wish, |name| taken.iter().any(|other| other.eq_ignore_ascii_case(name)))
+    cleaner.unique_name(wish, |name| taken.iter().any(|other| other.eq_ignore_ascii_case(name)))
 }

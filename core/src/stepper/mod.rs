@@ -8,6 +8,7 @@ use crate::{
     client::{Client, Notice},
     link::{Lag, Link},
     room::{Arrival, MemberId, Room},
+    text::Cleaner,
     wire::{Fault, Greeting, Request},
 };
 
@@ -61,7 +62,7 @@ pub struct Stepper<G: Game> {
 impl<G: Game> Stepper<G> {
     /// An empty room. The seed decides everything.
     pub fn new(seats: u16, seed: u64) -> Self {
-        let room = Room::new("stepper", &Setup::new(seats, seed), 0.0);
+        let room = Room::new("stepper", &Setup::new(seats, seed), Cleaner::NATIVE, 0.0);
         Self { room, peers: Vec::new(), now: 0.0, seed, connections: 0 }
     }
 

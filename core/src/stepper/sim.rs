@@ -111,7 +111,7 @@ impl Sim {
             down_bytes_per_client_s: down as f64 / client_seconds,
             up_bytes_per_client_s: up as f64 / client_seconds,
             game_overs,
-            checksum: format!("{:08x}", stepper.room.checksum()),
+            checksum: format!("{:08x}", stepper.room.world().checksum()),
         })
     }
 

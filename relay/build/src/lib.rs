@@ -16,7 +16,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Small and quick to load, whatever the outer build's profile. A panic is a trap, with no unwinding code.
 const PROFILE: [&str; 6] =
-    ["opt-level='s'", "lto='fat'", "codegen-units=1", "panic='abort'", "debug=false", "strip='debuginfo'"];
+    ["opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'", "debug=false", "strip='debuginfo'"];
 
 /// What cargo sets for a build script, but which is meant for the native build alone.
 const NATIVE_ONLY: [&str; 4] =
@@ -63,7 +63,17 @@ pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
         .omit_default_module_path(true)
         .remove_name_section(true)
         .remove_producers_section(true);
-    bindgen.generate(&out)
+    bindgen.generate(&out)?;
+    trim_script(&out.join(format!("{name}.js")))
+}
+
+/// The generated script's comments and indentation are part of every visitor's download.
+fn trim_script(path: &Path) -> Result<()> {
+    let script = fs::read_to_string(path)?;
+    let is_code = |line: &&str| {
+        !line.is_empty() && !["/**", "* ", "*/", "//"].iter().any(|mark| line.starts_with(mark))
+    };
+    Ok(fs::write(path, script.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n"))?)
 }
 
 fn ensure_target() -> Result<()> {

@@ -9,7 +9,7 @@ use warpback_core::{Dice, Seat, Stick};
 pub struct Bot {
     dice: Dice,
     caution: f32,
-    target: Option<Seat>,
+    pub target: Option<Seat>,
     grudge_ticks: u32,
     dazed_ticks: u16,
 }

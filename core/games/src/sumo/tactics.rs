@@ -18,7 +18,14 @@ impl Sumo {
             .filter(|(other, ball)| *other != seat && ball.is_playing() && ball.survived >= NEWCOMER_TICKS);
         let costs = rivals.map(|(other, ball)| {
             let lure = if Some(other) == leader { CROWN_LURE } else { 0.0 } + 0.4 * ball.position.length();
-            (other, own.gap_to(ball) - lure + dice.between(0.0, 500.0))
+            let hunters = self
+                .balls
+                .iter()
+                .filter(|ball| ball.bot.as_ref().is_some_and(|bot| bot.target == Some(other)));
+            (
+                other,
+                own.gap_to(ball) - lure + hunters.count() as f32 * CROWD_PENALTY + dice.between(0.0, 500.0),
+            )
         });
         costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other)
     }

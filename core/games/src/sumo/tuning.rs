@@ -45,10 +45,12 @@ pub(super) const BOT_REST_TICKS: u16 = 75;
 /// How long a bot keeps one target.
 pub(super) const BOT_GRUDGE_TICKS: (u32, u32) = (70, 190);
 /// Ticks without control for each unit of speed that a hit gave a bot: its stand-in for reaction time.
-pub(super) const BOT_DAZE: f32 = 1.5;
+pub(super) const BOT_DAZE: f32 = 0.8;
 /// Bots leave a ball alone for this long after it lands.
 pub(super) const NEWCOMER_TICKS: u32 = 150;
 /// A bot turns back when it could not stop this far short of the edge. The least is for the boldest.
-pub(super) const BOT_CAUTION: (f32, f32) = (70.0, 190.0);
+pub(super) const BOT_CAUTION: (f32, f32) = (130.0, 260.0);
 /// The leader counts as this much nearer when a target is chosen.
-pub(super) const CROWN_LURE: f32 = 350.0;
+pub(super) const CROWN_LURE: f32 = 200.0;
+/// And a ball counts as this much further for each bot that is after it already, so that fights spread out.
+pub(super) const CROWD_PENALTY: f32 = 300.0;

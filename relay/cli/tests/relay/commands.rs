@@ -1,0 +1,73 @@
+//! The command line.
+
+use super::*;
+
+pub fn json_of(arguments: &[&str]) -> Value {
+    let output = warpback(arguments).arg("--json").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[track_caller]
+pub fn assert_one_line(arguments: &[&str], cause: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let output = warpback(arguments).current_dir(&folder).output().unwrap();
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && output.stdout.is_empty(), "{arguments:?}");
+    assert!(error.lines().count() == 1 && error.contains(cause), "{arguments:?}: {error}");
+}
+
+#[test]
+fn a_fault_is_one_clear_line() {
+    let relay = Relay::start();
+    assert_one_line(&["serve", "--listen", &relay.address], "the port is in use");
+    assert_one_line(&["--listen", "8080"], "give a host and a port");
+    assert_one_line(&["sim", "judo"], "no game called \"judo\"; the games are: sumo");
+    assert_one_line(&["sim", "sumo", "--players", "33"], "players must be from 1 to 32");
+    assert_one_line(&["sim", "sumo", "--rtt", "fast"], "invalid value 'fast' for '--rtt <MS>'");
+    assert_one_line(&["sim"], "<GAME>");
+    assert_one_line(&["export", "site", "--relay", "games.example"], "give its http address");
+    assert_one_line(&["export", env!("CARGO_BIN_EXE_warpback")], "cannot write");
+}
+
+#[test]
+fn sim_reports_the_documented_keys() {
+    let report = json_of(&[
+        "sim",
+        "sumo",
+        "--players",
+        "3",
+        "--rtt",
+        "80",
+        "--jitter",
+        "5",
+        "--seconds",
+        "5",
+        "--seed",
+        "9",
+    ]);
+    for key in [
+        "desyncs",
+        "warps",
+        "drift_p99",
+        "others_error_p99",
+        "warp_threshold",
+        "down_bytes_per_client_s",
+        "up_bytes_per_client_s",
+    ] {
+        assert!(report[key].is_number(), "{key}");
+    }
+    assert_eq!(report["checksum"].as_str().map(str::len), Some(8));
+}
+
+#[test]
+fn export_names_its_relay_and_leaves_other_files_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("CNAME"), "mine").unwrap();
+    json_of(&["export", folder.path().to_str().unwrap(), "--relay", "https://games.example/arcade"]);
+    let read = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
+    let site: Value = serde_json::from_slice(&read("site.json")).unwrap();
+    assert_eq!(site["relay"], "https://games.example/arcade/");
+    assert!(read(site["games"][0]["wasm"].as_str().unwrap()).starts_with(b"\0asm"));
+    assert_eq!(read("CNAME"), b"mine");
+}

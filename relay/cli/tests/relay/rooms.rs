@@ -1,0 +1,59 @@
+//! Who goes into which room.
+
+use super::*;
+use serde_json::json;
+
+#[test]
+fn a_crowd_from_one_address_fills_public_rooms_one_after_another() {
+    let relay = Relay::start();
+    let mut crowd: Vec<_> = (0..20).map(|_| relay.join(None)).collect();
+    let rooms: Vec<_> = crowd.iter_mut().map(|visitor| visitor.welcome().0).collect();
+    let sizes =
+        ["public-1", "public-2", "public-3"].map(|name| rooms.iter().filter(|room| *room == name).count());
+    assert_eq!(sizes, [8, 8, 4]);
+    assert_eq!(relay.join(Some("public-1")).welcome().0, "public-3", "an invitation to a full public room");
+}
+
+#[test]
+fn a_named_room_is_made_on_demand_in_any_case_or_width_and_closed_when_empty() {
+    let relay = Relay::start();
+    let mut friends = ["Friends 1", " ＦＲＩＥＮＤＳ　１"].map(|name| relay.join(Some(name)));
+    assert_eq!(friends.each_mut().map(|friend| friend.welcome().0), ["friends 1"; 2]);
+    let listing = json!({ "game": "sumo", "room": "friends 1", "public": false, "players": 2, "seats": 8, "spectators": 0 });
+    assert_eq!(relay.json("/api/rooms"), json!({ "rooms": [listing] }));
+    drop(friends);
+    eventually(json!({ "rooms": [] }), || relay.json("/api/rooms"));
+}
+
+#[test]
+fn a_full_named_room_refuses_players_but_not_spectators_or_its_own() {
+    let relay = Relay::start();
+    let duel = Request { room: Some("duel".into()), seats: Some(1), ..Request::default() };
+    let mut first = relay.visit::<Sumo>(duel.clone());
+    let (_, token) = first.welcome();
+    assert_eq!(closed(&mut relay.visit::<Sumo>(duel.clone()).socket).0, 4004);
+    assert_eq!(relay.visit::<Sumo>(Request { spectate: true, ..duel.clone() }).welcome().1, None);
+    assert_eq!(relay.visit::<Sumo>(Request { token: token.clone(), ..duel }).welcome().1, token);
+    assert_eq!(closed(&mut first.socket), (4005, "another tab has taken this seat".into()));
+}
+
+#[test]
+fn watching_never_makes_a_room() {
+    let relay = Relay::start();
+    for room in [None, Some("nobody".into())] {
+        assert_eq!(
+            closed(&mut relay.visit::<Sumo>(Request { room, spectate: true, ..Request::default() }).socket).0,
+            4003
+        );
+    }
+    assert_eq!(relay.json("/api/rooms"), json!({ "rooms": [] }));
+}
+
+#[test]
+fn a_blank_or_overlong_room_name_is_refused_with_the_limit() {
+    let relay = Relay::start();
+    for name in [" \u{200b}".into(), "x".repeat(33)] {
+        let (code, reason) = closed(&mut relay.join(Some(&name)).socket);
+        assert!(code == 4006 && reason.contains("1 to 32"), "{reason}");
+    }
+}

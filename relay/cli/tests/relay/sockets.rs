@@ -1,0 +1,84 @@
+//! Routes, and sockets that misbehave.
+
+use super::*;
+
+#[test]
+fn the_site_is_served_with_types_cors_and_hashed_names() {
+    let relay = Relay::start();
+    assert_eq!(relay.get("/healthz").1, "ok\n");
+    let wasm = format!("/{}", relay.json("/site.json")["games"][0]["wasm"].as_str().unwrap());
+    for (path, wanted) in [
+        ("/?game=sumo", "content-type: text/html"),
+        ("/warpback.js", "content-type: text/javascript"),
+        ("/warpback.js", "access-control-allow-origin: *"),
+        ("/warpback.js", "cache-control: no-cache"),
+        (&wasm, "content-type: application/wasm"),
+        (&wasm, "immutable"),
+        ("/../Cargo.toml", "404 Not Found"),
+        ("/ws", "426 Upgrade Required"),
+    ] {
+        let (head, _) = relay.get(path);
+        assert!(head.contains(wanted), "{path}: {head}");
+    }
+}
+
+#[test]
+fn a_bad_greeting_is_refused_with_a_reason() {
+    let relay = Relay::start();
+    for (greeting, code, cause) in [
+        (&b"hello"[..], 4000, "not a greeting"),
+        (b"WARP\x01\x04sumo\x01", 4000, "decoded"),
+        (b"WARP\x7f\x04sumo\x01", 4001, "protocols"),
+        (b"WARP\x01\x04sumo\x7f\0\0\0\0\0\0", 4001, "rules"),
+        (b"WARP\x01\x04judo\x01\0\0\0\0\0\0", 4002, "game"),
+    ] {
+        let mut socket = relay.socket();
+        socket.send(Message::binary(greeting)).unwrap();
+        let found = closed(&mut socket);
+        assert!(found.0 == code && found.1.contains(cause), "{found:?}");
+    }
+}
+
+#[test]
+fn a_malformed_or_oversized_message_closes_that_socket_alone() {
+    let relay = Relay::start();
+    let mut bystander = relay.join(None);
+    bystander.welcome();
+    for (message, times, code, cause) in [
+        (Message::binary(vec![0xff; 20]), 1, 4000, "decoded"),
+        (Message::text("{}"), 1, 4000, "binary"),
+        (Message::binary(vec![0; 2049]), 1, 1009, "2048 bytes"),
+        (Message::binary(vec![0; 1 << 20]), 1, 1009, "2048 bytes"),
+        (Message::Ping(Default::default()), 300, 4007, "pings"),
+    ] {
+        let mut offender = relay.join(None);
+        offender.welcome();
+        (0..times).for_each(|_| offender.socket.send(message.clone()).unwrap());
+        let found = closed(&mut offender.socket);
+        assert!(found.0 == code && found.1.contains(cause), "{found:?}");
+    }
+    bystander.assert_alive();
+}
+
+#[test]
+fn a_hidden_tab_is_kept_by_pings_alone() {
+    let relay = Relay::start();
+    let mut visitor = relay.join(None);
+    visitor.welcome();
+    visitor.client.set_hidden(true, 0.0);
+    visitor.flush();
+    while !visitor.socket.read().unwrap().is_ping() {}
+    visitor.client.set_hidden(false, visitor.started.elapsed().as_secs_f64() * 1000.0);
+    visitor.assert_alive();
+}
+
+#[test]
+fn ctrl_c_tells_every_page_and_exits_cleanly() {
+    let mut relay = Relay::start();
+    let (mut player, mut silent) = (relay.join(None), relay.socket());
+    player.welcome();
+    assert!(relay.interrupt().success());
+    for socket in [&mut player.socket, &mut silent] {
+        assert_eq!(closed(socket), (1001, "the relay is stopping".into()));
+    }
+}

@@ -1,0 +1,133 @@
+//! Pages that lie, and bytes that are wrong.
+
+use super::*;
+use proptest::{prelude::*, test_runner::RngSeed};
+use warpback_core::{
+    Game, Sim,
+    driver::{Greeting, Refusal, Up, encode},
+};
+
+#[test]
+fn a_tampered_page_is_warped_and_mended_and_changes_nothing_for_others() {
+    let play = |tampers: bool| {
+        let mut stepper = Stepper::<Sumo>::new(2, 1);
+        for _ in 0..2 {
+            let peer = stepper.add(named("Ann"), lag(150.0));
+            stepper.peers[peer].hands = Box::new(|_, _, tick| push(Vec2::from_angle(tick as f32 * 0.3)));
+        }
+        stepper.run(3000);
+        if tampers {
+            let picture = stepper.peers[0].client.picture_mut().unwrap();
+            for world in [&mut picture.confirmed, &mut picture.predicted] {
+                let ball = &mut world.game.balls[0];
+                ball.position -= ball.position.normalize() * 200.0;
+            }
+        }
+        stepper.run(3000);
+        stepper
+    };
+    let (honest, tampered) = (play(false), play(true));
+    let confirmed = |stepper: &Stepper<Sumo>, peer: usize| {
+        stepper.peers[peer].client.picture().unwrap().confirmed.checksum()
+    };
+    let tally = |peer: usize| tampered.peers[peer].client.tally();
+    // The cheat's ball jumps twice: when it is moved, and when it is put back.
+    assert_eq!((tally(0).desyncs, tally(0).warps, tally(1).desyncs, tally(1).warps), (1, 2, 0, 0));
+    assert_eq!(tampered.room.world().checksum(), honest.room.world().checksum());
+    assert_eq!([0, 1].map(|peer| confirmed(&tampered, peer)), [0, 1].map(|peer| confirmed(&honest, peer)));
+}
+
+#[test]
+fn inputs_sent_ten_times_as_fast_move_a_ball_no_faster() {
+    let travel = |messages_a_beat: u32| {
+        let mut stepper = Stepper::<Sumo>::new(1, 1);
+        stepper.add(named("Ann"), lag(0.0));
+        stepper.run(2000);
+        stepper.peers[0].is_frozen = true;
+        let (from, first) = (ball(&stepper, 0).position, stepper.room.world().tick + 1);
+        for beat in 0..20 {
+            for message in 0..messages_a_beat {
+                let confirmed = first + (beat * messages_a_beat + message) * 3;
+                let inputs = (0..3).map(|after| (after, push(-from.normalize()))).collect();
+                stepper.peers[0]
+                    .up
+                    .send(stepper.now, encode(&Up::<Sumo>::Report { stamp: 0, confirmed, inputs }));
+            }
+            stepper.run(50);
+        }
+        assert_eq!(stepper.peers[0].fault, None);
+        ball(&stepper, 0).position.distance(from)
+    };
+    assert!(travel(1) > 400.0);
+    assert_eq!(travel(10), travel(1));
+}
+
+#[test]
+fn a_bad_message_closes_that_connection_alone_with_a_reason() {
+    let heartbeat = encode(&Up::<Sumo>::Report { stamp: 0, confirmed: 0, inputs: vec![] });
+    for (messages, refusal) in [
+        (vec![vec![]], Refusal::Malformed),
+        (vec![vec![0xff; 9]], Refusal::Malformed),
+        (vec![[&heartbeat[..], &[0]].concat()], Refusal::Malformed),
+        (vec![vec![0; 2049]], Refusal::Oversized),
+        (vec![heartbeat.clone(); 1000], Refusal::Flooding),
+    ] {
+        let mut stepper = Stepper::<Sumo>::new(8, 1);
+        for _ in 0..2 {
+            stepper.add(named("Ann"), lag(0.0));
+        }
+        stepper.run(200);
+        messages.into_iter().for_each(|message| stepper.peers[0].up.send(200.0, message));
+        stepper.run(2000);
+        assert_eq!(stepper.peers[0].fault.map(|fault| fault.0), Some(refusal));
+        assert_eq!((stepper.peers[1].fault, stepper.peers[1].client.tally().desyncs), (None, 0));
+    }
+}
+
+#[test]
+fn the_greeting_keeps_its_shape() {
+    assert_eq!(
+        encode(&Greeting::of::<Sumo>()),
+        [b"WARP\x01\x04sumo", &[Sumo::RULES_VERSION as u8][..]].concat()
+    );
+    assert_eq!(Greeting::parse(b"WARP\x63\x04sumo\x01 anything").unwrap_err().0, Refusal::Versions);
+}
+
+/// Spoils bytes of the messages that pass one way, and then checks that the other pages played on in step.
+pub fn survives_damage<G: warpback_core::Scripted>(seed: u64, upwards: bool, damage: &[(usize, u8)]) {
+    let mut sim = Sim::default();
+    (sim.players, sim.rtt_ms, sim.jitter_ms, sim.seed) = (2, 20, 0, seed);
+    let mut stepper = sim.stepper::<G>().unwrap();
+    for &(at, byte) in damage {
+        let peer = &mut stepper.peers[0];
+        if peer.fault.is_some() || byte % 4 == 0 {
+            stepper.connect(0);
+        }
+        let until = stepper.now + 120.0;
+        let peer = &mut stepper.peers[0];
+        if upwards { &mut peer.up } else { &mut peer.down }.stall_until(until + 1.0);
+        stepper.run(120);
+        let peer = &mut stepper.peers[0];
+        let link = if upwards { &mut peer.up } else { &mut peer.down };
+        let held: Vec<_> = std::iter::from_fn(|| link.receive(f64::MAX)).collect();
+        for (_, mut message) in held {
+            let at = at % message.len();
+            message[at] = byte;
+            link.send(until, message);
+        }
+        stepper.run(150);
+    }
+    let bystander = &stepper.peers[1];
+    assert_eq!((bystander.fault, bystander.client.tally().desyncs), (None, 0));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn damaged_messages_panic_neither_side(
+        seed: u64, upwards: bool, damage in prop::collection::vec((0..2000_usize, any::<u8>()), 12),
+    ) {
+        survives_damage::<Sumo>(seed, upwards, &damage);
+    }
+}

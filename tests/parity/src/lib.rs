@@ -1,0 +1,45 @@
+//! A long match in a full room, where scripted people come and go among bots.
+
+use warpback_core::{
+    Controls, Dice, Game, Player, Scripted, Seat, Setup,
+    driver::{Change, World},
+};
+use warpback_games::sumo::{self, Sumo};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Plays `ticks` of a game, and returns its checksum and then how many joins, leaves and hits there were.
+#[wasm_bindgen]
+pub fn play(game: &str, ticks: u32) -> Vec<u32> {
+    match game {
+        Sumo::NAME => play_as::<Sumo>(ticks, |event| matches!(event, sumo::Event::Hit(..))).to_vec(),
+        _ => Vec::new(),
+    }
+}
+
+fn play_as<G: Scripted>(ticks: u32, is_hit: fn(&G::Event) -> bool) -> [u32; 4] {
+    const PEOPLE: u16 = 24;
+    let mut world = World::<G>::new(&Setup::new(G::SEATS.most(), 2));
+    let controls = |seat: u16| if seat.is_multiple_of(2) { Controls::Keys } else { Controls::Stick };
+    let mut players: Vec<_> = (0..PEOPLE).map(|seat| Player::new(controls(seat), seat.into())).collect();
+    let (mut dice, mut events) = (Dice::new(3), Vec::new());
+    let (mut joins, mut leaves, mut hits) = (0, 0, 0);
+    for tick in 0..ticks {
+        if dice.chance(0.02) {
+            let seat = Seat(dice.below(PEOPLE.into()) as u16);
+            let (change, count) = match world.input(seat) {
+                None => (Change::Join(seat), &mut joins),
+                Some(_) => (Change::Leave(seat), &mut leaves),
+            };
+            world.apply(&change);
+            *count += 1;
+        }
+        for (seat, player) in world.seats().zip(&mut players) {
+            (player.seat, player.tick) = (seat, tick);
+            world.apply(&Change::Input(seat, world.game.play(player)));
+            G::again().into_iter().for_each(|again| world.apply(&Change::Command(seat, again)));
+        }
+        world.step(&mut events);
+        hits += events.drain(..).filter(|emitted| is_hit(&emitted.event)).count() as u32;
+    }
+    [world.checksum(), joins, leaves, hits]
+}

@@ -1,0 +1,14 @@
+//! `parity GAME TICKS DIR` writes the match's wasm into DIR, and prints what native code makes of it.
+
+use std::{env, fs, path::Path};
+
+fn main() -> anyhow::Result<()> {
+    let [_, game, ticks, folder] = &env::args().collect::<Vec<_>>()[..] else {
+        anyhow::bail!("usage: parity GAME TICKS DIR");
+    };
+    for file in ["parity.js", "parity_bg.wasm"] {
+        fs::copy(Path::new(env!("OUT_DIR")).join(file), Path::new(folder).join(file))?;
+    }
+    println!("{:?}", warpback_parity::play(game, ticks.parse()?));
+    Ok(())
+}
