@@ -38,7 +38,7 @@ export default {
   replaced: "Another tab has taken your seat.",
   versions: "This relay runs a different version of the game.",
   unknown_game: "This relay does not run this game.",
-  bad_room: "That room name will not do. Try a short one, in letters and digits.",
+  bad_room: "A room name needs 1 to 32 characters.",
   malformed: "The relay could not understand this page.",
   noSuchGame: (/** @type {string} */ game, /** @type {string} */ known) => `There is no game “${game}” here. Try: ${known}.`,
   tryOnline: "Try online",

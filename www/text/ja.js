@@ -39,7 +39,7 @@ export default {
   replaced: "別のタブでプレイ中です。",
   versions: "リレーとゲームのバージョンが違います。",
   unknown_game: "このリレーでは、このゲームは遊べません。",
-  bad_room: "このルーム名は使えません。文字と数字だけの短い名前にしてください。",
+  bad_room: "ルーム名は1〜32文字にしてください。",
   malformed: "リレーとの通信でエラーが起きました。",
   noSuchGame: (game, known) => `「${game}」というゲームはありません。遊べるゲーム: ${known}`,
   tryOnline: "接続しなおす",
