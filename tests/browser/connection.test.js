@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { connection, eventually, heard, inPlay, nudge, rest, shown, stats, ticks, until, useArcade, whileRolling } from "./arcade.js";
+import { exportSite, serveFolder, startProxy, startRelay } from "./harness.js";
+
+const arcade = useArcade();
+const OTHER_RULES = { code: 4001, reason: "other rules" };
+
+test("a reload returns to the same ball, with no prompt", async () => {
+  const page = await arcade.open({ seats: 1 });
+  await page.getByLabel("Your name").fill("Ann");
+  await page.getByRole("button", { name: "Play" }).click();
+  await inPlay(page);
+  const place = await nudge(page);
+  const { score } = await page.evaluate(() => probe.me());
+
+  await page.reload();
+  await inPlay(page);
+  const me = await page.evaluate(() => probe.me());
+  assert.deepEqual([me.name, me.position], ["Ann", place]);
+  assert.ok(me.score >= score);
+  assert.equal(await page.getByLabel("Your name").count(), 0);
+});
+
+test("a duplicated tab takes the seat; the first says why and does not fight", async () => {
+  const first = await arcade.play();
+  const place = await nudge(first);
+  let attempts = 0;
+  first.on("websocket", () => attempts++);
+
+  const second = await arcade.page();
+  await second.addInitScript((items) => Object.assign(sessionStorage, items), await first.evaluate(() => ({ ...sessionStorage })));
+  await second.goto(first.url());
+  await inPlay(second);
+  await shown(first, "Another tab has taken your seat.");
+  await ticks(second, 90);
+  assert.deepEqual([attempts, (await stats(first)).connection], [0, "closed"]);
+  assert.deepEqual((await stats(second)).position, place);
+
+  await first.getByRole("button", { name: "Play here" }).click();
+  await inPlay(first);
+  await connection(second, "closed");
+  assert.deepEqual((await stats(first)).position, place);
+});
+
+test("a tab hidden with a key held goes neutral, keeps its seat and comes back in step", async () => {
+  const page = await arcade.play({ room: "hidden" });
+  const watcher = await arcade.open({ room: "hidden", spectate: "" });
+  await until(watcher, () => probe.row("Ann"));
+  await whileRolling(page, () => probe.hide(true));
+  await ticks(watcher, 120);
+  const place = await rest(watcher, "Ann");
+  assert.equal(await watcher.evaluate(() => probe.row("Ann").away), false);
+
+  const { tick } = await stats(watcher);
+  await page.evaluate(() => probe.hide(false));
+  await until(page, (tick) => probe.stats().tick >= tick, tick);
+  assert.deepEqual(await rest(page), place);
+  assert.equal((await stats(page)).desyncs, 0);
+});
+
+test("a link that dies with no close is noticed, and retried one attempt at a time", async (t) => {
+  const proxy = await startProxy(arcade.relay.port);
+  t.after(proxy.stop);
+  const page = await arcade.play({}, { site: proxy.url });
+  const place = await nudge(page);
+  await page.evaluate(() => {
+    window.attempts = [];
+    window.WebSocket = class extends WebSocket {
+      constructor(...args) {
+        const overlaps = window.attempts.some(({ socket }) => socket.readyState <= WebSocket.OPEN);
+        super(...args);
+        window.attempts.push({ socket: this, overlaps });
+      }
+    };
+  });
+
+  proxy.cut();
+  await shown(page, "Reconnecting…");
+  await until(page, () => window.attempts.length >= 2);
+  proxy.mend();
+  await connection(page, "online");
+  await inPlay(page);
+  assert.deepEqual((await stats(page)).position, place);
+  assert.equal(await page.evaluate(() => window.attempts.some(({ overlaps }) => overlaps)), false);
+});
+
+test("pages rejoin by themselves when the relay restarts", async (t) => {
+  let relay = await startRelay();
+  t.after(() => relay.stop());
+  const page = await arcade.play({ room: "lasting" }, { site: relay.url });
+  await relay.stop();
+  await shown(page, "Reconnecting…");
+  relay = await startRelay({ port: relay.port });
+  await connection(page, "online");
+  await inPlay(page);
+  await nudge(page);
+  assert.deepEqual((await relay.rooms()).map(({ room, players }) => [room, players]), [["lasting", 1]]);
+});
+
+test("a relay that is down means offline play, with a way back", async (t) => {
+  const proxy = await startProxy(arcade.relay.port);
+  t.after(proxy.stop);
+  proxy.cut();
+  const page = await arcade.play({ relay: proxy.url });
+  await shown(page, "The relay does not answer");
+  assert.equal((await stats(page)).connection, "offline");
+  proxy.mend();
+  await page.getByRole("button", { name: "Try online" }).click();
+  await connection(page, "online");
+});
+
+/** Opens an exported site whose first `refusals` sockets are told that the relay has other rules. */
+async function meetOtherRules(t, { exportArgs = [], query = {}, refusals = Infinity }) {
+  const site = await serveFolder(exportSite(...exportArgs));
+  t.after(site.stop);
+  const page = await arcade.page();
+  const seen = { sockets: 0, fromRelay: [] };
+  page.on("request", (request) => request.url().startsWith(arcade.relay.url) && seen.fromRelay.push(request.url()));
+  await page.routeWebSocket(/\/ws/, (socket) => {
+    if (++seen.sockets > refusals) socket.connectToServer();
+    else socket.onMessage(() => socket.close(OTHER_RULES));
+  });
+  await arcade.open({ name: "Ann", room: "rules", ...query }, { page, site: site.url });
+  return { page, seen };
+}
+
+test("other rules on the owner's relay: the game is loaded from that relay", async (t) => {
+  const { page, seen } = await meetOtherRules(t, { exportArgs: ["--relay", arcade.relay.url], refusals: 1 });
+  await connection(page, "online");
+  await eventually(() => seen.fromRelay.some((url) => url.endsWith(".wasm")));
+  assert.equal(seen.sockets, 2);
+});
+
+test("other rules even then: no loop", async (t) => {
+  const { page, seen } = await meetOtherRules(t, { exportArgs: ["--relay", arcade.relay.url] });
+  assert.equal((await heard(page, "error")).reason, "versions");
+  assert.deepEqual([seen.sockets, (await stats(page)).connection], [2, "closed"]);
+});
+
+test("other rules on a relay from ?relay=: no code is loaded from it", async (t) => {
+  const { page, seen } = await meetOtherRules(t, { query: { relay: arcade.relay.url } });
+  assert.equal(await page.getByRole("link", { name: "Open the relay's page" }).getAttribute("href"), `${arcade.relay.url}?game=sumo`);
+  await page.getByRole("button", { name: "Play offline" }).click();
+  await inPlay(page);
+  assert.deepEqual(seen, { sockets: 1, fromRelay: [] });
+});

@@ -1,0 +1,134 @@
+// The processes and servers that browser tests need. All of them listen on loopback only.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import http from "node:http";
+import net from "node:net";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const BINARY = path.resolve(process.env.WARPBACK_BIN ?? fileURLToPath(new URL("../../target/debug/warpback", import.meta.url)));
+
+/** Like many plain hosts, this one has never heard of wasm. */
+const CONTENT_TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".json": "application/json",
+  ".svg": "image/svg+xml",
+};
+
+function binary() {
+  if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run cargo build, or set WARPBACK_BIN`);
+  return BINARY;
+}
+
+/** A folder that goes when the test process does. */
+function scratchFolder() {
+  const folder = mkdtempSync(path.join(tmpdir(), "warpback-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${server.address().port}/`;
+}
+
+/** @returns {Promise<import("playwright-core").Browser>} */
+export function launchBrowser() {
+  const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
+  const executablePath = process.env.CHROMIUM || onPath.find((file) => existsSync(file));
+  if (!executablePath) throw new Error("chromium is not on PATH: install it, or set CHROMIUM");
+  const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"];
+  return chromium.launch({ executablePath, args });
+}
+
+/** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, stop(): Promise<void> }>} */
+export async function startRelay({ port = 0 } = {}) {
+  const child = spawn(binary(), ["serve", "--listen", `127.0.0.1:${port}`], { cwd: scratchFolder() });
+  const exited = once(child, "close");
+  process.once("exit", () => child.kill());
+  let log = "";
+  child.stderr.on("data", (chunk) => (log += chunk));
+  const url = await new Promise((resolve, reject) => {
+    createInterface(child.stdout).on("line", (line) => {
+      const found = line.match(/http:\/\/127\.0\.0\.1:\d+\//);
+      if (found) resolve(found[0]);
+    });
+    exited.then(() => reject(new Error(`the relay stopped before it listened: ${log}`)), reject);
+  });
+  return {
+    url,
+    port: Number(new URL(url).port),
+    rooms: async () => (await (await fetch(`${url}api/rooms`)).json()).rooms,
+    async stop() {
+      child.kill("SIGINT");
+      await exited;
+    },
+  };
+}
+
+/** Runs `warpback export` with any further arguments, and returns the folder. */
+export function exportSite(...args) {
+  const folder = path.join(scratchFolder(), "site");
+  execFileSync(binary(), ["export", folder, ...args]);
+  return folder;
+}
+
+/**
+ * A plain file host.
+ * @returns {Promise<{ url: string, stop(): Promise<void> }>}
+ */
+export async function serveFolder(folder, { prefix = "", headers = {} } = {}) {
+  const server = http.createServer(async (request, response) => {
+    const wanted = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    const inside = wanted.startsWith(`/${prefix}`);
+    const body = inside && (await readFile(path.join(folder, wanted.slice(prefix.length))).catch(() => null));
+    const type = CONTENT_TYPES[path.extname(wanted)] ?? "application/octet-stream";
+    response.writeHead(body ? 200 : 404, { "content-type": type, ...headers }).end(body || "");
+  });
+  return {
+    url: (await listen(server)) + prefix,
+    async stop() {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
+
+/** A TCP proxy whose link can die without a close, as a lost radio signal does. */
+export async function startProxy(port) {
+  const sockets = new Set();
+  let dead = false;
+  const keep = (socket) => {
+    sockets.add(socket.setNoDelay().on("error", () => {}));
+    return socket;
+  };
+  const server = net.createServer((near) => {
+    keep(near);
+    if (dead) near.destroy();
+    else near.pipe(keep(net.connect(port, "127.0.0.1"))).pipe(near);
+  });
+  return {
+    url: await listen(server),
+    /** Open connections go silent for good; new ones fail until `mend`. */
+    cut() {
+      dead = true;
+      for (const socket of sockets) socket.unpipe().resume();
+    },
+    mend() {
+      dead = false;
+    },
+    async stop() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+      await once(server, "close");
+    },
+  };
+}

@@ -1,0 +1,173 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually, heard, inPlay, inward, nudge, rest, shown, stats, until, useArcade } from "./arcade.js";
+
+const arcade = useArcade();
+
+async function addDelay(page, ms) {
+  await page.keyboard.press("KeyN");
+  await page.getByRole("slider", { name: "Delay" }).fill(`${ms}`);
+  await until(page, (ms) => probe.stats().rtt_ms >= ms * 0.9, ms);
+}
+
+test("two pages see each other move and collide", async () => {
+  const [ann, bob] = await arcade.pair();
+  const bobWas = (await stats(bob)).position;
+  const annIs = await nudge(ann);
+  await until(bob, (place) => probe.distance(probe.row("Ann").position, place) < 0.01, annIs);
+
+  // Bob touches nothing, so only a hit can move him.
+  await ann.evaluate(async (target) => {
+    const deadline = probe.stats().tick + 900;
+    while (probe.distance(probe.row("Bob").position, target) < 1 && probe.stats().tick < deadline) {
+      const me = probe.stats().position;
+      const gap = probe.distance(me, target);
+      probe.session().stick((target.x - me.x) / gap, (target.y - me.y) / gap);
+      await probe.frame();
+    }
+    probe.session().release();
+  }, bobWas);
+  await until(bob, (was) => probe.heard("gameover").length || probe.distance(probe.stats().position ?? was, was) > 10, bobWas);
+  for (const page of [ann, bob]) assert.equal((await stats(page)).desyncs, 0);
+});
+
+test("a key press shows in the next tick under 200 ms of delay", async () => {
+  const page = await arcade.play();
+  await addDelay(page, 200);
+  await rest(page);
+  const { arrow, sign } = await inward(page);
+  const [before, after] = await page.evaluate((code) => {
+    const nextTick = () => {
+      const { tick } = probe.stats();
+      for (let frames = 0; frames < 100 && probe.stats().tick === tick; frames++) probe.step(4);
+      return probe.stats();
+    };
+    const before = nextTick();
+    probe.key("keydown", { code });
+    return [before, nextTick()];
+  }, arrow);
+  assert.equal(after.tick, before.tick + 1);
+  assert.equal(Math.sign(after.position.x - before.position.x), sign);
+});
+
+test("a forced warp fires its event and its cue", async () => {
+  const page = await arcade.play();
+  await page.keyboard.press("KeyN");
+  await page.getByRole("slider", { name: "Threshold" }).waitFor();
+  const { arrow } = await inward(page);
+  const { calm, flash } = await page.evaluate(async (code) => {
+    const canvas = probe.find("canvas");
+    const teal = () => {
+      const [red, green] = canvas.getContext("2d").getImageData(2, canvas.height / 2, 1, 1).data;
+      return green - red;
+    };
+    const calm = teal();
+    probe.find(".switches button").click();
+    probe.key("keydown", { code });
+    const deadline = probe.stats().tick + 300;
+    while (!probe.heard("warp").length && probe.stats().tick < deadline) await probe.frame();
+    probe.key("keyup", { code });
+    const first = teal();
+    await probe.frame();
+    return { calm, flash: Math.max(first, teal()) };
+  }, arrow);
+  assert.ok((await heard(page, "warp")).drift > 0);
+  assert.ok((await stats(page)).warps >= 1);
+  assert.ok(flash > calm + 20, `the edge went from ${calm} to ${flash}`);
+});
+
+test("a fall shows the game-over card and keeps the best score; Enter plays again", async () => {
+  const page = await arcade.play();
+  await heard(page, "score");
+  await page.keyboard.down("ArrowUp");
+  const result = await heard(page, "gameover");
+  await page.keyboard.up("ArrowUp");
+  await shown(page, result.headline);
+  await shown(page, "New personal best!");
+  assert.deepEqual(await page.evaluate(() => JSON.parse(localStorage["warpback.best.sumo"])), { v: 1, score: result.score });
+
+  await page.keyboard.press("Enter");
+  await inPlay(page);
+  await page.locator(".over").waitFor({ state: "detached" });
+});
+
+test("a reload after a fall still offers to play again", async () => {
+  const page = await arcade.play();
+  await page.keyboard.down("ArrowUp");
+  await heard(page, "gameover");
+  await page.keyboard.up("ArrowUp");
+  await page.reload();
+  await page.getByRole("button", { name: "Again" }).click();
+  await inPlay(page);
+});
+
+test("the name prompt lies over the live room, and both sides hear of the join", async () => {
+  const ann = await arcade.play({ room: "dojo", seats: 4 });
+  const page = await arcade.open({ room: "dojo" });
+  await until(page, () => probe.row("Ann") && probe.heard("ready").length);
+  const { connection, position, players } = await stats(page);
+  assert.deepEqual({ connection, position, players }, { connection: "online", position: null, players: 1 });
+
+  await page.keyboard.type("Tom N");
+  await page.keyboard.press("Enter");
+  await until(page, () => probe.heard("join").some(({ name, you }) => name === "Tom N" && you));
+  await until(ann, () => probe.heard("join").some(({ name, you }) => name === "Tom N" && !you));
+  await shown(ann, "Tom N joined");
+  await page.locator("tr.you", { hasText: "Tom N" }).waitFor();
+});
+
+test("watching creates no room, and follows one that opens later", async () => {
+  const find = async () => (await arcade.relay.rooms()).find(({ room }) => room === "later");
+  const page = await arcade.open({ room: "later", spectate: "" });
+  await shown(page, "Nobody is playing here yet");
+  await until(page, () => probe.stats().tick > 10);
+  assert.equal(await find(), undefined);
+
+  await arcade.play({ room: "later" });
+  await shown(page, "Watching");
+  await eventually(async () => (await find()).spectators === 1);
+});
+
+test("a full room says so, and can be watched", async () => {
+  await arcade.play({ room: "tiny" });
+  const page = await arcade.open({ room: "tiny", name: "Bob" });
+  assert.equal((await heard(page, "error")).reason, "full");
+  await shown(page, "This room is full.");
+  await page.getByRole("button", { name: "Watch" }).click();
+  await until(page, () => probe.row("Ann"));
+});
+
+test("the invite link names the room, with or without a clipboard", async () => {
+  const page = await arcade.page({ permissions: ["clipboard-read", "clipboard-write"] });
+  await arcade.play({ room: "" }, { page });
+  const invite = page.getByRole("button", { name: "Copy invite link" });
+  await invite.click();
+  await shown(page, "Invite link copied.");
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  assert.equal(link, `${arcade.relay.url}?game=sumo&room=public-1`);
+
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await invite.click();
+  assert.equal(await page.getByLabel("Copy this link").inputValue(), link);
+});
+
+test("the room field moves the player to a named room", async () => {
+  const page = await arcade.play();
+  await page.getByLabel("Room name").fill("friends");
+  await page.keyboard.press("Enter");
+  await page.locator(".badge", { hasText: "friends" }).waitFor();
+  assert.equal(new URL(page.url()).searchParams.get("room"), "friends");
+});
+
+test("the net panel works offline, and its settings outlive a session", async () => {
+  const page = await arcade.play({ offline: "" });
+  await addDelay(page, 200);
+  await until(page, () => /^[1-9]\d* B\/s/.test(probe.find(".net dl > :nth-child(2) dd").textContent));
+
+  await page.getByLabel("Room name").fill("elsewhere");
+  await page.evaluate(() => (probe.events.length = 0));
+  await page.keyboard.press("Enter");
+  await inPlay(page);
+  assert.equal(await page.getByRole("slider", { name: "Delay" }).inputValue(), "200");
+  await until(page, () => probe.stats().rtt_ms >= 180);
+});

@@ -1,0 +1,73 @@
+// Runs in every test page before its own scripts, and gives it `probe`.
+
+(() => {
+  const realNow = performance.now.bind(performance);
+  const realFrame = requestAnimationFrame.bind(window);
+  const waiting = new Map();
+  let lastId = 0;
+  let paused = false;
+  let frozenAt = null;
+
+  function runFrame(id, time) {
+    const callback = waiting.get(id);
+    waiting.delete(id);
+    callback?.(time);
+  }
+
+  performance.now = () => frozenAt ?? realNow();
+  window.cancelAnimationFrame = (id) => waiting.delete(id);
+  window.requestAnimationFrame = (callback) => {
+    const id = ++lastId;
+    waiting.set(id, callback);
+    realFrame((time) => paused || runFrame(id, time));
+    return id;
+  };
+
+  const probe = (window.probe = {
+    /** The element's events, oldest first. */
+    events: [],
+    game: () => document.querySelector("warpback-game"),
+    find: (selector) => probe.game().shadowRoot.querySelector(selector),
+    session: () => probe.game()?.[Symbol.for("warpback.session")],
+    stats: () => probe.game()?.stats?.(),
+    me: () => probe.session()?.scoreboard().find((row) => row.you),
+    row: (name) => probe.session()?.scoreboard().find((row) => row.name === name),
+    heard: (type) => probe.events.filter((event) => event.type === type).map((event) => event.detail),
+    distance: (a, b) => Math.hypot(a.x - b.x, a.y - b.y),
+    frame: () => new Promise(realFrame),
+    pendingFrames: () => waiting.size,
+
+    key(type, init, target = probe.find("canvas")) {
+      return !target.dispatchEvent(new KeyboardEvent(type, { bubbles: true, cancelable: true, composed: true, ...init }));
+    },
+
+    /** Resolves in the frame in which the ball has left where it is now. */
+    async moved(units = 3) {
+      const from = probe.stats().position;
+      const deadline = realNow() + 15_000;
+      while (probe.distance(from, probe.stats().position) < units) {
+        if (realNow() > deadline) throw new Error("the ball did not move");
+        await probe.frame();
+      }
+    },
+
+    /** Takes over the clock and the screen for good: time then passes only here, by one frame of `ms`. */
+    step(ms) {
+      paused = true;
+      frozenAt = performance.now() + ms;
+      for (const id of [...waiting.keys()]) runFrame(id, frozenAt);
+    },
+
+    /** As a browser does to a background tab: no frames. Headless tabs never hide by themselves. */
+    hide(hidden) {
+      paused = hidden;
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+      if (!hidden) for (const id of [...waiting.keys()]) realFrame((time) => runFrame(id, time));
+    },
+  });
+
+  for (const type of ["ready", "join", "leave", "score", "gameover", "warp", "error"]) {
+    document.addEventListener(type, ({ detail }) => detail && probe.events.push({ type, detail }), true);
+  }
+})();
