@@ -1,8 +1,5 @@
-//! Builds each game's wasm, for `main` to embed.
+//! Builds each game's wasm, for `games` to embed.
 
 fn main() -> anyhow::Result<()> {
-    for game in ["sumo"] {
-        warpback_build::wasm(game, "warpback-views", &[game])?;
-    }
-    Ok(())
+    ["sumo"].into_iter().try_for_each(|game| warpback_build::wasm(game, "warpback-views", &[game]))
 }
