@@ -6,7 +6,7 @@ export interface Site {
   abi: number;
   /** The relay's http address: "./" when the relay serves the site, null on a plain export. */
   relay: string | null;
-  games: { name: string; rules: number; script: string; wasm: string }[];
+  games: { name: string; rules: number; ranked: boolean; script: string; wasm: string }[];
 }
 
 /** The module at `script`. */
@@ -61,7 +61,6 @@ export interface Session {
   set_hidden(hidden: boolean): void;
   /** Sound starts off. Browsers allow it only after a gesture, so call this from one; repeating it is free. */
   set_sound(on: boolean): void;
-  set_lang(lang: Lang): void;
   again(): void;
   chat(text: string): void;
   /** `delay_ms` is added to the round trip. */
@@ -101,6 +100,8 @@ export interface Stats {
 }
 
 export interface Row {
+  /** From 1. A large game lists only its leaders and the player, whose rank is null until it is known. */
+  rank: number | null;
   seat: number;
   name: string;
   /** A CSS colour. */
