@@ -44,6 +44,11 @@ function go(name, value) {
 const enterRoom = () => go("room", room.value.trim());
 onEnter(room, enterRoom);
 find("#go").onclick = enterRoom;
+find("header").onmousedown = (event) => {
+  if (/** @type {Element} */ (event.target).closest("input, button")) return;
+  event.preventDefault();
+  game.focus();
+};
 
 game.addEventListener("ready", (event) => {
   const { title } = /** @type {CustomEvent} */ (event).detail;

@@ -3,6 +3,8 @@
 import { composing, h, onEnter } from "./dom.js";
 
 const KEPT_LINES = 30;
+/** With more people than this, joins and leaves go untold. */
+const CROWD = 16;
 
 /** @param {Context} context */
 export function createChat({ text, canvas, session }) {
@@ -35,7 +37,9 @@ export function createChat({ text, canvas, session }) {
     hear(notice) {
       if (notice.type === "chat") add(h("p", "", h("bdi", "who", notice.name), " ", h("bdi", "", notice.text)));
       else if (notice.type === "chat_limited") tell(text.slowDown);
-      else if ((notice.type === "join" || notice.type === "leave") && !notice.you) tell(text[notice.type](notice.name));
+      else if ((notice.type === "join" || notice.type === "leave") && !notice.you) {
+        if ((session()?.stats().players ?? 0) <= CROWD) tell(text[notice.type](notice.name));
+      }
     },
   };
 }

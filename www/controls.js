@@ -46,7 +46,7 @@ export function bindControls(context, shortcuts) {
     canvas.focus({ preventScroll: true });
   });
 
-  canvas.onpointerdown = canvas.onpointermove = canvas.onpointerup = (event) => {
+  canvas.onpointerdown = canvas.onpointermove = canvas.onpointerup = canvas.onpointercancel = (event) => {
     if (event.pointerType !== "mouse") return;
     if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
     session()?.pointer(event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2, !!(event.buttons & 1));

@@ -1,9 +1,9 @@
-/** @import { Context } from "./types.js" */
+/** @import { Context, PanelName, Panels } from "./types.js" */
 /** @import { Notice } from "./wasm.js" */
 import { gameOverCard } from "./cards.js";
 import { createChat } from "./chat.js";
 import { bindControls } from "./controls.js";
-import { every, h, iconButton } from "./dom.js";
+import { button, every, h, iconButton } from "./dom.js";
 import { createScoreboard } from "./scoreboard.js";
 import { prefs } from "./storage.js";
 
@@ -11,8 +11,11 @@ const ICONS = {
   chat: "M6 5h12q3 0 3 3v5q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V8q0-3 3-3",
   invite: "M10 4a3.5 3.5 0 1 0 .01 0M3 20q1-6 7-6t7 6M19 7v6m-3-3h6",
   net: "M3 13h4l3-8 4 14 3-6h4",
+  rankings: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 5 4 6m10-6h4q0 5-4 6m-5 3v5m-4 0h8",
   sound: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6m3-9q4 6 0 12",
 };
+
+const PATIENCE_MS = 5000;
 
 /** Everything that lies over the canvas during play. */
 export class Hud {
@@ -22,42 +25,49 @@ export class Hud {
   #tools;
   #state = h("span", { role: "status" });
   #room = h("bdi", "");
+  #lag = h("span", "lag");
+  #lost = h("div", { className: "note lost", role: "status" });
+  #lostAt = 0;
+  #name = "";
   #note = h("div", { className: "note", role: "status" });
   #over = h("div", "");
   #preview = false;
   #playing = false;
   #touched = false;
   #muted = prefs.read().muted;
-  /** @type {Promise<{ element: HTMLElement }> | undefined} */
-  #netPanel;
+  /** @type {Promise<Panels> | undefined} */
+  #panels;
 
   /** @param {Context} context */
   constructor(context) {
-    const { stage, canvas, text, about, net, signal, session } = (this.#context = context);
+    const { stage, canvas, text, about, ranked, net, signal, session } = (this.#context = context);
     const chat = (this.#chat = createChat(context));
     const board = createScoreboard(context);
     const mute = () => {
       prefs.write({ muted: (this.#muted = !this.#muted) });
       this.#applySound();
     };
-    const toggleNet = () => this.#showNet(!net.open);
+    const toggleNet = () => this.#showPanel("net");
+    const toggleRankings = () => ranked && this.#showPanel("rankings");
     const tools = (this.#tools = {
       chat: iconButton(text.chat, ICONS.chat, chat.open),
       mute: iconButton(text.mute, ICONS.sound, mute),
       net: iconButton(text.net, ICONS.net, toggleNet),
+      rankings: iconButton(text.rankings, ICONS.rankings, toggleRankings),
       invite: iconButton(text.invite, ICONS.invite, () => this.#invite()),
     });
-    tools.mute.classList.add("mute");
+    tools.rankings.hidden = !ranked;
     tools.invite.classList.add("invite");
     const help = h("p", "help", h("span", "for-keys", about.how_to_play.keys), h("span", "for-touch", about.how_to_play.touch));
     stage.append(
       canvas,
-      h("div", "hud corner", h("div", "badge", this.#state, this.#room), h("div", "tools", ...Object.values(tools))),
+      h("div", "hud corner", h("div", "badge", this.#state, this.#room, this.#lag), h("div", "tools", ...Object.values(tools))),
       board.element,
       chat.element,
-      h("div", "hud foot", this.#over, this.#note, help),
+      h("div", "hud foot", this.#over, this.#lost, this.#note, help),
+      h("p", "hud note unfocused", text.unfocused),
     );
-    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, Enter: () => session()?.again() });
+    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, Enter: () => session()?.again() });
     for (const gesture of ["keydown", "pointerup"]) {
       stage.addEventListener(gesture, () => {
         this.#touched = true;
@@ -68,14 +78,14 @@ export class Hud {
       board.refresh();
       this.#showState();
     });
-    this.#showNet(net.open);
+    if (net.open) toggleNet();
   }
 
   /** Brings a new session in line with the page. @param {boolean} playing */
   begin(playing) {
     this.#playing = playing;
     this.#context.stage.classList.toggle("playing", playing);
-    this.#room.textContent = "";
+    this.#room.textContent = this.#name = "";
     this.#fill(this.#over);
     this.#controls.sync();
     this.#applySound();
@@ -91,10 +101,11 @@ export class Hud {
 
   /** @param {Notice} notice */
   hear(notice) {
-    if (notice.type === "welcome") this.#room.textContent = notice.room;
-    else if (notice.type === "gameover") this.#fill(this.#over, gameOverCard(this.#context, notice));
+    if (notice.type === "welcome") [this.#room.textContent, this.#name] = [notice.room, notice.token ? notice.name : ""];
+    else if (notice.type === "gameover") this.#fill(this.#over, gameOverCard(this.#context, notice, () => this.#showPanel("rankings", true)));
     else if (notice.type === "playing") this.#fill(this.#over);
     else this.#chat.hear(notice);
+    if (/welcome|gameover/.test(notice.type)) this.#panels?.then((panels) => panels.refresh());
     this.#showState();
   }
 
@@ -105,12 +116,17 @@ export class Hud {
   }
 
   #showState() {
-    const { stage, text, session } = this.#context;
+    const { stage, text, net, session, goOffline } = this.#context;
     const state = session()?.stats().connection ?? "closed";
     const label = this.#preview ? text.preview : state === "online" && !this.#playing ? text.watching : text[state];
     stage.dataset.state = state;
     // Rewriting a live region makes a screen reader say it again.
     if (this.#state.textContent !== label) this.#state.textContent = label;
+    this.#lag.textContent = net.delay || net.jitter ? `+${net.delay}${net.jitter ? `±${net.jitter}` : ""} ms` : "";
+    const now = performance.now();
+    if (state !== "reconnecting") this.#lostAt = now;
+    if (now - this.#lostAt < PATIENCE_MS) this.#fill(this.#lost);
+    else if (!this.#lost.firstChild) this.#lost.append(h("span", "", text.lost), button(text.playOffline, goOffline));
   }
 
   #applySound() {
@@ -119,15 +135,11 @@ export class Hud {
     if (this.#touched && !stage.matches(".veiled")) session()?.set_sound(!this.#muted);
   }
 
-  /** @param {boolean} open */
-  async #showNet(open) {
-    const context = this.#context;
-    context.net.open = open;
-    context.applyNet();
-    this.#tools.net.ariaExpanded = `${open}`;
-    if (open) this.#netPanel ??= import("./net-panel.js").then((module) => module.createNetPanel(context, () => this.#showNet(false)));
-    const panel = await this.#netPanel;
-    if (panel) panel.element.hidden = !context.net.open;
+  /** @param {PanelName} name @param {boolean} [open] by default, the opposite of now */
+  async #showPanel(name, open) {
+    const standing = () => ({ name: this.#name, preview: this.#preview });
+    this.#panels ??= import("./panels.js").then((module) => module.createPanels(this.#context, this.#tools, standing));
+    (await this.#panels).show(name, open);
   }
 
   async #invite() {

@@ -1,7 +1,7 @@
-/** @import { Context } from "./types.js" */
+/** @import { Context, Panel } from "./types.js" */
 /** @import { Stats } from "./wasm.js" */
-import { button, every, h, iconButton } from "./dom.js";
-import { HOME } from "./site.js";
+import { button, every, h } from "./dom.js";
+import { addPanel } from "./panel.js";
 
 const SAMPLE_MS = 100;
 const SAMPLES = 80;
@@ -14,7 +14,6 @@ const TEXT = {
   en: {
     title: "Prediction at work",
     idea: "Your page plays ahead of the relay. Small drift is blended away; past the threshold you warp back.",
-    close: "Close",
     figures: ["Round trip", "Down", "Up", "Drift", "Warps", "Desyncs"],
     graph: "Drift over the last 8 seconds, against the threshold",
     delay: "Delay",
@@ -27,7 +26,6 @@ const TEXT = {
   ja: {
     title: "先読みのしくみ",
     idea: "このページはリレーより先を予測して動きます。小さなズレはなめらかに直し、しきい値を超えるとワープで戻します。",
-    close: "閉じる",
     figures: ["往復時間", "受信", "送信", "ズレ", "ワープ", "不一致"],
     graph: "直近8秒のズレとしきい値",
     delay: "遅延",
@@ -59,8 +57,9 @@ function drawGraph(graph, drifts, threshold) {
   pen.fillText(`${threshold}`, 10, line - 8);
 }
 
-/** Adds the panel to the stage, hidden. @param {Context} context @param {() => void} close */
-export async function createNetPanel({ stage, canvas, about, net, signal, session, applyNet }, close) {
+/** Adds the panel to the stage, hidden. @param {Context} context @param {() => void} close @returns {Promise<Panel>} */
+export async function createPanel(context, close) {
+  const { stage, about, net, signal, session, applyNet } = context;
   const text = TEXT[stage.lang === "ja" ? "ja" : "en"];
   const threshold = () => net.threshold ?? about.warp_threshold;
 
@@ -85,10 +84,7 @@ export async function createNetPanel({ stage, canvas, about, net, signal, sessio
   const figures = text.figures.map(() => h("dd", "", "–"));
   const graph = h("canvas", { width: 560, height: 112, role: "img", ariaLabel: text.graph });
   const notch = about.warp_threshold / 20;
-  const element = h(
-    "section",
-    { className: "hud net", hidden: true, ariaLabel: text.title },
-    h("header", "", h("h2", "", text.title), iconButton(text.close, "M7 7l10 10M17 7L7 17", close)),
+  const element = await addPanel(context, "net", text.title, close, [
     h("p", "", text.idea),
     graph,
     h("dl", "", ...figures.map((figure, index) => h("div", "", h("dt", "", text.figures[index]), figure))),
@@ -97,9 +93,7 @@ export async function createNetPanel({ stage, canvas, about, net, signal, sessio
     slider("delay", 0, 500, 10, " ms"),
     slider("jitter", 0, 100, 5, " ms"),
     slider("threshold", notch, notch * 80, notch),
-  );
-  // After the mouse has set something, the arrow keys go back to steering.
-  element.onclick = (event) => event.detail && setTimeout(() => canvas.focus({ preventScroll: true }));
+  ]);
 
   /** @type {number[]} */
   let drifts = [];
@@ -121,12 +115,6 @@ export async function createNetPanel({ stage, canvas, about, net, signal, sessio
     const values = [`${Math.round(now.rtt_ms)} ms`, rate("down_bytes"), rate("up_bytes"), now.drift.toFixed(1), now.warps, now.desyncs];
     values.forEach((value, index) => (figures[index].textContent = `${value}`));
     drawGraph(graph, drifts, threshold());
-  });
-
-  const sheet = h("link", { rel: "stylesheet", href: `${HOME}net-panel.css` });
-  await new Promise((resolve) => {
-    sheet.onload = sheet.onerror = resolve;
-    stage.append(sheet, element);
   });
   return { element };
 }

@@ -1,19 +1,20 @@
 /** @import { Context } from "./types.js" */
 import { h } from "./dom.js";
 
-const TOP = 5;
-
-/** The leaders, and the player wherever they stand. @param {Context} context */
-export function createScoreboard({ text, about, session }) {
+/** The player, the leader, then people before bots, as far as there is room. @param {Context} context */
+export function createScoreboard({ stage, text, about, session }) {
   const heads = ["", text.player, about.score_label, about.tally_label].map((label) => h("th", "", label));
   const body = h("tbody", "");
   const element = h("table", { className: "hud board", ariaLabel: text.scores }, h("thead", "", h("tr", "", ...heads)), body);
   const refresh = () => {
-    const rows = (session()?.scoreboard() ?? []).flatMap((row, index) => {
-      if (index >= TOP && !row.you) return [];
+    const all = session()?.scoreboard() ?? [];
+    const room = stage.clientWidth < 640 ? 4 : Math.max(4, Math.min(10, (stage.clientHeight - 270) / 25));
+    const kept = all.filter((row, index) => index && !row.you).sort((a, b) => +a.bot - +b.bot).slice(0, room - 1);
+    const rows = all.flatMap((row, index) => {
+      if (index && !row.you && !kept.includes(row)) return [];
       const name = h("bdi", "", row.name);
       name.style.setProperty("--colour", row.colour);
-      const cells = [`${index + 1}`, name, `${Math.floor(row.score)}`, `${row.tally}`].map((cell) => h("td", "", cell));
+      const cells = [`${row.rank ?? "–"}`, name, `${Math.floor(row.score)}`, `${row.tally}`].map((cell) => h("td", "", cell));
       const marks = /** @type {const} */ (["you", "bot", "away"]).filter((mark) => row[mark]);
       return h("tr", marks.join(" "), ...cells);
     });

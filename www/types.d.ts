@@ -11,6 +11,8 @@ export interface Config {
   game: string | null;
   room: string | null;
   name: string | null;
+  /** The name that the prompt last gave, in an earlier room or game. */
+  lastName: string;
   relay: string | null;
   /** False when a link, not the site's owner, named the relay: no code is then loaded from it. */
   trusted: boolean;
@@ -33,6 +35,9 @@ export interface Net {
 /** What the HUD and the controls know of a visit. */
 export interface Context {
   game: string;
+  ranked: boolean;
+  /** The relay's http folder, if there is one to try. */
+  relay: URL | null;
   text: Text;
   about: About;
   net: Net;
@@ -44,8 +49,43 @@ export interface Context {
   session(): Session | null;
   /** Hands `net` to the session. */
   applyNet(): void;
+  /** Gives up on the relay, and offers a way back. */
+  goOffline(): void;
   /** The arcade's address for a room. */
   invite(room: string): string;
+}
+
+/** A panel that is loaded when it is first opened. */
+export interface Panel {
+  element: HTMLElement;
+  /** Called when what it shows may have changed. */
+  refresh?(): void;
+}
+
+export type PanelName = "net" | "rankings";
+
+export interface Panels {
+  /** Opening one closes the other. Without `open`, it toggles. */
+  show(name: PanelName, open?: boolean): void;
+  refresh(): void;
+}
+
+/** What the rankings need to know of the player. */
+export interface Standing {
+  /** As the relay cleaned it; empty while watching. */
+  name: string;
+  /** The page runs a room only until the relay has one to watch. */
+  preview: boolean;
+}
+
+/** A line of `api/rankings/GAME`. */
+export interface Entry {
+  rank: number;
+  name: string;
+  score: number;
+  tally: number;
+  /** Unix seconds. */
+  at: number;
 }
 
 export type Emit = (type: string, detail: object) => void;

@@ -13,6 +13,7 @@ export class Visit {
   /** @type {Session | null} */
   session = null;
   ended = false;
+  lastName;
 
   #config;
   #emit;
@@ -37,6 +38,7 @@ export class Visit {
   constructor(root, config, net, emit) {
     this.#config = config;
     this.#emit = emit;
+    this.lastName = config.lastName;
     this.#load(root, net).catch((error) => this.#fail("load", error.message));
   }
 
@@ -72,6 +74,8 @@ export class Visit {
     /** @type {Context} */
     const context = {
       game: name,
+      ranked: entry.ranked,
+      relay: this.#relay,
       text,
       about,
       net,
@@ -80,13 +84,14 @@ export class Visit {
       canvas: h("canvas", { tabIndex: 0, role: "application", ariaLabel: about.title }),
       session: () => this.session,
       applyNet: () => this.session?.set_net(net.delay, net.jitter, net.threshold ?? about.warp_threshold, net.open && net.ghost),
+      goOffline: () => this.#goOffline(text.playingOffline),
       invite: (room) => `${HOME}?${new URLSearchParams({ game: name, room, ...(config.relay && { relay: `${relay}` }) })}`,
     };
     const seat = claimSeat([this.#relay, name, config.room], signal);
     this.#parts = { context, hud: new Hud(context), game, seat };
     every(signal, LOOK_AGAIN_MS, () => this.#lookForRoom());
 
-    const player = config.name ?? seat.read().name;
+    const player = config.name ?? (seat.read().name || this.lastName);
     if (config.spectate) this.#run();
     else if (player) this.#play(player);
     else this.#askName();
@@ -107,6 +112,7 @@ export class Visit {
     // A seat belongs to the name that took it.
     if (name && seat.read().name !== name) seat.write({ name, token: "", room: "" });
     this.#name = name;
+    if (name && !this.#config.name) this.lastName = name;
     showCard(this.#stage);
     this.#run(online);
   }
@@ -135,6 +141,13 @@ export class Visit {
     hud.note(this.#whyOffline);
   }
 
+  /** @param {string} why */
+  #goOffline(why) {
+    const { context, hud } = this.#parts;
+    this.#run(false);
+    hud.note(why, false, button(context.text.tryOnline, () => this.#run()));
+  }
+
   #endSession() {
     this.session?.stop();
     this.session?.free();
@@ -148,7 +161,10 @@ export class Visit {
     if (notice.type === "ended") return this.#recover(notice.reason, notice.detail);
     hud.hear(notice);
     if (notice.type === "welcome") {
-      if (this.#online && notice.token) seat.write({ token: notice.token, room: notice.room });
+      if (!this.#online || !notice.token) return;
+      const asked = seat.read().room || this.#config.room?.toLowerCase();
+      if (asked?.startsWith("public-") && asked !== notice.room) hud.note(context.text.moved(asked, notice.room));
+      seat.write({ token: notice.token, room: notice.room });
     } else if (type === "ready") {
       if (!this.#ready) this.#emit(type, { game: context.game, title: context.about.title });
       this.#ready = true;
@@ -167,8 +183,7 @@ export class Visit {
       return hud.note(text.no_room, true);
     }
     if (reason === "unreachable") {
-      this.#run(false);
-      hud.note(text.unreachable, false, button(text.tryOnline, () => this.#run()));
+      this.#goOffline(text.unreachable);
       return this.#emit("error", { reason, message: text.unreachable });
     }
     if (reason === "full" && this.#name && !room && seat.read().room) {

@@ -52,9 +52,10 @@ class WarpbackGame extends HTMLElement {
     this.#queued = true;
     queueMicrotask(() => {
       this.#queued = false;
+      const config = this.#config();
       this.#stop();
       if (!this.isConnected) return;
-      this.#visit = new Visit(this.#root, this.#config(), this.#net, (type, detail) =>
+      this.#visit = new Visit(this.#root, config, this.#net, (type, detail) =>
         this.dispatchEvent(new CustomEvent(type, { detail })),
       );
     });
@@ -68,6 +69,7 @@ class WarpbackGame extends HTMLElement {
       game: get("game"),
       room: get("room"),
       name: get("name"),
+      lastName: this.#visit?.lastName ?? "",
       relay: get("relay"),
       trusted: !untrusted.has(this),
       seats: seats > 0 ? Math.min(seats, 999) : null,

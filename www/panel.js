@@ -1,0 +1,26 @@
+/** @import { Context } from "./types.js" */
+import { h, iconButton } from "./dom.js";
+import { HOME } from "./site.js";
+
+/**
+ * Adds a hidden panel to the stage, and resolves once its styles are there.
+ * @param {Context} context @param {string} className @param {string} title @param {() => void} close @param {HTMLElement[]} content
+ */
+export async function addPanel({ stage, canvas }, className, title, close, content) {
+  const backToGame = () => canvas.focus({ preventScroll: true });
+  const closer = iconButton(stage.lang === "ja" ? "閉じる" : "Close", "M7 7l10 10M17 7L7 17", () => {
+    backToGame();
+    close();
+  });
+  const header = h("header", "", h("h2", "", title), closer);
+  const element = h("section", { className: `hud panel ${className}`, hidden: true, ariaLabel: title }, header, ...content);
+  // After the mouse has set something, the arrow keys go back to steering.
+  element.onclick = (event) => event.detail && setTimeout(backToGame);
+
+  const sheet = h("link", { rel: "stylesheet", href: `${HOME}panel.css` });
+  await new Promise((resolve) => {
+    sheet.onload = sheet.onerror = resolve;
+    stage.append(sheet, element);
+  });
+  return element;
+}

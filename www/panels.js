@@ -1,0 +1,34 @@
+/** @import { Context, Panel, PanelName, Panels, Standing } from "./types.js" */
+
+const MODULES = { net: () => import("./net-panel.js"), rankings: () => import("./rankings-panel.js") };
+
+/**
+ * Shows one panel at a time, and loads each when it is first opened.
+ * @param {Context} context @param {Record<PanelName, HTMLElement>} tools @param {() => Standing} standing @returns {Panels}
+ */
+export function createPanels(context, tools, standing) {
+  /** @type {Map<PanelName, Promise<Panel>>} */
+  const panels = new Map();
+  /** @type {PanelName | null} */
+  let current = null;
+
+  async function refresh() {
+    for (const [name, loading] of panels) {
+      const panel = await loading;
+      panel.element.hidden = name !== current;
+      tools[name].ariaExpanded = `${name === current}`;
+      panel.refresh?.();
+    }
+  }
+
+  /** @param {PanelName} name */
+  function show(name, open = name !== current) {
+    current = open ? name : null;
+    context.net.open = current === "net";
+    context.applyNet();
+    if (!panels.has(name)) panels.set(name, MODULES[name]().then((module) => module.createPanel(context, () => show(name, false), standing)));
+    refresh();
+  }
+
+  return { show, refresh };
+}

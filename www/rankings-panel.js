@@ -1,0 +1,86 @@
+/** @import { Context, Entry, Panel, Standing } from "./types.js" */
+import { every, h } from "./dom.js";
+import { addPanel } from "./panel.js";
+import { getJson } from "./site.js";
+import { record } from "./storage.js";
+
+/** The relay stores a go a moment after it ends, and other people's goes end too. */
+const REFRESH_MS = 3000;
+
+/** The panel's wording lives here, so that a first visit does not pay for it. */
+const TEXT = {
+  en: {
+    loading: "Loading…",
+    empty: "Nobody is ranked yet. Finish a go and be the first.",
+    failed: "The rankings could not be loaded. Trying again…",
+    rules: "Each name's best go online, in a room of the usual size.",
+    offline: "Offline play is not ranked. Your best stays in this browser.",
+    noBest: "You have no best yet.",
+  },
+  ja: {
+    loading: "読み込み中…",
+    empty: "まだ記録がありません。一番乗りを目指そう！",
+    failed: "ランキングを読み込めませんでした。再試行しています…",
+    rules: "標準人数のルームで出した、名前ごとの最高記録です。",
+    offline: "オフラインの記録はランキングに載りません。自己ベストはこのブラウザにだけ保存されます。",
+    noBest: "自己ベストはまだありません。",
+  },
+};
+
+/**
+ * Adds the panel to the stage, hidden.
+ * @param {Context} context @param {() => void} close @param {() => Standing} standing @returns {Promise<Panel>}
+ */
+export async function createPanel(context, close, standing) {
+  const { stage, game, relay, text, about, signal, session } = context;
+  const words = TEXT[stage.lang === "ja" ? "ja" : "en"];
+  const say = (/** @type {string} */ message) => h("p", { role: "status" }, message);
+  const body = h("div", "entries", say(words.loading));
+  const element = await addPanel(context, "rankings", `${text.top} · ${about.title}`, close, [body]);
+
+  function personalBest() {
+    const { score } = record("best", game).read();
+    const best = score ? h("p", "best", `${text.best} · ${about.score_label} ${+score.toFixed(1)}`) : h("p", "", words.noBest);
+    return [best, say(words.offline)];
+  }
+
+  /** @param {Entry[]} entries */
+  function table(entries) {
+    const digits = entries.every(({ score }) => Number.isInteger(score)) ? 0 : 1;
+    const heads = ["", text.player, about.score_label, about.tally_label].map((label) => h("th", "", label));
+    const rows = entries.map(({ rank, name, score, tally, at }) => {
+      const cells = [`${rank}`, h("bdi", "", name), score.toFixed(digits), `${tally}`].map((cell) => h("td", "", cell));
+      const title = `${name} · ${new Date(at * 1000).toLocaleDateString(stage.lang)}`;
+      return h("tr", { className: name === standing().name ? "you" : "", title }, ...cells);
+    });
+    return h("table", "", h("thead", "", h("tr", "", ...heads)), h("tbody", "", ...rows));
+  }
+
+  async function load() {
+    const offline = session()?.stats().connection === "offline" && !standing().preview;
+    if (!relay || offline) return personalBest();
+    try {
+      const { entries } = await getJson(`api/rankings/${game}`, relay);
+      return [entries.length ? table(entries) : say(words.empty), h("p", "rules", words.rules)];
+    } catch {
+      return [say(words.failed)];
+    }
+  }
+
+  let asked = 0;
+  let answered = 0;
+  let shown = "";
+  async function refresh() {
+    if (element.hidden || document.hidden) return;
+    const turn = ++asked;
+    const content = await load();
+    if (turn < answered) return;
+    answered = turn;
+    // Left alone when nothing has changed, so that a screen reader keeps its place.
+    const now = content.map((node) => node.textContent).join() + standing().name;
+    if (now !== shown) body.replaceChildren(...content);
+    shown = now;
+  }
+  every(signal, REFRESH_MS, refresh);
+  return { element, refresh };
+}
