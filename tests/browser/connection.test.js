@@ -7,7 +7,7 @@ const arcade = useArcade();
 const OTHER_RULES = { code: 4001, reason: "other rules" };
 
 test("a reload returns to the same ball, with no prompt", async () => {
-  const page = await arcade.open({ seats: 1 });
+  const page = await arcade.open({ room: "reload", seats: 1 });
   await page.getByLabel("Your name").fill("Ann");
   await page.getByRole("button", { name: "Play" }).click();
   await inPlay(page);
@@ -144,4 +144,61 @@ test("other rules on a relay from ?relay=: no code is loaded from it", async (t)
   await page.getByRole("button", { name: "Play offline" }).click();
   await inPlay(page);
   assert.deepEqual(seen, { sockets: 1, fromRelay: [] });
+});
+
+test("a relay that stays away brings an offer to play offline, which goes when it is back", async (t) => {
+  let relay = await startRelay();
+  t.after(() => relay.stop());
+  const [patient, hasty] = [await arcade.play({}, { site: relay.url }), await arcade.play({}, { site: relay.url })];
+  const offer = (page) => page.getByRole("button", { name: "Play offline" });
+  await relay.stop();
+  await shown(patient, "Reconnecting…");
+  assert.equal(await offer(patient).count(), 0);
+  await offer(patient).waitFor();
+  await offer(hasty).click();
+  await connection(hasty, "offline");
+  await inPlay(hasty);
+
+  relay = await startRelay({ port: relay.port });
+  await connection(patient, "online");
+  await offer(patient).waitFor({ state: "detached" });
+  await hasty.getByRole("button", { name: "Try online" }).click();
+  await connection(hasty, "online");
+});
+
+test("a hidden tab whose socket drops reconnects by itself and keeps its ball", async () => {
+  const page = await arcade.page();
+  const sockets = [];
+  await page.routeWebSocket(/\/ws/, (near) => sockets.push({ near, far: near.connectToServer() }));
+  await arcade.play({}, { page });
+  const place = await nudge(page);
+  await page.evaluate(() => probe.hide(true));
+  await Promise.all(Object.values(sockets[0]).map((socket) => socket.close({ code: 4999 })));
+  await eventually(() => sockets.length > 1);
+  await connection(page, "online");
+
+  await page.evaluate(() => probe.hide(false));
+  await inPlay(page);
+  assert.deepEqual(await rest(page), place);
+});
+
+test("an offline game comes back from hidden with ticks that never run backwards", async () => {
+  const page = await arcade.play({ offline: "" });
+  const seen = await page.evaluate(() => {
+    const seen = [];
+    const run = () => {
+      for (let frame = 0; frame < 90; frame++) {
+        probe.step(1000 / 60);
+        seen.push(probe.stats().tick);
+      }
+    };
+    run();
+    probe.hide(true);
+    probe.skip(60_000);
+    probe.hide(false);
+    run();
+    return seen;
+  });
+  assert.deepEqual(seen, seen.toSorted((a, b) => a - b));
+  assert.ok(seen.at(-1) - seen.at(-61) >= 50, "the game runs on");
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, heard, inPlay, inward, rest, until, useArcade, whileRolling } from "./arcade.js";
+import { PHONE, heard, inPlay, inward, nudge, rest, say, until, useArcade, whileRolling } from "./arcade.js";
 
 const arcade = useArcade();
 const MOST_PIXELS = 4_300_000;
@@ -165,4 +165,36 @@ test("sound starts after a gesture, and mutes for good", async () => {
 
   await page.reload();
   await page.getByRole("button", { name: "Mute", pressed: true }).waitFor();
+});
+
+test("a click on the empty header leaves the keys with the game; without them it says so", async () => {
+  const page = await arcade.play();
+  const hint = page.getByText("Click to play");
+  await hint.waitFor({ state: "hidden" });
+  await page.getByLabel("Room name").click();
+  await hint.waitFor();
+  const nav = await page.locator("nav").boundingBox();
+  await page.mouse.click(nav.x + nav.width - 4, nav.y + 4);
+  await hint.waitFor({ state: "hidden" });
+  await nudge(page);
+});
+
+test("the mouse steers through the HUD, and a button let go outside the canvas is released", async () => {
+  const page = await arcade.play();
+  await say(page, "hello");
+  await page.evaluate(() => (probe.session().pointer = (...where) => (window.pointed = where)));
+  const canvas = await page.getByRole("application").boundingBox();
+  for (const part of [".board", ".help", ".log p", ".badge"]) {
+    await page.locator(part).waitFor();
+    const { x, y } = await page.locator(part).boundingBox();
+    await page.mouse.move(x + 12, y + 12);
+    const pointed = await page.evaluate(() => window.pointed);
+    assert.ok(Math.hypot(pointed[0] + canvas.width / 2 - x - 12, pointed[1] + canvas.y + canvas.height / 2 - y - 12) < 1.5, part);
+  }
+  const pressed = () => page.evaluate(() => window.pointed[2]);
+  await page.mouse.down();
+  await page.mouse.move(300, 10);
+  assert.equal(await pressed(), true);
+  await page.mouse.up();
+  assert.equal(await pressed(), false);
 });

@@ -23,6 +23,9 @@ const CONTENT_TYPES = {
   ".svg": "image/svg+xml",
 };
 
+// Each relay and each scratch folder adds an exit listener.
+process.setMaxListeners(50);
+
 function binary() {
   if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run cargo build, or set WARPBACK_BIN`);
   return BINARY;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, heard, inPlay, inward, nudge, rest, shown, stats, until, useArcade } from "./arcade.js";
+import { PHONE, connection, eventually, heard, inPlay, inward, nudge, rest, shown, stats, ticks, until, useArcade } from "./arcade.js";
+import { startRelay } from "./harness.js";
 
 const arcade = useArcade();
 
@@ -170,4 +171,87 @@ test("the net panel works offline, and its settings outlive a session", async ()
   await inPlay(page);
   assert.equal(await page.getByRole("slider", { name: "Delay" }).inputValue(), "200");
   await until(page, () => probe.stats().rtt_ms >= 180);
+});
+
+test("simulated lag is marked in the badge after the panel closes", async () => {
+  const page = await arcade.play();
+  await addDelay(page, 250);
+  await page.getByRole("button", { name: "Close" }).click();
+  await page.locator(".net").waitFor({ state: "hidden" });
+  await page.locator(".badge", { hasText: "+250 ms" }).waitFor();
+});
+
+test("the net panel draws the relay's ghost, and leaves the help line whole", async () => {
+  const page = await arcade.play({}, { page: await arcade.page({ viewport: { width: 1100, height: 680 } }) });
+  const teal = () => page.evaluate(() => {
+    const canvas = probe.find("canvas");
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) count += Math.hypot(data[at] - 0x3d, data[at + 1] - 0xdb, data[at + 2] - 0xc4) < 12;
+    return count;
+  });
+  // The scenery has some teal too, so this compares one view with and without, once the camera has settled.
+  await page.keyboard.press("KeyN");
+  await ticks(page, 60);
+  const ghost = page.getByLabel("Relay's ghost");
+  await eventually(async () => {
+    const counts = [];
+    for (const on of [false, true, false]) {
+      await ghost.setChecked(on);
+      await ticks(page, 6);
+      counts.push(await teal());
+    }
+    return counts[1] > Math.max(counts[0], counts[2]) + 100;
+  }, "a ghost that comes and goes");
+
+  const [panel, help] = [await page.locator(".net").boundingBox(), await page.locator(".help").boundingBox()];
+  assert.ok(help.x >= panel.x + panel.width);
+});
+
+test("the name from the prompt is carried to another room and another game", async () => {
+  const page = await arcade.open({ room: "first", seats: 1 });
+  await page.getByLabel("Your name").fill("Ann");
+  await page.keyboard.press("Enter");
+  await inPlay(page);
+  await page.getByLabel("Room name").fill("second");
+  await page.keyboard.press("Enter");
+  await page.locator(".badge", { hasText: "second" }).waitFor();
+  await until(page, () => probe.me()?.name === "Ann");
+  await page.getByRole("button", { name: "snake" }).click();
+  await until(page, () => probe.heard("ready").at(-1).game === "snake" && probe.me()?.name === "Ann");
+});
+
+test("an invitation to a full public room says where it led", async (t) => {
+  const relay = await startRelay();
+  t.after(relay.stop);
+  const page = await arcade.page({ viewport: { width: 320, height: 360 } });
+  // A seat is kept for a while after its page has gone, so one page can fill the room.
+  for (let guest = 1; guest <= 9; guest++) {
+    await arcade.open({ room: "public-1", name: `Guest ${guest}` }, { page, site: relay.url });
+    await connection(page, "online");
+  }
+  await shown(page, "“public-1” is full, so you are in “public-2”.");
+});
+
+test("the scoreboard keeps people before bots, and shows the ranks it is given", async () => {
+  const page = await arcade.play({ offline: "" }, { page: await arcade.page(PHONE) });
+  await page.evaluate(() => {
+    const row = (rank, name, more) => ({ rank, name, score: 1, tally: 0, colour: "red", ...more });
+    const bots = [1, 2, 3, 4, 5, 6].map((rank) => row(rank, `Bot ${rank}`, { bot: true }));
+    probe.session().scoreboard = () => [...bots, row(70, "Bob", { bot: false }), row(null, "Ann", { bot: false, you: true })];
+  });
+  await shown(page, "Bob");
+  assert.deepEqual(await page.locator(".board td:first-child").allTextContents(), ["1", "2", "3", "70", "–"]);
+});
+
+test("joins go untold in a crowd", async () => {
+  const page = await arcade.play({ room: "crowd", seats: 2 });
+  await page.evaluate(() => {
+    const session = probe.session();
+    const stats = session.stats.bind(session);
+    session.stats = () => ({ ...stats(), players: 17 });
+  });
+  await arcade.open({ room: "crowd", name: "Bob" });
+  await until(page, () => probe.heard("join").some(({ name }) => name === "Bob"));
+  assert.equal(await page.locator(".log p").count(), 0);
 });

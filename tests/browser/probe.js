@@ -58,6 +58,9 @@
       for (const id of [...waiting.keys()]) runFrame(id, frozenAt);
     },
 
+    /** Moves the clock that `step` took over, with no frame. */
+    skip: (ms) => (frozenAt += ms),
+
     /** As a browser does to a background tab: no frames. Headless tabs never hide by themselves. */
     hide(hidden) {
       paused = hidden;
