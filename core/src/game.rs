@@ -19,6 +19,9 @@ pub trait Game: Clone + Send + 'static {
     const SEATS: Seats = Seats::new(8, 32);
     /// A prediction of the player's [`place`](Game::place) that is further out than this is a warp.
     const WARP_THRESHOLD: f32 = 100.0;
+    /// `Some(1)` has the relay keep a top 30 of people's [`standing`](Game::standing)s in rooms of the usual size.
+    /// Raise it when old and new scores no longer compare: the old list is then kept, but not shown.
+    const SCORING_VERSION: Option<u32> = None;
 
     /// The controls as they are held during one tick. The default is "hands off".
     /// `Eq` keeps floats, and so NaN, out: use a [`Stick`](crate::Stick).
@@ -27,7 +30,7 @@ pub trait Game: Clone + Send + 'static {
     type Command: Clone + Serialize + DeserializeOwned + Send;
     /// Something for the view to show or sound. `()` if there are none.
     type Event: Send;
-    /// How pages are kept in step: [`Mirror`](crate::Mirror).
+    /// How pages are kept in step: [`Mirror`](crate::Mirror), or [`Nearby`](crate::Nearby) for a large world.
     type Replication: Replication<Self>;
 
     /// The state of a new room, with nobody seated.
@@ -81,6 +84,7 @@ impl Seat {
 /// The sizes that a game's rooms may have.
 #[derive(Clone, Copy, Debug)]
 pub struct Seats {
+    least: u16,
     usual: u16,
     most: u16,
 }
@@ -89,7 +93,12 @@ impl Seats {
     /// Rooms have `usual` seats, unless whoever opens a named room asks for 1 to `most`.
     pub const fn new(usual: u16, most: u16) -> Self {
         assert!(usual >= 1 && usual <= most, "Seats::new(usual, most) needs 1 <= usual <= most");
-        Self { usual, most }
+        Self { least: 1, usual, most }
+    }
+
+    /// Every room has this many seats.
+    pub const fn fixed(seats: u16) -> Self {
+        Self { least: seats, ..Self::new(seats, seats) }
     }
 
     /// The largest room.
@@ -99,7 +108,7 @@ impl Seats {
 
     /// The size of a room whose opener asked for `wish`.
     pub fn grant(self, wish: Option<u16>) -> u16 {
-        wish.map_or(self.usual, |seats| seats.clamp(1, self.most))
+        wish.map_or(self.usual, |seats| seats.clamp(self.least, self.most))
     }
 }
 
@@ -159,12 +168,19 @@ pub struct Standing {
     pub tally: u32,
     /// This go is over, and the player may ask for [another](Game::again).
     pub finished: bool,
+    /// Its place from 1, where a page knows too few standings to count it.
+    pub rank: Option<u32>,
 }
 
 impl Standing {
     /// A go that is still running.
     pub fn new(score: f64, tally: u32) -> Self {
-        Self { score, tally, finished: false }
+        Self { score, tally, finished: false, rank: None }
+    }
+
+    /// Says what its place is.
+    pub fn ranked(self, rank: Option<u32>) -> Self {
+        Self { rank, ..self }
     }
 
     /// Says whether the go is over.

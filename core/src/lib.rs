@@ -6,8 +6,10 @@
 mod client;
 mod dice;
 mod game;
+mod grid;
 mod link;
 mod mirror;
+mod nearby;
 mod replication;
 mod room;
 mod stepper;
@@ -19,7 +21,9 @@ mod world;
 
 pub use dice::Dice;
 pub use game::{Game, Place, Seat, Seats, Setup, Standing};
+pub use grid::Grid;
 pub use mirror::Mirror;
+pub use nearby::{Nearby, Thing, Things};
 pub use replication::Replication;
 pub use stepper::script::{Controls, Player, Scripted};
 pub use stepper::sim::{Sim, SimError, SimReport};
@@ -35,9 +39,9 @@ pub mod math {
 /// What the kit's own drivers and tests are built from. Not an interface: it changes between releases.
 #[doc(hidden)]
 pub mod driver {
-    pub use crate::client::{Client, Notice, Picture, Tally};
+    pub use crate::client::{Client, Notice, Picture, Skimmer, Tally};
     pub use crate::link::{Lag, Link};
-    pub use crate::room::{Arrival, MemberId, Occupancy, Room};
+    pub use crate::room::{Arrival, Finish, MemberId, Occupancy, Room, RoomNews};
     pub use crate::stepper::{Peer, Stepper};
     pub use crate::text::Cleaner;
     pub use crate::wire::{Fault, Greeting, MAX_UP_BYTES, Person, Refusal, Request, Up, encode};

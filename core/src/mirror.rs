@@ -14,7 +14,7 @@ use crate::{
     Game, Replication, Seat,
     replication::{Desync, Events, Feed, Replica, Sealed},
     wire::{append, encode, take},
-    world::{Change, World, checksum, ticks_per_beat},
+    world::{Change, World, checksum, is_check_beat, ticks_per_beat},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -57,18 +57,20 @@ impl<G: Game + Serialize> Feed<G> for MirrorFeed {
         }
     }
 
+    fn stepped(&mut self, _: &World<G>) {}
+
     fn finish(&mut self, world: &World<G>) {
         let beat = ticks_per_beat::<G>();
-        if world.tick % G::TICK_HZ < beat {
+        if is_check_beat::<G>(world.tick) {
             append(&mut self.batch, &(CHECKSUM_SLOT * beat + beat - 1, world.checksum().to_le_bytes()));
         }
     }
 
-    fn write_snapshot(&self, world: &World<G>, _: &mut (), out: &mut Vec<u8>) {
+    fn write_snapshot(&mut self, world: &World<G>, _: Option<Seat>, _: &mut (), out: &mut Vec<u8>) {
         append(out, world);
     }
 
-    fn write_batch(&self, _: &World<G>, _: &mut (), out: &mut Vec<u8>) {
+    fn write_batch(&mut self, _: &World<G>, _: Option<Seat>, _: &mut (), out: &mut Vec<u8>) {
         out.extend_from_slice(&self.batch);
     }
 

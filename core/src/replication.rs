@@ -20,7 +20,8 @@ pub type FeedOf<G> = <<G as Game>::Replication as Replication<G>>::Feed;
 pub type ReplicaOf<G> = <<G as Game>::Replication as Replication<G>>::Replica;
 pub type Events<G> = Vec<Emitted<<G as Game>::Event>>;
 
-/// The room's half. A beat is `begin`, then for each tick its changes and a step, then `finish`, then the writes.
+/// The room's half. A beat is `begin`, then for each tick its changes and `stepped`, then `finish`
+/// and the writes.
 pub trait Feed<G: Game>: Default + Send {
     /// What is remembered about one client.
     type Viewer: Default + Send;
@@ -28,15 +29,28 @@ pub trait Feed<G: Game>: Default + Send {
     fn begin(&mut self);
     /// `world` is as it was before `change`.
     fn record(&mut self, world: &World<G>, change: &Change<G>);
+    fn stepped(&mut self, world: &World<G>);
     fn finish(&mut self, world: &World<G>);
-    fn write_snapshot(&self, world: &World<G>, viewer: &mut Self::Viewer, out: &mut Vec<u8>);
-    fn write_batch(&self, world: &World<G>, viewer: &mut Self::Viewer, out: &mut Vec<u8>);
+    fn write_snapshot(
+        &mut self,
+        world: &World<G>,
+        seat: Option<Seat>,
+        viewer: &mut Self::Viewer,
+        out: &mut Vec<u8>,
+    );
+    fn write_batch(
+        &mut self,
+        world: &World<G>,
+        seat: Option<Seat>,
+        viewer: &mut Self::Viewer,
+        out: &mut Vec<u8>,
+    );
     /// A checksum of the whole world, to tell two runs apart.
     fn checksum(world: &World<G>) -> u32;
 }
 
 /// The client's half.
-pub trait Replica<G: Game>: Sized {
+pub trait Replica<G: Game>: Sized + Send {
     fn from_snapshot(bytes: &[u8], seat: Option<Seat>) -> Result<(Self, World<G>), Desync>;
 
     /// Steps `world` through one beat, and shows it to `confirmed` after each tick.

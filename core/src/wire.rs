@@ -109,6 +109,10 @@ pub enum Up<G: Game> {
     },
     /// The tab is hidden: send no play until the next `Resync`.
     Pause,
+    /// The page warped. This and the next are only counted.
+    Warped,
+    /// The page's world was not the room's.
+    Desynced,
 }
 
 /// From room to page. A message is any number of these; a batch or a snapshot is last and owns the rest.

@@ -17,6 +17,11 @@ pub const fn ticks_per_beat<G: Game>() -> u32 {
     G::TICK_HZ.div_ceil(BEATS_A_SECOND)
 }
 
+/// True for one beat in each second, given its last tick.
+pub(crate) const fn is_check_beat<G: Game>(tick: u32) -> bool {
+    tick % G::TICK_HZ < ticks_per_beat::<G>()
+}
+
 pub(crate) const fn tick_ms<G: Game>() -> f64 {
     1000.0 / G::TICK_HZ as f64
 }
@@ -85,8 +90,16 @@ impl<G: Game> World<G> {
 
     /// Steps one tick, adding its events to `events`.
     pub fn step(&mut self, events: &mut Vec<Emitted<G::Event>>) {
+        self.step_with(events, G::step);
+    }
+
+    pub(crate) fn step_with(
+        &mut self,
+        events: &mut Vec<Emitted<G::Event>>,
+        step: impl FnOnce(&mut G, &mut Tick<G>),
+    ) {
         self.tick += 1;
-        self.game.step(&mut Tick { number: self.tick, inputs: &self.inputs, events });
+        step(&mut self.game, &mut Tick { number: self.tick, inputs: &self.inputs, events });
     }
 
     /// A checksum of all of it.

@@ -1,6 +1,6 @@
 //! Which rooms there are, and who goes into which.
 
-use crate::{hosted::Hosted, room_task::Opening, socket::Socket};
+use crate::{hosted::Hosted, metrics::Metrics, rankings::Rankings, room_task::Opening, socket::Socket};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
@@ -25,11 +25,28 @@ pub struct Visitor {
 /// An index into the games, and a room's name.
 pub type RoomKey = (usize, String);
 
+/// What a room says of itself.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Status {
+    pub occupancy: Occupancy,
+    pub clients: usize,
+    /// `None` in its first second.
+    pub tick_hz: Option<f64>,
+}
+
 struct Entry {
     door: mpsc::Sender<Box<Visitor>>,
-    occupancy: Occupancy,
+    status: Status,
     /// Sent to the room but not yet in its occupancy. A room does not close while there are any.
     arriving: usize,
+}
+
+impl Entry {
+    /// It has a free seat, and is not mostly held by tabs that nobody is looking at.
+    fn is_inviting(&self) -> bool {
+        let Occupancy { players, active, seats, .. } = self.status.occupancy;
+        players + self.arriving < seats && 2 * (players - active) <= seats
+    }
 }
 
 /// A line of `/api/rooms`.
@@ -49,6 +66,8 @@ pub struct Directory(Arc<Shared>);
 struct Shared {
     games: Vec<Hosted>,
     rooms: Mutex<BTreeMap<RoomKey, Entry>>,
+    rankings: Rankings,
+    metrics: Metrics,
     tasks: TaskTracker,
     closing: CancellationToken,
 }
@@ -58,18 +77,39 @@ pub fn is_public(room: &str) -> bool {
 }
 
 impl Directory {
-    pub fn new(games: Vec<Hosted>) -> Self {
+    pub fn new(games: Vec<Hosted>, rankings: Rankings) -> Self {
         let (rooms, tasks, closing) = Default::default();
-        Self(Arc::new(Shared { games, rooms, tasks, closing }))
+        let metrics = Metrics::new(games.iter().map(|game| game.name));
+        Self(Arc::new(Shared { games, rooms, rankings, metrics, tasks, closing }))
     }
 
     pub fn games(&self) -> &[Hosted] {
         &self.0.games
     }
 
+    pub fn rankings(&self) -> &Rankings {
+        &self.0.rankings
+    }
+
+    pub fn metrics(&self) -> &Metrics {
+        &self.0.metrics
+    }
+
+    /// The answer to `/metrics`.
+    pub fn scrape(&self) -> String {
+        let statuses: Vec<_> = self.rooms().iter().map(|((game, _), entry)| (*game, entry.status)).collect();
+        for (game, metrics) in self.metrics().games.iter().enumerate() {
+            let rooms = || statuses.iter().filter(|(of, _)| *of == game).map(|(_, status)| status);
+            metrics.rooms.set(rooms().count() as i64);
+            metrics.clients.set(rooms().map(|room| room.clients as i64).sum());
+            metrics.tick_hz.set(rooms().filter_map(|room| room.tick_hz).reduce(f64::min).unwrap_or(0.0));
+        }
+        self.metrics().text()
+    }
+
     pub fn list(&self) -> Vec<Listing> {
         let listing = |((game, room), entry): (&RoomKey, &Entry)| {
-            let Occupancy { players, seats, spectators } = entry.occupancy;
+            let Occupancy { players, seats, spectators, .. } = entry.status.occupancy;
             let game = self.games()[*game].name;
             Listing { game, room: room.clone(), public: is_public(room), players, seats, spectators }
         };
@@ -93,18 +133,19 @@ impl Directory {
 
     /// Closes a socket in the background.
     pub fn dismiss(&self, socket: Socket, fault: Option<Fault>) {
-        if let Some(Fault(_, reason)) = fault {
+        if let Some(Fault(refusal, reason)) = fault {
+            self.metrics().count_drop(refusal);
             tracing::debug!(address = %socket.peer.address, reason, "socket closed");
         }
         self.spawn(socket.close(fault));
     }
 
     /// Takes a room's news. Returns false if it is empty, in which case it is no longer listed and must end.
-    pub fn update(&self, key: &RoomKey, occupancy: Occupancy, arrived: usize) -> bool {
+    pub fn update(&self, key: &RoomKey, status: Status, arrived: usize) -> bool {
         let mut rooms = self.rooms();
         let Some(entry) = rooms.get_mut(key) else { return false };
-        (entry.occupancy, entry.arriving) = (occupancy, entry.arriving - arrived);
-        let is_in_use = entry.arriving + occupancy.players + occupancy.spectators > 0;
+        (entry.status, entry.arriving) = (status, entry.arriving - arrived);
+        let is_in_use = entry.arriving + status.occupancy.players + status.occupancy.spectators > 0;
         if !is_in_use {
             rooms.remove(key);
         }
@@ -158,16 +199,16 @@ impl Directory {
         let seats = game.seats.grant(request.seats.filter(|_| !is_public(&key.1)));
         let (door, arrivals) = mpsc::channel(MAX_ARRIVING);
         self.spawn((game.run_room)(Opening { key: key.clone(), seats, arrivals, directory: self.clone() }));
-        Entry { door, occupancy: Occupancy { seats: seats.into(), ..Occupancy::default() }, arriving: 0 }
+        let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
+        Entry { door, status: Status { occupancy, ..Status::default() }, arriving: 0 }
     }
 }
 
-/// The fullest public room that has a place, so that people meet; or else the first unused name.
+/// The liveliest public room that has a place, so that people meet; or else the first unused name.
 fn public_room(rooms: &BTreeMap<RoomKey, Entry>, game: usize, spectate: bool) -> String {
     let public = rooms.iter().filter(|((of, name), _)| *of == game && is_public(name));
-    let open =
-        public.filter(|(_, room)| spectate || room.occupancy.players + room.arriving < room.occupancy.seats);
-    match open.max_by_key(|(_, room)| room.occupancy.players) {
+    let open = public.filter(|(_, room)| spectate || room.is_inviting());
+    match open.max_by_key(|(_, room)| room.status.occupancy.active) {
         Some(((_, name), _)) => name.clone(),
         None => {
             let mut names = (1..=rooms.len() + 1).map(|number| (game, format!("{PUBLIC_PREFIX}{number}")));

@@ -7,6 +7,7 @@ use warpback_core::{Game, Seats};
 pub struct Hosted {
     pub name: &'static str,
     pub rules: u32,
+    pub scoring: Option<u32>,
     pub seats: Seats,
     pub assets: Assets,
     pub run_room: fn(room_task::Opening) -> BoxFuture<'static, ()>,
@@ -15,6 +16,13 @@ pub struct Hosted {
 impl Hosted {
     pub fn new<G: Game>(assets: Assets) -> Self {
         let run_room = |opening| Box::pin(room_task::run::<G>(opening)) as _;
-        Self { name: G::NAME, rules: G::RULES_VERSION, seats: G::SEATS, assets, run_room }
+        Self {
+            name: G::NAME,
+            rules: G::RULES_VERSION,
+            scoring: G::SCORING_VERSION,
+            seats: G::SEATS,
+            assets,
+            run_room,
+        }
     }
 }

@@ -11,16 +11,19 @@
 mod directory;
 mod door;
 mod hosted;
+mod metrics;
+mod rankings;
 mod room_task;
 mod routes;
 mod server;
 mod site;
 mod socket;
+mod store;
 
 pub use server::Server;
 
 use hosted::Hosted;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use warpback_core::Game;
 
 /// A game's side of the page, as `warpback_build::wasm` built it. Get it with [`assets!`].
@@ -52,6 +55,7 @@ macro_rules! assets {
 #[derive(Default)]
 pub struct Arcade {
     games: Vec<Hosted>,
+    data: Option<PathBuf>,
 }
 
 impl Arcade {
@@ -70,6 +74,11 @@ impl Arcade {
         self
     }
 
+    /// Keeps the rankings in `folder`, which is made if it is missing. Without one they end with the relay.
+    pub fn data(self, folder: impl Into<PathBuf>) -> Self {
+        Self { data: Some(folder.into()), ..self }
+    }
+
     /// Writes the site into `folder`, over files of the same names, and returns how many files it has.
     /// It plays online on the relay at the http address `relay`, and offline without one.
     pub fn export(&self, folder: &Path, relay: Option<&str>) -> anyhow::Result<usize> {
@@ -77,8 +86,8 @@ impl Arcade {
         site::Site::new(&self.games, relay.as_deref()).write(folder)
     }
 
-    /// Starts listening on `address`, such as `127.0.0.1:8080`. Needs a tokio runtime.
+    /// Starts listening on `address`, such as `127.0.0.1:8080`, and opens the data. Needs a tokio runtime.
     pub async fn bind(self, address: &str) -> anyhow::Result<Server> {
-        Server::bind(self.games, address).await
+        Server::bind(self.games, address, self.data.as_deref()).await
     }
 }

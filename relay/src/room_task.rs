@@ -1,7 +1,8 @@
 //! One task for each room. It owns its sockets, so a message costs no channel and no other task's wake-up.
 
 use crate::{
-    directory::{Directory, RESTARTING, RoomKey, Visitor, is_public},
+    directory::{Directory, RESTARTING, RoomKey, Status, Visitor, is_public},
+    metrics::GameMetrics,
     socket::{Heard, Socket},
 };
 use futures::stream::{self, AbortHandle, BoxStream, SelectAll, StreamExt};
@@ -67,12 +68,17 @@ struct RoomTask<G: Game> {
     last_id: MemberId,
     pinged_at: f64,
     sources: RandomState,
+    metrics: GameMetrics,
+    /// The time and tick at which the rate was last measured, and that rate.
+    pace: (f64, u32, Option<f64>),
 }
 
 pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Opening) {
     tracing::info!(game = G::NAME, room = key.1, seats, "room opened");
     let mut task = RoomTask::<G> {
         room: Room::new(&key.1, &Setup::new(seats, random()), Cleaner::NATIVE, 0.0),
+        metrics: directory.metrics().games[key.0].clone(),
+        pace: (0.0, 0, None),
         key,
         directory: directory.clone(),
         opened: Instant::now(),
@@ -91,8 +97,8 @@ pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Openi
                 // tokio's fairness budget would make all but the first hundred writes look blocked.
                 unconstrained(async { task.beat() }).await;
                 beat.as_mut().reset(task.next_beat());
-                let occupancy = task.room.occupancy();
-                if published.replace(occupancy) != Some(occupancy) && !directory.update(&task.key, occupancy, 0) {
+                let status = task.status();
+                if published.replace(status) != Some(status) && !directory.update(&task.key, status, 0) {
                     break;
                 }
             }
@@ -106,6 +112,8 @@ pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Openi
             () = &mut closing => break,
         }
     }
+    task.room.finish_all();
+    task.pass_on_news();
     while let Some(&id) = task.connections.keys().next() {
         task.close(id, Some(RESTARTING));
     }
@@ -121,6 +129,10 @@ impl<G: Game> RoomTask<G> {
         self.opened + Duration::from_secs_f64(self.room.next_beat() / 1000.0)
     }
 
+    fn status(&self) -> Status {
+        Status { occupancy: self.room.occupancy(), clients: self.connections.len(), tick_hz: self.pace.2 }
+    }
+
     /// Returns false if the room has no more use.
     fn admit(&mut self, mut visitor: Visitor) -> bool {
         self.last_id += 1;
@@ -131,7 +143,7 @@ impl<G: Game> RoomTask<G> {
             source: self.sources.hash_one(visitor.socket.peer.address),
         };
         let joined = self.room.join(arrival, self.now());
-        let is_in_use = self.directory.update(&self.key, self.room.occupancy(), 1);
+        let is_in_use = self.directory.update(&self.key, self.status(), 1);
         match joined {
             Ok(replaced) => {
                 replaced.into_iter().for_each(|id| self.close(id, Some(Fault::REPLACED)));
@@ -164,7 +176,10 @@ impl<G: Game> RoomTask<G> {
         let Some(connection) = self.connections.get_mut(&id) else { return };
         connection.heard_at = now;
         let outcome = match heard {
-            Heard::Message(bytes) => self.room.receive(id, &bytes, now),
+            Heard::Message(bytes) => {
+                self.metrics.received_bytes.inc_by(bytes.len() as u64);
+                self.room.receive(id, &bytes, now)
+            }
             Heard::Pulse if connection.pulses < MAX_PULSES_BETWEEN_PINGS => return connection.pulses += 1,
             Heard::Pulse => Err(Fault(Refusal::Flooding, "more than 10 pings a second")),
             Heard::Fault(fault) => Err(fault),
@@ -177,12 +192,16 @@ impl<G: Game> RoomTask<G> {
 
     fn beat(&mut self) {
         let now = self.now();
-        let mut failed = Vec::new();
+        let (mut failed, mut sent, before) = (Vec::new(), 0, self.room.world().tick);
         self.room.advance(now, &mut |id, bytes| {
             let Some(connection) = self.connections.get(&id) else { return };
             let written = connection.socket.write(Message::Binary(Bytes::copy_from_slice(bytes)));
             failed.extend(written.err().map(|fault| (id, fault)));
+            sent += bytes.len() as u64;
         });
+        self.metrics.sent_bytes.inc_by(sent);
+        self.time_ticks(self.room.world().tick - before, now);
+        self.pass_on_news();
         if now - self.pinged_at >= PING_EVERY_MS {
             self.pinged_at = now;
             for (&id, connection) in &mut self.connections {
@@ -195,6 +214,27 @@ impl<G: Game> RoomTask<G> {
             }
         }
         failed.into_iter().for_each(|(id, fault)| self.close(id, Some(fault)));
+    }
+
+    fn time_ticks(&mut self, ticks: u32, began: f64) {
+        self.metrics.ticks.inc_by(ticks.into());
+        if ticks > 0 {
+            self.metrics.tick_seconds.observe((self.now() - began) / 1000.0 / f64::from(ticks));
+        }
+        let (since, tick) = (began - self.pace.0, self.room.world().tick);
+        if since >= 1000.0 {
+            self.pace = (began, tick, Some(f64::from(tick - self.pace.1) * 1000.0 / since));
+        }
+    }
+
+    fn pass_on_news(&mut self) {
+        let news = self.room.take_news();
+        self.metrics.warps.inc_by(news.warps);
+        self.metrics.desyncs.inc_by(news.desyncs);
+        // Alone in a room of one, anybody could outlast everybody.
+        if self.room.world().inputs.len() == usize::from(G::SEATS.grant(None)) {
+            news.finishes.into_iter().for_each(|finish| self.directory.rankings().enter(G::NAME, finish));
+        }
     }
 
     fn close(&mut self, id: MemberId, fault: Option<Fault>) {

@@ -2,7 +2,7 @@
 
 use crate::{
     directory::Directory,
-    door,
+    door, metrics,
     server::Peer,
     site::{HASHED_FOLDER, Site},
 };
@@ -29,16 +29,21 @@ pub fn all(
         .and(directory.clone())
         .map(upgrade);
     let health = warp::path!("healthz").map(|| reply(StatusCode::OK, "text/plain", "ok\n"));
-    let rooms = warp::path!("api" / "rooms").and(directory).map(|directory: Directory| {
+    let rooms = warp::path!("api" / "rooms").and(directory.clone()).map(|directory: Directory| {
         reply(
             StatusCode::OK,
             "application/json",
             serde_json::json!({ "rooms": directory.list() }).to_string(),
         )
     });
+    let rankings = warp::path!("api" / "rankings" / String).and(directory.clone()).map(rankings);
+    let metrics = warp::path!("metrics")
+        .and(directory)
+        .map(|directory: Directory| reply(StatusCode::OK, metrics::CONTENT_TYPE, directory.scrape()));
     let files = warp::path::tail().map(move |path: Tail| file(&site, path.as_str()));
 
-    warp::get().or(warp::head()).unify().and(socket.or(health).unify().or(rooms).unify().or(files).unify())
+    let api = health.or(rooms).unify().or(rankings).unify().or(metrics).unify();
+    warp::get().or(warp::head()).unify().and(socket.or(api).unify().or(files).unify())
 }
 
 fn upgrade(key: Option<String>, upgrade: Option<OnUpgrade>, peer: Peer, directory: Directory) -> Response {
@@ -52,6 +57,13 @@ fn upgrade(key: Option<String>, upgrade: Option<OnUpgrade>, peer: Peer, director
         .header(UPGRADE, "websocket")
         .header(SEC_WEBSOCKET_ACCEPT, derive_accept_key(key.as_bytes()))
         .body(Bytes::new())
+}
+
+fn rankings(game: String, directory: Directory) -> Response {
+    match directory.rankings().json(&game) {
+        Some(board) => reply(StatusCode::OK, "application/json", board.to_string()),
+        None => reply(StatusCode::NOT_FOUND, "text/plain", "this relay ranks no game of that name\n"),
+    }
 }
 
 fn file(site: &Site, path: &str) -> Response {

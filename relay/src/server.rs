@@ -1,6 +1,12 @@
 //! The accept loop. It is our own because warp's sets neither TCP_NODELAY nor a header timeout.
 
-use crate::{directory::Directory, hosted::Hosted, routes, site::Site};
+use crate::{
+    directory::Directory,
+    hosted::Hosted,
+    rankings::{Rankings, Writer},
+    routes,
+    site::Site,
+};
 use anyhow::{Context, bail};
 use hyper::{
     server::conn::http1,
@@ -13,6 +19,7 @@ use hyper_util::{
 use std::{
     io::ErrorKind,
     net::{IpAddr, SocketAddr},
+    path::Path,
     pin::pin,
     sync::Arc,
     time::Duration,
@@ -42,10 +49,12 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     games: Vec<Hosted>,
+    rankings: Rankings,
+    writer: Writer,
 }
 
 impl Server {
-    pub(crate) async fn bind(games: Vec<Hosted>, address: &str) -> anyhow::Result<Self> {
+    pub(crate) async fn bind(games: Vec<Hosted>, address: &str, data: Option<&Path>) -> anyhow::Result<Self> {
         let listener = match TcpListener::bind(address).await {
             Err(error) if error.kind() == ErrorKind::AddrInUse => {
                 bail!("cannot listen on {address}: the port is in use; stop what has it, or choose another")
@@ -55,7 +64,8 @@ impl Server {
             }
             bound => bound.with_context(|| format!("cannot listen on {address}"))?,
         };
-        Ok(Self { address: listener.local_addr()?, listener, games })
+        let (rankings, writer) = Rankings::open(&games, data)?;
+        Ok(Self { address: listener.local_addr()?, listener, games, rankings, writer })
     }
 
     /// Where it listens, with the port that the system chose if 0 was asked for.
@@ -71,10 +81,10 @@ impl Server {
         }
     }
 
-    /// Serves until `stop` completes, then tells every page and closes its socket.
+    /// Serves until `stop` completes, then tells every page, closes its socket, and saves.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         let site = Site::new(&self.games, Some("./"));
-        let directory = Directory::new(self.games);
+        let directory = Directory::new(self.games, self.rankings);
         let routes = TowerToHyperService::new(warp::service(routes::all(site, directory.clone())));
         let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
         let mut stop = pin!(stop);
@@ -107,5 +117,6 @@ impl Server {
         }
         drop(self.listener);
         directory.close().await;
+        drop(self.writer);
     }
 }

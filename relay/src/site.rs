@@ -26,7 +26,8 @@ impl Site {
             .map(|game| {
                 let script = site.add_hashed(game.name, "js", game.assets.script);
                 let wasm = site.add_hashed(game.name, "wasm", game.assets.wasm);
-                json!({ "name": game.name, "rules": game.rules, "script": script, "wasm": wasm })
+                let (name, ranked) = (game.name, game.scoring.is_some());
+                json!({ "name": name, "rules": game.rules, "ranked": ranked, "script": script, "wasm": wasm })
             })
             .collect();
         let manifest = json!({ "abi": ABI, "relay": relay, "games": games });

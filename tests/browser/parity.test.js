@@ -9,7 +9,7 @@ import { launchBrowser, serveFolder } from "./harness.js";
 
 const NATIVE = fileURLToPath(new URL("../../target/debug/parity", import.meta.url));
 
-for (const [game, ticks] of [["sumo", 100_000]]) {
+for (const [game, ticks] of [["sumo", 100_000], ["snake", 20_000]]) {
   test(`${game}: wasm in Chromium and native code agree after ${ticks} ticks of a full room`, async (t) => {
     const folder = mkdtempSync(path.join(tmpdir(), "warpback-"));
     t.after(() => rmSync(folder, { recursive: true }));

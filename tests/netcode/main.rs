@@ -3,7 +3,9 @@
 mod cheats;
 mod connection;
 mod figures;
+mod nearby;
 mod prediction;
+mod scores;
 mod text;
 mod timing;
 

@@ -1,17 +1,14 @@
 //! Carries a client's bytes to a relay, or to a room in the page, through the simulated link.
 
-use crate::socket::{Listener, Socket, SocketEvent};
-use js_sys::{
-    Array,
-    Intl::{SegmentData, Segmenter},
-    Object,
+use crate::{
+    characters::characters,
+    socket::{Listener, Socket, SocketEvent},
 };
 use serde::Serialize;
 use warpback_core::{
     Game, Setup,
     driver::{Arrival, Cleaner, Client, Greeting, Lag, Link, Refusal, Room},
 };
-use wasm_bindgen::JsCast;
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
 /// The wait before another attempt doubles from the first to the last, and each is spread by half.
@@ -173,9 +170,4 @@ impl<G: Game> Far<G> {
             Far::Waiting { .. } | Far::Nothing => {}
         }
     }
-}
-
-fn characters(text: &str) -> Vec<String> {
-    let segments = Array::from(&Segmenter::new(&Array::new(), &Object::new()).segment(text));
-    segments.iter().map(|data| data.unchecked_into::<SegmentData>().segment().into()).collect()
 }

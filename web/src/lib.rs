@@ -1,6 +1,7 @@
 //! The page's side of a game, in wasm. Implement [`View`] and [`export!`] it; the frame loop, the socket,
 //! offline play, controls and the warp cue come with it.
 
+mod characters;
 mod colour;
 mod connection;
 mod controls;
@@ -11,8 +12,10 @@ mod report;
 mod scene;
 mod screen;
 mod session;
+mod shake;
 mod socket;
 mod sound;
+mod sprite;
 mod view;
 mod warp_cue;
 
@@ -21,7 +24,9 @@ pub use controls::Controls;
 pub use particles::Particles;
 pub use pen::{Paint, Pen};
 pub use scene::Scene;
+pub use shake::Shake;
 pub use sound::{Sound, Tone};
+pub use sprite::Sprite;
 pub use view::{GameOver, Lang, Text, View};
 
 #[doc(hidden)]

@@ -9,6 +9,7 @@ use crate::{
     socket::{Listener, SocketEvent},
     warp_cue::WarpCue,
 };
+use std::cmp::Reverse;
 use warpback_core::{
     Game, Standing,
     driver::{Client, Lag, Notice, Request, ticks_per_beat},
@@ -47,6 +48,7 @@ pub trait AnyPage {
     fn shell(&mut self) -> &mut Shell;
     fn frame(&mut self, now: f64);
     fn hear(&mut self, event: SocketEvent, now: f64);
+    fn keep_connecting(&mut self, now: f64);
     fn set_hidden(&mut self, hidden: bool, now: f64);
     fn set_net(&mut self, lag: Lag, warp_threshold: f32);
     fn stall_until(&mut self, time: f64);
@@ -126,8 +128,8 @@ impl<V: View> Page<V> {
             Notice::Score(score) => News::Score { score },
             Notice::Playing => News::Playing,
             Notice::GameOver(standing @ Standing { score, tally, .. }) => {
-                let GameOver { headline, summary } =
-                    self.view.game_over(standing, &scene?, &self.shell.sound);
+                self.shell.sound.defeat();
+                let GameOver { headline, summary } = self.view.game_over(standing, &scene?);
                 News::Gameover { score, tally, headline, summary }
             }
             Notice::Warp(drift) => {
@@ -184,6 +186,13 @@ impl<V: View> AnyPage for Page<V> {
         self.exchange(now);
     }
 
+    fn keep_connecting(&mut self, now: f64) {
+        if matches!(self.connection.state, State::Connecting | State::Reconnecting) {
+            self.connection.watch(&self.client, now);
+            self.exchange(now);
+        }
+    }
+
     fn set_hidden(&mut self, hidden: bool, now: f64) {
         if hidden {
             self.shell.controls.release();
@@ -234,6 +243,7 @@ impl<V: View> AnyPage for Page<V> {
         let mut ranked: Vec<(Standing, Row)> = Vec::new();
         for (seat, standing) in world.seats().filter_map(|seat| Some((seat, world.game.standing(seat)?))) {
             let row = Row {
+                rank: standing.rank,
                 seat,
                 name: scene.name(seat),
                 colour: V::colour(seat).css(),
@@ -244,11 +254,16 @@ impl<V: View> AnyPage for Page<V> {
                 tally: standing.tally,
                 position: scene.game().place(seat).map(|place| place.position.into()),
             };
-            let rank = |standing: &Standing| (!standing.finished, standing.score);
+            let rank = |standing: &Standing| {
+                (!standing.finished, Reverse(standing.rank.unwrap_or(u32::MAX)), standing.score)
+            };
             ranked
                 .insert(ranked.partition_point(|(other, _)| rank(other) >= rank(&standing)), (standing, row));
         }
-        ranked.into_iter().map(|(_, row)| row).collect()
+        let is_whole_list = ranked.iter().all(|(_, row)| row.rank.is_none());
+        let rows = ranked.into_iter().zip(1..);
+        rows.map(|((_, row), count)| Row { rank: row.rank.or(is_whole_list.then_some(count)), ..row })
+            .collect()
     }
 }
 

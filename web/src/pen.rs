@@ -1,6 +1,6 @@
 //! Canvas 2D, in vectors and colours.
 
-use crate::Colour;
+use crate::{Colour, Sprite};
 use std::f64::consts::TAU;
 use warpback_core::math::Vec2;
 use web_sys::{CanvasGradient, CanvasRenderingContext2d};
@@ -59,7 +59,8 @@ impl Pen {
 
     /// Runs `draw` with the origin at `to`, turned by `angle` and then stretched by `scale`.
     pub fn moved(&self, to: Vec2, angle: f32, scale: Vec2, draw: impl FnOnce()) {
-        self.push(to, angle, scale);
+        let turn = Vec2::from_angle(angle);
+        self.push(to, turn * scale.x, turn.perp() * scale.y);
         draw();
         self.context.restore();
     }
@@ -75,6 +76,29 @@ impl Pen {
         self.context.set_global_alpha(before * f64::from(opacity.clamp(0.0, 1.0)));
         draw();
         self.context.set_global_alpha(before);
+    }
+
+    /// Runs `draw` so that what it paints adds light to what is below.
+    pub fn glowing(&self, draw: impl FnOnce()) {
+        self.context.save();
+        self.context.set_global_composite_operation("lighter").ok();
+        draw();
+        self.context.restore();
+    }
+
+    /// Copies a sprite to `centre`, turned and scaled so that its right-hand edge is `reach` away.
+    pub fn stamp(&self, sprite: &Sprite, centre: Vec2, reach: Vec2) {
+        let Some(image) = &sprite.image else { return };
+        let copy = |corner: Vec2, side: f32| {
+            let (x, y, side) = (corner.x.into(), corner.y.into(), side.into());
+            self.context.draw_image_with_html_canvas_element_and_dw_and_dh(image, x, y, side, side).ok();
+        };
+        if reach.y == 0.0 && reach.x > 0.0 {
+            return copy(centre - reach.x, 2.0 * reach.x);
+        }
+        self.push(centre, reach, reach.perp());
+        copy(Vec2::NEG_ONE, 2.0);
+        self.context.restore();
     }
 
     /// Fills a rectangle.
@@ -144,9 +168,7 @@ impl Pen {
         self.ring(centre, radius, radius * 0.1, Colour::TEAL);
     }
 
-    fn push(&self, to: Vec2, angle: f32, scale: Vec2) {
-        let turn = Vec2::from_angle(angle);
-        let (x, y) = (turn * scale.x, turn.perp() * scale.y);
+    fn push(&self, to: Vec2, x: Vec2, y: Vec2) {
         self.context.save();
         self.context.transform(x.x.into(), x.y.into(), y.x.into(), y.y.into(), to.x.into(), to.y.into()).ok();
     }

@@ -65,6 +65,7 @@ pub struct Stats {
 
 #[derive(Serialize)]
 pub struct Row {
+    pub rank: Option<u32>,
     pub seat: Seat,
     pub name: String,
     pub colour: String,

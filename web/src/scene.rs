@@ -1,6 +1,9 @@
 //! What a view is shown each frame.
 
-use crate::Lang;
+use crate::{
+    Lang,
+    characters::{characters, fit},
+};
 use warpback_core::{
     Game, Seat,
     driver::{Person, Picture},
@@ -54,6 +57,11 @@ impl<'a, G: Game> Scene<'a, G> {
     /// The name of the person or bot in a seat.
     pub fn name(&self, seat: Seat) -> String {
         self.person(seat).map_or_else(|| (self.bot_name)(seat, self.show.lang), |person| person.name.clone())
+    }
+
+    /// The same, cut between characters to fit a number of half-width columns.
+    pub fn label(&self, seat: Seat, columns: usize) -> String {
+        fit(self.name(seat), columns, characters)
     }
 
     /// The page's language.

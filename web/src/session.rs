@@ -17,6 +17,8 @@ use web_sys::{HtmlCanvasElement, Performance, Window};
 
 /// The most delay or stall that can be asked for, which bounds what the simulated link holds.
 const MAX_LAG_MS: f64 = 3000.0;
+/// A hidden tab gets no frames, but must still win its seat back after a lost connection.
+const RETRY_TIMER_MS: i32 = 1000;
 
 struct Running {
     /// `None` once stopped.
@@ -26,6 +28,8 @@ struct Running {
     clock: Performance,
     on_frame: Closure<dyn Fn()>,
     frame_request: Cell<i32>,
+    on_timer: Closure<dyn Fn()>,
+    timer: Cell<i32>,
 }
 
 impl Running {
@@ -74,7 +78,12 @@ pub fn start<V: View>(
     let clock = window.performance().ok_or("there is no clock")?;
     let screen = Screen::new(canvas)?;
     let running = Rc::new_cyclic(|running: &Weak<Running>| {
-        let (for_frames, for_socket) = (running.clone(), running.clone());
+        let (for_frames, for_timer, for_socket) = (running.clone(), running.clone(), running.clone());
+        let on_timer = Closure::new(move || {
+            if let Some(running) = for_timer.upgrade() {
+                running.wake(|page, now| page.keep_connecting(now));
+            }
+        });
         let on_frame = Closure::new(move || {
             if let Some(running) = for_frames.upgrade() {
                 running.request_frame();
@@ -88,9 +97,22 @@ pub fn start<V: View>(
         });
         let page = Page::<V>::new(options, window.clone(), screen, on_socket, clock.now());
         let page = RefCell::new(Some(Box::new(page) as _));
-        Running { page, listener, window, clock, on_frame, frame_request: Cell::new(0) }
+        Running {
+            page,
+            listener,
+            window,
+            clock,
+            on_frame,
+            frame_request: Cell::new(0),
+            on_timer,
+            timer: Cell::new(0),
+        }
     });
     running.request_frame();
+    let on_timer = running.on_timer.as_ref().unchecked_ref();
+    running.timer.set(
+        running.window.set_interval_with_callback_and_timeout_and_arguments_0(on_timer, RETRY_TIMER_MS)?,
+    );
     Ok(Session(running))
 }
 
@@ -103,6 +125,7 @@ pub struct Session(Rc<Running>);
 impl Session {
     pub fn stop(&self) {
         self.0.window.cancel_animation_frame(self.0.frame_request.get()).ok();
+        self.0.window.clear_interval_with_handle(self.0.timer.get());
         self.0.page.take();
     }
 
@@ -136,10 +159,6 @@ impl Session {
 
     pub fn set_sound(&self, on: bool) {
         self.0.with(|page| page.shell().sound.set_on(on));
-    }
-
-    pub fn set_lang(&self, lang: &str) {
-        self.0.with(|page| page.shell().show.lang = Lang::from_code(lang));
     }
 
     pub fn again(&self) {

@@ -72,6 +72,20 @@ impl Sound {
         }
     }
 
+    /// The arcade's little tune for a win.
+    pub fn cheer(&self) {
+        for (beat, hertz) in [587.0, 784.0, 880.0, 1175.0].into_iter().enumerate() {
+            self.play(Tone::triangle([hertz; 2], 0.28).volume(0.45).after(beat as f32 * 0.07));
+        }
+    }
+
+    /// The arcade's three falling beats for the end of a go.
+    pub(crate) fn defeat(&self) {
+        for (beat, hertz) in [196.0, 165.0, 110.0].into_iter().enumerate() {
+            self.play(Tone::triangle([hertz, hertz * 0.8], 0.4).volume(0.7).after(beat as f32 * 0.16));
+        }
+    }
+
     pub(crate) fn next_frame(&self) {
         self.tones_this_frame.set(0);
     }

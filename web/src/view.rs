@@ -35,7 +35,7 @@ pub trait View: Default + 'static {
     }
 
     /// The words on the card at the end of the player's go.
-    fn game_over(&mut self, _standing: Standing, scene: &Scene<Self::Game>, _sound: &Sound) -> GameOver {
+    fn game_over(&mut self, _standing: Standing, scene: &Scene<Self::Game>) -> GameOver {
         GameOver::new(scene.lang().pick("Game over", "ゲームオーバー"), "")
     }
 }

@@ -1,4 +1,6 @@
 //! The rules of Warpback's games, a folder and a feature each. They use the kit's public API alone.
 
+#[cfg(feature = "snake")]
+pub mod snake;
 #[cfg(feature = "sumo")]
 pub mod sumo;

@@ -44,8 +44,9 @@ impl Clock {
         self.samples.push_back(Sample { lead_ms, rtt_ms: (age - f64::from(echo.held_ms)).max(0.0) });
     }
 
+    /// The least of the last two seconds' slowest trips. A stall on the way down holds up several echoes.
     pub fn rtt_ms(&self) -> f64 {
-        self.usual(|sample| sample.rtt_ms).unwrap_or(0.0)
+        self.samples.iter().rev().take(4).map(|sample| sample.rtt_ms).reduce(f64::min).unwrap_or(0.0)
     }
 
     /// Moves on by one frame, and returns the time in ticks. A spectator has no inputs to deliver,
@@ -62,7 +63,7 @@ impl Clock {
     }
 
     fn lead_ms(&self) -> Option<f64> {
-        let usual = self.usual(|sample| sample.lead_ms)?;
+        let usual = self.usual_lead_ms()?;
         let leads = self.samples.iter().map(|sample| sample.lead_ms);
         let worst = leads.filter(|lead| lead - usual <= OUTLIER_MS).fold(usual, f64::max);
         let unsure = if self.samples.len() < 3 { UNSURE_MARGIN_MS } else { 0.0 };
@@ -70,8 +71,8 @@ impl Clock {
     }
 
     /// The median of the last three, which one stall cannot move; the least while there are fewer.
-    fn usual(&self, figure: fn(&Sample) -> f64) -> Option<f64> {
-        let mut recent = self.samples.iter().rev().map(figure);
+    fn usual_lead_ms(&self) -> Option<f64> {
+        let mut recent = self.samples.iter().rev().map(|sample| sample.lead_ms);
         let a = recent.next()?;
         let b = recent.next().unwrap_or(a);
         Some(recent.next().map_or(a.min(b), |c| a.min(b).max(a.max(b).min(c))))

@@ -9,10 +9,12 @@ mod notice;
 mod own_inputs;
 mod prediction;
 mod receive;
+mod skimmer;
 
 pub use drift::Tally;
 pub use notice::Notice;
 pub use prediction::Picture;
+pub use skimmer::Skimmer;
 
 use crate::{
     Game, Seat,

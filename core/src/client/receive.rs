@@ -4,7 +4,7 @@ use super::{Client, Notice, Picture};
 use crate::{
     Game,
     replication::{Desync, Replica, ReplicaOf},
-    wire::{Down, Person, Up, stamp, take},
+    wire::{Down, Person, Up, encode, stamp, take},
     world::ticks_per_beat,
 };
 
@@ -18,6 +18,7 @@ impl<G: Game> Client<G> {
         if self.read(bytes, now).is_err() {
             self.drift.tally.desyncs += 1;
             self.replica = None;
+            self.send(&Up::Desynced);
             self.send(&Up::Resync { stamp: stamp(now) });
         }
     }
@@ -83,6 +84,7 @@ impl<G: Game> Client<G> {
         replica.apply_batch(&mut picture.confirmed, bytes, &mut |world, events| {
             if let Some(drift) = self.drift.confirm(world, self.seat) {
                 self.must_snap = true;
+                self.outgoing.push(encode(&Up::<G>::Warped));
                 self.notices.push(Notice::Warp(drift));
             }
             self.effects.sift::<G>(events, world.tick, true, |event| self.notices.push(Notice::Event(event)));

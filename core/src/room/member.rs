@@ -94,7 +94,7 @@ impl<G: Game> Member<G> {
     /// Sends this beat's message, if there is anything to say.
     pub fn flush(
         &mut self,
-        (world, feed, seating): (&World<G>, &FeedOf<G>, &Seating<G>),
+        (world, feed, seating): (&World<G>, &mut FeedOf<G>, &Seating<G>),
         room_ms: f64,
         send: &mut dyn FnMut(MemberId, &[u8]),
     ) {
@@ -102,7 +102,7 @@ impl<G: Game> Member<G> {
             Flow::NeedsSnapshot if self.snapshots.spend(SNAPSHOTS, room_ms) => {
                 self.echo(room_ms);
                 append(&mut self.outbox, &Down::Snapshot { tick: world.tick, people: seating.people() });
-                feed.write_snapshot(world, &mut self.viewer, &mut self.outbox);
+                feed.write_snapshot(world, self.seat, &mut self.viewer, &mut self.outbox);
                 (self.flow, self.confirmed) = (Flow::Following, world.tick);
             }
             Flow::Following => {
@@ -110,7 +110,7 @@ impl<G: Game> Member<G> {
                     self.echo(room_ms);
                 }
                 append(&mut self.outbox, &Down::Batch { tick_low_byte: world.tick as u8 });
-                feed.write_batch(world, &mut self.viewer, &mut self.outbox);
+                feed.write_batch(world, self.seat, &mut self.viewer, &mut self.outbox);
                 if world.tick.saturating_sub(self.confirmed) >= MAX_UNCONFIRMED_SECONDS * G::TICK_HZ {
                     self.flow = Flow::Behind { last_sent: world.tick };
                 }

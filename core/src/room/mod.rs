@@ -9,7 +9,7 @@ mod member;
 mod seating;
 
 use crate::{
-    Game, Setup,
+    Game, Setup, Standing,
     replication::{Events, Feed, FeedOf},
     text::{CHAT_LENGTH, Cleaner},
     wire::{Down, Fault, MAX_UP_BYTES, Refusal, Request, Up, encode, whole},
@@ -27,6 +27,8 @@ const MAX_SPECTATORS: usize = 256;
 const MESSAGES: Rate = Rate { burst: 600, interval_ms: 1000.0 / 300.0 };
 const COMMANDS: Rate = Rate { burst: 8, interval_ms: 50.0 };
 const CHAT: Rate = Rate { burst: 5, interval_ms: 2000.0 };
+/// Only a driver that never takes the news gets this far.
+const MAX_UNTAKEN_FINISHES: usize = 4096;
 const MAX_REMEMBERED_TALKERS: usize = 256;
 
 /// Names a connection. The driver chooses it.
@@ -49,10 +51,32 @@ pub struct Arrival<'a> {
 pub struct Occupancy {
     /// People with a seat, those who are away included.
     pub players: usize,
+    /// Those of them whose page is there to be seen, and whose go is running.
+    pub active: usize,
     /// All seats.
     pub seats: usize,
     /// Connections with no seat.
     pub spectators: usize,
+}
+
+/// One go of one person, as the room scored it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finish {
+    /// The person's.
+    pub name: String,
+    /// At its end.
+    pub standing: Standing,
+}
+
+/// What a driver may record.
+#[derive(Debug, Default)]
+pub struct RoomNews {
+    /// As pages report them.
+    pub warps: u64,
+    /// As pages report them.
+    pub desyncs: u64,
+    /// Bots are never here.
+    pub finishes: Vec<Finish>,
 }
 
 /// One running game.
@@ -71,6 +95,7 @@ pub struct Room<G: Game> {
     /// The time of tick 0.
     epoch: f64,
     events: Events<G>,
+    news: RoomNews,
 }
 
 impl<G: Game> Room<G> {
@@ -87,6 +112,7 @@ impl<G: Game> Room<G> {
             talkers: VecDeque::new(),
             epoch: now,
             events: Vec::new(),
+            news: RoomNews::default(),
         }
     }
 
@@ -102,7 +128,12 @@ impl<G: Game> Room<G> {
 
     /// How full it is.
     pub fn occupancy(&self) -> Occupancy {
+        let present =
+            self.members.iter().filter(|member| matches!(member.flow, Flow::Following | Flow::NeedsSnapshot));
         Occupancy {
+            active: present
+                .filter(|member| self.seating.get(member.seat).is_some_and(|sitter| !sitter.is_scored))
+                .count(),
             players: self.seating.sitters().count(),
             seats: self.world.inputs.len(),
             spectators: self.members.iter().filter(|member| member.seat.is_none()).count(),
@@ -116,6 +147,7 @@ impl<G: Game> Room<G> {
 
     /// Lets a visitor in. If their token took a seat from a live connection, returns it, for the driver to close.
     pub fn join(&mut self, arrival: Arrival, now: f64) -> Result<Option<MemberId>, Fault> {
+        self.let_lost_time_go(now);
         let Arrival { id, request, fresh_token, source } = arrival;
         let kept = request.token.as_ref().and_then(|token| self.seating.seat_of(token));
         let kept = kept.filter(|_| !request.spectate);
@@ -165,6 +197,7 @@ impl<G: Game> Room<G> {
 
     /// Takes one message. On a fault the driver closes that connection, and calls [`leave`](Self::leave).
     pub fn receive(&mut self, id: MemberId, bytes: &[u8], now: f64) -> Result<(), Fault> {
+        self.let_lost_time_go(now);
         let Some(index) = self.index_of(id) else { return Ok(()) };
         let member = &mut self.members[index];
         if bytes.len() > MAX_UP_BYTES {
@@ -188,6 +221,8 @@ impl<G: Game> Room<G> {
             }
             Up::Chat(text) => self.chat(index, &text, now),
             Up::Resync { stamp } => member.resync(stamp, now - self.epoch),
+            Up::Warped => self.news.warps += 1,
+            Up::Desynced => self.news.desyncs += 1,
             Up::Pause => {
                 member.flow = Flow::Hidden;
                 sitter.into_iter().for_each(seating::Sitter::release_controls);
@@ -198,21 +233,38 @@ impl<G: Game> Room<G> {
 
     /// Runs every beat that is due, and hands each outgoing message to `send`.
     pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
-        let overdue = now - self.next_beat();
-        if overdue > MAX_CATCH_UP_MS {
-            self.epoch += overdue - 0.5;
-        }
+        self.let_lost_time_go(now);
         while self.next_beat() <= now {
-            while let Some(seat) = self.seating.expire(now) {
+            while let Some((seat, mut sitter)) = self.seating.expire(now) {
+                self.news.finishes.extend(sitter.score(self.world.game.standing(seat), true));
                 self.changes.push(Change::Leave(seat));
                 self.tell_followers(&Down::Left(seat));
             }
             self.feed.begin();
             (0..ticks_per_beat::<G>()).for_each(|_| self.step(now));
             self.feed.finish(&self.world);
+            self.score(false);
             for member in &mut self.members {
-                member.flush((&self.world, &self.feed, &self.seating), now - self.epoch, send);
+                member.flush((&self.world, &mut self.feed, &self.seating), now - self.epoch, send);
             }
+        }
+    }
+
+    /// What has happened since the last call.
+    pub fn take_news(&mut self) -> RoomNews {
+        std::mem::take(&mut self.news)
+    }
+
+    /// Puts every running go into the news as it stands, for a room that is about to close.
+    pub fn finish_all(&mut self) {
+        self.score(true);
+    }
+
+    /// Comes before anything is timed on the room's clock, which it moves.
+    fn let_lost_time_go(&mut self, now: f64) {
+        let overdue = now - self.next_beat();
+        if overdue > MAX_CATCH_UP_MS {
+            self.epoch += overdue - 0.5;
         }
     }
 
@@ -228,7 +280,17 @@ impl<G: Game> Room<G> {
             self.world.apply(&change);
         }
         self.world.step(&mut self.events);
+        self.feed.stepped(&self.world);
         self.events.clear();
+    }
+
+    fn score(&mut self, is_closing: bool) {
+        // A seat whose join is still to come holds a bot's standing.
+        for (seat, sitter) in self.seating.sitters_mut().filter(|(seat, _)| self.world.input(*seat).is_some())
+        {
+            self.news.finishes.extend(sitter.score(self.world.game.standing(seat), is_closing));
+        }
+        self.news.finishes.truncate(MAX_UNTAKEN_FINISHES);
     }
 
     fn chat(&mut self, index: usize, text: &str, now: f64) {

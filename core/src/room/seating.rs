@@ -1,8 +1,8 @@
 //! Who sits where, and for how long a seat is kept.
 
-use super::inputs::InputQueue;
+use super::{Finish, inputs::InputQueue};
 use crate::{
-    Game, Seat,
+    Game, Seat, Standing,
     text::{Cleaner, NAME_LENGTH},
     wire::Person,
 };
@@ -19,6 +19,8 @@ pub struct Sitter<G: Game> {
     pub inputs: InputQueue<G>,
     pub heard_at: f64,
     pub away_since: Option<f64>,
+    /// Their present go has been handed in for ranking.
+    pub is_scored: bool,
 }
 
 impl<G: Game> Sitter<G> {
@@ -29,6 +31,13 @@ impl<G: Game> Sitter<G> {
     pub fn input(&mut self, tick: u32, now: f64) -> G::Input {
         let input = self.inputs.take(tick);
         if now - self.heard_at > SILENCE_MS { G::Input::default() } else { input }
+    }
+
+    /// Hands each go in once: when it finishes, or as it stands if the person `is_leaving`.
+    pub fn score(&mut self, standing: Option<Standing>, is_leaving: bool) -> Option<Finish> {
+        let standing = standing?;
+        let was_scored = std::mem::replace(&mut self.is_scored, standing.finished || is_leaving);
+        (self.is_scored && !was_scored).then(|| Finish { name: self.name.clone(), standing })
     }
 
     pub fn release_controls(&mut self) {
@@ -51,6 +60,10 @@ impl<G: Game> Seating<G> {
         self.0.iter_mut().zip(0..).filter_map(|(sitter, seat)| Some((Seat(seat), sitter.as_mut()?)))
     }
 
+    pub fn get(&self, seat: Option<Seat>) -> Option<&Sitter<G>> {
+        self.0.get(seat?.index())?.as_ref()
+    }
+
     pub fn get_mut(&mut self, seat: Option<Seat>) -> Option<&mut Sitter<G>> {
         self.0.get_mut(seat?.index())?.as_mut()
     }
@@ -66,16 +79,22 @@ impl<G: Game> Seating<G> {
     /// Gives the first free seat to a newcomer.
     pub fn sit(&mut self, name: String, token: String, now: f64) -> Option<Seat> {
         let (free, seat) = self.0.iter_mut().zip(0..).find(|(sitter, _)| sitter.is_none())?;
-        *free = Some(Sitter { name, token, inputs: InputQueue::default(), heard_at: now, away_since: None });
+        *free = Some(Sitter {
+            name,
+            token,
+            inputs: InputQueue::default(),
+            heard_at: now,
+            away_since: None,
+            is_scored: false,
+        });
         Some(Seat(seat))
     }
 
     /// Frees one seat whose grace has run out.
-    pub fn expire(&mut self, now: f64) -> Option<Seat> {
+    pub fn expire(&mut self, now: f64) -> Option<(Seat, Sitter<G>)> {
         let is_over = |sitter: &Sitter<G>| sitter.away_since.is_some_and(|since| now - since >= GRACE_MS);
         let (seat, _) = self.sitters().find(|(_, sitter)| is_over(sitter))?;
-        self.0[seat.index()] = None;
-        Some(seat)
+        Some((seat, self.0[seat.index()].take()?))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod export;
 mod games;
+mod load;
 mod report;
 mod serve;
 mod sim;
@@ -27,6 +28,8 @@ enum Command {
     Export(export::Export),
     /// Measure the netcode with scripted players on simulated links
     Sim(sim::SimCommand),
+    /// Measure a running relay with scripted players on real sockets
+    Load(load::Load),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Command::Serve(serve) => serve.run(),
         Command::Export(export) => export.run(),
         Command::Sim(sim) => games::run(&sim.game, &sim),
+        Command::Load(load) => games::run(&load.game, &load),
     };
     outcome.map_or_else(
         |error| {

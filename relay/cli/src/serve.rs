@@ -1,7 +1,7 @@
 //! `warpback serve`
 
 use crate::{games, report::Format};
-use std::io::IsTerminal;
+use std::{io::IsTerminal, path::PathBuf};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 #[derive(clap::Args)]
@@ -9,6 +9,9 @@ pub struct Serve {
     /// Where to listen; 0.0.0.0:8080 lets other machines in
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
+    /// The folder that holds the rankings; it is made if it is missing
+    #[arg(long, value_name = "DIR", default_value = "warpback-data")]
+    data: PathBuf,
     #[command(flatten)]
     format: Format,
 }
@@ -24,7 +27,7 @@ impl Serve {
             .with_writer(std::io::stderr)
             .with_ansi(std::io::stderr().is_terminal())
             .init();
-        let server = games::arcade().bind(&self.listen).await?;
+        let server = games::arcade().data(self.data).bind(&self.listen).await?;
         // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
         let stop = stop_signal()?;
         let url = server.url();

@@ -4,7 +4,10 @@ use warpback_core::{
     Controls, Dice, Game, Player, Scripted, Seat, Setup,
     driver::{Change, World},
 };
-use warpback_games::sumo::{self, Sumo};
+use warpback_games::{
+    snake::{self, Arena},
+    sumo::{self, Sumo},
+};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// Plays `ticks` of a game, and returns its checksum and then how many joins, leaves and hits there were.
@@ -12,6 +15,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 pub fn play(game: &str, ticks: u32) -> Vec<u32> {
     match game {
         Sumo::NAME => play_as::<Sumo>(ticks, |event| matches!(event, sumo::Event::Hit(..))).to_vec(),
+        Arena::NAME => play_as::<Arena>(ticks, |event| matches!(event, snake::Event::Died(_))).to_vec(),
         _ => Vec::new(),
     }
 }

@@ -1,7 +1,11 @@
 //! The views of Warpback's games. Each feature builds one wasm file; they use the kit's public API alone.
 
+#[cfg(feature = "snake")]
+pub mod snake;
 #[cfg(feature = "sumo")]
 pub mod sumo;
 
 #[cfg(feature = "sumo")]
 warpback_web::export!(sumo::SumoView);
+#[cfg(all(feature = "snake", not(feature = "sumo")))]
+warpback_web::export!(snake::SnakeView);

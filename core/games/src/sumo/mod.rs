@@ -66,6 +66,7 @@ impl Game for Sumo {
     const SEATS: Seats = Seats::new(8, 32);
     /// A player's ball, edge to edge.
     const WARP_THRESHOLD: f32 = 2.0 * PLAYER_RADIUS;
+    const SCORING_VERSION: Option<u32> = Some(1);
 
     type Input = Input;
     type Command = Again;

@@ -1,6 +1,8 @@
 //! The real binary, over real sockets on loopback.
 
 mod commands;
+mod load;
+mod rankings;
 mod rooms;
 mod sockets;
 

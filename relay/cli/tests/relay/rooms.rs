@@ -15,6 +15,20 @@ fn a_crowd_from_one_address_fills_public_rooms_one_after_another() {
 }
 
 #[test]
+fn a_newcomer_is_not_sent_to_a_room_of_hidden_tabs() {
+    let relay = Relay::start();
+    let mut idle: Vec<_> = (0..6).map(|_| relay.join(Some("public-1"))).collect();
+    for visitor in &mut idle {
+        visitor.welcome();
+        visitor.client.set_hidden(true, 0.0);
+    }
+    // Chat is answered on a beat, and the room has told the directory of one beat before it runs the next.
+    idle.iter_mut().for_each(|visitor| visitor.flush());
+    (0..2).for_each(|_| idle[5].assert_alive());
+    assert_eq!(relay.join(None).welcome().0, "public-2");
+}
+
+#[test]
 fn a_named_room_is_made_on_demand_in_any_case_or_width_and_closed_when_empty() {
     let relay = Relay::start();
     let mut friends = ["Friends 1", " ＦＲＩＥＮＤＳ　１"].map(|name| relay.join(Some(name)));

@@ -73,6 +73,17 @@ fn a_hidden_tab_is_kept_by_pings_alone() {
 }
 
 #[test]
+fn a_peer_that_answers_no_ping_is_closed() {
+    let relay = Relay::start();
+    let mut visitor = relay.join(None);
+    visitor.welcome();
+    // Reading below the WebSocket layer, which would answer the pings.
+    let mut heard = Vec::new();
+    visitor.socket.get_mut().read_to_end(&mut heard).unwrap();
+    assert!(heard.ends_with(b"nothing was heard for 30 seconds"));
+}
+
+#[test]
 fn ctrl_c_tells_every_page_and_exits_cleanly() {
     let mut relay = Relay::start();
     let (mut player, mut silent) = (relay.join(None), relay.socket());

@@ -1,8 +1,8 @@
 //! Follows the player's ball, and pulls back to the whole ring when there is none.
 
-use warpback_core::math::{Vec2, sin};
+use warpback_core::math::Vec2;
 use warpback_games::sumo::{Sumo, tuning::PLATFORM_RADIUS};
-use warpback_web::Scene;
+use warpback_web::{Scene, Shake};
 
 /// The side of the square of ground that any screen shows while playing, whatever its shape.
 const PLAY_SPAN: f32 = 1400.0;
@@ -14,17 +14,13 @@ pub struct Camera {
     centre: Vec2,
     /// Pixels a unit; 0 before the first frame.
     pub zoom: f32,
-    shake: f32,
+    pub shake: Shake,
     tremble: Vec2,
 }
 
 impl Camera {
     pub fn centre(&self) -> Vec2 {
         self.centre + self.tremble
-    }
-
-    pub fn shake(&mut self, units: f32) {
-        self.shake = self.shake.max(units);
     }
 
     pub fn follow(&mut self, ball: Option<Vec2>, screen: Vec2, scene: &Scene<Sumo>) {
@@ -38,8 +34,7 @@ impl Camera {
         }
         self.centre = self.centre.lerp(centre, scene.ease(half_life));
         self.zoom += (zoom - self.zoom) * scene.ease(0.25);
-        self.shake *= 1.0 - scene.ease(0.07);
-        self.tremble = Vec2::new(sin(scene.seconds() * 71.0), sin(scene.seconds() * 53.0)) * self.shake;
+        self.tremble = self.shake.offset(scene);
     }
 
     pub fn to_screen(&self, at: Vec2, screen: Vec2) -> Vec2 {

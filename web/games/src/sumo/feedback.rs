@@ -32,7 +32,7 @@ impl SumoView {
                         Self::colour(seat),
                     );
                     if scene.seat() == Some(seat) {
-                        self.camera.shake(force * 20.0);
+                        self.camera.shake.add(force * 20.0);
                     }
                 }
                 self.particles.shock(at, 45.0 + force * 120.0, Colour::PAPER);
@@ -46,7 +46,7 @@ impl SumoView {
                 self.particles.burst(place(seat), 12, 150.0, 13.0, DUST);
                 sound.play(Tone::sine([120.0, 42.0], 0.3).volume(loudness(seat)));
                 if scene.seat() == Some(seat) {
-                    self.camera.shake(10.0);
+                    self.camera.shake.add(10.0);
                     self.pushed_out_by = None;
                     let go = scene.lang().pick("Go!", "はっけよい！");
                     self.particles.word(place(seat) - Vec2::Y * 90.0, go, 56.0, Colour::PAPER);
@@ -73,16 +73,7 @@ impl SumoView {
             let cheer = scene.lang().pick("Knock-out!", "白星！");
             self.particles.word(at.truncate() - Vec2::Y * 100.0, cheer, 60.0, Colour::GOLD);
             self.particles.burst(at.truncate(), 22, 280.0, 10.0, Colour::GOLD);
-            for (beat, hertz) in [587.0, 784.0, 880.0, 1175.0].into_iter().enumerate() {
-                sound.play(Tone::triangle([hertz; 2], 0.28).volume(0.45).after(beat as f32 * 0.07));
-            }
+            sound.cheer();
         }
-    }
-}
-
-/// Three falling drum beats.
-pub fn defeat(sound: &Sound) {
-    for (beat, hertz) in [196.0, 165.0, 110.0].into_iter().enumerate() {
-        sound.play(Tone::triangle([hertz, hertz * 0.8], 0.4).volume(0.7).after(beat as f32 * 0.16));
     }
 }

@@ -48,8 +48,7 @@ impl View for SumoView {
         self.react(event, scene, sound);
     }
 
-    fn game_over(&mut self, standing: Standing, scene: &Scene<Sumo>, sound: &Sound) -> GameOver {
-        feedback::defeat(sound);
+    fn game_over(&mut self, standing: Standing, scene: &Scene<Sumo>) -> GameOver {
         // After a reload the fall was not seen, but the state still knows who it was.
         let by = || Some(scene.name(scene.game().ball(scene.seat()?)?.last_touched_by?));
         words::game_over(standing, self.pushed_out_by.take().or_else(by).as_deref(), scene.lang())
@@ -81,7 +80,8 @@ impl View for SumoView {
             pen.text(&words::tenths(standing.score as f32), top, 36.0, colour);
         }
         let (line, since) = &self.news;
-        let below = if pen.size().x < 600.0 { 150.0 } else { 36.0 };
+        // A narrow screen has the scoreboard and the chat up there.
+        let below = if pen.size().x < 600.0 { pen.size().y * 0.62 } else { 36.0 };
         pen.faded((since + NEWS_SECONDS - scene.seconds()) * 3.0, || {
             pen.text(line, top + Vec2::Y * below, 15.0, Colour::PAPER);
         });

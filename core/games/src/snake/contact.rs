@@ -1,0 +1,68 @@
+//! Who has run into whom. The grid holds stretches of body, not points, so it is quick to fill.
+
+use super::{Snake, tuning::*};
+use warpback_core::{Grid, math::Vec2};
+
+/// Points in a stretch.
+pub const STRETCH: usize = 16;
+/// No point of a stretch is further than this from its middle one: smoothing never pulls points apart.
+pub const STRETCH_REACH: f32 = (STRETCH / 2) as f32 * (MOVE + 0.05);
+const CELL: f32 = 96.0;
+
+/// Part of a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Stretch {
+    /// An index into the snakes that the grid was filled from.
+    pub snake: u16,
+    pub first_point: u16,
+    pub radius: f32,
+}
+
+/// The middle of each stretch of each living snake.
+pub fn for_each_stretch(snakes: &[Snake], mut each: impl FnMut(Vec2, Stretch)) {
+    for (index, snake) in snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive) {
+        let radius = snake.radius();
+        for first in (0..snake.body.count()).step_by(STRETCH) {
+            each(
+                snake.body.point(first + STRETCH / 2),
+                Stretch { snake: index as u16, first_point: first as u16, radius },
+            );
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Bodies(pub Grid<Stretch>);
+
+impl Default for Bodies {
+    fn default() -> Self {
+        Self(Grid::new(FIELD_RADIUS, CELL))
+    }
+}
+
+impl Bodies {
+    pub fn refill(&mut self, snakes: &[Snake]) {
+        self.0.clear();
+        for_each_stretch(snakes, |at, stretch| self.0.insert(at, stretch));
+    }
+
+    /// The first of the other snakes whose body this one's head is in.
+    pub fn touched_by(&self, snakes: &[Snake], own: usize) -> Option<usize> {
+        let (head, skin) = (snakes[own].head(), snakes[own].radius() - GRAZE);
+        let mut touched: Option<usize> = None;
+        self.0.search(head, skin + MAX_RADIUS + STRETCH_REACH, |_, stretch| {
+            let (other, reach) = (usize::from(stretch.snake), skin + stretch.radius);
+            let mut points = snakes[other].body.points().skip(stretch.first_point.into()).take(STRETCH);
+            if other != own && points.any(|point| point.distance_squared(head) < reach * reach) {
+                touched = Some(touched.map_or(other, |first| first.min(other)));
+            }
+        });
+        touched
+    }
+
+    pub fn is_clear(&self, centre: Vec2, reach: f32) -> bool {
+        let mut is_clear = true;
+        self.0.search(centre, reach + MAX_RADIUS + STRETCH_REACH, |_, _| is_clear = false);
+        is_clear
+    }
+}

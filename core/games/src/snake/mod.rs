@@ -1,0 +1,169 @@
+//! Snake: eat, grow, and make the others run into you.
+
+mod body;
+mod contact;
+mod creature;
+mod nearby;
+mod note;
+mod overview;
+mod pellets;
+mod referee;
+mod script;
+mod spawn;
+mod steer;
+mod tactics;
+#[cfg(test)]
+mod tests;
+pub mod tuning;
+
+pub use body::Body;
+pub use creature::Snake;
+pub use note::Note;
+pub use overview::{Overview, Spot};
+pub use pellets::Pellet;
+pub use steer::{Input, Steer};
+
+use pellets::Pellets;
+use referee::Referee;
+use serde::{Deserialize, Serialize};
+use warpback_core::{Game, Nearby, Place, Seat, Seats, Setup, Standing, Tick, math::Vec2};
+
+/// The field: all of it in the room, and what is in view in a page.
+#[derive(Clone, Debug, Default)]
+pub struct Arena {
+    /// In order of seat. People's dead snakes stay until they play again.
+    pub snakes: Vec<Snake>,
+    /// In a page.
+    pub overview: Overview,
+    /// In a page: the player's seat, and their rank when they were last seen alive.
+    own: Option<(Seat, Option<u16>)>,
+    pellets: Pellets,
+    referee: Option<Box<Referee>>,
+}
+
+/// Asks for a new snake after a death.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Again;
+
+/// What the view shows and sounds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// A snake swallowed the pellet at this place. Predicted.
+    Ate(Seat, Vec2, Pellet),
+    /// A snake began to dash. Predicted.
+    Dashed(Seat),
+    /// This snake died, and here is its body as it was. Confirmed, never predicted.
+    Died(Snake),
+}
+
+impl Game for Arena {
+    const NAME: &'static str = "snake";
+    const SEATS: Seats = Seats::fixed(tuning::SEATS);
+    /// About the radius of the tightest turn.
+    const WARP_THRESHOLD: f32 = 40.0;
+    const SCORING_VERSION: Option<u32> = Some(1);
+
+    type Input = Input;
+    type Command = Again;
+    type Event = Event;
+    type Replication = Nearby;
+
+    fn new(setup: &Setup) -> Self {
+        let referee = Some(Box::new(Referee::new(setup.seats(), setup.dice())));
+        let mut arena = Self { pellets: Pellets::with_every_patch(), referee, ..Self::default() };
+        arena.with_referee(|referee, arena| {
+            referee.scatter_food(arena);
+            referee.found(arena);
+        });
+        arena
+    }
+
+    fn step(&mut self, tick: &mut Tick<Self>) {
+        self.with_referee(|referee, arena| referee.step(arena, tick));
+    }
+
+    fn place(&self, seat: Seat) -> Option<Place> {
+        self.snake(seat).filter(|snake| snake.is_alive).map(|snake| Place::flat(snake.head(), snake.life))
+    }
+
+    /// A page has the player's own and the leaders'; the room has everyone's.
+    fn standing(&self, seat: Seat) -> Option<Standing> {
+        let own = self.own.filter(|(own, _)| *own == seat);
+        if self.referee.is_some() || own.is_some() {
+            let (snake, rank) = (self.snake(seat)?, own.and_then(|(_, rank)| rank));
+            let standing = Standing::new(snake.length().into(), snake.kills).finished(!snake.is_alive);
+            return Some(standing.ranked(rank.map(u32::from)));
+        }
+        let (&(_, length, kills), rank) =
+            self.overview.leaders.iter().zip(1..).find(|((leader, ..), _)| *leader == seat)?;
+        Some(Standing::new(length.into(), kills).ranked(Some(rank)))
+    }
+
+    fn join(&mut self, seat: Seat) {
+        self.set_snake(seat, None);
+        self.with_referee(|referee, _| referee.waiting.push(seat));
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        self.with_referee(|referee, _| referee.waiting.retain(|waiting| *waiting != seat));
+    }
+
+    fn command(&mut self, seat: Seat, _: &Again) {
+        self.with_referee(|referee, arena| {
+            if arena.snake(seat).is_some_and(|snake| !snake.is_alive) && !referee.waiting.contains(&seat) {
+                referee.waiting.push(seat);
+            }
+        });
+    }
+
+    fn again() -> Option<Again> {
+        Some(Again)
+    }
+
+    fn merge_late(older: Input, newer: Input) -> Input {
+        Input { steer: newer.steer, dash: older.dash || newer.dash }
+    }
+}
+
+impl Arena {
+    /// A seat's snake, living or dead.
+    pub fn snake(&self, seat: Seat) -> Option<&Snake> {
+        self.snakes.get(self.find(seat).ok()?)
+    }
+
+    /// The snakes that are alive.
+    pub fn living(&self) -> impl Iterator<Item = &Snake> {
+        self.snakes.iter().filter(|snake| snake.is_alive)
+    }
+
+    /// The pellets within `reach` of `centre`, and some beyond.
+    pub fn pellets_round(&self, centre: Vec2, reach: f32) -> impl Iterator<Item = (Vec2, Pellet)> {
+        self.pellets.round(centre, reach)
+    }
+
+    /// For measuring on a fixed population: starts afresh, and from now on each seat's snake is born at
+    /// `length` and kept within 5 above it. They eat, dash and die as usual.
+    pub fn pin_lengths(&mut self, length: fn(Seat) -> u32) {
+        self.with_referee(|referee, arena| {
+            referee.pinned = Some(length);
+            referee.found(arena);
+        });
+    }
+
+    fn set_snake(&mut self, seat: Seat, snake: Option<Snake>) {
+        let place =
+            self.find(seat).inspect(|&index| drop(self.snakes.remove(index))).unwrap_or_else(|index| index);
+        snake.into_iter().for_each(|snake| self.snakes.insert(place, snake));
+    }
+
+    fn find(&self, seat: Seat) -> Result<usize, usize> {
+        self.snakes.binary_search_by_key(&seat, |snake| snake.seat)
+    }
+
+    fn with_referee(&mut self, act: impl FnOnce(&mut Referee, &mut Arena)) {
+        if let Some(mut referee) = self.referee.take() {
+            act(&mut referee, self);
+            self.referee = Some(referee);
+        }
+    }
+}

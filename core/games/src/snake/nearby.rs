@@ -1,0 +1,173 @@
+//! The arena as things: each snake is one, and so is each patch of pellets.
+
+use super::{
+    Arena, Body, Event, Note, Overview, Pellet, Snake,
+    contact::STRETCH_REACH,
+    pellets::{self, MAX_IN_PATCH, PATCH, PATCHES},
+    tuning::*,
+};
+use serde::{Deserialize, Serialize};
+use warpback_core::{Seat, Thing, Things, Tick, math::Vec2};
+
+/// Snakes take their seats' numbers as ids, and patches follow.
+const FIRST_PATCH: u16 = SEATS;
+/// A snake is covered by a disc for each run of this many points.
+const COVER_POINTS: usize = 48;
+
+pub fn patch_thing(patch: u16) -> Thing {
+    Thing::new(FIRST_PATCH + patch, 0)
+}
+
+/// A thing as it is sent.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Whole {
+    /// Exact to the bit.
+    Snake(Snake),
+    /// In the order that notes count them in.
+    Patch(Vec<Pellet>),
+}
+
+impl Things for Arena {
+    const HALF_SIDE: f32 = FIELD_RADIUS;
+    /// What two snakes that dash at each other close in a quarter of a second.
+    const MARGIN: f32 = 120.0;
+
+    type Whole = Whole;
+    type Note = Note;
+    type Overview = Overview;
+    /// The rank.
+    type Personal = Option<u16>;
+
+    fn cover(&self, mut cover: impl FnMut(Thing, Vec2, f32)) {
+        for snake in &self.snakes {
+            for first in (0..snake.body.count()).step_by(COVER_POINTS) {
+                cover(
+                    snake.thing(),
+                    snake.body.point(first + COVER_POINTS / 2),
+                    3.0 * STRETCH_REACH + MAX_RADIUS,
+                );
+            }
+        }
+        let half_diagonal = PATCH * std::f32::consts::FRAC_1_SQRT_2;
+        for patch in 0..PATCHES {
+            cover(patch_thing(patch), pellets::corner(patch) + PATCH / 2.0, half_diagonal);
+        }
+    }
+
+    fn sight(&self, seat: Option<Seat>) -> (Vec2, f32) {
+        let own = seat.and_then(|seat| self.snake(seat));
+        own.map_or((Vec2::ZERO, SPECTATOR_SIGHT), |snake| (snake.head(), snake.sight()))
+    }
+
+    fn notes(&self) -> &[(Thing, Note)] {
+        self.referee.as_ref().map_or(&[], |referee| &referee.notes)
+    }
+
+    fn overview(&self) -> Overview {
+        self.look_over()
+    }
+
+    fn personal(&self, seat: Seat) -> Option<u16> {
+        self.rank_of(seat)
+    }
+
+    fn whole(&self, id: u16) -> Option<Whole> {
+        Some(match id.checked_sub(FIRST_PATCH) {
+            None => Whole::Snake(self.snake(Seat(id))?.clone()),
+            Some(patch) => Whole::Patch(self.pellets.patch(patch)?.to_vec()),
+        })
+    }
+
+    fn unseen() -> Self {
+        Self::default()
+    }
+
+    fn enter(&mut self, id: u16, whole: Whole) {
+        match (id.checked_sub(FIRST_PATCH), whole) {
+            (None, Whole::Snake(snake)) if snake.seat == Seat(id) => self.set_snake(snake.seat, Some(snake)),
+            (Some(patch), Whole::Patch(pellets)) if pellets.len() <= MAX_IN_PATCH => {
+                self.pellets.set_patch(patch, Some(pellets));
+            }
+            _ => {}
+        }
+    }
+
+    fn forget(&mut self, id: u16) {
+        match id.checked_sub(FIRST_PATCH) {
+            None => self.set_snake(Seat(id), None),
+            Some(patch) => self.pellets.set_patch(patch, None),
+        }
+    }
+
+    fn survey(&mut self, overview: Overview, personal: Option<(Seat, Option<u16>)>) {
+        self.overview = overview;
+        self.own = personal.map(|(seat, rank)| (seat, rank.or(self.own.and_then(|(_, last)| last))));
+    }
+
+    fn follow(&mut self, notes: &[(u16, Note)], tick: &mut Tick<Self>) {
+        let mut spare = Body::default();
+        for snake in &mut self.snakes {
+            let (id, is_bot) = (snake.seat.0, snake.is_bot);
+            let own = || notes.iter().filter(|(thing, _)| *thing == id).map(|(_, note)| *note);
+            // A person's input counts for this tick's move; a bot's plan is made after it.
+            let comes_first = |note: &Note| !is_bot && matches!(note, Note::Steer(_) | Note::Dash(_));
+            own().filter(comes_first).for_each(|note| snake.heed(note, tick));
+            if snake.is_alive {
+                snake.crawl(tick.number(), &mut spare);
+            }
+            own().filter(|note| !comes_first(note)).for_each(|note| snake.heed(note, tick));
+        }
+        for &(id, note) in notes {
+            match (id.checked_sub(FIRST_PATCH).and_then(|patch| self.pellets.patch_mut(patch)), note) {
+                (Some(pellets), Note::Eaten(index)) if usize::from(index) < pellets.len() => {
+                    pellets.swap_remove(index.into());
+                }
+                (Some(pellets), Note::Dropped(pellet)) if pellets.len() < MAX_IN_PATCH => {
+                    pellets.push(pellet)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Everyone keeps to their last plan, and eats. Nobody dies: that is the room's to say.
+    fn guess(&mut self, tick: &mut Tick<Self>) {
+        let mut spare = Body::default();
+        for snake in self.snakes.iter_mut().filter(|snake| snake.is_alive) {
+            snake.plan = tick.input(snake.seat).unwrap_or(snake.plan);
+            let was_dashing = snake.is_dashing;
+            snake.crawl(tick.number(), &mut spare);
+            if snake.is_dashing && !was_dashing {
+                tick.effect(u32::from(PATCHES) << 16 | u32::from(snake.seat.0), Event::Dashed(snake.seat));
+            }
+            self.pellets.eat(snake.head(), snake.radius() + MOUTH, |patch, _, pellet| {
+                snake.grow(pellet.grains());
+                let id = u32::from(patch) << 16 | u32::from(u16::from_le_bytes([pellet.0[0], pellet.0[1]]));
+                tick.effect(id, Event::Ate(snake.seat, pellet.place(pellets::corner(patch)), pellet));
+            });
+        }
+    }
+}
+
+impl Snake {
+    /// Carries out a note. The room does so too, which keeps the two sides alike.
+    pub(super) fn heed(&mut self, note: Note, tick: &mut Tick<Arena>) {
+        match note {
+            Note::Steer(steer) => self.plan.steer = steer,
+            Note::Dash(dash) => self.plan.dash = dash,
+            Note::Grew(grains) => self.grow(grains),
+            Note::Resized(grains) => self.grains = grains,
+            Note::Killed => self.kills = self.kills.saturating_add(1),
+            Note::Died(killer) => {
+                (self.is_alive, self.is_dashing, self.killer) = (false, false, killer);
+                tick.announce(Event::Died(self.clone()));
+                self.body.clear();
+            }
+            Note::Eaten(_) | Note::Dropped(_) => {}
+        }
+    }
+
+    pub(super) fn grow(&mut self, grains: u32) {
+        self.grains = self.grains.saturating_add(grains);
+    }
+}

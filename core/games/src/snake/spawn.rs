@@ -1,0 +1,76 @@
+//! New snakes: people's when they ask, and bots' to make up the number.
+
+use super::{Arena, Snake, contact::Stretch, referee::Referee, tuning::*};
+use warpback_core::{Seat, Tick, math::pow};
+
+impl Referee {
+    /// Fills a new room with bots, grown as if it had been running a while.
+    pub fn found(&mut self, arena: &mut Arena) {
+        arena.snakes.clear();
+        self.bodies.refill(&arena.snakes);
+        for seat in (0..self.unshed.len() as u16).rev().take(SNAKES).map(Seat) {
+            let luck = pow(self.dice.between(0.0, 1.0), 2.2);
+            let length = START_LENGTH as f32 * pow(LONGEST_FOUNDER / START_LENGTH as f32, luck);
+            self.spawn(arena, seat, true, length as u32);
+        }
+    }
+
+    pub fn populate(&mut self, arena: &mut Arena, tick: &mut Tick<Arena>) {
+        arena.snakes.retain(|snake| snake.is_alive || !snake.is_bot);
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.retain(|&seat| !self.spawn(arena, seat, false, START_LENGTH));
+        self.waiting = waiting;
+
+        // A snake whose person has left, or a bot too many, makes way. The shortest is missed least.
+        let living = arena.living().count();
+        let indexed = || arena.snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive);
+        let abandoned = indexed().find(|(_, snake)| !snake.is_bot && tick.input(snake.seat).is_none());
+        let surplus = || {
+            indexed()
+                .filter(|(_, snake)| snake.is_bot && living > SNAKES)
+                .min_by_key(|(_, snake)| snake.grains)
+        };
+        if let Some((index, _)) = abandoned.or_else(surplus) {
+            self.kill(arena, index, None, tick);
+        }
+        arena.snakes.retain(|snake| snake.is_alive || tick.input(snake.seat).is_some());
+
+        // People get the lowest seats, so bots keep to the highest.
+        let mut free = (0..self.unshed.len() as u16).rev().map(Seat);
+        for _ in arena.living().count()..SNAKES {
+            if let Some(seat) = free.find(|&seat| tick.input(seat).is_none() && arena.snake(seat).is_none()) {
+                self.spawn(arena, seat, true, START_LENGTH);
+            }
+        }
+    }
+
+    /// Returns false if no safe spot was found this time.
+    fn spawn(&mut self, arena: &mut Arena, seat: Seat, is_bot: bool, length: u32) -> bool {
+        let friends = if is_bot { Vec::new() } else { arena.friends() };
+        let friend = friends.get(self.dice.below(friends.len() as u32) as usize).map(|friend| friend.head());
+        let inland = FIELD_RADIUS - SPAWN_WALL_CLEARANCE;
+        let mut spots = (0..2 * SPAWN_TRIES).map(|attempt| match friend.filter(|_| attempt < SPAWN_TRIES) {
+            Some(friend) => friend + self.dice.in_disc(1.0).normalize_or_zero() * FRIEND_DISTANCE,
+            None => self.dice.in_disc(inland),
+        });
+        let clearance = if is_bot { SPAWN_CLEARANCE / 2.0 } else { SPAWN_CLEARANCE };
+        let Some(head) = spots.find(|&spot| spot.length() <= inland && self.bodies.is_clear(spot, clearance))
+        else {
+            return false;
+        };
+
+        let length = self.pinned.map_or(length, |pinned| pinned(seat));
+        let way = if is_bot { self.dice.in_disc(1.0) } else { -head };
+        let mut bend = 0.0;
+        let mut snake = Snake::new(seat, head, way, length, |at, back| {
+            bend = bend * 0.98 + self.dice.between(-0.003, 0.003);
+            if at.length() > inland && back.dot(at) > 0.0 { TURN / 3.0 } else { bend }
+        });
+        self.lives = self.lives.wrapping_add(1);
+        (snake.life, snake.is_bot) = (self.lives, is_bot);
+        // Only so that others keep clear: the grid is refilled before its indexes are used again.
+        self.bodies.0.insert(head, Stretch { snake: 0, first_point: 0, radius: 0.0 });
+        arena.set_snake(seat, Some(snake));
+        true
+    }
+}

@@ -1,0 +1,297 @@
+use super::{contact::Bodies, pellets::Size, tuning::*, *};
+use proptest::{prelude::*, test_runner::RngSeed};
+use warpback_core::{
+    Dice, Things,
+    driver::{Change, World, encode},
+};
+
+const A: Seat = Seat(0);
+const B: Seat = Seat(1);
+
+/// People's snakes as `(head, way, length)`, with no bots and no food.
+fn staged(snakes: &[(Vec2, Vec2, u32)]) -> World<Arena> {
+    let mut world = World::<Arena>::new(&Setup::new(snakes.len() as u16, 1));
+    world.game.snakes.clear();
+    world.game.pellets = Pellets::with_every_patch();
+    for (seat, &(head, way, length)) in world.seats().zip(snakes) {
+        world.inputs[seat.index()] = Some(Input::default());
+        world.game.snakes.push(Snake::new(seat, head, way, length, |_, _| 0.0));
+    }
+    world.game.with_referee(|referee, _| referee.pellet_count = usize::MAX / 2);
+    world
+}
+
+fn hold(world: &mut World<Arena>, seat: Seat, steer: Steer, dash: bool) {
+    world.apply(&Change::Input(seat, Input { steer, dash }));
+}
+
+/// Returns those who died.
+fn run(world: &mut World<Arena>, ticks: u32) -> Vec<Snake> {
+    let mut events = Vec::new();
+    (0..ticks).for_each(|_| world.step(&mut events));
+    let deaths = events.into_iter().filter_map(|emitted| match emitted.event {
+        Event::Died(snake) => Some(snake),
+        _ => None,
+    });
+    deaths.collect()
+}
+
+fn deaths(world: &mut World<Arena>, ticks: u32) -> Vec<(Seat, Option<Seat>)> {
+    run(world, ticks).iter().map(|snake| (snake.seat, snake.killer)).collect()
+}
+
+fn food(world: &World<Arena>) -> Vec<(Vec2, Pellet)> {
+    world.game.pellets_round(Vec2::ZERO, FIELD_RADIUS).collect()
+}
+
+fn full_field(seed: u64) -> World<Arena> {
+    World::new(&Setup::new(Arena::SEATS.grant(None), seed))
+}
+
+#[test]
+fn loops_tighten_to_the_given_radii() {
+    for (length, tail_radius) in [(16, 31.7), (100, 23.5), (300, 11.5), (800, 1.9)] {
+        let mut world = staged(&[(Vec2::ZERO, Vec2::X, length)]);
+        hold(&mut world, A, Steer::RIGHT, false);
+        run(&mut world, 3000);
+        let lap: Vec<[Vec2; 2]> = (0..105)
+            .map(|_| {
+                run(&mut world, 1);
+                [0, usize::MAX].map(|index| world.game.snakes[0].body.point(index))
+            })
+            .collect();
+        let centre = lap.iter().map(|[head, _]| *head).sum::<Vec2>() / 105.0;
+        for [head, tail] in lap {
+            assert!((head.distance(centre) - 33.3).abs() < 0.2, "head at {}", head.distance(centre));
+            assert!(
+                (tail.distance(centre) - tail_radius).abs() < 1.5,
+                "{length}: tail at {}",
+                tail.distance(centre)
+            );
+        }
+    }
+}
+
+#[test]
+fn an_encircled_snake_is_squeezed_out() {
+    // The captor's head keeps well clear of its prey, so only a tightening loop can reach it.
+    let (centre, orbit) = (Vec2::Y * 33.3, 75.0);
+    let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16), (centre - Vec2::Y * orbit, Vec2::X, 800)]);
+    hold(&mut world, A, Steer::RIGHT, false);
+    let mut alone = world.clone();
+    alone.game.snakes.pop();
+    assert_eq!(deaths(&mut alone, 3000), []);
+
+    let mut dead = Vec::new();
+    while dead.is_empty() && world.tick < 3000 {
+        let out = world.game.snakes[1].head() - centre;
+        assert!(out.length() > orbit - 3.0);
+        hold(&mut world, B, Steer::towards(out.perp() + out * (orbit - out.length()) * 0.1), false);
+        dead = deaths(&mut world, 1);
+    }
+    assert_eq!(dead, [(A, Some(B))]);
+    assert!(world.tick > 235, "it was caught before the loop had closed");
+}
+
+#[test]
+fn a_move_is_two_units_and_a_turn_six_hundredths() {
+    let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
+    run(&mut world, 100);
+    assert_eq!(world.game.snakes[0].head(), Vec2::X * 200.0);
+    for (steer, turn) in [(Steer::RIGHT, 0.6), (Steer::LEFT, -0.6), (Steer::towards(Vec2::NEG_Y), -0.6)] {
+        let before = world.game.snakes[0].direction();
+        hold(&mut world, A, steer, false);
+        run(&mut world, 10);
+        assert!((before.angle_to(world.game.snakes[0].direction()) - turn).abs() < 0.001);
+    }
+    run(&mut world, 100);
+    assert!(world.game.snakes[0].direction().distance(Vec2::NEG_Y) < 0.001);
+}
+
+#[test]
+fn points_and_radius_follow_the_length() {
+    for (length, points, radius) in
+        [(16, 16, 4.0), (18, 18, 5.0), (99, 99, 7.0), (100, 100, 8.0), (500, 500, 10.0), (9000, 800, 10.0)]
+    {
+        let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
+        world.game.snakes[0].grains = length * GRAINS;
+        run(&mut world, 900);
+        assert_eq!((world.game.snakes[0].body.count(), world.game.snakes[0].radius()), (points, radius));
+    }
+}
+
+#[test]
+fn a_dash_is_two_moves_costs_length_and_sheds_from_the_tail_at_every_length() {
+    for length in [21, 300, 2000] {
+        let mut world = staged(&[(Vec2::ZERO, Vec2::X, length)]);
+        hold(&mut world, A, Steer::default(), true);
+        for lap in 1..=10 {
+            run(&mut world, 10);
+            let tail = world.game.snakes[0].body.point(usize::MAX);
+            assert_eq!(food(&world).len(), lap);
+            assert!(
+                food(&world).iter().any(|(at, pellet)| at.distance(tail) <= 4.0 && pellet.radius() == 2.0)
+            );
+        }
+        assert_eq!((world.game.snakes[0].head().x, world.game.snakes[0].length()), (400.0, length - 5));
+    }
+}
+
+#[test]
+fn a_dash_never_takes_the_length_under_sixteen() {
+    let mut world = staged(&[(Vec2::ZERO, Vec2::X, 17)]);
+    hold(&mut world, A, Steer::default(), true);
+    run(&mut world, 100);
+    assert_eq!((world.game.snakes[0].head().x, world.game.snakes[0].grains), (240.0, 16 * GRAINS));
+}
+
+#[test]
+fn eating_takes_the_pellet_and_adds_its_worth() {
+    let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
+    for at in [Vec2::new(100.0, -5.0), Vec2::new(100.0, 40.0)] {
+        let (patch, pellet) = Pellet::new(at, Size::Large, 0);
+        world.game.pellets.patch_mut(patch).unwrap().push(pellet);
+    }
+    run(&mut world, 100);
+    assert_eq!((world.game.snakes[0].length(), food(&world).len()), (18, 1));
+}
+
+#[test]
+fn a_head_dies_on_a_body_and_leaves_pellets_and_the_kill_is_counted() {
+    let mut world = staged(&[(Vec2::new(0.0, -40.0), Vec2::Y, 100), (Vec2::X * 100.0, Vec2::X, 200)]);
+    assert_eq!(deaths(&mut world, 30), [(A, Some(B))]);
+    assert_eq!(food(&world).iter().map(|(_, pellet)| pellet.grains()).sum::<u32>(), 60 * GRAINS);
+    assert_eq!(world.game.standing(A), Some(Standing::new(100.0, 0).finished(true)));
+    assert_eq!(world.game.standing(B), Some(Standing::new(200.0, 1)));
+    world.apply(&Change::Command(A, Again));
+    world.apply(&Change::Command(B, Again));
+    run(&mut world, 1);
+    assert_eq!([A, B].map(|seat| world.game.standing(seat).unwrap().score), [16.0, 200.0]);
+}
+
+#[test]
+fn both_die_head_on_and_the_wall_kills() {
+    let mut world = staged(&[
+        (Vec2::ZERO, Vec2::X, 16),
+        (Vec2::X * 101.0, Vec2::NEG_X, 600),
+        (Vec2::Y * 4950.0, Vec2::Y, 16),
+    ]);
+    let mut dead = deaths(&mut world, 60);
+    dead.sort();
+    assert_eq!(dead, [(A, Some(B)), (B, Some(A)), (Seat(2), None)]);
+}
+
+#[test]
+fn the_thinnest_snake_cannot_be_dashed_through() {
+    for step in 0..40 {
+        let start = Vec2::new(step as f32 * 0.1, -14.0 - step as f32 * 0.1);
+        let mut world = staged(&[(start, Vec2::Y, 17), (Vec2::X * 10.0, Vec2::X, 16)]);
+        hold(&mut world, A, Steer::default(), true);
+        assert_eq!(deaths(&mut world, 10), [(A, Some(B))]);
+    }
+}
+
+#[test]
+fn the_field_keeps_its_snakes_and_pellets_and_spawns_are_safe() {
+    let mut world = full_field(1);
+    assert_eq!((world.game.living().count(), food(&world).len()), (500, 15_000));
+    for seat in (0..300).map(Seat) {
+        world.apply(&Change::Join(seat));
+        while world.game.snake(seat).is_none() && world.tick < 400 {
+            run(&mut world, 1);
+        }
+        let own = world.game.snake(seat).unwrap();
+        let others = world.game.living().filter(|other| other.seat != seat && other.life < own.life);
+        assert!(others.flat_map(|other| other.body.points()).all(|point| point.distance(own.head()) > 150.0));
+        assert!(own.length() == 16 && own.head().length() < 4700.0);
+        assert!(world.game.living().count() >= 500 && food(&world).len() >= 15_000);
+    }
+    (0..300).for_each(|seat| world.apply(&Change::Leave(Seat(seat))));
+    run(&mut world, 400);
+    assert!(world.game.snakes.iter().all(|snake| snake.is_bot) && world.game.living().count() == 500);
+}
+
+#[test]
+fn a_friend_starts_near_a_friend() {
+    let mut world = full_field(2);
+    for seat in [A, B] {
+        world.apply(&Change::Join(seat));
+        run(&mut world, 1);
+    }
+    assert!(world.game.snakes[0].head().distance(world.game.snakes[1].head()) < 330.0);
+}
+
+#[test]
+fn bots_eat_dodge_and_hunt_out_of_phase() {
+    let mut world = full_field(3);
+    let (mut dead, mut most_plans, mut dashes) = (Vec::new(), 0, 0);
+    for _ in 0..3600 {
+        dead.extend(run(&mut world, 1));
+        most_plans = most_plans
+            .max(world.game.notes().iter().filter(|(_, note)| matches!(note, Note::Steer(_))).count());
+        dashes += world.game.living().filter(|snake| snake.is_dashing).count();
+    }
+    let mut lengths: Vec<u32> = world.game.living().map(Snake::length).collect();
+    lengths.sort_unstable();
+    let on_walls = dead.iter().filter(|snake| snake.killer.is_none()).count();
+    assert!(lengths[250] > 80, "the median bot is {} long", lengths[250]);
+    assert!((50..400).contains(&dead.len()) && on_walls < 10, "{} died, {on_walls} on the wall", dead.len());
+    assert!(most_plans < 50 && dashes > 3600 * 10, "{most_plans} plans at once, {dashes} dashes");
+}
+
+#[test]
+fn a_body_is_sent_exactly_in_under_two_bytes_a_point() {
+    let mut world = full_field(4);
+    run(&mut world, 1000);
+    let bodies = || world.game.living().map(|snake| &snake.body).filter(|body| body.count() >= 100);
+    assert!(bodies().all(|body| Body::try_from(Vec::from(body.clone())).as_ref() == Ok(body)));
+    let (bytes, points) =
+        bodies().fold((0, 0), |sum, body| (sum.0 + encode(body).len(), sum.1 + body.count()));
+    assert!(points > 10_000 && bytes < 2 * points, "{bytes} bytes for {points} points");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_grid_finds_the_collisions_that_brute_force_finds(seed: u64) {
+        let (mut dice, mut spare, mut bodies) = (Dice::new(seed), Body::default(), Bodies::default());
+        let centre = dice.in_disc(FIELD_RADIUS);
+        let mut snakes: Vec<Snake> = (0..24)
+            .map(|seat| {
+                let length = [16, 17, 33, 100, 400, 900][dice.below(6) as usize];
+                Snake::new(Seat(seat), centre + dice.in_disc(200.0), dice.in_disc(1.0), length, |_, _| 0.01)
+            })
+            .collect();
+        let mut touches = 0;
+        for tick in 0..60 {
+            for snake in &mut snakes {
+                if dice.chance(0.1) {
+                    snake.plan = Input { steer: Steer::towards(dice.in_disc(1.0)), dash: dice.chance(0.4) };
+                    snake.grow(dice.below(100));
+                }
+                snake.crawl(tick, &mut spare);
+            }
+            bodies.refill(&snakes);
+            for (index, own) in snakes.iter().enumerate() {
+                let by_brute_force = snakes.iter().position(|other| {
+                    let reach = own.radius() - GRAZE + other.radius();
+                    other.seat != own.seat && other.body.points().any(|point| point.distance_squared(own.head()) < reach * reach)
+                });
+                prop_assert_eq!(bodies.touched_by(&snakes, index), by_brute_force);
+                touches += usize::from(by_brute_force.is_some());
+            }
+        }
+        prop_assert!(touches > 0);
+    }
+
+    #[test]
+    fn every_note_survives_the_wire(value: u32, byte in 0..Steer::CODES, pellet: [u8; 3]) {
+        for note in [
+            Note::Steer(Steer(byte)), Note::Dash(value % 2 == 0), Note::Grew(value), Note::Resized(value), Note::Killed,
+            Note::Died(None), Note::Died(Some(Seat(value as u16))), Note::Eaten(pellet[0]), Note::Dropped(Pellet(pellet)),
+        ] {
+            prop_assert_eq!(Note::from(u64::from(note)), note);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The room's half of Nearby. Whatever is encoded in a beat is encoded once, and copied to each viewer.
+
+use super::{ENTER, FIRST_NOTE, FORGET, OVERVIEW, Thing, Things};
+use crate::{
+    Grid, Seat,
+    replication::Feed,
+    wire::{append, encode},
+    world::{Change, World, checksum, is_check_beat, ticks_per_beat},
+};
+use std::ops::Range;
+
+const INDEX_CELLS_A_SIDE: f32 = 32.0;
+const LINGER_MARGINS: f32 = 1.5;
+
+/// What this beat has encoded of one thing, as ranges of the feed's bytes.
+#[derive(Default)]
+struct Record {
+    /// Life, tick in the beat, and bytes.
+    notes: Vec<(u32, u32, Range<usize>)>,
+    whole: Option<Range<usize>>,
+    checksum: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct NearbyFeed {
+    bytes: Vec<u8>,
+    /// By id.
+    records: Vec<Record>,
+    overview: Option<Range<usize>>,
+    /// Each thing's discs, with their radii.
+    index: Option<Grid<(Thing, f32)>>,
+    largest_radius: f32,
+    /// One viewer's things in order of id, and whether each is close enough to be sent if it is new.
+    around: Vec<(Thing, bool)>,
+}
+
+impl<G: Things> Feed<G> for NearbyFeed {
+    /// In order of id.
+    type Viewer = Vec<Thing>;
+
+    fn begin(&mut self) {
+        self.bytes.clear();
+        self.overview = None;
+        for record in &mut self.records {
+            record.notes.clear();
+            (record.whole, record.checksum) = (None, None);
+        }
+    }
+
+    fn record(&mut self, _: &World<G>, _: &Change<G>) {}
+
+    fn stepped(&mut self, world: &World<G>) {
+        let tick_in_beat = (world.tick - 1) % ticks_per_beat::<G>();
+        for (thing, note) in world.game.notes() {
+            let bytes = self.share(note);
+            self.record_of(thing.id).notes.push((thing.life, tick_in_beat, bytes));
+        }
+    }
+
+    fn finish(&mut self, world: &World<G>) {
+        let cell = 2.0 * G::HALF_SIDE / INDEX_CELLS_A_SIDE;
+        let index = self.index.get_or_insert_with(|| Grid::new(G::HALF_SIDE, cell));
+        index.clear();
+        self.largest_radius = 0.0;
+        world.game.cover(|thing, centre, radius| {
+            index.insert(centre, (thing, radius));
+            self.largest_radius = self.largest_radius.max(radius);
+        });
+    }
+
+    fn write_snapshot(
+        &mut self,
+        world: &World<G>,
+        seat: Option<Seat>,
+        known: &mut Vec<Thing>,
+        out: &mut Vec<u8>,
+    ) {
+        known.clear();
+        append(out, &(world.tick, world.inputs.len() as u16));
+        self.write_view(&world.game, seat, known, out);
+        self.write_overview(&world.game, seat, known, out);
+    }
+
+    fn write_batch(
+        &mut self,
+        world: &World<G>,
+        seat: Option<Seat>,
+        known: &mut Vec<Thing>,
+        out: &mut Vec<u8>,
+    ) {
+        for (thing, place) in known.iter().zip(0..) {
+            let notes = &self.records[usize::from(thing.id)].notes;
+            for (_, tick_in_beat, bytes) in notes.iter().filter(|(life, ..)| *life == thing.life) {
+                append(out, &(FIRST_NOTE + place * ticks_per_beat::<G>() + tick_in_beat));
+                out.extend_from_slice(&self.bytes[bytes.clone()]);
+            }
+        }
+        self.write_view(&world.game, seat, known, out);
+        if is_check_beat::<G>(world.tick) {
+            self.write_overview(&world.game, seat, known, out);
+        }
+    }
+
+    fn checksum(world: &World<G>) -> u32 {
+        let mut ids = Vec::new();
+        world.game.cover(|thing, _, _| ids.push(thing.id));
+        ids.dedup();
+        ids.into_iter().map(|id| checksum(&encode(&world.game.whole(id)))).fold(world.tick, u32::wrapping_add)
+    }
+}
+
+impl NearbyFeed {
+    /// Tells a page what has left its view and what has entered.
+    fn write_view<G: Things>(
+        &mut self,
+        game: &G,
+        seat: Option<Seat>,
+        known: &mut Vec<Thing>,
+        out: &mut Vec<u8>,
+    ) {
+        self.look(game.sight(seat), G::MARGIN);
+        for place in (0..known.len()).rev() {
+            let found = self.around.binary_search_by_key(&known[place].id, |(thing, _)| thing.id);
+            if !found.is_ok_and(|found| self.around[found].0 == known[place]) {
+                append(out, &(FORGET, place as u32));
+                known.remove(place);
+            }
+        }
+        for next in 0..self.around.len() {
+            if let (thing, true) = self.around[next]
+                && let Err(place) = known.binary_search_by_key(&thing.id, |thing| thing.id)
+                && let Some(whole) = self.whole(game, thing.id)
+            {
+                append(out, &(ENTER, thing.id));
+                out.extend_from_slice(&self.bytes[whole]);
+                known.insert(place, thing);
+            }
+        }
+    }
+
+    fn look(&mut self, (centre, sight): (crate::math::Vec2, f32), margin: f32) {
+        let around = &mut self.around;
+        around.clear();
+        let Some(index) = &self.index else { return };
+        let linger = sight + margin * LINGER_MARGINS;
+        index.search(centre, linger + self.largest_radius, |at, &(thing, radius)| {
+            let distance = at.distance(centre) - radius;
+            if distance <= linger {
+                let place = around.partition_point(|(other, _)| other.id < thing.id);
+                if around.get(place).is_none_or(|(other, _)| other.id != thing.id) {
+                    around.insert(place, (thing, false));
+                }
+                around[place].1 |= distance <= sight + margin;
+            }
+        });
+    }
+
+    fn write_overview<G: Things>(
+        &mut self,
+        game: &G,
+        seat: Option<Seat>,
+        known: &[Thing],
+        out: &mut Vec<u8>,
+    ) {
+        let overview = self.overview.clone().unwrap_or_else(|| self.share(&game.overview()));
+        self.overview = Some(overview.clone());
+        append(out, &OVERVIEW);
+        out.extend_from_slice(&self.bytes[overview]);
+        let sum = known.iter().map(|thing| self.checksum_of(game, thing.id)).fold(0, u32::wrapping_add);
+        append(out, &(seat.map(|seat| game.personal(seat)), sum.to_le_bytes()));
+    }
+
+    fn whole<G: Things>(&mut self, game: &G, id: u16) -> Option<Range<usize>> {
+        if self.record_of(id).whole.is_none() {
+            self.record_of(id).whole = Some(self.share(&game.whole(id)?));
+        }
+        self.record_of(id).whole.clone()
+    }
+
+    fn checksum_of<G: Things>(&mut self, game: &G, id: u16) -> u32 {
+        let whole = self.whole(game, id).unwrap_or_default();
+        *self.records[usize::from(id)].checksum.get_or_insert_with(|| checksum(&self.bytes[whole]))
+    }
+
+    fn share(&mut self, value: &impl serde::Serialize) -> Range<usize> {
+        let start = self.bytes.len();
+        append(&mut self.bytes, value);
+        start..self.bytes.len()
+    }
+
+    fn record_of(&mut self, id: u16) -> &mut Record {
+        if usize::from(id) >= self.records.len() {
+            self.records.resize_with(usize::from(id) + 1, Record::default);
+        }
+        &mut self.records[usize::from(id)]
+    }
+}

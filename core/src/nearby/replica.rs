@@ -1,0 +1,81 @@
+//! The page's half of Nearby.
+
+use super::{ENTER, FIRST_NOTE, FORGET, OVERVIEW, Things};
+use crate::{
+    Seat,
+    replication::{Desync, Events, Replica},
+    wire::{encode, take},
+    world::{World, checksum, ticks_per_beat},
+};
+
+/// The things that a page knows.
+pub struct Known {
+    /// In order.
+    ids: Vec<u16>,
+    seat: Option<Seat>,
+}
+
+impl<G: Things> Replica<G> for Known {
+    fn from_snapshot(mut bytes: &[u8], seat: Option<Seat>) -> Result<(Self, World<G>), Desync> {
+        let (tick, seats): (u32, u16) = take(&mut bytes)?;
+        let inputs = (0..seats).map(|other| (Some(Seat(other)) == seat).then(G::Input::default)).collect();
+        let mut world = World { tick, inputs, game: G::unseen() };
+        let mut known = Self { ids: Vec::new(), seat };
+        known.read_view(&mut world.game, bytes)?;
+        Ok((known, world))
+    }
+
+    fn apply_batch(
+        &mut self,
+        world: &mut World<G>,
+        mut bytes: &[u8],
+        confirmed: &mut dyn FnMut(&World<G>, &mut Events<G>),
+    ) -> Result<(), Desync> {
+        let beat = ticks_per_beat::<G>() as usize;
+        let mut ticks: Vec<Vec<_>> = (0..beat).map(|_| Vec::new()).collect();
+        while let Ok((head @ FIRST_NOTE.., rest)) = postcard::take_from_bytes::<u32>(bytes) {
+            bytes = rest;
+            let code = (head - FIRST_NOTE) as usize;
+            ticks[code % beat].push((*self.ids.get(code / beat).ok_or(Desync)?, take(&mut bytes)?));
+        }
+        let mut events = Vec::new();
+        for notes in ticks {
+            world.step_with(&mut events, |game, tick| game.follow(&notes, tick));
+            confirmed(world, &mut events);
+        }
+        self.read_view(&mut world.game, bytes)
+    }
+
+    fn predict(world: &mut World<G>, events: &mut Events<G>) {
+        world.step_with(events, G::guess);
+    }
+}
+
+impl Known {
+    fn read_view<G: Things>(&mut self, game: &mut G, mut bytes: &[u8]) -> Result<(), Desync> {
+        while !bytes.is_empty() {
+            match take(&mut bytes)? {
+                FORGET => {
+                    let place = take::<u32>(&mut bytes)? as usize;
+                    game.forget(*self.ids.get(place).ok_or(Desync)?);
+                    self.ids.remove(place);
+                }
+                ENTER => {
+                    let id = take(&mut bytes)?;
+                    self.ids.insert(self.ids.binary_search(&id).err().ok_or(Desync)?, id);
+                    game.enter(id, take(&mut bytes)?);
+                }
+                OVERVIEW => {
+                    let (overview, personal, sum): (_, Option<_>, [u8; 4]) = take(&mut bytes)?;
+                    game.survey(overview, self.seat.zip(personal));
+                    let sums = self.ids.iter().filter_map(|id| Some(checksum(&encode(&game.whole(*id)?))));
+                    if sums.fold(0, u32::wrapping_add) != u32::from_le_bytes(sum) {
+                        return Err(Desync);
+                    }
+                }
+                _ => return Err(Desync),
+            }
+        }
+        Ok(())
+    }
+}

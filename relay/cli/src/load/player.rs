@@ -1,0 +1,171 @@
+//! One scripted player on a real socket. It acts when a batch comes, so it needs no timer.
+
+use anyhow::{Context, anyhow, bail};
+use futures::{SinkExt, StreamExt};
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+use tokio::{
+    sync::{mpsc, watch},
+    time::timeout,
+};
+use tokio_tungstenite::{
+    connect_async_with_config,
+    tungstenite::{Message, protocol::WebSocketConfig},
+};
+use warpback_core::{
+    Controls, Player, Scripted,
+    driver::{Client, Request, Skimmer, Up, encode},
+};
+
+/// A relay that says nothing for this long has dropped the client.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How often a player presses "again", in case their go is over.
+const AGAIN_MS: f64 = 2000.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Joining,
+    Measuring,
+    Over,
+}
+
+/// What all the players share.
+pub struct Crowd<G: Scripted> {
+    url: String,
+    clients: u32,
+    /// What each verifying player holds, for the others to copy.
+    inputs: Vec<Mutex<G::Input>>,
+}
+
+impl<G: Scripted> Crowd<G> {
+    pub fn new(url: String, clients: u32, verifying: u32) -> Self {
+        Self { url, clients, inputs: (0..verifying.min(clients)).map(|_| Mutex::default()).collect() }
+    }
+
+    /// The players are split into as many runs as there are to verify, and the first of each run does.
+    fn run_of(&self, number: u32) -> usize {
+        number as usize * self.inputs.len() / self.clients as usize
+    }
+
+    fn input(&self, number: u32) -> MutexGuard<'_, G::Input> {
+        self.inputs[self.run_of(number)].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// From the first batch that came while measuring to the last.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub seconds: f64,
+    pub ticks: u32,
+    pub down_bytes: usize,
+    pub up_bytes: usize,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub has_joined: bool,
+    pub verifies: bool,
+    pub span: Option<Span>,
+    pub desyncs: u32,
+    pub warps: u32,
+    pub fault: Option<String>,
+}
+
+struct LoadPlayer<G: Scripted> {
+    number: u32,
+    crowd: Arc<Crowd<G>>,
+    client: Client<G>,
+    script: Player<G::Memory>,
+    skimmer: Skimmer<G>,
+    again_at: f64,
+    outcome: Outcome,
+}
+
+pub async fn play<G: Scripted>(
+    number: u32,
+    crowd: Arc<Crowd<G>>,
+    joining: mpsc::Sender<()>,
+    phase: watch::Receiver<Phase>,
+) -> Outcome {
+    let controls = if crowd.run_of(number).is_multiple_of(2) { Controls::Keys } else { Controls::Stick };
+    let verifies = number == 0 || crowd.run_of(number) != crowd.run_of(number - 1);
+    let mut player = LoadPlayer {
+        number,
+        crowd,
+        client: Client::new(Request { name: format!("Load {}", number + 1), ..Request::default() }),
+        script: Player::new(controls, number.into()),
+        skimmer: Skimmer::default(),
+        again_at: 0.0,
+        outcome: Outcome { verifies, ..Outcome::default() },
+    };
+    let fault = player.run(Some(joining), phase).await.err().map(|error| error.to_string());
+    let tally = player.client.tally();
+    Outcome { fault, desyncs: tally.desyncs, warps: tally.warps, ..player.outcome }
+}
+
+impl<G: Scripted> LoadPlayer<G> {
+    async fn run(
+        &mut self,
+        mut joining: Option<mpsc::Sender<()>>,
+        phase: watch::Receiver<Phase>,
+    ) -> anyhow::Result<()> {
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let connecting = connect_async_with_config(&self.crowd.url, Some(config), true);
+        let (mut socket, _) = timeout(PATIENCE, connecting).await.context("the relay does not answer")??;
+        let started = Instant::now();
+        self.client.connect(0.0);
+        let mut outgoing = self.client.take_outgoing();
+        let mut first = None;
+        while *phase.borrow() != Phase::Over {
+            for message in outgoing.drain(..) {
+                self.outcome.span.iter_mut().for_each(|span| span.up_bytes += message.len());
+                socket.send(Message::binary(message)).await?;
+            }
+            let heard = timeout(PATIENCE, socket.next()).await.context("the relay went silent")?;
+            let bytes = match heard.ok_or(anyhow!("the socket closed"))?? {
+                Message::Binary(bytes) => bytes,
+                Message::Close(frame) => bail!("{}", frame.map_or("closed".into(), |frame| frame.reason)),
+                _ => continue,
+            };
+            let now = started.elapsed().as_secs_f64() * 1000.0;
+            outgoing = self.answer(&bytes, now);
+
+            let Some(tick) = self.skimmer.tick() else { continue };
+            self.outcome.has_joined |= joining.take().is_some();
+            if *phase.borrow() == Phase::Measuring {
+                let (since, first_tick) = *first.get_or_insert((now, tick));
+                let span = self.outcome.span.get_or_insert_default();
+                (span.seconds, span.ticks) = ((now - since) / 1000.0, tick.saturating_sub(first_tick));
+                span.down_bytes += bytes.len();
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, bytes: &[u8], now: f64) -> Vec<Vec<u8>> {
+        let report = self.skimmer.answer(bytes, *self.crowd.input(self.number), now);
+        let presses_again = now >= self.again_at;
+        if presses_again {
+            self.again_at = now + AGAIN_MS;
+        }
+        if !self.outcome.verifies {
+            let again = G::again().filter(|_| presses_again).map(|again| encode(&Up::<G>::Command(again)));
+            return report.into_iter().chain(again).collect();
+        }
+        self.client.receive(bytes, now);
+        self.script.seat = self.client.seat().unwrap_or(self.script.seat);
+        self.client.frame(now, &mut |game, tick| {
+            self.script.tick = tick;
+            let input = game.play(&mut self.script);
+            *self.crowd.input(self.number) = input;
+            input
+        });
+        if presses_again {
+            self.client.again();
+        }
+        self.client.take_notices();
+        self.client.take_outgoing()
+    }
+}

@@ -1,0 +1,61 @@
+//! `warpback load`, and what `/metrics` makes of it.
+
+use super::{
+    commands::{assert_one_line, json_of},
+    *,
+};
+
+fn metric(relay: &Relay, name: &str) -> f64 {
+    let text = relay.get("/metrics").1;
+    let value = text.lines().find_map(|line| line.strip_prefix(&format!("warpback_{name} ")));
+    value.map_or(f64::NAN, |value| value.parse().unwrap())
+}
+
+#[test]
+fn load_plays_every_game_and_the_metrics_count_it() {
+    let relay = Relay::start();
+    for (game, rooms) in [("sumo", 3.0), ("snake", 1.0)] {
+        let url = format!("http://{}/", relay.address);
+        let report = json_of(&["load", &url, game, "--clients", "20", "--seconds", "2", "--verify", "5"]);
+        let counts =
+            ["connected", "dropped", "verifying", "desyncs"].map(|key| report[key].as_u64().unwrap());
+        assert_eq!(counts, [20, 0, 5, 0], "{report}");
+        for key in ["tick_hz", "down_bytes_per_client_s", "up_bytes_per_client_s"] {
+            assert!(report[key].as_f64().unwrap() > 0.0, "{report}");
+        }
+
+        let of_game = |name: &str| metric(&relay, &format!("{name}{{game=\"{game}\"}}"));
+        assert_eq!((of_game("rooms"), of_game("desyncs_total")), (rooms, 0.0));
+        for name in ["tick_hz", "ticks_total", "tick_seconds_sum", "sent_bytes_total", "received_bytes_total"]
+        {
+            assert!(of_game(name) > 0.0, "{name}");
+        }
+        assert!(of_game("warps_total") >= 0.0);
+    }
+}
+
+#[test]
+fn the_metrics_count_clients_desyncs_and_drops() {
+    let relay = Relay::start();
+    let mut visitor = relay.join(None);
+    visitor.welcome();
+    eventually(1.0, || metric(&relay, "clients{game=\"sumo\"}"));
+    visitor.client.receive(&[0xff], 0.0);
+    visitor.flush();
+    eventually(1.0, || metric(&relay, "desyncs_total{game=\"sumo\"}"));
+    visitor.socket.send(Message::text("?")).unwrap();
+    eventually(1.0, || metric(&relay, "drops_total{reason=\"Malformed\"}"));
+    eventually(0.0, || metric(&relay, "clients{game=\"sumo\"}"));
+}
+
+#[test]
+fn load_says_why_it_cannot_start() {
+    let mut relay = Relay::start();
+    assert_one_line(&["load", &relay.address, "sumo"], "give its http address");
+    assert_one_line(&["load", &format!("http://{}/nowhere", relay.address), "sumo", "--clients", "2"], "404");
+    relay.interrupt();
+    assert_one_line(
+        &["load", &format!("http://{}", relay.address), "sumo", "--clients", "2"],
+        "no client could play",
+    );
+}

@@ -1,0 +1,87 @@
+//! What `/metrics` tells, in Prometheus form.
+
+use prometheus_client::{
+    encoding::text::encode,
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::Registry,
+};
+use std::sync::atomic::AtomicU64;
+use warpback_core::driver::Refusal;
+
+pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// One game's figures. Rooms add to the counters; the gauges are set at each scrape.
+#[derive(Clone)]
+pub struct GameMetrics {
+    pub clients: Gauge,
+    pub rooms: Gauge,
+    pub tick_hz: Gauge<f64, AtomicU64>,
+    pub ticks: Counter,
+    pub tick_seconds: Histogram,
+    pub sent_bytes: Counter,
+    pub received_bytes: Counter,
+    pub warps: Counter,
+    pub desyncs: Counter,
+}
+
+pub struct Metrics {
+    registry: Registry,
+    /// In the order of the games.
+    pub games: Vec<GameMetrics>,
+    drops: Family<[(&'static str, String); 1], Counter>,
+}
+
+impl Metrics {
+    pub fn new(games: impl Iterator<Item = &'static str>) -> Self {
+        let mut registry = Registry::with_prefix("warpback");
+        let tick_seconds: Family<_, _, fn() -> Histogram> =
+            Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_025, 2.0, 12)));
+        registry.register("tick_seconds", "Time for a tick, with its share of sending", tick_seconds.clone());
+        let drops = family(&mut registry, "drops", "Sockets that the relay closed or refused");
+        let clients = family(&mut registry, "clients", "Open sockets in rooms");
+        let rooms = family(&mut registry, "rooms", "Open rooms");
+        let tick_hz =
+            family(&mut registry, "tick_hz", "Ticks in the last second, in the slowest room; 0 with none");
+        let ticks = family(&mut registry, "ticks", "Ticks stepped, over all rooms");
+        let sent_bytes = family(&mut registry, "sent_bytes", "WebSocket payload to pages");
+        let received_bytes = family(&mut registry, "received_bytes", "WebSocket payload from pages");
+        let warps = family(&mut registry, "warps", "Warps, as pages report them");
+        let desyncs = family(&mut registry, "desyncs", "Desyncs, as pages report them");
+        let games = games.map(|game| [("game", game.to_owned())]).map(|game| GameMetrics {
+            clients: clients.get_or_create_owned(&game),
+            rooms: rooms.get_or_create_owned(&game),
+            tick_hz: tick_hz.get_or_create_owned(&game),
+            ticks: ticks.get_or_create_owned(&game),
+            tick_seconds: tick_seconds.get_or_create_owned(&game),
+            sent_bytes: sent_bytes.get_or_create_owned(&game),
+            received_bytes: received_bytes.get_or_create_owned(&game),
+            warps: warps.get_or_create_owned(&game),
+            desyncs: desyncs.get_or_create_owned(&game),
+        });
+        Self { games: games.collect(), registry, drops }
+    }
+
+    pub fn count_drop(&self, refusal: Refusal) {
+        self.drops.get_or_create(&[("reason", format!("{refusal:?}"))]).inc();
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        encode(&mut text, &self.registry).map(|()| text).unwrap_or_default()
+    }
+}
+
+fn family<M>(registry: &mut Registry, name: &str, help: &str) -> Family<[(&'static str, String); 1], M>
+where
+    M: Default,
+    Family<[(&'static str, String); 1], M>: prometheus_client::registry::Metric,
+{
+    let family = Family::default();
+    registry.register(name, help, family.clone());
+    family
+}

@@ -1,0 +1,140 @@
+//! Nearby replication, playing snake.
+
+use super::{cheats::survives_damage, lag, lead, named};
+use std::collections::{BTreeMap, BTreeSet};
+use warpback_core::{
+    Dice, Seat, Sim, Things,
+    driver::{Request, Stepper},
+    math::Vec2,
+};
+use warpback_games::snake::{Arena, Input, Steer};
+use warpback_tests::{bytes_down, play, snake_match, unfair_deaths};
+
+#[test]
+fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_leaving_the_view_and_coming_back() {
+    let mut stepper = snake_match(3, 1);
+    stepper.add(Request { spectate: true, ..Request::default() }, lag(150.0));
+    let mut history = BTreeMap::new();
+    let (mut checked, mut in_view, mut ever_seen) =
+        ([0; 4], <[BTreeSet<u32>; 4]>::default(), BTreeSet::new());
+    let mut returns = 0;
+    play(&mut stepper, 90, |stepper| {
+        history.entry(stepper.room.world().tick).or_insert_with(|| stepper.room.world().game.clone());
+        if history.len() > 12 {
+            history.pop_first();
+        }
+        for (index, peer) in stepper.peers.iter().enumerate() {
+            let Some(page) = peer.client.picture().map(|picture| &picture.confirmed) else { continue };
+            if std::mem::replace(&mut checked[index], page.tick) == page.tick {
+                continue;
+            }
+            let room = &history[&page.tick];
+            assert!(page.game.snakes.iter().all(|snake| room.snake(snake.seat) == Some(snake)));
+
+            let (centre, sight) = room.sight(peer.client.seat());
+            let is_seen = |at: Vec2| at.distance(centre) < sight + Arena::MARGIN;
+            let mut seen = room.living().filter(|snake| snake.body.points().any(is_seen));
+            assert!(seen.all(|snake| page.game.snake(snake.seat).is_some()), "a snake in sight was not sent");
+            let food = |arena: &Arena| {
+                arena.pellets_round(centre, sight).filter(|(at, _)| is_seen(*at)).collect::<Vec<_>>()
+            };
+            assert_eq!(food(&page.game), food(room));
+            assert!(page.game.snakes.len() < 50);
+
+            let now: BTreeSet<u32> = page.game.snakes.iter().map(|snake| snake.life).collect();
+            returns +=
+                now.difference(&in_view[index]).filter(|life| !ever_seen.insert((index, **life))).count();
+            in_view[index] = now;
+        }
+    });
+    assert!(returns > 20, "only {returns} snakes came back into view");
+    assert!(stepper.peers.iter().all(|peer| peer.client.tally().desyncs == 0));
+}
+
+#[test]
+fn a_lone_player_has_no_drift_at_any_confirmed_tick() {
+    let mut stepper = Stepper::<Arena>::new(1000, 1);
+    stepper.add(named("Ann"), lag(150.0));
+    stepper.peers[0].client.keep_samples();
+    stepper.peers[0].hands = Box::new(|_, _, tick| Input {
+        steer: Steer::towards(Vec2::from_angle((tick / 30) as f32)),
+        dash: false,
+    });
+    play(&mut stepper, 20, |_| ());
+    let errors = &stepper.peers[0].client.tally().own_errors;
+    assert!(errors.len() > 800 && errors.iter().all(|error| *error == 0.0));
+}
+
+#[test]
+fn the_fixed_population_costs_each_client_at_most_1500_bytes_a_second() {
+    let rates = bytes_down(25, 60, 1);
+    assert_eq!(rates.iter().map(|(length, _)| length).sum::<u32>(), 800 + 4 * 300 + 20 * 100);
+    assert!(rates.iter().all(|(_, rate)| (300.0..=1500.0).contains(rate)), "{rates:?}");
+}
+
+#[test]
+fn under_one_death_in_twenty_is_unfair() {
+    let (deaths, unfair) = unfair_deaths(snake_match(100, 1), 60);
+    assert!(deaths > 100 && unfair * 20 < deaths, "{unfair} of {deaths}");
+}
+
+#[test]
+fn the_measure_of_fairness_does_catch_a_bad_link() {
+    let mut stepper = snake_match(40, 1);
+    stepper.peers.iter_mut().for_each(|peer| (peer.up.lag, peer.down.lag) = (lag(800.0), lag(800.0)));
+    let (deaths, unfair) = unfair_deaths(stepper, 30);
+    assert!(unfair * 20 > deaths, "{unfair} of {deaths}");
+}
+
+#[test]
+fn a_tampered_body_is_found_and_mended() {
+    let mut stepper = snake_match(1, 1);
+    stepper.run(2000);
+    stepper.peers[0].client.picture_mut().unwrap().confirmed.game.snakes[0].kills += 1;
+    play(&mut stepper, 5, |_| ());
+    assert_eq!(stepper.peers[0].client.tally().desyncs, 1);
+}
+
+#[test]
+fn a_tab_hidden_or_frozen_for_minutes_is_back_in_step_within_a_second() {
+    let mut sim = Sim::default();
+    sim.players = 2;
+    let mut stepper = sim.stepper::<Arena>().unwrap();
+    stepper.run(2000);
+    let set_away = |stepper: &mut Stepper<Arena>, away| {
+        // The first says that it is hidden; the second just stops.
+        let hidden = &mut stepper.peers[0];
+        hidden.client.set_hidden(away, hidden.clock_ms);
+        stepper.run(1);
+        stepper.peers.iter_mut().for_each(|peer| peer.is_frozen = away);
+    };
+    set_away(&mut stepper, true);
+    stepper.run(180_000);
+    set_away(&mut stepper, false);
+    stepper.run(999);
+    for (index, peer) in stepper.peers.iter().enumerate() {
+        let confirmed = &peer.client.picture().unwrap().confirmed;
+        assert!(stepper.room.world().tick - confirmed.tick <= 9 && (4..=14).contains(&lead(&stepper, index)));
+        assert!(peer.down_bytes < 15_000 && peer.client.tally().desyncs == 0);
+        assert!(peer.client.is_finished(), "nobody steered for three minutes");
+    }
+}
+
+#[test]
+fn a_reload_returns_to_the_same_snake() {
+    let mut stepper = snake_match(1, 1);
+    stepper.run(500);
+    let life = stepper.room.world().game.snake(Seat(0)).unwrap().life;
+    stepper.connect(0);
+    stepper.run(500);
+    assert_eq!(stepper.peers[0].client.picture().unwrap().predicted.game.snake(Seat(0)).unwrap().life, life);
+}
+
+#[test]
+fn damaged_messages_panic_neither_side() {
+    let mut dice = Dice::new(1);
+    for seed in 0..6 {
+        let damage: Vec<_> = (0..120).map(|_| (dice.below(4000) as usize, dice.below(256) as u8)).collect();
+        survives_damage::<Arena>(seed, seed == 0, &damage);
+    }
+}

@@ -1,0 +1,30 @@
+//! The whole field at a glance: the giants, the player and their friends.
+
+use warpback_core::math::{Vec2, sin};
+use warpback_games::snake::{Arena, tuning::FIELD_RADIUS};
+use warpback_web::{Colour, Pen, Scene};
+
+pub fn draw(pen: &Pen, scene: &Scene<Arena>, camera: Vec2) {
+    let (size, overview) = (pen.size(), &scene.game().overview);
+    // A small screen has its touch button in the corner.
+    let (centre, radius) = match size.x < 600.0 || size.y < 450.0 {
+        true => (Vec2::new(54.0, 154.0), 42.0),
+        false => (size - 86.0, 70.0),
+    };
+    pen.disc(centre, radius, Colour::INK.alpha(0.8));
+    pen.ring(centre, radius, 2.0, Colour::hex(0x4b4090));
+    for axis in [Vec2::X, Vec2::Y] {
+        pen.line(&[centre - axis * radius, centre + axis * radius], 1.0, Colour::PAPER.alpha(0.08));
+    }
+    for (place, giant) in overview.giants.iter().enumerate().rev() {
+        let colour = if place == 0 { Colour::GOLD } else { Colour::hex(0x8d84c4) };
+        pen.line(&giant.map(|spot| centre + spot.share() * radius), 2.5, colour);
+    }
+    for (seat, spot) in overview.friends.iter().filter(|(seat, _)| Some(*seat) != scene.seat()) {
+        pen.disc(centre + spot.share() * radius, 4.5, Colour::PAPER);
+        pen.disc(centre + spot.share() * radius, 3.2, Colour::of_seat(*seat));
+    }
+    let here = centre + camera / FIELD_RADIUS * radius;
+    pen.ring(here, 6.0 + sin(scene.seconds() * 4.0), 1.5, Colour::TEAL);
+    pen.disc(here, 2.8, Colour::PAPER);
+}

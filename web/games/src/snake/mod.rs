@@ -1,0 +1,152 @@
+//! Snake's view.
+
+mod feedback;
+mod field;
+mod minimap;
+mod skin;
+mod words;
+
+use feedback::Echoes;
+use field::{Field, Window};
+use skin::{Figure, Skins};
+use warpback_core::{Game, Seat, Standing, Stick, math::Vec2};
+use warpback_games::snake::{Arena, Event, Input, Snake, Steer, tuning::SPECTATOR_SIGHT};
+use warpback_web::{Colour, Controls, GameOver, Lang, Particles, Pen, Scene, Shake, Sound, Text, View};
+
+/// A name over a snake is cut at this many half-width columns.
+const LABEL_COLUMNS: usize = 16;
+
+/// All that is for show alone.
+#[derive(Default)]
+pub struct SnakeView {
+    field: Field,
+    skins: Skins,
+    particles: Particles,
+    echoes: Echoes,
+    shake: Shake,
+    centre: Vec2,
+    /// Pixels a unit.
+    zoom: f32,
+    /// Half the screen's diagonal, in units.
+    sight: f32,
+    /// The life that the camera is on.
+    life: Option<u32>,
+}
+
+impl View for SnakeView {
+    type Game = Arena;
+
+    const BUTTONS: &'static [&'static [&'static str]] = &[&["Space"]];
+
+    fn text(lang: Lang) -> Text {
+        words::text(lang)
+    }
+
+    /// Bots fill the seats from the top down.
+    fn bot_name(seat: Seat, _: Lang) -> String {
+        format!("NPC {}", Arena::SEATS.most().saturating_sub(seat.0))
+    }
+
+    fn input(&mut self, controls: &Controls, _: &Arena, _: Seat) -> Input {
+        let keys = controls.arrows();
+        let steer = match keys.x {
+            ..0.0 => Steer::LEFT,
+            1.0.. => Steer::RIGHT,
+            _ if keys != Vec2::ZERO => Steer::default(),
+            _ if controls.stick() != Stick::default() => Steer::towards(controls.stick().tilt()),
+            _ => Steer::towards(controls.aim().tilt()),
+        };
+        Input { steer, dash: controls.button(0) || controls.click() || keys.y < 0.0 }
+    }
+
+    fn event(&mut self, event: Event, scene: &Scene<Arena>, sound: &Sound) {
+        self.react(event, scene, sound);
+    }
+
+    fn game_over(&mut self, standing: Standing, scene: &Scene<Arena>) -> GameOver {
+        let killer = self.echoes.killer.take().or(own(scene).and_then(|snake| snake.killer));
+        words::game_over(standing, killer.map(|seat| scene.name(seat)).as_deref(), scene.lang())
+    }
+
+    fn draw(&mut self, scene: &Scene<Arena>, pen: &Pen) {
+        self.follow(scene, pen.size());
+        self.echoes.expire(scene.seconds());
+        let window =
+            Window { centre: self.centre + self.shake.offset(scene), half: pen.size() / 2.0 / self.zoom };
+        let mut figures: Vec<Figure> = Vec::new();
+        for snake in scene.game().living() {
+            let head = scene.position(snake.seat).map_or(snake.head(), |head| head.truncate());
+            let place = if Some(snake.seat) == scene.seat() { figures.len() } else { 0 };
+            figures.insert(place, Figure::new(snake, head, scene.fraction()));
+        }
+
+        pen.camera(window.centre, self.zoom, || {
+            self.field.ground(pen, window);
+            self.field.wall(pen, window, scene.seconds());
+            pen.glowing(|| self.field.food(pen, window, scene.game(), scene.seconds()));
+            self.draw_echoes(pen, scene, window);
+            figures.iter().for_each(|figure| self.skins.underlay(pen, figure, window, scene.seconds()));
+            figures.iter().for_each(|figure| self.skins.draw(pen, figure, window));
+            for figure in figures.iter().filter(|figure| window.shows(figure.head(), 60.0)) {
+                self.label(figure, scene, pen);
+            }
+            self.particles.draw(pen, scene.frame_seconds());
+        });
+        minimap::draw(pen, scene, self.centre);
+        score(scene, pen);
+    }
+}
+
+impl SnakeView {
+    /// Keeps the head in the very middle, which is where the mouse aims from.
+    fn follow(&mut self, scene: &Scene<Arena>, screen: Vec2) {
+        let own = own(scene);
+        let sight = own.map_or(SPECTATOR_SIGHT, Snake::sight);
+        let life = own.map(|snake| snake.life);
+        if std::mem::replace(&mut self.life, life) != life || self.sight == 0.0 {
+            self.centre = own.map_or(Vec2::ZERO, Snake::head);
+            self.sight = sight * if own.is_some() { 0.7 } else { 1.0 };
+        }
+        self.centre = match own.map(|snake| (snake, scene.position(snake.seat))) {
+            Some((_, Some(head))) => head.truncate(),
+            Some((dead, None)) => self.centre.lerp(dead.head(), scene.ease(0.3)),
+            None => Vec2::ZERO,
+        };
+        self.sight += (sight - self.sight) * scene.ease(0.5);
+        self.zoom = screen.length() / 2.0 / self.sight;
+    }
+
+    fn label(&self, figure: &Figure, scene: &Scene<Arena>, pen: &Pen) {
+        let (snake, head) = (figure.snake, figure.head());
+        let (height, colour) = match (Some(snake.seat) == scene.seat(), snake.is_bot) {
+            (true, _) => (13.0, Colour::GOLD),
+            (_, false) => (13.0, Colour::PAPER),
+            (_, true) => (10.0, Colour::hex(0xa79fd6)),
+        };
+        let below = Vec2::Y * (snake.radius() + (height + 4.0) / self.zoom);
+        pen.text(&scene.label(snake.seat, LABEL_COLUMNS), head + below, height / self.zoom, colour);
+        if let Some(ghost) = scene.ghost(snake.seat).filter(|_| !snake.is_bot) {
+            pen.ghost(ghost.truncate(), snake.radius() * 1.3);
+        }
+    }
+}
+
+fn own<'a>(scene: &Scene<'a, Arena>) -> Option<&'a Snake> {
+    scene.game().snake(scene.seat()?)
+}
+
+fn score(scene: &Scene<Arena>, pen: &Pen) {
+    let Some(snake) = own(scene).filter(|snake| snake.is_alive) else { return };
+    let top = Vec2::new(pen.size().x / 2.0, 34.0);
+    pen.text(&snake.length().to_string(), top, 36.0, Colour::PAPER);
+    let rank = scene.game().standing(snake.seat).and_then(|standing| standing.rank);
+    if let Some(rank) = rank.filter(|_| pen.size().x >= 600.0) {
+        let line = words::rank(rank, scene.game().overview.count, scene.lang());
+        pen.text(
+            &line,
+            top + Vec2::Y * 30.0,
+            13.0,
+            if rank <= 10 { Colour::GOLD } else { Colour::hex(0xc9c2ee) },
+        );
+    }
+}

@@ -1,0 +1,43 @@
+//! Text as people see it, split by the browser.
+
+use js_sys::{
+    Array,
+    Intl::{SegmentData, Segmenter},
+    Object,
+};
+use unicode_width::UnicodeWidthChar;
+use wasm_bindgen::JsCast;
+
+pub fn characters(text: &str) -> Vec<String> {
+    let segments = Array::from(&Segmenter::new(&Array::new(), &Object::new()).segment(text));
+    segments.iter().map(|data| data.unchecked_into::<SegmentData>().segment().into()).collect()
+}
+
+/// Cuts `text` to `columns`, where a kanji or an emoji takes two.
+pub fn fit(text: String, columns: usize, split: fn(&str) -> Vec<String>) -> String {
+    let width = |text: &str| text.chars().filter_map(UnicodeWidthChar::width).sum::<usize>();
+    if width(&text) <= columns {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |character: &String| {
+        used += width(character).min(2);
+        used <= columns
+    };
+    split(&text).into_iter().take_while(fits).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use warpback_core::driver::Cleaner;
+
+    #[test]
+    fn a_label_is_cut_at_half_width_columns() {
+        let cut = |text: &str| fit(text.into(), 16, Cleaner::NATIVE.0);
+        assert_eq!(cut("abcdefghijklmnop"), "abcdefghijklmnop");
+        assert_eq!(cut("aあいうえおかきくけこ"), "aあいうえおかき");
+        assert_eq!(cut("ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀ"), "ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀ");
+        assert_eq!(cut(&"👨‍👩‍👧".repeat(16)), "👨‍👩‍👧".repeat(8));
+    }
+}
