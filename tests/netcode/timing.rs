@@ -15,6 +15,19 @@ fn the_game_runs_at_one_speed_on_any_screen() {
 }
 
 #[test]
+fn a_room_that_spreads_its_ticks_steps_one_a_frame_and_plays_alike() {
+    let mut stepper = alone(0.0);
+    stepper.room.spread_ticks();
+    assert_eq!(drift_over(&mut stepper, 10_000), 0.0);
+    for _ in 0..100 {
+        let before = stepper.room.world().tick;
+        stepper.run(16);
+        assert!(stepper.room.world().tick - before <= 1);
+    }
+    assert_eq!(stepper.peers[0].client.tally().desyncs, 0);
+}
+
+#[test]
 fn a_clock_one_percent_off_still_lands_every_input() {
     for rate in [0.99, 1.01] {
         let mut stepper = alone(100.0);

@@ -16,13 +16,11 @@ pub fn fixed_population(seat: Seat) -> u32 {
     }
 }
 
-/// Scripted players in a field held at [`fixed_population`], on a 150 ms round trip with 30 ms of jitter.
+/// Scripted players among bots, on a 150 ms round trip with 30 ms of jitter.
 pub fn snake_match(players: u16, seed: u64) -> Stepper<Arena> {
     let mut sim = Sim::default();
     (sim.players, sim.seed, sim.rtt_ms, sim.jitter_ms) = (players, seed, 150, 30);
-    let mut stepper = sim.stepper::<Arena>().expect("the figures above are in range");
-    stepper.room.world_mut().game.pin_lengths(fixed_population);
-    stepper
+    sim.stepper::<Arena>().expect("the figures above are in range")
 }
 
 /// Plays on, with everyone pressing "again" once a second, and calls `watch` after each millisecond.
@@ -39,9 +37,10 @@ pub fn play(stepper: &mut Stepper<Arena>, seconds: u32, mut watch: impl FnMut(&S
     }
 }
 
-/// Each client's payload a second, joining included, with its length.
+/// In a field held at [`fixed_population`]: each client's length, and its payload a second, joining included.
 pub fn bytes_down(players: u16, seconds: u32, seed: u64) -> Vec<(u32, f64)> {
     let mut stepper = snake_match(players, seed);
+    stepper.room.world_mut().game.pin_lengths(fixed_population);
     play(&mut stepper, seconds, |_| ());
     let rates = stepper.peers.iter().filter_map(|peer| {
         Some((fixed_population(peer.client.seat()?), peer.down_bytes as f64 / f64::from(seconds)))

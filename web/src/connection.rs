@@ -72,12 +72,13 @@ impl<G: Game> Connection<G> {
             (State::Connecting, Far::Waiting { until: now })
         } else {
             client.connect(now);
-            let room = Box::new(Room::new(
+            let mut room = Box::new(Room::new(
                 "offline",
                 &Setup::new(G::SEATS.grant(seats), seed()),
                 Cleaner(characters),
                 now,
             ));
+            room.spread_ticks();
             (State::Offline, Far::Local { room, has_greeted: false })
         };
         let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));

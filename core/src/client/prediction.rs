@@ -8,7 +8,7 @@ use crate::{
     world::{Change, World},
 };
 
-const BLEND_HALF_LIFE_MS: f32 = 90.0;
+const BLEND_HALF_LIFE_MS: f32 = 70.0;
 /// A correction of more than this many warp thresholds would look like flight if it were blended.
 const MAX_BLEND_THRESHOLDS: f32 = 4.0;
 

@@ -94,6 +94,7 @@ pub struct Room<G: Game> {
     talkers: VecDeque<(u64, Allowance)>,
     /// The time of tick 0.
     epoch: f64,
+    tick_spacing_ms: f64,
     events: Events<G>,
     news: RoomNews,
 }
@@ -111,6 +112,7 @@ impl<G: Game> Room<G> {
             changes: Vec::new(),
             talkers: VecDeque::new(),
             epoch: now,
+            tick_spacing_ms: 0.0,
             events: Vec::new(),
             news: RoomNews::default(),
         }
@@ -142,7 +144,7 @@ impl<G: Game> Room<G> {
 
     /// When [`advance`](Self::advance) next has work.
     pub fn next_beat(&self) -> f64 {
-        self.epoch + f64::from(self.world.tick + ticks_per_beat::<G>()) * tick_ms::<G>()
+        self.epoch + f64::from((self.world.tick + 1).next_multiple_of(ticks_per_beat::<G>())) * tick_ms::<G>()
     }
 
     /// Lets a visitor in. If their token took a seat from a live connection, returns it, for the driver to close.
@@ -234,20 +236,22 @@ impl<G: Game> Room<G> {
     /// Runs every beat that is due, and hands each outgoing message to `send`.
     pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
         self.let_lost_time_go(now);
-        while self.next_beat() <= now {
-            while let Some((seat, mut sitter)) = self.seating.expire(now) {
-                self.news.finishes.extend(sitter.score(self.world.game.standing(seat), true));
-                self.changes.push(Change::Leave(seat));
-                self.tell_followers(&Down::Left(seat));
+        let beat = ticks_per_beat::<G>();
+        while self.next_beat() + f64::from(self.world.tick % beat) * self.tick_spacing_ms <= now {
+            if self.world.tick.is_multiple_of(beat) {
+                self.begin_beat(now);
             }
-            self.feed.begin();
-            (0..ticks_per_beat::<G>()).for_each(|_| self.step(now));
-            self.feed.finish(&self.world);
-            self.score(false);
-            for member in &mut self.members {
-                member.flush((&self.world, &mut self.feed, &self.seating), now - self.epoch, send);
+            self.step(now);
+            if self.world.tick.is_multiple_of(beat) {
+                self.end_beat(now, send);
             }
         }
+    }
+
+    /// Steps a beat's ticks a tick's time apart, not at once. A room in a page does this, so that no one
+    /// frame pays for them all.
+    pub fn spread_ticks(&mut self) {
+        self.tick_spacing_ms = tick_ms::<G>();
     }
 
     /// What has happened since the last call.
@@ -265,6 +269,23 @@ impl<G: Game> Room<G> {
         let overdue = now - self.next_beat();
         if overdue > MAX_CATCH_UP_MS {
             self.epoch += overdue - 0.5;
+        }
+    }
+
+    fn begin_beat(&mut self, now: f64) {
+        while let Some((seat, mut sitter)) = self.seating.expire(now) {
+            self.news.finishes.extend(sitter.score(self.world.game.standing(seat), true));
+            self.changes.push(Change::Leave(seat));
+            self.tell_followers(&Down::Left(seat));
+        }
+        self.feed.begin();
+    }
+
+    fn end_beat(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
+        self.feed.finish(&self.world);
+        self.score(false);
+        for member in &mut self.members {
+            member.flush((&self.world, &mut self.feed, &self.seating), now - self.epoch, send);
         }
     }
 

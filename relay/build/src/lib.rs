@@ -19,8 +19,7 @@ const PROFILE: [&str; 6] =
     ["opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'", "debug=false", "strip='debuginfo'"];
 
 /// What cargo sets for a build script, but which is meant for the native build alone.
-const NATIVE_ONLY: [&str; 4] =
-    ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"];
+const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"];
 
 /// Builds the library of `package`, a member of the calling crate's workspace, for the browser with
 /// `features`. The calling crate can then embed it with `warpback_relay::assets!(name)`.
@@ -49,6 +48,7 @@ pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
     for setting in PROFILE {
         cargo.args(["--config", &format!("profile.release.{setting}")]);
     }
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128");
     for variable in NATIVE_ONLY {
         cargo.env_remove(variable);
     }

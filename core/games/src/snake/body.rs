@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 use warpback_core::math::Vec2;
+use wide::i32x4;
 
 /// Steps in a unit.
 const SCALE: f32 = 4096.0;
 
-type Point = [i32; 2];
+pub type Point = [i32; 2];
 
 /// From head to tail.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Vec<u32>", try_from = "Vec<u32>")]
-pub struct Body(Vec<Point>);
+#[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
+pub struct Body(pub(super) Vec<Point>);
 
 fn fixed(at: Vec2) -> Point {
     [(at.x * SCALE) as i32, (at.y * SCALE) as i32]
@@ -60,13 +61,13 @@ impl Body {
         for index in [1, 2, last - 1].into_iter().filter(|index| (1..last).contains(index)) {
             let around =
                 [index.saturating_sub(2), index - 1, index, index + 1, last.min(index + 2)].map(moved);
-            new[index] = [0, 1].map(|axis| match index == 1 || index == last - 1 {
-                true => around[1][axis].wrapping_add(around[3][axis]) >> 1,
-                false => mean(around.map(|point| point[axis])),
-            });
+            new[index] = match index == 1 || index == last - 1 {
+                true => [0, 1].map(|axis| around[1][axis].wrapping_add(around[3][axis]) >> 1),
+                false => mean_of_points(around),
+            };
         }
         if let Some(inner) = new.get_mut(3..last - 1) {
-            smooth(old.as_flattened(), inner.as_flattened_mut());
+            smooth(old, inner);
         }
         std::mem::swap(self, spare);
     }
@@ -75,69 +76,27 @@ impl Body {
 /// The weights 3 4 2 4 3. They spread a point as far as taking midpoints in place does, so loops tighten
 /// alike, but no result waits for the one before. Unlike two passes of midpoints they also damp zigzags,
 /// which keeps a body's code short.
-#[inline(always)]
-fn mean([a, b, c, d, e]: [i32; 5]) -> i32 {
-    let (outer, inner) = (a.wrapping_add(e), b.wrapping_add(d));
-    (outer.wrapping_add(inner) << 2).wrapping_sub(outer).wrapping_add(c << 1).wrapping_add(8) >> 4
+fn mean([a, b, c, d, e]: [i32x4; 5]) -> i32x4 {
+    let (outer, inner) = (a + e, b + d);
+    (((outer + inner) << 2) - outer + (c << 1) + i32x4::splat(8)) >> 4
 }
 
-/// Both axes at once: a number's neighbours are two places away.
-#[inline(never)]
-#[cfg_attr(target_arch = "wasm32", target_feature(enable = "simd128"))]
-fn smooth(old: &[i32], new: &mut [i32]) {
-    let count = new.len();
-    let (a, b, c, d, e) =
-        (&old[..count], &old[2..count + 2], &old[4..count + 4], &old[6..count + 6], &old[8..count + 8]);
-    for index in 0..count {
-        new[index] = mean([a[index], b[index], c[index], d[index], e[index]]);
+fn mean_of_points(points: [Point; 5]) -> Point {
+    let [x, y, ..] = mean(points.map(|[x, y]| i32x4::from_array([x, y, 0, 0]))).to_array();
+    [x, y]
+}
+
+/// Makes each new point from five old ones, two points at a time. The vectors are written out because the
+/// compiler finds none by itself in wasm that is built for size.
+fn smooth(old: &[Point], new: &mut [Point]) {
+    let (pairs, odd) = new.as_chunks_mut::<2>();
+    let pair = |[ax, ay]: Point, [bx, by]: Point| i32x4::from_array([ax, ay, bx, by]);
+    for (new, &[a, b, c, d, e, f]) in pairs.iter_mut().zip(old.array_windows().step_by(2)) {
+        let [x, y, next_x, next_y] =
+            mean([pair(a, b), pair(b, c), pair(c, d), pair(d, e), pair(e, f)]).to_array();
+        *new = [[x, y], [next_x, next_y]];
     }
-}
-
-/// A body travels as third differences, which a smooth curve keeps tiny. Most points fit one number under
-/// 128, and so one byte; the rest take this mark and a number for each axis.
-const WIDE: u32 = NARROW * NARROW;
-const NARROW: u32 = 11;
-
-/// Where a parabola through the three points before would put the next.
-fn expected(before: &[Point]) -> Point {
-    let back = |steps: usize| before.get(before.len().saturating_sub(steps)).copied().unwrap_or_default();
-    [0, 1].map(|axis| back(1)[axis].wrapping_sub(back(2)[axis]).wrapping_mul(3).wrapping_add(back(3)[axis]))
-}
-
-impl From<Body> for Vec<u32> {
-    fn from(Body(points): Body) -> Self {
-        let mut codes = Vec::with_capacity(points.len() + 32);
-        for (index, point) in points.iter().enumerate() {
-            let guess = expected(&points[..index]);
-            let [x, y] =
-                [0, 1].map(|axis| point[axis].wrapping_sub(guess[axis])).map(|n| (n << 1 ^ n >> 31) as u32);
-            if x < NARROW && y < NARROW {
-                codes.push(x * NARROW + y);
-            } else {
-                codes.extend([WIDE, x, y]);
-            }
-        }
-        codes
-    }
-}
-
-impl TryFrom<Vec<u32>> for Body {
-    type Error = &'static str;
-
-    fn try_from(codes: Vec<u32>) -> Result<Self, Self::Error> {
-        let (mut codes, mut points) = (codes.into_iter(), Vec::new());
-        while let Some(code) = codes.next() {
-            let pair = if code < WIDE {
-                Some((code / NARROW, code % NARROW))
-            } else {
-                codes.next().zip(codes.next())
-            };
-            let pair =
-                pair.filter(|_| points.len() < super::tuning::MAX_POINTS as usize).ok_or("not a body")?;
-            let ([x, y], guess) =
-                ([pair.0, pair.1].map(|n| (n >> 1) as i32 ^ -((n & 1) as i32)), expected(&points));
-            points.push([guess[0].wrapping_add(x), guess[1].wrapping_add(y)]);
-        }
-        Ok(Self(points))
+    if let ([last], Some(around)) = (odd, old[2 * pairs.len()..].first_chunk()) {
+        *last = mean_of_points(*around);
     }
 }

@@ -48,10 +48,10 @@ impl Bodies {
 
     /// The first of the other snakes whose body this one's head is in.
     pub fn touched_by(&self, snakes: &[Snake], own: usize) -> Option<usize> {
-        let (head, skin) = (snakes[own].head(), snakes[own].radius() - GRAZE);
+        let (head, radius) = (snakes[own].head(), snakes[own].radius());
         let mut touched: Option<usize> = None;
-        self.0.search(head, skin + MAX_RADIUS + STRETCH_REACH, |_, stretch| {
-            let (other, reach) = (usize::from(stretch.snake), skin + stretch.radius);
+        self.0.search(head, (radius + MAX_RADIUS) * FATAL_SHARE + STRETCH_REACH, |_, stretch| {
+            let (other, reach) = (usize::from(stretch.snake), (radius + stretch.radius) * FATAL_SHARE);
             let mut points = snakes[other].body.points().skip(stretch.first_point.into()).take(STRETCH);
             if other != own && points.any(|point| point.distance_squared(head) < reach * reach) {
                 touched = Some(touched.map_or(other, |first| first.min(other)));

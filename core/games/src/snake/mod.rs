@@ -1,6 +1,7 @@
 //! Snake: eat, grow, and make the others run into you.
 
 mod body;
+mod body_code;
 mod contact;
 mod creature;
 mod nearby;

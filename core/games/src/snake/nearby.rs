@@ -12,7 +12,7 @@ use warpback_core::{Seat, Thing, Things, Tick, math::Vec2};
 /// Snakes take their seats' numbers as ids, and patches follow.
 const FIRST_PATCH: u16 = SEATS;
 /// A snake is covered by a disc for each run of this many points.
-const COVER_POINTS: usize = 48;
+const COVER_POINTS: usize = 32;
 
 pub fn patch_thing(patch: u16) -> Thing {
     Thing::new(FIRST_PATCH + patch, 0)
@@ -29,8 +29,8 @@ pub enum Whole {
 
 impl Things for Arena {
     const HALF_SIDE: f32 = FIELD_RADIUS;
-    /// What two snakes that dash at each other close in a quarter of a second.
-    const MARGIN: f32 = 120.0;
+    /// What two snakes close in a quarter of a second, if one dashes. Only a screen's corners reach the sight.
+    const MARGIN: f32 = 90.0;
 
     type Whole = Whole;
     type Note = Note;
@@ -44,7 +44,7 @@ impl Things for Arena {
                 cover(
                     snake.thing(),
                     snake.body.point(first + COVER_POINTS / 2),
-                    3.0 * STRETCH_REACH + MAX_RADIUS,
+                    2.0 * STRETCH_REACH + MAX_RADIUS,
                 );
             }
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use warpback_core::{Seat, math::Vec2};
 
 const LEADERS: usize = 10;
-const MAPPED_SNAKES: usize = 16;
+const MAPPED_SNAKES: usize = 12;
 
 /// A place on the minimap, in two bytes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

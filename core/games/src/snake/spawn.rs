@@ -1,7 +1,15 @@
 //! New snakes: people's when they ask, and bots' to make up the number.
 
-use super::{Arena, Snake, contact::Stretch, referee::Referee, tuning::*};
-use warpback_core::{Seat, Tick, math::pow};
+use super::{
+    Arena, Snake,
+    contact::{STRETCH, Stretch},
+    referee::Referee,
+    tuning::*,
+};
+use warpback_core::{
+    Seat, Tick,
+    math::{Vec2, pow},
+};
 
 impl Referee {
     /// Fills a new room with bots, grown as if it had been running a while.
@@ -11,7 +19,7 @@ impl Referee {
         for seat in (0..self.unshed.len() as u16).rev().take(SNAKES).map(Seat) {
             let luck = pow(self.dice.between(0.0, 1.0), 2.2);
             let length = START_LENGTH as f32 * pow(LONGEST_FOUNDER / START_LENGTH as f32, luck);
-            self.spawn(arena, seat, true, length as u32);
+            let _ = (0..FOUNDER_TRIES).any(|_| self.spawn(arena, seat, true, length as u32));
         }
     }
 
@@ -66,6 +74,12 @@ impl Referee {
             bend = bend * 0.98 + self.dice.between(-0.003, 0.003);
             if at.length() > inland && back.dot(at) > 0.0 { TURN / 3.0 } else { bend }
         });
+        // A grown body must not fall across someone's path.
+        let is_in_the_way =
+            |point: Vec2| arena.living().any(|other| other.head().distance(point) < SPAWN_CLEARANCE / 2.0);
+        if snake.body.points().step_by(2 * STRETCH).skip(1).any(is_in_the_way) {
+            return false;
+        }
         self.lives = self.lives.wrapping_add(1);
         (snake.life, snake.is_bot) = (self.lives, is_bot);
         // Only so that others keep clear: the grid is refilled before its indexes are used again.

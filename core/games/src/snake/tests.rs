@@ -240,14 +240,14 @@ fn bots_eat_dodge_and_hunt_out_of_phase() {
 }
 
 #[test]
-fn a_body_is_sent_exactly_in_under_two_bytes_a_point() {
+fn a_body_is_sent_exactly_in_about_a_byte_a_point() {
     let mut world = full_field(4);
     run(&mut world, 1000);
     let bodies = || world.game.living().map(|snake| &snake.body).filter(|body| body.count() >= 100);
     assert!(bodies().all(|body| Body::try_from(Vec::from(body.clone())).as_ref() == Ok(body)));
     let (bytes, points) =
         bodies().fold((0, 0), |sum, body| (sum.0 + encode(body).len(), sum.1 + body.count()));
-    assert!(points > 10_000 && bytes < 2 * points, "{bytes} bytes for {points} points");
+    assert!(points > 10_000 && bytes * 10 < 12 * points, "{bytes} bytes for {points} points");
 }
 
 proptest! {
@@ -275,7 +275,7 @@ proptest! {
             bodies.refill(&snakes);
             for (index, own) in snakes.iter().enumerate() {
                 let by_brute_force = snakes.iter().position(|other| {
-                    let reach = own.radius() - GRAZE + other.radius();
+                    let reach = (own.radius() + other.radius()) * FATAL_SHARE;
                     other.seat != own.seat && other.body.points().any(|point| point.distance_squared(own.head()) < reach * reach)
                 });
                 prop_assert_eq!(bodies.touched_by(&snakes, index), by_brute_force);

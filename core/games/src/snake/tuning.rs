@@ -21,8 +21,9 @@ pub(super) const THICKEST_LENGTH: f32 = 500.0;
 pub(super) const MAX_RADIUS: f32 = 10.0;
 /// Length is counted in grains, of which a tick of dash costs one: 0.05.
 pub(super) const GRAINS: u32 = 20;
-/// A head may sink this far into a body and live, so that a scrape that looked like a miss is one.
-pub(super) const GRAZE: f32 = 2.0;
+/// A head dies nearer to a body than this share of their two radii. The slack lets a scrape that looked like
+/// a miss on a lagging screen be one.
+pub(super) const FATAL_SHARE: f32 = 0.7;
 
 /// Radius, and worth in grains, of each size of pellet: shed, small, large, remains.
 pub(super) const PELLET_SIZES: [(f32, u32); 4] = [(2.0, 10), (2.5, 20), (3.5, 40), (5.0, 80)];
@@ -46,10 +47,11 @@ pub(super) const FRIENDS: usize = 8;
 pub(super) const FRIEND_DISTANCE: f32 = 320.0;
 /// The bots that a new room starts with are grown already, most a little and a few to this.
 pub(super) const LONGEST_FOUNDER: f32 = 700.0;
+pub(super) const FOUNDER_TRIES: u32 = 50;
 
 /// Half the diagonal of the screen: at the start, and how much more for each tenfold length, up to a length.
 pub(super) const START_SIGHT: f32 = 280.0;
-pub(super) const SIGHT_GAIN: f32 = 220.0;
+pub(super) const SIGHT_GAIN: f32 = 180.0;
 pub(super) const FURTHEST_SIGHTED_LENGTH: f32 = 1600.0;
 /// The same for a spectator, who watches the middle of the field.
 pub const SPECTATOR_SIGHT: f32 = 620.0;

@@ -23,6 +23,17 @@ fn the_site_is_served_with_types_cors_and_hashed_names() {
 }
 
 #[test]
+fn snakes_wasm_has_vector_arithmetic() {
+    let folder = tempfile::tempdir().unwrap();
+    commands::json_of(&["export", folder.path().to_str().unwrap()]);
+    let site: Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("site.json")).unwrap()).unwrap();
+    let wasm = std::fs::read(folder.path().join(site["games"][1]["wasm"].as_str().unwrap())).unwrap();
+    let (i32x4_add, i32x4_shr_s) = ([0xfd, 0xae, 0x01], [0xfd, 0xac, 0x01]);
+    assert!([i32x4_add, i32x4_shr_s].iter().all(|opcode| wasm.windows(3).any(|bytes| bytes == opcode)));
+}
+
+#[test]
 fn a_bad_greeting_is_refused_with_a_reason() {
     let relay = Relay::start();
     for (greeting, code, cause) in [

@@ -11,7 +11,7 @@ pub fn draw(pen: &Pen, scene: &Scene<Arena>, camera: Vec2) {
         true => (Vec2::new(54.0, 154.0), 42.0),
         false => (size - 86.0, 70.0),
     };
-    pen.disc(centre, radius, Colour::INK.alpha(0.8));
+    pen.disc(centre, radius, Colour::INK.alpha(0.94));
     pen.ring(centre, radius, 2.0, Colour::hex(0x4b4090));
     for axis in [Vec2::X, Vec2::Y] {
         pen.line(&[centre - axis * radius, centre + axis * radius], 1.0, Colour::PAPER.alpha(0.08));

@@ -123,8 +123,10 @@ impl SnakeView {
             (_, false) => (13.0, Colour::PAPER),
             (_, true) => (10.0, Colour::hex(0xa79fd6)),
         };
-        let below = Vec2::Y * (snake.radius() + (height + 4.0) / self.zoom);
-        pen.text(&scene.label(snake.seat, LABEL_COLUMNS), head + below, height / self.zoom, colour);
+        // On the side that the body is not.
+        let side = (snake.direction().y * 4.0 + 1.5).clamp(-1.0, 1.0);
+        let beside = Vec2::Y * side * (snake.radius() + (height + 4.0) / self.zoom);
+        pen.text(&scene.label(snake.seat, LABEL_COLUMNS), head + beside, height / self.zoom, colour);
         if let Some(ghost) = scene.ghost(snake.seat).filter(|_| !snake.is_bot) {
             pen.ghost(ghost.truncate(), snake.radius() * 1.3);
         }
@@ -138,7 +140,7 @@ fn own<'a>(scene: &Scene<'a, Arena>) -> Option<&'a Snake> {
 fn score(scene: &Scene<Arena>, pen: &Pen) {
     let Some(snake) = own(scene).filter(|snake| snake.is_alive) else { return };
     let top = Vec2::new(pen.size().x / 2.0, 34.0);
-    pen.text(&snake.length().to_string(), top, 36.0, Colour::PAPER);
+    pen.text(&snake.length().to_string(), top, if pen.size().x < 600.0 { 26.0 } else { 36.0 }, Colour::PAPER);
     let rank = scene.game().standing(snake.seat).and_then(|standing| standing.rank);
     if let Some(rank) = rank.filter(|_| pen.size().x >= 600.0) {
         let line = words::rank(rank, scene.game().overview.count, scene.lang());
