@@ -53,8 +53,8 @@ export function launchBrowser() {
 }
 
 /** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, stop(): Promise<void> }>} */
-export async function startRelay({ port = 0 } = {}) {
-  const child = spawn(binary(), ["serve", "--listen", `127.0.0.1:${port}`], { cwd: scratchFolder() });
+export async function startRelay({ port = 0, command = [binary(), "serve", "--listen"] } = {}) {
+  const child = spawn(command[0], [...command.slice(1), `127.0.0.1:${port}`], { cwd: scratchFolder() });
   const exited = once(child, "close");
   process.once("exit", () => child.kill());
   let log = "";

@@ -53,6 +53,13 @@ test("the left and right keys turn it", async () => {
   }
 });
 
+test("a held mouse button dashes at twice the speed, once the snake has eaten", async () => {
+  const page = await play();
+  await page.mouse.move(500, 300);
+  await page.mouse.down();
+  await whileAlive(page, async () => (await motion(page))?.speed > 3.5);
+});
+
 test("two pages in one room count each other and stay in step", async () => {
   const pages = [await play({ room: "pit" }), await play({ room: "pit", name: "Bob" })];
   for (const page of pages) await until(page, () => probe.stats().players === 2);

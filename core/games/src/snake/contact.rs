@@ -18,6 +18,11 @@ pub struct Stretch {
     pub radius: f32,
 }
 
+pub fn fatal_share(point: usize) -> f32 {
+    const { assert!(NECK_POINTS.is_multiple_of(STRETCH)) };
+    if point < NECK_POINTS { NECK_FATAL_SHARE } else { FATAL_SHARE }
+}
+
 /// The middle of each stretch of each living snake.
 pub fn for_each_stretch(snakes: &[Snake], mut each: impl FnMut(Vec2, Stretch)) {
     for (index, snake) in snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive) {
@@ -51,7 +56,10 @@ impl Bodies {
         let (head, radius) = (snakes[own].head(), snakes[own].radius());
         let mut touched: Option<usize> = None;
         self.0.search(head, (radius + MAX_RADIUS) * FATAL_SHARE + STRETCH_REACH, |_, stretch| {
-            let (other, reach) = (usize::from(stretch.snake), (radius + stretch.radius) * FATAL_SHARE);
+            let (other, reach) = (
+                usize::from(stretch.snake),
+                (radius + stretch.radius) * fatal_share(stretch.first_point.into()),
+            );
             let mut points = snakes[other].body.points().skip(stretch.first_point.into()).take(STRETCH);
             if other != own && points.any(|point| point.distance_squared(head) < reach * reach) {
                 touched = Some(touched.map_or(other, |first| first.min(other)));

@@ -14,6 +14,10 @@ use warpback_core::{
 /// A correction of the head is blended into this many points behind it.
 const BLENDED_POINTS: f32 = 40.0;
 
+/// The radius's formula as steps, since a logarithm for each snake was a tenth of a tick.
+const THINNEST: f32 = 4.0;
+const THICKER_AT_GRAINS: [u32; 6] = [356, 633, 1125, 2000, 3557, 6325];
+
 /// All that a page knows of a snake. A dead one keeps its head's place and its score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snake {
@@ -47,7 +51,7 @@ impl Snake {
 
     /// Half its width: floor(4 × log10(min(length, 500))).
     pub fn radius(&self) -> f32 {
-        (4.0 * log10((self.grains.max(GRAINS) as f32 / GRAINS as f32).min(THICKEST_LENGTH))).floor()
+        THINNEST + THICKER_AT_GRAINS.iter().filter(|grains| self.grains >= **grains).count() as f32
     }
 
     /// Where its head is.

@@ -121,6 +121,18 @@ fn points_and_radius_follow_the_length() {
 }
 
 #[test]
+fn the_radius_is_the_given_formula_at_every_length() {
+    let mut snake = Snake::new(A, Vec2::ZERO, Vec2::X, 16, |_, _| 0.0);
+    for grains in 16 * GRAINS..2000 * GRAINS {
+        snake.grains = grains;
+        assert_eq!(
+            snake.radius(),
+            (4.0 * warpback_core::math::log10((grains as f32 / 20.0).min(500.0))).floor()
+        );
+    }
+}
+
+#[test]
 fn a_dash_is_two_moves_costs_length_and_sheds_from_the_tail_at_every_length() {
     for length in [21, 300, 2000] {
         let mut world = staged(&[(Vec2::ZERO, Vec2::X, length)]);
@@ -275,8 +287,8 @@ proptest! {
             bodies.refill(&snakes);
             for (index, own) in snakes.iter().enumerate() {
                 let by_brute_force = snakes.iter().position(|other| {
-                    let reach = (own.radius() + other.radius()) * FATAL_SHARE;
-                    other.seat != own.seat && other.body.points().any(|point| point.distance_squared(own.head()) < reach * reach)
+                    let reach = |index| (own.radius() + other.radius()) * contact::fatal_share(index);
+                    other.seat != own.seat && other.body.points().enumerate().any(|(index, point)| point.distance_squared(own.head()) < reach(index) * reach(index))
                 });
                 prop_assert_eq!(bodies.touched_by(&snakes, index), by_brute_force);
                 touches += usize::from(by_brute_force.is_some());

@@ -16,14 +16,15 @@ pub(super) const TURN: f32 = 0.06;
 /// Of a new snake. A dash never takes it lower.
 pub const START_LENGTH: u32 = 16;
 pub(super) const MAX_POINTS: u32 = 800;
-/// A snake gets no thicker past this length.
-pub(super) const THICKEST_LENGTH: f32 = 500.0;
 pub(super) const MAX_RADIUS: f32 = 10.0;
 /// Length is counted in grains, of which a tick of dash costs one: 0.05.
 pub(super) const GRAINS: u32 = 20;
 /// A head dies nearer to a body than this share of their two radii. The slack lets a scrape that looked like
 /// a miss on a lagging screen be one.
 pub(super) const FATAL_SHARE: f32 = 0.7;
+/// The share is less for the points laid in the last quarter of a second, which other screens only guess at.
+pub(super) const NECK_POINTS: usize = 16;
+pub(super) const NECK_FATAL_SHARE: f32 = 0.4;
 
 /// Radius, and worth in grains, of each size of pellet: shed, small, large, remains.
 pub(super) const PELLET_SIZES: [(f32, u32); 4] = [(2.0, 10), (2.5, 20), (3.5, 40), (5.0, 80)];
@@ -51,7 +52,7 @@ pub(super) const FOUNDER_TRIES: u32 = 50;
 
 /// Half the diagonal of the screen: at the start, and how much more for each tenfold length, up to a length.
 pub(super) const START_SIGHT: f32 = 280.0;
-pub(super) const SIGHT_GAIN: f32 = 180.0;
+pub(super) const SIGHT_GAIN: f32 = 160.0;
 pub(super) const FURTHEST_SIGHTED_LENGTH: f32 = 1600.0;
 /// The same for a spectator, who watches the middle of the field.
 pub const SPECTATOR_SIGHT: f32 = 620.0;
