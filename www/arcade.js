@@ -53,7 +53,6 @@ find("header").onmousedown = (event) => {
 game.addEventListener("ready", (event) => {
   const { title } = /** @type {CustomEvent} */ (event).detail;
   document.title = `${title} · Warpback`;
-  find("[aria-current=true]")?.replaceChildren(title);
   if (document.activeElement === document.body) game.focus();
 });
 

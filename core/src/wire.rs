@@ -50,6 +50,8 @@ pub struct Request {
     pub name: String,
     /// Takes no seat.
     pub spectate: bool,
+    /// A load test's player, whose goes are kept out of the rankings.
+    pub unranked: bool,
     /// From an earlier welcome, to get the same seat back.
     pub token: Option<String>,
     /// The page's clock in milliseconds, wrapping.

@@ -11,6 +11,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use warpback_core::driver::{Fault, Occupancy, Refusal, Request};
 
 const MAX_ROOMS: usize = 2000;
+/// A room costs about as much as it has seats, since bots fill them. Public rooms fill up before another
+/// opens, so they need no such limit, and named ones cannot crowd them out.
+const MAX_SEATS_IN_NAMED_ROOMS: usize = 24_000;
 /// Visitors on their way into one room.
 const MAX_ARRIVING: usize = 1024;
 const PUBLIC_PREFIX: &str = "public-";
@@ -180,14 +183,21 @@ impl Directory {
         if self.0.closing.is_cancelled() {
             return Err(RESTARTING);
         }
-        let key = (game, request.room.clone().unwrap_or_else(|| public_room(rooms, game, request.spectate)));
+        // An invitation to a public room that has closed leads to another, or any number could be opened.
+        let is_there = |name: &String| !is_public(name) || rooms.contains_key(&(game, name.clone()));
+        let name = request.room.clone().filter(is_there);
+        let key = (game, name.unwrap_or_else(|| public_room(rooms, game, request.spectate)));
         // A room whose rules panicked has left its entry behind.
         let is_open = rooms.get(&key).is_some_and(|entry| !entry.door.is_closed());
         if !is_open {
             rooms.retain(|_, entry| !entry.door.is_closed());
+            let named = rooms.iter().filter(|((of, name), _)| *of == game && !is_public(name));
+            let named_seats: usize = named.map(|(_, entry)| entry.status.occupancy.seats).sum();
             if request.spectate {
                 return Err(Fault(Refusal::NoRoom, "nobody is playing there"));
-            } else if rooms.len() >= MAX_ROOMS {
+            } else if rooms.len() >= MAX_ROOMS
+                || !is_public(&key.1) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS
+            {
                 return Err(Fault(Refusal::Busy, "the relay has all the rooms that it can run"));
             }
         }

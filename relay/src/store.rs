@@ -2,7 +2,7 @@
 
 use crate::rankings::{Board, Entry, TOP};
 use anyhow::{Context, Result, bail, ensure};
-use rusqlite::{Connection, ErrorCode, params};
+use rusqlite::{Connection, ErrorCode, config::DbConfig, params};
 use std::{fs, path::Path};
 
 const FILE: &str = "warpback.sqlite";
@@ -60,8 +60,14 @@ impl Store {
 
     fn check_and_read(path: &Path, boards: &mut [Board]) -> Result<Self> {
         // SQLite takes a file of one byte for an empty one, and would write over it.
-        ensure!(!path.metadata().is_ok_and(|file| file.len() == 1), DAMAGED);
+        match path.metadata().map(|file| file.len()) {
+            Ok(0) => tracing::warn!("{} is empty, so the relay starts with no data", path.display()),
+            Ok(1) => bail!(DAMAGED),
+            _ => {}
+        }
         let mut file = Connection::open(path)?;
+        // Closing would fold a write-ahead log into a file that we may be about to refuse.
+        file.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let number = |query: &str| file.query_row(query, [], |row| row.get::<_, i32>(0));
         let (application, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
         let is_blank = (application, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0);

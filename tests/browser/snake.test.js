@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connection, eventually, heard, shown, stats, ticks, until, useArcade } from "./arcade.js";
+import { PHONE, connection, eventually, heard, shown, stats, ticks, until, useArcade } from "./arcade.js";
 
 const arcade = useArcade();
 const play = (query, options) => arcade.play({ game: "snake", ...query }, options);
@@ -58,6 +58,22 @@ test("a held mouse button dashes at twice the speed, once the snake has eaten", 
   await page.mouse.move(500, 300);
   await page.mouse.down();
   await whileAlive(page, async () => (await motion(page))?.speed > 3.5);
+});
+
+test("on a phone a thumb steers, a death shows its card, and the button plays again", async () => {
+  const page = await play({ offline: "" }, { page: await arcade.page({ ...PHONE, viewport: { width: 320, height: 480 } }) });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 100, y: 300 }] });
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 160, y: 300 }] });
+  await whileAlive(page, async () => Math.abs((await motion(page))?.heading ?? 1) < 0.05);
+  // Straight on ends at a body or the wall; the page's clock is hurried there.
+  await page.evaluate(async () => {
+    for (let frame = 0; frame < 1000 && probe.stats().position; frame++) await probe.step(100);
+  });
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await shown(page, (await heard(page, "gameover")).headline);
+  await page.getByRole("button", { name: "Again" }).tap();
+  await until(page, () => probe.step(50) ?? probe.stats().position);
 });
 
 test("two pages in one room count each other and stay in step", async () => {

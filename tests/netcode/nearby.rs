@@ -4,7 +4,7 @@ use super::{cheats::survives_damage, lag, lead, named};
 use std::collections::{BTreeMap, BTreeSet};
 use warpback_core::{
     Dice, Seat, Sim, Things,
-    driver::{Request, Stepper},
+    driver::{Arrival, Request, Stepper},
     math::Vec2,
 };
 use warpback_games::snake::{Arena, Input, Steer};
@@ -137,4 +137,26 @@ fn damaged_messages_panic_neither_side() {
         let damage: Vec<_> = (0..120).map(|_| (dice.below(4000) as usize, dice.below(256) as u8)).collect();
         survives_damage::<Arena>(seed, seed == 0, &damage);
     }
+}
+
+#[test]
+fn a_watching_page_follows_seats_that_are_freed_and_taken_again() {
+    let mut stepper = snake_match(2, 1);
+    play(&mut stepper, 2, |_| ());
+    let old = stepper.room.world().game.snake(Seat(1)).unwrap().life;
+    stepper.disconnect(1);
+    play(&mut stepper, 22, |_| ());
+    assert_eq!((stepper.room.world().game.snake(Seat(1)), stepper.peers[0].client.people().len()), (None, 1));
+    stepper.add(named("Cy"), lag(50.0));
+    // Seats from 500 up hold bots.
+    (0..510).for_each(|number| {
+        let request = named(&number.to_string());
+        let arrival =
+            Arrival { id: 1000 + number, request: &request, fresh_token: number.to_string(), source: 9 };
+        stepper.room.join(arrival, stepper.now).unwrap();
+    });
+    play(&mut stepper, 4, |_| ());
+    let game = &stepper.room.world().game;
+    assert!(game.snake(Seat(1)).unwrap().life > old && !game.snake(Seat(505)).unwrap().is_bot);
+    assert!([0, 2].iter().all(|&peer| stepper.peers[peer].client.tally().desyncs == 0));
 }

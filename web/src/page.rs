@@ -73,7 +73,7 @@ impl<V: View> Page<V> {
     pub fn new(options: StartOptions, window: Window, screen: Screen, listener: Listener, now: f64) -> Self {
         let StartOptions { url, room, seats, name, spectate, token, lang } = options;
         let seats = seats.map(|seats| seats as u16);
-        let mut client = Client::new(Request { room, seats, name, spectate, token, stamp: 0 });
+        let mut client = Client::new(Request { room, seats, name, spectate, token, ..Request::default() });
         let mut connection = Connection::open(url, seats, listener, &mut client, now);
         connection.pump(&mut client, now);
         let shell = Shell {

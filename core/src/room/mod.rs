@@ -163,7 +163,7 @@ impl<G: Game> Room<G> {
         if request.spectate && self.occupancy().spectators >= MAX_SPECTATORS {
             return Err(Fault(Refusal::Full, "the room has all the spectators that it can take"));
         } else if !request.spectate && kept.is_none() {
-            let seat = self.seating.sit(member.name.clone(), fresh_token, now);
+            let seat = self.seating.sit(member.name.clone(), fresh_token, !request.unranked, now);
             member.seat = Some(seat.ok_or(Fault(Refusal::Full, "every seat in the room is taken"))?);
             self.changes.extend(member.seat.map(Change::Join));
         }

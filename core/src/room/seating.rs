@@ -21,6 +21,7 @@ pub struct Sitter<G: Game> {
     pub away_since: Option<f64>,
     /// Their present go has been handed in for ranking.
     pub is_scored: bool,
+    is_ranked: bool,
 }
 
 impl<G: Game> Sitter<G> {
@@ -37,7 +38,8 @@ impl<G: Game> Sitter<G> {
     pub fn score(&mut self, standing: Option<Standing>, is_leaving: bool) -> Option<Finish> {
         let standing = standing?;
         let was_scored = std::mem::replace(&mut self.is_scored, standing.finished || is_leaving);
-        (self.is_scored && !was_scored).then(|| Finish { name: self.name.clone(), standing })
+        (self.is_ranked && self.is_scored && !was_scored)
+            .then(|| Finish { name: self.name.clone(), standing })
     }
 
     pub fn release_controls(&mut self) {
@@ -77,7 +79,7 @@ impl<G: Game> Seating<G> {
     }
 
     /// Gives the first free seat to a newcomer.
-    pub fn sit(&mut self, name: String, token: String, now: f64) -> Option<Seat> {
+    pub fn sit(&mut self, name: String, token: String, is_ranked: bool, now: f64) -> Option<Seat> {
         let (free, seat) = self.0.iter_mut().zip(0..).find(|(sitter, _)| sitter.is_none())?;
         *free = Some(Sitter {
             name,
@@ -86,6 +88,7 @@ impl<G: Game> Seating<G> {
             heard_at: now,
             away_since: None,
             is_scored: false,
+            is_ranked,
         });
         Some(Seat(seat))
     }

@@ -61,7 +61,8 @@ impl Bodies {
                 (radius + stretch.radius) * fatal_share(stretch.first_point.into()),
             );
             let mut points = snakes[other].body.points().skip(stretch.first_point.into()).take(STRETCH);
-            if other != own && points.any(|point| point.distance_squared(head) < reach * reach) {
+            let are_solid = snakes[own].hatching == 0 && snakes[other].hatching == 0;
+            if other != own && are_solid && points.any(|point| point.distance_squared(head) < reach * reach) {
                 touched = Some(touched.map_or(other, |first| first.min(other)));
             }
         });

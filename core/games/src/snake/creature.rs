@@ -35,6 +35,8 @@ pub struct Snake {
     pub kills: u32,
     /// Whose body it died on; `None` for the wall.
     pub killer: Option<Seat>,
+    /// Ticks for which it is still too new to die on a body, or to kill.
+    pub hatching: u8,
     /// Its points.
     pub body: Body,
     pub(super) heading: u16,
@@ -102,6 +104,7 @@ impl Snake {
         if self.acts_on(tick) {
             self.input = self.plan;
         }
+        self.hatching = self.hatching.saturating_sub(1);
         self.heading = self.input.steer.turn(self.heading);
         self.is_dashing = self.input.dash && self.grains > START_LENGTH * GRAINS;
         self.grains -= u32::from(self.is_dashing);
@@ -135,6 +138,7 @@ impl Snake {
             is_dashing: false,
             kills: 0,
             killer: None,
+            hatching: 0,
             body: Body::along(points),
             heading,
             grains: length * GRAINS,

@@ -84,7 +84,11 @@ impl Things for Arena {
 
     fn enter(&mut self, id: u16, whole: Whole) {
         match (id.checked_sub(FIRST_PATCH), whole) {
-            (None, Whole::Snake(snake)) if snake.seat == Seat(id) => self.set_snake(snake.seat, Some(snake)),
+            (None, Whole::Snake(snake)) if snake.seat == Seat(id) => {
+                // A new snake must not show the last one's rank until the next overview.
+                self.own = self.own.map(|(seat, rank)| (seat, rank.filter(|_| seat != snake.seat)));
+                self.set_snake(snake.seat, Some(snake));
+            }
             (Some(patch), Whole::Patch(pellets)) if pellets.len() <= MAX_IN_PATCH => {
                 self.pellets.set_patch(patch, Some(pellets));
             }

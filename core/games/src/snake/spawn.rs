@@ -11,6 +11,8 @@ use warpback_core::{
     math::{Vec2, pow},
 };
 
+const INLAND: f32 = FIELD_RADIUS - SPAWN_WALL_CLEARANCE;
+
 impl Referee {
     /// Fills a new room with bots, grown as if it had been running a while.
     pub fn found(&mut self, arena: &mut Arena) {
@@ -19,7 +21,11 @@ impl Referee {
         for seat in (0..self.unshed.len() as u16).rev().take(SNAKES).map(Seat) {
             let luck = pow(self.dice.between(0.0, 1.0), 2.2);
             let length = START_LENGTH as f32 * pow(LONGEST_FOUNDER / START_LENGTH as f32, luck);
-            let _ = (0..FOUNDER_TRIES).any(|_| self.spawn(arena, seat, true, length as u32));
+            for _ in 0..FOUNDER_TRIES {
+                if self.spawn(arena, seat, true, length as u32) {
+                    break;
+                }
+            }
         }
     }
 
@@ -54,25 +60,13 @@ impl Referee {
 
     /// Returns false if no safe spot was found this time.
     fn spawn(&mut self, arena: &mut Arena, seat: Seat, is_bot: bool, length: u32) -> bool {
-        let friends = if is_bot { Vec::new() } else { arena.friends() };
-        let friend = friends.get(self.dice.below(friends.len() as u32) as usize).map(|friend| friend.head());
-        let inland = FIELD_RADIUS - SPAWN_WALL_CLEARANCE;
-        let mut spots = (0..2 * SPAWN_TRIES).map(|attempt| match friend.filter(|_| attempt < SPAWN_TRIES) {
-            Some(friend) => friend + self.dice.in_disc(1.0).normalize_or_zero() * FRIEND_DISTANCE,
-            None => self.dice.in_disc(inland),
-        });
-        let clearance = if is_bot { SPAWN_CLEARANCE / 2.0 } else { SPAWN_CLEARANCE };
-        let Some(head) = spots.find(|&spot| spot.length() <= inland && self.bodies.is_clear(spot, clearance))
-        else {
-            return false;
-        };
-
+        let start = if is_bot { self.start_for_bot() } else { self.start_for_person(arena) };
+        let Some((head, way)) = start else { return false };
         let length = self.pinned.map_or(length, |pinned| pinned(seat));
-        let way = if is_bot { self.dice.in_disc(1.0) } else { -head };
         let mut bend = 0.0;
         let mut snake = Snake::new(seat, head, way, length, |at, back| {
             bend = bend * 0.98 + self.dice.between(-0.003, 0.003);
-            if at.length() > inland && back.dot(at) > 0.0 { TURN / 3.0 } else { bend }
+            if at.length() > INLAND && back.dot(at) > 0.0 { TURN / 3.0 } else { bend }
         });
         // A grown body must not fall across someone's path.
         let is_in_the_way =
@@ -82,9 +76,48 @@ impl Referee {
         }
         self.lives = self.lives.wrapping_add(1);
         (snake.life, snake.is_bot) = (self.lives, is_bot);
+        snake.hatching = if is_bot { 0 } else { HATCHING_TICKS };
         // Only so that others keep clear: the grid is refilled before its indexes are used again.
         self.bodies.0.insert(head, Stretch { snake: 0, first_point: 0, radius: 0.0 });
         arena.set_snake(seat, Some(snake));
         true
+    }
+
+    /// A place for the head, and a way to go.
+    fn start_for_bot(&mut self) -> Option<(Vec2, Vec2)> {
+        let mut spots = (0..SPAWN_TRIES).map(|_| self.dice.in_disc(INLAND));
+        let head = spots.find(|&spot| self.bodies.is_clear(spot, SPAWN_CLEARANCE / 2.0))?;
+        Some((head, self.dice.in_disc(1.0)))
+    }
+
+    /// The same, near a friend if there is room, and with nothing lying across the first seconds' way.
+    fn start_for_person(&mut self, arena: &Arena) -> Option<(Vec2, Vec2)> {
+        let friends = arena.friends();
+        let friend = friends.get(self.dice.below(friends.len() as u32) as usize).map(|friend| friend.head());
+        let near =
+            (0..FRIEND_TRIES).filter_map(|attempt| Some((friend?, attempt as f32 / FRIEND_TRIES as f32)));
+        near.map(Some).chain((0..SPAWN_TRIES).map(|_| None)).find_map(|ring| {
+            let [nearest, furthest] = FRIEND_DISTANCES;
+            let head = match ring {
+                Some((friend, share)) => {
+                    friend
+                        + self.dice.in_disc(1.0).normalize_or_zero()
+                            * (nearest + (furthest - nearest) * share)
+                }
+                None => self.dice.in_disc(INLAND),
+            };
+            if head.length() > INLAND || !self.bodies.is_clear(head, SPAWN_CLEARANCE) {
+                return None;
+            }
+            let inwards = (-head).normalize_or(Vec2::X);
+            let mut ways =
+                [0.0, 0.7, -0.7, 1.4, -1.4].into_iter().map(|turn| inwards.rotate(Vec2::from_angle(turn)));
+            let is_open = |way: &Vec2| {
+                [1.0, 1.5, 2.0]
+                    .iter()
+                    .all(|reach| self.bodies.is_clear(head + way * SPAWN_CLEARANCE * reach, OPEN_WAY))
+            };
+            Some((head, ways.find(is_open)?))
+        })
     }
 }

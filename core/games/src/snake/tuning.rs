@@ -42,10 +42,15 @@ pub(super) const MAX_REMAINS: u32 = 300;
 /// A new snake has no body, and no wall, within these.
 pub(super) const SPAWN_CLEARANCE: f32 = 170.0;
 pub(super) const SPAWN_WALL_CLEARANCE: f32 = 400.0;
-pub(super) const SPAWN_TRIES: u32 = 10;
-/// While there are at most this many people, a new one starts within this distance of another.
+pub(super) const SPAWN_TRIES: u32 = 20;
+/// Nor has a person's any body this close to the way ahead of it, for nearly three seconds.
+pub(super) const OPEN_WAY: f32 = 50.0;
+/// A person's new snake passes through the others for this long, as bots may cross any way that was open.
+pub(super) const HATCHING_TICKS: u8 = 180;
+/// While there are at most this many people, a new one starts near another, as near as there is room.
 pub(super) const FRIENDS: usize = 8;
-pub(super) const FRIEND_DISTANCE: f32 = 320.0;
+pub(super) const FRIEND_DISTANCES: [f32; 2] = [260.0, 700.0];
+pub(super) const FRIEND_TRIES: u32 = 80;
 /// The bots that a new room starts with are grown already, most a little and a few to this.
 pub(super) const LONGEST_FOUNDER: f32 = 700.0;
 pub(super) const FOUNDER_TRIES: u32 = 50;

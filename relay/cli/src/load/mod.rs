@@ -6,7 +6,7 @@ use crate::{
     games::GameCommand,
     report::{self, Format},
 };
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use player::{Crowd, Outcome, Phase};
 use serde::Serialize;
 use std::{sync::Arc, time::Duration};
@@ -19,7 +19,7 @@ const ARRIVAL_GAP: Duration = Duration::from_millis(4);
 
 #[derive(clap::Args)]
 pub struct Load {
-    /// The relay's http address. Use a relay of your own: the players' scores are ranked like anyone's
+    /// The relay's http address; use a relay of your own
     url: String,
     /// The game's name
     pub game: String,
@@ -47,6 +47,7 @@ struct Report {
     /// As the slowest client saw it.
     tick_hz: f64,
     down_bytes_per_client_s: f64,
+    heaviest_down_bytes_per_s: f64,
     up_bytes_per_client_s: f64,
     /// Why the first of the refused or dropped was.
     first_fault: Option<String>,
@@ -74,10 +75,17 @@ impl GameCommand for Load {
             ("their warps", found.warps.to_string()),
             ("ticks, slowest client", format!("{:.1} a second", found.tick_hz)),
             ("down, each client", format!("{:.0} B/s", found.down_bytes_per_client_s)),
+            ("down, heaviest client", format!("{:.0} B/s", found.heaviest_down_bytes_per_s)),
             ("up, each client", format!("{:.0} B/s", found.up_bytes_per_client_s)),
         ];
         rows.extend(found.first_fault.clone().map(|fault| ("first fault", fault)));
-        self.format.print(serde_json::to_value(&found)?, &report::table(&title, &rows))
+        self.format.print(serde_json::to_value(&found)?, &report::table(&title, &rows))?;
+        let Report { refused, dropped, desyncs, .. } = found;
+        ensure!(
+            (refused, dropped, desyncs) == (0, 0, 0),
+            "{refused} refused, {dropped} dropped, {desyncs} desyncs"
+        );
+        Ok(())
     }
 }
 
@@ -131,6 +139,9 @@ fn summarise(outcomes: &[Outcome]) -> Report {
         warps: connected.iter().map(|outcome| outcome.warps).sum(),
         tick_hz: spans().map(|span| f64::from(span.ticks) / span.seconds).reduce(f64::min).unwrap_or(0.0),
         down_bytes_per_client_s: spans().map(|span| span.down_bytes as f64).sum::<f64>() / seconds,
+        heaviest_down_bytes_per_s: spans()
+            .map(|span| span.down_bytes as f64 / span.seconds)
+            .fold(0.0, f64::max),
         up_bytes_per_client_s: spans().map(|span| span.up_bytes as f64).sum::<f64>() / seconds,
         first_fault: outcomes.iter().find_map(|outcome| outcome.fault.clone()),
     }

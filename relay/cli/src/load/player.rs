@@ -94,7 +94,11 @@ pub async fn play<G: Scripted>(
     let mut player = LoadPlayer {
         number,
         crowd,
-        client: Client::new(Request { name: format!("Load {}", number + 1), ..Request::default() }),
+        client: Client::new(Request {
+            name: format!("Load {}", number + 1),
+            unranked: true,
+            ..Request::default()
+        }),
         script: Player::new(controls, number.into()),
         skimmer: Skimmer::default(),
         again_at: 0.0,

@@ -13,7 +13,8 @@ fn metric(relay: &Relay, name: &str) -> f64 {
 
 #[test]
 fn load_plays_every_game_and_the_metrics_count_it() {
-    let relay = Relay::start();
+    let data = tempfile::tempdir().unwrap();
+    let mut relay = Relay::start_with(&["--data", data.path().to_str().unwrap()]);
     for (game, rooms) in [("sumo", 3.0), ("snake", 1.0)] {
         let url = format!("http://{}/", relay.address);
         let report = json_of(&["load", &url, game, "--clients", "20", "--seconds", "2", "--verify", "5"]);
@@ -32,6 +33,22 @@ fn load_plays_every_game_and_the_metrics_count_it() {
         }
         assert!(of_game("warps_total") >= 0.0);
     }
+    relay.interrupt();
+    let file = rusqlite::Connection::open(data.path().join("warpback.sqlite")).unwrap();
+    assert_eq!(file.query_row("SELECT count(*) FROM rankings", [], |row| row.get(0)), Ok(0));
+}
+
+#[test]
+fn load_reports_and_then_fails_when_its_clients_are_dropped() {
+    let mut relay = Relay::start();
+    let mut load =
+        warpback(&["load", &format!("http://{}", relay.address), "sumo", "--clients", "1", "--json"]);
+    let load = load.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually(true, || metric(&relay, "tick_hz{game=\"sumo\"}") > 0.0);
+    relay.interrupt();
+    let output = load.wait_with_output().unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["dropped"], 1);
+    assert!(!output.status.success() && String::from_utf8(output.stderr).unwrap().contains("1 dropped"));
 }
 
 #[test]

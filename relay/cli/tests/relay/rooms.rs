@@ -2,6 +2,7 @@
 
 use super::*;
 use serde_json::json;
+use warpback_games::snake::Arena;
 
 #[test]
 fn a_crowd_from_one_address_fills_public_rooms_one_after_another() {
@@ -70,4 +71,14 @@ fn a_blank_or_overlong_room_name_is_refused_with_the_limit() {
         let (code, reason) = closed(&mut relay.join(Some(&name)).socket);
         assert!(code == 4006 && reason.contains("1 to 32"), "{reason}");
     }
+}
+
+#[test]
+fn named_arenas_are_limited_and_leave_the_public_one_open() {
+    let relay = Relay::start();
+    let visit = |room: String| relay.visit::<Arena>(Request { room: Some(room), ..Request::default() });
+    let mut hosts: Vec<_> = (0..24).map(|number| visit(format!("pit {number}"))).collect();
+    hosts.iter_mut().for_each(|host| drop(host.welcome()));
+    assert_eq!(closed(&mut visit("one more".into()).socket).0, 1013);
+    assert_eq!(visit("public-7".into()).welcome().0, "public-1");
 }

@@ -9,7 +9,10 @@ mod words;
 use feedback::Echoes;
 use field::{Field, Window};
 use skin::{Figure, Skins};
-use warpback_core::{Game, Seat, Standing, Stick, math::Vec2};
+use warpback_core::{
+    Game, Seat, Standing, Stick,
+    math::{Vec2, sin},
+};
 use warpback_games::snake::{Arena, Event, Input, Snake, Steer, tuning::SPECTATOR_SIGHT};
 use warpback_web::{Colour, Controls, GameOver, Lang, Particles, Pen, Scene, Shake, Sound, Text, View};
 
@@ -86,7 +89,13 @@ impl View for SnakeView {
             pen.glowing(|| self.field.food(pen, window, scene.game(), scene.seconds()));
             self.draw_echoes(pen, scene, window);
             figures.iter().for_each(|figure| self.skins.underlay(pen, figure, window, scene.seconds()));
-            figures.iter().for_each(|figure| self.skins.draw(pen, figure, window));
+            for figure in &figures {
+                let blink = 0.55 + 0.2 * sin(f32::from(figure.snake.hatching) * 0.3);
+                match figure.snake.hatching {
+                    0 => self.skins.draw(pen, figure, window),
+                    _ => pen.faded(blink, || self.skins.draw(pen, figure, window)),
+                }
+            }
             for figure in figures.iter().filter(|figure| window.shows(figure.head(), 60.0)) {
                 self.label(figure, scene, pen);
             }
