@@ -12,6 +12,7 @@ const ICONS = {
   invite: "M10 4a3.5 3.5 0 1 0 .01 0M3 20q1-6 7-6t7 6M19 7v6m-3-3h6",
   net: "M3 13h4l3-8 4 14 3-6h4",
   rankings: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 5 4 6m10-6h4q0 5-4 6m-5 3v5m-4 0h8",
+  world: "M12 3a9 9 0 1 0 .01 0M3 12h18M12 3q-8 9 0 18 8-9 0-18",
   sound: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6m3-9q4 6 0 12",
 };
 
@@ -40,7 +41,7 @@ export class Hud {
 
   /** @param {Context} context */
   constructor(context) {
-    const { stage, canvas, text, about, ranked, net, signal, session } = (this.#context = context);
+    const { stage, canvas, text, about, ranked, net, signal, session, world } = (this.#context = context);
     const chat = (this.#chat = createChat(context));
     const board = createScoreboard(context);
     const mute = () => {
@@ -49,14 +50,17 @@ export class Hud {
     };
     const toggleNet = () => this.#showPanel("net");
     const toggleRankings = () => ranked && this.#showPanel("rankings");
+    const toggleWorld = () => world && this.#showPanel("world");
     const tools = (this.#tools = {
       chat: iconButton(text.chat, ICONS.chat, chat.open),
       mute: iconButton(text.mute, ICONS.sound, mute),
       net: iconButton(text.net, ICONS.net, toggleNet),
       rankings: iconButton(text.rankings, ICONS.rankings, toggleRankings),
+      world: iconButton(world?.text.tool ?? "", ICONS.world, toggleWorld),
       invite: iconButton(text.invite, ICONS.invite, () => this.#invite()),
     });
     tools.rankings.hidden = !ranked;
+    tools.world.hidden = !world;
     tools.invite.classList.add("invite");
     const help = h("p", "help", h("span", "for-keys", about.how_to_play.keys), h("span", "for-touch", about.how_to_play.touch));
     stage.append(
@@ -67,7 +71,8 @@ export class Hud {
       h("div", "hud foot", this.#over, this.#lost, this.#note, help),
       h("p", "hud note unfocused", text.unfocused),
     );
-    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, Enter: () => session()?.again() });
+    const again = () => session()?.again();
+    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, KeyO: toggleWorld, Enter: again });
     for (const gesture of ["keydown", "pointerup"]) {
       stage.addEventListener(gesture, () => {
         this.#touched = true;
@@ -81,12 +86,16 @@ export class Hud {
     if (net.open) toggleNet();
   }
 
-  /** Brings a new session in line with the page. @param {boolean} playing */
+  /** Clears away what was the last session's. @param {boolean} playing */
   begin(playing) {
     this.#playing = playing;
     this.#context.stage.classList.toggle("playing", playing);
     this.#room.textContent = this.#name = "";
     this.#fill(this.#over);
+  }
+
+  /** Brings a new session in line with the page. */
+  sync() {
     this.#controls.sync();
     this.#applySound();
   }
@@ -105,7 +114,8 @@ export class Hud {
     else if (notice.type === "gameover") this.#fill(this.#over, gameOverCard(this.#context, notice, () => this.#showPanel("rankings", true)));
     else if (notice.type === "playing") this.#fill(this.#over);
     else this.#chat.hear(notice);
-    if (/welcome|gameover/.test(notice.type)) this.#panels?.then((panels) => panels.refresh());
+    if (notice.type === "gameover") this.#context.freeMouse?.();
+    if (/welcome|gameover|access/.test(notice.type)) this.#panels?.then((panels) => panels.refresh());
     this.#showState();
   }
 
@@ -137,7 +147,7 @@ export class Hud {
 
   /** @param {PanelName} name @param {boolean} [open] by default, the opposite of now */
   async #showPanel(name, open) {
-    const standing = () => ({ name: this.#name, preview: this.#preview });
+    const standing = () => ({ name: this.#name, room: this.#room.textContent ?? "", preview: this.#preview });
     this.#panels ??= import("./panels.js").then((module) => module.createPanels(this.#context, this.#tools, standing));
     (await this.#panels).show(name, open);
   }

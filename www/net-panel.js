@@ -8,13 +8,15 @@ const SAMPLES = 80;
 /** Byte rates are taken over this many samples. */
 const RATE_SAMPLES = 20;
 const STALL_MS = 700;
+/** A ghost waits 2.5 s for its page, which then needs time to run past the threshold. */
+const GHOST_STALL_MS = 4200;
 
 /** The panel's wording lives here, so that a first visit does not pay for it. */
 const TEXT = {
   en: {
     title: "Prediction at work",
     idea: "Your page plays ahead of the relay. Small drift is blended away; past the threshold you warp back.",
-    figures: ["Round trip", "Down", "Up", "Drift", "Warps", "Desyncs"],
+    figures: ["Round trip", "Down", "Up", "Drift", "Warps", "Desyncs", "Relay loop"],
     graph: "Drift over the last 8 seconds, against the threshold",
     delay: "Delay",
     jitter: "Jitter",
@@ -26,7 +28,7 @@ const TEXT = {
   ja: {
     title: "先読みのしくみ",
     idea: "このページはリレーより先を予測して動きます。小さなズレはなめらかに直し、しきい値を超えるとワープで戻します。",
-    figures: ["往復時間", "受信", "送信", "ズレ", "ワープ", "不一致"],
+    figures: ["往復時間", "受信", "送信", "ズレ", "ワープ", "不一致", "リレー周期"],
     graph: "直近8秒のズレとしきい値",
     delay: "遅延",
     jitter: "ゆらぎ",
@@ -88,7 +90,7 @@ export async function createPanel(context, close) {
     h("p", "", text.idea),
     graph,
     h("dl", "", ...figures.map((figure, index) => h("div", "", h("dt", "", text.figures[index]), figure))),
-    h("div", "switches", h("label", "", ghost, text.ghost), button(text.stall, () => session()?.stall(STALL_MS))),
+    h("div", "switches", h("label", "", ghost, text.ghost), button(text.stall, () => session()?.stall(about.roams ? GHOST_STALL_MS : STALL_MS))),
     h("p", "", text.stallHint),
     slider("delay", 0, 500, 10, " ms"),
     slider("jitter", 0, 100, 5, " ms"),
@@ -112,7 +114,8 @@ export async function createPanel(context, close) {
     const [then] = history;
     const rate = (/** @type {"down_bytes" | "up_bytes"} */ total) =>
       `${Math.round(((now[total] - then[total]) * 1000) / (now.at - then.at || 1))} B/s`;
-    const values = [`${Math.round(now.rtt_ms)} ms`, rate("down_bytes"), rate("up_bytes"), now.drift.toFixed(1), now.warps, now.desyncs];
+    const loop = now.loop_hz ? `${now.loop_hz} Hz` : "–";
+    const values = [`${Math.round(now.rtt_ms)} ms`, rate("down_bytes"), rate("up_bytes"), now.drift.toFixed(1), now.warps, now.desyncs, loop];
     values.forEach((value, index) => (figures[index].textContent = `${value}`));
     drawGraph(graph, drifts, threshold());
   });

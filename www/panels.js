@@ -1,6 +1,10 @@
 /** @import { Context, Panel, PanelName, Panels, Standing } from "./types.js" */
 
-const MODULES = { net: () => import("./net-panel.js"), rankings: () => import("./rankings-panel.js") };
+const MODULES = {
+  net: () => import("./net-panel.js"),
+  rankings: () => import("./rankings-panel.js"),
+  world: () => import("./world-panel.js"),
+};
 
 /**
  * Shows one panel at a time, and loads each when it is first opened.
@@ -26,6 +30,7 @@ export function createPanels(context, tools, standing) {
     current = open ? name : null;
     context.net.open = current === "net";
     context.applyNet();
+    if (open) context.freeMouse?.();
     if (!panels.has(name)) panels.set(name, MODULES[name]().then((module) => module.createPanel(context, () => show(name, false), standing)));
     refresh();
   }

@@ -2,7 +2,7 @@
 
 const VERSION = 1;
 /** @type {Stored} */
-const DEFAULTS = { seat: { name: "", token: "", room: "" }, prefs: { name: "", muted: false }, best: { score: 0 } };
+const DEFAULTS = { seat: { name: "", token: "", room: "" }, prefs: { name: "", muted: false }, best: { score: 0 }, key: { key: "" } };
 
 /** What storage refused, as it does in a sandboxed frame. @type {Map<string, string>} */
 const memory = new Map();

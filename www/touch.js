@@ -28,6 +28,8 @@ export function bindTouch({ stage, canvas, about, session }) {
     if (event.pointerType === "mouse" || origin) return;
     stage.classList.add("touch");
     canvas.focus({ preventScroll: true });
+    // The right half turns the view.
+    if (about.looks && event.offsetX > canvas.clientWidth / 2) return;
     origin = event;
     stick.style.left = `${event.offsetX}px`;
     stick.style.top = `${event.offsetY}px`;

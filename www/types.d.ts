@@ -1,7 +1,7 @@
 // Shapes that the site's modules share.
 
 import type english from "./text/en.js";
-import type { About, Lang, Session } from "./wasm.js";
+import type { About, Access, Lang, Notice, Session, StartOptions } from "./wasm.js";
 
 /** One language's wording. */
 export type Text = typeof english;
@@ -53,6 +53,22 @@ export interface Context {
   goOffline(): void;
   /** The arcade's address for a room. */
   invite(room: string): string;
+  /** Connects afresh, to the same seat. */
+  rejoin(): void;
+  /** In a game whose worlds last. */
+  world?: World;
+  /** In a game that locks the mouse. */
+  freeMouse?(): void;
+}
+
+export interface World {
+  text: Record<"tool" | "no_more_worlds" | "bad_world", string>;
+  keys: { read(): Stored["key"]; write(key: Stored["key"]): void };
+  /** null until a relay has said. */
+  access: Access | null;
+  /** What the next session starts with. */
+  open(online: boolean, playing: boolean): Promise<Pick<StartOptions, "key" | "parts">>;
+  hear(notice: Notice): void;
 }
 
 /** A panel that is loaded when it is first opened. */
@@ -62,7 +78,7 @@ export interface Panel {
   refresh?(): void;
 }
 
-export type PanelName = "net" | "rankings";
+export type PanelName = "net" | "rankings" | "world";
 
 export interface Panels {
   /** Opening one closes the other. Without `open`, it toggles. */
@@ -70,8 +86,10 @@ export interface Panels {
   refresh(): void;
 }
 
-/** What the rankings need to know of the player. */
+/** What panels need to know of the player. */
 export interface Standing {
+  /** As the relay cleaned it. */
+  room: string;
   /** As the relay cleaned it; empty while watching. */
   name: string;
   /** The page runs a room only until the relay has one to watch. */
@@ -101,4 +119,6 @@ export interface Stored {
   prefs: { name: string; muted: boolean };
   /** In localStorage, one for each game. */
   best: { score: number };
+  /** In localStorage, one for each world that the player owns. */
+  key: { key: string };
 }

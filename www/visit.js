@@ -1,5 +1,5 @@
 /** @import { Config, Context, Emit, Net } from "./types.js" */
-/** @import { Ending, GameModule, Notice, Session } from "./wasm.js" */
+/** @import { Ending, GameModule, Notice, Session, StartOptions } from "./wasm.js" */
 import { button, every, h } from "./dom.js";
 import { Hud } from "./hud.js";
 import { namePrompt, showCard } from "./cards.js";
@@ -33,6 +33,8 @@ export class Visit {
   #awaitingRoom = false;
   #ready = false;
   #askedRelayForRules = false;
+  /** Counts ended sessions, so that a world that opens too late starts none. */
+  #endings = 0;
 
   /** @param {ShadowRoot} root @param {Config} config @param {Net} net @param {Emit} emit */
   constructor(root, config, net, emit) {
@@ -62,6 +64,8 @@ export class Visit {
     const entry = site.games.find((game) => game.name === name);
     if (!entry) return this.#fail("unknown_game", text.noSuchGame(name, site.games.map((game) => game.name).join(", ")));
     const [game] = await Promise.all([loadGame(entry, HOME), styled]);
+    const about = game.about(config.lang);
+    const [look, lasting] = await Promise.all([about.looks ? import("./look.js") : null, about.lasts ? import("./world.js") : null]);
     if (signal.aborted) return;
 
     const address = config.offline ? null : (config.relay ?? site.relay);
@@ -70,7 +74,6 @@ export class Visit {
     else if (relay.protocol === "http:" && location.protocol === "https:") this.#whyOffline = text.insecure;
     else this.#relay = relay;
 
-    const about = game.about(config.lang);
     /** @type {Context} */
     const context = {
       game: name,
@@ -86,9 +89,17 @@ export class Visit {
       applyNet: () => this.session?.set_net(net.delay, net.jitter, net.threshold ?? about.warp_threshold, net.open && net.ghost),
       goOffline: () => this.#goOffline(text.playingOffline),
       invite: (room) => `${HOME}?${new URLSearchParams({ game: name, room, ...(config.relay && { relay: `${relay}` }) })}`,
+      rejoin: () => this.#run(),
     };
+    context.world = lasting?.createWorld({
+      context,
+      room: config.room,
+      note: (message) => this.#parts.hud.note(message),
+      taken: () => this.#recover("replaced", "another tab has this offline world"),
+    });
     const seat = claimSeat([this.#relay, name, config.room], signal);
     this.#parts = { context, hud: new Hud(context), game, seat };
+    context.freeMouse = look?.bindLook(context);
     every(signal, LOOK_AGAIN_MS, () => this.#lookForRoom());
 
     const player = config.name ?? (seat.read().name || this.lastName);
@@ -118,7 +129,7 @@ export class Visit {
   }
 
   #run(online = true) {
-    const { context, hud, game, seat } = this.#parts;
+    const { context, hud, seat } = this.#parts;
     const { room, seats, lang } = this.#config;
     const name = this.#name;
     const url = online && this.#relay ? `ws${this.#relay.href.slice(4)}ws` : null;
@@ -127,6 +138,16 @@ export class Visit {
     this.#online = !!url;
     this.#awaitingRoom = this.ended = false;
     const options = { url, room: kept?.room || room, seats, name, spectate: !name, token: kept?.token || null, lang };
+    const endings = this.#endings;
+    hud.begin(!!name);
+    hud.note(this.#whyOffline);
+    if (!context.world) return this.#start(options);
+    context.world.open(!!url, !!name).then((more) => endings === this.#endings && this.#start({ ...options, ...more }));
+  }
+
+  /** @param {StartOptions} options */
+  #start(options) {
+    const { context, hud, game } = this.#parts;
     try {
       // A notice may end the session, which must not happen under the wasm's own stack frames.
       const session = game.start(options, context.canvas, (notice) =>
@@ -137,8 +158,7 @@ export class Visit {
       return this.#fail("load", `${error}`);
     }
     context.applyNet();
-    hud.begin(!!name);
-    hud.note(this.#whyOffline);
+    hud.sync();
   }
 
   /** @param {string} why */
@@ -149,6 +169,7 @@ export class Visit {
   }
 
   #endSession() {
+    this.#endings++;
     this.session?.stop();
     this.session?.free();
     this.session = null;
@@ -159,6 +180,7 @@ export class Visit {
     const { context, hud, seat } = this.#parts;
     const { type, ...detail } = notice;
     if (notice.type === "ended") return this.#recover(notice.reason, notice.detail);
+    context.world?.hear(notice);
     hud.hear(notice);
     if (notice.type === "welcome") {
       if (!this.#online || !notice.token) return;
@@ -203,7 +225,8 @@ export class Visit {
     if (reason === "malformed") choices.unshift(button(text.tryOnline, choose(this.#name)));
     if (reason === "full" && this.#name) choices.unshift(button(text.watch, () => this.#watchUntilFree()));
     const page = h("a", { className: "button", href: `${this.#relay}?game=${context.game}`, target: "_blank", rel: "noopener" }, text.relayPage);
-    this.#fail(reason, text[reason], ...choices, ...(reason === "versions" ? [page] : []));
+    context.freeMouse?.();
+    this.#fail(reason, { ...text, ...context.world?.text }[reason] ?? detail, ...choices, ...(reason === "versions" ? [page] : []));
     console.info(`warpback: ${detail}`);
   }
 

@@ -28,7 +28,16 @@ export interface About {
   /** One touch button for each label. */
   buttons: string[];
   warp_threshold: number;
+  /** It is seen through the player's eyes. */
+  looks: boolean;
+  /** Its rooms are worlds that last. */
+  lasts: boolean;
+  /** The page moves freely, and a ghost follows it. */
+  roams: boolean;
 }
+
+/** A piece of a stored world, which replaces the one with its key. */
+export type Part = [key: number, bytes: ArrayLike<number>];
 
 export interface StartOptions {
   /** The ws:// or wss:// address; null runs the room in the page. */
@@ -41,6 +50,10 @@ export interface StartOptions {
   spectate: boolean;
   token: string | null;
   lang: Lang;
+  /** The owner's key to a world on a relay. */
+  key?: string | null;
+  /** An offline world, as `save` notices gave it. A game that lasts needs it offline; none makes a new world. */
+  parts?: Part[];
 }
 
 export interface Session {
@@ -56,6 +69,12 @@ export interface Session {
   button(index: number, down: boolean): void;
   /** The mouse, in CSS pixels from the canvas's centre. */
   pointer(x: number, y: number, down: boolean): void;
+  /** Turns the view, in radians. */
+  look(right: number, down: number): void;
+  /** In CSS pixels from the canvas's top left. */
+  tap(x: number, y: number): void;
+  /** Makes the world read-only for others, if the player owns it. */
+  lock(locked: boolean): void;
   /** Gamepads are read only while this is true. */
   set_focused(focused: boolean): void;
   set_hidden(hidden: boolean): void;
@@ -97,6 +116,8 @@ export interface Stats {
   /** Totals since the start. */
   down_bytes: number;
   up_bytes: number;
+  /** The ticks that the room ran in its last second; 0 until it has said. */
+  loop_hz: number;
 }
 
 export interface Row {
@@ -124,6 +145,8 @@ export type Ending =
   | "versions" // the relay has other rules or another protocol
   | "unknown_game"
   | "bad_room"
+  | "no_more_worlds"
+  | "bad_world"
   | "malformed";
 
 export type Notice =
@@ -144,4 +167,10 @@ export type Notice =
   | { type: "gameover"; score: number; tally: number; headline: string; summary: string }
   /** In play again after a game over. */
   | { type: "playing" }
-  | { type: "warp"; drift: number };
+  | { type: "warp"; drift: number }
+  | Access
+  /** What has changed in an offline world. */
+  | { type: "save"; parts: Part[] };
+
+/** In a world that lasts, after each welcome and each change. `new_key` is told once, to the world's maker. */
+export type Access = { type: "access"; owner: boolean; locked: boolean; new_key: string | null };

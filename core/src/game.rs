@@ -22,6 +22,8 @@ pub trait Game: Clone + Send + 'static {
     /// `Some(1)` has the relay keep a top 30 of people's [`standing`](Game::standing)s in rooms of the usual size.
     /// Raise it when old and new scores no longer compare: the old list is then kept, but not shown.
     const SCORING_VERSION: Option<u32> = None;
+    /// Each room is a world that outlives it, through [`save`](Game::save) and [`restore`](Game::restore).
+    const LASTS: bool = false;
 
     /// The controls as they are held during one tick. The default is "hands off".
     /// `Eq` keeps floats, and so NaN, out: use a [`Stick`](crate::Stick).
@@ -30,7 +32,8 @@ pub trait Game: Clone + Send + 'static {
     type Command: Clone + Serialize + DeserializeOwned + Send;
     /// Something for the view to show or sound. `()` if there are none.
     type Event: Send;
-    /// How pages are kept in step: [`Mirror`](crate::Mirror), or [`Nearby`](crate::Nearby) for a large world.
+    /// How pages are kept in step: [`Mirror`](crate::Mirror), [`Nearby`](crate::Nearby) for a large world, or
+    /// [`Ghost`](crate::Ghost) for one in which players move freely.
     type Replication: Replication<Self>;
 
     /// The state of a new room, with nobody seated.
@@ -68,7 +71,25 @@ pub trait Game: Clone + Send + 'static {
     fn merge_late(_older: Self::Input, newer: Self::Input) -> Self::Input {
         newer
     }
+
+    /// In a world that [lasts](Game::LASTS): the parts that have changed since the last call, or since
+    /// [`new`](Game::new). Each replaces the stored part of its key. Keep a format version in one of them.
+    fn save(&mut self) -> Vec<Part> {
+        Vec::new()
+    }
+
+    /// Turns a new game into the stored one. The parts come from a file, perhaps a later release's: check them,
+    /// and say in a sentence why they cannot be used. They are then left as they are.
+    fn restore(&mut self, _parts: &[Part]) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Says whether the person in a seat may change a world that lasts. It follows each join, and its owner's word.
+    fn permit(&mut self, _seat: Seat, _may_change: bool) {}
 }
+
+/// A piece of a stored world: a key of the game's choosing, and its bytes.
+pub type Part = (u32, Vec<u8>);
 
 /// One of a room's places, counted from 0. A seat with no person in it is the rules' to fill with a bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -147,6 +168,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// A place in three dimensions.
+    pub fn new(position: Vec3, life: u32) -> Self {
+        Self { position, life }
+    }
+
     /// A place in a flat game.
     pub fn flat(position: crate::math::Vec2, life: u32) -> Self {
         Self { position: position.extend(0.0), life }

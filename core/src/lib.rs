@@ -6,6 +6,7 @@
 mod client;
 mod dice;
 mod game;
+mod ghost;
 mod grid;
 mod link;
 mod mirror;
@@ -20,7 +21,8 @@ mod wire;
 mod world;
 
 pub use dice::Dice;
-pub use game::{Game, Place, Seat, Seats, Setup, Standing};
+pub use game::{Game, Part, Place, Seat, Seats, Setup, Standing};
+pub use ghost::{Ghost, Ghosts, Step};
 pub use grid::Grid;
 pub use mirror::Mirror;
 pub use nearby::{Nearby, Thing, Things};
@@ -32,7 +34,7 @@ pub use tick::Tick;
 
 /// Arithmetic that gives the same bits in wasm and in native code, which `f32::sin` and its kin do not.
 pub mod math {
-    pub use glam::{Vec2, Vec3};
+    pub use glam::{IVec2, IVec3, Mat4, Vec2, Vec3};
     pub use libm::{atan2f as atan2, cosf as cos, expf as exp, log10f as log10, powf as pow, sinf as sin};
 }
 
@@ -40,10 +42,12 @@ pub mod math {
 #[doc(hidden)]
 pub mod driver {
     pub use crate::client::{Client, Notice, Picture, Skimmer, Tally};
+    pub use crate::ghost::{Report, Reports, WAIT_MS};
     pub use crate::link::{Lag, Link};
+    pub use crate::replication::roams;
     pub use crate::room::{Arrival, Finish, MemberId, Occupancy, Room, RoomNews};
     pub use crate::stepper::{Peer, Stepper};
     pub use crate::text::Cleaner;
-    pub use crate::wire::{Fault, Greeting, MAX_UP_BYTES, Person, Refusal, Request, Up, encode};
+    pub use crate::wire::{Access, Fault, Greeting, MAX_UP_BYTES, Person, Refusal, Request, Up, encode};
     pub use crate::world::{Change, World, ticks_per_beat};
 }

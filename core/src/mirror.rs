@@ -57,7 +57,7 @@ impl<G: Game + Serialize> Feed<G> for MirrorFeed {
         }
     }
 
-    fn stepped(&mut self, _: &World<G>) {}
+    fn stepped(&mut self, _: &mut World<G>) {}
 
     fn finish(&mut self, world: &World<G>) {
         let beat = ticks_per_beat::<G>();

@@ -2,6 +2,7 @@
 
 use crate::{
     Game, Seat,
+    ghost::{Landing, Reports, Word},
     tick::Emitted,
     world::{Change, World},
 };
@@ -20,6 +21,11 @@ pub type FeedOf<G> = <<G as Game>::Replication as Replication<G>>::Feed;
 pub type ReplicaOf<G> = <<G as Game>::Replication as Replication<G>>::Replica;
 pub type Events<G> = Vec<Emitted<<G as Game>::Event>>;
 
+/// Whether a game's pages move their players freely, with a [`Ghost`](crate::Ghost) after them.
+pub const fn roams<G: Game>() -> bool {
+    ReplicaOf::<G>::ROAMS
+}
+
 /// The room's half. A beat is `begin`, then for each tick its changes and `stepped`, then `finish`
 /// and the writes.
 pub trait Feed<G: Game>: Default + Send {
@@ -29,7 +35,9 @@ pub trait Feed<G: Game>: Default + Send {
     fn begin(&mut self);
     /// `world` is as it was before `change`.
     fn record(&mut self, world: &World<G>, change: &Change<G>);
-    fn stepped(&mut self, world: &World<G>);
+    /// Takes what a roaming page says, when the room has stepped `_now`.
+    fn hear(&mut self, _seat: Seat, _reports: Reports<G::Input>, _now: u32) {}
+    fn stepped(&mut self, world: &mut World<G>);
     fn finish(&mut self, world: &World<G>);
     fn write_snapshot(
         &mut self,
@@ -51,6 +59,8 @@ pub trait Feed<G: Game>: Default + Send {
 
 /// The client's half.
 pub trait Replica<G: Game>: Sized + Send {
+    const ROAMS: bool = false;
+
     fn from_snapshot(bytes: &[u8], seat: Option<Seat>) -> Result<(Self, World<G>), Desync>;
 
     /// Steps `world` through one beat, and shows it to `confirmed` after each tick.
@@ -63,6 +73,15 @@ pub trait Replica<G: Game>: Sized + Send {
 
     /// Steps a copy of the confirmed world on a guess.
     fn predict(world: &mut World<G>, events: &mut Events<G>);
+
+    /// For a page that roams: the last that it was told of its ghost.
+    fn ghost(&self) -> (Word, Landing) {
+        Default::default()
+    }
+
+    /// For a page that roams: gives `_game` the player's body from an earlier guess, or else from the last
+    /// landing, and redoes their unconfirmed inputs.
+    fn embody(&self, _game: &mut G, _from: Option<&G>, _unconfirmed: &mut dyn Iterator<Item = G::Input>) {}
 }
 
 /// The client's world is no longer the room's. A snapshot mends it.

@@ -2,7 +2,7 @@
 //!
 //! [`Greeting`] and the codes of [`Refusal`] keep their shape for good. The rest changes with [`PROTOCOL`].
 
-use crate::{Game, Seat};
+use crate::{Game, Seat, ghost::Reports};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 const MAGIC: [u8; 4] = *b"WARP";
@@ -54,6 +54,8 @@ pub struct Request {
     pub unranked: bool,
     /// From an earlier welcome, to get the same seat back.
     pub token: Option<String>,
+    /// The owner's key to a world that lasts.
+    pub key: Option<String>,
     /// The page's clock in milliseconds, wrapping.
     pub stamp: u16,
 }
@@ -74,6 +76,8 @@ pub enum Refusal {
     BadRoom = 4006,
     Flooding = 4007,
     Stalled = 4008,
+    NoMoreWorlds = 4009,
+    BadWorld = 4010,
 }
 
 /// A refusal, and the sentence that explains it.
@@ -115,6 +119,17 @@ pub enum Up<G: Game> {
     Warped,
     /// The page's world was not the room's.
     Desynced,
+    /// What a page that roams sends in place of a report.
+    Trail {
+        /// As in a report.
+        stamp: u16,
+        /// As in a report.
+        confirmed: u32,
+        /// Its ticks.
+        reports: Reports<G::Input>,
+    },
+    /// An owner makes the world read-only for others, or opens it again.
+    Lock(bool),
 }
 
 /// From room to page. A message is any number of these; a batch or a snapshot is last and owns the rest.
@@ -128,6 +143,18 @@ pub enum Down {
     Left(Seat),
     Chat { name: String, seat: Option<Seat>, text: String },
     ChatLimited,
+    Access(Access),
+}
+
+/// What a visitor may do in a world that lasts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Access {
+    /// They made it, or have its key.
+    pub is_owner: bool,
+    /// Only owners may change it.
+    pub is_locked: bool,
+    /// Told once, to the maker alone.
+    pub new_key: Option<String>,
 }
 
 /// When one of the page's stamps reached the room.
@@ -138,6 +165,8 @@ pub struct Echo {
     pub arrived_ms: u64,
     /// How long the echo waited in the room, which is no part of the round trip.
     pub held_ms: u16,
+    /// The ticks that the room ran in its last second; 0 in its first.
+    pub loop_hz: u8,
 }
 
 /// Someone with a seat, as everyone may know them.

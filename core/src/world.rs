@@ -50,6 +50,8 @@ pub enum Change<G: Game> {
     Leave(Seat),
     /// See [`Game::command`].
     Command(Seat, G::Command),
+    /// See [`Game::permit`].
+    Permit(Seat, bool),
 }
 
 impl<G: Game> World<G> {
@@ -70,12 +72,16 @@ impl<G: Game> World<G> {
 
     /// Applies a change before the next step. One that fits no seat does nothing, so the rules never see it.
     pub fn apply(&mut self, change: &Change<G>) {
-        let (Change::Input(seat, _) | Change::Join(seat) | Change::Leave(seat) | Change::Command(seat, _)) =
-            *change;
+        let (Change::Input(seat, _)
+        | Change::Join(seat)
+        | Change::Leave(seat)
+        | Change::Command(seat, _)
+        | Change::Permit(seat, _)) = *change;
         let Some(held) = self.inputs.get_mut(seat.index()) else { return };
         match (change, held.is_some()) {
             (Change::Input(_, input), true) => *held = Some(*input),
             (Change::Command(_, command), true) => self.game.command(seat, command),
+            (Change::Permit(_, may_change), true) => self.game.permit(seat, *may_change),
             (Change::Join(_), false) => {
                 *held = Some(G::Input::default());
                 self.game.join(seat);

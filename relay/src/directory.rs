@@ -1,10 +1,13 @@
 //! Which rooms there are, and who goes into which.
 
-use crate::{hosted::Hosted, metrics::Metrics, rankings::Rankings, room_task::Opening, socket::Socket};
+use crate::{
+    hosted::Hosted, lock, metrics::Metrics, rankings::Rankings, room_task::Opening, socket::Socket,
+    worlds::Keeper,
+};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 use tokio::sync::mpsc;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -70,6 +73,7 @@ struct Shared {
     games: Vec<Hosted>,
     rooms: Mutex<BTreeMap<RoomKey, Entry>>,
     rankings: Rankings,
+    keeper: Keeper,
     metrics: Metrics,
     tasks: TaskTracker,
     closing: CancellationToken,
@@ -80,10 +84,10 @@ pub fn is_public(room: &str) -> bool {
 }
 
 impl Directory {
-    pub fn new(games: Vec<Hosted>, rankings: Rankings) -> Self {
+    pub fn new(games: Vec<Hosted>, rankings: Rankings, keeper: Keeper) -> Self {
         let (rooms, tasks, closing) = Default::default();
         let metrics = Metrics::new(games.iter().map(|game| game.name));
-        Self(Arc::new(Shared { games, rooms, rankings, metrics, tasks, closing }))
+        Self(Arc::new(Shared { games, rooms, rankings, keeper, metrics, tasks, closing }))
     }
 
     pub fn games(&self) -> &[Hosted] {
@@ -92,6 +96,10 @@ impl Directory {
 
     pub fn rankings(&self) -> &Rankings {
         &self.0.rankings
+    }
+
+    pub fn keeper(&self) -> &Keeper {
+        &self.0.keeper
     }
 
     pub fn metrics(&self) -> &Metrics {
@@ -171,7 +179,7 @@ impl Directory {
     }
 
     fn rooms(&self) -> MutexGuard<'_, BTreeMap<RoomKey, Entry>> {
-        self.0.rooms.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.rooms)
     }
 
     fn find_or_open<'a>(

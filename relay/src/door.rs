@@ -44,7 +44,7 @@ fn read(bytes: &[u8], directory: &Directory) -> Result<(usize, Request), Fault> 
 }
 
 /// Friends meet however they type a name: in any case, and in full or half width.
-fn room_name(typed: &str) -> Result<String, Fault> {
+pub fn room_name(typed: &str) -> Result<String, Fault> {
     let name = Cleaner::NATIVE.clean(&typed.nfkc().collect::<String>().to_lowercase(), MAX_ROOM_NAME + 1);
     if name.is_empty() || Cleaner::NATIVE.clean(&name, MAX_ROOM_NAME) != name {
         return Err(Fault(Refusal::BadRoom, "a room's name must have 1 to 32 visible characters"));

@@ -2,13 +2,15 @@
 
 use crate::{Assets, room_task};
 use futures::future::BoxFuture;
-use warpback_core::{Game, Seats};
+use warpback_core::{Game, Part, Seats, Setup};
 
 pub struct Hosted {
     pub name: &'static str,
     pub rules: u32,
     pub scoring: Option<u32>,
     pub seats: Seats,
+    pub lasts: bool,
+    pub check_world: fn(&[Part]) -> Result<(), String>,
     pub assets: Assets,
     pub run_room: fn(room_task::Opening) -> BoxFuture<'static, ()>,
 }
@@ -21,6 +23,8 @@ impl Hosted {
             rules: G::RULES_VERSION,
             scoring: G::SCORING_VERSION,
             seats: G::SEATS,
+            lasts: G::LASTS,
+            check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),
             assets,
             run_room,
         }

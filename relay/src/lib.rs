@@ -19,11 +19,18 @@ mod server;
 mod site;
 mod socket;
 mod store;
+mod worlds;
 
 pub use server::Server;
+/// For the `warpback` command. Not an interface: it changes between releases.
+#[doc(hidden)]
+pub use worlds::{Shelf, WorldEntry};
 
 use hosted::Hosted;
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 use warpback_core::Game;
 
 /// A game's side of the page, as `warpback_build::wasm` built it. Get it with [`assets!`].
@@ -74,7 +81,7 @@ impl Arcade {
         self
     }
 
-    /// Keeps the rankings in `folder`, which is made if it is missing. Without one they end with the relay.
+    /// Keeps rankings and worlds in `folder`, which is made if it is missing. Without one they end with the relay.
     pub fn data(self, folder: impl Into<PathBuf>) -> Self {
         Self { data: Some(folder.into()), ..self }
     }
@@ -90,4 +97,18 @@ impl Arcade {
     pub async fn bind(self, address: &str) -> anyhow::Result<Server> {
         Server::bind(self.games, address, self.data.as_deref()).await
     }
+}
+
+/// A panic in one room's rules must not take the others with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn random() -> u64 {
+    getrandom::u64().expect("the system gives no random numbers")
+}
+
+/// 128 unguessable bits, in hexadecimal.
+fn secret() -> String {
+    format!("{:016x}{:016x}", random(), random())
 }

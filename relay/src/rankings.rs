@@ -1,12 +1,15 @@
 //! Each ranked game's top 30. Rooms and requests touch memory alone; a thread of its own writes the file.
 
-use crate::{hosted::Hosted, store::Store};
+use crate::{
+    hosted::Hosted,
+    lock,
+    store::{Store, unix_time},
+};
 use serde_json::{Value, json};
 use std::{
-    path::Path,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread::JoinHandle,
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 use warpback_core::driver::Finish;
 
@@ -34,6 +37,11 @@ pub struct Board {
 }
 
 impl Board {
+    /// Empty, if the game is ranked.
+    pub fn of(game: &Hosted) -> Option<Self> {
+        Some(Self { game: game.name, scoring: game.scoring?, entries: Vec::new(), is_unsaved: false })
+    }
+
     fn enter(&mut self, entry: Entry) {
         let place = self.entries.partition_point(|other| other.score >= entry.score);
         if place < TOP && self.entries[..place].iter().all(|better| better.name != entry.name) {
@@ -57,21 +65,15 @@ pub struct Rankings(Arc<(Mutex<State>, Condvar)>);
 pub struct Writer(Rankings, Option<JoinHandle<()>>);
 
 impl Rankings {
-    /// With no `folder`, they last as long as the relay runs.
-    pub fn open(games: &[Hosted], folder: Option<&Path>) -> anyhow::Result<(Self, Writer)> {
-        let board = |game: &Hosted| {
-            Some(Board { game: game.name, scoring: game.scoring?, entries: Vec::new(), is_unsaved: false })
-        };
-        let mut boards: Vec<_> = games.iter().filter_map(board).collect();
-        let store = folder.map(|folder| Store::open(folder, &mut boards)).transpose()?;
+    pub fn start(boards: Vec<Board>, store: Store) -> (Self, Writer) {
         let rankings = Self(Arc::new((Mutex::new(State { boards, is_closing: false }), Condvar::new())));
         let shared = rankings.clone();
-        let thread = store.map(|store| std::thread::spawn(move || shared.keep_saving(store)));
-        Ok((rankings.clone(), Writer(rankings, thread)))
+        let thread = std::thread::spawn(move || shared.keep_saving(&store));
+        (rankings.clone(), Writer(rankings, Some(thread)))
     }
 
     pub fn enter(&self, game: &str, Finish { name, standing }: Finish) {
-        let at = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64;
+        let at = unix_time();
         if let Some(board) = self.state().boards.iter_mut().find(|board| board.game == game)
             && standing.score > 0.0
             && standing.score.is_finite()
@@ -93,10 +95,10 @@ impl Rankings {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.0)
     }
 
-    fn keep_saving(&self, mut store: Store) {
+    fn keep_saving(&self, store: &Store) {
         loop {
             let is_idle =
                 |state: &mut State| !state.is_closing && state.boards.iter().all(|board| !board.is_unsaved);
@@ -156,7 +158,7 @@ mod tests {
     fn the_file_holds_what_the_board_does_and_keeps_older_scorings() {
         let folder = tempfile::tempdir().unwrap();
         let mut boards = [board(1), board(2)];
-        let mut store = Store::open(folder.path(), &mut boards).unwrap();
+        let store = Store::open(Some(folder.path()), &mut boards).unwrap();
         boards[0].enter(entry("'); DROP TABLE rankings; -- 🐍", 7));
         store.save(&boards[0]).unwrap();
         for score in 1..=50 {
@@ -164,7 +166,7 @@ mod tests {
             store.save(&boards[1]).unwrap();
         }
         let mut read = [board(1), board(2)];
-        Store::open(folder.path(), &mut read).unwrap();
+        Store::open(Some(folder.path()), &mut read).unwrap();
         assert_eq!(read.map(|board| board.entries), boards.map(|board| board.entries));
     }
 }

@@ -2,15 +2,18 @@
 
 use crate::{
     directory::{Directory, RESTARTING, RoomKey, Status, Visitor, is_public},
+    lock,
     metrics::GameMetrics,
+    random, secret,
     socket::{Heard, Socket},
+    worlds::Kept,
 };
 use futures::stream::{self, AbortHandle, BoxStream, SelectAll, StreamExt};
 use std::{
     collections::BTreeMap,
     hash::{BuildHasher, RandomState},
     pin::pin,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     task::Poll,
     time::Duration,
 };
@@ -43,7 +46,7 @@ struct SharedSocket(Arc<Mutex<Option<Socket>>>);
 
 impl SharedSocket {
     fn with<T>(&self, use_it: impl FnOnce(&mut Option<Socket>) -> T) -> T {
-        use_it(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        use_it(&mut lock(&self.0))
     }
 
     fn write(&self, message: Message) -> Result<(), Fault> {
@@ -69,16 +72,28 @@ struct RoomTask<G: Game> {
     pinged_at: f64,
     sources: RandomState,
     metrics: GameMetrics,
-    /// The time and tick at which the rate was last measured, and that rate.
-    pace: (f64, u32, Option<f64>),
+    world: Option<Kept>,
 }
 
 pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Opening) {
+    let (room, world) = match open::<G>(&key.1, seats, &directory).await {
+        Ok(opened) => opened,
+        Err(fault) => {
+            while let Some(visitor) = arrivals.recv().await {
+                let is_awaited = directory.update(&key, Status::default(), 1);
+                directory.dismiss(visitor.socket, Some(fault));
+                if !is_awaited {
+                    break;
+                }
+            }
+            return;
+        }
+    };
     tracing::info!(game = G::NAME, room = key.1, seats, "room opened");
     let mut task = RoomTask::<G> {
-        room: Room::new(&key.1, &Setup::new(seats, random()), Cleaner::NATIVE, 0.0),
+        room,
         metrics: directory.metrics().games[key.0].clone(),
-        pace: (0.0, 0, None),
+        world,
         key,
         directory: directory.clone(),
         opened: Instant::now(),
@@ -98,7 +113,10 @@ pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Openi
                 unconstrained(async { task.beat() }).await;
                 beat.as_mut().reset(task.next_beat());
                 let status = task.status();
-                if published.replace(status) != Some(status) && !directory.update(&task.key, status, 0) {
+                if task.world.as_ref().is_some_and(Kept::is_deleted) {
+                    directory.update(&task.key, Status::default(), 0);
+                    break;
+                } else if published.replace(status) != Some(status) && !directory.update(&task.key, status, 0) {
                     break;
                 }
             }
@@ -120,6 +138,21 @@ pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Openi
     tracing::info!(game = G::NAME, room = task.key.1, "room closed");
 }
 
+async fn open<G: Game>(
+    name: &str,
+    seats: u16,
+    directory: &Directory,
+) -> Result<(Room<G>, Option<Kept>), Fault> {
+    let mut room = Room::new(name, &Setup::new(seats, random()), Cleaner::NATIVE, 0.0);
+    if !G::LASTS {
+        return Ok((room, None));
+    }
+    let (keeper, name) = (directory.keeper().clone(), name.to_owned());
+    let opening =
+        tokio::task::spawn_blocking(move || keeper.open(&name, &mut room).map(|kept| (room, Some(kept))));
+    opening.await.unwrap_or(Err(Fault(Refusal::BadWorld, "the game failed to open this world")))
+}
+
 impl<G: Game> RoomTask<G> {
     fn now(&self) -> f64 {
         self.opened.elapsed().as_secs_f64() * 1000.0
@@ -130,7 +163,11 @@ impl<G: Game> RoomTask<G> {
     }
 
     fn status(&self) -> Status {
-        Status { occupancy: self.room.occupancy(), clients: self.connections.len(), tick_hz: self.pace.2 }
+        Status {
+            occupancy: self.room.occupancy(),
+            clients: self.connections.len(),
+            tick_hz: self.room.loop_hz(),
+        }
     }
 
     /// Returns false if the room has no more use.
@@ -139,7 +176,7 @@ impl<G: Game> RoomTask<G> {
         let arrival = Arrival {
             id: self.last_id,
             request: &visitor.request,
-            fresh_token: format!("{:016x}{:016x}", random(), random()),
+            fresh_token: secret(),
             source: self.sources.hash_one(visitor.socket.peer.address),
         };
         let joined = self.room.join(arrival, self.now());
@@ -148,6 +185,11 @@ impl<G: Game> RoomTask<G> {
             Ok(replaced) => {
                 replaced.into_iter().for_each(|id| self.close(id, Some(Fault::REPLACED)));
                 self.connect(self.last_id, visitor.socket);
+                if let Some(world) = self.world.as_mut().filter(|_| !visitor.request.spectate)
+                    && (world.new_key.is_some() || world.is_owned_by(visitor.request.key.as_deref()))
+                {
+                    self.room.crown(self.last_id, world.new_key.take());
+                }
             }
             Err(Fault(Refusal::Full, _)) if is_public(&self.key.1) && !visitor.request.spectate => {
                 visitor.request.room = None;
@@ -221,16 +263,15 @@ impl<G: Game> RoomTask<G> {
         if ticks > 0 {
             self.metrics.tick_seconds.observe((self.now() - began) / 1000.0 / f64::from(ticks));
         }
-        let (since, tick) = (began - self.pace.0, self.room.world().tick);
-        if since >= 1000.0 {
-            self.pace = (began, tick, Some(f64::from(tick - self.pace.1) * 1000.0 / since));
-        }
     }
 
     fn pass_on_news(&mut self) {
         let news = self.room.take_news();
         self.metrics.warps.inc_by(news.warps);
         self.metrics.desyncs.inc_by(news.desyncs);
+        if let Some(world) = &self.world {
+            world.keep(self.room.save(), news.lock);
+        }
         // Alone in a room of one, anybody could outlast everybody.
         if self.room.world().inputs.len() == usize::from(G::SEATS.grant(None)) {
             news.finishes.into_iter().for_each(|finish| self.directory.rankings().enter(G::NAME, finish));
@@ -245,8 +286,4 @@ impl<G: Game> RoomTask<G> {
             self.directory.dismiss(socket, fault);
         }
     }
-}
-
-fn random() -> u64 {
-    getrandom::u64().expect("the system gives no random numbers")
 }

@@ -3,9 +3,11 @@
 use crate::{
     directory::Directory,
     hosted::Hosted,
-    rankings::{Rankings, Writer},
+    rankings::{Board, Rankings, Writer},
     routes,
     site::Site,
+    store::Store,
+    worlds::Keeper,
 };
 use anyhow::{Context, bail};
 use hyper::{
@@ -51,6 +53,7 @@ pub struct Server {
     games: Vec<Hosted>,
     rankings: Rankings,
     writer: Writer,
+    keeper: Keeper,
 }
 
 impl Server {
@@ -64,8 +67,11 @@ impl Server {
             }
             bound => bound.with_context(|| format!("cannot listen on {address}"))?,
         };
-        let (rankings, writer) = Rankings::open(&games, data)?;
-        Ok(Self { address: listener.local_addr()?, listener, games, rankings, writer })
+        let mut boards: Vec<_> = games.iter().filter_map(Board::of).collect();
+        let store = Store::open(data, &mut boards)?;
+        let keeper = Keeper::new(store.clone(), data);
+        let (rankings, writer) = Rankings::start(boards, store);
+        Ok(Self { address: listener.local_addr()?, listener, games, rankings, writer, keeper })
     }
 
     /// Where it listens, with the port that the system chose if 0 was asked for.
@@ -84,7 +90,8 @@ impl Server {
     /// Serves until `stop` completes, then tells every page, closes its socket, and saves.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         let site = Site::new(&self.games, Some("./"));
-        let directory = Directory::new(self.games, self.rankings);
+        let directory = Directory::new(self.games, self.rankings, self.keeper.clone());
+        let saving = tokio::spawn(self.keeper.clone().keep_saving());
         let routes = TowerToHyperService::new(warp::service(routes::all(site, directory.clone())));
         let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
         let mut stop = pin!(stop);
@@ -117,6 +124,8 @@ impl Server {
         }
         drop(self.listener);
         directory.close().await;
+        saving.abort();
+        self.keeper.save();
         drop(self.writer);
     }
 }

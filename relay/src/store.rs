@@ -1,16 +1,25 @@
 //! The relay's SQLite file. A file that cannot be used as it is gets an error, and is left untouched.
 
-use crate::rankings::{Board, Entry, TOP};
+use crate::{
+    lock,
+    rankings::{Board, Entry, TOP},
+};
 use anyhow::{Context, Result, bail, ensure};
-use rusqlite::{Connection, ErrorCode, config::DbConfig, params};
-use std::{fs, path::Path};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior, config::DbConfig, params};
+use std::{
+    fs,
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard},
+    time::SystemTime,
+};
 
 const FILE: &str = "warpback.sqlite";
 /// "WARP", in the header field that SQLite keeps for this.
 const APPLICATION_ID: i32 = 0x5741_5250;
 
 /// The file's `user_version` is how many of these it has had. Add to the end, and never change one.
-const MIGRATIONS: [&str; 1] = ["CREATE TABLE rankings (
+const MIGRATIONS: [&str; 2] = [
+    "CREATE TABLE rankings (
     game TEXT NOT NULL,
     scoring INTEGER NOT NULL,
     name TEXT NOT NULL,
@@ -18,17 +27,40 @@ const MIGRATIONS: [&str; 1] = ["CREATE TABLE rankings (
     tally INTEGER NOT NULL,
     at INTEGER NOT NULL,
     PRIMARY KEY (game, scoring, name)
-) STRICT"];
+) STRICT",
+    "CREATE TABLE worlds (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    game TEXT NOT NULL,
+    name TEXT NOT NULL,
+    owner BLOB,
+    locked INTEGER NOT NULL,
+    changed_at INTEGER,
+    UNIQUE (game, name)
+) STRICT;
+CREATE TABLE world_parts (
+    world INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (world, part)
+) STRICT",
+];
 
-pub struct Store(Connection);
+#[derive(Clone)]
+pub struct Store(Arc<Mutex<Connection>>);
+
+pub fn unix_time() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64
+}
 
 impl Store {
     /// Opens the file in `folder`, making both if need be, and reads each of `boards` from it.
-    pub fn open(folder: &Path, boards: &mut [Board]) -> Result<Self> {
+    /// With no folder, it is in memory.
+    pub fn open(folder: Option<&Path>, boards: &mut [Board]) -> Result<Self> {
+        let Some(folder) = folder else { return Self::check_and_read(Connection::open_in_memory()?, boards) };
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot use {} as the data folder", folder.display()))?;
         let path = folder.join(FILE);
-        Self::check_and_read(&path, boards).map_err(|error| {
+        connect(&path).and_then(|file| Self::check_and_read(file, boards)).map_err(|error| {
             let advice = match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
                 Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => DAMAGED,
                 Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => "it or its folder cannot be written to",
@@ -39,9 +71,18 @@ impl Store {
         })
     }
 
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(FILE).exists()
+    }
+
+    pub fn file(&self) -> MutexGuard<'_, Connection> {
+        lock(&self.0)
+    }
+
     /// Adds a board's entries, keeping each name's best and the top of those.
-    pub fn save(&mut self, board: &Board) -> Result<()> {
-        let transaction = self.0.transaction()?;
+    pub fn save(&self, board: &Board) -> Result<()> {
+        let mut file = self.file();
+        let transaction = file.transaction()?;
         for Entry { name, score, tally, at } in &board.entries {
             transaction.execute(
                 "INSERT INTO rankings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
@@ -58,16 +99,7 @@ impl Store {
         Ok(transaction.commit()?)
     }
 
-    fn check_and_read(path: &Path, boards: &mut [Board]) -> Result<Self> {
-        // SQLite takes a file of one byte for an empty one, and would write over it.
-        match path.metadata().map(|file| file.len()) {
-            Ok(0) => tracing::warn!("{} is empty, so the relay starts with no data", path.display()),
-            Ok(1) => bail!(DAMAGED),
-            _ => {}
-        }
-        let mut file = Connection::open(path)?;
-        // Closing would fold a write-ahead log into a file that we may be about to refuse.
-        file.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    fn check_and_read(mut file: Connection, boards: &mut [Board]) -> Result<Self> {
         let number = |query: &str| file.query_row(query, [], |row| row.get::<_, i32>(0));
         let (application, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
         let is_blank = (application, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0);
@@ -84,8 +116,9 @@ impl Store {
             DAMAGED
         );
 
-        let transaction = file.transaction()?;
+        let transaction = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
         pending.iter().try_for_each(|migration| transaction.execute_batch(migration))?;
+        transaction.prepare("SELECT 1 FROM worlds, world_parts").context(DAMAGED)?;
         for board in boards {
             let mut query =
                 transaction.prepare(&format!("SELECT name, score, tally, at {BEST}")).context(DAMAGED)?;
@@ -98,8 +131,21 @@ impl Store {
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
         if pending.is_empty() { transaction.rollback() } else { transaction.commit() }?;
-        Ok(Self(file))
+        Ok(Self(Arc::new(Mutex::new(file))))
     }
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    // SQLite takes a file of one byte for an empty one, and would write over it.
+    match path.metadata().map(|file| file.len()) {
+        Ok(0) => tracing::warn!("{} is empty, so the relay starts with no data", path.display()),
+        Ok(1) => bail!(DAMAGED),
+        _ => {}
+    }
+    let file = Connection::open(path)?;
+    // Closing would fold a write-ahead log into a file that we may be about to refuse.
+    file.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    Ok(file)
 }
 
 const BEST: &str = "FROM rankings WHERE game = ?1 AND scoring = ?2 ORDER BY score DESC, at, rowid LIMIT ?3";

@@ -9,13 +9,18 @@ import { launchBrowser, serveFolder } from "./harness.js";
 
 const NATIVE = fileURLToPath(new URL("../../target/debug/parity", import.meta.url));
 
-for (const [game, ticks] of [["sumo", 100_000], ["snake", 20_000]]) {
-  test(`${game}: wasm in Chromium and native code agree after ${ticks} ticks of a full room`, async (t) => {
+// Each match gives its checksum and then counts of what happened, which must reach these.
+for (const [game, ticks, least] of [
+  ["sumo", 100_000, [50, 50, 1000]],
+  ["snake", 20_000, [50, 50, 1000]],
+  ["voxel", 20_000, [50, 50]],
+  ["voxel-pages", 18_000, [50_000, 500]],
+]) {
+  test(`${game}: wasm in Chromium and native code agree after ${ticks} ticks`, async (t) => {
     const folder = mkdtempSync(path.join(tmpdir(), "warpback-"));
     t.after(() => rmSync(folder, { recursive: true }));
     const native = JSON.parse(execFileSync(NATIVE, [game, String(ticks), folder], { encoding: "utf8" }));
-    const [, joins, leaves, hits] = native;
-    assert.ok(joins > 50 && leaves > 50 && hits > 1000, `too quiet a match: ${native}`);
+    assert.ok(least.every((count, index) => native[index + 1] > count), `too quiet a match: ${native}`);
 
     writeFileSync(path.join(folder, "index.html"), "<!doctype html>");
     const [host, browser] = await Promise.all([serveFolder(folder), launchBrowser()]);

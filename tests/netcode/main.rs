@@ -3,6 +3,7 @@
 mod cheats;
 mod connection;
 mod figures;
+mod ghost;
 mod nearby;
 mod prediction;
 mod scores;

@@ -44,6 +44,11 @@ impl Colour {
         Self(std::array::from_fn(|at| channel(at).round() as u8))
     }
 
+    /// Red, green, blue and opacity, each from 0 to 255.
+    pub const fn bytes(self) -> [u8; 4] {
+        self.0
+    }
+
     pub(crate) fn css(self) -> String {
         format!("#{:08x}", u32::from_be_bytes(self.0))
     }

@@ -6,7 +6,7 @@ use crate::{
 };
 use serde::Serialize;
 use warpback_core::{
-    Game, Setup,
+    Game, Part, Setup,
     driver::{Arrival, Cleaner, Client, Greeting, Lag, Link, Refusal, Room},
 };
 
@@ -16,7 +16,7 @@ const FIRST_RETRY_MS: f64 = 250.0;
 const LAST_RETRY_MS: f64 = 4000.0;
 
 /// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
-const ENDINGS: [(Refusal, &str); 8] = [
+const ENDINGS: [(Refusal, &str); 10] = [
     (Refusal::Malformed, "malformed"),
     (Refusal::Oversized, "malformed"),
     (Refusal::Versions, "versions"),
@@ -25,6 +25,8 @@ const ENDINGS: [(Refusal, &str); 8] = [
     (Refusal::Full, "full"),
     (Refusal::Replaced, "replaced"),
     (Refusal::BadRoom, "bad_room"),
+    (Refusal::NoMoreWorlds, "no_more_worlds"),
+    (Refusal::BadWorld, "bad_world"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -84,6 +86,25 @@ impl<G: Game> Connection<G> {
         let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));
         let (url, retry_ms) = (url.unwrap_or_default(), FIRST_RETRY_MS);
         Self { state, ending: None, up, down, up_bytes: 0.0, down_bytes: 0.0, far, url, listener, retry_ms }
+    }
+
+    /// Makes a room that runs here the world that the browser has stored, if it has one.
+    pub fn restore(&mut self, parts: wasm_bindgen::JsValue, now: f64) {
+        let Far::Local { room, .. } = &mut self.far else { return };
+        let restored = match serde_wasm_bindgen::from_value::<Vec<Part>>(parts) {
+            Ok(parts) if parts.is_empty() => Ok(()),
+            Ok(parts) => room.restore(&parts, false),
+            Err(_) => Err("it is damaged".into()),
+        };
+        if let Err(cause) = restored {
+            self.lose(Some("bad_world"), cause, now);
+        }
+    }
+
+    /// What has changed in the world of a room that runs here.
+    pub fn save(&mut self) -> Option<Vec<Part>> {
+        let Far::Local { room, .. } = &mut self.far else { return None };
+        Some(room.save()).filter(|parts| !parts.is_empty())
     }
 
     pub fn welcomed(&mut self) {

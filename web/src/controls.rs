@@ -16,11 +16,18 @@ const STICK_KEYS: [(&str, Vec2); 8] = [
     ("KeyD", Vec2::X),
 ];
 
+const LOOK_KEYS: [(&str, Vec2); 4] =
+    [("KeyI", Vec2::NEG_Y), ("KeyK", Vec2::Y), ("KeyJ", Vec2::NEG_X), ("KeyL", Vec2::X)];
+/// Radians a second, for those keys and for a right stick at full tilt.
+const KEY_TURN: f32 = 1.6;
+const PAD_TURN: f32 = 3.2;
+const PAD_DEAD_ZONE: f32 = 0.15;
+
 /// Numbers in the standard gamepad mapping. The d-pad runs up, down, left, right from its first.
 const PAD_RIGHT_TRIGGER: u32 = 7;
 const PAD_START: u32 = 9;
 const PAD_D_PAD: u32 = 12;
-const MAX_BUTTONS: usize = 8;
+const MAX_BUTTONS: usize = 16;
 
 /// What is down, and what has been down since the last tick, so that a short tap counts once.
 #[derive(Default)]
@@ -48,6 +55,7 @@ impl<T: Copy + PartialEq> Latch<T> {
 #[derive(Default)]
 pub struct Controls {
     button_keys: &'static [&'static [&'static str]],
+    looks: bool,
     keys: Latch<&'static str>,
     touch_buttons: Latch<usize>,
     pad_buttons: u32,
@@ -59,6 +67,9 @@ pub struct Controls {
     pointer: Option<Vec2>,
     aim: (Stick, u32),
     click: Latch<()>,
+    tap: Option<Vec2>,
+    turn: Vec2,
+    pad_turn: Vec2,
 }
 
 impl Controls {
@@ -86,23 +97,32 @@ impl Controls {
         self.click.is_down(())
     }
 
+    /// In a view that [looks](crate::View::LOOKS): where the canvas was just tapped, in the pen's pixels.
+    pub fn tap(&self) -> Option<Vec2> {
+        self.tap
+    }
+
     /// Whether one of [`View::BUTTONS`](crate::View::BUTTONS) is down, on any device.
     pub fn button(&self, index: usize) -> bool {
         let Some(codes) = self.button_keys.get(index).filter(|_| index < MAX_BUTTONS) else { return false };
-        let pad_mask = 1 << index | u32::from(index == 0) << PAD_RIGHT_TRIGGER;
+        let pad_bit = |code: &&str| 1_u32.checked_shl(code.strip_prefix("Pad")?.parse().ok()?);
+        let pad_mask = match self.button_keys.iter().copied().flatten().find_map(pad_bit) {
+            Some(_) => codes.iter().filter_map(pad_bit).fold(0, |mask, bit| mask | bit),
+            None => 1 << index | u32::from(index == 0) << PAD_RIGHT_TRIGGER,
+        };
         codes.iter().any(|code| self.keys.is_down(code))
             || self.touch_buttons.is_down(index)
             || self.pad_buttons & pad_mask != 0
     }
 
-    pub(crate) fn new(button_keys: &'static [&'static [&'static str]]) -> Self {
-        Self { button_keys, ..Self::default() }
+    pub(crate) fn new(button_keys: &'static [&'static [&'static str]], looks: bool) -> Self {
+        Self { button_keys, looks, ..Self::default() }
     }
 
     /// Returns false for a key that is not the game's.
     pub(crate) fn set_key(&mut self, code: &str, down: bool) -> bool {
-        let mut known =
-            STICK_KEYS.iter().map(|(code, _)| code).chain(self.button_keys.iter().copied().flatten());
+        let steering = STICK_KEYS.iter().chain(LOOK_KEYS.iter().filter(|_| self.looks));
+        let mut known = steering.map(|(code, _)| code).chain(self.button_keys.iter().copied().flatten());
         known.find(|known| **known == code).map(|code| self.keys.set(code, down)).is_some()
     }
 
@@ -119,14 +139,31 @@ impl Controls {
         self.click.set((), down);
     }
 
+    pub(crate) fn set_tap(&mut self, at: Vec2) {
+        self.tap = Some(at);
+    }
+
+    pub(crate) fn add_turn(&mut self, radians: Vec2) {
+        self.turn += if radians.is_finite() { radians } else { Vec2::ZERO };
+    }
+
+    /// How far the view turns in a frame of this length.
+    pub(crate) fn take_turn(&mut self, seconds: f32) -> Vec2 {
+        let keys: Vec2 =
+            LOOK_KEYS.iter().filter(|(code, _)| self.keys.is_down(code)).map(|(_, way)| *way).sum();
+        // Squared, so that a small tilt aims finely.
+        let pad = self.pad_turn * (self.pad_turn.length() - PAD_DEAD_ZONE).clamp(0.0, 1.0);
+        std::mem::take(&mut self.turn) + (keys * KEY_TURN + pad * PAD_TURN) * seconds
+    }
+
     pub(crate) fn release(&mut self) {
-        *self = Self::new(self.button_keys);
+        *self = Self::new(self.button_keys, self.looks);
     }
 
     /// Reads every gamepad. Returns true if a button that means "again" has just gone down.
     pub(crate) fn poll_gamepads(&mut self, window: &Window) -> bool {
         let before = std::mem::take(&mut self.pad_buttons);
-        self.pad_tilt = Vec2::ZERO;
+        (self.pad_tilt, self.pad_turn) = (Vec2::ZERO, Vec2::ZERO);
         // A frame's permissions policy can forbid gamepads, and then this throws.
         for pad in window
             .navigator()
@@ -141,6 +178,7 @@ impl Controls {
             }
             let axis = |number| pad.axes().get(number).as_f64().unwrap_or(0.0) as f32;
             self.pad_tilt += Vec2::new(axis(0), axis(1));
+            self.pad_turn += Vec2::new(axis(2), axis(3));
         }
         for (number, (_, way)) in (PAD_D_PAD..).zip(&STICK_KEYS[..4]) {
             self.pad_tilt += *way * (self.pad_buttons >> number & 1) as f32;
@@ -165,6 +203,7 @@ impl Controls {
         self.keys.tapped.clear();
         self.touch_buttons.tapped.clear();
         self.click.tapped.clear();
+        self.tap = None;
         input
     }
 }
@@ -179,7 +218,7 @@ mod tests {
 
     #[test]
     fn a_tap_shorter_than_a_tick_counts_once() {
-        let mut controls = Controls::new(&[&["Space"]]);
+        let mut controls = Controls::new(&[&["Space"]], false);
         for code in ["Space", "KeyD"] {
             assert!(controls.set_key(code, true) && controls.set_key(code, false));
         }
@@ -189,8 +228,15 @@ mod tests {
     }
 
     #[test]
+    fn a_game_that_names_gamepad_buttons_gets_those_alone() {
+        let mut controls = Controls::new(&[&["Space", "Pad0"], &["Pad7"], &["Digit1"]], true);
+        controls.pad_buttons = 1 << 7 | 1 << 2;
+        assert_eq!([0, 1, 2].map(|button| controls.button(button)), [false, true, false]);
+    }
+
+    #[test]
     fn an_analogue_stick_answers_at_once_and_changes_twenty_times_a_second() {
-        let mut controls = Controls::new(&[]);
+        let mut controls = Controls::new(&[], false);
         let mut sticks: Vec<Stick> = (10..70)
             .map(|tick| {
                 controls.set_touch_stick(Vec2::from_angle(tick as f32 * 0.1));

@@ -5,6 +5,8 @@ mod characters;
 mod colour;
 mod connection;
 mod controls;
+#[cfg(feature = "gl")]
+mod gl;
 mod page;
 mod particles;
 mod pen;
@@ -21,6 +23,8 @@ mod warp_cue;
 
 pub use colour::Colour;
 pub use controls::Controls;
+#[cfg(feature = "gl")]
+pub use gl::{Backdrop, Gl, Mesh, Quads, Shader};
 pub use particles::Particles;
 pub use pen::{Paint, Pen};
 pub use scene::Scene;

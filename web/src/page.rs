@@ -12,7 +12,7 @@ use crate::{
 use std::cmp::Reverse;
 use warpback_core::{
     Game, Standing,
-    driver::{Client, Lag, Notice, Request, ticks_per_beat},
+    driver::{Access, Client, Lag, Notice, Request, ticks_per_beat},
 };
 use web_sys::Window;
 
@@ -53,6 +53,7 @@ pub trait AnyPage {
     fn set_net(&mut self, lag: Lag, warp_threshold: f32);
     fn stall_until(&mut self, time: f64);
     fn again(&mut self);
+    fn lock(&mut self, is_locked: bool);
     fn stats(&self) -> Stats;
     fn take_peak_drift(&mut self) -> f32;
     fn scoreboard(&self) -> Vec<Row>;
@@ -71,15 +72,19 @@ pub struct Page<V: View> {
 
 impl<V: View> Page<V> {
     pub fn new(options: StartOptions, window: Window, screen: Screen, listener: Listener, now: f64) -> Self {
-        let StartOptions { url, room, seats, name, spectate, token, lang } = options;
+        let StartOptions { url, room, seats, name, spectate, token, lang, key, parts } = options;
         let seats = seats.map(|seats| seats as u16);
-        let mut client = Client::new(Request { room, seats, name, spectate, token, ..Request::default() });
+        let mut client =
+            Client::new(Request { room, seats, name, spectate, token, key, ..Request::default() });
         let mut connection = Connection::open(url, seats, listener, &mut client, now);
+        if V::Game::LASTS {
+            connection.restore(parts, now);
+        }
         connection.pump(&mut client, now);
         let shell = Shell {
             window,
             screen,
-            controls: Controls::new(V::BUTTONS),
+            controls: Controls::new(V::BUTTONS, V::LOOKS),
             sound: Sound::default(),
             show: Show { lang: Lang::from_code(&lang), ghosts: false, seconds: 0.0, frame_seconds: 0.0 },
             is_focused: false,
@@ -99,6 +104,9 @@ impl<V: View> Page<V> {
         for notice in self.client.take_notices() {
             let news = self.notice(notice);
             self.shell.news.extend(news);
+        }
+        if V::Game::LASTS {
+            self.shell.news.extend(self.connection.save().map(|parts| News::Save { parts }));
         }
         let state = self.connection.state;
         if self.told_state.replace(state) != Some(state) {
@@ -136,6 +144,9 @@ impl<V: View> Page<V> {
                 self.warp_cue.fire(&self.shell.sound);
                 News::Warp { drift }
             }
+            Notice::Access(Access { is_owner, is_locked, new_key }) => {
+                News::Access { owner: is_owner, locked: is_locked, new_key }
+            }
             Notice::Event(event) => {
                 self.view.event(event, &scene?, &self.shell.sound);
                 return None;
@@ -145,7 +156,7 @@ impl<V: View> Page<V> {
 
     fn draw(&mut self) {
         let Some(scene) = scene::<V>(&self.client, self.shell.show) else { return };
-        if let Some(pen) = self.shell.screen.pen(&self.shell.window) {
+        if let Some(pen) = self.shell.screen.pen() {
             self.view.draw(&scene, pen);
             self.warp_cue.draw(pen, scene.frame_seconds());
         }
@@ -168,6 +179,9 @@ impl<V: View> AnyPage for Page<V> {
         sound.next_frame();
         if *is_focused && controls.poll_gamepads(window) {
             self.client.again();
+        }
+        if V::LOOKS {
+            self.view.look(controls.take_turn(show.frame_seconds));
         }
         self.exchange(now);
         let seat = self.client.seat();
@@ -215,6 +229,10 @@ impl<V: View> AnyPage for Page<V> {
         self.client.again();
     }
 
+    fn lock(&mut self, is_locked: bool) {
+        self.client.lock(is_locked);
+    }
+
     fn stats(&self) -> Stats {
         let (picture, tally) = (self.client.picture(), self.client.tally());
         let place =
@@ -230,6 +248,7 @@ impl<V: View> AnyPage for Page<V> {
             desyncs: tally.desyncs,
             down_bytes: self.connection.down_bytes,
             up_bytes: self.connection.up_bytes,
+            loop_hz: self.client.loop_hz(),
         }
     }
 

@@ -52,6 +52,16 @@ impl Pen {
         self.context.set_line_join("round");
     }
 
+    #[cfg(feature = "gl")]
+    pub(crate) fn canvas(&self) -> Option<web_sys::HtmlCanvasElement> {
+        self.context.canvas()
+    }
+
+    #[cfg(feature = "gl")]
+    pub(crate) fn clear(&self) {
+        self.context.clear_rect(0.0, 0.0, self.size.x.into(), self.size.y.into());
+    }
+
     /// The canvas's size in CSS pixels.
     pub fn size(&self) -> Vec2 {
         self.size

@@ -2,7 +2,7 @@
 
 use crate::connection::State;
 use serde::{Deserialize, Serialize};
-use warpback_core::{Seat, math::Vec3};
+use warpback_core::{Part, Seat, math::Vec3};
 use wasm_bindgen::JsValue;
 
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
@@ -18,6 +18,10 @@ pub struct StartOptions {
     pub spectate: bool,
     pub token: Option<String>,
     pub lang: String,
+    pub key: Option<String>,
+    /// Decoded only in a game whose worlds last.
+    #[serde(default, with = "serde_wasm_bindgen::preserve")]
+    pub parts: JsValue,
 }
 
 #[derive(Serialize)]
@@ -28,6 +32,9 @@ pub struct About {
     pub tally_label: &'static str,
     pub buttons: &'static [&'static str],
     pub warp_threshold: f32,
+    pub looks: bool,
+    pub lasts: bool,
+    pub roams: bool,
 }
 
 #[derive(Serialize)]
@@ -61,6 +68,7 @@ pub struct Stats {
     pub desyncs: u32,
     pub down_bytes: f64,
     pub up_bytes: f64,
+    pub loop_hz: u8,
 }
 
 #[derive(Serialize)]
@@ -92,4 +100,6 @@ pub enum News {
     Gameover { score: f64, tally: u32, headline: String, summary: String },
     Playing,
     Warp { drift: f32 },
+    Access { owner: bool, locked: bool, new_key: Option<String> },
+    Save { parts: Vec<Part> },
 }

@@ -3,7 +3,7 @@
 use crate::Pen;
 use warpback_core::math::Vec2;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{HtmlCanvasElement, Window};
+use web_sys::HtmlCanvasElement;
 
 /// Past these, more pixels cost frames and show nothing.
 const MAX_PIXEL_RATIO: f32 = 2.0;
@@ -22,13 +22,12 @@ impl Screen {
     }
 
     /// The pen for this frame, unless the canvas has no area.
-    pub fn pen(&mut self, window: &Window) -> Option<&Pen> {
+    pub fn pen(&mut self) -> Option<&Pen> {
         let size = Vec2::new(self.canvas.client_width() as f32, self.canvas.client_height() as f32);
         if size.min_element() < 1.0 {
             return None;
         }
-        let most = MAX_PIXEL_RATIO.min((MAX_PIXELS / (size.x * size.y)).sqrt());
-        let pixels = (size * most.min(window.device_pixel_ratio() as f32)).round().max(Vec2::ONE);
+        let pixels = pixels_for(size, MAX_PIXELS);
         if (pixels, size) != (self.pixels, self.pen.size()) {
             self.pixels = pixels;
             self.canvas.set_width(pixels.x as u32);
@@ -37,4 +36,10 @@ impl Screen {
         }
         Some(&self.pen)
     }
+}
+
+/// For a box of `size` in CSS pixels.
+pub fn pixels_for(size: Vec2, most: f32) -> Vec2 {
+    let ratio = web_sys::window().map_or(1.0, |window| window.device_pixel_ratio() as f32);
+    (size * ratio.min(MAX_PIXEL_RATIO).min((most / (size.x * size.y)).sqrt())).round().max(Vec2::ONE)
 }

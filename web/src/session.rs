@@ -11,12 +11,16 @@ use std::{
     cell::{Cell, RefCell},
     rc::{Rc, Weak},
 };
-use warpback_core::{Game, driver::Lag, math::Vec2};
+use warpback_core::{
+    Game,
+    driver::{Lag, roams},
+    math::Vec2,
+};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, Performance, Window};
 
 /// The most delay or stall that can be asked for, which bounds what the simulated link holds.
-const MAX_LAG_MS: f64 = 3000.0;
+const MAX_LAG_MS: f64 = 5000.0;
 /// A hidden tab gets no frames, but must still win its seat back after a lost connection.
 const RETRY_TIMER_MS: i32 = 1000;
 
@@ -64,6 +68,9 @@ pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
         tally_label: text.tally,
         buttons: text.buttons,
         warp_threshold: V::Game::WARP_THRESHOLD,
+        looks: V::LOOKS,
+        lasts: V::Game::LASTS,
+        roams: roams::<V::Game>(),
     })
 }
 
@@ -147,6 +154,18 @@ impl Session {
 
     pub fn pointer(&self, x: f32, y: f32, down: bool) {
         self.0.with(|page| page.shell().controls.set_pointer(Vec2::new(x, y), down));
+    }
+
+    pub fn look(&self, right: f32, down: f32) {
+        self.0.with(|page| page.shell().controls.add_turn(Vec2::new(right, down)));
+    }
+
+    pub fn tap(&self, x: f32, y: f32) {
+        self.0.with(|page| page.shell().controls.set_tap(Vec2::new(x, y)));
+    }
+
+    pub fn lock(&self, is_locked: bool) {
+        self.0.with(|page| page.lock(is_locked));
     }
 
     pub fn set_focused(&self, focused: bool) {

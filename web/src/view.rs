@@ -1,22 +1,30 @@
 //! What a game must offer the page.
 
 use crate::{Colour, Controls, Pen, Scene, Sound};
-use warpback_core::{Game, Seat, Standing};
+use warpback_core::{Game, Seat, Standing, math::Vec2};
 
 /// How a game looks, sounds and is controlled. Its own fields are for show alone, such as a camera.
 pub trait View: Default + 'static {
     /// The rules.
     type Game: Game;
 
-    /// For each button, its keys as `KeyboardEvent.code` names them. At most 8.
-    /// The arrows and WASD are always the stick.
+    /// For each button, its keys as `KeyboardEvent.code` names them. At most 16.
+    /// The arrows and WASD are always the stick. A gamepad's buttons go by their numbers, unless some are named
+    /// here as `Pad0` to `Pad15`. A view that [looks](Self::LOOKS) also has `Mouse0`, `Mouse2`, `WheelUp` and `WheelDown`.
     const BUTTONS: &'static [&'static [&'static str]] = &[];
+
+    /// The game is seen through the player's eyes: a click locks the mouse, and [`look`](Self::look) is called.
+    const LOOKS: bool = false;
 
     /// The words that the page shows round the game.
     fn text(lang: Lang) -> Text;
 
     /// Turns the controls into the input for one tick of `seat`.
     fn input(&mut self, controls: &Controls, game: &Self::Game, seat: Seat) -> <Self::Game as Game>::Input;
+
+    /// Turns the view by these radians, rightwards and downwards, before a frame's ticks. They come from the
+    /// mouse, a drag on the right half of a touch screen, a gamepad's right stick, or I, J, K and L.
+    fn look(&mut self, _turn: Vec2) {}
 
     /// Paints the whole canvas, once a frame.
     fn draw(&mut self, scene: &Scene<Self::Game>, pen: &Pen);

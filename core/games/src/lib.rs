@@ -4,3 +4,5 @@
 pub mod snake;
 #[cfg(feature = "sumo")]
 pub mod sumo;
+#[cfg(feature = "voxel")]
+pub mod voxel;

@@ -32,6 +32,7 @@ pub struct Clock {
     /// The page's place on the room's timeline.
     room_ms: Option<f64>,
     slow_frame_ms: f64,
+    pub loop_hz: u8,
 }
 
 impl Clock {
@@ -40,6 +41,7 @@ impl Clock {
         if self.samples.len() == ECHOES_KEPT {
             self.samples.pop_front();
         }
+        self.loop_hz = echo.loop_hz;
         let lead_ms = echo.arrived_ms as f64 - (now.floor() - age);
         self.samples.push_back(Sample { lead_ms, rtt_ms: (age - f64::from(echo.held_ms)).max(0.0) });
     }

@@ -60,6 +60,12 @@ impl Drift {
         }
     }
 
+    /// Takes a drift that the room has measured.
+    pub fn count(&mut self, drift: f32) {
+        (self.tally.drift, self.tally.peak_drift) = (drift, self.tally.peak_drift.max(drift));
+        self.tally.own_errors.extend(self.keeps_samples.then_some(drift));
+    }
+
     /// Checks a confirmed tick. Returns the drift if it is a warp.
     pub fn confirm<G: Game>(&mut self, world: &World<G>, own: Option<Seat>) -> Option<f32> {
         self.tally.drift = 0.0;

@@ -9,6 +9,7 @@ mod notice;
 mod own_inputs;
 mod prediction;
 mod receive;
+mod roaming;
 mod skimmer;
 
 pub use drift::Tally;
@@ -18,7 +19,7 @@ pub use skimmer::Skimmer;
 
 use crate::{
     Game, Seat,
-    replication::{Events, ReplicaOf},
+    replication::{Events, ReplicaOf, roams},
     wire::{Greeting, MAX_UP_BYTES, Person, Request, Up, encode, stamp},
     world::{World, tick_ms, ticks_per_beat},
 };
@@ -27,6 +28,7 @@ use drift::Drift;
 use effects::Effects;
 use notice::Ledger;
 use own_inputs::OwnInputs;
+use roaming::Roaming;
 
 /// Under half a second, so that two reports a second survive a slow frame.
 const HEARTBEAT_MS: f64 = 450.0;
@@ -39,7 +41,7 @@ const MAX_SAMPLES_A_FRAME: u32 = 3;
 /// However wrong the clock, the page's tick stays within this of the confirmed one.
 const MAX_LEAD_SECONDS: u32 = 10;
 /// Keeps a greeting or a chat line within [`MAX_UP_BYTES`]. The room cuts much shorter.
-const MAX_FIELD_BYTES: usize = MAX_UP_BYTES / 3 - 16;
+const MAX_FIELD_BYTES: usize = MAX_UP_BYTES / 4 - 16;
 
 /// One page's view of one room.
 pub struct Client<G: Game> {
@@ -50,6 +52,7 @@ pub struct Client<G: Game> {
     replica: Option<ReplicaOf<G>>,
     clock: Clock,
     inputs: OwnInputs<G>,
+    roaming: Roaming<G>,
     drift: Drift,
     effects: Effects,
     ledger: Ledger,
@@ -68,7 +71,9 @@ impl<G: Game> Client<G> {
     /// A client that has not connected yet.
     pub fn new(mut request: Request) -> Self {
         for text in
-            [Some(&mut request.name), request.room.as_mut(), request.token.as_mut()].into_iter().flatten()
+            [Some(&mut request.name), request.room.as_mut(), request.token.as_mut(), request.key.as_mut()]
+                .into_iter()
+                .flatten()
         {
             text.truncate(text.floor_char_boundary(MAX_FIELD_BYTES));
         }
@@ -79,6 +84,7 @@ impl<G: Game> Client<G> {
             replica: None,
             clock: Clock::default(),
             inputs: OwnInputs::default(),
+            roaming: Roaming::default(),
             drift: Drift::new(G::WARP_THRESHOLD),
             effects: Effects::default(),
             ledger: Ledger::default(),
@@ -114,8 +120,25 @@ impl<G: Game> Client<G> {
         let (Some(time), Some(picture), false) = (time, &mut self.picture, self.is_hidden) else { return };
         let confirmed = picture.confirmed.tick;
         let tick = (time as u32).clamp(confirmed, confirmed + MAX_LEAD_SECONDS * G::TICK_HZ);
+        if roams::<G>() {
+            self.roam(tick, now, controls);
+        } else {
+            self.predict(tick, (now, frame_ms), controls);
+        }
+        if let Some(picture) = &mut self.picture {
+            picture.fraction = (time - f64::from(picture.predicted.tick)).clamp(0.0, 1.0) as f32;
+        }
+    }
 
-        let sampled_before = self.inputs.sampled;
+    /// Guesses on to `tick`, from the confirmed world if that has moved, and sends the inputs.
+    fn predict(
+        &mut self,
+        tick: u32,
+        (now, frame_ms): (f64, f64),
+        controls: &mut dyn FnMut(&G, u32) -> G::Input,
+    ) {
+        let Some(picture) = &mut self.picture else { return };
+        let (confirmed, sampled_before) = (picture.confirmed.tick, self.inputs.sampled);
         if tick < sampled_before {
             self.inputs.rewind(tick);
             self.is_stale = true;
@@ -139,7 +162,6 @@ impl<G: Game> Client<G> {
             picture.snap(seat);
         }
         picture.run(until, (self.seat, &self.inputs), &mut guessed);
-        picture.fraction = (time - f64::from(until)).clamp(0.0, 1.0) as f32;
 
         let beat = ticks_per_beat::<G>();
         let beat_has_ended = tick / beat != sampled_before / beat;
@@ -169,6 +191,16 @@ impl<G: Game> Client<G> {
         if let Some(command) = G::again().filter(|_| self.ledger.is_finished()) {
             self.send(&Up::Command(command));
         }
+    }
+
+    /// Makes the world read-only for others, or opens it again, if we own it.
+    pub fn lock(&mut self, is_locked: bool) {
+        self.send(&Up::Lock(is_locked));
+    }
+
+    /// The ticks that the room says it ran in its last second; 0 until it has said.
+    pub fn loop_hz(&self) -> u8 {
+        self.clock.loop_hz
     }
 
     /// True when the room has been silent for so long that the connection must be dead.
@@ -244,6 +276,7 @@ impl<G: Game> Client<G> {
     fn restart(&mut self, now: f64) {
         (self.replica, self.clock, self.inputs, self.effects) = Default::default();
         self.drift.forget();
+        self.roaming.epoch = None;
         self.heard_at = now;
     }
 }

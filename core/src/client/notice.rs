@@ -1,6 +1,9 @@
 //! What a client tells its driver, and the bookkeeping that notices it.
 
-use crate::{Game, Seat, Standing, wire::Person};
+use crate::{
+    Game, Seat, Standing,
+    wire::{Access, Person},
+};
 
 /// Something that happened.
 #[allow(missing_docs, reason = "the fields are named for what they hold")]
@@ -23,6 +26,8 @@ pub enum Notice<G: Game> {
     Playing,
     /// We drifted this far, past the threshold.
     Warp(f32),
+    /// What we may do in this world, at each welcome and each change.
+    Access(Access),
     /// From the rules.
     Event(G::Event),
 }

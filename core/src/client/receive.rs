@@ -3,7 +3,7 @@
 use super::{Client, Notice, Picture};
 use crate::{
     Game,
-    replication::{Desync, Replica, ReplicaOf},
+    replication::{Desync, Replica, ReplicaOf, roams},
     wire::{Down, Person, Up, encode, stamp, take},
     world::ticks_per_beat,
 };
@@ -39,6 +39,10 @@ impl<G: Game> Client<G> {
                 Down::Seated(person) => self.ledger.seat(person, &mut self.notices),
                 Down::Left(seat) => self.ledger.unseat(|person| person.seat == seat, &mut self.notices),
                 Down::Chat { name, seat, text } => self.notices.push(Notice::Chat { name, seat, text }),
+                Down::Access(access) => {
+                    self.request.key = access.new_key.clone().or(self.request.key.take());
+                    self.notices.push(Notice::Access(access));
+                }
                 Down::ChatLimited => self.notices.push(Notice::ChatLimited),
             }
         }
@@ -67,6 +71,7 @@ impl<G: Game> Client<G> {
             picture => {
                 *picture = Some(Picture::new(world));
                 self.drift.forget();
+                self.roaming.epoch = None;
             }
         }
         (self.replica, self.is_stale) = (Some(replica), true);
@@ -88,6 +93,10 @@ impl<G: Game> Client<G> {
                 self.notices.push(Notice::Warp(drift));
             }
             self.effects.sift::<G>(events, world.tick, true, |event| self.notices.push(Notice::Event(event)));
-        })
+        })?;
+        if roams::<G>() {
+            self.count_ghosts_drift();
+        }
+        Ok(())
     }
 }

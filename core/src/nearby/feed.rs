@@ -11,6 +11,8 @@ use std::ops::Range;
 
 const INDEX_CELLS_A_SIDE: f32 = 32.0;
 const LINGER_MARGINS: f32 = 1.5;
+/// Once a beat has this much of new things for a page, the further ones wait for the next.
+const MAX_ENTERING_BYTES: usize = 16 * 1024;
 
 /// What this beat has encoded of one thing, as ranges of the feed's bytes.
 #[derive(Default)]
@@ -30,8 +32,8 @@ pub struct NearbyFeed {
     /// Each thing's discs, with their radii.
     index: Option<Grid<(Thing, f32)>>,
     largest_radius: f32,
-    /// One viewer's things in order of id, and whether each is close enough to be sent if it is new.
-    around: Vec<(Thing, bool)>,
+    /// One viewer's things in order of id, and the distance to each that is close enough to be sent if it is new.
+    around: Vec<(Thing, Option<u32>)>,
 }
 
 impl<G: Things> Feed<G> for NearbyFeed {
@@ -49,7 +51,7 @@ impl<G: Things> Feed<G> for NearbyFeed {
 
     fn record(&mut self, _: &World<G>, _: &Change<G>) {}
 
-    fn stepped(&mut self, world: &World<G>) {
+    fn stepped(&mut self, world: &mut World<G>) {
         let tick_in_beat = (world.tick - 1) % ticks_per_beat::<G>();
         for (thing, note) in world.game.notes() {
             let bytes = self.share(note);
@@ -105,7 +107,8 @@ impl<G: Things> Feed<G> for NearbyFeed {
         let mut ids = Vec::new();
         world.game.cover(|thing, _, _| ids.push(thing.id));
         ids.dedup();
-        ids.into_iter().map(|id| checksum(&encode(&world.game.whole(id)))).fold(world.tick, u32::wrapping_add)
+        let sum = |id| world.game.digest(id).unwrap_or_else(|| checksum(&encode(&world.game.whole(id))));
+        ids.into_iter().map(sum).fold(world.tick, u32::wrapping_add)
     }
 }
 
@@ -126,14 +129,23 @@ impl NearbyFeed {
                 known.remove(place);
             }
         }
-        for next in 0..self.around.len() {
-            if let (thing, true) = self.around[next]
-                && let Err(place) = known.binary_search_by_key(&thing.id, |thing| thing.id)
+        let mut nearest_first: Vec<(u32, Thing)> = Vec::new();
+        for &(thing, distance) in &self.around {
+            if let Some(distance) = distance
+                && known.binary_search_by_key(&thing.id, |thing| thing.id).is_err()
+            {
+                let place = nearest_first.partition_point(|(other, _)| *other <= distance);
+                nearest_first.insert(place, (distance, thing));
+            }
+        }
+        let full = out.len() + MAX_ENTERING_BYTES;
+        for (_, thing) in nearest_first {
+            if out.len() < full
                 && let Some(whole) = self.whole(game, thing.id)
             {
                 append(out, &(ENTER, thing.id));
                 out.extend_from_slice(&self.bytes[whole]);
-                known.insert(place, thing);
+                known.insert(known.partition_point(|other| other.id < thing.id), thing);
             }
         }
     }
@@ -148,9 +160,11 @@ impl NearbyFeed {
             if distance <= linger {
                 let place = around.partition_point(|(other, _)| other.id < thing.id);
                 if around.get(place).is_none_or(|(other, _)| other.id != thing.id) {
-                    around.insert(place, (thing, false));
+                    around.insert(place, (thing, None));
                 }
-                around[place].1 |= distance <= sight + margin;
+                if distance <= sight + margin {
+                    around[place].1 = Some((distance + radius) as u32);
+                }
             }
         });
     }
@@ -178,6 +192,9 @@ impl NearbyFeed {
     }
 
     fn checksum_of<G: Things>(&mut self, game: &G, id: u16) -> u32 {
+        if let Some(digest) = game.digest(id) {
+            return digest;
+        }
         let whole = self.whole(game, id).unwrap_or_default();
         *self.records[usize::from(id)].checksum.get_or_insert_with(|| checksum(&self.bytes[whole]))
     }

@@ -15,6 +15,8 @@
 mod feed;
 mod replica;
 
+pub(crate) use {feed::NearbyFeed, replica::Known};
+
 use crate::{Game, Replication, Seat, Tick, math::Vec2, replication::Sealed};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -83,6 +85,10 @@ pub trait Things: Game {
     fn personal(&self, seat: Seat) -> Self::Personal;
     /// On both sides; `None` if there is no such thing.
     fn whole(&self, id: u16) -> Option<Self::Whole>;
+    /// On both sides: a checksum that a large thing keeps of itself, to spare encoding it once a second.
+    fn digest(&self, _id: u16) -> Option<u32> {
+        None
+    }
 
     /// In a page: a world with nothing in it.
     fn unseen() -> Self;

@@ -68,7 +68,8 @@ impl Known {
                 OVERVIEW => {
                     let (overview, personal, sum): (_, Option<_>, [u8; 4]) = take(&mut bytes)?;
                     game.survey(overview, self.seat.zip(personal));
-                    let sums = self.ids.iter().filter_map(|id| Some(checksum(&encode(&game.whole(*id)?))));
+                    let sum_of = |id| game.digest(id).or_else(|| Some(checksum(&encode(&game.whole(id)?))));
+                    let sums = self.ids.iter().copied().filter_map(sum_of);
                     if sums.fold(0, u32::wrapping_add) != u32::from_le_bytes(sum) {
                         return Err(Desync);
                     }

@@ -95,19 +95,19 @@ impl<G: Game> Member<G> {
     pub fn flush(
         &mut self,
         (world, feed, seating): (&World<G>, &mut FeedOf<G>, &Seating<G>),
-        room_ms: f64,
+        (room_ms, loop_hz): (f64, u8),
         send: &mut dyn FnMut(MemberId, &[u8]),
     ) {
         match self.flow {
             Flow::NeedsSnapshot if self.snapshots.spend(SNAPSHOTS, room_ms) => {
-                self.echo(room_ms);
+                self.echo(room_ms, loop_hz);
                 append(&mut self.outbox, &Down::Snapshot { tick: world.tick, people: seating.people() });
                 feed.write_snapshot(world, self.seat, &mut self.viewer, &mut self.outbox);
                 (self.flow, self.confirmed) = (Flow::Following, world.tick);
             }
             Flow::Following => {
                 if room_ms - self.echoed_at >= ECHO_INTERVAL_MS {
-                    self.echo(room_ms);
+                    self.echo(room_ms, loop_hz);
                 }
                 append(&mut self.outbox, &Down::Batch { tick_low_byte: world.tick as u8 });
                 feed.write_batch(world, self.seat, &mut self.viewer, &mut self.outbox);
@@ -124,9 +124,9 @@ impl<G: Game> Member<G> {
         }
     }
 
-    fn echo(&mut self, room_ms: f64) {
+    fn echo(&mut self, room_ms: f64, loop_hz: u8) {
         let Some((stamp, arrived)) = self.slowest.take() else { return };
-        let echo = Echo { stamp, arrived_ms: arrived as u64, held_ms: (room_ms - arrived) as u16 };
+        let echo = Echo { stamp, arrived_ms: arrived as u64, held_ms: (room_ms - arrived) as u16, loop_hz };
         append(&mut self.outbox, &Down::Clock(echo));
         self.echoed_at = room_ms;
     }

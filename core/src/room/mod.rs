@@ -5,12 +5,13 @@
 
 mod allowance;
 mod inputs;
+mod keeping;
 mod member;
 mod seating;
 
 use crate::{
     Game, Setup, Standing,
-    replication::{Events, Feed, FeedOf},
+    replication::{Events, Feed, FeedOf, roams},
     text::{CHAT_LENGTH, Cleaner},
     wire::{Down, Fault, MAX_UP_BYTES, Refusal, Request, Up, encode, whole},
     world::{Change, World, tick_ms, ticks_per_beat},
@@ -77,6 +78,8 @@ pub struct RoomNews {
     pub desyncs: u64,
     /// Bots are never here.
     pub finishes: Vec<Finish>,
+    /// An owner has made the world read-only, or opened it.
+    pub lock: Option<bool>,
 }
 
 /// One running game.
@@ -97,6 +100,9 @@ pub struct Room<G: Game> {
     tick_spacing_ms: f64,
     events: Events<G>,
     news: RoomNews,
+    is_locked: bool,
+    /// The time and tick at which the loop's rate was last measured, and that rate.
+    pace: (f64, u32, Option<f64>),
 }
 
 impl<G: Game> Room<G> {
@@ -115,6 +121,8 @@ impl<G: Game> Room<G> {
             tick_spacing_ms: 0.0,
             events: Vec::new(),
             news: RoomNews::default(),
+            is_locked: false,
+            pace: (now, 0, None),
         }
     }
 
@@ -140,6 +148,11 @@ impl<G: Game> Room<G> {
             seats: self.world.inputs.len(),
             spectators: self.members.iter().filter(|member| member.seat.is_none()).count(),
         }
+    }
+
+    /// The ticks of the last second, which are fewer than the game's when the room is overloaded.
+    pub fn loop_hz(&self) -> Option<f64> {
+        self.pace.2
     }
 
     /// When [`advance`](Self::advance) next has work.
@@ -182,7 +195,11 @@ impl<G: Game> Room<G> {
         let (room, name) = (self.name.clone(), member.name.clone());
         member.tell(&encode(&Down::Welcome { room, name, seat: member.seat, token }));
         member.resync(request.stamp, now - self.epoch);
-        self.members.insert(self.members.partition_point(|other| other.id < id), member);
+        let index = self.members.partition_point(|other| other.id < id);
+        self.members.insert(index, member);
+        if G::LASTS {
+            self.grant_access(index, None);
+        }
         Ok(replaced)
     }
 
@@ -209,9 +226,19 @@ impl<G: Game> Room<G> {
         }
         let sitter = self.seating.get_mut(member.seat);
         match whole::<Up<G>>(bytes)? {
+            Up::Trail { stamp, confirmed, reports } => {
+                member.report(stamp, confirmed, now - self.epoch);
+                if let Some(seat) = member.seat {
+                    self.feed.hear(seat, reports, self.world.tick);
+                }
+            }
+            Up::Lock(is_locked) if G::LASTS && member.commands.spend(COMMANDS, now) => {
+                self.lock(index, is_locked)
+            }
+            Up::Lock(_) => {}
             Up::Report { stamp, confirmed, inputs } => {
                 member.report(stamp, confirmed, now - self.epoch);
-                let Some(sitter) = sitter else { return Ok(()) };
+                let Some(sitter) = sitter.filter(|_| !roams::<G>()) else { return Ok(()) };
                 sitter.heard_at = now;
                 for (after, input) in inputs {
                     sitter.inputs.push(confirmed.saturating_add(after.into()), input, self.world.tick);
@@ -236,7 +263,7 @@ impl<G: Game> Room<G> {
     /// Runs every beat that is due, and hands each outgoing message to `send`.
     pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
         self.let_lost_time_go(now);
-        let beat = ticks_per_beat::<G>();
+        let (beat, before) = (ticks_per_beat::<G>(), self.world.tick);
         while self.next_beat() + f64::from(self.world.tick % beat) * self.tick_spacing_ms <= now {
             if self.world.tick.is_multiple_of(beat) {
                 self.begin_beat(now);
@@ -245,6 +272,10 @@ impl<G: Game> Room<G> {
             if self.world.tick.is_multiple_of(beat) {
                 self.end_beat(now, send);
             }
+        }
+        let (since, ticks) = (now - self.pace.0, self.world.tick - self.pace.1);
+        if since >= 1000.0 && self.world.tick > before {
+            self.pace = (now, self.world.tick, Some(f64::from(ticks) * 1000.0 / since));
         }
     }
 
@@ -284,8 +315,9 @@ impl<G: Game> Room<G> {
     fn end_beat(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
         self.feed.finish(&self.world);
         self.score(false);
+        let clock = (now - self.epoch, self.loop_hz().unwrap_or(0.0).round() as u8);
         for member in &mut self.members {
-            member.flush((&self.world, &mut self.feed, &self.seating), now - self.epoch, send);
+            member.flush((&self.world, &mut self.feed, &self.seating), clock, send);
         }
     }
 
@@ -301,7 +333,7 @@ impl<G: Game> Room<G> {
             self.world.apply(&change);
         }
         self.world.step(&mut self.events);
-        self.feed.stepped(&self.world);
+        self.feed.stepped(&mut self.world);
         self.events.clear();
     }
 

@@ -22,6 +22,7 @@ pub struct Sitter<G: Game> {
     /// Their present go has been handed in for ranking.
     pub is_scored: bool,
     is_ranked: bool,
+    pub is_owner: bool,
 }
 
 impl<G: Game> Sitter<G> {
@@ -89,6 +90,7 @@ impl<G: Game> Seating<G> {
             away_since: None,
             is_scored: false,
             is_ranked,
+            is_owner: false,
         });
         Some(Seat(seat))
     }

@@ -14,6 +14,9 @@ const MAX_SECONDS: u32 = 3600;
 const MAX_LAG_MS: u32 = 2000;
 /// How long a scripted player takes, at most, to press "again".
 const AGAIN_MS: u32 = 1000;
+const STALL_EVERY_SECONDS: u32 = 15;
+/// A page gives a connection up after 5 seconds.
+const MAX_STALL_MS: u32 = 4000;
 
 /// The conditions of a match. Start from `Sim::default()` and set fields.
 #[derive(Clone, Debug)]
@@ -25,6 +28,8 @@ pub struct Sim {
     pub rtt_ms: u32,
     /// Each message, in each direction, is late by a further 0 to this much.
     pub jitter_ms: u32,
+    /// Each link stops, both ways, for this long every 15 seconds.
+    pub stall_ms: u32,
     /// Simulated time.
     pub seconds: u32,
     /// Decides everything else.
@@ -35,7 +40,7 @@ pub struct Sim {
 
 impl Default for Sim {
     fn default() -> Self {
-        Self { players: 8, rtt_ms: 150, jitter_ms: 30, seconds: 60, seed: 1, controls: None }
+        Self { players: 8, rtt_ms: 150, jitter_ms: 30, stall_ms: 0, seconds: 60, seed: 1, controls: None }
     }
 }
 
@@ -82,9 +87,13 @@ impl Sim {
     pub fn run<G: Scripted>(&self, mut progress: impl FnMut()) -> Result<SimReport, SimError> {
         let mut stepper = self.stepper::<G>()?;
         let mut game_overs = 0;
-        for _ in 0..self.seconds {
+        for second in 0..self.seconds {
             stepper.run(AGAIN_MS);
-            for peer in &mut stepper.peers {
+            for (peer, number) in stepper.peers.iter_mut().zip(1..) {
+                if self.stall_ms > 0 && (second + number).is_multiple_of(STALL_EVERY_SECONDS) {
+                    peer.up.stall_until(stepper.now + f64::from(self.stall_ms));
+                    peer.down.stall_until(stepper.now + f64::from(self.stall_ms));
+                }
                 let is_game_over = |notice: &_| matches!(notice, crate::client::Notice::GameOver(_));
                 game_overs += peer.notices.drain(..).filter(is_game_over).count() as u32;
                 peer.client.again();
@@ -123,6 +132,7 @@ impl Sim {
             ("seconds", self.seconds, 1, MAX_SECONDS),
             ("rtt", self.rtt_ms, 0, MAX_LAG_MS),
             ("jitter", self.jitter_ms, 0, MAX_LAG_MS),
+            ("stall", self.stall_ms, 0, MAX_STALL_MS),
         ] {
             if !(least..=most).contains(&value) {
                 return Err(SimError(format!(

@@ -6,6 +6,7 @@ mod load;
 mod report;
 mod serve;
 mod sim;
+mod worlds;
 
 use clap::{Parser, Subcommand, error::ErrorKind};
 use std::process::ExitCode;
@@ -30,6 +31,8 @@ enum Command {
     Sim(sim::SimCommand),
     /// Measure a running relay with scripted players on real sockets
     Load(load::Load),
+    /// List, export, import and delete the stored worlds
+    Worlds(worlds::Worlds),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Command::Export(export) => export.run(),
         Command::Sim(sim) => games::run(&sim.game, &sim),
         Command::Load(load) => games::run(&load.game, &load),
+        Command::Worlds(worlds) => worlds.run(),
     };
     outcome.map_or_else(
         |error| {

@@ -6,7 +6,7 @@ use std::io::Write;
 #[derive(clap::Args)]
 pub struct Format {
     /// Print one JSON object instead of a readable report
-    #[arg(long)]
+    #[arg(long, global = true)]
     json: bool,
 }
 

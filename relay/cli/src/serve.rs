@@ -4,13 +4,15 @@ use crate::{games, report::Format};
 use std::{io::IsTerminal, path::PathBuf};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
+pub const DATA: &str = "warpback-data";
+
 #[derive(clap::Args)]
 pub struct Serve {
     /// Where to listen; 0.0.0.0:8080 lets other machines in
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
-    /// The folder that holds the rankings; it is made if it is missing
-    #[arg(long, value_name = "DIR", default_value = "warpback-data")]
+    /// The folder that holds rankings and worlds; it is made if it is missing
+    #[arg(long, value_name = "DIR", default_value = DATA)]
     data: PathBuf,
     #[command(flatten)]
     format: Format,

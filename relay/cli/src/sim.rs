@@ -19,6 +19,9 @@ pub struct SimCommand {
     /// Each message, in each direction, is late by a further 0 to this much
     #[arg(long, value_name = "MS", default_value_t = Sim::default().jitter_ms)]
     jitter: u32,
+    /// Each link stops for this long every 15 seconds
+    #[arg(long, value_name = "MS", default_value_t = Sim::default().stall_ms)]
+    stall: u32,
     /// Simulated time
     #[arg(long, value_name = "S", default_value_t = Sim::default().seconds)]
     seconds: u32,
@@ -44,7 +47,7 @@ impl GameCommand for SimCommand {
     fn run<G: Scripted>(&self) -> anyhow::Result<()> {
         let mut sim = Sim::default();
         (sim.players, sim.seconds, sim.seed) = (self.players, self.seconds, self.seed);
-        (sim.rtt_ms, sim.jitter_ms) = (self.rtt, self.jitter);
+        (sim.rtt_ms, sim.jitter_ms, sim.stall_ms) = (self.rtt, self.jitter, self.stall);
         sim.controls = match self.controls {
             Hands::Keys => Some(Controls::Keys),
             Hands::Sticks => Some(Controls::Stick),
@@ -53,9 +56,9 @@ impl GameCommand for SimCommand {
         let progress = report::progress(self.seconds);
         let found = sim.run::<G>(move || progress.inc(1))?;
 
-        let Self { players, seconds, rtt, jitter, seed, .. } = self;
+        let Self { players, seconds, rtt, jitter, stall, seed, .. } = self;
         let title = format!(
-            "{}: {players} players for {seconds} s, round trip {rtt} ms, jitter {jitter} ms, seed {seed}",
+            "{}: {players} players for {seconds} s, round trip {rtt} ms, jitter {jitter} ms, stalls of {stall} ms, seed {seed}",
             G::NAME
         );
         let rows = [

@@ -1,12 +1,14 @@
 //! A long match in a full room, where scripted people come and go among bots.
 
 use warpback_core::{
-    Controls, Dice, Game, Player, Scripted, Seat, Setup,
+    Controls, Dice, Game, Ghosts, Player, Scripted, Seat, Setup, Sim,
     driver::{Change, World},
+    math::IVec3,
 };
 use warpback_games::{
     snake::{self, Arena},
     sumo::{self, Sumo},
+    voxel::{self, Voxel},
 };
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -16,6 +18,8 @@ pub fn play(game: &str, ticks: u32) -> Vec<u32> {
     match game {
         Sumo::NAME => play_as::<Sumo>(ticks, |event| matches!(event, sumo::Event::Hit(..))).to_vec(),
         Arena::NAME => play_as::<Arena>(ticks, |event| matches!(event, snake::Event::Died(_))).to_vec(),
+        Voxel::NAME => play_as::<Voxel>(ticks, |_| false).to_vec(),
+        "voxel-pages" => walk_with_pages(ticks).to_vec(),
         _ => Vec::new(),
     }
 }
@@ -46,4 +50,27 @@ fn play_as<G: Scripted>(ticks: u32, is_hit: fn(&G::Event) -> bool) -> [u32; 4] {
         hits += events.drain(..).filter(|emitted| is_hit(&emitted.event)).count() as u32;
     }
     [world.checksum(), joins, leaves, hits]
+}
+
+/// People move only by their pages' reports, so this runs pages too. Returns a hash of every body, in page and
+/// room, on every beat, and then of every block; how many bodies that was; and the edits.
+fn walk_with_pages(ticks: u32) -> [u32; 3] {
+    let mut stepper = Sim::default().stepper::<Voxel>().expect("the default is in range");
+    let (mut sum, mut bodies) = (0, 0);
+    for _ in 0..ticks / 3 {
+        stepper.run(50);
+        for (peer, seat) in stepper.peers.iter_mut().zip((0..).map(Seat)) {
+            let own = peer.client.picture().and_then(|picture| picture.predicted.game.body(seat));
+            for body in own.into_iter().chain(stepper.room.world().game.body(seat)) {
+                (sum, bodies) = (voxel::hash(sum, body.at), bodies + 1);
+            }
+            peer.notices.clear();
+            peer.client.again();
+        }
+    }
+    let world = stepper.room.world();
+    let blocks = (0..voxel::CHUNKS).filter_map(|chunk| world.game.land.cells(chunk)).flatten();
+    let sum = blocks.fold(sum ^ world.checksum(), |sum, block| voxel::hash(sum, IVec3::X * *block as i32));
+    let edits = world.seats().filter_map(|seat| world.game.standing(seat)).map(|standing| standing.tally);
+    [sum, bodies, edits.sum()]
 }

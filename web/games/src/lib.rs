@@ -4,8 +4,12 @@
 pub mod snake;
 #[cfg(feature = "sumo")]
 pub mod sumo;
+#[cfg(feature = "voxel")]
+pub mod voxel;
 
 #[cfg(feature = "sumo")]
 warpback_web::export!(sumo::SumoView);
 #[cfg(all(feature = "snake", not(feature = "sumo")))]
 warpback_web::export!(snake::SnakeView);
+#[cfg(all(feature = "voxel", not(any(feature = "sumo", feature = "snake"))))]
+warpback_web::export!(voxel::VoxelView);

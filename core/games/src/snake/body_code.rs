@@ -62,8 +62,8 @@ impl From<Body> for Vec<u8> {
         let (mut out, mut spread) = (Bits::default(), Spread::new());
         out.put(points.len() as u32, COUNT_BITS);
         for (index, point) in points.iter().enumerate() {
-            for axis in 0..2 {
-                let signed = point[axis].wrapping_sub(expected(&points[..index], axis));
+            for (axis, place) in point.iter().enumerate() {
+                let signed = place.wrapping_sub(expected(&points[..index], axis));
                 let distance = (signed << 1 ^ signed >> 31) as u32;
                 let high = (distance >> spread.low_bits(index)).min(ESCAPE);
                 out.put(1 << high, high + 1);

@@ -96,6 +96,8 @@ pub async fn play<G: Scripted>(
         crowd,
         client: Client::new(Request {
             name: format!("Load {}", number + 1),
+            // They dig, so they keep out of the public world.
+            room: G::LASTS.then(|| format!("load-{}", 1 + number / u32::from(G::SEATS.most()))),
             unranked: true,
             ..Request::default()
         }),

@@ -5,7 +5,7 @@ use super::{
     *,
 };
 
-fn metric(relay: &Relay, name: &str) -> f64 {
+pub fn metric(relay: &Relay, name: &str) -> f64 {
     let text = relay.get("/metrics").1;
     let value = text.lines().find_map(|line| line.strip_prefix(&format!("warpback_{name} ")));
     value.map_or(f64::NAN, |value| value.parse().unwrap())
@@ -15,12 +15,13 @@ fn metric(relay: &Relay, name: &str) -> f64 {
 fn load_plays_every_game_and_the_metrics_count_it() {
     let data = tempfile::tempdir().unwrap();
     let mut relay = Relay::start_with(&["--data", data.path().to_str().unwrap()]);
-    for (game, rooms) in [("sumo", 3.0), ("snake", 1.0)] {
+    for (game, rooms) in [("sumo", 3.0), ("snake", 1.0), ("voxel", 1.0)] {
         let url = format!("http://{}/", relay.address);
         let report = json_of(&["load", &url, game, "--clients", "20", "--seconds", "2", "--verify", "5"]);
         let counts =
             ["connected", "dropped", "verifying", "desyncs"].map(|key| report[key].as_u64().unwrap());
-        assert_eq!(counts, [20, 0, 5, 0], "{report}");
+        // A ghost's page cannot walk without the land, so in voxel every client decodes.
+        assert_eq!(counts, [20, 0, if game == "voxel" { 20 } else { 5 }, 0], "{report}");
         for key in ["tick_hz", "down_bytes_per_client_s", "up_bytes_per_client_s"] {
             assert!(report[key].as_f64().unwrap() > 0.0, "{report}");
         }

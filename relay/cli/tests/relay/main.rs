@@ -5,6 +5,7 @@ mod load;
 mod rankings;
 mod rooms;
 mod sockets;
+mod worlds;
 
 use serde_json::Value;
 use std::{
@@ -119,20 +120,24 @@ impl<G: Game> Visitor<G> {
         }
     }
 
+    /// Reads one message and plays one frame.
+    fn turn(&mut self, hands: &mut dyn FnMut(&G) -> G::Input) -> Vec<Notice<G>> {
+        assert!(self.started.elapsed() < 3 * PATIENCE, "what the test waits for never came");
+        let message = self.socket.read().unwrap();
+        assert!(!message.is_close(), "{message:?}");
+        let now = self.started.elapsed().as_secs_f64() * 1000.0;
+        if let Message::Binary(bytes) = message {
+            self.client.receive(&bytes, now);
+        }
+        self.client.frame(now, &mut |game, _| hands(game));
+        self.flush();
+        self.client.take_notices()
+    }
+
     /// Plays with `input` held until `pick` finds its notice.
     fn until<T>(&mut self, input: G::Input, mut pick: impl FnMut(Notice<G>) -> Option<T>) -> T {
-        let asked = Instant::now();
         loop {
-            assert!(asked.elapsed() < PATIENCE, "the notice never came");
-            let message = self.socket.read().unwrap();
-            assert!(!message.is_close(), "{message:?}");
-            let now = self.started.elapsed().as_secs_f64() * 1000.0;
-            if let Message::Binary(bytes) = message {
-                self.client.receive(&bytes, now);
-            }
-            self.client.frame(now, &mut |_, _| input);
-            self.flush();
-            if let Some(found) = self.client.take_notices().into_iter().find_map(&mut pick) {
+            if let Some(found) = self.turn(&mut |_| input).into_iter().find_map(&mut pick) {
                 return found;
             }
         }

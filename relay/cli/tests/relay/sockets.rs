@@ -40,8 +40,8 @@ fn a_bad_greeting_is_refused_with_a_reason() {
         (&b"hello"[..], 4000, "not a greeting"),
         (b"WARP\x01\x04sumo\x01", 4000, "decoded"),
         (b"WARP\x7f\x04sumo\x01", 4001, "protocols"),
-        (b"WARP\x01\x04sumo\x7f\0\0\0\0\0\0\0", 4001, "rules"),
-        (b"WARP\x01\x04judo\x01\0\0\0\0\0\0\0", 4002, "game"),
+        (b"WARP\x01\x04sumo\x7f\0\0\0\0\0\0\0\0", 4001, "rules"),
+        (b"WARP\x01\x04judo\x01\0\0\0\0\0\0\0\0", 4002, "game"),
     ] {
         let mut socket = relay.socket();
         socket.send(Message::binary(greeting)).unwrap();

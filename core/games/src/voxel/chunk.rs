@@ -1,0 +1,111 @@
+//! A column of the world, 16 m square: its edits, and the blocks that follow from them.
+
+use super::{Block, terrain};
+use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
+use warpback_core::math::{IVec2, IVec3};
+
+/// In metres.
+pub const SIDE: i32 = 16;
+/// Of the whole world, in metres.
+pub const HEIGHT: i32 = 64;
+pub const CELLS: usize = (SIDE * SIDE * HEIGHT) as usize;
+
+/// A chunk's edits as they are sent and stored: runs of edited cells, each after a number of untouched ones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Edits(Vec<(u16, Vec<Block>)>);
+
+#[derive(Clone, Debug, Default)]
+pub struct Chunk {
+    /// In order of index.
+    edits: Vec<(u16, Block)>,
+    pub digest: u32,
+    /// The same over the cells along its west, east, north and south sides, which its neighbours look at.
+    pub rims: [u32; 4],
+    /// Generated when first asked for.
+    cells: OnceLock<Box<[Block]>>,
+}
+
+impl Chunk {
+    /// `None` if they run past its end.
+    pub fn with_edits(Edits(runs): Edits) -> Option<Self> {
+        let (mut chunk, mut next) = (Self::default(), 0);
+        for (untouched, blocks) in runs {
+            next += usize::from(untouched);
+            if next + blocks.len() > CELLS {
+                return None;
+            }
+            for block in blocks {
+                chunk.edits.push((next as u16, block));
+                chunk.toggle_in_digests(next as u16, block);
+                next += 1;
+            }
+        }
+        Some(chunk)
+    }
+
+    /// Of a cell, in or out of this chunk's own coordinates.
+    pub fn index(cell: IVec3) -> usize {
+        ((cell.y * SIDE + (cell.z & (SIDE - 1))) * SIDE + (cell.x & (SIDE - 1))) as usize
+    }
+
+    pub fn inside(index: u16) -> IVec3 {
+        let index = i32::from(index);
+        IVec3::new(index % SIDE, index / (SIDE * SIDE), index / SIDE % SIDE)
+    }
+
+    pub fn edits(&self) -> Edits {
+        let mut next = 0;
+        let runs = self.edits.chunk_by(|a, b| a.0 + 1 == b.0).map(|run| {
+            let untouched = run[0].0 - std::mem::replace(&mut next, run[0].0 + run.len() as u16);
+            (untouched, run.iter().map(|(_, block)| *block).collect())
+        });
+        Edits(runs.collect())
+    }
+
+    pub fn edit_count(&self) -> u32 {
+        self.edits.len() as u32
+    }
+
+    pub fn is_edited(&self, index: u16) -> bool {
+        self.find(index).is_ok()
+    }
+
+    pub fn is_generated(&self) -> bool {
+        self.cells.get().is_some()
+    }
+
+    pub fn cells(&self, seed: u32, corner: IVec2) -> &[Block] {
+        self.cells.get_or_init(|| {
+            let mut cells = terrain::generate(seed, corner);
+            self.edits.iter().for_each(|&(index, block)| cells[usize::from(index)] = block);
+            cells
+        })
+    }
+
+    pub fn set(&mut self, index: u16, block: Block) {
+        match self.find(index) {
+            Ok(place) => {
+                let old = std::mem::replace(&mut self.edits[place].1, block);
+                self.toggle_in_digests(index, old);
+            }
+            Err(place) => self.edits.insert(place, (index, block)),
+        }
+        self.toggle_in_digests(index, block);
+        if let Some(cells) = self.cells.get_mut() {
+            cells[usize::from(index)] = block;
+        }
+    }
+
+    fn find(&self, index: u16) -> Result<usize, usize> {
+        self.edits.binary_search_by_key(&index, |(index, _)| *index)
+    }
+
+    fn toggle_in_digests(&mut self, index: u16, block: Block) {
+        let cell = Self::inside(index);
+        let mark = terrain::hash((block as u32) << 16, cell);
+        self.digest ^= mark;
+        let is_on = [cell.x == 0, cell.x == SIDE - 1, cell.z == 0, cell.z == SIDE - 1];
+        self.rims.iter_mut().zip(is_on).filter(|(_, is_on)| *is_on).for_each(|(rim, _)| *rim ^= mark);
+    }
+}

@@ -1,0 +1,172 @@
+//! A person, bot or zombie as others see it, and the notes that keep pages up with the room.
+
+use super::{Block, Body, tuning::*};
+use serde::{Deserialize, Serialize};
+use warpback_core::{
+    Thing,
+    math::{IVec3, Vec3},
+};
+
+/// Figures are told to a sixteenth of a metre.
+const SPOTS_A_METRE: i32 = 16;
+/// Enough moves to look 300 ms back.
+const TRAIL: usize = 8;
+
+type Spot = [i16; 3];
+
+/// Something that a page could not work out. A step holds x and z, from -8 to 7 spots, in one byte.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Note {
+    /// A step.
+    Stepped(u8),
+    /// A step and a yaw.
+    Turned(u8, u8),
+    /// A step, a yaw and a rise.
+    Leapt(u8, u8, i8),
+    /// A spot and a yaw.
+    Appeared(Spot, u8),
+    /// Its new hit points.
+    Health(u8),
+    /// It killed a zombie.
+    Slew,
+    /// It swung an arm.
+    Swung,
+    /// On a chunk: the index of a cell, and its new block.
+    Edit(u16, Block),
+}
+
+/// The room keeps one for each too, and so knows what was on each screen.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Figure {
+    /// A seat's number, or above those for a zombie.
+    pub id: u16,
+    /// Changes at each respawn.
+    pub life: u32,
+    /// 0 when it is dead.
+    pub health: u8,
+    /// Zombies that it has killed in this life.
+    pub kills: u32,
+    spot: Spot,
+    yaw: u8,
+    /// The tick of each recent move and the spot that it left, newest first.
+    #[serde(skip)]
+    trail: [Option<(u32, Spot)>; TRAIL],
+}
+
+impl Figure {
+    pub(super) fn new(id: u16, life: u32, health: u8, body: &Body) -> Self {
+        Self { id, life, health, kills: 0, spot: spot_of(body), yaw: 0, trail: [None; TRAIL] }
+    }
+
+    /// Whether it is a zombie.
+    pub fn is_zombie(&self) -> bool {
+        self.id >= SEATS
+    }
+
+    /// In radians, as a look's.
+    pub fn yaw(&self) -> f32 {
+        f32::from(self.yaw) * (std::f32::consts::TAU / 256.0)
+    }
+
+    /// In metres, as last told.
+    pub fn feet(&self) -> Vec3 {
+        metres(self.spot)
+    }
+
+    /// Where it is drawn at one of the room's recent ticks.
+    pub fn feet_at(&self, tick: f64) -> Vec3 {
+        let mut feet = self.feet();
+        for &(moved, left) in self.trail.iter().flatten() {
+            let to_come = (f64::from(moved) - tick) / f64::from(self.ticks_a_move());
+            if to_come <= 1.0 {
+                return feet.lerp(metres(left), to_come.max(0.0) as f32);
+            }
+            feet = metres(left);
+        }
+        feet
+    }
+
+    pub(super) fn thing(&self) -> Thing {
+        Thing::new(self.id, self.life)
+    }
+
+    pub(super) fn stands_in(&self, cell: IVec3) -> bool {
+        let at = IVec3::from(self.spot.map(i32::from)) * (METRE / SPOTS_A_METRE);
+        self.health > 0 && Body { at, ..Body::default() }.overlaps(cell)
+    }
+
+    /// The note that brings it up to `body`, if one is due on this tick.
+    pub(super) fn catch_up(&self, body: &Body, yaw: u8, tick: u32) -> Option<Note> {
+        // Half of the zombies move on each beat.
+        if !(tick + 3 * u32::from(self.id)).is_multiple_of(self.ticks_a_move()) {
+            return None;
+        }
+        let spot = spot_of(body);
+        let [x, y, z] = [0, 1, 2].map(|axis| spot[axis] - self.spot[axis]);
+        let step = ((x + 8) << 4 | (z + 8)) as u8;
+        Some(match (x, i8::try_from(y), z) {
+            (0, Ok(0), 0) if yaw == self.yaw => return None,
+            (-8..8, Ok(0), -8..8) if yaw == self.yaw => Note::Stepped(step),
+            (-8..8, Ok(0), -8..8) => Note::Turned(step, yaw),
+            (-8..8, Ok(rise), -8..8) => Note::Leapt(step, yaw, rise),
+            _ => Note::Appeared(spot, yaw),
+        })
+    }
+
+    /// Carries out a note. The room does so too, which keeps the two sides alike.
+    pub(super) fn heed(&mut self, note: Note, tick: u32) {
+        let after = |step: u8, rise: i8| {
+            let by = [i16::from(step >> 4) - 8, rise.into(), i16::from(step & 15) - 8];
+            [0, 1, 2].map(|axis| self.spot[axis].wrapping_add(by[axis]))
+        };
+        let (spot, yaw) = match note {
+            Note::Stepped(step) => (after(step, 0), self.yaw),
+            Note::Turned(step, yaw) => (after(step, 0), yaw),
+            Note::Leapt(step, yaw, rise) => (after(step, rise), yaw),
+            Note::Appeared(spot, yaw) => (spot, yaw),
+            Note::Health(health) => return self.health = health,
+            Note::Slew => return self.kills = self.kills.saturating_add(1),
+            Note::Swung | Note::Edit(..) => return,
+        };
+        self.trail.copy_within(..TRAIL - 1, 1);
+        (self.trail[0], self.spot, self.yaw) = (Some((tick, self.spot)), spot, yaw);
+    }
+
+    /// Zombies are slow and many, so their moves are told half as often.
+    fn ticks_a_move(&self) -> u32 {
+        if self.is_zombie() { 6 } else { 3 }
+    }
+}
+
+fn spot_of(body: &Body) -> Spot {
+    const UNITS: i32 = METRE / SPOTS_A_METRE;
+    body.at.to_array().map(|units| (units + UNITS / 2).div_euclid(UNITS) as i16)
+}
+
+fn metres(spot: Spot) -> Vec3 {
+    Vec3::from(spot.map(f32::from)) / SPOTS_A_METRE as f32
+}
+
+/// The notes of one tick.
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    pub tick: u32,
+    pub notes: Vec<(Thing, Note)>,
+}
+
+impl Journal {
+    pub fn decide(&mut self, figure: &mut Figure, note: Note) {
+        figure.heed(note, self.tick);
+        self.notes.push((figure.thing(), note));
+    }
+
+    pub fn show(&mut self, figure: &mut Figure, body: &Body, yaw: u8) {
+        if let Some(note) = figure.catch_up(body, yaw, self.tick) {
+            self.decide(figure, note);
+        }
+    }
+
+    pub fn hurt(&mut self, figure: &mut Figure, damage: u8) {
+        self.decide(figure, Note::Health(figure.health.saturating_sub(damage)));
+    }
+}

@@ -1,0 +1,135 @@
+//! The room's tick, and all that it has and pages do not.
+
+use super::{
+    Body, Figure, Land, Look, Note,
+    bot::Bot,
+    figure::Journal,
+    land::HALF_SIDE,
+    recent::Recent,
+    tuning::*,
+    zombie::{Surroundings, Zombie},
+};
+use std::collections::BTreeSet;
+use warpback_core::{
+    Dice, Grid, Seat,
+    math::{Vec2, Vec3},
+};
+
+/// Whoever is in a seat.
+#[derive(Clone, Debug)]
+pub struct Person {
+    pub figure: Figure,
+    /// The ghost.
+    pub body: Body,
+    pub look: Look,
+    pub may_edit: bool,
+    /// In this visit.
+    pub edits: u32,
+    pub heals_at: u32,
+    pub bot: Option<Bot>,
+}
+
+impl Person {
+    pub fn hurt(&mut self, damage: u8, journal: &mut Journal) {
+        if damage > 0 {
+            journal.hurt(&mut self.figure, damage);
+            self.heals_at = journal.tick + HEAL_TICKS;
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Referee {
+    pub dice: Dice,
+    pub journal: Journal,
+    /// By seat.
+    pub people: Vec<Option<Person>>,
+    pub zombies: Vec<Zombie>,
+    pub recent: Recent,
+    /// Cells that have been edited.
+    pub edit_count: u32,
+    /// Chunks that have changed since they were saved.
+    pub unsaved: BTreeSet<u16>,
+    pub is_seed_saved: bool,
+    /// People and bots together, below which bots join.
+    pub company: usize,
+    /// Where people were at the start of this tick.
+    crowd: Grid<Seat>,
+    lives: u32,
+}
+
+pub fn flat(point: Vec3) -> Vec2 {
+    Vec2::new(point.x, point.z)
+}
+
+impl Referee {
+    pub fn new(seats: u16, dice: Dice) -> Self {
+        let mut referee = Self {
+            dice,
+            journal: Journal::default(),
+            people: vec![None; seats.into()],
+            zombies: Vec::new(),
+            recent: Recent::default(),
+            edit_count: 0,
+            unsaved: BTreeSet::new(),
+            is_seed_saved: false,
+            company: COMPANY,
+            crowd: Grid::new(HALF_SIDE as f32, 32.0),
+            lives: 0,
+        };
+        referee.house_zombies(ZOMBIES);
+        referee
+    }
+
+    pub fn house_zombies(&mut self, count: u16) {
+        let mut coordinate = || self.dice.between(-HALF_SIDE as f32, HALF_SIDE as f32 - 1.0);
+        let homes = std::iter::repeat_with(|| Vec2::new(coordinate(), coordinate()));
+        let homes = homes.filter(|home| home.length() > SAFE_RADIUS);
+        self.zombies =
+            (SEATS..SEATS + count).zip(homes).map(|(id, home)| Zombie::new(id, home.as_ivec2())).collect();
+    }
+
+    pub fn step(&mut self, land: &Land, tick: u32) {
+        self.journal.tick = tick;
+        self.journal.notes.clear();
+        self.play_bots(land);
+        self.crowd.clear();
+        for person in self.people.iter_mut().flatten() {
+            self.crowd.insert(flat(person.body.feet()), Seat(person.figure.id));
+            self.journal.show(&mut person.figure, &person.body, person.look.coarse_yaw());
+            if let health @ 1..HEALTH = person.figure.health
+                && tick >= person.heals_at
+            {
+                person.heals_at = tick + HEAL_TICKS;
+                self.journal.decide(&mut person.figure, Note::Health(health + 1));
+            }
+        }
+        let mut around =
+            Surroundings { land, people: &mut self.people, crowd: &self.crowd, journal: &mut self.journal };
+        self.zombies.iter_mut().for_each(|zombie| zombie.step(&mut around));
+    }
+
+    pub fn person(&self, seat: Seat) -> Option<&Person> {
+        self.people.get(seat.index())?.as_ref()
+    }
+
+    pub fn living(&self, seat: Seat) -> Option<&Person> {
+        self.person(seat).filter(|person| person.figure.health > 0)
+    }
+
+    /// Starts a new life near the middle, on top of whatever has been built there.
+    pub fn spawn(&mut self, land: &Land, seat: Seat) {
+        let column = self.dice.in_disc(SPAWN_RADIUS).floor().as_ivec2();
+        self.spawn_as(seat, Body::standing_in(land.surface(column)));
+    }
+
+    pub fn spawn_as(&mut self, seat: Seat, body: Body) {
+        self.lives = self.lives.wrapping_add(1);
+        let (figure, look) = (Figure::new(seat.0, self.lives, HEALTH, &body), Look::default());
+        let slot = &mut self.people[seat.index()];
+        *slot = Some(match slot.take() {
+            Some(person) => Person { figure, body, ..person },
+            None => Person { figure, body, look, may_edit: true, edits: 0, heals_at: 0, bot: None },
+        });
+    }
+}

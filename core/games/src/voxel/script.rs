@@ -1,0 +1,95 @@
+//! Scripted players: they run, climb, fall, dig under themselves, build pillars and walls, and fight.
+
+use super::{Block, Input, Look, Voxel, bot::turned, referee::flat, tuning::*};
+use warpback_core::{
+    Controls, Player, Scripted, Stick,
+    math::{Vec2, Vec3},
+};
+
+/// They keep within this many metres of the middle, and so in each other's sight and way.
+const RANGE: f32 = 22.0;
+const FIGHT_RANGE: f32 = 3.0;
+/// Radians a tick.
+const TURN: f32 = 0.12;
+const STRAIGHT_DOWN: f32 = -std::f32::consts::FRAC_PI_2;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Task {
+    #[default]
+    Run,
+    DigDown,
+    Pillar,
+    Tunnel,
+    Wall,
+}
+
+/// A scripted player's state of mind.
+#[derive(Default)]
+pub struct Whim {
+    task: Task,
+    until: u32,
+    goal: Vec2,
+    look: Look,
+    /// Where the task began.
+    from: Vec3,
+}
+
+impl Scripted for Voxel {
+    type Memory = Whim;
+
+    fn play(&self, player: &mut Player<Whim>) -> Input {
+        let (whim, dice) = (&mut player.memory, &mut player.dice);
+        let Some(body) = self.own_body() else { return Input::default() };
+        let feet = body.feet();
+        if player.tick >= whim.until {
+            let is_stuck = whim.task == Task::Run && flat(feet - whim.from).length() < 2.0;
+            whim.task = match dice.below(8) {
+                0..=4 if is_stuck || whim.task == Task::DigDown => Task::Pillar,
+                _ if is_stuck => Task::Tunnel,
+                _ if whim.task != Task::Run => Task::Run,
+                0 => Task::DigDown,
+                1 => Task::Pillar,
+                2 => Task::Wall,
+                _ => Task::Run,
+            };
+            (whim.until, whim.goal, whim.from) =
+                (player.tick + 90 + dice.below(150), dice.in_disc(RANGE), feet);
+        }
+
+        let shown = self.heard.saturating_sub(SHOWN_BEHIND_TICKS - 1);
+        let zombies = self.figures.iter().filter(|figure| figure.is_zombie() && figure.health > 0);
+        if let Some(foe) =
+            zombies.map(|foe| foe.feet_at(shown.into())).find(|foe| foe.distance(feet) < FIGHT_RANGE)
+        {
+            whim.look = Look::towards(foe + Vec3::Y - body.eye());
+            return Input {
+                look: whim.look,
+                deed: self.hit(whim.look, shown).filter(|_| dice.chance(0.1)),
+                ..Input::default()
+            };
+        }
+
+        let way = whim.goal - flat(feet);
+        let (pitch, block) = match whim.task {
+            Task::Run => (0.0, None),
+            Task::DigDown => (STRAIGHT_DOWN, body.is_grounded.then_some(Block::Air)),
+            Task::Pillar => (STRAIGHT_DOWN, Some(Block::HOTBAR[player.seat.index() % Block::HOTBAR.len()])),
+            Task::Tunnel => (dice.between(-0.9, 0.6), body.is_blocked.then_some(Block::Air)),
+            Task::Wall => (-0.5, dice.chance(0.05).then_some(Block::Brick)),
+        };
+        whim.look = turned(whim.look, way, TURN, pitch);
+        let tilt = match (whim.task, player.controls) {
+            (Task::DigDown | Task::Pillar, _) => Vec2::ZERO,
+            (Task::Wall, _) => Vec2::X,
+            (_, Controls::Keys) => Vec2::NEG_Y,
+            _ => Vec2::NEG_Y + dice.in_disc(0.3),
+        };
+        Input {
+            stick: Stick::new(tilt),
+            look: whim.look,
+            jump: whim.task == Task::Pillar
+                || whim.task == Task::Run && (body.is_blocked || dice.chance(0.005)),
+            deed: block.and_then(|block| self.edit(whim.look, block)),
+        }
+    }
+}

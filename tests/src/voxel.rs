@@ -1,0 +1,28 @@
+//! Voxel's scenes and bytes.
+
+use warpback_core::{
+    Sim,
+    driver::{Lag, Request, Stepper},
+    math::IVec3,
+};
+use warpback_games::voxel::{Block, CHUNKS, HALF_SIDE, Voxel, hash};
+
+/// Scripted players, who keep within 22 m of the middle, with jitter of a fifth of the round trip.
+pub fn conditions(players: u16, rtt_ms: u32, seed: u64) -> Sim {
+    let mut sim = Sim::default();
+    (sim.players, sim.rtt_ms, sim.jitter_ms, sim.seed) = (players, rtt_ms, rtt_ms / 5, seed);
+    sim
+}
+
+/// The chunks that a newcomer is sent, and the bytes of their first second, in a world that has `layers` of
+/// 512 × 512 edits underground. The blocks are random, so no two in a row need be alike.
+pub fn joining(layers: i32) -> (usize, u64) {
+    let mut stepper = Stepper::<Voxel>::new(8, 1);
+    let (first, last) = (IVec3::new(-HALF_SIDE, 2, -HALF_SIDE), IVec3::new(HALF_SIDE, 1 + layers, HALF_SIDE));
+    stepper.room.world_mut().game.fill(first, last, |cell| Block::HOTBAR[hash(1, cell) as usize % 9]);
+    stepper.add(Request::default(), Lag { rtt_ms: 150.0, jitter_ms: 0.0 });
+    stepper.run(1000);
+    let peer = &stepper.peers[0];
+    let land = &peer.client.picture().expect("a second is long enough to join").confirmed.game.land;
+    ((0..CHUNKS).filter(|chunk| land.cells(*chunk).is_some()).count(), peer.down_bytes)
+}

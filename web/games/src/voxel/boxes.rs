@@ -1,0 +1,98 @@
+//! Boxes at any angle, which all that moves is made of.
+
+use super::{
+    mesher::{corners, texel},
+    shaders::{GLOWS, sun_on},
+    textures,
+};
+use warpback_core::math::{Vec2, Vec3};
+use warpback_games::voxel::Block;
+use warpback_web::{Colour, Quads};
+
+/// A place, and the ways right, up and back from it. Their length is its scale.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub origin: Vec3,
+    pub axes: [Vec3; 3],
+}
+
+impl Frame {
+    pub fn at(origin: Vec3) -> Self {
+        Self { origin, axes: Vec3::AXES }
+    }
+
+    pub fn point(&self, local: Vec3) -> Vec3 {
+        self.origin + self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
+    }
+
+    pub fn moved(self, x: f32, y: f32, z: f32) -> Self {
+        Self { origin: self.point(Vec3::new(x, y, z)), ..self }
+    }
+
+    /// Anticlockwise about one of its own axes.
+    pub fn turned(mut self, axis: usize, radians: f32) -> Self {
+        let (turn, first, second) = (Vec2::from_angle(radians), (axis + 1) % 3, (axis + 2) % 3);
+        let (from, to) = (self.axes[first], self.axes[second]);
+        (self.axes[first], self.axes[second]) = (from * turn.x + to * turn.y, to * turn.x - from * turn.y);
+        self
+    }
+}
+
+/// What a box is covered with.
+#[derive(Clone, Copy)]
+pub struct Coat {
+    /// Air is plain.
+    pub block: Block,
+    /// How many sixteenths of the texture show.
+    pub texels: u8,
+    pub tint: Colour,
+    pub sky: u8,
+    pub glows: bool,
+}
+
+impl Coat {
+    pub fn plain(tint: Colour, sky: u8) -> Self {
+        Self { tint, ..Self::of(Block::Air, sky) }
+    }
+
+    pub fn of(block: Block, sky: u8) -> Self {
+        Self { block, texels: 16, tint: Colour::hex(0xffffff), sky, glows: block == Block::Lantern }
+    }
+
+    /// A faint weave, so that a figure belongs among the blocks.
+    pub fn cloth(tint: Colour, sky: u8) -> Self {
+        Self { block: Block::Snow, texels: 6, ..Self::plain(tint, sky) }
+    }
+
+    pub fn glowing(tint: Colour) -> Self {
+        Self { glows: true, ..Self::plain(tint, 255) }
+    }
+}
+
+/// Adds a box of `size` round the frame's origin.
+pub fn add(quads: &mut Quads, frame: Frame, size: [f32; 3], coat: Coat) {
+    let [red, green, blue, _] = coat.tint.bytes();
+    let points: [Vec3; 8] = std::array::from_fn(|bits| {
+        frame.point(Vec3::from([0, 1, 2].map(|axis| ((bits >> axis & 1) as f32 - 0.5) * size[axis])))
+    });
+    for (axis, sign) in [(0, -1), (0, 1), (1, -1), (1, 1), (2, -1), (2, 1)] {
+        let sun = if coat.glows { GLOWS } else { sun_on(frame.axes[axis].normalize() * sign as f32) };
+        let layer = textures::layer(coat.block, if axis == 1 { sign } else { 0 });
+        quads.push(corners(axis, sign).0.map(|corner| {
+            let [u, v] = texel(axis, corner).map(|share| share as u8 * coat.texels);
+            let point = points[(corner[0] | corner[1] << 1 | corner[2] << 2) as usize];
+            (point, [u, v, layer, sun, red, green, blue, coat.sky])
+        }));
+    }
+}
+
+/// The twelve edges of a cell.
+pub fn outline(quads: &mut Quads, centre: Vec3, width: f32) {
+    for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
+        let (mut offset, mut size) = (Vec3::ZERO, [width; 3]);
+        (offset[(axis + 1) % 3], offset[(axis + 2) % 3]) =
+            ((corner & 1) as f32 - 0.5, (corner >> 1) as f32 - 0.5);
+        size[axis] += 1.0;
+        add(quads, Frame::at(centre + offset), size, Coat::glowing(Colour::PAPER));
+    }
+}

@@ -1,0 +1,126 @@
+//! From controls to a tick's input: walking, looking, the hotbar, digging and placing.
+
+use super::hotbar;
+use std::f32::consts::{FRAC_PI_2, TAU};
+use warpback_core::math::{IVec3, Vec2, Vec3};
+use warpback_games::voxel::{Block, Input, Look, Voxel};
+use warpback_web::Controls;
+
+pub const BUTTONS: &[&[&str]] = &[
+    &["Space", "Pad0"],
+    &["Mouse0", "KeyQ", "Pad7", "Pad2"],
+    &["Mouse2", "KeyE", "Pad6", "Pad1"],
+    &["WheelDown", "Pad5"],
+    &["WheelUp", "Pad4"],
+    &["KeyG", "Pad3"],
+    &["Digit1"],
+    &["Digit2"],
+    &["Digit3"],
+    &["Digit4"],
+    &["Digit5"],
+    &["Digit6"],
+    &["Digit7"],
+    &["Digit8"],
+    &["Digit9"],
+];
+const JUMP: usize = 0;
+const DIG: usize = 1;
+const PLACE: usize = 2;
+const NEXT: usize = 3;
+const PREVIOUS: usize = 4;
+const GHOST: usize = 5;
+const FIRST_SLOT: usize = 6;
+
+/// A held button acts again after this long, so that one click is one block.
+const REPEAT_TICKS: u8 = 18;
+/// A press that comes while the body rests is kept for this long.
+const PATIENCE_TICKS: u8 = 12;
+
+pub struct Hands {
+    /// Rightwards and downwards, in radians.
+    turn: Vec2,
+    pub slot: usize,
+    pub shows_ghost: bool,
+    /// Set by a press of dig or place, and by each deed, until the view has shown it.
+    pub has_swung: bool,
+    pub was_refused: bool,
+    down: [bool; BUTTONS.len()],
+    /// The button that is to act, and for how many more ticks.
+    pending: Option<(usize, u8)>,
+    repeats_in: u8,
+}
+
+impl Default for Hands {
+    fn default() -> Self {
+        let (slot, shows_ghost, has_swung, was_refused, down, pending, repeats_in) = Default::default();
+        Self {
+            turn: Vec2::new(0.0, 0.08),
+            slot,
+            shows_ghost,
+            has_swung,
+            was_refused,
+            down,
+            pending,
+            repeats_in,
+        }
+    }
+}
+
+impl Hands {
+    pub fn turn(&mut self, by: Vec2) {
+        self.turn = Vec2::new((self.turn.x + by.x) % TAU, (self.turn.y + by.y).clamp(-FRAC_PI_2, FRAC_PI_2));
+    }
+
+    pub fn look(&self) -> Look {
+        Look::new(self.turn.x, -self.turn.y)
+    }
+
+    pub fn block(&self) -> Block {
+        Block::HOTBAR[self.slot]
+    }
+
+    /// `shown` is the room's tick at which the others are drawn.
+    pub fn input(&mut self, controls: &Controls, game: &Voxel, shown: u32, screen: Vec2) -> Input {
+        let slots = Block::HOTBAR.len();
+        for button in 0..BUTTONS.len() {
+            let is_down = controls.button(button);
+            if !std::mem::replace(&mut self.down[button], is_down) && is_down {
+                match button {
+                    DIG | PLACE => {
+                        (self.pending, self.has_swung) = (Some((button, PATIENCE_TICKS)), true);
+                        self.was_refused = !game.personal.may_edit && game.prey(self.look(), shown).is_none();
+                    }
+                    NEXT => self.slot = (self.slot + 1) % slots,
+                    PREVIOUS => self.slot = (self.slot + slots - 1) % slots,
+                    GHOST => self.shows_ghost = !self.shows_ghost,
+                    FIRST_SLOT.. => self.slot = button - FIRST_SLOT,
+                    _ => {}
+                }
+            }
+        }
+        self.slot = controls.tap().and_then(|at| hotbar::slot_at(at, screen)).unwrap_or(self.slot);
+
+        self.repeats_in = self.repeats_in.saturating_sub(1);
+        let held = [DIG, PLACE].into_iter().find(|button| self.down[*button] && self.repeats_in == 0);
+        let look = self.look();
+        let deed = self.pending.map(|(button, _)| button).or(held).and_then(|button| match button {
+            DIG => game.hit(look, shown).or_else(|| game.edit(look, Block::Air)),
+            _ => game.edit(look, self.block()),
+        });
+        self.pending = self.pending.and_then(|(button, left)| Some((button, left.checked_sub(1)?)));
+        if deed.is_some() {
+            (self.pending, self.repeats_in, self.has_swung) = (None, REPEAT_TICKS, true);
+        }
+        let stick = controls.stick();
+        let way = stick.tilt().rotate(Vec2::from_angle(look.yaw()));
+        // One thumb cannot steer and jump, so a stick hops up single steps by itself.
+        let hops = controls.arrows() == Vec2::ZERO && is_at_step(game, way);
+        Input { stick, look, jump: self.down[JUMP] || hops, deed }
+    }
+}
+
+fn is_at_step(game: &Voxel, way: Vec2) -> bool {
+    let Some(body) = game.own_body().filter(|_| way != Vec2::ZERO) else { return false };
+    let ahead = (body.feet() + Vec3::new(way.x, 0.1, way.y).normalize() * 0.9).floor().as_ivec3();
+    [0, 1, 2].map(|up| game.land.block(ahead + IVec3::Y * up).is_solid()) == [true, false, false]
+}

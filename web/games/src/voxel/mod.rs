@@ -1,0 +1,224 @@
+//! Voxel's view.
+
+mod boxes;
+mod camera;
+mod feedback;
+mod hands;
+mod hotbar;
+mod landscape;
+mod mesher;
+mod shaders;
+mod stage;
+mod textures;
+mod walkers;
+mod words;
+
+use boxes::{Coat, Frame};
+use camera::Camera;
+use std::f32::consts::PI;
+use warpback_core::{
+    Seat, Standing,
+    math::{Vec2, Vec3, sin},
+};
+use warpback_games::voxel::{
+    Event, Input, Look, Voxel, cast,
+    tuning::{EYE_HEIGHT, SHOWN_BEHIND_TICKS},
+};
+use warpback_web::{
+    Backdrop, Colour, Controls, GameOver, Lang, Paint, Particles, Pen, Quads, Scene, Shake, Sound, Text, View,
+};
+
+const SWING_SECONDS: f32 = 0.22;
+const HURT_SECONDS: f32 = 0.5;
+/// How far behind the player, or whoever is watched, a camera stands.
+const GHOST_VIEW_METRES: f32 = 4.0;
+const WATCHING_METRES: f32 = 9.0;
+
+/// All that is for show alone. Times are the scene's seconds.
+#[derive(Default)]
+pub struct VoxelView {
+    backdrop: Backdrop<stage::Stage>,
+    hands: hands::Hands,
+    hotbar: hotbar::Hotbar,
+    walkers: walkers::Walkers,
+    crumbs: feedback::Crumbs,
+    particles: Particles,
+    shake: Shake,
+    screen: Vec2,
+    eye: Vec3,
+    /// What a camera that stands back is looking at, and how far back it is.
+    watched: Vec3,
+    back: f32,
+    /// The room's tick at which the others are drawn.
+    shown: f64,
+    /// Metres that the eye has sunk after a landing.
+    dip: f32,
+    /// From 1 as the arm starts to swing, to 0.
+    swing: f32,
+    hurt_at: f32,
+    zombie_swung_at: f32,
+}
+
+impl View for VoxelView {
+    type Game = Voxel;
+
+    const BUTTONS: &'static [&'static [&'static str]] = hands::BUTTONS;
+    const LOOKS: bool = true;
+
+    fn text(lang: Lang) -> Text {
+        words::text(lang)
+    }
+
+    fn bot_name(seat: Seat, lang: Lang) -> String {
+        words::bot_name(seat, lang)
+    }
+
+    fn look(&mut self, turn: Vec2) {
+        self.hands.turn(turn);
+    }
+
+    fn input(&mut self, controls: &Controls, game: &Voxel, _: Seat) -> Input {
+        self.hands.input(controls, game, self.shown.round() as u32, self.screen)
+    }
+
+    fn event(&mut self, event: Event, scene: &Scene<Voxel>, sound: &Sound) {
+        self.react(event, scene, sound);
+    }
+
+    fn game_over(&mut self, standing: Standing, scene: &Scene<Voxel>) -> GameOver {
+        words::game_over(standing, scene.seconds() - self.zombie_swung_at > 0.2, scene.lang())
+    }
+
+    fn draw(&mut self, scene: &Scene<Voxel>, pen: &Pen) {
+        self.screen = pen.size();
+        self.keep_time(scene);
+        self.walkers.follow(scene, self.shown);
+        let feet =
+            scene.seat().filter(|_| scene.game().own_body().is_some()).and_then(|seat| scene.position(seat));
+        let camera = self.camera(scene, feet);
+        self.eye = camera.eye;
+
+        let (mut moving, mut ghost) = (Quads::default(), Quads::default());
+        if let Some((seat, feet)) = scene.seat().zip(feet) {
+            self.build_own(&mut moving, scene, &camera, (seat, feet));
+            if self.hands.shows_ghost || scene.ghost(seat).is_some() {
+                self.walkers.build_ghost(&mut ghost, scene, &camera);
+            }
+        }
+        self.walkers.build(&mut moving, scene, &camera);
+        self.crumbs.build(&mut moving, &scene.game().land, scene.frame_seconds());
+        let draw = |gl: &_, stage: &mut stage::Stage| stage.draw(gl, scene, &camera, (&moving, &ghost));
+        if self.backdrop.draw((scene, pen), stage::Stage::new, draw).is_some() {
+            self.walkers.label(pen, scene, &camera);
+            self.overlay(scene, pen, feet);
+        }
+    }
+}
+
+impl VoxelView {
+    /// News comes in beats, and the others must move smoothly.
+    fn keep_time(&mut self, scene: &Scene<Voxel>) {
+        let goal = f64::from(scene.game().heard) - f64::from(SHOWN_BEHIND_TICKS);
+        self.shown += f64::from(scene.frame_seconds()) * 60.0;
+        self.shown += (goal - self.shown) * f64::from(scene.ease(0.3));
+        self.shown = self.shown.clamp(goal - 6.0, goal + 6.0);
+        self.dip *= 1.0 - scene.ease(0.08);
+        self.swing = (self.swing - scene.frame_seconds() / SWING_SECONDS).max(0.0);
+        if std::mem::take(&mut self.hands.has_swung) && self.swing < 0.5 {
+            self.swing = 1.0;
+            if scene.game().overview.is_full {
+                self.tell(words::full(scene.lang()), Colour::PAPER);
+            }
+        }
+        if std::mem::take(&mut self.hands.was_refused) {
+            self.tell(words::read_only(scene.lang()), Colour::PAPER);
+        }
+    }
+
+    /// Through the player's eyes, or behind them to show their ghost; otherwise round whoever there is to watch.
+    fn camera(&mut self, scene: &Scene<Voxel>, feet: Option<Vec3>) -> Camera {
+        let (look, back) = match feet {
+            Some(feet) => {
+                self.watched = feet + Vec3::Y * (EYE_HEIGHT - self.dip + 0.15 * self.back);
+                (self.hands.look(), if self.hands.shows_ghost { GHOST_VIEW_METRES } else { 0.0 })
+            }
+            None => {
+                let own = scene.seat().and_then(|seat| self.walkers.get(seat.0)).map(|walker| walker.feet);
+                let goal = own.or(self.walkers.first().map(|walker| walker.feet));
+                let goal = goal.map_or(self.watched, |feet| feet + Vec3::Y * EYE_HEIGHT);
+                let is_far = goal.distance(self.watched) > 20.0;
+                self.watched = self.watched.lerp(goal, if is_far { 1.0 } else { scene.ease(0.25) });
+                (Look::new(self.hands.look().yaw() + scene.seconds() * 0.07, -0.3), WATCHING_METRES)
+            }
+        };
+        let is_solid = |cell| scene.game().land.block(cell).is_solid();
+        let free =
+            cast(self.watched, -look.direction(), back, is_solid).map_or(back, |aim| aim.distance - 0.3);
+        self.back = (self.back + (back - self.back) * scene.ease(0.2)).min(free).max(0.0);
+        let tremble = self.shake.offset(scene).extend(0.0);
+        Camera::new(self.watched - look.direction() * self.back + tremble, look, self.screen)
+    }
+
+    /// The outline on the aimed block, and the block in the hand or, from behind, the whole player.
+    fn build_own(
+        &mut self,
+        quads: &mut Quads,
+        scene: &Scene<Voxel>,
+        camera: &Camera,
+        (seat, feet): (Seat, Vec3),
+    ) {
+        let (game, look) = (scene.game(), self.hands.look());
+        if let Some(aim) = game.aim(look).filter(|_| game.prey(look, self.shown as u32).is_none()) {
+            boxes::outline(quads, aim.cell.as_vec3() + 0.5, 0.008 + 0.0032 * (aim.distance + self.back));
+        }
+        if self.hands.shows_ghost {
+            return self.walkers.build_own(quads, scene, camera, (feet, look.yaw()));
+        }
+        // It is tiny and close, so that no wall can cut into it.
+        const SCALE: f32 = 0.1;
+        let (sky, swing) = (mesher::sky_at(&game.land, camera.eye).max(110), sin(PI * self.swing));
+        let bob = self.walkers.get(seat.0).map_or(0.0, |walker| walker.bob()) * 0.03;
+        let hand = Frame {
+            origin: camera.eye,
+            axes: [camera.right, camera.up, -camera.forward].map(|way| way * SCALE),
+        };
+        let reach = camera.half * Vec2::new(0.68, -0.72) + Vec2::new(-0.2, 0.1) * swing;
+        let hand = hand
+            .moved(reach.x + bob, reach.y + bob.abs(), -1.0 - 0.2 * swing)
+            .turned(0, 0.2 - 0.7 * swing)
+            .turned(1, 0.5);
+        let side = 0.3 * camera.half.x.min(0.9);
+        boxes::add(quads, hand, [side; 3], Coat::of(self.hands.block(), sky));
+    }
+
+    fn overlay(&mut self, scene: &Scene<Voxel>, pen: &Pen, feet: Option<Vec3>) {
+        let Some(own) = scene.seat().and_then(|seat| scene.game().figure(seat.0)) else { return };
+        let (half, flash) =
+            (self.screen / 2.0, (1.0 - (scene.seconds() - self.hurt_at) / HURT_SECONDS).max(0.0));
+        let harm = if own.health <= 2 { flash.max(0.45) } else { flash * f32::from(self.hurt_at > 0.0) };
+        if harm > 0.0 {
+            let glow = [(0.45, Colour::VERMILION.alpha(0.0)), (1.0, Colour::VERMILION.alpha(0.75 * harm))];
+            pen.moved(half, 0.0, half, || {
+                pen.rect(Vec2::NEG_ONE, Vec2::splat(2.0), Paint::Radial(Vec2::ZERO, 1.4, &glow))
+            });
+        }
+        if let Some(feet) = feet.filter(|_| self.hands.shows_ghost) {
+            let behind = words::ghost(feet.distance(own.feet_at(self.shown)), scene.lang());
+            pen.text(&behind, self.screen * Vec2::new(0.5, 0.3), 15.0, Colour::TEAL);
+        } else if feet.is_some() {
+            let has_prey = scene.game().prey(self.hands.look(), self.shown as u32).is_some();
+            for (width, colour) in [
+                (4.0, Colour::INK.alpha(0.55)),
+                (2.0, if has_prey { Colour::VERMILION } else { Colour::PAPER }),
+            ] {
+                let turn = Vec2::from_angle(if has_prey { PI / 4.0 } else { 0.0 }) * 8.0;
+                [turn, turn.perp()]
+                    .into_iter()
+                    .for_each(|arm| pen.line(&[half - arm, half + arm], width, colour));
+            }
+        }
+        let chosen = (self.hands.slot, words::block(self.hands.slot, scene.lang()));
+        self.hotbar.draw(pen, chosen, own.health, 3.0 * harm * sin(scene.seconds() * 30.0) * flash);
+        self.particles.draw(pen, scene.frame_seconds());
+    }
+}

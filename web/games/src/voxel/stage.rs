@@ -1,0 +1,62 @@
+//! What is on the graphics card, and the order in which it is drawn.
+
+use super::{camera::Camera, landscape::Landscape, shaders, textures};
+use warpback_core::math::Vec3;
+use warpback_games::voxel::Voxel;
+use warpback_web::{Gl, Mesh, Quads, Scene, Shader};
+
+/// Metres. The fog stands at the nearest chunk that has no mesh yet, but no closer than this.
+const NEAREST_FOG: f32 = 10.0;
+
+pub struct Stage {
+    solid: Shader,
+    sky: Shader,
+    screen: Mesh,
+    moving: Mesh,
+    ghost: Mesh,
+    landscape: Landscape,
+    fog: f32,
+}
+
+impl Stage {
+    pub fn new(gl: &Gl) -> Result<Self, String> {
+        gl.textures(textures::SIDE as u16, &textures::all())?;
+        let mut screen = Quads::default();
+        let (moving, ghost) = (gl.mesh(&screen), gl.mesh(&screen));
+        screen.push(
+            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| (Vec3::new(x, y, 0.0), [0; 8])),
+        );
+        let (solid, sky, screen) = (shaders::solid(gl)?, shaders::sky(gl)?, gl.mesh(&screen));
+        Ok(Self { solid, sky, screen, moving, ghost, landscape: Landscape::new(), fog: NEAREST_FOG })
+    }
+
+    pub fn draw(
+        &mut self,
+        gl: &Gl,
+        scene: &Scene<Voxel>,
+        camera: &Camera,
+        (moving, ghost): (&Quads, &Quads),
+    ) {
+        let clear = self.landscape.update(gl, &scene.game().land, camera, scene.frame_seconds());
+        self.fog += (clear.max(NEAREST_FOG) - self.fog) * scene.ease(0.25);
+        let (eye, lamps) = ([camera.eye.extend(self.fog).to_array()], self.landscape.lamps(camera));
+        let solid = |opacity: f32| {
+            gl.shade(
+                &self.solid,
+                camera.matrix(),
+                &[("eye", &eye), ("lamps", &lamps), ("opacity", &[[opacity; 4]])],
+            );
+        };
+        solid(1.0);
+        gl.refill(&mut self.moving, moving);
+        gl.draw(&self.moving);
+        self.landscape.draw(gl, camera, self.fog);
+
+        let wind = [camera.eye.x / 14.0 + scene.seconds() * 0.06, camera.eye.z / 14.0, 0.0, 0.0];
+        gl.shade(&self.sky, camera.rays(), &[("wind", &[wind])]);
+        gl.draw(&self.screen);
+        solid(0.55);
+        gl.refill(&mut self.ghost, ghost);
+        gl.draw_blended(&self.ghost);
+    }
+}

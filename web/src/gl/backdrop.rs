@@ -1,0 +1,102 @@
+//! A 3D canvas behind the pen's, which is made again whenever the browser takes its context away.
+
+use super::Gl;
+use crate::{Colour, Pen, Scene, report::to_js, screen::pixels_for};
+use warpback_core::{Game, math::Vec2};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebglLoseContext};
+
+/// A 3D pixel costs far more than a flat one.
+const MAX_PIXELS: f32 = 2_100_000.0;
+const RETRY_SECONDS: f32 = 1.0;
+
+#[derive(serde::Serialize)]
+struct Options {
+    alpha: bool,
+    antialias: bool,
+}
+
+/// Holds a view's `K`: its shaders, meshes and whatever else dies with a context.
+pub struct Backdrop<K> {
+    live: Option<(K, Gl, Surface)>,
+    retries_at: f32,
+}
+
+impl<K> Default for Backdrop<K> {
+    fn default() -> Self {
+        Self { live: None, retries_at: 0.0 }
+    }
+}
+
+impl<K> Backdrop<K> {
+    /// Clears the pen's canvas, and has `draw` paint what shows through it. `build` runs first, and again after
+    /// each lost context. Without WebGL2 the pen says so, and this returns `None`.
+    pub fn draw<G: Game, T>(
+        &mut self,
+        (scene, pen): (&Scene<G>, &Pen),
+        build: impl FnOnce(&Gl) -> Result<K, String>,
+        draw: impl FnOnce(&Gl, &mut K) -> T,
+    ) -> Option<T> {
+        pen.clear();
+        self.live.take_if(|(.., surface)| surface.context.is_context_lost());
+        if self.live.is_none() && scene.seconds() >= self.retries_at {
+            self.retries_at = scene.seconds() + RETRY_SECONDS;
+            let built = Surface::behind(pen).and_then(|surface| {
+                let gl = Gl::new(surface.glow()?)?;
+                Ok((build(&gl)?, gl, surface))
+            });
+            self.live = built.inspect_err(web_sys::console::warn_1).ok();
+        }
+        let Some((kept, gl, Surface { canvas, .. })) = &mut self.live else {
+            let words =
+                scene.lang().pick("This game needs WebGL2. Trying again…", "WebGL2 が必要です。再試行中…");
+            pen.text(words, pen.size() * Vec2::new(0.5, 0.4), 16.0, Colour::PAPER);
+            return None;
+        };
+        let [width, height] = pixels_for(pen.size(), MAX_PIXELS).to_array().map(|pixels| pixels as u32);
+        if (canvas.width(), canvas.height()) != (width, height) {
+            canvas.set_width(width);
+            canvas.set_height(height);
+        }
+        gl.begin(width, height);
+        Some(draw(gl, kept))
+    }
+}
+
+struct Surface {
+    canvas: HtmlCanvasElement,
+    context: WebGl2RenderingContext,
+}
+
+impl Surface {
+    fn behind(pen: &Pen) -> Result<Self, JsValue> {
+        let front = pen.canvas().ok_or("the pen has no canvas")?;
+        let document = front.owner_document().ok_or("there is no document")?;
+        let canvas: HtmlCanvasElement = document.create_element("canvas")?.unchecked_into();
+        let options = to_js(&Options { alpha: false, antialias: false })?;
+        let context = canvas.get_context_with_context_options("webgl2", &options)?;
+        let context = context.ok_or("the browser gives no WebGL2 context")?.unchecked_into();
+        canvas.set_class_name("backdrop");
+        front.after_with_node_1(&canvas)?;
+        Ok(Self { canvas, context })
+    }
+
+    /// glow panics on a context that is lost already, and has no WebGL outside wasm.
+    fn glow(&self) -> Result<glow::Context, JsValue> {
+        #[cfg(target_arch = "wasm32")]
+        if !self.context.is_context_lost() {
+            return Ok(glow::Context::from_webgl2_context(self.context.clone()));
+        }
+        Err("the WebGL2 context is lost".into())
+    }
+}
+
+impl Drop for Surface {
+    /// A page may have only a few contexts, so this one is not left to the garbage collector.
+    fn drop(&mut self) {
+        if let Ok(Some(extension)) = self.context.get_extension("WEBGL_lose_context") {
+            extension.unchecked_into::<WebglLoseContext>().lose_context();
+        }
+        self.canvas.remove();
+    }
+}

@@ -1,0 +1,196 @@
+//! WebGL2 through glow, as far as the arcade's games need it: quads, shaders and one texture array.
+
+#![allow(unsafe_code, reason = "glow's calls are unsafe for native OpenGL's sake; WebGL checks every one")]
+
+mod backdrop;
+
+pub use backdrop::Backdrop;
+
+use glow::{Context, HasContext};
+use std::rc::Rc;
+use warpback_core::math::{Mat4, Vec3};
+
+const VERTEX_BYTES: usize = 20;
+/// One mesh draws no more than this.
+const MAX_QUADS: usize = 1 << 16;
+
+/// Four-cornered faces, on their way into a [`Mesh`].
+#[derive(Debug, Default)]
+pub struct Quads(Vec<[u8; VERTEX_BYTES]>);
+
+impl Quads {
+    /// Adds corners that run anticlockwise, as seen from the side that shows. A shader gets each one's position at
+    /// location 0, and its eight bytes at 1 and 2, as `vec4`s from 0 to 255.
+    pub fn push(&mut self, corners: [(Vec3, [u8; 8]); 4]) {
+        for (Vec3 { x, y, z }, data) in corners {
+            let mut vertex = [0; VERTEX_BYTES];
+            vertex[..4].copy_from_slice(&x.to_le_bytes());
+            vertex[4..8].copy_from_slice(&y.to_le_bytes());
+            vertex[8..12].copy_from_slice(&z.to_le_bytes());
+            vertex[12..].copy_from_slice(&data);
+            self.0.push(vertex);
+        }
+    }
+}
+
+/// Quads on the graphics card, which are freed with it.
+pub struct Mesh {
+    context: Rc<Context>,
+    names: Option<(glow::VertexArray, glow::Buffer)>,
+    quads: usize,
+}
+
+impl Drop for Mesh {
+    fn drop(&mut self) {
+        if let Some((array, buffer)) = self.names {
+            unsafe {
+                self.context.delete_vertex_array(array);
+                self.context.delete_buffer(buffer);
+            }
+        }
+    }
+}
+
+/// A vertex and a fragment shader, linked.
+pub struct Shader(glow::Program);
+
+/// A WebGL2 context, with depth testing and back faces culled.
+pub struct Gl {
+    context: Rc<Context>,
+    indices: glow::Buffer,
+}
+
+impl Gl {
+    fn new(context: Context) -> Result<Self, String> {
+        let indices: Vec<[u8; 4]> = (0..MAX_QUADS as u32)
+            .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| (4 * quad + corner).to_le_bytes()))
+            .collect();
+        unsafe {
+            let buffer = context.create_buffer()?;
+            context.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(buffer));
+            context.buffer_data_u8_slice(
+                glow::ELEMENT_ARRAY_BUFFER,
+                indices.as_flattened(),
+                glow::STATIC_DRAW,
+            );
+            context.enable(glow::DEPTH_TEST);
+            context.depth_func(glow::LEQUAL);
+            context.enable(glow::CULL_FACE);
+            context.blend_func(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA);
+            Ok(Self { context: Rc::new(context), indices: buffer })
+        }
+    }
+
+    /// Each source is GLSL ES 3.00 after its version and precision lines. The error is the compiler's log.
+    pub fn shader(&self, vertex: &str, fragment: &str) -> Result<Shader, String> {
+        const HEAD: &str = "#version 300 es\nprecision highp float;\nprecision mediump sampler2DArray;\n";
+        let gl = &self.context;
+        unsafe {
+            let (program, mut log) = (gl.create_program()?, String::new());
+            for (kind, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
+                let stage = gl.create_shader(kind)?;
+                gl.shader_source(stage, &[HEAD, source].concat());
+                gl.compile_shader(stage);
+                gl.attach_shader(program, stage);
+                log += &gl.get_shader_info_log(stage);
+            }
+            gl.link_program(program);
+            if gl.get_program_link_status(program) {
+                Ok(Shader(program))
+            } else {
+                Err(log + &gl.get_program_info_log(program))
+            }
+        }
+    }
+
+    /// Sets what every shader's `sampler2DArray` reads: square RGBA layers, crisp up close and smooth far away.
+    pub fn textures(&self, side: u16, pixels: &[[u8; 4]]) -> Result<(), String> {
+        const ARRAY: u32 = glow::TEXTURE_2D_ARRAY;
+        let (gl, side) = (&self.context, i32::from(side.max(1)));
+        let (layers, pixels) = (pixels.len() as i32 / side / side, Some(pixels.as_flattened()));
+        unsafe {
+            gl.bind_texture(ARRAY, Some(gl.create_texture()?));
+            let (format, pixels) = (glow::RGBA8 as i32, glow::PixelUnpackData::Slice(pixels));
+            gl.tex_image_3d(ARRAY, 0, format, side, side, layers, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+            gl.generate_mipmap(ARRAY);
+            for (setting, value) in [
+                (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
+                (glow::TEXTURE_MIN_FILTER, glow::NEAREST_MIPMAP_LINEAR),
+                (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+                (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+            ] {
+                gl.tex_parameter_i32(ARRAY, setting, value as i32);
+            }
+        }
+        Ok(())
+    }
+
+    /// Uploads up to 65,536 quads.
+    pub fn mesh(&self, quads: &Quads) -> Mesh {
+        let gl = &self.context;
+        let names =
+            unsafe { gl.create_vertex_array().and_then(|array| Ok((array, gl.create_buffer()?))) }.ok();
+        let mut mesh = Mesh { context: gl.clone(), names, quads: 0 };
+        self.refill(&mut mesh, quads);
+        if let Some((array, _)) = names {
+            unsafe {
+                gl.bind_vertex_array(Some(array));
+                gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.indices));
+                for (location, count, kind, offset) in
+                    [(0, 3, glow::FLOAT, 0), (1, 4, glow::UNSIGNED_BYTE, 12), (2, 4, glow::UNSIGNED_BYTE, 16)]
+                {
+                    gl.enable_vertex_attrib_array(location);
+                    gl.vertex_attrib_pointer_f32(location, count, kind, false, VERTEX_BYTES as i32, offset);
+                }
+            }
+        }
+        mesh
+    }
+
+    /// Replaces a mesh's quads.
+    pub fn refill(&self, mesh: &mut Mesh, quads: &Quads) {
+        let Some((_, buffer)) = mesh.names else { return };
+        mesh.quads = MAX_QUADS.min(quads.0.len() / 4);
+        unsafe {
+            self.context.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
+            self.context.buffer_data_u8_slice(glow::ARRAY_BUFFER, quads.0.as_flattened(), glow::DYNAMIC_DRAW);
+        }
+    }
+
+    /// Draws with `shader` from now on, given its `mat4 camera` and its `vec4` uniforms or arrays of them.
+    pub fn shade(&self, Shader(program): &Shader, camera: Mat4, uniforms: &[(&str, &[[f32; 4]])]) {
+        let gl = &self.context;
+        unsafe {
+            gl.use_program(Some(*program));
+            let location = |name| gl.get_uniform_location(*program, name);
+            gl.uniform_matrix_4_f32_slice(location("camera").as_ref(), false, &camera.to_cols_array());
+            for (name, value) in uniforms {
+                gl.uniform_4_f32_slice(location(name).as_ref(), value.as_flattened());
+            }
+        }
+    }
+
+    /// Draws a mesh.
+    pub fn draw(&self, mesh: &Mesh) {
+        if let Some((array, _)) = mesh.names.filter(|_| mesh.quads > 0) {
+            unsafe {
+                self.context.bind_vertex_array(Some(array));
+                self.context.draw_elements(glow::TRIANGLES, 6 * mesh.quads as i32, glow::UNSIGNED_INT, 0);
+            }
+        }
+    }
+
+    /// Draws a mesh blended with what is behind it, by its shader's alpha.
+    pub fn draw_blended(&self, mesh: &Mesh) {
+        unsafe { self.context.enable(glow::BLEND) };
+        self.draw(mesh);
+        unsafe { self.context.disable(glow::BLEND) };
+    }
+
+    fn begin(&self, width: u32, height: u32) {
+        unsafe {
+            self.context.viewport(0, 0, width as i32, height as i32);
+            self.context.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+/** @import { Context, World } from "./types.js" */
+/** @import { Notice } from "./wasm.js" */
+import { openOfflineWorld } from "./offline-world.js";
+import { record } from "./storage.js";
+
+/** This wording is loaded only with a game whose worlds last. */
+const TEXT = {
+  en: {
+    tool: "This world (O)",
+    made: "You made this world. Its owner's key is under O, the globe.",
+    locked: "The owner has made this world read-only.",
+    unlocked: "Everyone may build here again.",
+    refused: "This browser will not store the world, so it lasts only until you leave the page.",
+    no_more_worlds: "This relay has no room for another world. Visit one that exists, or leave the room name empty.",
+    bad_world: "This world cannot be opened, and was left as it is. It may be damaged or from a newer release.",
+  },
+  ja: {
+    tool: "このワールド (O)",
+    made: "ワールドを作りました。オーナーキーは地球のボタン (O) にあります。",
+    locked: "オーナーがこのワールドを閲覧専用にしました。",
+    unlocked: "だれでも建築できるようになりました。",
+    refused: "このブラウザには保存できないため、ページを離れるとワールドは消えます。",
+    no_more_worlds: "このリレーにはこれ以上ワールドを作れません。既存のルーム名を入れるか、空欄にしてください。",
+    bad_world: "ワールドを開けません（データはそのままです）。壊れているか、新しい版のものかもしれません。",
+  },
+};
+
+/**
+ * A visit's dealings with a world that lasts: the owner's key to one on a relay, and the parts of one that is offline.
+ * @param {{ context: Context, room: string | null, note(message: string): void, taken(): void }} visit
+ * @returns {World}
+ */
+export function createWorld({ context: { game, relay, stage }, room, note, taken }) {
+  const text = TEXT[stage.lang === "ja" ? "ja" : "en"];
+  const name = room?.normalize("NFKC").toLowerCase() ?? "";
+  const keys = record("key", JSON.stringify([relay, game, name]));
+  /** @type {Awaited<ReturnType<typeof openOfflineWorld>> | null} */
+  let offline = null;
+  let opened = 0;
+
+  /** @type {World} */
+  const world = {
+    text,
+    keys,
+    access: null,
+    async open(online, playing) {
+      const turn = ++opened;
+      const refused = () => turn === opened && playing && note(text.refused);
+      offline = world.access = null;
+      if (online) return { key: keys.read().key || null };
+      const found = await openOfflineWorld(game, name, playing, { refused, taken: () => turn === opened && taken() });
+      if (turn === opened) offline = found;
+      return { parts: found.parts };
+    },
+    /** @param {Notice} notice */
+    hear(notice) {
+      if (notice.type === "save") offline?.save(notice.parts);
+      if (notice.type !== "access" || offline) return;
+      if (notice.new_key) {
+        keys.write({ key: notice.new_key });
+        note(text.made);
+      } else if (notice.locked !== !!world.access?.locked && !notice.owner) note(notice.locked ? text.locked : text.unlocked);
+      world.access = notice;
+    },
+  };
+  return world;
+}
