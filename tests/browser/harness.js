@@ -49,7 +49,8 @@ export function launchBrowser() {
   const executablePath = process.env.CHROMIUM || onPath.find((file) => existsSync(file));
   if (!executablePath) throw new Error("chromium is not on PATH: install it, or set CHROMIUM");
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"];
-  return chromium.launch({ executablePath, args });
+  // WebGL in software, so that no test needs a graphics card.
+  return chromium.launch({ executablePath, args: [...args, "--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
 }
 
 /** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, stop(): Promise<void> }>} */

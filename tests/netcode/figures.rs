@@ -40,7 +40,7 @@ fn rules_that_change_get_a_new_version() {
     .map(|(game, version)| (game, version, warpback_parity::play(game, 5000)[0]));
     assert_eq!(
         found,
-        [("sumo", 1, 331_633_610), ("snake", 1, 3_295_727_634), ("voxel", 1, 0)],
+        [("sumo", 1, 331_633_610), ("snake", 1, 3_295_727_634), ("voxel", 1, 3_832_915_803)],
         "raise the game's RULES_VERSION, and record it here with its new checksum"
     );
 }

@@ -53,7 +53,8 @@ impl Liar {
             }
             trail.extend(room(stepper).body(ANN).map(|body| body.feet()));
             let shown = page(stepper, BOB).figure(ANN.0).unwrap().feet();
-            assert!(trail.iter().rev().any(|at| at.distance(shown) < 0.2), "Bob saw her at {shown}");
+            // The trail has one place a beat, and a fall covers 0.8 m in one.
+            assert!(trail.iter().rev().any(|at| at.distance(shown) < 0.5), "Bob saw her at {shown}");
         }
         assert_eq!((warps(stepper, BOB), stepper.peers[1].client.tally().desyncs), (0, 0));
         trail

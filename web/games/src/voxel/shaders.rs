@@ -24,7 +24,7 @@ void main() {
   gl_Position = camera * vec4(position, 1.0);
   texel = vec3(skin.xy / 16.0, skin.z);
   float far = distance(position, eye.xyz), open = tint.a / 255.0;
-  light = open * (vec3(0.56, 0.55, 0.76) + vec3(0.66, 0.52, 0.20) * skin.w / 254.0) + vec3(0.05, 0.05, 0.09);
+  light = open * (vec3(0.74, 0.72, 0.86) + vec3(0.46, 0.34, 0.10) * skin.w / 254.0) + vec3(0.05, 0.05, 0.09);
   float flame = 0.5 * smoothstep(13.0, 0.0, far) * smoothstep(0.6, 0.1, open);
   for (int i = 0; i < 6; i++) {
     float near = max(0.0, 1.0 - distance(position, lamps[i].xyz) / 9.0);
