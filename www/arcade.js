@@ -52,6 +52,8 @@ find("header").onmousedown = (event) => {
 
 game.addEventListener("ready", (event) => {
   const { title } = /** @type {CustomEvent} */ (event).detail;
+  // A player who takes a course to a new room has changed the attribute.
+  if (game.getAttribute("room") !== query.get("room")) go("room", game.getAttribute("room") ?? "");
   document.title = `${title} · Warpback`;
   if (document.activeElement === document.body) game.focus();
 });

@@ -31,13 +31,13 @@ export function namePrompt({ stage, text, about }, room, join) {
 
 /** Also saves a personal best. @param {Context} context @param {{ score: number, headline: string, summary: string }} result
  * @param {() => void} showRankings */
-export function gameOverCard({ game, ranked, text, about, session }, { score, headline, summary }, showRankings) {
+export function gameOverCard({ game, ranked, text, about, session, levels }, { score, headline, summary }, showRankings) {
   const stored = record("best", game);
   const best = stored.read().score;
-  if (score > best) stored.write({ score });
+  if (score > best && !about.timed) stored.write({ score });
   const again = button(text.again, () => session()?.again());
   again.append(h("kbd", { ariaHidden: "true" }, "Enter"));
   const choices = h("div", "choices", again, ranked ? button(text.top, showRankings) : "");
-  const line = score > best ? text.newBest : `${text.best} · ${about.score_label} ${+best.toFixed(1)}`;
+  const line = about.timed && levels ? levels.bestLine() : score > best ? text.newBest : `${text.best} · ${about.score_label} ${+best.toFixed(1)}`;
   return h("div", { className: "card over", role: "status" }, h("div", "", h("h2", "", headline), h("p", "", summary), h("p", "best", line)), choices);
 }

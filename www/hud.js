@@ -10,6 +10,7 @@ import { prefs } from "./storage.js";
 const ICONS = {
   chat: "M6 5h12q3 0 3 3v5q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V8q0-3 3-3",
   invite: "M10 4a3.5 3.5 0 1 0 .01 0M3 20q1-6 7-6t7 6M19 7v6m-3-3h6",
+  levels: "M5 21V4m0 1q4-2 7 0t7 0v9q-4 2-7 0t-7 0",
   net: "M3 13h4l3-8 4 14 3-6h4",
   rankings: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 5 4 6m10-6h4q0 5-4 6m-5 3v5m-4 0h8",
   world: "M12 3a9 9 0 1 0 .01 0M3 12h18M12 3q-8 9 0 18 8-9 0-18",
@@ -41,26 +42,29 @@ export class Hud {
 
   /** @param {Context} context */
   constructor(context) {
-    const { stage, canvas, text, about, ranked, net, signal, session, world } = (this.#context = context);
+    const { stage, canvas, text, about, ranked, net, signal, session, world, levels } = (this.#context = context);
     const chat = (this.#chat = createChat(context));
     const board = createScoreboard(context);
     const mute = () => {
       prefs.write({ muted: (this.#muted = !this.#muted) });
       this.#applySound();
     };
-    const toggleNet = () => this.#showPanel("net");
-    const toggleRankings = () => ranked && this.#showPanel("rankings");
-    const toggleWorld = () => world && this.#showPanel("world");
+    const toggleNet = () => this.showPanel("net");
+    const toggleRankings = () => ranked && this.showPanel("rankings");
+    const toggleWorld = () => world && this.showPanel("world");
+    const toggleLevels = () => levels && this.showPanel("levels");
     const tools = (this.#tools = {
       chat: iconButton(text.chat, ICONS.chat, chat.open),
       mute: iconButton(text.mute, ICONS.sound, mute),
       net: iconButton(text.net, ICONS.net, toggleNet),
       rankings: iconButton(text.rankings, ICONS.rankings, toggleRankings),
       world: iconButton(world?.text.tool ?? "", ICONS.world, toggleWorld),
+      levels: iconButton(levels?.text.tool ?? "", ICONS.levels, toggleLevels),
       invite: iconButton(text.invite, ICONS.invite, () => this.#invite()),
     });
     tools.rankings.hidden = !ranked;
     tools.world.hidden = !world;
+    tools.levels.hidden = !levels;
     tools.invite.classList.add("invite");
     const help = h("p", "help", h("span", "for-keys", about.how_to_play.keys), h("span", "for-touch", about.how_to_play.touch));
     stage.append(
@@ -72,7 +76,7 @@ export class Hud {
       h("p", "hud note unfocused", text.unfocused),
     );
     const again = () => session()?.again();
-    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, KeyO: toggleWorld, Enter: again });
+    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, KeyO: toggleWorld, KeyC: toggleLevels, Enter: again });
     for (const gesture of ["keydown", "pointerup"]) {
       stage.addEventListener(gesture, () => {
         this.#touched = true;
@@ -111,11 +115,11 @@ export class Hud {
   /** @param {Notice} notice */
   hear(notice) {
     if (notice.type === "welcome") [this.#room.textContent, this.#name] = [notice.room, notice.token ? notice.name : ""];
-    else if (notice.type === "gameover") this.#fill(this.#over, gameOverCard(this.#context, notice, () => this.#showPanel("rankings", true)));
+    else if (notice.type === "gameover") this.#fill(this.#over, gameOverCard(this.#context, notice, () => this.showPanel("rankings", true)));
     else if (notice.type === "playing") this.#fill(this.#over);
     else this.#chat.hear(notice);
     if (notice.type === "gameover") this.#context.freeMouse?.();
-    if (/welcome|gameover|access/.test(notice.type)) this.#panels?.then((panels) => panels.refresh());
+    if (/welcome|gameover|access|level/.test(notice.type)) this.#panels?.then((panels) => panels.refresh());
     this.#showState();
   }
 
@@ -146,7 +150,7 @@ export class Hud {
   }
 
   /** @param {PanelName} name @param {boolean} [open] by default, the opposite of now */
-  async #showPanel(name, open) {
+  async showPanel(name, open) {
     const standing = () => ({ name: this.#name, room: this.#room.textContent ?? "", preview: this.#preview });
     this.#panels ??= import("./panels.js").then((module) => module.createPanels(this.#context, this.#tools, standing));
     (await this.#panels).show(name, open);

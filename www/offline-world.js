@@ -40,7 +40,7 @@ export async function openOfflineWorld(game, room, playing, tell) {
   const stored = await transact(async (store) => {
     if (playing) store.put(holder, holderKey);
     return /** @type {Part[]} */ (await answer(store.getAll(range())));
-  }).catch(() => tell.refused());
+  }).catch(() => void tell.refused());
   const unsaved = memory.get(id) ?? new Map();
   memory.set(id, unsaved);
 

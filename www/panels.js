@@ -1,6 +1,7 @@
 /** @import { Context, Panel, PanelName, Panels, Standing } from "./types.js" */
 
 const MODULES = {
+  levels: () => import("./levels-panel.js"),
   net: () => import("./net-panel.js"),
   rankings: () => import("./rankings-panel.js"),
   world: () => import("./world-panel.js"),

@@ -14,6 +14,7 @@ const TEXT = {
     empty: "Nobody is ranked yet. Finish a go and be the first.",
     failed: "The rankings could not be loaded. Trying again…",
     rules: "Each name's best go online, in a room of the usual size.",
+    onLevel: (/** @type {string} */ name, /** @type {boolean} */ reversed) => `Each name's best online on “${name}”${reversed ? ", reversed" : ""}.`,
     offline: "Offline play is not ranked. Your best stays in this browser.",
     noBest: "You have no best yet.",
   },
@@ -22,6 +23,7 @@ const TEXT = {
     empty: "まだ記録がありません。一番乗りを目指そう！",
     failed: "ランキングを読み込めませんでした。再試行しています…",
     rules: "標準人数のルームで出した、名前ごとの最高記録です。",
+    onLevel: (/** @type {string} */ name, /** @type {boolean} */ reversed) => `「${name}」${reversed ? "（逆走）" : ""}での、名前ごとの最高記録です。`,
     offline: "オフラインの記録はランキングに載りません。自己ベストはこのブラウザにだけ保存されます。",
     noBest: "自己ベストはまだありません。",
   },
@@ -32,7 +34,7 @@ const TEXT = {
  * @param {Context} context @param {() => void} close @param {() => Standing} standing @returns {Promise<Panel>}
  */
 export async function createPanel(context, close, standing) {
-  const { stage, game, relay, text, about, signal, session } = context;
+  const { stage, game, relay, text, about, signal, session, levels } = context;
   const words = TEXT[stage.lang === "ja" ? "ja" : "en"];
   const say = (/** @type {string} */ message) => h("p", { role: "status" }, message);
   const body = h("div", "entries", say(words.loading));
@@ -40,16 +42,16 @@ export async function createPanel(context, close, standing) {
 
   function personalBest() {
     const { score } = record("best", game).read();
-    const best = score ? h("p", "best", `${text.best} · ${about.score_label} ${+score.toFixed(1)}`) : h("p", "", words.noBest);
-    return [best, say(words.offline)];
+    const line = about.timed ? levels?.best() && levels.bestLine() : score && `${text.best} · ${about.score_label} ${+score.toFixed(1)}`;
+    return [line ? h("p", "best", line) : h("p", "", words.noBest), say(words.offline)];
   }
 
   /** @param {Entry[]} entries */
   function table(entries) {
-    const digits = entries.every(({ score }) => Number.isInteger(score)) ? 0 : 1;
-    const heads = ["", text.player, about.score_label, about.tally_label].map((label) => h("th", "", label));
+    const digits = about.timed ? 2 : entries.every(({ score }) => Number.isInteger(score)) ? 0 : 1;
+    const heads = ["", text.player, ...(about.timed ? [about.time_label] : [about.score_label, about.tally_label])].map((label) => h("th", "", label));
     const rows = entries.map(({ rank, name, score, tally, at }) => {
-      const cells = [`${rank}`, h("bdi", "", name), score.toFixed(digits), `${tally}`].map((cell) => h("td", "", cell));
+      const cells = [`${rank}`, h("bdi", "", name), score.toFixed(digits), `${tally}`].slice(0, heads.length).map((cell) => h("td", "", cell));
       const title = `${name} · ${new Date(at * 1000).toLocaleDateString(stage.lang)}`;
       return h("tr", { className: name === standing().name ? "you" : "", title }, ...cells);
     });
@@ -60,8 +62,9 @@ export async function createPanel(context, close, standing) {
     const offline = session()?.stats().connection === "offline" && !standing().preview;
     if (!relay || offline) return personalBest();
     try {
-      const { entries } = await getJson(`api/rankings/${game}`, relay);
-      return [entries.length ? table(entries) : say(words.empty), h("p", "rules", words.rules)];
+      const { entries } = await getJson(`api/rankings/${game}${levels?.current ? `?level=${levels.current.id}` : ""}`, relay);
+      const rules = levels?.current ? words.onLevel(levels.current.level.name, levels.current.level.is_reversed) : words.rules;
+      return [entries.length ? table(entries) : say(words.empty), h("p", "rules", rules)];
     } catch {
       return [say(words.failed)];
     }

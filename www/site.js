@@ -1,4 +1,4 @@
-/** @import { GameModule, Lang, Site } from "./wasm.js" */
+/** @import { Assets, Lang, Site } from "./wasm.js" */
 /** @import { Text } from "./types.js" */
 
 /** The arcade page's folder. */
@@ -37,8 +37,11 @@ export const getJson = (path, base) => get(new URL(path, base), (response) => re
 /** @returns {Promise<Site>} */
 export const loadSite = () => once(HOME, () => getJson("site.json", HOME));
 
-/** @param {Site["games"][0]} game @param {URL} base @returns {Promise<GameModule>} */
-export function loadGame(game, base) {
+/** @param {string} path @param {URL} base */
+export const getBytes = (path, base) => get(new URL(path, base), async (response) => new Uint8Array(await response.arrayBuffer()));
+
+/** @template T @param {Assets} game @param {URL} base @returns {Promise<T>} */
+export function loadWasm(game, base) {
   const script = new URL(game.script, base);
   return once(script, async () => {
     // As bytes, because many hosts give wasm the wrong content type.

@@ -1,5 +1,6 @@
 /** @import { Context } from "./types.js" */
 import { h } from "./dom.js";
+import { HOME } from "./site.js";
 
 /** How far the thumb travels for a full push, in CSS pixels. */
 const REACH = 44;
@@ -47,6 +48,7 @@ export function bindTouch({ stage, canvas, about, session }) {
       session()?.button(index, pad.classList.toggle("down", type === "pointerdown"));
     return pad;
   });
+  if (buttons.length > 1) stage.before(h("link", { rel: "stylesheet", href: `${HOME}pads.css` }));
   stage.append(h("div", "thumbs", stick, h("div", "pads", ...buttons)));
   return { release };
 }

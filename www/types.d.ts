@@ -1,7 +1,7 @@
 // Shapes that the site's modules share.
 
 import type english from "./text/en.js";
-import type { About, Access, Lang, Notice, Session, StartOptions } from "./wasm.js";
+import type { About, Access, GameEntry, GameModule, Lang, Level, Notice, Session, StartOptions } from "./wasm.js";
 
 /** One language's wording. */
 export type Text = typeof english;
@@ -20,6 +20,10 @@ export interface Config {
   spectate: boolean;
   offline: boolean;
   lang: Lang;
+  /** The level that the player took along from the last room. */
+  level: Level | null;
+  /** Sets the `room` attribute, and takes a level along. */
+  moveTo(room: string, level: Level): void;
 }
 
 /** The net panel's settings, which outlive a session. */
@@ -57,6 +61,8 @@ export interface Context {
   rejoin(): void;
   /** In a game whose worlds last. */
   world?: World;
+  /** In a game with levels. */
+  levels?: Levels;
   /** In a game that locks the mouse. */
   freeMouse?(): void;
 }
@@ -71,6 +77,25 @@ export interface World {
   hear(notice: Notice): void;
 }
 
+export interface Levels {
+  text: Record<"tool" | "bad_level", string>;
+  entry: GameEntry;
+  game(): GameModule;
+  /** The running room's. */
+  current: { level: Level; id: string } | null;
+  /** A file that was dropped on the game, until the panel takes it. */
+  dropped: File | null;
+  /** Whether the visit is to a room with a name, whose level can be changed. */
+  isNamed: boolean;
+  play(level: Level, online: boolean): void;
+  /** What the next session starts with. */
+  take(): Pick<StartOptions, "level" | "chooses_level">;
+  hear(notice: Notice): void;
+  /** The line on the game-over card. */
+  bestLine(): string;
+  best(): number;
+}
+
 /** A panel that is loaded when it is first opened. */
 export interface Panel {
   element: HTMLElement;
@@ -78,7 +103,7 @@ export interface Panel {
   refresh?(): void;
 }
 
-export type PanelName = "net" | "rankings" | "world";
+export type PanelName = "levels" | "net" | "rankings" | "world";
 
 export interface Panels {
   /** Opening one closes the other. Without `open`, it toggles. */
@@ -117,7 +142,7 @@ export interface Stored {
   seat: { name: string; token: string; room: string };
   /** In localStorage. */
   prefs: { name: string; muted: boolean };
-  /** In localStorage, one for each game. */
+  /** In localStorage, one for each game; in a timed one, seconds, for each level. */
   best: { score: number };
   /** In localStorage, one for each world that the player owns. */
   key: { key: string };

@@ -3,7 +3,7 @@
 import { button, every, h } from "./dom.js";
 import { Hud } from "./hud.js";
 import { namePrompt, showCard } from "./cards.js";
-import { HOME, getJson, loadGame, loadSite, loadText, relayBase } from "./site.js";
+import { HOME, getJson, loadSite, loadText, loadWasm, relayBase } from "./site.js";
 import { claimSeat, prefs } from "./storage.js";
 
 const LOOK_AGAIN_MS = 4000;
@@ -63,9 +63,13 @@ export class Visit {
     const name = config.game ?? site.games[0]?.name;
     const entry = site.games.find((game) => game.name === name);
     if (!entry) return this.#fail("unknown_game", text.noSuchGame(name, site.games.map((game) => game.name).join(", ")));
-    const [game] = await Promise.all([loadGame(entry, HOME), styled]);
+    const [game] = await Promise.all([/** @type {Promise<GameModule>} */ (loadWasm(entry, HOME)), styled]);
     const about = game.about(config.lang);
-    const [look, lasting] = await Promise.all([about.looks ? import("./look.js") : null, about.lasts ? import("./world.js") : null]);
+    const [look, lasting, levels] = await Promise.all([
+      about.looks ? import("./look.js") : null,
+      about.lasts ? import("./world.js") : null,
+      entry.levels && import("./levels.js"),
+    ]);
     if (signal.aborted) return;
 
     const address = config.offline ? null : (config.relay ?? site.relay);
@@ -96,6 +100,14 @@ export class Visit {
       room: config.room,
       note: (message) => this.#parts.hud.note(message),
       taken: () => this.#recover("replaced", "another tab has this offline world"),
+    });
+    context.levels = levels?.createLevels({
+      context,
+      config,
+      entry,
+      game: () => this.#parts.game,
+      hud: () => this.#parts.hud,
+      run: (online) => (online || !this.#relay ? this.#run() : context.goOffline()),
     });
     const seat = claimSeat([this.#relay, name, config.room], signal);
     this.#parts = { context, hud: new Hud(context), game, seat };
@@ -141,7 +153,7 @@ export class Visit {
     const endings = this.#endings;
     hud.begin(!!name);
     hud.note(this.#whyOffline);
-    if (!context.world) return this.#start(options);
+    if (!context.world) return this.#start({ ...options, ...context.levels?.take() });
     context.world.open(!!url, !!name).then((more) => endings === this.#endings && this.#start({ ...options, ...more }));
   }
 
@@ -181,6 +193,7 @@ export class Visit {
     const { type, ...detail } = notice;
     if (notice.type === "ended") return this.#recover(notice.reason, notice.detail);
     context.world?.hear(notice);
+    context.levels?.hear(notice);
     hud.hear(notice);
     if (notice.type === "welcome") {
       if (!this.#online || !notice.token) return;
@@ -226,7 +239,7 @@ export class Visit {
     if (reason === "full" && this.#name) choices.unshift(button(text.watch, () => this.#watchUntilFree()));
     const page = h("a", { className: "button", href: `${this.#relay}?game=${context.game}`, target: "_blank", rel: "noopener" }, text.relayPage);
     context.freeMouse?.();
-    this.#fail(reason, { ...text, ...context.world?.text }[reason] ?? detail, ...choices, ...(reason === "versions" ? [page] : []));
+    this.#fail(reason, { ...text, ...context.world?.text, ...context.levels?.text }[reason] ?? detail, ...choices, ...(reason === "versions" ? [page] : []));
     console.info(`warpback: ${detail}`);
   }
 
@@ -247,7 +260,7 @@ export class Visit {
       const [ours, theirs] = await Promise.all([loadSite(), getJson("site.json", relay)]);
       if (theirs.abi === ours.abi) {
         const entry = theirs.games.find((/** @type {{ name: string }} */ game) => game.name === this.#parts.context.game);
-        this.#parts.game = await loadGame(entry, relay);
+        this.#parts.game = await loadWasm(entry, relay);
         next = () => this.#run();
       }
     } catch {

@@ -10,6 +10,8 @@ class WarpbackGame extends HTMLElement {
   /** @type {Visit | null} */
   #visit = null;
   #queued = false;
+  /** @type {Config["level"]} */
+  #level = null;
   /** @type {Net} */
   #net = { open: false, delay: 0, jitter: 0, threshold: null, ghost: true };
 
@@ -53,6 +55,7 @@ class WarpbackGame extends HTMLElement {
     queueMicrotask(() => {
       this.#queued = false;
       const config = this.#config();
+      this.#level = null;
       this.#stop();
       if (!this.isConnected) return;
       this.#visit = new Visit(this.#root, config, this.#net, (type, detail) =>
@@ -76,6 +79,11 @@ class WarpbackGame extends HTMLElement {
       spectate: this.hasAttribute("spectate"),
       offline: this.hasAttribute("offline"),
       lang: pickLang(this.closest("[lang]")?.getAttribute("lang")),
+      level: this.#level,
+      moveTo: (room, level) => {
+        this.#level = level;
+        this.setAttribute("room", room);
+      },
     };
   }
 }

@@ -6,13 +6,40 @@ export interface Site {
   abi: number;
   /** The relay's http address: "./" when the relay serves the site, null on a plain export. */
   relay: string | null;
-  games: { name: string; rules: number; ranked: boolean; script: string; wasm: string }[];
+  games: GameEntry[];
+}
+
+export interface Assets {
+  script: string;
+  wasm: string;
+}
+
+export interface GameEntry extends Assets {
+  name: string;
+  rules: number;
+  ranked: boolean;
+  /** In a game with levels: those that are listed, each with the URL of its source. */
+  levels?: { name: string; source: string }[];
+  importer?: Assets | null;
+}
+
+export interface Level {
+  name: string;
+  source: ArrayLike<number>;
+  is_reversed: boolean;
+}
+
+/** The module that turns a player's file into a level's source. */
+export interface Importer {
+  /** `message` is a summary or, with no source, what is wrong; the PNG then marks where. */
+  read(file: Uint8Array, lang: Lang): [{ source?: number[]; message: string }, Uint8Array<ArrayBuffer> | undefined];
 }
 
 /** The module at `script`. */
 export interface GameModule {
-  default(options: { module_or_path: BufferSource }): Promise<unknown>;
   about(lang: Lang): About;
+  /** Paints a picture of a level, on a canvas that has a size. */
+  draw_level(level: Level, canvas: HTMLCanvasElement): void;
   /** Starts the frame loop, which sizes the canvas's pixels to its CSS box. `listener` is never called from inside a method. */
   start(options: StartOptions, canvas: HTMLCanvasElement, listener: (notice: Notice) => void): Session;
 }
@@ -25,6 +52,9 @@ export interface About {
   /** Column heads of the scoreboard. */
   score_label: string;
   tally_label: string;
+  time_label: string;
+  /** Its rankings are of times. */
+  timed: boolean;
   /** One touch button for each label. */
   buttons: string[];
   warp_threshold: number;
@@ -54,6 +84,10 @@ export interface StartOptions {
   key?: string | null;
   /** An offline world, as `save` notices gave it. A game that lasts needs it offline; none makes a new world. */
   parts?: Part[];
+  /** The level of an offline room, or of a named one if this visitor opens it. */
+  level?: Level | null;
+  /** Asks a room that is open already to change to it. */
+  chooses_level?: boolean;
 }
 
 export interface Session {
@@ -147,6 +181,7 @@ export type Ending =
   | "bad_room"
   | "no_more_worlds"
   | "bad_world"
+  | "bad_level"
   | "malformed";
 
 export type Notice =
@@ -168,6 +203,10 @@ export type Notice =
   /** In play again after a game over. */
   | { type: "playing" }
   | { type: "warp"; drift: number }
+  /** The player's go has a better time, in seconds. */
+  | { type: "time"; time: number }
+  /** The room's level, after each welcome and each change. It is `refused` if the player chose another. */
+  | { type: "level"; level: Level; id: string; refused: boolean }
   | Access
   /** What has changed in an offline world. */
   | { type: "save"; parts: Part[] };

@@ -33,7 +33,10 @@ const TEXT = {
 export function createWorld({ context: { game, relay, stage }, room, note, taken }) {
   const text = TEXT[stage.lang === "ja" ? "ja" : "en"];
   const name = room?.normalize("NFKC").toLowerCase() ?? "";
-  const keys = record("key", JSON.stringify([relay, game, name]));
+  const keysOf = (/** @type {string} */ name) => record("key", JSON.stringify([relay, game, name]));
+  const keys = keysOf(name);
+  /** As the relay cleaned it, which is the name in an invitation. */
+  let cleanName = name;
   /** @type {Awaited<ReturnType<typeof openOfflineWorld>> | null} */
   let offline = null;
   let opened = 0;
@@ -54,10 +57,11 @@ export function createWorld({ context: { game, relay, stage }, room, note, taken
     },
     /** @param {Notice} notice */
     hear(notice) {
+      if (notice.type === "welcome") cleanName = notice.room;
       if (notice.type === "save") offline?.save(notice.parts);
       if (notice.type !== "access" || offline) return;
       if (notice.new_key) {
-        keys.write({ key: notice.new_key });
+        for (const kept of [keys, keysOf(cleanName)]) kept.write({ key: notice.new_key });
         note(text.made);
       } else if (notice.locked !== !!world.access?.locked && !notice.owner) note(notice.locked ? text.locked : text.unlocked);
       world.access = notice;

@@ -1,6 +1,6 @@
 //! What a game's rules must offer.
 
-use crate::{Dice, Replication, Tick, math::Vec3};
+use crate::{Dice, Level, Replication, Tables, Tick, math::Vec3};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// A game's state and rules.
@@ -22,6 +22,11 @@ pub trait Game: Clone + Send + 'static {
     /// `Some(1)` has the relay keep a top 30 of people's [`standing`](Game::standing)s in rooms of the usual size.
     /// Raise it when old and new scores no longer compare: the old list is then kept, but not shown.
     const SCORING_VERSION: Option<u32> = None;
+    /// The top 30 is of [times](Standing::timed), least first, from rooms of any size.
+    const RANKS_TIMES: bool = false;
+    /// Each room is played on a [`Level`], through [`usual_level`](Game::usual_level), [`prepare`](Game::prepare)
+    /// and [`set_level`](Game::set_level). Each level has its own top 30.
+    const HAS_LEVELS: bool = false;
     /// Each room is a world that outlives it, through [`save`](Game::save) and [`restore`](Game::restore).
     const LASTS: bool = false;
 
@@ -71,6 +76,21 @@ pub trait Game: Clone + Send + 'static {
     fn merge_late(_older: Self::Input, newer: Self::Input) -> Self::Input {
         newer
     }
+
+    /// The name and the source of the level that is played when nobody has chosen one.
+    fn usual_level() -> (&'static str, Vec<u8>) {
+        ("", Vec::new())
+    }
+
+    /// Works out a level's tables from its source, of at most 24 KiB, to the same bits on every machine.
+    /// The source may be a stranger's: return `None` unless it can be played. It runs off the tick.
+    fn prepare(_source: &[u8], _is_reversed: bool) -> Option<Tables> {
+        None
+    }
+
+    /// Hands the state its level, after [`new`](Game::new) and after each snapshot. Keep its
+    /// [`tables`](Level::tables) in a field that serde skips, and change nothing else.
+    fn set_level(&mut self, _level: &Level) {}
 
     /// In a world that [lasts](Game::LASTS): the parts that have changed since the last call, or since
     /// [`new`](Game::new). Each replaces the stored part of its key. Keep a format version in one of them.
@@ -138,12 +158,23 @@ impl Seats {
 pub struct Setup {
     seats: u16,
     seed: u64,
+    level: Option<Level>,
 }
 
 impl Setup {
     /// Rooms make their own; this is for tests.
     pub fn new(seats: u16, seed: u64) -> Self {
-        Self { seats, seed }
+        Self { seats, seed, level: None }
+    }
+
+    /// On that level, or else the usual one.
+    #[doc(hidden)]
+    pub fn on(self, level: Option<Level>) -> Self {
+        Self { level, ..self }
+    }
+
+    pub(crate) fn level<G: Game>(&self) -> Option<Level> {
+        self.level.clone().or_else(Level::usual::<G>)
     }
 
     /// How many seats the room has.
@@ -196,12 +227,19 @@ pub struct Standing {
     pub finished: bool,
     /// Its place from 1, where a page knows too few standings to count it.
     pub rank: Option<u32>,
+    /// The best time of this go, in seconds.
+    pub time: Option<f64>,
 }
 
 impl Standing {
     /// A go that is still running.
     pub fn new(score: f64, tally: u32) -> Self {
-        Self { score, tally, finished: false, rank: None }
+        Self { score, tally, finished: false, rank: None, time: None }
+    }
+
+    /// Says what its best time is, in a game that [ranks times](Game::RANKS_TIMES).
+    pub fn timed(self, time: Option<f64>) -> Self {
+        Self { time, ..self }
     }
 
     /// Says what its place is.

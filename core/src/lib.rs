@@ -8,6 +8,7 @@ mod dice;
 mod game;
 mod ghost;
 mod grid;
+mod level;
 mod link;
 mod mirror;
 mod nearby;
@@ -24,6 +25,7 @@ pub use dice::Dice;
 pub use game::{Game, Part, Place, Seat, Seats, Setup, Standing};
 pub use ghost::{Ghost, Ghosts, Step};
 pub use grid::Grid;
+pub use level::{Level, Tables};
 pub use mirror::Mirror;
 pub use nearby::{Nearby, Thing, Things};
 pub use replication::Replication;
@@ -43,6 +45,7 @@ pub mod math {
 pub mod driver {
     pub use crate::client::{Client, Notice, Picture, Skimmer, Tally};
     pub use crate::ghost::{Report, Reports, WAIT_MS};
+    pub use crate::level::{MAX_LEVEL_BYTES, Plan};
     pub use crate::link::{Lag, Link};
     pub use crate::replication::roams;
     pub use crate::room::{Arrival, Finish, MemberId, Occupancy, Room, RoomNews};

@@ -2,13 +2,13 @@
 //!
 //! [`Greeting`] and the codes of [`Refusal`] keep their shape for good. The rest changes with [`PROTOCOL`].
 
-use crate::{Game, Seat, ghost::Reports};
+use crate::{Game, Seat, ghost::Reports, level::Plan};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 const MAGIC: [u8; 4] = *b"WARP";
 const PROTOCOL: u32 = 1;
 
-/// The longest message that a page may send.
+/// The longest message that a page may send, but for a level in its first.
 pub const MAX_UP_BYTES: usize = 2048;
 
 /// Opens a page's first message; a [`Request`] follows.
@@ -35,7 +35,12 @@ impl Greeting {
         if greeting.protocol != PROTOCOL {
             return Err(Fault(Refusal::Versions, "the page and the relay speak different protocols"));
         }
-        Ok((greeting, whole(bytes)?))
+        let request = whole::<Request>(bytes);
+        let level = request.as_ref().ok().and_then(|request| request.level.as_ref());
+        if bytes.len() > MAX_UP_BYTES + level.map_or(0, |level| level.source.len()) {
+            return Err(Fault::OVERSIZED);
+        }
+        Ok((greeting, request?))
     }
 }
 
@@ -56,6 +61,10 @@ pub struct Request {
     pub token: Option<String>,
     /// The owner's key to a world that lasts.
     pub key: Option<String>,
+    /// The level, if this visitor opens a named room.
+    pub level: Option<Plan>,
+    /// Asks a room that is open already to change to that level.
+    pub chooses_level: bool,
     /// The page's clock in milliseconds, wrapping.
     pub stamp: u16,
 }
@@ -78,6 +87,7 @@ pub enum Refusal {
     Stalled = 4008,
     NoMoreWorlds = 4009,
     BadWorld = 4010,
+    BadLevel = 4011,
 }
 
 /// A refusal, and the sentence that explains it.
@@ -144,6 +154,7 @@ pub enum Down {
     Chat { name: String, seat: Option<Seat>, text: String },
     ChatLimited,
     Access(Access),
+    Level(Plan),
 }
 
 /// What a visitor may do in a world that lasts.

@@ -57,7 +57,9 @@ pub enum Change<G: Game> {
 impl<G: Game> World<G> {
     /// A world at tick 0.
     pub fn new(setup: &Setup) -> Self {
-        Self { tick: 0, inputs: vec![None; usize::from(setup.seats())], game: G::new(setup) }
+        let mut game = G::new(setup);
+        setup.level::<G>().inspect(|level| game.set_level(level));
+        Self { tick: 0, inputs: vec![None; usize::from(setup.seats())], game }
     }
 
     /// Every seat, taken or not.

@@ -1,7 +1,8 @@
-//! Builds each game's wasm, for `games` to embed.
+//! Builds each game's wasm, and the course importer's, for `games` to embed.
 
 fn main() -> anyhow::Result<()> {
-    ["sumo", "snake", "voxel"]
-        .into_iter()
-        .try_for_each(|game| warpback_build::wasm(game, "warpback-views", &[game]))
+    for game in ["sumo", "snake", "race", "voxel"] {
+        warpback_build::wasm(game, "warpback-views", &[game])?;
+    }
+    warpback_build::wasm("course", "warpback-course-web", &[])
 }

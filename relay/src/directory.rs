@@ -11,7 +11,10 @@ use std::{
 };
 use tokio::sync::mpsc;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-use warpback_core::driver::{Fault, Occupancy, Refusal, Request};
+use warpback_core::{
+    Level,
+    driver::{Fault, Occupancy, Refusal, Request},
+};
 
 const MAX_ROOMS: usize = 2000;
 /// A room costs about as much as it has seats, since bots fill them. Public rooms fill up before another
@@ -26,6 +29,10 @@ pub const RESTARTING: Fault = Fault(Refusal::Restarting, "the relay is stopping"
 pub struct Visitor {
     pub socket: Socket,
     pub request: Request,
+    /// The one that they asked for.
+    pub level: Option<Level>,
+    /// They asked for a public world that is stored.
+    pub is_stored: bool,
 }
 
 /// An index into the games, and a room's name.
@@ -130,7 +137,7 @@ impl Directory {
     /// Sends a visitor into a room, which is opened for them if need be, or turns them away.
     pub fn admit(&self, game: usize, visitor: Visitor) {
         let mut rooms = self.rooms();
-        let entry = match self.find_or_open(&mut rooms, game, &visitor.request) {
+        let entry = match self.find_or_open(&mut rooms, game, &visitor) {
             Ok(entry) => entry,
             Err(fault) => return self.dismiss(visitor.socket, Some(fault)),
         };
@@ -186,13 +193,14 @@ impl Directory {
         &self,
         rooms: &'a mut BTreeMap<RoomKey, Entry>,
         game: usize,
-        request: &Request,
+        Visitor { request, level, is_stored, .. }: &Visitor,
     ) -> Result<&'a mut Entry, Fault> {
         if self.0.closing.is_cancelled() {
             return Err(RESTARTING);
         }
         // An invitation to a public room that has closed leads to another, or any number could be opened.
-        let is_there = |name: &String| !is_public(name) || rooms.contains_key(&(game, name.clone()));
+        let is_there =
+            |name: &String| !is_public(name) || *is_stored || rooms.contains_key(&(game, name.clone()));
         let name = request.room.clone().filter(is_there);
         let key = (game, name.unwrap_or_else(|| public_room(rooms, game, request.spectate)));
         // A room whose rules panicked has left its entry behind.
@@ -209,14 +217,20 @@ impl Directory {
                 return Err(Fault(Refusal::Busy, "the relay has all the rooms that it can run"));
             }
         }
-        Ok(rooms.entry(key).or_insert_with_key(|key| self.open(key, request)))
+        Ok(rooms.entry(key).or_insert_with_key(|key| self.open(key, request, level.clone())))
     }
 
-    fn open(&self, key: &RoomKey, request: &Request) -> Entry {
+    fn open(&self, key: &RoomKey, request: &Request, level: Option<Level>) -> Entry {
         let game = &self.games()[key.0];
         let seats = game.seats.grant(request.seats.filter(|_| !is_public(&key.1)));
         let (door, arrivals) = mpsc::channel(MAX_ARRIVING);
-        self.spawn((game.run_room)(Opening { key: key.clone(), seats, arrivals, directory: self.clone() }));
+        self.spawn((game.run_room)(Opening {
+            key: key.clone(),
+            seats,
+            level,
+            arrivals,
+            directory: self.clone(),
+        }));
         let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
         Entry { door, status: Status { occupancy, ..Status::default() }, arriving: 0 }
     }

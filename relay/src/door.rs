@@ -1,14 +1,17 @@
 //! A new socket's first message: who is this, and where do they want to go?
 
 use crate::{
-    directory::{Directory, Visitor},
+    directory::{Directory, Visitor, is_public},
     server::Peer,
     socket::{Heard, Socket},
 };
 use hyper::upgrade::OnUpgrade;
 use std::{future::poll_fn, time::Duration};
 use unicode_normalization::UnicodeNormalization;
-use warpback_core::driver::{Cleaner, Fault, Greeting, Refusal, Request};
+use warpback_core::{
+    Level,
+    driver::{Cleaner, Fault, Greeting, Refusal, Request},
+};
 
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_ROOM_NAME: usize = 32;
@@ -26,9 +29,36 @@ pub async fn receive(upgrade: OnUpgrade, peer: Peer, directory: Directory) {
         Heard::Fault(fault) => Err(fault),
         Heard::Gone => return,
     };
-    match wish {
-        Ok((game, request)) => directory.admit(game, Visitor { socket, request }),
+    let prepared = async {
+        let (game, mut request) = wish?;
+        let level = prepare_level(game, &mut request, &directory).await?;
+        Ok((game, level, is_stored_public(game, &request, &directory).await, request))
+    };
+    match prepared.await {
+        Ok((game, level, is_stored, request)) => {
+            directory.admit(game, Visitor { socket, request, level, is_stored })
+        }
         Err(fault) => directory.dismiss(socket, Some(fault)),
+    }
+}
+
+async fn is_stored_public(game: usize, request: &Request, directory: &Directory) -> bool {
+    let game = &directory.games()[game];
+    let Some(room) = request.room.clone().filter(|room| game.lasts && is_public(room)) else { return false };
+    let (keeper, game) = (directory.keeper().clone(), game.name);
+    tokio::task::spawn_blocking(move || keeper.has(game, &room)).await.unwrap_or(false)
+}
+
+/// A public room's level is the relay's to choose.
+async fn prepare_level(
+    game: usize,
+    request: &mut Request,
+    directory: &Directory,
+) -> Result<Option<Level>, Fault> {
+    let has_say = !request.spectate && request.room.as_deref().is_some_and(|room| !is_public(room));
+    match directory.games()[game].levels.as_ref().zip(request.level.take().filter(|_| has_say)) {
+        Some((levels, plan)) => levels.prepare(plan).await.map(Some),
+        None => Ok(None),
     }
 }
 

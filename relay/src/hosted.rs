@@ -1,6 +1,6 @@
 //! A game with its type erased, so that one list holds them all.
 
-use crate::{Assets, room_task};
+use crate::{Assets, levels::Levels, room_task};
 use futures::future::BoxFuture;
 use warpback_core::{Game, Part, Seats, Setup};
 
@@ -8,6 +8,9 @@ pub struct Hosted {
     pub name: &'static str,
     pub rules: u32,
     pub scoring: Option<u32>,
+    pub ranks_times: bool,
+    pub levels: Option<Levels>,
+    pub importer: Option<Assets>,
     pub seats: Seats,
     pub lasts: bool,
     pub check_world: fn(&[Part]) -> Result<(), String>,
@@ -22,6 +25,9 @@ impl Hosted {
             name: G::NAME,
             rules: G::RULES_VERSION,
             scoring: G::SCORING_VERSION,
+            ranks_times: G::RANKS_TIMES,
+            levels: Levels::of::<G>(),
+            importer: None,
             seats: G::SEATS,
             lasts: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),

@@ -11,6 +11,7 @@
 mod directory;
 mod door;
 mod hosted;
+mod levels;
 mod metrics;
 mod rankings;
 mod room_task;
@@ -81,6 +82,22 @@ impl Arcade {
         self
     }
 
+    /// Lists a level, for players to choose and for public rooms to draw from. The usual one is listed already.
+    ///
+    /// # Panics
+    /// If the game has not been added, or has no [levels](Game::HAS_LEVELS).
+    pub fn level<G: Game>(mut self, name: &str, source: Vec<u8>) -> Self {
+        self.hosted::<G>().levels.as_mut().expect("set Game::HAS_LEVELS").list(name, source);
+        self
+    }
+
+    /// Lets players bring levels as files. The wasm is `Importer` in `www/wasm.d.ts`, which is private to the kit.
+    #[doc(hidden)]
+    pub fn importer<G: Game>(mut self, assets: Assets) -> Self {
+        self.hosted::<G>().importer = Some(assets);
+        self
+    }
+
     /// Keeps rankings and worlds in `folder`, which is made if it is missing. Without one they end with the relay.
     pub fn data(self, folder: impl Into<PathBuf>) -> Self {
         Self { data: Some(folder.into()), ..self }
@@ -96,6 +113,13 @@ impl Arcade {
     /// Starts listening on `address`, such as `127.0.0.1:8080`, and opens the data. Needs a tokio runtime.
     pub async fn bind(self, address: &str) -> anyhow::Result<Server> {
         Server::bind(self.games, address, self.data.as_deref()).await
+    }
+
+    fn hosted<G: Game>(&mut self) -> &mut Hosted {
+        self.games
+            .iter_mut()
+            .find(|game| game.name == G::NAME)
+            .expect("call Arcade::game for this game first")
     }
 }
 

@@ -1,4 +1,4 @@
-//! Each ranked game's top 30. Rooms and requests touch memory alone; a thread of its own writes the file.
+//! Each ranked game's top 30, or each of its levels'. Rooms and requests touch memory alone; a thread of its own writes the file.
 
 use crate::{
     hosted::Hosted,
@@ -11,9 +11,11 @@ use std::{
     thread::JoinHandle,
     time::Duration,
 };
-use warpback_core::driver::Finish;
+use warpback_core::driver::{Finish, Plan};
 
 pub const TOP: usize = 30;
+/// Past this, levels that visitors bring get no list, so that strangers cannot fill the disk.
+const MAX_BOARDS: usize = 2000;
 /// Scores wait in memory while the disk refuses them.
 const RETRY: Duration = Duration::from_secs(5);
 
@@ -31,6 +33,10 @@ pub struct Entry {
 pub struct Board {
     pub game: &'static str,
     pub scoring: u32,
+    /// The level's id; empty in a game without levels.
+    pub level: String,
+    /// -1 where less is better.
+    pub sign: f64,
     /// Best first; of equals, the earlier.
     pub entries: Vec<Entry>,
     is_unsaved: bool,
@@ -39,11 +45,28 @@ pub struct Board {
 impl Board {
     /// Empty, if the game is ranked.
     pub fn of(game: &Hosted) -> Option<Self> {
-        Some(Self { game: game.name, scoring: game.scoring?, entries: Vec::new(), is_unsaved: false })
+        let (level, sign) = (String::new(), if game.ranks_times { -1.0 } else { 1.0 });
+        Some(Self {
+            game: game.name,
+            scoring: game.scoring?,
+            level,
+            sign,
+            entries: Vec::new(),
+            is_unsaved: false,
+        })
+    }
+
+    /// The same game's, on a level.
+    pub fn on(&self, level: String) -> Self {
+        Self { level, entries: Vec::new(), ..*self }
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        (self.game, &self.level) == (other.game, &other.level)
     }
 
     fn enter(&mut self, entry: Entry) {
-        let place = self.entries.partition_point(|other| other.score >= entry.score);
+        let place = self.entries.partition_point(|other| self.sign * other.score >= self.sign * entry.score);
         if place < TOP && self.entries[..place].iter().all(|better| better.name != entry.name) {
             self.entries.retain(|worse| worse.name != entry.name);
             self.entries.insert(place, entry);
@@ -72,26 +95,38 @@ impl Rankings {
         (rankings.clone(), Writer(rankings, Some(thread)))
     }
 
-    pub fn enter(&self, game: &str, Finish { name, standing }: Finish) {
-        let at = unix_time();
-        if let Some(board) = self.state().boards.iter_mut().find(|board| board.game == game)
-            && standing.score > 0.0
-            && standing.score.is_finite()
-        {
-            board.enter(Entry { name, score: standing.score, tally: standing.tally, at });
+    pub fn enter(&self, game: &Hosted, level: Option<&Plan>, Finish { name, standing }: Finish) {
+        let score = if game.ranks_times { standing.time } else { Some(standing.score) };
+        let (Some(score), Some(board)) = (score.filter(|it| *it > 0.0 && it.is_finite()), Board::of(game))
+        else {
+            return;
+        };
+        let is_brought =
+            level.zip(game.levels.as_ref()).is_some_and(|(plan, levels)| levels.listing(plan).is_none());
+        let wanted = board.on(level.map(Plan::id).unwrap_or_default());
+        let boards = &mut self.state().boards;
+        if !boards.iter().any(|board| board.is(&wanted)) && (!is_brought || boards.len() < MAX_BOARDS) {
+            boards.push(wanted.clone());
+        }
+        if let Some(board) = boards.iter_mut().find(|board| board.is(&wanted)) {
+            board.enter(Entry { name, score, tally: standing.tally, at: unix_time() });
             if board.is_unsaved {
                 self.0.1.notify_one();
             }
         }
     }
 
-    /// The answer to `/api/rankings/GAME`.
-    pub fn json(&self, game: &str) -> Option<Value> {
-        let board = self.state().boards.iter().find(|board| board.game == game)?.clone();
+    /// The answer to `/api/rankings/GAME`. With no `level`, it is the usual one's.
+    pub fn json(&self, game: &Hosted, level: Option<String>) -> Option<Value> {
+        let level = game.levels.as_ref().map(|levels| level.unwrap_or_else(|| levels.listed[0].id()));
+        let wanted = Board::of(game)?.on(level.clone().unwrap_or_default());
+        let board = self.state().boards.iter().find(|board| board.is(&wanted)).cloned().unwrap_or(wanted);
         let entries = board.entries.into_iter().zip(1..).map(|(Entry { name, score, tally, at }, rank)| {
             json!({ "rank": rank, "name": name, "score": score, "tally": tally, "at": at })
         });
-        Some(json!({ "game": game, "scoring": board.scoring, "entries": entries.collect::<Vec<_>>() }))
+        Some(
+            json!({ "game": game.name, "scoring": board.scoring, "level": level, "entries": entries.collect::<Vec<_>>() }),
+        )
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -104,13 +139,12 @@ impl Rankings {
                 |state: &mut State| !state.is_closing && state.boards.iter().all(|board| !board.is_unsaved);
             let mut state =
                 self.0.1.wait_while(self.state(), is_idle).unwrap_or_else(PoisonError::into_inner);
-            let (boards, is_closing) = (state.boards.clone(), state.is_closing);
+            let unsaved: Vec<Board> = state.boards.iter().filter(|board| board.is_unsaved).cloned().collect();
+            let is_closing = state.is_closing;
             state.boards.iter_mut().for_each(|board| board.is_unsaved = false);
             drop(state);
 
-            let saved =
-                boards.iter().filter(|board| board.is_unsaved).try_for_each(|board| store.save(board));
-            if let Err(error) = saved {
+            if let Err(error) = unsaved.iter().try_for_each(|board| store.save(board)) {
                 tracing::error!("cannot save the rankings: {error:#}");
                 let mut state = self.state();
                 state.boards.iter_mut().for_each(|board| board.is_unsaved = true);
@@ -136,7 +170,14 @@ mod tests {
     use super::*;
 
     fn board(scoring: u32) -> Board {
-        Board { game: "tag", scoring, entries: Vec::new(), is_unsaved: false }
+        Board {
+            game: "tag",
+            scoring,
+            level: String::new(),
+            sign: 1.0,
+            entries: Vec::new(),
+            is_unsaved: false,
+        }
     }
 
     fn entry(name: impl ToString, score: u32) -> Entry {
@@ -155,18 +196,21 @@ mod tests {
     }
 
     #[test]
-    fn the_file_holds_what_the_board_does_and_keeps_older_scorings() {
+    fn the_file_holds_what_the_boards_do_and_keeps_older_scorings() {
         let folder = tempfile::tempdir().unwrap();
-        let mut boards = [board(1), board(2)];
-        let store = Store::open(Some(folder.path()), &mut boards).unwrap();
+        let timed = Board { sign: -1.0, ..board(3) };
+        let mut boards = [board(1), board(2), timed.on("a".into()), timed.on("b".into())];
+        let store = Store::open(Some(folder.path()), &mut Vec::new()).unwrap();
         boards[0].enter(entry("'); DROP TABLE rankings; -- 🐍", 7));
-        store.save(&boards[0]).unwrap();
+        boards[3].enter(entry("1", 99));
         for score in 1..=50 {
             boards[1].enter(entry(score % 45, score));
-            store.save(&boards[1]).unwrap();
+            boards[2].enter(entry(score % 45, 60 - score));
+            boards.iter().for_each(|board| store.save(board).unwrap());
         }
-        let mut read = [board(1), board(2)];
+        let mut read = vec![board(1), board(2), timed];
         Store::open(Some(folder.path()), &mut read).unwrap();
-        assert_eq!(read.map(|board| board.entries), boards.map(|board| board.entries));
+        assert!(read.iter().map(|board| &board.entries).eq(boards.iter().map(|board| &board.entries)));
+        assert_eq!((read[2].entries[0].score, read[2].entries[29].score), (10.0, 39.0));
     }
 }

@@ -24,7 +24,7 @@ use tokio::{
 };
 use tokio_tungstenite::tungstenite::{Bytes, Message};
 use warpback_core::{
-    Game, Setup,
+    Game, Level, Setup,
     driver::{Arrival, Cleaner, Fault, MemberId, Refusal, Room},
 };
 
@@ -36,6 +36,7 @@ const MAX_PULSES_BETWEEN_PINGS: u32 = 100;
 pub struct Opening {
     pub key: RoomKey,
     pub seats: u16,
+    pub level: Option<Level>,
     pub arrivals: mpsc::Receiver<Box<Visitor>>,
     pub directory: Directory,
 }
@@ -75,8 +76,8 @@ struct RoomTask<G: Game> {
     world: Option<Kept>,
 }
 
-pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Opening) {
-    let (room, world) = match open::<G>(&key.1, seats, &directory).await {
+pub async fn run<G: Game>(Opening { key, seats, level, mut arrivals, directory }: Opening) {
+    let (room, world) = match open::<G>(&key, seats, level, &directory).await {
         Ok(opened) => opened,
         Err(fault) => {
             while let Some(visitor) = arrivals.recv().await {
@@ -139,11 +140,17 @@ pub async fn run<G: Game>(Opening { key, seats, mut arrivals, directory }: Openi
 }
 
 async fn open<G: Game>(
-    name: &str,
+    (game, name): &RoomKey,
     seats: u16,
+    mut level: Option<Level>,
     directory: &Directory,
 ) -> Result<(Room<G>, Option<Kept>), Fault> {
-    let mut room = Room::new(name, &Setup::new(seats, random()), Cleaner::NATIVE, 0.0);
+    if let Some(levels) = directory.games()[*game].levels.as_ref().filter(|_| level.is_none()) {
+        level = Some(
+            levels.prepare(if is_public(name) { levels.draw() } else { levels.listed[0].clone() }).await?,
+        );
+    }
+    let mut room = Room::new(name, &Setup::new(seats, random()).on(level), Cleaner::NATIVE, 0.0);
     if !G::LASTS {
         return Ok((room, None));
     }
@@ -185,6 +192,9 @@ impl<G: Game> RoomTask<G> {
             Ok(replaced) => {
                 replaced.into_iter().for_each(|id| self.close(id, Some(Fault::REPLACED)));
                 self.connect(self.last_id, visitor.socket);
+                if let Some(level) = visitor.level.filter(|_| visitor.request.chooses_level) {
+                    self.room.choose_level(self.last_id, level, random());
+                }
                 if let Some(world) = self.world.as_mut().filter(|_| !visitor.request.spectate)
                     && (world.new_key.is_some() || world.is_owned_by(visitor.request.key.as_deref()))
                 {
@@ -273,8 +283,10 @@ impl<G: Game> RoomTask<G> {
             world.keep(self.room.save(), news.lock);
         }
         // Alone in a room of one, anybody could outlast everybody.
-        if self.room.world().inputs.len() == usize::from(G::SEATS.grant(None)) {
-            news.finishes.into_iter().for_each(|finish| self.directory.rankings().enter(G::NAME, finish));
+        let is_fair = G::RANKS_TIMES || self.room.world().inputs.len() == usize::from(G::SEATS.grant(None));
+        for finish in news.finishes.into_iter().filter(|_| is_fair) {
+            let game = &self.directory.games()[self.key.0];
+            self.directory.rankings().enter(game, self.room.level().map(Level::plan), finish);
         }
     }
 

@@ -36,7 +36,8 @@ pub fn all(
             serde_json::json!({ "rooms": directory.list() }).to_string(),
         )
     });
-    let rankings = warp::path!("api" / "rankings" / String).and(directory.clone()).map(rankings);
+    let rankings =
+        warp::path!("api" / "rankings" / String).and(warp::query()).and(directory.clone()).map(rankings);
     let metrics = warp::path!("metrics")
         .and(directory)
         .map(|directory: Directory| reply(StatusCode::OK, metrics::CONTENT_TYPE, directory.scrape()));
@@ -59,8 +60,14 @@ fn upgrade(key: Option<String>, upgrade: Option<OnUpgrade>, peer: Peer, director
         .body(Bytes::new())
 }
 
-fn rankings(game: String, directory: Directory) -> Response {
-    match directory.rankings().json(&game) {
+#[derive(serde::Deserialize)]
+struct RankingsQuery {
+    level: Option<String>,
+}
+
+fn rankings(game: String, query: RankingsQuery, directory: Directory) -> Response {
+    let game = directory.games().iter().find(|hosted| hosted.name == game);
+    match game.and_then(|game| directory.rankings().json(game, query.level)) {
         Some(board) => reply(StatusCode::OK, "application/json", board.to_string()),
         None => reply(StatusCode::NOT_FOUND, "text/plain", "this relay ranks no game of that name\n"),
     }

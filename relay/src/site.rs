@@ -1,11 +1,12 @@
 //! The static site: `www/`, each game's files under content-hashed names, and `site.json` to tie them together.
 
-use crate::hosted::Hosted;
+use crate::{Assets, hosted::Hosted};
 use anyhow::{Context, ensure};
 use bytes::Bytes;
 use include_dir::{Dir, DirEntry, include_dir};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{collections::BTreeMap, fs, path::Path};
+use warpback_core::driver::Plan;
 
 static WWW: Dir = include_dir!("$CARGO_MANIFEST_DIR/../www");
 
@@ -21,15 +22,7 @@ impl Site {
     pub fn new(games: &[Hosted], relay: Option<&str>) -> Self {
         let mut site = Self { files: BTreeMap::new() };
         site.add_folder(&WWW);
-        let games: Vec<_> = games
-            .iter()
-            .map(|game| {
-                let script = site.add_hashed(game.name, "js", game.assets.script);
-                let wasm = site.add_hashed(game.name, "wasm", game.assets.wasm);
-                let (name, ranked) = (game.name, game.scoring.is_some());
-                json!({ "name": name, "rules": game.rules, "ranked": ranked, "script": script, "wasm": wasm })
-            })
-            .collect();
+        let games: Vec<_> = games.iter().map(|game| site.add_game(game)).collect();
         let manifest = json!({ "abi": ABI, "relay": relay, "games": games });
         site.files.insert("site.json".into(), manifest.to_string().into());
         site
@@ -60,10 +53,27 @@ impl Site {
         }
     }
 
-    fn add_hashed(&mut self, name: &str, extension: &str, contents: &'static [u8]) -> String {
+    /// Returns its line of the manifest.
+    fn add_game(&mut self, game: &Hosted) -> Value {
+        let mut entry = self.add_assets(game.name, game.assets);
+        (entry["name"], entry["rules"]) = (game.name.into(), game.rules.into());
+        entry["ranked"] = game.scoring.is_some().into();
+        if let Some(levels) = &game.levels {
+            let listing = |plan: &Plan| json!({ "name": plan.name, "source": self.add_hashed(game.name, "level", &plan.source) });
+            entry["levels"] = levels.listed.iter().map(listing).collect();
+            entry["importer"] = game.importer.map(|assets| self.add_assets("import", assets)).into();
+        }
+        entry
+    }
+
+    fn add_assets(&mut self, name: &str, Assets { script, wasm }: Assets) -> Value {
+        json!({ "script": self.add_hashed(name, "js", script), "wasm": self.add_hashed(name, "wasm", wasm) })
+    }
+
+    fn add_hashed(&mut self, name: &str, extension: &str, contents: &[u8]) -> String {
         let hash = sha1_smol::Sha1::from(contents).digest().to_string();
         let path = format!("{HASHED_FOLDER}{name}-{}.{extension}", &hash[..12]);
-        self.files.insert(path.clone(), contents.into());
+        self.files.insert(path.clone(), Bytes::copy_from_slice(contents));
         path
     }
 }

@@ -20,9 +20,11 @@ use tokio_tungstenite::{
         protocol::{CloseFrame, Role, WebSocketConfig},
     },
 };
-use warpback_core::driver::{Fault, MAX_UP_BYTES, Refusal};
+use warpback_core::driver::{Fault, MAX_LEVEL_BYTES, MAX_UP_BYTES, Refusal};
 
 const READ_BUFFER_BYTES: usize = 1024;
+/// The room holds every later message to [`MAX_UP_BYTES`].
+const MAX_GREETING_BYTES: usize = MAX_UP_BYTES + MAX_LEVEL_BYTES;
 /// A page with this much unread, beyond what the system buffers, is dropped.
 const MAX_UNSENT_BYTES: usize = 512 * 1024;
 /// How long a closing socket is given to take its reason, and how much of its talk is sat through.
@@ -50,8 +52,8 @@ impl Socket {
             .read_buffer_size(READ_BUFFER_BYTES)
             .write_buffer_size(0)
             .max_write_buffer_size(MAX_UNSENT_BYTES)
-            .max_message_size(Some(MAX_UP_BYTES))
-            .max_frame_size(Some(MAX_UP_BYTES));
+            .max_message_size(Some(MAX_GREETING_BYTES))
+            .max_frame_size(Some(MAX_GREETING_BYTES));
         let (io, unread) = (parts.io.into_inner(), parts.read_buf.to_vec());
         Some(Self {
             stream: WebSocketStream::from_partially_read(io, unread, Role::Server, Some(config)).await,

@@ -22,11 +22,12 @@ const MIGRATIONS: [&str; 2] = [
     "CREATE TABLE rankings (
     game TEXT NOT NULL,
     scoring INTEGER NOT NULL,
+    level TEXT NOT NULL,
     name TEXT NOT NULL,
     score REAL NOT NULL,
     tally INTEGER NOT NULL,
     at INTEGER NOT NULL,
-    PRIMARY KEY (game, scoring, name)
+    PRIMARY KEY (game, scoring, level, name)
 ) STRICT",
     "CREATE TABLE worlds (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -53,9 +54,9 @@ pub fn unix_time() -> i64 {
 }
 
 impl Store {
-    /// Opens the file in `folder`, making both if need be, and reads each of `boards` from it.
+    /// Opens the file in `folder`, making both if need be, and replaces each game's board with those that it holds.
     /// With no folder, it is in memory.
-    pub fn open(folder: Option<&Path>, boards: &mut [Board]) -> Result<Self> {
+    pub fn open(folder: Option<&Path>, boards: &mut Vec<Board>) -> Result<Self> {
         let Some(folder) = folder else { return Self::check_and_read(Connection::open_in_memory()?, boards) };
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot use {} as the data folder", folder.display()))?;
@@ -85,21 +86,22 @@ impl Store {
         let transaction = file.transaction()?;
         for Entry { name, score, tally, at } in &board.entries {
             transaction.execute(
-                "INSERT INTO rankings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-                 SET score = excluded.score, tally = excluded.tally, at = excluded.at WHERE excluded.score > score",
-                params![board.game, board.scoring, name, score, tally, at],
+                "INSERT INTO rankings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+                 SET score = excluded.score, tally = excluded.tally, at = excluded.at
+                 WHERE (excluded.score - score) * ? > 0",
+                params![board.game, board.scoring, board.level, name, score, tally, at, board.sign],
             )?;
         }
         transaction.execute(
             &format!(
-                "DELETE FROM rankings WHERE game = ?1 AND scoring = ?2 AND name NOT IN (SELECT name {BEST})"
+                "DELETE FROM rankings WHERE game = ?1 AND scoring = ?2 AND level = ?3 AND name NOT IN (SELECT name {BEST})"
             ),
-            params![board.game, board.scoring, TOP as u32],
+            params![board.game, board.scoring, board.level, board.sign, TOP as u32],
         )?;
         Ok(transaction.commit()?)
     }
 
-    fn check_and_read(mut file: Connection, boards: &mut [Board]) -> Result<Self> {
+    fn check_and_read(mut file: Connection, boards: &mut Vec<Board>) -> Result<Self> {
         let number = |query: &str| file.query_row(query, [], |row| row.get::<_, i32>(0));
         let (application, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
         let is_blank = (application, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0);
@@ -119,13 +121,8 @@ impl Store {
         let transaction = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
         pending.iter().try_for_each(|migration| transaction.execute_batch(migration))?;
         transaction.prepare("SELECT 1 FROM worlds, world_parts").context(DAMAGED)?;
-        for board in boards {
-            let mut query =
-                transaction.prepare(&format!("SELECT name, score, tally, at {BEST}")).context(DAMAGED)?;
-            let entries = query.query_map(params![board.game, board.scoring, TOP as u32], |row| {
-                Ok(Entry { name: row.get(0)?, score: row.get(1)?, tally: row.get(2)?, at: row.get(3)? })
-            })?;
-            board.entries = entries.collect::<Result<_, _>>().context(DAMAGED)?;
+        for game in std::mem::take(boards) {
+            boards.append(&mut read_boards(&transaction, &game).context(DAMAGED)?);
         }
         // This is also the proof that the file can be written, before anyone has a score to lose.
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
@@ -133,6 +130,22 @@ impl Store {
         if pending.is_empty() { transaction.rollback() } else { transaction.commit() }?;
         Ok(Self(Arc::new(Mutex::new(file))))
     }
+}
+
+fn read_boards(file: &Connection, game: &Board) -> rusqlite::Result<Vec<Board>> {
+    let mut levels =
+        file.prepare("SELECT DISTINCT level FROM rankings WHERE game = ? AND scoring = ? ORDER BY level")?;
+    let mut best = file.prepare(&format!("SELECT name, score, tally, at {BEST}"))?;
+    let boards = levels.query_map(params![game.game, game.scoring], |row| {
+        let mut board = game.on(row.get(0)?);
+        let entries = best
+            .query_map(params![game.game, game.scoring, board.level, game.sign, TOP as u32], |row| {
+                Ok(Entry { name: row.get(0)?, score: row.get(1)?, tally: row.get(2)?, at: row.get(3)? })
+            })?;
+        board.entries = entries.collect::<Result<_, _>>()?;
+        Ok(board)
+    })?;
+    boards.collect()
 }
 
 fn connect(path: &Path) -> Result<Connection> {
@@ -148,5 +161,5 @@ fn connect(path: &Path) -> Result<Connection> {
     Ok(file)
 }
 
-const BEST: &str = "FROM rankings WHERE game = ?1 AND scoring = ?2 ORDER BY score DESC, at, rowid LIMIT ?3";
+const BEST: &str = "FROM rankings WHERE game = ?1 AND scoring = ?2 AND level = ?3 ORDER BY score * ?4 DESC, at, rowid LIMIT ?5";
 const DAMAGED: &str = "it is damaged: restore a backup, or move it away to start afresh";

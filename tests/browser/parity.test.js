@@ -13,6 +13,7 @@ const NATIVE = fileURLToPath(new URL("../../target/debug/parity", import.meta.ur
 for (const [game, ticks, least] of [
   ["sumo", 100_000, [50, 50, 1000]],
   ["snake", 20_000, [50, 50, 1000]],
+  ["race", 40_000, [50, 50, 100]],
   ["voxel", 20_000, [50, 50]],
   ["voxel-pages", 18_000, [50_000, 500]],
 ]) {

@@ -145,3 +145,13 @@ test("the net panel shows the relay's loop rate", async () => {
   await shown(page, "Relay loop");
   await shown(page, /^[1-9]\d Hz$/);
 });
+
+test("where the browser refuses storage, the preview and offline play run from memory", async () => {
+  const page = await arcade.page(SMALL);
+  await page.addInitScript(() => Object.defineProperty(window, "indexedDB", { get: () => JSON.parse("refused") }));
+  await arcade.open({ game: "voxel", offline: "" }, { page });
+  await until(page, () => probe.heard("ready").length);
+  await page.getByRole("button", { name: "Play" }).click();
+  await shown(page, "will not store the world");
+  await inPlay(page);
+});

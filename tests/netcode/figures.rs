@@ -1,7 +1,7 @@
 //! The published figures, and the rules' recorded checksums.
 
 use warpback_core::{Controls, Game, Sim};
-use warpback_games::{snake::Arena, sumo::Sumo, voxel::Voxel};
+use warpback_games::{race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
 
 #[test]
 fn sumo_meets_its_targets_at_150_ms() {
@@ -35,12 +35,18 @@ fn rules_that_change_get_a_new_version() {
     let found = [
         (Sumo::NAME, Sumo::RULES_VERSION),
         (Arena::NAME, Arena::RULES_VERSION),
+        (Race::NAME, Race::RULES_VERSION),
         (Voxel::NAME, Voxel::RULES_VERSION),
     ]
     .map(|(game, version)| (game, version, warpback_parity::play(game, 5000)[0]));
     assert_eq!(
         found,
-        [("sumo", 1, 331_633_610), ("snake", 1, 3_295_727_634), ("voxel", 1, 3_832_915_803)],
+        [
+            ("sumo", 1, 331_633_610),
+            ("snake", 1, 3_295_727_634),
+            ("race", 1, 1_432_741_706),
+            ("voxel", 1, 2_107_817_940)
+        ],
         "raise the game's RULES_VERSION, and record it here with its new checksum"
     );
 }

@@ -4,6 +4,7 @@ mod cheats;
 mod connection;
 mod figures;
 mod ghost;
+mod levels;
 mod nearby;
 mod prediction;
 mod scores;

@@ -6,8 +6,8 @@ use crate::{
 };
 use serde::Serialize;
 use warpback_core::{
-    Game, Part, Setup,
-    driver::{Arrival, Cleaner, Client, Greeting, Lag, Link, Refusal, Room},
+    Game, Level, Part, Setup,
+    driver::{Arrival, Cleaner, Client, Greeting, Lag, Link, Plan, Refusal, Room},
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
@@ -16,7 +16,7 @@ const FIRST_RETRY_MS: f64 = 250.0;
 const LAST_RETRY_MS: f64 = 4000.0;
 
 /// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
-const ENDINGS: [(Refusal, &str); 10] = [
+const ENDINGS: [(Refusal, &str); 11] = [
     (Refusal::Malformed, "malformed"),
     (Refusal::Oversized, "malformed"),
     (Refusal::Versions, "versions"),
@@ -27,6 +27,7 @@ const ENDINGS: [(Refusal, &str); 10] = [
     (Refusal::BadRoom, "bad_room"),
     (Refusal::NoMoreWorlds, "no_more_worlds"),
     (Refusal::BadWorld, "bad_world"),
+    (Refusal::BadLevel, "bad_level"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -64,7 +65,7 @@ impl<G: Game> Connection<G> {
     /// With no `url`, the room runs here.
     pub fn open(
         url: Option<String>,
-        seats: Option<u16>,
+        (seats, level): (Option<u16>, Option<Plan>),
         listener: Listener,
         client: &mut Client<G>,
         now: f64,
@@ -76,7 +77,7 @@ impl<G: Game> Connection<G> {
             client.connect(now);
             let mut room = Box::new(Room::new(
                 "offline",
-                &Setup::new(G::SEATS.grant(seats), seed()),
+                &Setup::new(G::SEATS.grant(seats), seed()).on(level.and_then(Level::prepare::<G>)),
                 Cleaner(characters),
                 now,
             ));

@@ -24,7 +24,7 @@ mod warp_cue;
 pub use colour::Colour;
 pub use controls::Controls;
 #[cfg(feature = "gl")]
-pub use gl::{Backdrop, Gl, Mesh, Quads, Shader};
+pub use gl::{Backdrop, Camera, Frame, Gl, Mesh, Quads, Shader, Sky};
 pub use particles::Particles;
 pub use pen::{Paint, Pen};
 pub use scene::Scene;
@@ -35,7 +35,7 @@ pub use view::{GameOver, Lang, Text, View};
 
 #[doc(hidden)]
 pub mod exported {
-    pub use crate::session::{Session, about, start};
+    pub use crate::session::{Session, about, draw_level, start};
     pub use {js_sys::Function, wasm_bindgen, web_sys::HtmlCanvasElement};
 }
 
@@ -50,6 +50,11 @@ macro_rules! export {
             #[wasm_bindgen(wasm_bindgen = bindgen)]
             pub fn about(lang: &str) -> Result<JsValue, JsValue> {
                 $crate::exported::about::<$view>(lang)
+            }
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            pub fn draw_level(level: JsValue, canvas: HtmlCanvasElement) {
+                $crate::exported::draw_level::<$view>(level, canvas);
             }
 
             #[wasm_bindgen(wasm_bindgen = bindgen)]

@@ -3,7 +3,7 @@
 use crate::{
     Controls, GameOver, Lang, Scene, Sound, View,
     connection::{Connection, State},
-    report::{News, Row, StartOptions, Stats},
+    report::{News, Row, StartOptions, Stats, plan_from_js, to_js},
     scene::Show,
     screen::Screen,
     socket::{Listener, SocketEvent},
@@ -72,11 +72,23 @@ pub struct Page<V: View> {
 
 impl<V: View> Page<V> {
     pub fn new(options: StartOptions, window: Window, screen: Screen, listener: Listener, now: f64) -> Self {
-        let StartOptions { url, room, seats, name, spectate, token, lang, key, parts } = options;
+        let StartOptions { url, room, seats, name, spectate, token, lang, key, parts, level, chooses_level } =
+            options;
+        let level = plan_from_js::<V::Game>(level);
         let seats = seats.map(|seats| seats as u16);
-        let mut client =
-            Client::new(Request { room, seats, name, spectate, token, key, ..Request::default() });
-        let mut connection = Connection::open(url, seats, listener, &mut client, now);
+        let request = Request {
+            room,
+            seats,
+            name,
+            spectate,
+            token,
+            key,
+            level: level.clone(),
+            chooses_level,
+            ..Request::default()
+        };
+        let mut client = Client::new(request);
+        let mut connection = Connection::open(url, (seats, level), listener, &mut client, now);
         if V::Game::LASTS {
             connection.restore(parts, now);
         }
@@ -134,10 +146,19 @@ impl<V: View> Page<V> {
             Notice::Chat { name, seat, text } => News::Chat { name, seat, text },
             Notice::ChatLimited => News::ChatLimited,
             Notice::Score(score) => News::Score { score },
+            Notice::Time(time) => News::Time { time },
+            Notice::Level { was_refused } => {
+                let plan = self.client.level().filter(|_| V::Game::HAS_LEVELS)?.plan();
+                News::Level { level: to_js(plan).ok()?, id: plan.id(), refused: was_refused }
+            }
             Notice::Playing => News::Playing,
             Notice::GameOver(standing @ Standing { score, tally, .. }) => {
-                self.shell.sound.defeat();
-                let GameOver { headline, summary } = self.view.game_over(standing, &scene?);
+                let GameOver { headline, summary, is_won } = self.view.game_over(standing, &scene?);
+                if is_won {
+                    self.shell.sound.cheer()
+                } else {
+                    self.shell.sound.defeat()
+                };
                 News::Gameover { score, tally, headline, summary }
             }
             Notice::Warp(drift) => {
@@ -156,6 +177,7 @@ impl<V: View> Page<V> {
 
     fn draw(&mut self) {
         let Some(scene) = scene::<V>(&self.client, self.shell.show) else { return };
+        self.view.listen(&scene, &self.shell.sound);
         if let Some(pen) = self.shell.screen.pen() {
             self.view.draw(&scene, pen);
             self.warp_cue.draw(pen, scene.frame_seconds());
@@ -274,7 +296,7 @@ impl<V: View> AnyPage for Page<V> {
                 position: scene.game().place(seat).map(|place| place.position.into()),
             };
             let rank = |standing: &Standing| {
-                (!standing.finished, Reverse(standing.rank.unwrap_or(u32::MAX)), standing.score)
+                (Reverse(standing.rank.unwrap_or(u32::MAX)), !standing.finished, standing.score)
             };
             ranked
                 .insert(ranked.partition_point(|(other, _)| rank(other) >= rank(&standing)), (standing, row));

@@ -2,7 +2,7 @@
 
 use crate::connection::State;
 use serde::{Deserialize, Serialize};
-use warpback_core::{Part, Seat, math::Vec3};
+use warpback_core::{Part, Seat, driver::Plan, math::Vec3};
 use wasm_bindgen::JsValue;
 
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
@@ -22,6 +22,15 @@ pub struct StartOptions {
     /// Decoded only in a game whose worlds last.
     #[serde(default, with = "serde_wasm_bindgen::preserve")]
     pub parts: JsValue,
+    /// Decoded only in a game with levels.
+    #[serde(default, with = "serde_wasm_bindgen::preserve")]
+    pub level: JsValue,
+    #[serde(default)]
+    pub chooses_level: bool,
+}
+
+pub fn plan_from_js<G: warpback_core::Game>(level: JsValue) -> Option<Plan> {
+    G::HAS_LEVELS.then(|| serde_wasm_bindgen::from_value(level).ok())?
 }
 
 #[derive(Serialize)]
@@ -30,11 +39,13 @@ pub struct About {
     pub how_to_play: HowToPlay,
     pub score_label: &'static str,
     pub tally_label: &'static str,
+    pub time_label: &'static str,
     pub buttons: &'static [&'static str],
     pub warp_threshold: f32,
     pub looks: bool,
     pub lasts: bool,
     pub roams: bool,
+    pub timed: bool,
 }
 
 #[derive(Serialize)]
@@ -88,18 +99,64 @@ pub struct Row {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum News {
-    Connection { state: State },
-    Welcome { room: String, name: String, seat: Option<Seat>, token: Option<String> },
+    Connection {
+        state: State,
+    },
+    Welcome {
+        room: String,
+        name: String,
+        seat: Option<Seat>,
+        token: Option<String>,
+    },
     Ready,
-    Ended { reason: &'static str, detail: String },
-    Join { seat: Seat, name: String, you: bool },
-    Leave { seat: Seat, name: String, you: bool },
-    Chat { name: String, seat: Option<Seat>, text: String },
+    Ended {
+        reason: &'static str,
+        detail: String,
+    },
+    Join {
+        seat: Seat,
+        name: String,
+        you: bool,
+    },
+    Leave {
+        seat: Seat,
+        name: String,
+        you: bool,
+    },
+    Chat {
+        name: String,
+        seat: Option<Seat>,
+        text: String,
+    },
     ChatLimited,
-    Score { score: f64 },
-    Gameover { score: f64, tally: u32, headline: String, summary: String },
+    Score {
+        score: f64,
+    },
+    Gameover {
+        score: f64,
+        tally: u32,
+        headline: String,
+        summary: String,
+    },
     Playing,
-    Warp { drift: f32 },
-    Access { owner: bool, locked: bool, new_key: Option<String> },
-    Save { parts: Vec<Part> },
+    Warp {
+        drift: f32,
+    },
+    Access {
+        owner: bool,
+        locked: bool,
+        new_key: Option<String>,
+    },
+    Level {
+        #[serde(with = "serde_wasm_bindgen::preserve")]
+        level: JsValue,
+        id: String,
+        refused: bool,
+    },
+    Time {
+        time: f64,
+    },
+    Save {
+        parts: Vec<Part>,
+    },
 }

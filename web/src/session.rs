@@ -3,7 +3,7 @@
 use crate::{
     Lang, View,
     page::{AnyPage, Page},
-    report::{About, HowToPlay, to_js},
+    report::{About, HowToPlay, plan_from_js, to_js},
     screen::Screen,
 };
 use js_sys::Function;
@@ -12,7 +12,7 @@ use std::{
     rc::{Rc, Weak},
 };
 use warpback_core::{
-    Game,
+    Game, Level,
     driver::{Lag, roams},
     math::Vec2,
 };
@@ -66,12 +66,20 @@ pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
         how_to_play: HowToPlay { keys: text.with_keys, touch: text.with_touch },
         score_label: text.score,
         tally_label: text.tally,
+        time_label: text.time,
+        timed: V::Game::RANKS_TIMES,
         buttons: text.buttons,
         warp_threshold: V::Game::WARP_THRESHOLD,
         looks: V::LOOKS,
         lasts: V::Game::LASTS,
         roams: roams::<V::Game>(),
     })
+}
+
+/// See `draw_level` in `www/wasm.d.ts`.
+pub fn draw_level<V: View>(level: JsValue, canvas: HtmlCanvasElement) -> Option<()> {
+    let level = Level::prepare::<V::Game>(plan_from_js::<V::Game>(level)?)?;
+    Screen::new(canvas).ok()?.pen().map(|pen| V::draw_level(&level, pen))
 }
 
 /// See `start` in `www/wasm.d.ts`.

@@ -1,6 +1,6 @@
 //! Sound effects made from sweeps and noise, so that no file is loaded.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use warpback_core::Dice;
 use wasm_bindgen::JsValue;
 use web_sys::{AudioBuffer, AudioContext, AudioNode, AudioParam, AudioScheduledSourceNode, OscillatorType};
@@ -56,6 +56,8 @@ pub struct Sound {
     audio: Option<(AudioContext, AudioBuffer)>,
     is_on: bool,
     tones_this_frame: Cell<u32>,
+    /// The pitch and the volume of the hum.
+    hum: OnceCell<Option<[AudioParam; 2]>>,
 }
 
 impl Sound {
@@ -70,6 +72,19 @@ impl Sound {
             self.tones_this_frame.set(count + 1);
             schedule(context, noise, tone).ok();
         }
+    }
+
+    /// Holds a buzzing note, such as an engine's, with a volume from 0 to 1. It dies away unless this is called
+    /// in each frame.
+    pub fn hum(&self, hertz: f32, volume: f32) {
+        let Some((context, _)) = self.audio.as_ref().filter(|_| self.is_on) else { return };
+        let Some([pitch, gain]) = self.hum.get_or_init(|| start_hum(context).ok()) else { return };
+        let now = context.current_time();
+        pitch.set_target_at_time(hertz, now, 0.03).ok();
+        (gain.cancel_scheduled_values(now))
+            .and_then(|gain| gain.set_target_at_time(volume.min(1.0) * MASTER_VOLUME, now, 0.05))
+            .and_then(|gain| gain.set_target_at_time(0.0, now + 0.3, 0.1))
+            .ok();
     }
 
     /// The arcade's little tune for a win.
@@ -113,6 +128,19 @@ fn open() -> Result<(AudioContext, AudioBuffer), JsValue> {
     let noise = context.create_buffer(1, rate as u32, rate)?;
     noise.copy_to_channel(&(0..rate as u32).map(|_| dice.between(-1.0, 1.0)).collect::<Vec<_>>(), 0)?;
     Ok((context, noise))
+}
+
+fn start_hum(context: &AudioContext) -> Result<[AudioParam; 2], JsValue> {
+    let (oscillator, filter, gain) =
+        (context.create_oscillator()?, context.create_biquad_filter()?, context.create_gain()?);
+    oscillator.set_type(OscillatorType::Sawtooth);
+    filter.frequency().set_value(620.0);
+    gain.gain().set_value(0.0);
+    (oscillator.connect_with_audio_node(&filter)?)
+        .connect_with_audio_node(&gain)?
+        .connect_with_audio_node(&context.destination())?;
+    oscillator.start_with_when(0.0)?;
+    Ok([oscillator.frequency(), gain.gain()])
 }
 
 fn schedule(context: &AudioContext, noise: &AudioBuffer, tone: Tone) -> Result<(), JsValue> {

@@ -1,7 +1,7 @@
 //! What a game must offer the page.
 
 use crate::{Colour, Controls, Pen, Scene, Sound};
-use warpback_core::{Game, Seat, Standing, math::Vec2};
+use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 
 /// How a game looks, sounds and is controlled. Its own fields are for show alone, such as a camera.
 pub trait View: Default + 'static {
@@ -31,6 +31,12 @@ pub trait View: Default + 'static {
 
     /// Shows or sounds one of the rules' events. It comes once, however often its tick is re-run.
     fn event(&mut self, _event: <Self::Game as Game>::Event, _scene: &Scene<Self::Game>, _sound: &Sound) {}
+
+    /// Makes the sounds that go on, such as a [hum](Sound::hum), once a frame.
+    fn listen(&mut self, _scene: &Scene<Self::Game>, _sound: &Sound) {}
+
+    /// Paints a small picture of a level, for the panel in which one is chosen.
+    fn draw_level(_level: &Level, _pen: &Pen) {}
 
     /// A seat's colour, on the scoreboard too.
     fn colour(seat: Seat) -> Colour {
@@ -77,13 +83,22 @@ pub struct Text {
     pub(crate) with_touch: &'static str,
     pub(crate) score: &'static str,
     pub(crate) tally: &'static str,
+    pub(crate) time: &'static str,
     pub(crate) buttons: &'static [&'static str],
 }
 
 impl Text {
     /// A title, and one line on how to play.
     pub const fn new(title: &'static str, how_to_play: &'static str) -> Self {
-        Self { title, with_keys: how_to_play, with_touch: how_to_play, score: "", tally: "", buttons: &[] }
+        Self {
+            title,
+            with_keys: how_to_play,
+            with_touch: how_to_play,
+            score: "",
+            tally: "",
+            time: "",
+            buttons: &[],
+        }
     }
 
     /// How to play on a touch screen, and a label for each of [`View::BUTTONS`].
@@ -95,6 +110,11 @@ impl Text {
     pub const fn columns(self, score: &'static str, tally: &'static str) -> Self {
         Self { score, tally, ..self }
     }
+
+    /// The name of a [`Standing`]'s time.
+    pub const fn time(self, time: &'static str) -> Self {
+        Self { time, ..self }
+    }
 }
 
 /// The words on the game-over card.
@@ -102,11 +122,17 @@ impl Text {
 pub struct GameOver {
     pub(crate) headline: String,
     pub(crate) summary: String,
+    pub(crate) is_won: bool,
 }
 
 impl GameOver {
     /// Both are shown as plain text.
     pub fn new(headline: impl Into<String>, summary: impl Into<String>) -> Self {
-        Self { headline: headline.into(), summary: summary.into() }
+        Self { headline: headline.into(), summary: summary.into(), is_won: false }
+    }
+
+    /// Says whether the go ended well, for the tune.
+    pub fn won(self, is_won: bool) -> Self {
+        Self { is_won, ..self }
     }
 }

@@ -18,7 +18,7 @@ pub use prediction::Picture;
 pub use skimmer::Skimmer;
 
 use crate::{
-    Game, Seat,
+    Game, Level, Seat,
     replication::{Events, ReplicaOf, roams},
     wire::{Greeting, MAX_UP_BYTES, Person, Request, Up, encode, stamp},
     world::{World, tick_ms, ticks_per_beat},
@@ -48,6 +48,7 @@ pub struct Client<G: Game> {
     request: Request,
     seat: Option<Seat>,
     picture: Option<Picture<G>>,
+    level: Option<Level>,
     /// `None` while a snapshot is awaited.
     replica: Option<ReplicaOf<G>>,
     clock: Clock,
@@ -81,6 +82,7 @@ impl<G: Game> Client<G> {
             request,
             seat: None,
             picture: None,
+            level: None,
             replica: None,
             clock: Clock::default(),
             inputs: OwnInputs::default(),
@@ -226,6 +228,11 @@ impl<G: Game> Client<G> {
     /// For tests that play a cheat.
     pub fn picture_mut(&mut self) -> Option<&mut Picture<G>> {
         self.picture.as_mut()
+    }
+
+    /// The room's, once it has said.
+    pub fn level(&self) -> Option<&Level> {
+        self.level.as_ref()
     }
 
     /// The player's seat.

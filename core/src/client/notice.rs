@@ -20,6 +20,8 @@ pub enum Notice<G: Game> {
     ChatLimited,
     /// Our confirmed score reached another whole number.
     Score(f64),
+    /// Our go has a better time.
+    Time(f64),
     /// Our go ended.
     GameOver(Standing),
     /// Our next go began.
@@ -28,6 +30,8 @@ pub enum Notice<G: Game> {
     Warp(f32),
     /// What we may do in this world, at each welcome and each change.
     Access(Access),
+    /// The room has said what its level is. It `was_refused` if we chose another.
+    Level { was_refused: bool },
     /// From the rules.
     Event(G::Event),
 }
@@ -76,6 +80,7 @@ impl Ledger {
         if before.score.floor() != now.score.floor() {
             notices.push(Notice::Score(now.score.floor()));
         }
+        notices.extend(now.time.filter(|_| G::RANKS_TIMES && now.time != before.time).map(Notice::Time));
         if now.finished && !before.finished {
             notices.push(Notice::GameOver(now));
         }

@@ -2,7 +2,8 @@
 
 use super::{Client, Notice, Picture};
 use crate::{
-    Game,
+    Game, Level,
+    level::Plan,
     replication::{Desync, Replica, ReplicaOf, roams},
     wire::{Down, Person, Up, encode, stamp, take},
     world::ticks_per_beat,
@@ -32,7 +33,10 @@ impl<G: Game> Client<G> {
                 Down::Clock(heard) => echo = Some(heard),
                 Down::Welcome { room, name, seat, token } => {
                     (self.seat, self.request.room) = (seat, Some(room.clone()));
-                    self.request.token.clone_from(&token);
+                    if std::mem::replace(&mut self.request.token, token.clone()) != token {
+                        // Another seat, perhaps in another world: to start elsewhere is no warp.
+                        self.roaming = Default::default();
+                    }
                     self.notices.push(Notice::Welcome { room, name, seat, token });
                 }
                 Down::Seated(person) if person.seat.0 >= G::SEATS.most() => return Err(Desync),
@@ -43,6 +47,8 @@ impl<G: Game> Client<G> {
                     self.request.key = access.new_key.clone().or(self.request.key.take());
                     self.notices.push(Notice::Access(access));
                 }
+                Down::Level(plan) if G::HAS_LEVELS => self.take_level(plan)?,
+                Down::Level(_) => return Err(Desync),
                 Down::ChatLimited => self.notices.push(Notice::ChatLimited),
             }
         }
@@ -57,8 +63,22 @@ impl<G: Game> Client<G> {
         Ok(())
     }
 
+    /// Keeps it in the request, so that a room that has to be opened again is the same.
+    fn take_level(&mut self, plan: Plan) -> Result<(), Desync> {
+        if self.level.as_ref().map(Level::plan) != Some(&plan) {
+            self.level = Some(Level::prepare::<G>(plan.clone()).ok_or(Desync)?);
+            self.picture = None;
+        }
+        let is_other = self.request.level.as_ref().is_some_and(|asked| asked.id() != plan.id());
+        let was_refused = std::mem::take(&mut self.request.chooses_level) && is_other;
+        self.request.level = Some(plan);
+        self.notices.push(Notice::Level { was_refused });
+        Ok(())
+    }
+
     fn adopt(&mut self, tick: u32, people: Vec<Person>, bytes: &[u8]) -> Result<(), Desync> {
-        let (replica, world) = ReplicaOf::<G>::from_snapshot(bytes, self.seat)?;
+        let (replica, mut world) = ReplicaOf::<G>::from_snapshot(bytes, self.seat)?;
+        self.level.iter().for_each(|level| world.game.set_level(level));
         let most = usize::from(G::SEATS.most());
         if world.tick != tick || tick > MAX_TICK || world.inputs.len() > most || people.len() > most {
             return Err(Desync);

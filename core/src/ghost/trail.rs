@@ -6,10 +6,17 @@ use std::collections::VecDeque;
 
 /// Reports from further ahead of the room's clock are dropped, which bounds the queue.
 const MAX_EARLY_SECONDS: u32 = 2;
+/// Steps in one of the room's ticks, so that reports which were held back buy no dash.
+const FASTEST_CATCH_UP: u32 = 3;
+/// A ghost that stays over this share of the threshold away for this long is stuck. Its page's deeds would all
+/// be refused, so that is a warp too.
+const STUCK_SHARE: f32 = 0.05;
+const STUCK_MS: u32 = 3000;
 
 pub struct Trail<G: Ghosts> {
     /// In rising order of tick, all after `tick`.
     reports: VecDeque<Report<G::Input>>,
+    last: Option<Report<G::Input>>,
     /// The ghost's last step.
     tick: u32,
     seen: u32,
@@ -17,13 +24,26 @@ pub struct Trail<G: Ghosts> {
     epoch: u8,
     warp: Option<f32>,
     threshold: f32,
+    /// As of the last report, and the last tick at which that was small.
+    drift: (f32, u32),
     pub peak_drift: f32,
 }
 
 impl<G: Ghosts> Default for Trail<G> {
     fn default() -> Self {
         let (reports, threshold) = (VecDeque::new(), G::WARP_THRESHOLD);
-        Self { reports, tick: 0, seen: 0, life: None, epoch: 0, warp: None, threshold, peak_drift: 0.0 }
+        Self {
+            reports,
+            last: None,
+            tick: 0,
+            seen: 0,
+            life: None,
+            epoch: 0,
+            warp: None,
+            threshold,
+            drift: (0.0, 0),
+            peak_drift: 0.0,
+        }
     }
 }
 
@@ -41,7 +61,7 @@ impl<G: Ghosts> Trail<G> {
     /// Takes every step that is due when the room has stepped `now`.
     pub fn walk(&mut self, game: &mut G, seat: Seat, now: u32) {
         let ticks = |ms: u32| ms * G::TICK_HZ / 1000;
-        loop {
+        for steps in 0.. {
             let life = game.place(seat).map(|place| place.life);
             if std::mem::replace(&mut self.life, life) != life {
                 (self.tick, self.seen) = (now, now);
@@ -49,11 +69,15 @@ impl<G: Ghosts> Trail<G> {
             }
             // Reports come in order, so a later one proves that none is on its way for this tick.
             let is_awaited = self.reports.is_empty() && now - self.tick <= ticks(WAIT_MS);
-            if self.tick == now || is_awaited {
+            if self.tick == now || is_awaited || steps == FASTEST_CATCH_UP {
                 return;
             }
             self.tick += 1;
+            // A page says nothing while nothing changes, but a ghost that is not there yet must go on.
+            let is_behind = self.drift.0 > 0.0 && !self.reports.is_empty();
             let report = self.reports.pop_front_if(|report| report.tick == self.tick);
+            let report = report.or(self.last.filter(|_| is_behind));
+            self.last = report;
             let age = report.map_or(u32::MAX, |report| report.news_age).min(ticks(MAX_NEWS_AGE_MS));
             self.seen = self.seen.max(self.tick.saturating_sub(age));
             let (input, claim) = report.map(|report| (report.input, report.claim)).unzip();
@@ -66,11 +90,18 @@ impl<G: Ghosts> Trail<G> {
             game.haunt(seat, &step);
             if let Some((claim, place)) = claim.zip(game.place(seat)) {
                 // `min` also turns NaN into the largest number.
-                let drift = place.position.distance(claim).min(f32::MAX);
-                self.peak_drift = self.peak_drift.max(drift);
-                if drift > self.threshold {
-                    self.begin_epoch(Some(drift));
-                }
+                self.drift.0 = place.position.distance(claim).min(f32::MAX);
+            }
+            let (drift, close_at) = self.drift;
+            self.peak_drift = self.peak_drift.max(drift);
+            if drift > self.threshold
+                || claim.is_some()
+                    && self.tick - close_at > ticks(STUCK_MS)
+                    && drift > STUCK_SHARE * G::WARP_THRESHOLD
+            {
+                self.begin_epoch(Some(drift));
+            } else if drift <= STUCK_SHARE * G::WARP_THRESHOLD {
+                self.drift.1 = self.tick;
             }
         }
     }
@@ -85,6 +116,7 @@ impl<G: Ghosts> Trail<G> {
 
     fn begin_epoch(&mut self, warp: Option<f32>) {
         (self.epoch, self.warp) = (self.epoch.wrapping_add(1), warp);
+        (self.drift, self.last) = ((0.0, self.tick), None);
         self.reports.clear();
     }
 }

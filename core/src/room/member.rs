@@ -36,6 +36,8 @@ pub struct Member<G: Game> {
     pub messages: Allowance,
     pub commands: Allowance,
     pub chat: Allowance,
+    /// A notice of the level, to go before the next snapshot.
+    pub level: Option<Vec<u8>>,
     snapshots: Allowance,
     confirmed: u32,
     /// The stamp that took longest since the last echo, and its arrival on the room's clock.
@@ -56,6 +58,7 @@ impl<G: Game> Member<G> {
             messages: Allowance::default(),
             commands: Allowance::default(),
             chat: Allowance::default(),
+            level: None,
             snapshots: Allowance::default(),
             confirmed: 0,
             slowest: None,
@@ -101,6 +104,7 @@ impl<G: Game> Member<G> {
         match self.flow {
             Flow::NeedsSnapshot if self.snapshots.spend(SNAPSHOTS, room_ms) => {
                 self.echo(room_ms, loop_hz);
+                self.outbox.append(&mut self.level.take().unwrap_or_default());
                 append(&mut self.outbox, &Down::Snapshot { tick: world.tick, people: seating.people() });
                 feed.write_snapshot(world, self.seat, &mut self.viewer, &mut self.outbox);
                 (self.flow, self.confirmed) = (Flow::Following, world.tick);

@@ -6,11 +6,12 @@
 mod allowance;
 mod inputs;
 mod keeping;
+mod levels;
 mod member;
 mod seating;
 
 use crate::{
-    Game, Setup, Standing,
+    Game, Level, Setup, Standing,
     replication::{Events, Feed, FeedOf, roams},
     text::{CHAT_LENGTH, Cleaner},
     wire::{Down, Fault, MAX_UP_BYTES, Refusal, Request, Up, encode, whole},
@@ -87,6 +88,7 @@ pub struct Room<G: Game> {
     name: String,
     cleaner: Cleaner,
     world: World<G>,
+    level: Option<Level>,
     feed: FeedOf<G>,
     seating: Seating<G>,
     /// In order of id.
@@ -108,10 +110,12 @@ pub struct Room<G: Game> {
 impl<G: Game> Room<G> {
     /// A room whose tick 0 is `now`.
     pub fn new(name: &str, setup: &Setup, cleaner: Cleaner, now: f64) -> Self {
+        let level = setup.level::<G>();
         Self {
             name: name.to_owned(),
             cleaner,
-            world: World::new(setup),
+            world: World::new(&setup.clone().on(level.clone())),
+            level,
             feed: FeedOf::<G>::default(),
             seating: Seating::new(setup.seats()),
             members: Vec::new(),
@@ -194,6 +198,7 @@ impl<G: Game> Room<G> {
         }
         let (room, name) = (self.name.clone(), member.name.clone());
         member.tell(&encode(&Down::Welcome { room, name, seat: member.seat, token }));
+        member.level = self.level_notice();
         member.resync(request.stamp, now - self.epoch);
         let index = self.members.partition_point(|other| other.id < id);
         self.members.insert(index, member);

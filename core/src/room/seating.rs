@@ -21,6 +21,8 @@ pub struct Sitter<G: Game> {
     pub away_since: Option<f64>,
     /// Their present go has been handed in for ranking.
     pub is_scored: bool,
+    /// The least time that they have handed in.
+    pub best_time: Option<f64>,
     is_ranked: bool,
     pub is_owner: bool,
 }
@@ -36,11 +38,14 @@ impl<G: Game> Sitter<G> {
     }
 
     /// Hands each go in once: when it finishes, or as it stands if the person `is_leaving`.
+    /// A time is handed in as soon as it is their best.
     pub fn score(&mut self, standing: Option<Standing>, is_leaving: bool) -> Option<Finish> {
         let standing = standing?;
         let was_scored = std::mem::replace(&mut self.is_scored, standing.finished || is_leaving);
-        (self.is_ranked && self.is_scored && !was_scored)
-            .then(|| Finish { name: self.name.clone(), standing })
+        let best = standing.time.filter(|time| self.best_time.is_none_or(|best| *time < best));
+        self.best_time = best.or(self.best_time);
+        let is_due = if G::RANKS_TIMES { best.is_some() } else { self.is_scored && !was_scored };
+        (self.is_ranked && is_due).then(|| Finish { name: self.name.clone(), standing })
     }
 
     pub fn release_controls(&mut self) {
@@ -89,6 +94,7 @@ impl<G: Game> Seating<G> {
             heard_at: now,
             away_since: None,
             is_scored: false,
+            best_time: None,
             is_ranked,
             is_owner: false,
         });

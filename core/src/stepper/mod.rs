@@ -4,7 +4,7 @@ pub mod script;
 pub mod sim;
 
 use crate::{
-    Game, Seat, Setup,
+    Game, Level, Seat, Setup,
     client::{Client, Notice},
     link::{Lag, Link},
     room::{Arrival, MemberId, Room},
@@ -144,6 +144,10 @@ impl<G: Game> Stepper<G> {
             for peer in self.peers.iter_mut().filter(|peer| replaced.is_some() && peer.connection == replaced)
             {
                 (peer.connection, peer.fault) = (None, Some(Fault::REPLACED));
+            }
+            if let Some(level) = request.level.filter(|_| request.chooses_level).and_then(Level::prepare::<G>)
+            {
+                self.room.choose_level(id, level, self.seed);
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! `warpback export`
 
-use crate::{games, report::Format};
+use crate::{course, games, report::Format};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -10,13 +10,20 @@ pub struct Export {
     /// The http address of a relay to play on; without one the site plays offline
     #[arg(long, value_name = "URL")]
     relay: Option<String>,
+    /// A folder of race courses to list
+    #[arg(long, value_name = "DIR")]
+    courses: Option<PathBuf>,
     #[command(flatten)]
     format: Format,
 }
 
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
-        let files = games::arcade().export(&self.dir, self.relay.as_deref())?;
+        let arcade = self
+            .courses
+            .iter()
+            .try_fold(games::arcade(), |arcade, folder| course::add_folder(arcade, folder))?;
+        let files = arcade.export(&self.dir, self.relay.as_deref())?;
         let plays = self.relay.as_ref().map_or("offline".into(), |relay| format!("on {relay}"));
         self.format.print(
             serde_json::json!({ "files": files, "relay": self.relay }),

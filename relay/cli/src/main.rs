@@ -1,5 +1,6 @@
 //! The `warpback` command.
 
+mod course;
 mod export;
 mod games;
 mod load;
@@ -31,6 +32,8 @@ enum Command {
     Sim(sim::SimCommand),
     /// Measure a running relay with scripted players on real sockets
     Load(load::Load),
+    /// Check a race course, and draw it
+    Course(course::CourseCommand),
     /// List, export, import and delete the stored worlds
     Worlds(worlds::Worlds),
 }
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         Command::Export(export) => export.run(),
         Command::Sim(sim) => games::run(&sim.game, &sim),
         Command::Load(load) => games::run(&load.game, &load),
+        Command::Course(course) => course.run(),
         Command::Worlds(worlds) => worlds.run(),
     };
     outcome.map_or_else(

@@ -1,6 +1,6 @@
 //! `warpback serve`
 
-use crate::{games, report::Format};
+use crate::{course, games, report::Format};
 use std::{io::IsTerminal, path::PathBuf};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
@@ -14,6 +14,9 @@ pub struct Serve {
     /// The folder that holds rankings and worlds; it is made if it is missing
     #[arg(long, value_name = "DIR", default_value = DATA)]
     data: PathBuf,
+    /// A folder of race courses to list; by default "courses" in the data folder, if it is there
+    #[arg(long, value_name = "DIR")]
+    courses: Option<PathBuf>,
     #[command(flatten)]
     format: Format,
 }
@@ -29,7 +32,10 @@ impl Serve {
             .with_writer(std::io::stderr)
             .with_ansi(std::io::stderr().is_terminal())
             .init();
-        let server = games::arcade().data(self.data).bind(&self.listen).await?;
+        let courses = self.courses.or(Some(self.data.join("courses")).filter(|folder| folder.exists()));
+        let arcade =
+            courses.iter().try_fold(games::arcade(), |arcade, folder| course::add_folder(arcade, folder))?;
+        let server = arcade.data(self.data).bind(&self.listen).await?;
         // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
         let stop = stop_signal()?;
         let url = server.url();

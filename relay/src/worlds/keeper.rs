@@ -86,6 +86,10 @@ impl Keeper {
         }
     }
 
+    pub fn has(&self, game: &str, name: &str) -> bool {
+        table::find(&lock(&self.0).store.file(), game, name).is_ok_and(|id| id.is_some())
+    }
+
     /// Returns false if the disk refused.
     pub fn save(&self) -> bool {
         lock(&self.0).save().inspect_err(|error| tracing::error!("cannot save the worlds: {error}")).is_ok()

@@ -28,7 +28,7 @@ impl Shelf {
     /// Only an import may make the folder, so that a mistyped one is not taken for an empty one.
     pub fn open(arcade: Arcade, folder: &Path, may_make: bool) -> Result<Self> {
         ensure!(may_make || Store::is_in(folder), "there is no relay's data in {}", folder.display());
-        Ok(Self { store: Store::open(Some(folder), &mut [])?, games: arcade.games })
+        Ok(Self { store: Store::open(Some(folder), &mut Vec::new())?, games: arcade.games })
     }
 
     /// By game and name.

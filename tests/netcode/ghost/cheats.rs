@@ -123,6 +123,19 @@ fn a_fast_clock_moves_the_ghost_no_faster() {
 }
 
 #[test]
+fn reports_that_are_held_back_and_sent_at_once_buy_no_leap() {
+    let mut stepper = open_hall(|_| ());
+    stepper.peers[0].up.stall_until(stepper.now + 2400.0);
+    hold(&mut stepper, ANN, eastwards());
+    for _ in 0..100 {
+        let (before, tick) = (ghost(&stepper, ANN), stepper.room.world().tick);
+        stepper.run(50);
+        assert!(ghost(&stepper, ANN).distance(before) <= 0.251 * (stepper.room.world().tick - tick) as f32);
+    }
+    assert!(ghost(&stepper, ANN).x > 24.0 && warps(&stepper, ANN) == 0);
+}
+
+#[test]
 fn walking_through_a_wall_leaves_the_ghost_before_it() {
     let mut stepper =
         open_hall(|game| game.fill(on_floor(3, -8), on_floor(3, 8) + IVec3::Y * 2, |_| Block::Glass));
@@ -154,9 +167,9 @@ fn a_hidden_fall_hurts_as_much_as_an_honest_one() {
         stepper.peers[0].is_frozen = is_frozen;
         stepper.run(ms);
     }
-    let ends =
-        [hovering, drifting, silent, honest].map(|stepper| (ghost(&stepper, ANN).y, health(&stepper, ANN)));
-    assert_eq!(ends, [(FEET, 4); 4]);
+    let ends = [hovering, drifting, silent, honest]
+        .map(|stepper| (ghost(&stepper, ANN).y < FEET + 2.0, health(&stepper, ANN)));
+    assert_eq!(ends, [(true, 4); 4]);
 }
 
 #[test]

@@ -150,3 +150,17 @@ fn a_world_at_its_limit_of_edits_lets_only_edited_cells_change() {
     assert!(everywhere(&stepper, untouched - IVec3::Y).iter().all(|block| block.is_solid()));
     assert!(page(&stepper, BOB).overview.is_full);
 }
+
+#[test]
+fn a_trapped_player_can_give_up_and_start_again() {
+    let mut stepper = hall(50.0, [on_floor(40, 0), on_floor(4, 0)], |_| ());
+    for input in [Input { deed: Some(Deed::GiveUp), ..Input::default() }, Input::default()] {
+        hold(&mut stepper, ANN, input);
+        stepper.run(200);
+    }
+    assert_eq!(health(&stepper, ANN), 0);
+    stepper.peers[0].client.again();
+    stepper.run(500);
+    assert!(ghost(&stepper, ANN).x < 7.0);
+    assert_in_step(&stepper);
+}

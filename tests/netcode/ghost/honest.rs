@@ -74,7 +74,7 @@ fn a_ghost_walks_its_pages_trail_round_a_corner_after_a_stall() {
 }
 
 #[test]
-fn a_stall_longer_than_the_ghost_waits_ends_in_one_warp_or_a_ghost_that_catches_up() {
+fn a_stall_longer_than_the_ghost_waits_ends_in_one_warp() {
     let mut stepper = hall(100.0, [on_floor(0, 0), on_floor(30, 9)], |_| ());
     hold(&mut stepper, ANN, eastwards());
     stall(&mut stepper, ANN, 4000.0);
@@ -83,6 +83,27 @@ fn a_stall_longer_than_the_ghost_waits_ends_in_one_warp_or_a_ghost_that_catches_
     stepper.run(3000);
     assert_eq!(warps(&stepper, ANN), 1);
     assert_eq!(page(&stepper, ANN).own_body().unwrap().feet(), ghost(&stepper, ANN));
+}
+
+#[test]
+fn a_ghost_that_is_stuck_close_by_ends_in_a_warp_too() {
+    let pit = |game: &mut Voxel| game.fill(on_floor(1, -1) - IVec3::Y * 2, on_floor(1, 1), |_| Block::Air);
+    let mut stepper = hall(100.0, [on_floor(0, 0), on_floor(30, 9)], pit);
+    stall(&mut stepper, ANN, 4000.0);
+    for (input, ms) in [(Input { jump: true, ..eastwards() }, 500), (Input::default(), 5500)] {
+        hold(&mut stepper, ANN, input);
+        stepper.run(ms);
+    }
+    assert!(
+        ghost(&stepper, ANN).y == FEET - 2.0 && stepper.peers[0].client.tally().drift > 2.0,
+        "{}",
+        ghost(&stepper, ANN)
+    );
+    stepper.run(3000);
+    assert_eq!(
+        (warps(&stepper, ANN), page(&stepper, ANN).own_body().unwrap().feet()),
+        (1, ghost(&stepper, ANN))
+    );
 }
 
 #[test]

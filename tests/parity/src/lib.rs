@@ -6,6 +6,7 @@ use warpback_core::{
     math::IVec3,
 };
 use warpback_games::{
+    race::{self, Race},
     snake::{self, Arena},
     sumo::{self, Sumo},
     voxel::{self, Voxel},
@@ -18,6 +19,7 @@ pub fn play(game: &str, ticks: u32) -> Vec<u32> {
     match game {
         Sumo::NAME => play_as::<Sumo>(ticks, |event| matches!(event, sumo::Event::Hit(..))).to_vec(),
         Arena::NAME => play_as::<Arena>(ticks, |event| matches!(event, snake::Event::Died(_))).to_vec(),
+        Race::NAME => play_as::<Race>(ticks, |event| matches!(event, race::Event::Hit { .. })).to_vec(),
         Voxel::NAME => play_as::<Voxel>(ticks, |_| false).to_vec(),
         "voxel-pages" => walk_with_pages(ticks).to_vec(),
         _ => Vec::new(),

@@ -29,6 +29,11 @@ impl<K> Default for Backdrop<K> {
 }
 
 impl<K> Backdrop<K> {
+    /// Has the next frame build everything afresh.
+    pub fn reset(&mut self) {
+        *self = Self::default();
+    }
+
     /// Clears the pen's canvas, and has `draw` paint what shows through it. `build` runs first, and again after
     /// each lost context. Without WebGL2 the pen says so, and this returns `None`.
     pub fn draw<G: Game, T>(

@@ -3,8 +3,14 @@
 #![allow(unsafe_code, reason = "glow's calls are unsafe for native OpenGL's sake; WebGL checks every one")]
 
 mod backdrop;
+mod camera;
+mod frame;
+mod sky;
 
 pub use backdrop::Backdrop;
+pub use camera::Camera;
+pub use frame::Frame;
+pub use sky::Sky;
 
 use glow::{Context, HasContext};
 use std::rc::Rc;
@@ -105,6 +111,15 @@ impl Gl {
 
     /// Sets what every shader's `sampler2DArray` reads: square RGBA layers, crisp up close and smooth far away.
     pub fn textures(&self, side: u16, pixels: &[[u8; 4]]) -> Result<(), String> {
+        self.upload(side, pixels, [glow::NEAREST, glow::NEAREST_MIPMAP_LINEAR])
+    }
+
+    /// The same for values, such as distances, which are blended between pixels at any range.
+    pub fn fields(&self, side: u16, pixels: &[[u8; 4]]) -> Result<(), String> {
+        self.upload(side, pixels, [glow::LINEAR; 2])
+    }
+
+    fn upload(&self, side: u16, pixels: &[[u8; 4]], [near, far]: [u32; 2]) -> Result<(), String> {
         const ARRAY: u32 = glow::TEXTURE_2D_ARRAY;
         let (gl, side) = (&self.context, i32::from(side.max(1)));
         let (layers, pixels) = (pixels.len() as i32 / side / side, Some(pixels.as_flattened()));
@@ -114,8 +129,8 @@ impl Gl {
             gl.tex_image_3d(ARRAY, 0, format, side, side, layers, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
             gl.generate_mipmap(ARRAY);
             for (setting, value) in [
-                (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
-                (glow::TEXTURE_MIN_FILTER, glow::NEAREST_MIPMAP_LINEAR),
+                (glow::TEXTURE_MAG_FILTER, near),
+                (glow::TEXTURE_MIN_FILTER, far),
                 (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
                 (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
             ] {
@@ -178,6 +193,13 @@ impl Gl {
                 self.context.draw_elements(glow::TRIANGLES, 6 * mesh.quads as i32, glow::UNSIGNED_INT, 0);
             }
         }
+    }
+
+    /// Draws a mesh that lies flat on what has been drawn, blended, and hides nothing that is drawn later.
+    pub fn draw_decals(&self, mesh: &Mesh) {
+        unsafe { self.context.depth_mask(false) };
+        self.draw_blended(mesh);
+        unsafe { self.context.depth_mask(true) };
     }
 
     /// Draws a mesh blended with what is behind it, by its shader's alpha.

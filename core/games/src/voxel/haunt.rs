@@ -21,6 +21,7 @@ impl Referee {
             match deed {
                 Deed::Edit(cell, block) => self.edit(land, (seat, &body), step, (cell, block)),
                 Deed::Hit { zombie, shown } => self.hit(land, (seat, &body), step, (zombie, shown)),
+                Deed::GiveUp => {}
             }
         }
         let seen = self.recent.as_seen(land, (seat, step.seen), body.eye());
@@ -31,7 +32,8 @@ impl Referee {
         if step.claim.is_some() {
             person.look = step.input.look;
         }
-        person.hurt(damage.unwrap_or(0), &mut self.journal);
+        let gives_up = step.input.deed == Some(Deed::GiveUp);
+        person.hurt(if gives_up { HEALTH } else { damage.unwrap_or(0) }, &mut self.journal);
     }
 
     fn edit(

@@ -39,6 +39,8 @@ pub enum Deed {
         /// That tick.
         shown: u32,
     },
+    /// Ends this life, for a player who is trapped and may not dig.
+    GiveUp,
 }
 
 /// A direction of view, in 65,536ths of a turn.

@@ -119,8 +119,10 @@ impl Referee {
 
     /// Starts a new life near the middle, on top of whatever has been built there.
     pub fn spawn(&mut self, land: &Land, seat: Seat) {
-        let column = self.dice.in_disc(SPAWN_RADIUS).floor().as_ivec2();
-        self.spawn_as(seat, Body::standing_in(land.surface(column)));
+        // The middle one of a few heights is neither a shaft nor a pillar.
+        let mut cells = [(); 5].map(|()| land.surface(self.dice.in_disc(SPAWN_RADIUS).floor().as_ivec2()));
+        cells.sort_by_key(|cell| cell.y);
+        self.spawn_as(seat, Body::standing_in(cells[2]));
     }
 
     pub fn spawn_as(&mut self, seat: Seat, body: Body) {

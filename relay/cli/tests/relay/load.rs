@@ -15,7 +15,7 @@ pub fn metric(relay: &Relay, name: &str) -> f64 {
 fn load_plays_every_game_and_the_metrics_count_it() {
     let data = tempfile::tempdir().unwrap();
     let mut relay = Relay::start_with(&["--data", data.path().to_str().unwrap()]);
-    for (game, rooms) in [("sumo", 3.0), ("snake", 1.0), ("voxel", 1.0)] {
+    for (game, rooms) in [("sumo", 3.0), ("snake", 1.0), ("race", 3.0), ("voxel", 1.0)] {
         let url = format!("http://{}/", relay.address);
         let report = json_of(&["load", &url, game, "--clients", "20", "--seconds", "2", "--verify", "5"]);
         let counts =

@@ -1,6 +1,7 @@
 //! The real binary, over real sockets on loopback.
 
 mod commands;
+mod courses;
 mod load;
 mod rankings;
 mod rooms;

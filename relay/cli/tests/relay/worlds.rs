@@ -4,12 +4,14 @@ use super::{
     commands::{assert_one_line, json_of},
     *,
 };
-use std::{fs, path::Path};
+use std::fs;
 use warpback_core::{
     driver::Access,
     math::{IVec3, Vec3},
 };
 use warpback_games::voxel::{Block, Deed, Input, Look, Voxel};
+
+const FORMAT_ONE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/relay/format-1.world");
 
 struct Data(tempfile::TempDir);
 
@@ -187,10 +189,7 @@ fn a_file_that_is_no_whole_world_is_refused_with_the_cause() {
 #[test]
 fn a_file_of_format_one_still_imports() {
     let data = Data::new();
-    data.worlds(&[
-        "import",
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/relay/format-1.world").to_str().unwrap(),
-    ]);
+    data.worlds(&["import", FORMAT_ONE]);
     let (visitor, access) = enter(&data.relay(), "castle", Some("opensesame"));
     assert_eq!((visitor.block(IVec3::ZERO), access.is_owner, access.is_locked), (Block::Lantern, true, true));
 }
@@ -235,7 +234,7 @@ fn a_file_from_before_worlds_keeps_its_rankings_and_gains_worlds() {
     let data = Data::new();
     data.relay().interrupt();
     let older = "DROP TABLE worlds; DROP TABLE world_parts; PRAGMA user_version = 1;
-        INSERT INTO rankings VALUES ('sumo', 1, 'Ann', 12.5, 2, 1)";
+        INSERT INTO rankings VALUES ('sumo', 1, '', 'Ann', 12.5, 2, 1)";
     data.sql().execute_batch(older).unwrap();
     let relay = data.relay();
     assert_eq!(relay.json("/api/rankings/sumo")["entries"][0]["name"], "Ann");
@@ -251,4 +250,13 @@ fn the_page_and_the_metrics_are_told_the_loop_rate() {
         visitor.turn(&mut |_| Input::default());
     }
     eventually(true, || load::metric(&relay, "tick_hz{game=\"voxel\"}") > 0.0);
+}
+
+#[test]
+fn a_stored_public_world_can_be_visited_by_name_and_no_other_can_be_made_so() {
+    let data = Data::new();
+    data.worlds(&["import", FORMAT_ONE, "--name", "public-7"]);
+    let relay = data.relay();
+    assert_eq!(ask(&relay, "public-8", None).welcome().0, "public-1");
+    assert_eq!(enter(&relay, "public-7", None).0.block(IVec3::ZERO), Block::Lantern);
 }

@@ -5,38 +5,9 @@ use super::{
     shaders::{GLOWS, sun_on},
     textures,
 };
-use warpback_core::math::{Vec2, Vec3};
+use warpback_core::math::Vec3;
 use warpback_games::voxel::Block;
-use warpback_web::{Colour, Quads};
-
-/// A place, and the ways right, up and back from it. Their length is its scale.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    pub origin: Vec3,
-    pub axes: [Vec3; 3],
-}
-
-impl Frame {
-    pub fn at(origin: Vec3) -> Self {
-        Self { origin, axes: Vec3::AXES }
-    }
-
-    pub fn point(&self, local: Vec3) -> Vec3 {
-        self.origin + self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
-    }
-
-    pub fn moved(self, x: f32, y: f32, z: f32) -> Self {
-        Self { origin: self.point(Vec3::new(x, y, z)), ..self }
-    }
-
-    /// Anticlockwise about one of its own axes.
-    pub fn turned(mut self, axis: usize, radians: f32) -> Self {
-        let (turn, first, second) = (Vec2::from_angle(radians), (axis + 1) % 3, (axis + 2) % 3);
-        let (from, to) = (self.axes[first], self.axes[second]);
-        (self.axes[first], self.axes[second]) = (from * turn.x + to * turn.y, to * turn.x - from * turn.y);
-        self
-    }
-}
+use warpback_web::{Colour, Frame, Quads};
 
 /// What a box is covered with.
 #[derive(Clone, Copy)]

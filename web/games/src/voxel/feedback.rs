@@ -2,7 +2,7 @@
 
 use super::{
     VoxelView,
-    boxes::{self, Coat, Frame},
+    boxes::{self, Coat},
     mesher::sky_at,
     words,
 };
@@ -12,7 +12,7 @@ use warpback_core::{
     math::{Vec2, Vec3},
 };
 use warpback_games::voxel::{Block, Event, Land, Voxel};
-use warpback_web::{Colour, Quads, Scene, Sound, Tone};
+use warpback_web::{Colour, Frame, Quads, Scene, Sound, Tone};
 
 /// The oldest make way past this.
 const MAX_CRUMBS: usize = 160;

@@ -3,7 +3,7 @@
 use super::hotbar;
 use std::f32::consts::{FRAC_PI_2, TAU};
 use warpback_core::math::{IVec3, Vec2, Vec3};
-use warpback_games::voxel::{Block, Input, Look, Voxel};
+use warpback_games::voxel::{Block, Deed, Input, Look, Voxel};
 use warpback_web::Controls;
 
 pub const BUTTONS: &[&[&str]] = &[
@@ -35,6 +35,8 @@ const FIRST_SLOT: usize = 6;
 const REPEAT_TICKS: u8 = 18;
 /// A press that comes while the body rests is kept for this long.
 const PATIENCE_TICKS: u8 = 12;
+/// In a read-only world, holding dig for this long gives the life up.
+const GIVE_UP_TICKS: u8 = 150;
 
 pub struct Hands {
     /// Rightwards and downwards, in radians.
@@ -48,6 +50,8 @@ pub struct Hands {
     /// The button that is to act, and for how many more ticks.
     pending: Option<(usize, u8)>,
     repeats_in: u8,
+    /// Ticks for which dig has been held in vain.
+    vain: u8,
 }
 
 impl Default for Hands {
@@ -62,6 +66,7 @@ impl Default for Hands {
             down,
             pending,
             repeats_in,
+            vain: 0,
         }
     }
 }
@@ -73,6 +78,10 @@ impl Hands {
 
     pub fn look(&self) -> Look {
         Look::new(self.turn.x, -self.turn.y)
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.vain >= GIVE_UP_TICKS
     }
 
     pub fn block(&self) -> Block {
@@ -101,7 +110,11 @@ impl Hands {
         self.slot = controls.tap().and_then(|at| hotbar::slot_at(at, screen)).unwrap_or(self.slot);
 
         self.repeats_in = self.repeats_in.saturating_sub(1);
-        let held = [DIG, PLACE].into_iter().find(|button| self.down[*button] && self.repeats_in == 0);
+        // Digging on while falling would make a shaft deep enough to kill.
+        let may_repeat = |button| button == PLACE || game.own_body().is_some_and(|body| body.is_grounded);
+        let held = [DIG, PLACE]
+            .into_iter()
+            .find(|&button| self.down[button] && self.repeats_in == 0 && may_repeat(button));
         let look = self.look();
         let deed = self.pending.map(|(button, _)| button).or(held).and_then(|button| match button {
             DIG => game.hit(look, shown).or_else(|| game.edit(look, Block::Air)),
@@ -111,6 +124,9 @@ impl Hands {
         if deed.is_some() {
             (self.pending, self.repeats_in, self.has_swung) = (None, REPEAT_TICKS, true);
         }
+        let is_vain = self.down[DIG] && deed.is_none() && !game.personal.may_edit;
+        self.vain = if is_vain { self.vain.saturating_add(1) } else { 0 };
+        let deed = deed.or((self.vain == GIVE_UP_TICKS).then_some(Deed::GiveUp));
         let stick = controls.stick();
         let way = stick.tilt().rotate(Vec2::from_angle(look.yaw()));
         // One thumb cannot steer and jump, so a stick hops up single steps by itself.

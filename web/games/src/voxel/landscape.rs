@@ -1,9 +1,9 @@
 //! The chunks' meshes: which to make next, a few in each frame, and which to draw.
 
-use super::{camera::Camera, mesher, shaders::LAMPS};
+use super::{mesher, shaders::LAMPS};
 use warpback_core::math::{IVec2, Vec2, Vec3};
 use warpback_games::voxel::{CHUNKS, Land, SIDE, tuning::LAND_SIGHT};
-use warpback_web::{Gl, Mesh};
+use warpback_web::{Camera, Gl, Mesh};
 
 /// A frame does one job, which is to generate a chunk or to mesh one, for each this much of the last frame's time.
 const SECONDS_A_JOB: f32 = 0.007;

@@ -1,7 +1,6 @@
 //! Voxel's view.
 
 mod boxes;
-mod camera;
 mod feedback;
 mod hands;
 mod hotbar;
@@ -13,8 +12,7 @@ mod textures;
 mod walkers;
 mod words;
 
-use boxes::{Coat, Frame};
-use camera::Camera;
+use boxes::Coat;
 use std::f32::consts::PI;
 use warpback_core::{
     Seat, Standing,
@@ -25,9 +23,12 @@ use warpback_games::voxel::{
     tuning::{EYE_HEIGHT, SHOWN_BEHIND_TICKS},
 };
 use warpback_web::{
-    Backdrop, Colour, Controls, GameOver, Lang, Paint, Particles, Pen, Quads, Scene, Shake, Sound, Text, View,
+    Backdrop, Camera, Colour, Controls, Frame, GameOver, Lang, Paint, Particles, Pen, Quads, Scene, Shake,
+    Sound, Text, View,
 };
 
+/// Closer than a body can come to a wall, and further than the fog.
+const DEPTHS: [f32; 2] = [0.04, 200.0];
 const SWING_SECONDS: f32 = 0.22;
 const HURT_SECONDS: f32 = 0.5;
 /// How far behind the player, or whoever is watched, a camera stands.
@@ -86,7 +87,11 @@ impl View for VoxelView {
     }
 
     fn game_over(&mut self, standing: Standing, scene: &Scene<Voxel>) -> GameOver {
-        words::game_over(standing, scene.seconds() - self.zombie_swung_at > 0.2, scene.lang())
+        words::game_over(
+            standing,
+            [self.hands.has_given_up(), scene.seconds() - self.zombie_swung_at > 0.2],
+            scene.lang(),
+        )
     }
 
     fn draw(&mut self, scene: &Scene<Voxel>, pen: &Pen) {
@@ -156,7 +161,8 @@ impl VoxelView {
             cast(self.watched, -look.direction(), back, is_solid).map_or(back, |aim| aim.distance - 0.3);
         self.back = (self.back + (back - self.back) * scene.ease(0.2)).min(free).max(0.0);
         let tremble = self.shake.offset(scene).extend(0.0);
-        Camera::new(self.watched - look.direction() * self.back + tremble, look, self.screen)
+        let ways = [look.direction(), Look::new(look.yaw(), 0.0).direction().cross(Vec3::Y)];
+        Camera::new(self.watched - look.direction() * self.back + tremble, ways, self.screen, 1.4, DEPTHS)
     }
 
     /// The outline on the aimed block, and the block in the hand or, from behind, the whole player.

@@ -1,14 +1,12 @@
-//! The two shaders: one for everything solid, and one for the sky.
+//! The shader for everything solid.
 
 use warpback_core::math::Vec3;
-use warpback_web::{Gl, Shader};
+use warpback_web::{Gl, Shader, Sky};
 
 /// As many lanterns as this, the nearest, give light.
 pub const LAMPS: usize = 6;
 /// In place of a share of sunlight: it glows by itself.
 pub const GLOWS: u8 = 255;
-
-const SKY: &str = include_str!("sky.glsl");
 
 /// A corner's bytes are u and v in sixteenths, the texture, its share of the sun; then its tint, and of the sky.
 const SOLID_VERTEX: &str = "
@@ -49,47 +47,8 @@ void main() {
   colour = vec4(mix(paint.rgb * light, fog.rgb, fog.a), opacity.x);
 }";
 
-/// Its `camera` turns the screen back into ways of looking.
-const SKY_VERTEX: &str = "
-layout(location = 0) in vec3 position;
-uniform mat4 camera;
-out vec3 ray;
-
-void main() {
-  gl_Position = vec4(position.xy, 1.0, 1.0);
-  ray = (camera * vec4(position.xy, 1.0, 0.0)).xyz;
-}";
-
-const SKY_FRAGMENT: &str = "
-uniform vec4 wind;
-in vec3 ray;
-out vec4 colour;
-
-float luck(vec2 cell) {
-  return fract(sin(dot(mod(cell, 256.0), vec2(12.9898, 78.233))) * 43758.5453);
-}
-
-void main() {
-  vec3 way = normalize(ray), paint = sky(way);
-  if (way.y > 0.05) {
-    vec3 off = abs(way - SUN);
-    if (max(off.y, length(off.xz)) < 0.045) paint = vec3(1.0, 0.97, 0.84);
-    vec2 above = way.xz / way.y;
-    if (luck(floor(above * 220.0)) > 0.9993) paint += 0.7 * smoothstep(0.55, 0.9, way.y);
-    vec2 cell = floor(above * 7.0 + wind.xy);
-    float cloud = luck(floor(cell / vec2(5.0, 3.0))) * 0.5 + luck(floor(cell / 2.0)) * 0.35 + luck(cell) * 0.15;
-    vec3 lit = mix(vec3(0.98, 0.80, 0.86), vec3(1.0, 0.90, 0.72), dot(way, SUN) * 0.5 + 0.5);
-    paint = mix(paint, lit, step(0.68, cloud) * 0.6 * smoothstep(0.09, 0.35, way.y));
-  }
-  colour = vec4(paint, 1.0);
-}";
-
 pub fn solid(gl: &Gl) -> Result<Shader, String> {
-    gl.shader(&[SKY, SOLID_VERTEX].concat(), SOLID_FRAGMENT)
-}
-
-pub fn sky(gl: &Gl) -> Result<Shader, String> {
-    gl.shader(SKY_VERTEX, &[SKY, SKY_FRAGMENT].concat())
+    gl.shader(&[Sky::GLSL, SOLID_VERTEX].concat(), SOLID_FRAGMENT)
 }
 
 /// The share of sunlight on a face that looks this way. It is higher than the sun, so that the ground is bright.

@@ -1,17 +1,15 @@
 //! What is on the graphics card, and the order in which it is drawn.
 
-use super::{camera::Camera, landscape::Landscape, shaders, textures};
-use warpback_core::math::Vec3;
+use super::{landscape::Landscape, shaders, textures};
 use warpback_games::voxel::Voxel;
-use warpback_web::{Gl, Mesh, Quads, Scene, Shader};
+use warpback_web::{Camera, Gl, Mesh, Quads, Scene, Shader, Sky};
 
 /// Metres. The fog stands at the nearest chunk that has no mesh yet, but no closer than this.
 const NEAREST_FOG: f32 = 10.0;
 
 pub struct Stage {
     solid: Shader,
-    sky: Shader,
-    screen: Mesh,
+    sky: Sky,
     moving: Mesh,
     ghost: Mesh,
     landscape: Landscape,
@@ -21,13 +19,9 @@ pub struct Stage {
 impl Stage {
     pub fn new(gl: &Gl) -> Result<Self, String> {
         gl.textures(textures::SIDE as u16, &textures::all())?;
-        let mut screen = Quads::default();
-        let (moving, ghost) = (gl.mesh(&screen), gl.mesh(&screen));
-        screen.push(
-            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| (Vec3::new(x, y, 0.0), [0; 8])),
-        );
-        let (solid, sky, screen) = (shaders::solid(gl)?, shaders::sky(gl)?, gl.mesh(&screen));
-        Ok(Self { solid, sky, screen, moving, ghost, landscape: Landscape::new(), fog: NEAREST_FOG })
+        let (moving, ghost) = (gl.mesh(&Quads::default()), gl.mesh(&Quads::default()));
+        let (solid, sky) = (shaders::solid(gl)?, Sky::new(gl)?);
+        Ok(Self { solid, sky, moving, ghost, landscape: Landscape::new(), fog: NEAREST_FOG })
     }
 
     pub fn draw(
@@ -52,9 +46,7 @@ impl Stage {
         gl.draw(&self.moving);
         self.landscape.draw(gl, camera, self.fog);
 
-        let wind = [camera.eye.x / 14.0 + scene.seconds() * 0.06, camera.eye.z / 14.0, 0.0, 0.0];
-        gl.shade(&self.sky, camera.rays(), &[("wind", &[wind])]);
-        gl.draw(&self.screen);
+        self.sky.draw(gl, camera, scene.seconds());
         solid(0.55);
         gl.refill(&mut self.ghost, ghost);
         gl.draw_blended(&self.ghost);

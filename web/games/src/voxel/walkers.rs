@@ -2,8 +2,7 @@
 
 use super::{
     VoxelView,
-    boxes::{self, Coat, Frame},
-    camera::Camera,
+    boxes::{self, Coat},
     mesher::sky_at,
 };
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
@@ -15,7 +14,7 @@ use warpback_games::voxel::{
     Figure, Land, Voxel, cast,
     tuning::{FIGURE_SIGHT, ZOMBIE_HEALTH},
 };
-use warpback_web::{Colour, Pen, Quads, Scene, View};
+use warpback_web::{Camera, Colour, Frame, Pen, Quads, Scene, View};
 
 const SWING_SECONDS: f32 = 0.3;
 const FLASH_SECONDS: f32 = 0.25;

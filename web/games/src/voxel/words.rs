@@ -20,7 +20,7 @@ pub fn text(lang: Lang) -> Text {
     lang.pick(
         Text::new(
             "Voxel",
-            "Click to look about. WASD walks, Space jumps. Left click digs and hits, right click builds, 1–9 picks. G shows your ghost.",
+            "Click to look about. WASD walks, Space jumps. Left click digs and hits, right click builds, 1 to 9 picks. G shows your ghost.",
         )
         .touch("Left thumb walks, right thumb looks. Dig, build, and mind the zombies!", &["Jump", "Dig", "Build"])
         .columns("Zombies", "Blocks"),
@@ -47,7 +47,7 @@ pub fn slew(lang: Lang) -> &'static str {
 }
 
 pub fn read_only(lang: Lang) -> &'static str {
-    lang.pick("This world is read-only", "このワールドは閲覧専用です")
+    lang.pick("Read-only. Stuck? Hold dig to start again", "閲覧専用です。「掘る」長押しでやり直し")
 }
 
 pub fn full(lang: Lang) -> &'static str {
@@ -62,8 +62,9 @@ pub fn ghost(metres: f32, lang: Lang) -> String {
     format!("{} {}.{} m", lang.pick("Your ghost is behind by", "ゴーストとの距離"), tenths / 10, tenths % 10)
 }
 
-pub fn game_over(standing: Standing, has_fallen: bool, lang: Lang) -> GameOver {
+pub fn game_over(standing: Standing, [has_given_up, has_fallen]: [bool; 2], lang: Lang) -> GameOver {
     let headline = match has_fallen {
+        _ if has_given_up => lang.pick("Back to the meadow", "草原にもどろう"),
         true => lang.pick("You fell too far", "高いところから落ちた"),
         false => lang.pick("The zombies got you", "ゾンビにやられた"),
     };

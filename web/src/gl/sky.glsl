@@ -1,4 +1,4 @@
-// What both shaders know of the evening.
+// What every shader knows of the evening.
 const vec3 SUN = vec3(0.62, 0.27, -0.737);
 
 vec3 sky(vec3 way) {

@@ -1,0 +1,80 @@
+//! Scales a road to the size at which it is raced, whatever the size at which it was drawn.
+
+use crate::survey::Road;
+use warpback_core::math::{IVec2, Vec2};
+use warpback_games::race::{
+    course::{Grid, MAX_SIDE, spread},
+    tuning::SHORTEST_LAP,
+};
+
+/// Metres. A line that is too thin and long to be scaled to the first is widened to the second.
+const USUAL_WIDTH: f32 = 15.0;
+const LEAST_WIDTH: f32 = 11.0;
+/// Cells round the scaled road, which leave room to widen it.
+const PADDING: i32 = 7;
+
+/// From the cells of a scaled grid back to those of its file.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    origin: Vec2,
+    /// Metres to a cell of the file.
+    pub scale: f32,
+    /// Metres added to the road's width.
+    pub widening: f32,
+}
+
+impl Frame {
+    pub fn in_file(self, at: Vec2) -> Vec2 {
+        self.origin + at / self.scale
+    }
+
+    /// For a grid that starts at `corner` of this one.
+    pub fn moved(self, corner: Vec2) -> Self {
+        Self { origin: self.in_file(corner), ..self }
+    }
+}
+
+fn largest_scale(size: IVec2) -> f32 {
+    (MAX_SIDE - 2 * PADDING - 4) as f32 / size.max_element() as f32
+}
+
+/// How wide a road will be once it has been widened, in its own cells.
+pub fn raced_width(width: f32, size: IVec2) -> f32 {
+    width.max(LEAST_WIDTH / largest_scale(size))
+}
+
+pub fn scale(road: &Road) -> (Grid, Frame) {
+    let (size, lap) = (road.grid.size(), road.area / road.width);
+    let scale = (USUAL_WIDTH / road.width).max(1.4 * SHORTEST_LAP / lap).min(largest_scale(size));
+    let widening = (LEAST_WIDTH - road.width * scale).max(0.0);
+    let frame = Frame { origin: Vec2::ZERO, scale, widening }.moved(Vec2::splat(-PADDING as f32));
+    let mut grid = resample(&road.grid, frame, (size.as_vec2() * scale).ceil().as_ivec2() + 2 * PADDING);
+    if widening > 0.0 {
+        // A hair line would fall between the samples.
+        for at in road.grid.places().filter(|at| road.grid.is_road(*at)) {
+            grid.set(((at.as_vec2() + 0.5) * scale).as_ivec2() + PADDING, true);
+        }
+        let line: Vec<IVec2> = grid.places().filter(|at| grid.is_road(*at)).collect();
+        let near = spread(grid.size(), &line, (widening / 2.0).round() as i32, |_| true);
+        grid.cells = near.cells.iter().map(Option::is_some).collect();
+    }
+    (grid, Frame { origin: frame.origin + road.origin.as_vec2(), ..frame })
+}
+
+/// Averages blocks of cells, and then blends between those, which rounds the steps of a small drawing.
+fn resample(road: &Grid, frame: Frame, size: IVec2) -> Grid {
+    let block = (1.0 / frame.scale).max(1.0) as i32;
+    let mut shares = Grid::filled(road.size() / block + 1, 0.0);
+    for at in road.places().filter(|at| road.is_road(*at)).map(|at| at / block) {
+        shares.set(at, shares.get(at).unwrap_or(0.0) + 1.0 / (block * block) as f32);
+    }
+    // Under a half, so that cells which touch only at a corner stay joined.
+    let least = if frame.scale > 2.0 { 0.4 } else { 0.5 };
+    Grid::from_fn(size, |at| {
+        let point = frame.in_file(at.as_vec2() + 0.5) / block as f32 - 0.5;
+        let (corner, weight) = (point.floor().as_ivec2(), point - point.floor());
+        let share = |x, y| shares.get(corner + IVec2::new(x, y)).unwrap_or(0.0);
+        let row = |y| share(0, y) * (1.0 - weight.x) + share(1, y) * weight.x;
+        row(0) * (1.0 - weight.y) + row(1) * weight.y >= least
+    })
+}

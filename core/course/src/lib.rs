@@ -1,0 +1,124 @@
+//! Turns a picture or a text file into a race course. What a file is goes by its bytes, never its name.
+//!
+//! The file gives a grid of road. That is cleaned, checked to be one loop, and scaled so that the road is about 15 m
+//! wide. The scaled grid is the course's *source*: it alone travels, and the rules work out their tables from it.
+
+mod fit;
+mod picture;
+mod preview;
+mod refusal;
+mod regions;
+mod survey;
+mod text;
+
+pub use refusal::{Lang, Refusal};
+
+use refusal::{Cause, Flaw, Sheet};
+use warpback_core::{driver::MAX_LEVEL_BYTES, math::Vec2};
+use warpback_games::race::{
+    Course,
+    course::{Grid, MARGIN, Unfit},
+    lap_seconds,
+};
+
+/// The largest file.
+pub const MAX_FILE_BYTES: usize = 40 << 20;
+/// The most cells, or pixels, each way.
+pub const MAX_FILE_SIDE: u32 = 4096;
+
+/// A course that can be raced.
+pub struct Imported {
+    /// Its level's source.
+    pub source: Vec<u8>,
+    /// Clockwise.
+    pub course: Course,
+    /// A flying lap of the best bot.
+    pub bot_lap_seconds: f32,
+    frame: fit::Frame,
+    sheet: Sheet,
+}
+
+/// Reads a PNG, a JPEG, or text with rows of 1 for road and 0 for the rest.
+pub fn import(file: &[u8]) -> Result<Imported, Refusal> {
+    if file.len() > MAX_FILE_BYTES {
+        return Err(Cause::FileTooLarge.into());
+    } else if !picture::is_picture(file) {
+        let (grid, sheet) = text::read(file)?;
+        return from_ink(grid, sheet);
+    }
+    let mut first_refusal = None;
+    for ink in picture::inks(&picture::decode(file)?) {
+        match from_ink(ink, Sheet::Picture) {
+            Ok(imported) => return Ok(imported),
+            Err(refusal) => first_refusal.get_or_insert(refusal),
+        };
+    }
+    Err(first_refusal.unwrap_or(Cause::NoRoad.into()))
+}
+
+fn from_ink(ink: Grid, sheet: Sheet) -> Result<Imported, Refusal> {
+    let ink = survey::right_way_round(ink);
+    // Some programs put a line round a picture.
+    let unframed = survey::without_frame(&ink).and_then(|inner| build(&inner, sheet).ok());
+    unframed
+        .map_or_else(|| build(&ink, sheet), Ok)
+        .map_err(|flaw| Refusal { flaw, drawn: Some((ink, sheet)) })
+}
+
+fn build(ink: &Grid, sheet: Sheet) -> Result<Imported, Flaw> {
+    let (scaled, frame) = fit::scale(&survey::survey(ink)?);
+    // Widening a thin line may have joined two stretches.
+    let road = survey::survey(&scaled)
+        .map_err(|flaw| Flaw::at(Cause::TooClose, flaw.marks.iter().map(|at| frame.in_file(*at))))?;
+    let frame = frame.moved(road.origin.as_vec2());
+    let course = Course::new(&road.grid, false).map_err(|unfit| match unfit {
+        Unfit::Narrow(at) => Flaw::at(Cause::Narrow, [frame.in_file(at)]),
+        Unfit::Long => Cause::Intricate.into(),
+        Unfit::Open | Unfit::Short => Cause::Tiny.into(),
+    })?;
+    let source = Some(road.grid.to_source())
+        .filter(|source| source.len() <= MAX_LEVEL_BYTES)
+        .ok_or(Cause::Intricate)?;
+    let bot_lap_seconds = lap_seconds(&course).ok_or(Cause::Intricate)?;
+    Ok(Imported { source, course, bot_lap_seconds, frame, sheet })
+}
+
+impl Imported {
+    /// Along the centre line, in cells of the file.
+    pub fn lap_length(&self) -> f32 {
+        self.course.length() / self.frame.scale
+    }
+
+    /// The least width, in cells of the file, and where that is.
+    pub fn narrowest(&self) -> (f32, Vec2) {
+        let station = self.course.narrowest();
+        (
+            (station.width - self.frame.widening).max(self.frame.scale) / self.frame.scale,
+            self.frame.in_file(station.centre - MARGIN as f32),
+        )
+    }
+
+    /// A point of the file, as its maker would look for it.
+    pub fn place_name(&self, at: Vec2) -> String {
+        self.sheet.name(at, Lang::English)
+    }
+
+    /// One line for its maker.
+    pub fn summary(&self, lang: Lang) -> String {
+        let (metres, narrowest, seconds) =
+            (self.course.length(), self.course.narrowest().width, self.bot_lap_seconds);
+        match lang {
+            Lang::English => format!(
+                "A lap is {metres:.0} m, {narrowest:.0} m wide at its narrowest. A bot takes {seconds:.1} s."
+            ),
+            Lang::Japanese => format!(
+                "1周 {metres:.0} m、最も狭い所は {narrowest:.0} m。ボットのタイムは {seconds:.1} 秒。"
+            ),
+        }
+    }
+
+    /// A PNG of the borders, the centre line, the start, the direction and the narrowest point.
+    pub fn preview(&self) -> Vec<u8> {
+        preview::of_course(&self.course)
+    }
+}

@@ -1,0 +1,86 @@
+//! The connected parts of a grid, found by runs, in time that is linear in cells.
+
+use crate::refusal::Cause;
+use warpback_core::math::IVec2;
+use warpback_games::race::course::Grid;
+
+/// A drawing has a few runs in each row. Noise has many, and they would fill the memory.
+const MAX_RUNS: usize = 400_000;
+
+#[derive(Clone, Copy)]
+struct Run {
+    y: i32,
+    first: i32,
+    last: i32,
+}
+
+pub struct Region {
+    pub area: u32,
+    pub least: IVec2,
+    pub most: IVec2,
+    runs: Vec<Run>,
+}
+
+impl Region {
+    pub fn size(&self) -> IVec2 {
+        self.most - self.least + 1
+    }
+
+    /// In reading order.
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> {
+        self.runs.iter().flat_map(|run| (run.first..=run.last).map(|x| IVec2::new(x, run.y)))
+    }
+
+    pub fn first(&self) -> IVec2 {
+        IVec2::new(self.runs[0].first, self.runs[0].y)
+    }
+}
+
+/// The parts that have `value`, in reading order. Road joins at a corner, and land only along a side.
+pub fn regions(grid: &Grid, value: bool) -> Result<Vec<Region>, Cause> {
+    let (mut runs, mut parents, mut above) = (Vec::<Run>::new(), Vec::new(), 0..0);
+    for (row, y) in grid.cells.chunks(grid.size().x as usize).zip(0..) {
+        let (start, mut x) = (runs.len(), 0);
+        for cells in row.chunk_by(|a, b| a == b) {
+            let run = Run { y, first: x, last: x + cells.len() as i32 - 1 };
+            x = run.last + 1;
+            if cells[0] != value {
+                continue;
+            }
+            let (own, slack) = (runs.len(), i32::from(value));
+            parents.push(own);
+            above.start += runs[above.clone()].partition_point(|other| other.last + slack < run.first);
+            for other in above.clone().take_while(|other| runs[*other].first - slack <= run.last) {
+                let (a, b) = (root(&mut parents, own), root(&mut parents, other));
+                parents[a.max(b)] = a.min(b);
+            }
+            runs.push(run);
+        }
+        above = start..runs.len();
+        if runs.len() > MAX_RUNS {
+            return Err(Cause::Noisy);
+        }
+    }
+    let (mut regions, mut numbers) = (Vec::new(), vec![0; runs.len()]);
+    for (index, run) in runs.into_iter().enumerate() {
+        let root = root(&mut parents, index);
+        if root == index {
+            numbers[index] = regions.len();
+            regions.push(Region { area: 0, least: IVec2::MAX, most: IVec2::MIN, runs: Vec::new() });
+        }
+        let region = &mut regions[numbers[root]];
+        region.area += (run.last - run.first + 1) as u32;
+        region.least = region.least.min(IVec2::new(run.first, run.y));
+        region.most = region.most.max(IVec2::new(run.last, run.y));
+        region.runs.push(run);
+    }
+    Ok(regions)
+}
+
+fn root(parents: &mut [usize], mut index: usize) -> usize {
+    while parents[index] != index {
+        parents[index] = parents[parents[index]];
+        index = parents[index];
+    }
+    index
+}

@@ -1,0 +1,138 @@
+//! Finds the road among the ink: drops stray marks, fills pinholes, and checks that it is one loop.
+
+use crate::{
+    fit,
+    refusal::{Cause, Flaw},
+    regions::{Region, regions},
+};
+use std::{
+    collections::VecDeque,
+    f32::consts::{FRAC_PI_8, SQRT_2},
+};
+use warpback_core::math::{IVec2, Vec2};
+use warpback_games::race::course::{AROUND, Grid};
+
+/// One clean loop.
+pub struct Road {
+    /// Cut to the road, with a cell of land all round.
+    pub grid: Grid,
+    /// Of the grid's first cell, in the ink.
+    pub origin: IVec2,
+    /// On average, in cells.
+    pub width: f32,
+    pub area: f32,
+}
+
+pub fn survey(ink: &Grid) -> Result<Road, Flaw> {
+    let marks = regions(ink, true)?;
+    let main = widest(&marks).ok_or(Cause::NoRoad)?;
+    let (origin, mut grid) = (main.least - 1, Grid::filled(main.size() + 2, false));
+    main.cells().for_each(|at| grid.set(at - origin, true));
+
+    let least_island = fit::raced_width(mean_width(&grid).0, grid.size());
+    let (lands, pinholes): (Vec<_>, Vec<_>) = regions(&grid, false)?
+        .into_iter()
+        .partition(|land| land.least == IVec2::ZERO || land.area as f32 >= 0.7 * least_island * least_island);
+    pinholes.iter().flat_map(Region::cells).for_each(|at| grid.set(at, true));
+
+    let in_ink = |at: IVec2| (at + origin).as_vec2() + 0.5;
+    let is_rival = |mark: &&Region| !std::ptr::eq(*mark, main) && (mark.size() * 2).cmpge(main.size()).all();
+    match (lands.len(), marks.iter().find(is_rival)) {
+        (1, _) => {
+            let end = furthest(&grid, main.first() - origin);
+            Err(Flaw::at(Cause::Open, [end, furthest(&grid, end)].map(in_ink)))
+        }
+        (2, None) => {
+            let (width, area) = mean_width(&grid);
+            Ok(Road { grid, origin, width, area })
+        }
+        (2, Some(rival)) => Err(Flaw::at(Cause::TwoRoads, [in_ink(rival.first() - origin)])),
+        _ => Err(Flaw::at(Cause::Forks, [in_ink(junction(&grid, &lands))])),
+    }
+}
+
+/// A light road on a dark ground is turned into a dark one.
+pub fn right_way_round(mut ink: Grid) -> Grid {
+    let is_line = |land: &Region| 2 * land.area < land.size().element_product() as u32;
+    let is_mostly_ink = || 2 * ink.cells.iter().filter(|is_ink| **is_ink).count() > ink.cells.len();
+    if has_inked_edge(&ink) && is_mostly_ink() {
+        let negative = Grid::from_fn(ink.size(), |at| !ink.is_road(at));
+        if regions(&negative, true).is_ok_and(|lands| widest(&lands).is_some_and(is_line)) {
+            ink = negative;
+        }
+    }
+    ink
+}
+
+/// The ink less the mark that runs round its edge, if there is one and it is thinner than the rest.
+pub fn without_frame(ink: &Grid) -> Option<Grid> {
+    let marks = has_inked_edge(ink).then(|| regions(ink, true).ok())??;
+    let frame = widest(&marks)?;
+    marks.iter().find(|mark| !std::ptr::eq(*mark, frame) && (mark.size() * 3).cmpge(frame.size()).all())?;
+    let mut inner = ink.clone();
+    frame.cells().for_each(|at| inner.set(at, false));
+    Some(inner)
+}
+
+fn has_inked_edge(ink: &Grid) -> bool {
+    let IVec2 { x: width, y: height } = ink.size();
+    let across = (0..width).flat_map(|x| [IVec2::new(x, 0), IVec2::new(x, height - 1)]);
+    let down = (0..height).flat_map(|y| [IVec2::new(0, y), IVec2::new(width - 1, y)]);
+    across.chain(down).filter(|at| ink.is_road(*at)).count() as i32 * 2 > 3 * (width + height)
+}
+
+fn widest(regions: &[Region]) -> Option<&Region> {
+    regions.iter().max_by_key(|region| region.size().element_product())
+}
+
+/// Twice the area over the perimeter, which is measured by how often lines in four directions cross it; and the area.
+fn mean_width(grid: &Grid) -> (f32, f32) {
+    let (cells, row) = (&grid.cells, grid.size().x as usize);
+    let crossings = |step: usize| cells.iter().zip(&cells[step..]).filter(|(a, b)| a != b).count() as f32;
+    let perimeter =
+        FRAC_PI_8 * (crossings(1) + crossings(row) + (crossings(row - 1) + crossings(row + 1)) / SQRT_2);
+    let area = cells.iter().filter(|is_road| **is_road).count() as f32;
+    (2.0 * area / perimeter, area)
+}
+
+/// The cell that takes longest to reach along the road.
+fn furthest(grid: &Grid, from: IVec2) -> IVec2 {
+    let (mut unseen, mut waiting, mut last) = (grid.clone(), VecDeque::from([from]), from);
+    while let Some(at) = waiting.pop_front() {
+        last = at;
+        for next in AROUND.map(|step| at + step) {
+            if unseen.is_road(next) {
+                unseen.set(next, false);
+                waiting.push_back(next);
+            }
+        }
+    }
+    last
+}
+
+/// Where three pieces of land first meet, when they all grow over the road.
+fn junction(grid: &Grid, lands: &[Region]) -> IVec2 {
+    let mut owners: Grid<u16> = Grid::filled(grid.size(), 0);
+    for (land, owner) in lands.iter().zip(1..=u16::MAX) {
+        land.cells().for_each(|at| owners.set(at, owner));
+    }
+    let mut waiting: VecDeque<IVec2> = warpback_games::race::course::verge(grid).into();
+    while let Some(at) = waiting.pop_front() {
+        let around = |reach: i32| AROUND.map(|step| owners.get(at + step * reach).unwrap_or(0));
+        let mut near: Vec<u16> =
+            [around(1), around(2)].concat().into_iter().filter(|owner| *owner > 0).collect();
+        near.sort_unstable();
+        near.dedup();
+        if near.len() > 2 {
+            return at;
+        }
+        for next in AROUND[..4].iter().map(|step| at + step) {
+            if let (Some(0), Some(owner)) = (owners.get(next), owners.get(at)) {
+                owners.set(next, owner);
+                waiting.push_back(next);
+            }
+        }
+    }
+    let smallest = lands.iter().min_by_key(|land| land.area);
+    smallest.map_or(IVec2::ZERO, |land| Vec2::midpoint(land.least.as_vec2(), land.most.as_vec2()).as_ivec2())
+}

@@ -1,0 +1,101 @@
+//! Which cells are road, and the bytes in which that travels.
+
+use warpback_core::math::{IVec2, Vec2};
+
+/// A course's ranking goes by these bytes, so they keep their meaning for good.
+const FORMAT: u8 = 1;
+/// The most cells each way in a course's source.
+pub const MAX_SIDE: i32 = 640;
+
+/// Rows of cells, from the top left.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid<T = bool> {
+    size: IVec2,
+    /// Row after row.
+    pub cells: Vec<T>,
+}
+
+impl<T: Copy> Grid<T> {
+    /// With every cell the same.
+    pub fn filled(size: IVec2, value: T) -> Self {
+        Self { size, cells: vec![value; size.element_product() as usize] }
+    }
+
+    /// With each cell as `value` gives it.
+    pub fn from_fn(size: IVec2, value: impl FnMut(IVec2) -> T) -> Self {
+        Self { size, cells: places(size).map(value).collect() }
+    }
+
+    /// Columns and rows.
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// Every place, in the order of [`cells`](Self::cells).
+    pub fn places(&self) -> impl Iterator<Item = IVec2> + use<T> {
+        places(self.size)
+    }
+
+    /// `None` outside it.
+    pub fn get(&self, at: IVec2) -> Option<T> {
+        self.index(at).map(|index| self.cells[index])
+    }
+
+    /// Does nothing outside it.
+    pub fn set(&mut self, at: IVec2, value: T) {
+        if let Some(index) = self.index(at) {
+            self.cells[index] = value;
+        }
+    }
+
+    /// Sets the cells whose middles are in a circle.
+    pub fn paint(&mut self, centre: Vec2, radius: f32, value: T) {
+        let first = (centre - radius).floor().as_ivec2();
+        for at in places(IVec2::splat(2 * radius as i32 + 3)).map(|offset| first + offset) {
+            if (at.as_vec2() + 0.5).distance_squared(centre) <= radius * radius {
+                self.set(at, value);
+            }
+        }
+    }
+
+    fn index(&self, at: IVec2) -> Option<usize> {
+        (at.cmpge(IVec2::ZERO) & at.cmplt(self.size)).all().then(|| (at.y * self.size.x + at.x) as usize)
+    }
+}
+
+fn places(size: IVec2) -> impl Iterator<Item = IVec2> {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+}
+
+impl Grid {
+    /// False outside it.
+    pub fn is_road(&self, at: IVec2) -> bool {
+        self.get(at) == Some(true)
+    }
+
+    /// In postcard: the format, the size, and the lengths of the runs of land and of road by turns.
+    pub fn to_source(&self) -> Vec<u8> {
+        let leading = self.cells.first().filter(|is_road| **is_road).map(|_| 0);
+        let runs: Vec<u32> = leading
+            .into_iter()
+            .chain(self.cells.chunk_by(|a, b| a == b).map(|run| run.len() as u32))
+            .collect();
+        postcard::to_allocvec(&(FORMAT, self.size, runs)).expect("numbers and lists always encode")
+    }
+
+    /// `None` unless the bytes are just what [`to_source`](Self::to_source) gives, for a grid within the limit.
+    pub fn from_source(source: &[u8]) -> Option<Self> {
+        let (_, size, runs): (u8, IVec2, Vec<u32>) = postcard::from_bytes(source).ok()?;
+        let is_in_limit = size.min_element() > 0 && size.max_element() <= MAX_SIDE;
+        if !is_in_limit
+            || runs.iter().map(|run| u64::from(*run)).sum::<u64>() != size.element_product() as u64
+        {
+            return None;
+        }
+        let mut cells = Vec::new();
+        for (run, is_road) in runs.into_iter().zip([false, true].into_iter().cycle()) {
+            cells.resize(cells.len() + run as usize, is_road);
+        }
+        Some(Self { size, cells }).filter(|grid| grid.to_source() == source)
+    }
+}

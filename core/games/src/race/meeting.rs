@@ -1,0 +1,119 @@
+//! The order of the day: the grid, the laps, the places, the results, and the next race.
+
+use super::{Car, Course, Driver, Entry, Event, Phase, Race, bot::Bot, tuning::*};
+use warpback_core::{Seat, Tick};
+
+/// From one place on the starting grid to the next.
+const GRID_STATIONS: i32 = 2;
+
+/// The station of a place on the starting grid, counted from 0, and its metres right of the centre line.
+pub fn grid_slot(course: &Course, place: usize) -> (i32, f32) {
+    let progress = -2 - GRID_STATIONS * place as i32;
+    (progress, course.station(progress).width.min(16.0) * if place.is_multiple_of(2) { -0.2 } else { 0.2 })
+}
+
+impl Race {
+    /// From 1: those who are home in their order, and then the others by how far they have come.
+    pub fn position(&self, seat: Seat) -> Option<u32> {
+        let course = self.course()?;
+        let merit = |(entry, seat): (&Entry, u16)| {
+            let car = entry.car.as_ref()?;
+            let station = course.station(car.progress);
+            let metres =
+                car.progress as f32 * STATION_METRES + (car.position - station.centre).dot(station.heading);
+            let home = entry.time.unwrap_or(u32::MAX);
+            Some((entry.has_retired, home, if entry.time.is_some() { 0.0 } else { -metres }, seat))
+        };
+        let own = merit((self.entries.get(seat.index())?, seat.0))?;
+        Some(1 + self.entries.iter().zip(0..).filter_map(merit).filter(|other| *other < own).count() as u32)
+    }
+
+    pub(super) fn keep_order(&mut self, course: &Course, tick: &mut Tick<Self>) {
+        let now = tick.number();
+        let people = || self.entries.iter().filter(|entry| entry.driver == Driver::Person);
+        let is_asked =
+            (0..).map(Seat).take(self.entries.len()).any(|seat| tick.input(seat).is_some_and(|it| it.gas));
+        let is_awaited = self.entries.iter().any(|entry| entry.driver == Driver::Waiting);
+        let is_for_bots = people().next().is_none();
+        match self.phase {
+            Phase::Opening => self.line_up(course, Phase::Grid),
+            Phase::Racing | Phase::Results if is_awaited && is_for_bots => self.line_up(course, Phase::Grid),
+            Phase::Grid if is_asked || is_for_bots => self.enter(Phase::Countdown, now, COUNTDOWN_TICKS),
+            Phase::Countdown if now >= self.ends_at => {
+                self.enter(Phase::Racing, now, LONGEST_RACE_TICKS);
+                self.started_at = now;
+                self.entries.iter_mut().for_each(|entry| entry.lap_began = now);
+            }
+            Phase::Racing => {
+                let is_home = |entry: &Entry| entry.time.is_some() || entry.car.is_none();
+                let are_home =
+                    if is_for_bots { self.entries.iter().all(is_home) } else { people().all(is_home) };
+                if are_home || now >= self.ends_at {
+                    self.enter(Phase::Results, now, RESULTS_TICKS);
+                    for entry in self.entries.iter_mut().filter(|entry| entry.driver == Driver::Person) {
+                        entry.has_retired = entry.time.is_none();
+                    }
+                }
+            }
+            Phase::Results if !is_for_bots && people().all(|entry| entry.is_ready) => {
+                self.line_up(course, Phase::Countdown);
+                self.enter(Phase::Countdown, now, COUNTDOWN_TICKS);
+            }
+            Phase::Results if now >= self.ends_at => self.line_up(course, Phase::Grid),
+            _ => {}
+        }
+    }
+
+    /// A lap is done when progress first reaches the next whole number of laps.
+    pub(super) fn count_lap(&mut self, seat: Seat, course: &Course, tick: &mut Tick<Self>) {
+        let (now, entry) = (tick.number(), &mut self.entries[seat.index()]);
+        let goal = (i32::from(entry.laps) + 1) * course.stations().len() as i32;
+        if entry.laps >= LAPS || entry.has_retired || entry.car.as_ref().is_none_or(|car| car.progress < goal)
+        {
+            return;
+        }
+        let ticks = now.wrapping_sub(std::mem::replace(&mut entry.lap_began, now));
+        let is_best = entry.best_lap.is_none_or(|best| ticks < best);
+        entry.laps += 1;
+        entry.best_lap = if is_best { Some(ticks) } else { entry.best_lap };
+        tick.announce(Event::Lapped { seat, ticks, is_best });
+        if entry.laps == LAPS {
+            entry.time = Some(now.wrapping_sub(self.started_at));
+            let grace = if entry.driver == Driver::Person { GRACE_TICKS } else { BOT_GRACE_TICKS };
+            if self.phase == Phase::Racing {
+                self.ends_at = self.ends_at.min(now.saturating_add(grace));
+            }
+            self.award(seat);
+        }
+    }
+
+    fn enter(&mut self, phase: Phase, now: u32, ticks: u32) {
+        (self.phase, self.ends_at) = (phase, now.saturating_add(ticks));
+    }
+
+    /// A point for finishing, and one for each car beaten.
+    fn award(&mut self, seat: Seat) {
+        let points = self.position(seat).map_or(0, |position| 1 + self.cars().count() as u32 - position);
+        let entry = &mut self.entries[seat.index()];
+        entry.points = entry.points.saturating_add(points);
+    }
+
+    /// Whoever has most points starts last, and people start behind bots with as many.
+    fn line_up(&mut self, course: &Course, phase: Phase) {
+        for seat in (0..self.entries.len() as u16).map(Seat) {
+            let entry = &self.entries[seat.index()];
+            if self.phase == Phase::Results && entry.time.is_none() && !entry.has_retired {
+                self.award(seat);
+            }
+        }
+        let merits: Vec<_> =
+            self.entries.iter().map(|entry| (entry.points, entry.driver != Driver::Bot)).zip(0..).collect();
+        for (entry, merit) in self.entries.iter_mut().zip(&merits) {
+            let (progress, across) = grid_slot(course, merits.iter().filter(|other| *other < merit).count());
+            let car = Some(Car::at(course, progress, across, self.dice.below(u32::MAX)));
+            let driver = if entry.driver == Driver::Bot { Driver::Bot } else { Driver::Person };
+            *entry = Entry { car, points: entry.points, ..Entry::new(driver, Bot::new(&mut self.dice)) };
+        }
+        self.phase = phase;
+    }
+}

@@ -1,0 +1,285 @@
+//! Race: three laps of a course that anyone can draw.
+
+mod bot;
+mod bump;
+mod car;
+pub mod course;
+mod meeting;
+mod script;
+#[cfg(test)]
+mod tests;
+pub mod tuning;
+
+pub use bot::lap_seconds;
+pub use car::{Car, Crash, Input};
+pub use course::Course;
+pub use meeting::grid_slot;
+
+use bot::Bot;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use tuning::*;
+use warpback_core::{
+    Dice, Game, Level, Mirror, Place, Seat, Seats, Setup, Standing, Tables, Tick, math::Vec2,
+};
+
+/// The state of a room.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Race {
+    /// By seat.
+    pub entries: Vec<Entry>,
+    /// What is going on.
+    pub phase: Phase,
+    /// The last tick stepped.
+    pub now: u32,
+    /// The tick of the green light.
+    pub started_at: u32,
+    /// The tick by which the countdown, the race or the results end.
+    pub ends_at: u32,
+    dice: Dice,
+    #[serde(skip)]
+    course: Option<Arc<Course>>,
+}
+
+/// The parts of a race, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// Before the room's first tick.
+    Opening,
+    /// The cars wait until a person touches the throttle, so that friends have time to come.
+    Grid,
+    /// The lights.
+    Countdown,
+    /// Until every person is home, or time is up.
+    Racing,
+    /// Until every person has asked for the next race, or time is up. Bots drive on.
+    Results,
+}
+
+/// Who has a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Driver {
+    /// Nobody.
+    Bot,
+    /// A person who is in this race.
+    Person,
+    /// A person who came late, and watches until the next.
+    Waiting,
+}
+
+/// One seat's part in the race.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    /// Who has the seat.
+    pub driver: Driver,
+    /// `None` for someone who came late.
+    pub car: Option<Car>,
+    /// Laps done.
+    pub laps: u8,
+    /// The tick on which the present lap began.
+    pub lap_began: u32,
+    /// In ticks, in this race.
+    pub best_lap: Option<u32>,
+    /// The ticks that the whole race took, once it is home.
+    pub time: Option<u32>,
+    /// A person whom the end of the race overtook.
+    pub has_retired: bool,
+    /// Over all of this driver's races in the room.
+    pub points: u32,
+    /// A person who has asked for the next race.
+    pub is_ready: bool,
+    /// It also drives a person's car once their race is over.
+    bot: Bot,
+}
+
+impl Entry {
+    fn new(driver: Driver, bot: Bot) -> Self {
+        let (car, laps, lap_began, best_lap, time, has_retired, points, is_ready) = Default::default();
+        Self { driver, car, laps, lap_began, best_lap, time, has_retired, points, is_ready, bot }
+    }
+
+    /// Home, or retired.
+    pub fn is_done(&self) -> bool {
+        self.time.is_some() || self.has_retired
+    }
+}
+
+/// Asks for the next race.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Ready;
+
+/// What the view shows and sounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the fields are named for what they hold")]
+pub enum Event {
+    /// A car met another or a barrier, at a closing speed. Predicted.
+    Hit { at: Vec2, speed: f32, is_crash: bool },
+    /// A lap was done.
+    Lapped { seat: Seat, ticks: u32, is_best: bool },
+}
+
+impl Game for Race {
+    const NAME: &'static str = "race";
+    const SEATS: Seats = Seats::new(7, 24);
+    const WARP_THRESHOLD: f32 = 2.0 * CAR_LENGTH;
+    const SCORING_VERSION: Option<u32> = Some(1);
+    const RANKS_TIMES: bool = true;
+    const HAS_LEVELS: bool = true;
+
+    type Input = Input;
+    type Command = Ready;
+    type Event = Event;
+    type Replication = Mirror;
+
+    fn new(setup: &Setup) -> Self {
+        let entries = vec![Entry::new(Driver::Bot, Bot::BEST); setup.seats().into()];
+        Self {
+            entries,
+            phase: Phase::Opening,
+            now: 0,
+            started_at: 0,
+            ends_at: 0,
+            dice: setup.dice(),
+            course: None,
+        }
+    }
+
+    fn usual_level() -> (&'static str, Vec<u8>) {
+        let (name, corners) = course::OWN_COURSES[0];
+        (name, course::sketch(corners).to_source())
+    }
+
+    fn prepare(source: &[u8], is_reversed: bool) -> Option<Tables> {
+        Some(Arc::new(Course::new(&course::Grid::from_source(source)?, is_reversed).ok()?))
+    }
+
+    fn set_level(&mut self, level: &Level) {
+        self.course = level.tables();
+    }
+
+    fn step(&mut self, tick: &mut Tick<Self>) {
+        let Some(course) = self.course.clone().filter(|_| self.entries.len() <= Self::SEATS.most().into())
+        else {
+            return;
+        };
+        self.now = tick.number();
+        self.keep_order(&course, tick);
+        if matches!(self.phase, Phase::Racing | Phase::Results) {
+            for seat in (0..self.entries.len() as u16).map(Seat) {
+                self.drive(seat, &course, tick);
+                self.count_lap(seat, &course, tick);
+            }
+            self.bump(&course, tick);
+        }
+    }
+
+    fn place(&self, seat: Seat) -> Option<Place> {
+        self.car(seat).map(|car| Place::flat(car.position, car.life))
+    }
+
+    fn standing(&self, seat: Seat) -> Option<Standing> {
+        let entry = self.entries.get(seat.index())?;
+        let standing = Standing::new(entry.points.into(), (entry.laps.min(LAPS - 1) + 1).into());
+        let best = entry.best_lap.map(|ticks| f64::from(ticks) / f64::from(Self::TICK_HZ));
+        Some(standing.ranked(Some(self.position(seat)?)).finished(entry.is_done()).timed(best))
+    }
+
+    fn join(&mut self, seat: Seat) {
+        let is_in_time = matches!(self.phase, Phase::Opening | Phase::Grid | Phase::Countdown);
+        let is_first = self.entries.iter().all(|entry| entry.driver == Driver::Bot);
+        let Some(entry) = self.entries.get_mut(seat.index()) else { return };
+        *entry = match is_in_time {
+            true => Entry { car: entry.car.take(), ..Entry::new(Driver::Person, entry.bot) },
+            false => Entry::new(Driver::Waiting, entry.bot),
+        };
+        if is_first {
+            self.phase = Phase::Opening;
+        }
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        if let Some(entry) = self.entries.get_mut(seat.index()) {
+            entry.driver = Driver::Bot;
+        }
+    }
+
+    fn command(&mut self, seat: Seat, _: &Ready) {
+        if let Some(entry) = self.entries.get_mut(seat.index()).filter(|entry| entry.is_done()) {
+            entry.is_ready = true;
+        }
+    }
+
+    fn again() -> Option<Ready> {
+        Some(Ready)
+    }
+
+    fn merge_late(older: Input, newer: Input) -> Input {
+        Input { rescue: older.rescue || newer.rescue, ..newer }
+    }
+}
+
+impl Race {
+    /// `None` only in a page that has been sent no level.
+    pub fn course(&self) -> Option<&Arc<Course>> {
+        self.course.as_ref()
+    }
+
+    /// A seat's, if it is in this race.
+    pub fn car(&self, seat: Seat) -> Option<&Car> {
+        self.entries.get(seat.index())?.car.as_ref()
+    }
+
+    /// In order of seat.
+    pub fn cars(&self) -> impl Iterator<Item = &Car> {
+        self.entries.iter().filter_map(|entry| entry.car.as_ref())
+    }
+
+    fn drive(&mut self, seat: Seat, course: &Course, tick: &mut Tick<Self>) {
+        let entry = &self.entries[seat.index()];
+        let (Some(car), is_done) = (&entry.car, entry.is_done()) else { return };
+        let held = tick.input(seat).filter(|_| !is_done);
+        let input = held.unwrap_or_else(|| entry.bot.drive(car, self.cars(), course));
+        let Some(car) = &mut self.entries[seat.index()].car else { return };
+        // A car that is home is in nobody's way.
+        car.shelter = car.shelter.max(2 * u8::from(is_done));
+        if let Some(speed) = car.drive(input, course).filter(|speed| *speed > 2.0) {
+            let is_crash = speed > BARRIER_CRASH && car.crash.is_none();
+            tick.effect(seat.0.into(), Event::Hit { at: car.position, speed, is_crash });
+            if is_crash {
+                self.wreck(seat, speed - BARRIER_CRASH, course);
+            }
+        }
+    }
+
+    fn bump(&mut self, course: &Course, tick: &mut Tick<Self>) {
+        for second in 1..self.entries.len() {
+            for first in 0..second {
+                let Ok([Entry { car: Some(one), .. }, Entry { car: Some(other), .. }]) =
+                    self.entries.get_disjoint_mut([first, second])
+                else {
+                    continue;
+                };
+                let Some((at, speed)) = bump::bump(one, other, course).filter(|(_, speed)| *speed > 1.5)
+                else {
+                    continue;
+                };
+                tick.effect(
+                    (second << 8 | first) as u32,
+                    Event::Hit { at, speed, is_crash: speed > CAR_CRASH },
+                );
+                for seat in [first, second].into_iter().filter(|_| speed > CAR_CRASH) {
+                    self.wreck(Seat(seat as u16), speed - CAR_CRASH, course);
+                }
+            }
+        }
+    }
+
+    /// `excess` is the speed past what a car can take. Bots take differing times to gather themselves.
+    fn wreck(&mut self, seat: Seat, excess: f32, course: &Course) {
+        let entry = &mut self.entries[seat.index()];
+        let daze = if entry.driver == Driver::Bot { self.dice.below(90) } else { 0 };
+        if let Some(car) = &mut entry.car {
+            car.wreck(SHORTEST_CRASH_TICKS + (excess.min(99.0) * 5.0) as u32 + daze, excess > 6.0, course);
+        }
+    }
+}

@@ -1,0 +1,324 @@
+use super::{course::*, *};
+use warpback_core::driver::{Change, Plan, World};
+
+const ANN: Seat = Seat(0);
+const BOB: Seat = Seat(1);
+const GAS: Input = Input { steer: 0, gas: true, brake: false, drift: false, rescue: false };
+
+/// Two straights of 300 m that run opposite ways, with 5 m of grass between them.
+fn paperclip() -> Grid {
+    sketch(&[
+        [0, 0, 15],
+        [30, 0, 15],
+        [300, 0, 15],
+        [330, 0, 15],
+        [330, 20, 15],
+        [300, 20, 15],
+        [30, 20, 15],
+        [0, 20, 15],
+    ])
+}
+
+fn world(seats: u16, grid: &Grid) -> World<Race> {
+    let level = Level::prepare::<Race>(Plan { source: grid.to_source(), ..Plan::default() });
+    World::new(&Setup::new(seats, 1).on(Some(level.unwrap())))
+}
+
+fn run(world: &mut World<Race>, ticks: u32) {
+    (0..ticks).for_each(|_| world.step(&mut Vec::new()));
+}
+
+fn hold(world: &mut World<Race>, input: Input, ticks: u32) {
+    world.apply(&Change::Input(ANN, input));
+    run(world, ticks);
+}
+
+/// Ann, at the green light.
+fn started(seats: u16, grid: &Grid) -> World<Race> {
+    let mut world = world(seats, grid);
+    world.apply(&Change::Join(ANN));
+    hold(&mut world, GAS, 2);
+    hold(&mut world, Input::default(), COUNTDOWN_TICKS);
+    assert_eq!(world.game.phase, Phase::Racing);
+    world
+}
+
+fn ring() -> Grid {
+    sketch(OWN_COURSES[0].1)
+}
+
+fn car(world: &mut World<Race>) -> &mut Car {
+    world.game.entries[0].car.as_mut().unwrap()
+}
+
+/// Drives Ann as the best bot does, until `is_over`.
+fn drive(world: &mut World<Race>, is_over: impl Fn(&Race) -> bool) {
+    for _ in 0..20_000 {
+        let (race, course) = (&world.game, world.game.course().unwrap());
+        if is_over(race) {
+            return;
+        }
+        let input = Bot::BEST.drive(race.car(ANN).unwrap(), race.cars(), course);
+        hold(world, input, 1);
+    }
+    panic!("it never ended");
+}
+
+#[test]
+fn each_cell_knows_its_own_stretchs_borders_centre_and_heading() {
+    let course = Course::new(&paperclip(), false).unwrap();
+    let at = |y: f32| Vec2::new(160.5, y) + MARGIN as f32;
+    for (y, centre, heading, borders) in
+        [(1.5, 7.5, 1.0, [15.5, -0.5]), (14.5, 7.5, 1.0, [15.5, -0.5]), (20.5, 27.5, -1.0, [19.5, 35.5])]
+    {
+        let cell = course.cell(at(y)).unwrap();
+        let station = course.station(cell.station.into());
+        assert_eq!((cell.off(), cell.borders()), (0.0, borders.map(at)));
+        assert!(
+            station.centre.distance(at(centre)) < 1.6 && station.heading.x * heading > 0.99,
+            "{station:?}"
+        );
+    }
+    let grass = [16.5, 18.5, -6.5].map(|y| course.cell(at(y)).unwrap());
+    assert_eq!(
+        grass.map(|cell| (cell.off(), course.station(cell.station.into()).heading.x.round())),
+        [(2.0, 1.0), (2.0, -1.0), (7.0, 1.0)]
+    );
+    let reversed = Course::new(&paperclip(), true).unwrap();
+    assert!(
+        reversed.station(0).centre == course.station(0).centre
+            && reversed.station(0).heading == -course.station(0).heading
+    );
+}
+
+#[test]
+fn the_games_own_courses_keep_their_ids_and_so_their_rankings() {
+    let ids =
+        OWN_COURSES.map(|(_, corners)| Plan { source: sketch(corners).to_source(), ..Plan::default() }.id());
+    assert_eq!(
+        ids,
+        [
+            "9278294e095418aebb4223c1c090afbd",
+            "427770789a9fac5a7e70a11fdafb94cf",
+            "0ce655a25222f1d5107ebb7d59f0c137"
+        ]
+    );
+}
+
+#[test]
+fn no_source_panics_and_only_a_loop_is_taken() {
+    let (good, mut dice) = (paperclip().to_source(), Dice::new(1));
+    assert_eq!(Grid::from_source(&good), Some(paperclip()));
+    assert!((0..good.len()).all(|length| Race::prepare(&good[..length], false).is_none()));
+    for _ in 0..150 {
+        let mut grid =
+            Grid::filled(warpback_core::math::IVec2::splat(1 + dice.below(150) as i32), dice.chance(0.5));
+        (0..dice.below(40))
+            .for_each(|_| grid.paint(dice.in_disc(80.0) + 70.0, dice.between(0.5, 45.0), dice.chance(0.5)));
+        if Race::prepare(&grid.to_source(), false).is_some() {
+            run(&mut world(24, &grid), 400);
+        }
+    }
+}
+
+#[test]
+fn seven_cars_wait_for_the_throttle_and_the_lights_and_each_person_replaces_a_bot() {
+    let mut world = world(Race::SEATS.grant(None), &ring());
+    [ANN, BOB].into_iter().for_each(|seat| world.apply(&Change::Join(seat)));
+    run(&mut world, 600);
+    let places = |world: &World<Race>| world.game.cars().map(|car| car.position).collect::<Vec<_>>();
+    let (grid, bots) =
+        (places(&world), world.game.entries.iter().filter(|entry| entry.driver == Driver::Bot));
+    assert_eq!(
+        (grid.len(), bots.count(), world.game.phase, world.game.position(BOB)),
+        (7, 5, Phase::Grid, Some(7))
+    );
+    hold(&mut world, GAS, COUNTDOWN_TICKS);
+    assert_eq!((places(&world), world.game.phase), (grid.clone(), Phase::Countdown));
+    run(&mut world, 30);
+    assert_eq!(places(&world).iter().zip(&grid).filter(|(now, before)| now != before).count(), 6);
+}
+
+#[test]
+fn a_race_is_three_timed_laps_and_a_late_joiner_watches_until_the_next() {
+    let mut world = started(7, &ring());
+    world.apply(&Change::Join(BOB));
+    drive(&mut world, |race| race.entries[0].is_done());
+    let (entry, standing) = (world.game.entries[0].clone(), world.game.standing(ANN).unwrap());
+    assert_eq!(
+        (entry.laps, entry.time, world.game.place(BOB)),
+        (3, Some(world.tick - world.game.started_at), None)
+    );
+    assert!(standing.finished && standing.score == f64::from(7 - standing.rank.unwrap()));
+    assert!((standing.time.unwrap() as f32 - lap_seconds(world.game.course().unwrap()).unwrap()).abs() < 1.0);
+    run(&mut world, 2);
+    assert_eq!(world.game.phase, Phase::Results);
+    world.apply(&Change::Command(ANN, Ready));
+    run(&mut world, 1);
+    assert_eq!(
+        (world.game.phase, world.game.cars().count(), world.game.entries[0].laps),
+        (Phase::Countdown, 7, 0)
+    );
+}
+
+#[test]
+fn someone_who_never_finishes_is_retired_with_no_time_and_holds_nobody_up() {
+    let mut world = started(7, &ring());
+    while world.game.phase == Phase::Racing {
+        run(&mut world, 1);
+    }
+    assert!(world.tick < 4 * 60 * 60);
+    run(&mut world, RESULTS_TICKS - 1);
+    let standing = world.game.standing(ANN).unwrap();
+    assert_eq!((standing.finished, standing.time, standing.rank, standing.score), (true, None, Some(7), 0.0));
+    run(&mut world, 1);
+    assert_eq!(world.game.phase, Phase::Grid);
+}
+
+#[test]
+fn reversing_over_the_line_gives_no_lap() {
+    let mut world = started(1, &paperclip());
+    let mut crossings = 0;
+    for input in [GAS, Input { brake: true, ..Input::default() }].repeat(6) {
+        let was_past = car(&mut world).progress >= 0;
+        while (car(&mut world).progress >= 0) == was_past {
+            hold(&mut world, input, 1);
+        }
+        crossings += 1;
+    }
+    assert_eq!((crossings, world.game.entries[0].laps), (12, 0));
+}
+
+#[test]
+fn driving_a_whole_lap_backwards_gives_no_lap_and_the_wrong_way_gets_a_warning_and_a_tow() {
+    let (mut world, backwards) = (started(1, &ring()), Course::new(&ring(), true).unwrap());
+    let mut driver = Car::at(&backwards, 2, 0.0, 0);
+    while driver.progress < backwards.stations().len() as i32 + 20 {
+        driver.drive(Bot::BEST.drive(&driver, std::iter::empty(), &backwards), &backwards);
+        let progress = std::mem::replace(car(&mut world), driver.clone()).progress;
+        car(&mut world).progress = progress;
+        run(&mut world, 1);
+    }
+    assert!(car(&mut world).progress < -400 && world.game.entries[0].laps == 0);
+    hold(&mut world, Input::default(), WRONG_WAY_TICKS.into());
+    assert!(car(&mut world).is_wrong_way());
+    run(&mut world, LOST_TICKS.into());
+    assert!(!car(&mut world).is_wrong_way() && car(&mut world).life > 0);
+}
+
+#[test]
+fn no_run_at_the_infield_or_a_neighbouring_stretch_gains_ground() {
+    let mut dice = Dice::new(1);
+    for grid in [ring(), paperclip()] {
+        let course = Course::new(&grid, false).unwrap();
+        for _ in 0..300 {
+            let from = dice.below(course.stations().len() as u32) as i32;
+            let mut car = Car::at(&course, from, 0.0, 0);
+            (car.facing, car.boost) = (Vec2::from_angle(dice.between(0.0, 6.3)), 120);
+            car.velocity = car.facing * BOOST_SPEED;
+            let mut metres = 0.0;
+            for _ in 0..120 {
+                let before = car.position;
+                car.drive(GAS, &course);
+                metres += car.position.distance(before);
+                assert_eq!(course.passage(car.progress, car.position), Some(0));
+            }
+            assert!(((car.progress - from) as f32) * STATION_METRES < metres + 45.0, "{car:?} from {from}");
+        }
+    }
+}
+
+#[test]
+fn a_car_that_is_put_on_the_neighbouring_stretch_gains_nothing_and_is_towed_back() {
+    let mut world = started(1, &paperclip());
+    let (from, across) = (car(&mut world).clone(), car(&mut world).facing.perp());
+    car(&mut world).position += across * 22.0;
+    hold(&mut world, GAS, LOST_TICKS.into());
+    assert!(
+        car(&mut world).progress <= from.progress && car(&mut world).position.distance(from.position) < 8.0
+    );
+}
+
+#[test]
+fn grass_slows_a_car_brakes_stop_it_and_the_key_puts_it_back() {
+    let course = Course::new(&paperclip(), false).unwrap();
+    let after = |across: f32, input: Input| {
+        let mut car = Car::at(&course, 0, across, 0);
+        car.velocity = car.facing * 36.0;
+        (0..60).for_each(|_| _ = car.drive(input, &course));
+        (car.velocity.length().round(), car.is_off_road(&course))
+    };
+    assert_eq!([after(0.0, GAS), after(-10.0, GAS)], [(40.0, false), (15.0, true)]);
+    assert_eq!(after(0.0, Input { brake: true, ..GAS }), (6.0, false));
+    assert!(!after(-10.0, Input { rescue: true, ..GAS }).1);
+}
+
+#[test]
+fn a_drift_turns_tighter_than_grip_and_a_long_one_earns_a_boost() {
+    let mut plain = Grid::filled(warpback_core::math::IVec2::splat(400), true);
+    plain.paint(Vec2::splat(200.0), 30.0, false);
+    let course = Course::new(&plain, false).unwrap();
+    let turn = |drift: bool| {
+        let mut car = Car::at(&course, 0, 0.0, 0);
+        car.velocity = car.facing * 30.0;
+        let before = car.velocity;
+        (0..70).for_each(|_| _ = car.drive(Input { steer: Input::FULL_LOCK, drift, ..GAS }, &course));
+        car.drive(GAS, &course);
+        (before.angle_to(car.velocity), car.boost)
+    };
+    assert!(
+        turn(true).0 > turn(false).0 && turn(true).1 > 0 && turn(false).1 == 0,
+        "{:?}",
+        [true, false].map(turn)
+    );
+}
+
+#[test]
+fn a_hard_hit_crashes_both_cars_for_up_to_three_seconds_and_bots_recover_at_differing_times() {
+    let mut lengths = Vec::new();
+    for speed in [6.0, 25.0, 25.0, 25.0, 25.0, 55.0] {
+        let mut world = started(2, &paperclip());
+        let course = world.game.course().unwrap().clone();
+        (0..lengths.len()).for_each(|_| _ = world.game.dice.below(9));
+        world.game.entries[1].car = Some(Car::at(&course, 2, 0.0, 0));
+        *car(&mut world) = Car::at(&course, 0, 0.0, 0);
+        car(&mut world).velocity = course.station(0).heading * speed;
+        run(&mut world, 3);
+        let crashes: Vec<_> = world.game.cars().map(|car| car.crash).collect();
+        assert!(crashes.iter().all(|crash| crash.is_some() == (speed > CAR_CRASH)), "{speed}: {crashes:?}");
+        lengths.push(crashes[1].map(|crash| crash.ticks));
+        run(&mut world, 180);
+        assert!(
+            world
+                .game
+                .cars()
+                .all(|car| car.crash.is_none() && car.facing.dot(course.station(car.progress).heading) > 0.8)
+        );
+    }
+    lengths.dedup();
+    assert!(lengths.len() > 4, "{lengths:?}");
+}
+
+#[test]
+fn a_full_field_of_bots_finishes_each_own_course_both_ways_with_few_crashes() {
+    for ((name, corners), is_reversed) in
+        OWN_COURSES.into_iter().flat_map(|course| [(course, false), (course, true)])
+    {
+        let level = Level::prepare::<Race>(Plan {
+            source: sketch(corners).to_source(),
+            is_reversed,
+            ..Plan::default()
+        });
+        let (mut world, mut events) =
+            (World::<Race>::new(&Setup::new(24, 1).on(Some(level.unwrap()))), Vec::new());
+        while world.game.phase != Phase::Results {
+            world.step(&mut events);
+        }
+        let crashes =
+            events.iter().filter(|it| matches!(it.event, Event::Hit { is_crash: true, .. })).count();
+        assert!(
+            world.game.entries.iter().all(|entry| entry.time.is_some()) && crashes < 8,
+            "{name}: {crashes}"
+        );
+    }
+}

@@ -1,0 +1,125 @@
+//! `warpback course`, the host's folder, and courses that visitors bring.
+
+use super::{
+    commands::{assert_one_line, json_of},
+    *,
+};
+use std::fs;
+use warpback_core::{Controls, Player, Scripted, driver::Plan};
+use warpback_games::race::Race;
+
+const SMALL_LOOP: &str = "01111110\n11000011\n10000001\n11000011\n01111110\n";
+
+fn sample(name: &str) -> String {
+    format!("{}/../../tests/course/files/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn small_loop() -> Plan {
+    Plan {
+        name: "<i>Mine</i>\n".into(),
+        source: warpback_course::import(SMALL_LOOP.as_bytes()).unwrap().source,
+        is_reversed: false,
+    }
+}
+
+fn bring(relay: &Relay, room: Option<&str>, level: Option<Plan>) -> Visitor<Race> {
+    relay.visit(Request {
+        name: "Ann".into(),
+        room: room.map(Into::into),
+        seats: Some(2),
+        level,
+        ..Request::default()
+    })
+}
+
+fn level_of(visitor: &mut Visitor<Race>) -> Plan {
+    visitor.until(Default::default(), |notice| matches!(notice, Notice::Level { .. }).then_some(()));
+    visitor.client.level().unwrap().plan().clone()
+}
+
+#[test]
+fn course_reports_and_draws_a_good_file_and_marks_a_bad_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [copy, preview] =
+        ["BEAN.JPEG", "preview.png"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    fs::copy(sample("bean.png"), &copy).unwrap();
+    let report = json_of(&["course", &copy, "--preview", &preview]);
+    assert!((report["lap_length"].as_f64().unwrap() - 647.0).abs() < 10.0, "{report}");
+    assert!(
+        report["bot_lap_seconds"].as_f64().unwrap() > 10.0
+            && report["narrowest"]["width"].as_f64().unwrap() > 10.0
+    );
+    let good = fs::read(&preview).unwrap();
+    assert_one_line(&["course", &sample("eight.png"), "--preview", &preview], "crosses or forks near x=1");
+    assert!(good.starts_with(b"\x89PNG") && fs::read(&preview).unwrap() != good);
+    assert_one_line(&["course", &copy, "--preview", &copy], "would replace the course");
+    assert_one_line(&["course", "nowhere.png"], "cannot read nowhere.png");
+}
+
+#[test]
+fn a_hosts_folder_adds_its_courses_and_a_bad_file_stops_nothing() {
+    let data = tempfile::tempdir().unwrap();
+    let courses = data.path().join("courses");
+    fs::create_dir(&courses).unwrap();
+    fs::copy(sample("hairpins.png"), courses.join("峠.PNG")).unwrap();
+    fs::copy(sample("open.png"), courses.join("open.png")).unwrap();
+    let relay = Relay::start_with(&["--data", data.path().to_str().unwrap()]);
+    let levels = relay.json("/site.json")["games"][2]["levels"].as_array().unwrap().clone();
+    let names: Vec<_> = levels.iter().map(|level| level["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["Blossom Ring", "Switchback", "Long Meadow", "峠"]);
+    assert!(relay.get(&format!("/{}", levels[3]["source"].as_str().unwrap())).0.contains("200"));
+    assert_one_line(
+        &["--listen", "127.0.0.1:0", "--courses", "nowhere"],
+        "cannot read the courses in nowhere",
+    );
+}
+
+#[test]
+fn a_joiner_gets_a_brought_course_and_no_public_room_does() {
+    let relay = Relay::start();
+    let mut host = bring(&relay, Some("ours"), Some(small_loop()));
+    let played = Plan { name: "<i>Mine</i>".into(), ..small_loop() };
+    assert_eq!(
+        [level_of(&mut host), level_of(&mut bring(&relay, Some("ours"), None))],
+        [played.clone(), played]
+    );
+    assert_ne!(level_of(&mut bring(&relay, None, Some(small_loop()))).source, small_loop().source);
+    for (source, code) in [(vec![1, 2, 2, 1, 1], 4011), (vec![0; 25 << 10], 4011), (vec![0; 27 << 10], 1009)]
+    {
+        assert_eq!(
+            closed(&mut bring(&relay, Some("odd"), Some(Plan { source, ..small_loop() })).socket).0,
+            code
+        );
+    }
+    host.assert_alive();
+}
+
+#[test]
+fn a_best_lap_is_ranked_under_its_course_and_survives_a_restart() {
+    let data = tempfile::tempdir().unwrap();
+    let start = || Relay::start_with(&["--data", data.path().to_str().unwrap()]);
+    let (mut relay, mut script) = (start(), Player::new(Controls::Stick, 1));
+    let mut visitor = bring(&relay, Some("ours"), Some(small_loop()));
+    let time = loop {
+        let notices = visitor.turn(&mut |game| {
+            script.tick += 1;
+            game.play(&mut script)
+        });
+        if let Some(Notice::Time(time)) = notices.into_iter().find(|notice| matches!(notice, Notice::Time(_)))
+        {
+            break time;
+        }
+    };
+    assert!(relay.interrupt().success());
+    let relay = start();
+    let entries =
+        |plan: Plan| relay.json(&format!("/api/rankings/race?level={}", plan.id()))["entries"].clone();
+    let board = entries(Plan { name: "Another name".into(), ..small_loop() });
+    assert!(
+        board[0]["name"] == "Ann"
+            && (board[0]["score"].as_f64().unwrap() - time).abs() < 1e-9
+            && board[1].is_null()
+    );
+    assert!(entries(Plan { is_reversed: true, ..small_loop() })[0].is_null());
+    assert_eq!(relay.json("/api/rankings/race")["entries"], serde_json::json!([]));
+}

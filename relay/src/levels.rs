@@ -1,0 +1,72 @@
+//! A game's levels: those that the host lists, and those that visitors bring. All are prepared off the rooms' tasks.
+
+use std::{collections::BTreeMap, time::Duration};
+use tokio::sync::Mutex;
+use warpback_core::{
+    Game, Level,
+    driver::{Cleaner, Fault, Plan, Refusal},
+};
+
+/// Brought levels in use at once. One may take 6 MB.
+const MAX_BROUGHT: usize = 64;
+const MAX_NAME: usize = 32;
+/// Levels are prepared one at a time, so strangers can take one core at most.
+const PATIENCE: Duration = Duration::from_secs(4);
+
+const BUSY: Fault = Fault(Refusal::Busy, "the relay is preparing other levels");
+const TOO_MANY: Fault = Fault(Refusal::BadLevel, "the relay has all the brought levels that it can hold");
+const UNFIT: Fault = Fault(Refusal::BadLevel, "that is not a level of this game");
+
+pub struct Levels {
+    /// The usual one is first.
+    pub listed: Vec<Plan>,
+    prepare: fn(Plan) -> Option<Level>,
+    /// By id.
+    in_use: Mutex<BTreeMap<String, Level>>,
+}
+
+impl Levels {
+    pub fn of<G: Game>() -> Option<Self> {
+        let (name, source) = G::HAS_LEVELS.then(G::usual_level)?;
+        let mut levels = Self { listed: Vec::new(), prepare: Level::prepare::<G>, in_use: Mutex::default() };
+        levels.list(name, source);
+        Some(levels)
+    }
+
+    pub fn list(&mut self, name: &str, source: Vec<u8>) {
+        if self.listed.iter().all(|listed| listed.source != source) {
+            self.listed.push(Plan {
+                name: Cleaner::NATIVE.clean(name, MAX_NAME),
+                source,
+                is_reversed: false,
+            });
+        }
+    }
+
+    pub fn listing(&self, plan: &Plan) -> Option<&Plan> {
+        self.listed.iter().find(|listed| listed.source == plan.source)
+    }
+
+    /// Any of the listed ones.
+    pub fn draw(&self) -> Plan {
+        self.listed[crate::random() as usize % self.listed.len()].clone()
+    }
+
+    pub async fn prepare(&self, mut plan: Plan) -> Result<Level, Fault> {
+        let (id, listing) = (plan.id(), self.listing(&plan));
+        let mut in_use = tokio::time::timeout(PATIENCE, self.in_use.lock()).await.map_err(|_| BUSY)?;
+        if let Some(level) = in_use.get(&id) {
+            return Ok(level.clone());
+        }
+        in_use.retain(|_, level| level.is_shared());
+        let brought = in_use.values().filter(|level| self.listing(level.plan()).is_none());
+        if listing.is_none() && brought.count() >= MAX_BROUGHT {
+            return Err(TOO_MANY);
+        }
+        plan.name =
+            listing.map_or_else(|| Cleaner::NATIVE.clean(&plan.name, MAX_NAME), |listed| listed.name.clone());
+        let prepare = self.prepare;
+        let level = tokio::task::spawn_blocking(move || prepare(plan)).await.ok().flatten().ok_or(UNFIT)?;
+        Ok(in_use.entry(id).or_insert(level).clone())
+    }
+}

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { PHONE, inPlay, shown, stats, until, useArcade } from "./arcade.js";
+
+const arcade = useArcade();
+const SMALL = { viewport: { width: 620, height: 400 } };
+const sample = (name) => fileURLToPath(new URL(`../course/files/${name}`, import.meta.url));
+const play = async (query, page) => arcade.play({ game: "race", seats: 2, ...query }, { page: page ?? (await arcade.page(SMALL)) });
+const drivesOff = async (page, from) => until(page, (from) => probe.distance(probe.stats().position, from) > 10, from);
+
+async function courseOf(page) {
+  await page.keyboard.press("KeyC");
+  await shown(page, "Draw one loop");
+  const found = [await page.getByRole("combobox").inputValue(), await page.getByLabel("Reverse").isChecked()];
+  await page.keyboard.press("KeyC");
+  return found;
+}
+
+test("a page brings a picture to a new room, a second gets the course without the importer, and both cars start", async () => {
+  const pages = [await arcade.page(SMALL), await arcade.page(SMALL)];
+  const importers = pages.map((page) => {
+    const urls = [];
+    page.on("request", (request) => /import-.*wasm/.test(request.url()) && urls.push(request.url()));
+    return urls;
+  });
+  const [host, guest] = pages;
+  await play({ room: "" }, host);
+  await host.keyboard.press("KeyC");
+  await shown(host, "Draw one loop");
+  assert.equal(importers[0].length, 0);
+  await host.locator("input[type=file]").setInputFiles(sample("hairpins.png"));
+  await shown(host, "A bot takes");
+  await host.getByLabel("Reverse").check();
+  await host.getByRole("button", { name: "Race in a new room" }).click();
+  const room = await until(host, () => new URLSearchParams(location.search).get("room"));
+  await inPlay(host);
+
+  await play({ room, name: "Bob" }, guest);
+  assert.deepEqual(await courseOf(guest), ["hairpins", true]);
+  const grid = await Promise.all(pages.map(async (page) => (await stats(page)).position));
+  for (const page of pages) await page.keyboard.down("ArrowUp");
+  await Promise.all(pages.map((page, index) => drivesOff(page, grid[index])));
+  for (const page of pages) assert.deepEqual(await page.evaluate(() => [probe.stats().players, probe.stats().desyncs]), [2, 0]);
+  assert.deepEqual(importers.map((urls) => urls.length), [1, 0]);
+});
+
+test("a dropped file that is no course is refused with its place, and a good one races offline", async () => {
+  const page = await play();
+  const drop = (name) =>
+    page.evaluate(([name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      probe.find("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, [name, [...readFileSync(sample(name))]]);
+  await drop("eight.png");
+  await shown(page, /“eight.png” cannot be raced: the road crosses or forks near x=1\d\d/);
+  await page.locator("canvas.fault").waitFor();
+  assert.ok(await page.getByRole("button", { name: "Race offline" }).isDisabled());
+  await drop("bean-sheet.csv");
+  await shown(page, "A bot takes");
+  await page.getByRole("button", { name: "Race offline" }).click();
+  await until(page, () => probe.stats().connection === "offline" && probe.stats().position);
+  assert.deepEqual(await courseOf(page), ["bean-sheet", false]);
+});
+
+test("the first player changes a named room's course for both, and the second is told that they cannot", async () => {
+  const pages = [await play({ room: "club" }), await play({ room: "club", name: "Bob" })];
+  for (const [page, course] of [[pages[1], "Long Meadow"], [pages[0], "Switchback"]]) {
+    await page.keyboard.press("KeyC");
+    await shown(page, "Draw one loop");
+    await Promise.all([page.waitForResponse(/\.level$/), page.getByRole("combobox").selectOption(course)]);
+    await page.getByRole("button", { name: "Race in this room" }).click();
+    if (page === pages[1]) await shown(page, "Only the first player");
+  }
+  await pages[1].keyboard.press("KeyC");
+  await until(pages[1], () => probe.find("select").value === "Switchback");
+  for (const page of pages) assert.equal((await stats(page)).desyncs, 0);
+});
+
+test("on a phone the gas button starts the race", async () => {
+  const page = await play({ offline: "" }, await arcade.page({ ...PHONE, viewport: { width: 320, height: 480 } }));
+  const [box, grid] = [await page.getByRole("button", { name: "Gas" }).boundingBox(), (await stats(page)).position];
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: box.x + box.width / 2, y: box.y + box.height / 2 }] });
+  await drivesOff(page, grid);
+});

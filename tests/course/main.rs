@@ -1,0 +1,141 @@
+//! Course files as people draw, type and save them.
+
+mod pictures;
+mod texts;
+
+use warpback_core::{
+    Level, Setup,
+    driver::{Plan, World},
+    math::Vec2,
+};
+use warpback_course::{Imported, MAX_FILE_BYTES, import};
+use warpback_games::race::{Phase, Race};
+use warpback_tests::race::{picture, saved, winding_loop};
+
+const BEAN_LAP: f32 = 647.0;
+
+fn file(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/course/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[track_caller]
+fn accepted(file: &[u8], what: &str) -> Imported {
+    import(file).unwrap_or_else(|refusal| panic!("{what}: {refusal}"))
+}
+
+#[track_caller]
+fn refused(file: &[u8]) -> String {
+    import(file).map(|course| course.lap_length()).unwrap_err().to_string()
+}
+
+#[track_caller]
+fn assert_lap(course: &Imported, lap: f32, what: &str) {
+    assert!((course.lap_length() / lap - 1.0).abs() <= 0.05, "{what}: {} is not {lap}", course.lap_length());
+}
+
+/// Seven bots race three laps. Returns how many times one had to be put back on the road.
+#[track_caller]
+fn race(course: Imported, is_reversed: bool, what: &str) -> u32 {
+    let level =
+        Level::prepare::<Race>(Plan { source: course.source, is_reversed, ..Plan::default() }).unwrap();
+    let (mut world, mut events) = (World::<Race>::new(&Setup::new(7, 1).on(Some(level))), Vec::new());
+    world.step(&mut events);
+    let lives = |race: &Race| race.cars().fold(0_u32, |sum, car| sum.wrapping_add(car.life));
+    let before = lives(&world.game);
+    while world.game.phase != Phase::Results {
+        world.step(&mut events);
+        events.clear();
+    }
+    assert!(world.game.entries.iter().all(|entry| entry.laps == 3), "{what}");
+    lives(&world.game).wrapping_sub(before)
+}
+
+#[test]
+fn each_sample_has_its_lap_and_bots_finish_or_it_is_refused() {
+    let expected = String::from_utf8(file("expected.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = expected.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    assert_eq!(rows.len(), 13);
+    for row in rows {
+        match row[1].parse() {
+            Ok(lap) => {
+                let course = accepted(&file(row[0]), row[0]);
+                assert_lap(&course, lap, row[0]);
+                assert_eq!(race(course, false, row[0]), 0);
+            }
+            Err(_) => assert!(refused(&file(row[0])).contains(row[2].split(';').next().unwrap()), "{row:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_refusal_gives_the_place_and_its_picture_marks_it() {
+    for (name, places) in [("eight.png", &[[120.0, 80.0]][..]), ("open.png", &[[15.0, 93.0], [65.0, 14.0]])] {
+        let refusal = import(&file(name)).err().unwrap();
+        assert_eq!(refusal.marks().len(), places.len());
+        for place in places {
+            let mark = refusal.marks().iter().find(|mark| mark.distance(Vec2::from(*place)) < 12.0);
+            let mark = mark.unwrap_or_else(|| panic!("{refusal}"));
+            assert!(refusal.to_string().contains(&format!("x={}, y={}", mark.x as u32, mark.y as u32)));
+        }
+        let preview = image::load_from_memory(&refusal.preview().unwrap()).unwrap().into_rgb8();
+        let red = preview.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 200 && pixel[1] < 80);
+        let (sum, count) = red.fold((Vec2::ZERO, 0.0), |(sum, count), (x, y, _)| {
+            (sum + Vec2::new(x as f32, y as f32), count + 1.0)
+        });
+        let middle = refusal.marks().iter().sum::<Vec2>() / places.len() as f32;
+        assert!(((sum / count - 40.0) * 240.0 / 820.0).distance(middle) < 2.0);
+    }
+}
+
+#[test]
+fn bots_finish_three_laps_on_each_of_200_generated_loops() {
+    let (mut tows, mut tightest, mut narrowest) = (0, Vec::new(), Vec::new());
+    for seed in 0..200 {
+        let (grid, what) = (winding_loop(seed), format!("seed {seed}"));
+        let side = grid.size().x as u32;
+        let imported = accepted(&saved(picture(&grid, side, side), image::ImageFormat::Png), &what);
+        tightest.push(
+            1.0 / imported.course.stations().iter().map(|station| station.bend.abs()).fold(0.0, f32::max),
+        );
+        narrowest.push(imported.course.narrowest().width);
+        tows += race(imported, seed % 2 == 1, &what);
+    }
+    let under = |metres: &[f32], limit: f32| metres.iter().filter(|it| **it < limit).count();
+    assert!(under(&tightest, 14.0) > 100 && under(&narrowest, 10.0) > 100, "the loops are too easy");
+    assert!(tows < 10, "bots were towed {tows} times");
+}
+
+#[test]
+fn what_is_too_large_or_of_another_kind_is_refused_with_the_cause() {
+    let png = file("bean.png");
+    // Only the header is of a large picture, so this would fail another way if it were decoded.
+    let huge = saved(image::GrayImage::new(4097, 600), image::ImageFormat::Png)[..80].to_vec();
+    for (file, cause) in [
+        (vec![b'0'; MAX_FILE_BYTES + 1], "over 40 MiB"),
+        (huge, "over 4096 cells"),
+        (vec![b'1'; 5000], "over 4096 cells"),
+        (b"010\n".repeat(5000), "over 4096 cells"),
+        (png[..png.len() / 2].to_vec(), "cannot be read"),
+        (b"BM\x36\0\0\0\0\0".to_vec(), "not PNG, JPEG or UTF-8 text"),
+        (b"PK\x03\x04\x14\0".to_vec(), "not PNG, JPEG or UTF-8 text"),
+        (vec![], "no road"),
+        (b"1".to_vec(), "does not close"),
+    ] {
+        assert!(refused(&file).contains(cause), "{cause}: {}", refused(&file));
+    }
+}
+
+#[test]
+fn no_damage_to_a_file_panics() {
+    let mut dice = warpback_core::Dice::new(1);
+    for name in ["bean.png", "bean.jpg", "bean-sheet.csv", "bean-windows.txt"].repeat(15) {
+        let mut bytes = file(name);
+        for _ in 0..1 + dice.below(8) {
+            let at = dice.below(bytes.len() as u32) as usize;
+            bytes[at] = [b'\n', b'"', b',', b'\r', dice.below(256) as u8][dice.below(5) as usize];
+        }
+        assert!(
+            import(&bytes).map_or_else(|refusal| refusal.to_string().len(), |course| course.source.len()) > 0
+        );
+    }
+}

@@ -1,0 +1,82 @@
+//! The bean, as text.
+
+use super::*;
+
+fn bean() -> String {
+    String::from_utf8(file("bean.txt")).unwrap()
+}
+
+fn spelt([land, road]: [&str; 2], separator: &str, end: &str) -> String {
+    let row = |line: &str| {
+        line.chars().map(|cell| if cell == '1' { road } else { land }).collect::<Vec<_>>().join(separator)
+    };
+    bean().lines().map(|line| row(line) + end).collect()
+}
+
+#[test]
+fn every_spelling_gives_the_very_same_course() {
+    let (plain, csv) = (["0", "1"], spelt(["0", "1"], ",", "\r\n"));
+    let numbered: String =
+        csv.lines().enumerate().map(|(number, line)| format!("{number},{line}\n")).collect();
+    let header: String = (0..240).map(|column| format!(",{column}")).collect();
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}", spelt(plain, "\t", "\r\n")).encode_utf16().flat_map(order).collect()
+    };
+    let texts = [
+        spelt(plain, "", "\r"),
+        spelt(plain, "", "\r\r\n"),
+        spelt(plain, "", "  \n"),
+        spelt(plain, " ", "\n"),
+        spelt(plain, ", ", ",\n"),
+        spelt(plain, ";", "\n"),
+        spelt(plain, "|", "\n"),
+        spelt(["", "1"], "\t", "\n"),
+        spelt(["", "1"], ",", "\n"),
+        spelt([" ", "1"], "", "\n"),
+        spelt(["０", "１"], "", "\n"),
+        spelt(["\"0\"", "\"1\""], ",", "\n"),
+        spelt(["0,0", "1,0"], ";", "\n"),
+        spelt(["0.0e+00", "1.0e+00"], " ", "\n"),
+        spelt(["FALSE", "TRUE"], ",", "\n"),
+        spelt(["1", "0"], "", "\n"),
+        format!("# Course 1, by Ann\n\n{}\nDrawn 10/11", bean()),
+        format!("\"The big one\n{}", bean()),
+        format!("sep=,\n\"My course, v1\",1,,\n{csv},,,\nTotal,9120"),
+        format!("{header}\n{numbered}"),
+    ];
+    let shift_jis = [b"\x83R\x81[\x83X\r\n", csv.as_bytes()].concat();
+    let files = texts.map(String::into_bytes).into_iter().chain([
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        shift_jis,
+    ]);
+    let clean = accepted(&file("bean.txt"), "clean").source;
+    for (number, file) in
+        files.chain(["bean-windows.txt", "bean-ragged.txt", "bean-sheet.csv"].map(file)).enumerate()
+    {
+        assert!(accepted(&file, &format!("spelling {number}")).source == clean, "spelling {number}");
+    }
+}
+
+#[test]
+fn a_slip_of_the_finger_is_named_by_line_and_column() {
+    let mut lines: Vec<String> = bean().lines().map(Into::into).collect();
+    lines[59].replace_range(14..15, "l");
+    assert!(
+        refused(format!("Title\r\n\r\n{}", lines.join("\r\n")).as_bytes())
+            .starts_with("line 62, column 15 holds \"l\"")
+    );
+    assert!(refused(spelt([".", "#"], "", "\n").as_bytes()).contains("rows of 1 for road"));
+}
+
+#[test]
+fn a_small_typed_loop_is_scaled_up_and_raced() {
+    for text in [
+        "111111\n100001\n100001\n111111",
+        "0111100\n1000010\n1000001\n0111110",
+        "1111111111\n1111111111\n1100000011\n1100000011\n1111111111\n1111111111",
+        "1111100\n1000100\n1000111\n1000001\n1111111",
+    ] {
+        assert_eq!(race(accepted(text.as_bytes(), text), false, text), 0);
+    }
+}

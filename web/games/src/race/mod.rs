@@ -1,0 +1,282 @@
+//! Race's view.
+
+mod dash;
+mod ground;
+mod map;
+mod model;
+mod noise;
+mod scenery;
+mod shapes;
+mod stage;
+mod traces;
+mod words;
+
+use model::Pose;
+use shapes::raised;
+use std::sync::Arc;
+use warpback_core::{
+    Level, Seat, Standing,
+    math::{Vec2, Vec3, sin},
+};
+use warpback_games::race::{
+    Car, Course, Driver, Event, Input, Race,
+    tuning::{LAPS, TOP_SPEED},
+};
+use warpback_web::{
+    Backdrop, Camera, Colour, Controls, GameOver, Lang, Particles, Pen, Quads, Scene, Shake, Sound, Text,
+    Tone, View,
+};
+
+const GAS: usize = 0;
+const BRAKE: usize = 1;
+const DRIFT: usize = 2;
+const RESCUE: usize = 3;
+/// Metres within which a hit is heard, and a name shown.
+const EARSHOT: f32 = 45.0;
+
+/// All that is for show alone.
+#[derive(Default)]
+pub struct RaceView {
+    backdrop: Backdrop<stage::Stage>,
+    /// The one that the stage was built for.
+    course: Option<Arc<Course>>,
+    /// By seat.
+    poses: Vec<Pose>,
+    traces: traces::Traces,
+    noise: noise::Noise,
+    particles: Particles,
+    shake: Shake,
+    screen: Vec2,
+    /// Whom the camera follows, and in which life.
+    watched: Option<(Seat, u32)>,
+    /// The way that the camera looks, and how far it has opened out with speed.
+    gaze: Vec2,
+    rush: f32,
+    has_gas: bool,
+}
+
+impl View for RaceView {
+    type Game = Race;
+
+    const BUTTONS: &'static [&'static [&'static str]] = &[
+        &["Pad0", "Pad7"],
+        &["Pad1", "Pad6"],
+        &["Space", "Pad2", "Pad4", "Pad5"],
+        &["KeyX", "Backspace", "Pad3"],
+    ];
+
+    fn text(lang: Lang) -> Text {
+        words::text(lang)
+    }
+
+    fn bot_name(seat: Seat, lang: Lang) -> String {
+        words::bot_name(seat, lang)
+    }
+
+    fn input(&mut self, controls: &Controls, _: &Race, _: Seat) -> Input {
+        let keys = controls.arrows();
+        let (brake, drift) = (keys.y > 0.0 || controls.button(BRAKE), controls.button(DRIFT));
+        // One thumb cannot hold two buttons, so a drift keeps the throttle open.
+        self.has_gas = keys.y < 0.0 || controls.button(GAS) || drift;
+        let steer = if keys.x != 0.0 { keys.x } else { controls.stick().tilt().x };
+        Input {
+            steer: Input::steering(steer),
+            gas: self.has_gas,
+            brake,
+            drift,
+            rescue: controls.button(RESCUE),
+        }
+    }
+
+    fn event(&mut self, event: Event, scene: &Scene<Race>, sound: &Sound) {
+        match event {
+            Event::Hit { at, speed, is_crash } => {
+                self.traces.sparks(at, speed);
+                let watched = self.watched.and_then(|(seat, _)| scene.game().car(seat));
+                let nearness = watched.map_or(0.0, |car| 1.0 - car.position.distance(at) / EARSHOT).max(0.0);
+                let force = (speed / 18.0).min(1.0) * nearness * nearness;
+                self.shake.add(force * 0.5);
+                sound.play(Tone::sine([150.0, 45.0], 0.2).volume(force));
+                sound.play(Tone::noise([3000.0, 300.0], if is_crash { 0.8 } else { 0.14 }).volume(force));
+            }
+            Event::Lapped { seat, ticks, is_best } if Some(seat) == scene.seat() => {
+                let (at, laps) = (
+                    self.screen * Vec2::new(0.5, 0.36),
+                    scene.game().entries.get(seat.index()).map(|it| it.laps),
+                );
+                if laps.is_some_and(|laps| laps < LAPS) {
+                    self.particles.word(
+                        at,
+                        &words::time(ticks),
+                        34.0,
+                        if is_best { Colour::GOLD } else { Colour::PAPER },
+                    );
+                    sound.cheer();
+                }
+                if laps == Some(LAPS - 1) {
+                    self.particles.word(
+                        at + Vec2::Y * 40.0,
+                        words::last_lap(scene.lang()),
+                        26.0,
+                        Colour::PAPER,
+                    );
+                }
+            }
+            Event::Lapped { .. } => {}
+        }
+    }
+
+    fn listen(&mut self, scene: &Scene<Race>, sound: &Sound) {
+        let race = scene.game();
+        if let Some((car, course)) = self.watched.and_then(|(seat, _)| race.car(seat)).zip(race.course()) {
+            self.noise.play(sound, race, (car, car.is_off_road(course)), self.has_gas, scene.seconds());
+        }
+    }
+
+    fn game_over(&mut self, standing: Standing, scene: &Scene<Race>) -> GameOver {
+        words::game_over(
+            standing,
+            scene.seat().and_then(|seat| scene.game().entries.get(seat.index())),
+            scene.lang(),
+        )
+    }
+
+    fn draw_level(level: &Level, pen: &Pen) {
+        if let Some(course) = level.tables::<Course>() {
+            pen.rect(Vec2::ZERO, pen.size(), Colour::hex(0x35704a));
+            map::Map::new(&course, pen.size() / 2.0, pen.size() - 16.0).draw(pen, &course);
+        }
+    }
+
+    fn draw(&mut self, scene: &Scene<Race>, pen: &Pen) {
+        let race = scene.game();
+        let Some(course) = race.course() else { return };
+        if !self.course.replace(course.clone()).is_some_and(|old| Arc::ptr_eq(&old, course)) {
+            self.backdrop.reset();
+            (self.traces, self.watched) = Default::default();
+        }
+        self.screen = pen.size();
+        self.pose_cars(scene, course);
+        let Some((watched, car)) = self.choose_watched(scene) else { return };
+        let camera = self.camera(scene, course, watched, car);
+        let [moving, see_through] = self.build_cars(scene, watched, &camera);
+        let build = |gl: &_| stage::Stage::new(gl, course, race.entries.len());
+        let draw = |gl: &_, stage: &mut stage::Stage| {
+            stage.draw(gl, &camera, scene.seconds(), [&moving, &see_through])
+        };
+        if self.backdrop.draw((scene, pen), build, draw).is_some() {
+            self.streaks(pen, scene.seconds());
+            self.label(pen, scene, watched, &camera);
+            dash::Dash { scene, pen, course, watched }.draw();
+            self.particles.draw(pen, scene.frame_seconds());
+        }
+    }
+}
+
+fn cars<'a>(scene: &Scene<'a, Race>) -> impl Iterator<Item = (Seat, &'a Car)> + use<'a> {
+    scene.game().entries.iter().zip(0..).filter_map(|(entry, seat)| Some((Seat(seat), entry.car.as_ref()?)))
+}
+
+impl RaceView {
+    fn pose_cars(&mut self, scene: &Scene<Race>, course: &Course) {
+        self.poses.resize(scene.game().entries.len(), Pose::default());
+        for (seat, car) in cars(scene) {
+            let pose = &mut self.poses[seat.index()];
+            let share = if pose.life == car.life { scene.ease(0.02) } else { 1.0 };
+            let at = scene.position(seat).map_or(car.position, Vec3::truncate);
+            *pose = Pose {
+                at,
+                facing: pose.facing.lerp(car.facing, share).normalize_or(Vec2::X),
+                life: car.life,
+            };
+            self.traces.follow(seat.index(), car, *pose, car.is_off_road(course));
+        }
+    }
+
+    /// The player, or else the first person who is still racing, or else the bot in the middle of the field.
+    fn choose_watched<'a>(&self, scene: &Scene<'a, Race>) -> Option<(Seat, &'a Car)> {
+        let race = scene.game();
+        let interest = |(seat, _): &(Seat, &Car)| {
+            let entry = &race.entries[seat.index()];
+            let is_watched = self.watched.is_some_and(|(watched, _)| watched == *seat);
+            (
+                scene.seat() == Some(*seat),
+                entry.driver == Driver::Person && !entry.is_done(),
+                is_watched,
+                race.position(*seat) == Some(4),
+            )
+        };
+        cars(scene).max_by_key(interest)
+    }
+
+    /// It swings after the car, looks a little the way that it is going, and opens out with speed.
+    fn camera(&mut self, scene: &Scene<Race>, course: &Course, seat: Seat, car: &Car) -> Camera {
+        let (pose, speed) = (self.poses[seat.index()], car.velocity.length());
+        let goal = match car.crash {
+            Some(_) => course.station(car.progress).heading,
+            None => (pose.facing * 14.0 + car.velocity).normalize_or(pose.facing),
+        };
+        let is_cut = self.watched.replace((seat, car.life)) != Some((seat, car.life));
+        self.gaze = if is_cut { goal } else { self.gaze.lerp(goal, scene.ease(0.07)).normalize_or(goal) };
+        self.rush +=
+            (speed / TOP_SPEED + if car.boost > 0 { 0.35 } else { 0.0 } - self.rush) * scene.ease(0.22);
+        let rumble = if car.is_off_road(course) { 0.003 * speed * sin(scene.seconds() * 55.0) } else { 0.0 };
+        // An upright screen is narrow, so it stands further off.
+        let distance = (self.screen.y / self.screen.x).clamp(1.0, 1.35);
+        let eye = raised(pose.at - self.gaze * (8.6 - 1.3 * self.rush) * distance, 3.7 * distance + rumble);
+        let forward = (raised(pose.at + self.gaze * 7.0, 0.9) - eye).normalize_or(Vec3::X);
+        let ways = [forward, raised(self.gaze.perp(), 0.0)];
+        Camera::new(
+            eye + self.shake.offset(scene).extend(0.0),
+            ways,
+            self.screen,
+            1.0 + 0.42 * self.rush * self.rush,
+            stage::DEPTHS,
+        )
+    }
+
+    /// What is solid, and what is see-through.
+    fn build_cars(&mut self, scene: &Scene<Race>, watched: Seat, camera: &Camera) -> [Quads; 2] {
+        let (mut solid, mut see_through) = (Quads::default(), Quads::default());
+        self.traces.build(&mut see_through, scene.frame_seconds());
+        for (seat, car) in cars(scene) {
+            let pose = self.poses[seat.index()];
+            let is_in_the_way = seat != watched && raised(pose.at, 1.0).distance(camera.eye) < 4.6;
+            let blinks = car.shelter > 2 && (scene.seconds() * 9.0).fract() < 0.35;
+            if camera.shows(raised(pose.at, 1.0), Vec3::splat(4.0)) && !is_in_the_way {
+                model::shadow(&mut see_through, pose);
+                if !blinks {
+                    model::build(&mut solid, car, pose, Self::colour(seat), scene.seconds());
+                }
+            }
+            if let Some(at) = scene.ghost(seat).filter(|_| scene.seat() == Some(seat)) {
+                model::ghost(&mut see_through, Pose { at: at.truncate(), ..pose });
+            }
+        }
+        [solid, see_through]
+    }
+
+    /// Lines that fly past the edges near top speed.
+    fn streaks(&self, pen: &Pen, seconds: f32) {
+        let strength = (self.rush - 0.8).min(0.5);
+        for streak in (0..18).filter(|_| strength > 0.0) {
+            let flight = seconds * 3.5 + streak as f32 * 0.37;
+            let way = Vec2::from_angle(streak as f32 * 2.4 + flight.floor() * 1.7) * self.screen * 0.6;
+            let ends = [0.55, 0.75]
+                .map(|share| self.screen * Vec2::new(0.5, 0.42) + way * (share + 0.5 * flight.fract()));
+            pen.line(&ends, 2.0, Colour::PAPER.alpha(strength));
+        }
+    }
+
+    fn label(&self, pen: &Pen, scene: &Scene<Race>, watched: Seat, camera: &Camera) {
+        let is_person = |seat: Seat| scene.game().entries[seat.index()].driver == Driver::Person;
+        for (seat, _) in cars(scene)
+            .filter(|(seat, _)| is_person(*seat) && (*seat != watched || scene.seat() != Some(watched)))
+        {
+            let top = raised(self.poses[seat.index()].at, 2.3);
+            if let Some(at) = camera.project(top).filter(|_| top.distance(camera.eye) < 3.0 * EARSHOT) {
+                pen.text(&scene.label(seat, 16), at, 14.0, Self::colour(seat).mix(Colour::PAPER, 0.4));
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+/** @import { Context, Levels, Panel } from "./types.js" */
+/** @import { Importer, Level, Site } from "./wasm.js" */
+import { button, h } from "./dom.js";
+import { addPanel } from "./panel.js";
+import { HOME, getBytes, getJson, loadWasm } from "./site.js";
+
+/** The panel's wording lives here, so that a first visit does not pay for it. */
+const TEXT = {
+  en: {
+    title: "Courses",
+    course: "Course",
+    reverse: "Reverse",
+    pick: "Bring your own…",
+    hint: "Draw one loop in black in any paint program, and drop the picture here. PNG, JPEG, text or CSV.",
+    reading: "Reading…",
+    offline: "Race offline",
+    here: "Race in this room",
+    newRoom: "Race in a new room",
+    refused: (/** @type {string} */ name, /** @type {string} */ why) => `“${name}” cannot be raced: ${why}.`,
+  },
+  ja: {
+    title: "コース",
+    course: "コース",
+    reverse: "逆走",
+    pick: "自分のコースを使う…",
+    hint: "お絵かきソフトで黒い輪を1本描いて、ここにドロップ。PNG、JPEG、テキスト、CSV に対応。",
+    reading: "読み込み中…",
+    offline: "オフラインで走る",
+    here: "このルームで走る",
+    newRoom: "新しいルームで走る",
+    refused: (/** @type {string} */ name, /** @type {string} */ why) => `「${name}」は使えません: ${why}。`,
+  },
+};
+
+/** The importer refuses a file of over 40 MiB, so no more than this is read. */
+const MAX_READ_BYTES = 41 << 20;
+const MAX_NAME = 64;
+
+/**
+ * Adds the panel to the stage, hidden.
+ * @param {Context} context @param {() => void} close @returns {Promise<Panel>}
+ */
+export async function createPanel(context, close) {
+  const { stage, relay, canvas } = context;
+  const levels = /** @type {Levels} */ (context.levels);
+  const lang = stage.lang === "ja" ? "ja" : "en";
+  const text = TEXT[lang];
+  /** How to get the source of each course in the list. @type {Map<HTMLOptionElement, () => Promise<Level["source"]> | Level["source"]>} */
+  const sources = new Map();
+  /** @type {Level | null} */
+  let shown = null;
+  let turns = 0;
+  let followed = "";
+
+  const list = h("select", { ariaLabel: text.course, onchange: () => showChosen() });
+  // The panel hands the focus back to the game after a click, which would close the list.
+  list.onclick = (event) => event.stopPropagation();
+  const reverse = h("input", { type: "checkbox", onchange: () => showChosen(says.textContent ?? "") });
+  const picture = h("canvas", "");
+  const says = h("p", { role: "status" });
+  const picker = h("input", { type: "file", hidden: true, onchange: () => picker.files?.[0] && bring(picker.files[0]) });
+  const pick = button(text.pick, () => picker.click());
+  const go = [button(text.offline, () => play(false)), button(levels.isNamed ? text.here : text.newRoom, () => play(true))];
+  go[1].hidden = !relay;
+  pick.hidden = !levels.entry.importer;
+
+  /** @param {boolean} online */
+  function play(online) {
+    canvas.focus();
+    close();
+    if (shown) levels.play(shown, online);
+  }
+
+  /** @param {string} name @param {() => Promise<Level["source"]> | Level["source"]} source */
+  function offer(name, source) {
+    const option = h("option", "", name);
+    sources.set(option, source);
+    list.append(option);
+    return option;
+  }
+
+  /** @param {Level | null} level @param {string} message */
+  function show(level, message, isRefused = false) {
+    shown = level;
+    for (const each of go) each.disabled = !level;
+    says.textContent = message;
+    says.className = isRefused ? "refused" : "";
+    picture.className = "";
+    picture.hidden = !level;
+    if (level) levels.game().draw_level(level, picture);
+  }
+
+  async function showChosen(message = text.hint) {
+    const [turn, option] = [++turns, list.selectedOptions[0]];
+    try {
+      const source = await sources.get(option)?.();
+      if (turn === turns && source) show({ name: option.textContent ?? "", source, is_reversed: reverse.checked }, message);
+    } catch (error) {
+      if (turn === turns) show(null, `${error}`, true);
+    }
+  }
+
+  /** @param {File} file */
+  async function bring(file) {
+    const [turn, { importer }] = [++turns, levels.entry];
+    if (!importer) return;
+    show(null, text.reading);
+    list.selectedIndex = -1;
+    picker.value = "";
+    try {
+      const [module, bytes] = await Promise.all([/** @type {Promise<Importer>} */ (loadWasm(importer, HOME)), file.slice(0, MAX_READ_BYTES).arrayBuffer()]);
+      const [{ source, message }, png] = module.read(new Uint8Array(bytes), lang);
+      const fault = png && (await createImageBitmap(new Blob([png])));
+      if (turn !== turns) return;
+      if (source) {
+        offer(file.name.replace(/(?<=.)\.[^.]*$/, "").slice(0, MAX_NAME), () => source).selected = true;
+        return showChosen(message);
+      }
+      show(null, text.refused(file.name, message), true);
+      if (!fault) return;
+      Object.assign(picture, { width: fault.width, height: fault.height, hidden: false, className: "fault" });
+      picture.getContext("2d")?.drawImage(fault, 0, 0);
+    } catch (error) {
+      if (turn === turns) show(null, text.refused(file.name, `${error}`), true);
+    }
+  }
+
+  /** The site's own, and then any that only the relay has. A source's address is a hash of it. */
+  async function listCourses() {
+    /** @type {Site | null} */
+    const theirs = relay && relay.href !== HOME.href ? await getJson("site.json", relay).catch(() => null) : null;
+    const ours = levels.entry.levels ?? [];
+    const more = theirs?.games?.find((game) => game.name === context.game)?.levels ?? [];
+    for (const { name, source } of ours) offer(name, () => getBytes(source, HOME));
+    for (const { name, source } of more) {
+      if (relay && !ours.some((level) => level.source === source)) offer(name, () => getBytes(source, relay));
+    }
+  }
+
+  function refresh() {
+    const { current, dropped } = levels;
+    if (element.hidden) return;
+    const hasChanged = current && followed !== current.id;
+    followed = current?.id ?? "";
+    levels.dropped = null;
+    if (dropped) return void bring(dropped);
+    if (!hasChanged) return;
+    const { name, source, is_reversed } = current.level;
+    const option = [...list.options].find((option) => option.textContent === name) ?? offer(name, () => source);
+    [option.selected, reverse.checked] = [true, is_reversed];
+    showChosen();
+  }
+
+  const choice = h("div", "switches", list, h("label", "", reverse, text.reverse));
+  const content = [choice, picture, h("div", "switches", ...go), says, h("div", "switches", pick), picker];
+  const [element] = await Promise.all([addPanel(context, "levels", text.title, close, content), listCourses()]);
+  return { element, refresh };
+}

@@ -1,0 +1,88 @@
+/** @import { Config, Context, Levels } from "./types.js" */
+/** @import { GameEntry, GameModule, Level } from "./wasm.js" */
+/** @import { Hud } from "./hud.js" */
+import { record } from "./storage.js";
+
+/** This wording is loaded only with a game that has levels. */
+const TEXT = {
+  en: {
+    tool: "Courses (C)",
+    refused: "Only the first player in this room can change its course.",
+    invite: "Invite friends with the link button before you start.",
+    bad_level: "The relay cannot take this course now. Race it offline, or try again later.",
+  },
+  ja: {
+    tool: "コース (C)",
+    refused: "コースを変えられるのは、このルームの最初のプレイヤーだけです。",
+    invite: "スタート前に、招待ボタンで友だちを呼びましょう。",
+    bad_level: "リレーはいまこのコースを受け付けられません。オフラインで走るか、あとでお試しください。",
+  },
+};
+
+/** No vowels, so that a room's name spells nothing, and no letters that look alike. */
+const ROOM_LETTERS = "bcdfghjkmnpqrstvwxz23456789";
+const ROOM_LENGTH = 6;
+
+/**
+ * A visit's dealings with levels: which is being played, which the player has chosen, and their best time on it.
+ * @param {{ context: Context, config: Config, entry: GameEntry, game(): GameModule, hud(): Hud, run(online: boolean): void }} visit
+ * @returns {Levels}
+ */
+export function createLevels({ context, config, entry, game, hud, run }) {
+  const { stage, about } = context;
+  const text = TEXT[stage.lang === "ja" ? "ja" : "en"];
+  /** @type {Level | null} */
+  let chosen = config.level;
+  let isChoosing = false;
+  let isNewBest = false;
+  const stored = () => record("best", `${context.game}.${levels.current?.id}`);
+
+  stage.ondragover = (event) => !event.dataTransfer?.types.includes("Files");
+  stage.ondrop = (event) => {
+    levels.dropped = event.dataTransfer?.files[0] ?? null;
+    if (levels.dropped) hud().showPanel("levels", true);
+    return !levels.dropped;
+  };
+
+  /** @type {Levels} */
+  const levels = {
+    text,
+    entry,
+    game,
+    current: null,
+    dropped: null,
+    isNamed: !!config.room && !/^public-\d+$/i.test(config.room),
+    play(level, online) {
+      if (online && !levels.isNamed) {
+        const letter = (/** @type {number} */ byte) => ROOM_LETTERS[byte % ROOM_LETTERS.length];
+        return config.moveTo(Array.from(crypto.getRandomValues(new Uint8Array(ROOM_LENGTH)), letter).join(""), level);
+      }
+      [chosen, isChoosing] = [level, online];
+      run(online);
+    },
+    take() {
+      const options = { level: chosen, chooses_level: isChoosing };
+      isChoosing = false;
+      return options;
+    },
+    hear(notice) {
+      if (notice.type === "level") {
+        levels.current = notice;
+        if (notice.refused) hud().note(text.refused);
+        else if (config.level) hud().note(text.invite);
+        config.level = null;
+      }
+      if (notice.type === "playing" || notice.type === "level") isNewBest = false;
+      if (notice.type === "time" && notice.time < (levels.best() || Infinity)) {
+        stored().write({ score: notice.time });
+        isNewBest = true;
+      }
+    },
+    best: () => stored().read().score,
+    bestLine() {
+      const label = isNewBest ? context.text.newBest : `${context.text.best} ·`;
+      return levels.best() ? `${label} ${about.time_label} ${levels.best().toFixed(2)}` : "";
+    },
+  };
+  return levels;
+}
