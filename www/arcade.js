@@ -1,6 +1,6 @@
 import "./warpback.js";
 import { h, onEnter } from "./dom.js";
-import { loadSite, loadText, pickLang, untrusted } from "./site.js";
+import { HOME, loadSite, loadText, pickLang, relayBase, untrusted } from "./site.js";
 
 const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const room = /** @type {HTMLInputElement} */ (find("#room"));
@@ -10,30 +10,58 @@ const game = document.createElement("warpback-game");
 // Anyone can write a link, so a relay named by one never gets to supply code.
 if (query.has("relay")) untrusted.add(game);
 
-/** Brings the page in line with the query. */
+const ATTRIBUTES = ["game", "room", "name", "relay", "spectate", "offline", "seats", "private", "turn-seconds"];
+/** These belong to one room, and are left behind with it. */
+const OF_A_ROOM = ["private", "turn-seconds"];
+let shown = new AbortController();
+
+/** The arcade's address with these in its query, and the same relay and language. @param {Record<string, string>} changes */
+function link(changes) {
+  const kept = [...query].filter(([name]) => name === "relay" || name === "lang");
+  return `?${new URLSearchParams([...Object.entries(changes), ...kept])}`;
+}
+
+/** Brings the page in line with the query: a game if it names anything to play, and otherwise the front page. */
 async function show() {
+  shown.abort();
+  const { signal } = (shown = new AbortController());
   const lang = (document.documentElement.lang = game.lang = pickLang(query.get("lang")));
-  for (const name of ["game", "room", "name", "relay", "spectate", "offline", "seats"]) {
+  for (const name of ATTRIBUTES) {
     const value = query.get(name);
     if (value === null) game.removeAttribute(name);
-    else game.setAttribute(name, value);
+    else if (value !== game.getAttribute(name)) game.setAttribute(name, value);
   }
+  const showGame = () => game.isConnected || find("main").replaceChildren(game);
+  const isAsked = ATTRIBUTES.some((name) => name !== "relay" && query.has(name));
+  if (isAsked) showGame();
   room.value = query.get("room") ?? "";
   const other = lang === "ja" ? "en" : "ja";
   Object.assign(find("#lang"), { lang: other, textContent: lang === "ja" ? "English" : "日本語", onclick: () => go("lang", other) });
+  find("h1 a").setAttribute("href", link({}));
 
-  const [text, site] = await Promise.all([loadText(lang), loadSite()]);
+  // If the site does not load, the element says so.
+  const [text, site] = await Promise.all([loadText(lang), loadSite()]).catch(() => []);
+  if (!text || !site) return void showGame();
+  const isLobby = !isAsked && site.games.length > 1;
   room.placeholder = room.ariaLabel = text.room;
   find("#go").textContent = text.go;
-  const current = query.get("game") || site.games[0]?.name;
-  const tabs = site.games.map(({ name }) => h("button", { ariaCurrent: `${name === current}`, onclick: () => go("game", name) }, name));
+  find(".room").hidden = isLobby;
+  const current = isLobby ? "" : query.get("game") || site.games[0]?.name;
+  const tabs = site.games.map(({ name, words }) => h("button", { ariaCurrent: `${name === current}`, onclick: () => go("game", name) }, words?.[lang]?.[0] ?? name));
   find("nav").ariaLabel = text.games;
   find("nav").replaceChildren(...tabs);
+  if (!isLobby) return void showGame();
+  const address = query.get("relay") ?? site.relay;
+  const { createLobby } = await import("./lobby.js");
+  if (!signal.aborted) find("main").replaceChildren(createLobby({ site, lang, relay: address === null ? null : relayBase(address, HOME), link, signal }));
 }
 
 /** @param {string} name @param {string} value empty to drop it */
 function go(name, value) {
   if ((query.get(name) ?? "") === value) return game.focus();
+  // A code is for one game's room.
+  if (name === "game" && /^\w{3}-\w{3}$/.test(query.get("room") ?? "")) query.delete("room");
+  if (name !== "lang") for (const option of OF_A_ROOM) query.delete(option);
   if (value) query.set(name, value);
   else query.delete(name);
   history.replaceState(null, "", `?${query}`);
@@ -45,7 +73,7 @@ const enterRoom = () => go("room", room.value.trim());
 onEnter(room, enterRoom);
 find("#go").onclick = enterRoom;
 find("header").onmousedown = (event) => {
-  if (/** @type {Element} */ (event.target).closest("input, button")) return;
+  if (/** @type {Element} */ (event.target).closest("a, input, button")) return;
   event.preventDefault();
   game.focus();
 };
@@ -53,11 +81,13 @@ find("header").onmousedown = (event) => {
 game.addEventListener("ready", (event) => {
   const { title } = /** @type {CustomEvent} */ (event).detail;
   // A player who takes a course to a new room has changed the attribute.
-  if (game.getAttribute("room") !== query.get("room")) go("room", game.getAttribute("room") ?? "");
+  if (game.getAttribute("room") !== query.get("room")) {
+    query.set("room", (room.value = game.getAttribute("room") ?? ""));
+    query.set("private", "");
+    history.replaceState(null, "", `?${query}`);
+  }
   document.title = `${title} · Warpback`;
   if (document.activeElement === document.body) game.focus();
 });
 
-// If the site does not load, the element says so.
-show().catch(() => {});
-find("main").append(game);
+show();

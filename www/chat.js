@@ -1,45 +1,82 @@
-/** @import { Context } from "./types.js" */
-/** @import { Notice } from "./wasm.js" */
+/** @import { Chat, Context } from "./types.js" */
+/** @import { Line } from "./wasm.js" */
 import { composing, h, onEnter } from "./dom.js";
 
 const KEPT_LINES = 30;
 /** With more people than this, joins and leaves go untold. */
 const CROWD = 16;
 
-/** @param {Context} context */
+/** @param {Context} context @returns {Chat} */
 export function createChat({ text, canvas, session }) {
   const log = h("div", { className: "log", role: "log" });
   const field = h("input", { hidden: true, maxLength: 200, placeholder: text.say, ariaLabel: text.say, autocomplete: "off", enterKeyHint: "send" });
+  /** What people have said, by its place in the log. @type {Map<Element, Line>} */
+  const lines = new Map();
+  let hidesSpectators = false;
 
-  /** @param {HTMLElement} line */
-  function add(line) {
-    log.append(line);
-    if (log.children.length > KEPT_LINES) log.firstChild?.remove();
+  /** @param {Element} element */
+  function drop(element) {
+    element.remove();
+    lines.delete(element);
   }
-  const tell = (/** @type {string} */ message) => add(h("p", "system", message));
+  /** @param {HTMLElement} element */
+  function add(element) {
+    log.append(element);
+    if (log.children.length > KEPT_LINES) drop(log.children[0]);
+  }
+  const isHidden = (/** @type {Line} */ { name, seat }) => chat.muted.has(name) || (hidesSpectators && seat === null);
+  const sift = () => lines.forEach((line, element) => isHidden(line) && drop(element));
+  /** @param {Line} line */
+  function say(line) {
+    if (isHidden(line)) return;
+    const element = h("p", "", h("bdi", line.seat === null ? "who watcher" : "who", line.name), " ", h("bdi", "", line.text));
+    lines.set(element, line);
+    add(element);
+  }
 
   onEnter(field, () => {
-    if (field.value.trim()) session()?.chat(field.value);
+    if (chat.order?.quiet && isWatching) chat.tell(text.quiet);
+    else if (field.value.trim()) session()?.chat(field.value);
     field.value = "";
     canvas.focus();
   });
   field.onkeydown = (event) => event.key === "Escape" && !composing(event) ? canvas.focus() : undefined;
   field.onblur = () => (field.hidden = true);
 
-  return {
+  let isWatching = false;
+  /** @type {Chat} */
+  const chat = {
     element: h("div", "hud chat", log, field),
-    tell,
+    muted: new Set(),
+    order: null,
+    ownName: "",
+    tell: (message) => add(h("p", "system", message)),
+    speakers: () => [...lines.values()].map((line) => line.name).reverse(),
     open() {
       field.hidden = false;
       field.focus();
     },
-    /** @param {Notice} notice */
+    toggleMute(name) {
+      if (!chat.muted.delete(name)) chat.muted.add(name);
+      sift();
+    },
+    hideSpectators(hides) {
+      hidesSpectators = hides;
+      sift();
+    },
     hear(notice) {
-      if (notice.type === "chat") add(h("p", "", h("bdi", "who", notice.name), " ", h("bdi", "", notice.text)));
-      else if (notice.type === "chat_limited") tell(text.slowDown);
+      if (notice.type === "chat") say(notice);
+      else if (notice.type === "welcome") [chat.order, chat.ownName, isWatching] = [null, notice.name, notice.seat === null];
+      else if (notice.type === "order") chat.order = notice;
+      else if (notice.type === "history") {
+        // It comes again after each reconnection, and has what was missed.
+        lines.forEach((_, element) => drop(element));
+        notice.lines.forEach(say);
+      } else if (notice.type === "chat_limited") chat.tell(text.slowDown);
       else if ((notice.type === "join" || notice.type === "leave") && !notice.you) {
-        if ((session()?.stats().players ?? 0) <= CROWD) tell(text[notice.type](notice.name));
+        if ((session()?.stats().players ?? 0) <= CROWD) chat.tell(text[notice.type](notice.name));
       }
     },
   };
+  return chat;
 }

@@ -12,6 +12,7 @@ const ICONS = {
   invite: "M10 4a3.5 3.5 0 1 0 .01 0M3 20q1-6 7-6t7 6M19 7v6m-3-3h6",
   levels: "M5 21V4m0 1q4-2 7 0t7 0v9q-4 2-7 0t-7 0",
   net: "M3 13h4l3-8 4 14 3-6h4",
+  people: "M9 4a3.5 3.5 0 1 0 .01 0M2 20q1-6 7-6t7 6M16 5a3 3 0 0 1 0 6m2 3q3 1 4 6",
   rankings: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 5 4 6m10-6h4q0 5-4 6m-5 3v5m-4 0h8",
   world: "M12 3a9 9 0 1 0 .01 0M3 12h18M12 3q-8 9 0 18 8-9 0-18",
   sound: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6m3-9q4 6 0 12",
@@ -52,9 +53,11 @@ export class Hud {
     const toggleNet = () => this.showPanel("net");
     const toggleRankings = () => ranked && this.showPanel("rankings");
     const toggleWorld = () => world && this.showPanel("world");
+    const togglePeople = () => this.showPanel("people");
     const toggleLevels = () => levels && this.showPanel("levels");
     const tools = (this.#tools = {
       chat: iconButton(text.chat, ICONS.chat, chat.open),
+      people: iconButton(text.people, ICONS.people, togglePeople),
       mute: iconButton(text.mute, ICONS.sound, mute),
       net: iconButton(text.net, ICONS.net, toggleNet),
       rankings: iconButton(text.rankings, ICONS.rankings, toggleRankings),
@@ -76,7 +79,7 @@ export class Hud {
       h("p", "hud note unfocused", text.unfocused),
     );
     const again = () => session()?.again();
-    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, KeyO: toggleWorld, KeyC: toggleLevels, Enter: again });
+    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, KeyO: toggleWorld, KeyP: togglePeople, KeyC: toggleLevels, Enter: again });
     for (const gesture of ["keydown", "pointerup"]) {
       stage.addEventListener(gesture, () => {
         this.#touched = true;
@@ -117,7 +120,7 @@ export class Hud {
     if (notice.type === "welcome") [this.#room.textContent, this.#name] = [notice.room, notice.token ? notice.name : ""];
     else if (notice.type === "gameover") this.#fill(this.#over, gameOverCard(this.#context, notice, () => this.showPanel("rankings", true)));
     else if (notice.type === "playing") this.#fill(this.#over);
-    else this.#chat.hear(notice);
+    this.#chat.hear(notice);
     if (notice.type === "gameover") this.#context.freeMouse?.();
     if (/welcome|gameover|access|level/.test(notice.type)) this.#panels?.then((panels) => panels.refresh());
     this.#showState();
@@ -151,7 +154,7 @@ export class Hud {
 
   /** @param {PanelName} name @param {boolean} [open] by default, the opposite of now */
   async showPanel(name, open) {
-    const standing = () => ({ name: this.#name, room: this.#room.textContent ?? "", preview: this.#preview });
+    const standing = () => ({ chat: this.#chat, name: this.#name, room: this.#room.textContent ?? "", preview: this.#preview });
     this.#panels ??= import("./panels.js").then((module) => module.createPanels(this.#context, this.#tools, standing));
     (await this.#panels).show(name, open);
   }

@@ -47,6 +47,8 @@ export async function createPanel(context, close) {
   const text = TEXT[lang];
   /** How to get the source of each course in the list. @type {Map<HTMLOptionElement, () => Promise<Level["source"]> | Level["source"]>} */
   const sources = new Map();
+  /** Those that are not listed, by name. A new file of the same name replaces the old. @type {Map<string, HTMLOptionElement>} */
+  const brought = new Map();
   /** @type {Level | null} */
   let shown = null;
   let turns = 0;
@@ -76,6 +78,14 @@ export async function createPanel(context, close) {
     const option = h("option", "", name);
     sources.set(option, source);
     list.append(option);
+    return option;
+  }
+
+  /** @param {string} name @param {Level["source"]} source */
+  function offerBrought(name, source) {
+    brought.get(name)?.remove();
+    const option = offer(name, () => source);
+    brought.set(name, option);
     return option;
   }
 
@@ -113,7 +123,7 @@ export async function createPanel(context, close) {
       const fault = png && (await createImageBitmap(new Blob([png])));
       if (turn !== turns) return;
       if (source) {
-        offer(file.name.replace(/(?<=.)\.[^.]*$/, "").slice(0, MAX_NAME), () => source).selected = true;
+        offerBrought(file.name.replace(/(?<=.)\.[^.]*$/, "").slice(0, MAX_NAME), source).selected = true;
         return showChosen(message);
       }
       show(null, text.refused(file.name, message), true);
@@ -146,7 +156,8 @@ export async function createPanel(context, close) {
     if (dropped) return void bring(dropped);
     if (!hasChanged) return;
     const { name, source, is_reversed } = current.level;
-    const option = [...list.options].find((option) => option.textContent === name) ?? offer(name, () => source);
+    const listed = brought.has(name) ? null : [...list.options].find((option) => option.textContent === name);
+    const option = listed ?? offerBrought(name, source);
     [option.selected, reverse.checked] = [true, is_reversed];
     showChosen();
   }

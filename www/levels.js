@@ -1,6 +1,7 @@
 /** @import { Config, Context, Levels } from "./types.js" */
 /** @import { GameEntry, GameModule, Level } from "./wasm.js" */
 /** @import { Hud } from "./hud.js" */
+import { newCode } from "./codes.js";
 import { record } from "./storage.js";
 
 /** This wording is loaded only with a game that has levels. */
@@ -18,10 +19,6 @@ const TEXT = {
     bad_level: "リレーはいまこのコースを受け付けられません。オフラインで走るか、あとでお試しください。",
   },
 };
-
-/** No vowels, so that a room's name spells nothing, and no letters that look alike. */
-const ROOM_LETTERS = "bcdfghjkmnpqrstvwxz23456789";
-const ROOM_LENGTH = 6;
 
 /**
  * A visit's dealings with levels: which is being played, which the player has chosen, and their best time on it.
@@ -53,10 +50,7 @@ export function createLevels({ context, config, entry, game, hud, run }) {
     dropped: null,
     isNamed: !!config.room && !/^public-\d+$/i.test(config.room),
     play(level, online) {
-      if (online && !levels.isNamed) {
-        const letter = (/** @type {number} */ byte) => ROOM_LETTERS[byte % ROOM_LETTERS.length];
-        return config.moveTo(Array.from(crypto.getRandomValues(new Uint8Array(ROOM_LENGTH)), letter).join(""), level);
-      }
+      if (online && !levels.isNamed) return config.moveTo(newCode(), level);
       [chosen, isChoosing] = [level, online];
       run(online);
     },

@@ -49,7 +49,7 @@ export function bindLook({ stage, canvas, session }) {
     const isTap = type === "pointerup" && (presses.get(pointerId)?.moved ?? Infinity) < TAP_PIXELS;
     presses.delete(pointerId);
     if (!isTap) return;
-    session()?.tap(offsetX, offsetY);
+    session()?.tap(offsetX, offsetY, false);
     if (pointerType !== "mouse") return;
     if (!canLock) return tapKey(`Mouse${button}`);
     try {

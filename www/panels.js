@@ -3,6 +3,7 @@
 const MODULES = {
   levels: () => import("./levels-panel.js"),
   net: () => import("./net-panel.js"),
+  people: () => import("./people-panel.js"),
   rankings: () => import("./rankings-panel.js"),
   world: () => import("./world-panel.js"),
 };

@@ -7,7 +7,7 @@ const REACH = 44;
 
 /** A stick that floats to the thumb, and the game's buttons. @param {Context} context */
 export function bindTouch({ stage, canvas, about, session }) {
-  const stick = h("div", "stick");
+  const stick = h("div", { className: "stick", hidden: about.points });
   /** @type {PointerEvent | null} */
   let origin = null;
 
@@ -30,7 +30,7 @@ export function bindTouch({ stage, canvas, about, session }) {
     stage.classList.add("touch");
     canvas.focus({ preventScroll: true });
     // The right half turns the view.
-    if (about.looks && event.offsetX > canvas.clientWidth / 2) return;
+    if (about.points || about.looks && event.offsetX > canvas.clientWidth / 2) return;
     origin = event;
     stick.style.left = `${event.offsetX}px`;
     stick.style.top = `${event.offsetY}px`;

@@ -1,7 +1,7 @@
 // Shapes that the site's modules share.
 
 import type english from "./text/en.js";
-import type { About, Access, GameEntry, GameModule, Lang, Level, Notice, Session, StartOptions } from "./wasm.js";
+import type { About, Access, GameEntry, GameModule, Lang, Level, Notice, Order, Session, StartOptions } from "./wasm.js";
 
 /** One language's wording. */
 export type Text = typeof english;
@@ -17,12 +17,14 @@ export interface Config {
   /** False when a link, not the site's owner, named the relay: no code is then loaded from it. */
   trusted: boolean;
   seats: number | null;
+  turnSeconds: number | null;
+  private: boolean;
   spectate: boolean;
   offline: boolean;
   lang: Lang;
   /** The level that the player took along from the last room. */
   level: Level | null;
-  /** Sets the `room` attribute, and takes a level along. */
+  /** Makes a private room, by setting attributes, and takes a level along. */
   moveTo(room: string, level: Level): void;
 }
 
@@ -96,6 +98,23 @@ export interface Levels {
   best(): number;
 }
 
+export interface Chat {
+  element: HTMLElement;
+  /** Names, for this visit. */
+  muted: Set<string>;
+  /** null unless the room is private. */
+  order: Order | null;
+  ownName: string;
+  open(): void;
+  /** Adds a line of the page's own. */
+  tell(message: string): void;
+  hear(notice: Notice): void;
+  /** Of the lines in the log, newest first. */
+  speakers(): string[];
+  toggleMute(name: string): void;
+  hideSpectators(hides: boolean): void;
+}
+
 /** A panel that is loaded when it is first opened. */
 export interface Panel {
   element: HTMLElement;
@@ -103,7 +122,7 @@ export interface Panel {
   refresh?(): void;
 }
 
-export type PanelName = "levels" | "net" | "rankings" | "world";
+export type PanelName = "levels" | "net" | "people" | "rankings" | "world";
 
 export interface Panels {
   /** Opening one closes the other. Without `open`, it toggles. */
@@ -113,6 +132,7 @@ export interface Panels {
 
 /** What panels need to know of the player. */
 export interface Standing {
+  chat: Chat;
   /** As the relay cleaned it. */
   room: string;
   /** As the relay cleaned it; empty while watching. */

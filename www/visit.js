@@ -65,8 +65,9 @@ export class Visit {
     if (!entry) return this.#fail("unknown_game", text.noSuchGame(name, site.games.map((game) => game.name).join(", ")));
     const [game] = await Promise.all([/** @type {Promise<GameModule>} */ (loadWasm(entry, HOME)), styled]);
     const about = game.about(config.lang);
-    const [look, lasting, levels] = await Promise.all([
+    const [look, point, lasting, levels] = await Promise.all([
       about.looks ? import("./look.js") : null,
+      about.points ? import("./point.js") : null,
       about.lasts ? import("./world.js") : null,
       entry.levels && import("./levels.js"),
     ]);
@@ -112,6 +113,7 @@ export class Visit {
     const seat = claimSeat([this.#relay, name, config.room], signal);
     this.#parts = { context, hud: new Hud(context), game, seat };
     context.freeMouse = look?.bindLook(context);
+    point?.bindPoint(context);
     every(signal, LOOK_AGAIN_MS, () => this.#lookForRoom());
 
     const player = config.name ?? (seat.read().name || this.lastName);
@@ -132,8 +134,8 @@ export class Visit {
   /** @param {string} name empty to watch */
   #play(name, online = true) {
     const { seat } = this.#parts;
-    // A seat belongs to the name that took it.
-    if (name && seat.read().name !== name) seat.write({ name, token: "", room: "" });
+    // A seat belongs to the name that took it. Until the relay gives a token, one of our own keeps us from taking two.
+    if (name && seat.read().name !== name) seat.write({ name, token: crypto.getRandomValues(new Uint32Array(6)).join(), room: "" });
     this.#name = name;
     if (name && !this.#config.name) this.lastName = name;
     showCard(this.#stage);
@@ -142,14 +144,16 @@ export class Visit {
 
   #run(online = true) {
     const { context, hud, seat } = this.#parts;
-    const { room, seats, lang } = this.#config;
+    const { room, seats, lang, turnSeconds: turn_seconds } = this.#config;
     const name = this.#name;
     const url = online && this.#relay ? `ws${this.#relay.href.slice(4)}ws` : null;
     const kept = url && name ? seat.read() : null;
     this.#endSession();
     this.#online = !!url;
     this.#awaitingRoom = this.ended = false;
-    const options = { url, room: kept?.room || room, seats, name, spectate: !name, token: kept?.token || null, lang };
+    // Whoever has had a seat in a private room may make it again.
+    const opens = { seats, turn_seconds, private: this.#config.private || !!kept?.room };
+    const options = { url, room: kept?.room || room, ...opens, name, spectate: !name, token: kept?.token || null, lang };
     const endings = this.#endings;
     hud.begin(!!name);
     hud.note(this.#whyOffline);
@@ -211,6 +215,7 @@ export class Visit {
     const { context, hud, seat } = this.#parts;
     const { text } = context;
     const { room, trusted } = this.#config;
+    if (reason === "no_such_code" && this.#config.private) reason = "no_room";
     if (reason === "no_room" && this.#waiting) return this.#play(this.#waiting);
     if (reason === "no_room") {
       this.#run(false);

@@ -4,7 +4,7 @@ import { Visit } from "./visit.js";
 
 /** `<warpback-game>`. Each set of attributes gets a visit of its own. */
 class WarpbackGame extends HTMLElement {
-  static observedAttributes = ["game", "room", "name", "relay", "spectate", "offline", "lang", "seats"];
+  static observedAttributes = ["game", "room", "name", "relay", "spectate", "offline", "lang", "seats", "private", "turn-seconds"];
 
   #root = this.attachShadow({ mode: "open", delegatesFocus: true });
   /** @type {Visit | null} */
@@ -76,6 +76,8 @@ class WarpbackGame extends HTMLElement {
       relay: get("relay"),
       trusted: !untrusted.has(this),
       seats: seats > 0 ? Math.min(seats, 999) : null,
+      turnSeconds: Number(get("turn-seconds")) || null,
+      private: this.hasAttribute("private"),
       spectate: this.hasAttribute("spectate"),
       offline: this.hasAttribute("offline"),
       lang: pickLang(this.closest("[lang]")?.getAttribute("lang")),
@@ -83,6 +85,7 @@ class WarpbackGame extends HTMLElement {
       moveTo: (room, level) => {
         this.#level = level;
         this.setAttribute("room", room);
+        this.setAttribute("private", "");
       },
     };
   }

@@ -18,6 +18,11 @@ export interface GameEntry extends Assets {
   name: string;
   rules: number;
   ranked: boolean;
+  turns: boolean;
+  seats: [least: number, usual: number, most: number];
+  /** The URL of its picture, and its title and line in each language. */
+  poster?: string;
+  words?: Partial<Record<Lang, [title: string, line: string]>>;
   /** In a game with levels: those that are listed, each with the URL of its source. */
   levels?: { name: string; source: string }[];
   importer?: Assets | null;
@@ -60,6 +65,8 @@ export interface About {
   warp_threshold: number;
   /** It is seen through the player's eyes. */
   looks: boolean;
+  /** It is played by pointing. */
+  points: boolean;
   /** Its rooms are worlds that last. */
   lasts: boolean;
   /** The page moves freely, and a ghost follows it. */
@@ -76,6 +83,9 @@ export interface StartOptions {
   room: string | null;
   /** The size of the room, if this visitor is the one who opens it. */
   seats: number | null;
+  turn_seconds: number | null;
+  /** Makes the private room whose code is `room`, if there is none. */
+  private: boolean;
   name: string;
   spectate: boolean;
   token: string | null;
@@ -105,8 +115,13 @@ export interface Session {
   pointer(x: number, y: number, down: boolean): void;
   /** Turns the view, in radians. */
   look(right: number, down: number): void;
-  /** In CSS pixels from the canvas's top left. */
-  tap(x: number, y: number): void;
+  /** In CSS pixels from the canvas's top left. The second kind is the right button, or a long press. */
+  tap(x: number, y: number, second: boolean): void;
+  /** These two do nothing unless the player made this private room. */
+  kick(name: string): void;
+  quiet_spectators(quiet: boolean): void;
+  /** The names of those with a seat. */
+  people(): string[];
   /** Makes the world read-only for others, if the player owns it. */
   lock(locked: boolean): void;
   /** Gamepads are read only while this is true. */
@@ -182,6 +197,9 @@ export type Ending =
   | "no_more_worlds"
   | "bad_world"
   | "bad_level"
+  | "kicked"
+  | "no_such_code"
+  | "guessing"
   | "malformed";
 
 export type Notice =
@@ -194,7 +212,10 @@ export type Notice =
   | { type: "ended"; reason: Ending; detail: string }
   /** A person took or gave up a seat; the player's own join is included. */
   | { type: "join" | "leave"; seat: number; name: string; you: boolean }
-  | { type: "chat"; name: string; seat: number | null; text: string }
+  | ({ type: "chat" } & Line)
+  /** The room's last lines, after each welcome. */
+  | { type: "history"; lines: Line[] }
+  | Order
   | { type: "chat_limited" }
   /** The player's score reached another whole number. */
   | { type: "score"; score: number }
@@ -213,3 +234,9 @@ export type Notice =
 
 /** In a world that lasts, after each welcome and each change. `new_key` is told once, to the world's maker. */
 export type Access = { type: "access"; owner: boolean; locked: boolean; new_key: string | null };
+
+/** A line of chat. A spectator has no seat. */
+export type Line = { name: string; seat: number | null; text: string };
+
+/** In a private room, after each welcome and each change: whether the player is its maker, and spectators' chat is off. */
+export type Order = { type: "order"; maker: boolean; quiet: boolean };

@@ -37,7 +37,7 @@ pub trait Game: Clone + Send + 'static {
     type Command: Clone + Serialize + DeserializeOwned + Send;
     /// Something for the view to show or sound. `()` if there are none.
     type Event: Send;
-    /// How pages are kept in step: [`Mirror`](crate::Mirror), [`Nearby`](crate::Nearby) for a large world, or
+    /// How pages are kept in step: [`Mirror`](crate::Mirror), [`Turns`](crate::Turns), [`Nearby`](crate::Nearby) for a large world, or
     /// [`Ghost`](crate::Ghost) for one in which players move freely.
     type Replication: Replication<Self>;
 
@@ -140,6 +140,11 @@ impl Seats {
     /// Every room has this many seats.
     pub const fn fixed(seats: u16) -> Self {
         Self { least: seats, ..Self::new(seats, seats) }
+    }
+
+    /// The smallest room.
+    pub const fn least(self) -> u16 {
+        self.least
     }
 
     /// The largest room.

@@ -18,6 +18,7 @@ mod stepper;
 mod stick;
 mod text;
 mod tick;
+mod turns;
 mod wire;
 mod world;
 
@@ -33,6 +34,7 @@ pub use stepper::script::{Controls, Player, Scripted};
 pub use stepper::sim::{Sim, SimError, SimReport};
 pub use stick::Stick;
 pub use tick::Tick;
+pub use turns::{Thought, TurnTaking, Turns};
 
 /// Arithmetic that gives the same bits in wasm and in native code, which `f32::sin` and its kin do not.
 pub mod math {
@@ -48,9 +50,14 @@ pub mod driver {
     pub use crate::level::{MAX_LEVEL_BYTES, Plan};
     pub use crate::link::{Lag, Link};
     pub use crate::replication::roams;
-    pub use crate::room::{Arrival, Finish, MemberId, Occupancy, Room, RoomNews};
+    pub use crate::room::{
+        Allowance, Arrival, Finish, KICKED, MemberId, Occupancy, READY_LIMIT_MS, Rate, Room, RoomNews,
+    };
     pub use crate::stepper::{Peer, Stepper};
     pub use crate::text::Cleaner;
-    pub use crate::wire::{Access, Fault, Greeting, MAX_UP_BYTES, Person, Refusal, Request, Up, encode};
+    pub use crate::turns::takes_turns;
+    pub use crate::wire::{
+        Access, Fault, Greeting, Line, MAX_UP_BYTES, Person, Refusal, Request, Rule, Up, encode,
+    };
     pub use crate::world::{Change, World, ticks_per_beat};
 }

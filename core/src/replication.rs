@@ -4,6 +4,7 @@ use crate::{
     Game, Seat,
     ghost::{Landing, Reports, Word},
     tick::Emitted,
+    turns::TurnRules,
     world::{Change, World},
 };
 
@@ -13,6 +14,8 @@ pub trait Replication<G: Game>: Sealed + 'static {
     type Feed: Feed<G>;
     #[doc(hidden)]
     type Replica: Replica<G>;
+    #[doc(hidden)]
+    const TURNS: Option<TurnRules<G>> = None;
 }
 
 pub trait Sealed {}

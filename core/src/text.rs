@@ -35,10 +35,10 @@ impl Cleaner {
         characters.concat().trim_end_matches(' ').to_owned()
     }
 
-    /// `wish`, or `wish 2`, `wish 3` and so on, cut to make room for the number.
-    pub(crate) fn unique_name(self, wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    /// `wish`, or `wish` with a number from `first` on, cut to make room for the number.
+    pub(crate) fn unique_name(self, wish: &str, first: u32, is_taken: impl Fn(&str) -> bool) -> String {
         let mut name = wish.to_owned();
-        let mut number = 1_u32;
+        let mut number = first - 1;
         while is_taken(&name) {
             number += 1;
             let suffix = format!(" {number}");
@@ -136,8 +136,8 @@ mod tests {
 
     #[test]
     fn duplicates_get_a_suffix_within_the_limit() {
-        assert_eq!(Cleaner::NATIVE.unique_name("Ann", |name| ["Ann", "Ann 2"].contains(&name)), "Ann 3");
+        assert_eq!(Cleaner::NATIVE.unique_name("Ann", 2, |name| ["Ann", "Ann 2"].contains(&name)), "Ann 3");
         let long = FAMILY.repeat(16);
-        assert_eq!(Cleaner::NATIVE.unique_name(&long, |name| name == long), FAMILY.repeat(14) + " 2");
+        assert_eq!(Cleaner::NATIVE.unique_name(&long, 2, |name| name == long), FAMILY.repeat(14) + " 2");
     }
 }

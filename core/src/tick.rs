@@ -6,6 +6,7 @@ use crate::{Game, Seat};
 pub struct Tick<'a, G: Game> {
     pub(crate) number: u32,
     pub(crate) inputs: &'a [Option<G::Input>],
+    pub(crate) played: Option<G::Input>,
     pub(crate) events: &'a mut Vec<Emitted<G::Event>>,
 }
 
@@ -27,6 +28,11 @@ impl<G: Game> Tick<'_, G> {
     /// The controls of the person in `seat`; `None` if there is nobody, and a bot may play.
     pub fn input(&self, seat: Seat) -> Option<G::Input> {
         self.inputs.get(seat.index()).copied().flatten()
+    }
+
+    /// In a game of [turns](crate::Turns): the move, unless this tick is for joins, leaves or commands alone.
+    pub fn played(&self) -> Option<G::Input> {
+        self.played
     }
 
     /// Shows `event` as soon as a page predicts it, so it may turn out not to have happened.

@@ -57,7 +57,11 @@ pub struct Request {
     pub spectate: bool,
     /// A load test's player, whose goes are kept out of the rankings.
     pub unranked: bool,
-    /// From an earlier welcome, to get the same seat back.
+    /// Makes the private room whose code is `room`, if there is none.
+    pub opens_private: bool,
+    /// The turn timer, if this visitor opens the room.
+    pub turn_seconds: Option<u8>,
+    /// From an earlier welcome, to get the same seat back. One of the page's own making serves until it is welcomed.
     pub token: Option<String>,
     /// The owner's key to a world that lasts.
     pub key: Option<String>,
@@ -88,6 +92,9 @@ pub enum Refusal {
     NoMoreWorlds = 4009,
     BadWorld = 4010,
     BadLevel = 4011,
+    Kicked = 4012,
+    NoSuchCode = 4013,
+    Guessing = 4014,
 }
 
 /// A refusal, and the sentence that explains it.
@@ -140,6 +147,40 @@ pub enum Up<G: Game> {
     },
     /// An owner makes the world read-only for others, or opens it again.
     Lock(bool),
+    /// In a game of turns: the answer to a tick, which also says that the page has shown it.
+    Move {
+        /// Of that tick.
+        tick_low_byte: u8,
+        /// The move.
+        play: G::Input,
+    },
+    /// In a game of turns: the page has shown a tick.
+    Shown {
+        /// Of that tick.
+        tick_low_byte: u8,
+    },
+    /// From a private room's maker.
+    Rule(Rule),
+}
+
+/// What a private room's maker may do.
+#[derive(Serialize, Deserialize)]
+pub enum Rule {
+    /// Sends whoever has this name out, for good.
+    Kick(String),
+    /// Switches spectators' chat off, or on.
+    QuietSpectators(bool),
+}
+
+/// A line of chat, with the sender as the room knows them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// The sender's.
+    pub name: String,
+    /// `None` for a spectator.
+    pub seat: Option<Seat>,
+    /// Cleaned.
+    pub text: String,
 }
 
 /// From room to page. A message is any number of these; a batch or a snapshot is last and owns the rest.
@@ -151,10 +192,14 @@ pub enum Down {
     Welcome { room: String, name: String, seat: Option<Seat>, token: Option<String> },
     Seated(Person),
     Left(Seat),
-    Chat { name: String, seat: Option<Seat>, text: String },
+    Chat(Line),
     ChatLimited,
     Access(Access),
     Level(Plan),
+    History(Vec<Line>),
+    Order { is_maker: bool, are_spectators_quiet: bool },
+    Turn { tenths_left: u16 },
+    Refused { tick_low_byte: u8 },
 }
 
 /// What a visitor may do in a world that lasts.

@@ -4,6 +4,7 @@ use crate::{
     Game, Seat, Setup, Tick,
     replication::{Feed, FeedOf},
     tick::Emitted,
+    turns::{TurnRules, takes_turns},
 };
 use serde::{Deserialize, Serialize};
 use std::hash::Hasher;
@@ -14,12 +15,12 @@ const BEATS_A_SECOND: u32 = 20;
 /// How many ticks one message covers.
 pub const fn ticks_per_beat<G: Game>() -> u32 {
     const { assert!(G::TICK_HZ >= 1 && G::TICK_HZ <= 240, "Game::TICK_HZ must be from 1 to 240") };
-    G::TICK_HZ.div_ceil(BEATS_A_SECOND)
+    if takes_turns::<G>() { 1 } else { G::TICK_HZ.div_ceil(BEATS_A_SECOND) }
 }
 
-/// True for one beat in each second, given its last tick.
+/// True for one beat in each second, given its last tick; and for every turn.
 pub(crate) const fn is_check_beat<G: Game>(tick: u32) -> bool {
-    tick % G::TICK_HZ < ticks_per_beat::<G>()
+    takes_turns::<G>() || tick % G::TICK_HZ < ticks_per_beat::<G>()
 }
 
 pub(crate) const fn tick_ms<G: Game>() -> f64 {
@@ -36,6 +37,9 @@ pub struct World<G: Game> {
     pub inputs: Vec<Option<G::Input>>,
     /// The rules' own state.
     pub game: G,
+    /// The move that the next step plays.
+    #[serde(skip)]
+    pub(crate) played: Option<G::Input>,
 }
 
 /// A cause from outside the rules.
@@ -52,6 +56,8 @@ pub enum Change<G: Game> {
     Command(Seat, G::Command),
     /// See [`Game::permit`].
     Permit(Seat, bool),
+    /// The mover's, in a game of turns.
+    Move(G::Input),
 }
 
 impl<G: Game> World<G> {
@@ -59,7 +65,7 @@ impl<G: Game> World<G> {
     pub fn new(setup: &Setup) -> Self {
         let mut game = G::new(setup);
         setup.level::<G>().inspect(|level| game.set_level(level));
-        Self { tick: 0, inputs: vec![None; usize::from(setup.seats())], game }
+        Self { tick: 0, inputs: vec![None; usize::from(setup.seats())], game, played: None }
     }
 
     /// Every seat, taken or not.
@@ -74,11 +80,19 @@ impl<G: Game> World<G> {
 
     /// Applies a change before the next step. One that fits no seat does nothing, so the rules never see it.
     pub fn apply(&mut self, change: &Change<G>) {
-        let (Change::Input(seat, _)
-        | Change::Join(seat)
-        | Change::Leave(seat)
-        | Change::Command(seat, _)
-        | Change::Permit(seat, _)) = *change;
+        let seat = match *change {
+            Change::Input(seat, _)
+            | Change::Join(seat)
+            | Change::Leave(seat)
+            | Change::Command(seat, _)
+            | Change::Permit(seat, _) => seat,
+            Change::Move(play) => {
+                let allows = |rules: TurnRules<G>| {
+                    (rules.mover)(&self.game).is_some_and(|seat| rules.allows(&self.game, seat, play))
+                };
+                return self.played = TurnRules::OF.is_some_and(allows).then_some(play);
+            }
+        };
         let Some(held) = self.inputs.get_mut(seat.index()) else { return };
         match (change, held.is_some()) {
             (Change::Input(_, input), true) => *held = Some(*input),
@@ -107,7 +121,10 @@ impl<G: Game> World<G> {
         step: impl FnOnce(&mut G, &mut Tick<G>),
     ) {
         self.tick += 1;
-        step(&mut self.game, &mut Tick { number: self.tick, inputs: &self.inputs, events });
+        step(
+            &mut self.game,
+            &mut Tick { number: self.tick, inputs: &self.inputs, played: self.played.take(), events },
+        );
     }
 
     /// A checksum of all of it.

@@ -1,7 +1,13 @@
 //! Which rooms there are, and who goes into which.
 
 use crate::{
-    hosted::Hosted, lock, metrics::Metrics, rankings::Rankings, room_task::Opening, socket::Socket,
+    codes::{Guesses, NO_SUCH_CODE, is_private},
+    hosted::Hosted,
+    lock,
+    metrics::Metrics,
+    rankings::Rankings,
+    room_task::Opening,
+    socket::Socket,
     worlds::Keeper,
 };
 use serde::Serialize;
@@ -31,7 +37,7 @@ pub struct Visitor {
     pub request: Request,
     /// The one that they asked for.
     pub level: Option<Level>,
-    /// They asked for a public world that is stored.
+    /// They asked for a public or private world that is stored.
     pub is_stored: bool,
 }
 
@@ -55,10 +61,11 @@ struct Entry {
 }
 
 impl Entry {
-    /// It has a free seat, and is not mostly held by tabs that nobody is looking at.
-    fn is_inviting(&self) -> bool {
-        let Occupancy { players, active, seats, .. } = self.status.occupancy;
-        players + self.arriving < seats && 2 * (players - active) <= seats
+    /// It has a free seat, and is not mostly held by tabs that nobody is looking at. Nobody is sent to take turns
+    /// with someone who has gone.
+    fn is_inviting(&self, takes_turns: bool) -> bool {
+        let Occupancy { players, active, away, seats, .. } = self.status.occupancy;
+        players + self.arriving < seats && 2 * (players - active) <= seats && !(takes_turns && away > 0)
     }
 }
 
@@ -81,6 +88,7 @@ struct Shared {
     rooms: Mutex<BTreeMap<RoomKey, Entry>>,
     rankings: Rankings,
     keeper: Keeper,
+    guesses: Guesses,
     metrics: Metrics,
     tasks: TaskTracker,
     closing: CancellationToken,
@@ -92,9 +100,9 @@ pub fn is_public(room: &str) -> bool {
 
 impl Directory {
     pub fn new(games: Vec<Hosted>, rankings: Rankings, keeper: Keeper) -> Self {
-        let (rooms, tasks, closing) = Default::default();
+        let (rooms, guesses, tasks, closing) = Default::default();
         let metrics = Metrics::new(games.iter().map(|game| game.name));
-        Self(Arc::new(Shared { games, rooms, rankings, keeper, metrics, tasks, closing }))
+        Self(Arc::new(Shared { games, rooms, rankings, keeper, guesses, metrics, tasks, closing }))
     }
 
     pub fn games(&self) -> &[Hosted] {
@@ -107,6 +115,21 @@ impl Directory {
 
     pub fn keeper(&self) -> &Keeper {
         &self.0.keeper
+    }
+
+    pub fn guesses(&self) -> &Guesses {
+        &self.0.guesses
+    }
+
+    pub fn is_open(&self, game: usize, room: &str) -> bool {
+        self.rooms().contains_key(&(game, room.to_owned()))
+    }
+
+    pub async fn is_stored(&self, game: usize, room: &str) -> bool {
+        let (keeper, Hosted { name, lasts, .. }, room) =
+            (self.keeper().clone(), &self.games()[game], room.to_owned());
+        let name = *name;
+        *lasts && tokio::task::spawn_blocking(move || keeper.has(name, &room)).await.unwrap_or(false)
     }
 
     pub fn metrics(&self) -> &Metrics {
@@ -131,7 +154,7 @@ impl Directory {
             let game = self.games()[*game].name;
             Listing { game, room: room.clone(), public: is_public(room), players, seats, spectators }
         };
-        self.rooms().iter().map(listing).collect()
+        self.rooms().iter().filter(|((_, room), _)| !is_private(room)).map(listing).collect()
     }
 
     /// Sends a visitor into a room, which is opened for them if need be, or turns them away.
@@ -201,15 +224,17 @@ impl Directory {
         // An invitation to a public room that has closed leads to another, or any number could be opened.
         let is_there =
             |name: &String| !is_public(name) || *is_stored || rooms.contains_key(&(game, name.clone()));
-        let name = request.room.clone().filter(is_there);
-        let key = (game, name.unwrap_or_else(|| public_room(rooms, game, request.spectate)));
+        let (name, takes_turns) = (request.room.clone().filter(is_there), self.games()[game].takes_turns);
+        let key = (game, name.unwrap_or_else(|| public_room(rooms, (game, takes_turns), request.spectate)));
         // A room whose rules panicked has left its entry behind.
         let is_open = rooms.get(&key).is_some_and(|entry| !entry.door.is_closed());
         if !is_open {
             rooms.retain(|_, entry| !entry.door.is_closed());
             let named = rooms.iter().filter(|((of, name), _)| *of == game && !is_public(name));
             let named_seats: usize = named.map(|(_, entry)| entry.status.occupancy.seats).sum();
-            if request.spectate {
+            if is_private(&key.1) && !request.opens_private && !is_stored {
+                return Err(NO_SUCH_CODE);
+            } else if request.spectate {
                 return Err(Fault(Refusal::NoRoom, "nobody is playing there"));
             } else if rooms.len() >= MAX_ROOMS
                 || !is_public(&key.1) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS
@@ -223,10 +248,12 @@ impl Directory {
     fn open(&self, key: &RoomKey, request: &Request, level: Option<Level>) -> Entry {
         let game = &self.games()[key.0];
         let seats = game.seats.grant(request.seats.filter(|_| !is_public(&key.1)));
+        let turn_seconds = request.turn_seconds.filter(|_| !is_public(&key.1));
         let (door, arrivals) = mpsc::channel(MAX_ARRIVING);
         self.spawn((game.run_room)(Opening {
             key: key.clone(),
             seats,
+            turn_seconds,
             level,
             arrivals,
             directory: self.clone(),
@@ -237,10 +264,14 @@ impl Directory {
 }
 
 /// The liveliest public room that has a place, so that people meet; or else the first unused name.
-fn public_room(rooms: &BTreeMap<RoomKey, Entry>, game: usize, spectate: bool) -> String {
+fn public_room(
+    rooms: &BTreeMap<RoomKey, Entry>,
+    (game, takes_turns): (usize, bool),
+    spectate: bool,
+) -> String {
     let public = rooms.iter().filter(|((of, name), _)| *of == game && is_public(name));
-    let open = public.filter(|(_, room)| spectate || room.is_inviting());
-    match open.max_by_key(|(_, room)| room.status.occupancy.active) {
+    let open = public.filter(|(_, room)| spectate || room.is_inviting(takes_turns));
+    match open.max_by_key(|(_, room)| room.status.occupancy.active + room.arriving) {
         Some(((_, name), _)) => name.clone(),
         None => {
             let mut names = (1..=rooms.len() + 1).map(|number| (game, format!("{PUBLIC_PREFIX}{number}")));

@@ -1,12 +1,13 @@
 //! A new socket's first message: who is this, and where do they want to go?
 
 use crate::{
+    codes::{as_code, is_private},
     directory::{Directory, Visitor, is_public},
     server::Peer,
     socket::{Heard, Socket},
 };
 use hyper::upgrade::OnUpgrade;
-use std::{future::poll_fn, time::Duration};
+use std::{future::poll_fn, net::IpAddr, time::Duration};
 use unicode_normalization::UnicodeNormalization;
 use warpback_core::{
     Level,
@@ -29,10 +30,11 @@ pub async fn receive(upgrade: OnUpgrade, peer: Peer, directory: Directory) {
         Heard::Fault(fault) => Err(fault),
         Heard::Gone => return,
     };
+    let address = socket.peer.address;
     let prepared = async {
         let (game, mut request) = wish?;
-        let level = prepare_level(game, &mut request, &directory).await?;
-        Ok((game, level, is_stored_public(game, &request, &directory).await, request))
+        let is_stored = check_name(game, &request, address, &directory).await?;
+        Ok((game, prepare_level(game, &mut request, &directory).await?, is_stored, request))
     };
     match prepared.await {
         Ok((game, level, is_stored, request)) => {
@@ -42,11 +44,21 @@ pub async fn receive(upgrade: OnUpgrade, peer: Peer, directory: Directory) {
     }
 }
 
-async fn is_stored_public(game: usize, request: &Request, directory: &Directory) -> bool {
-    let game = &directory.games()[game];
-    let Some(room) = request.room.clone().filter(|room| game.lasts && is_public(room)) else { return false };
-    let (keeper, game) = (directory.keeper().clone(), game.name);
-    tokio::task::spawn_blocking(move || keeper.has(game, &room)).await.unwrap_or(false)
+/// Counts a guess at a code. Returns whether a public or private room is a stored world, which anyone may open.
+async fn check_name(
+    game: usize,
+    request: &Request,
+    address: IpAddr,
+    directory: &Directory,
+) -> Result<bool, Fault> {
+    let Some(room) = request.room.as_deref().filter(|room| is_public(room) || is_private(room)) else {
+        return Ok(false);
+    };
+    let is_stored = directory.is_stored(game, room).await;
+    if is_private(room) {
+        directory.guesses().count(address, is_stored || directory.is_open(game, room))?;
+    }
+    Ok(is_stored)
 }
 
 /// A public room's level is the relay's to choose.
@@ -79,5 +91,5 @@ pub fn room_name(typed: &str) -> Result<String, Fault> {
     if name.is_empty() || Cleaner::NATIVE.clean(&name, MAX_ROOM_NAME) != name {
         return Err(Fault(Refusal::BadRoom, "a room's name must have 1 to 32 visible characters"));
     }
-    Ok(name)
+    Ok(as_code(&name).unwrap_or(name))
 }

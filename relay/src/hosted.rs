@@ -1,8 +1,8 @@
 //! A game with its type erased, so that one list holds them all.
 
-use crate::{Assets, levels::Levels, room_task};
+use crate::{Assets, Poster, levels::Levels, room_task};
 use futures::future::BoxFuture;
-use warpback_core::{Game, Part, Seats, Setup};
+use warpback_core::{Game, Part, Seats, Setup, driver::takes_turns};
 
 pub struct Hosted {
     pub name: &'static str,
@@ -11,6 +11,8 @@ pub struct Hosted {
     pub ranks_times: bool,
     pub levels: Option<Levels>,
     pub importer: Option<Assets>,
+    pub poster: Option<Poster>,
+    pub takes_turns: bool,
     pub seats: Seats,
     pub lasts: bool,
     pub check_world: fn(&[Part]) -> Result<(), String>,
@@ -28,6 +30,8 @@ impl Hosted {
             ranks_times: G::RANKS_TIMES,
             levels: Levels::of::<G>(),
             importer: None,
+            poster: None,
+            takes_turns: takes_turns::<G>(),
             seats: G::SEATS,
             lasts: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),

@@ -8,11 +8,13 @@
 //! # Ok(()) }
 //! ```
 
+mod codes;
 mod directory;
 mod door;
 mod hosted;
 mod levels;
 mod metrics;
+mod poster;
 mod rankings;
 mod room_task;
 mod routes;
@@ -22,6 +24,7 @@ mod socket;
 mod store;
 mod worlds;
 
+pub use poster::Poster;
 pub use server::Server;
 /// For the `warpback` command. Not an interface: it changes between releases.
 #[doc(hidden)]
@@ -72,13 +75,22 @@ impl Arcade {
         Self::default()
     }
 
-    /// Adds a game. The first is the one that the page opens with.
+    /// Adds a game. The first is the one that a page plays if it names none.
     ///
     /// # Panics
     /// If a game of that name was added before.
     pub fn game<G: Game>(mut self, assets: Assets) -> Self {
         assert!(self.games.iter().all(|game| game.name != G::NAME), "give each game its own Game::NAME");
         self.games.push(Hosted::new::<G>(assets));
+        self
+    }
+
+    /// Says how a game is shown on the front page.
+    ///
+    /// # Panics
+    /// If the game has not been added.
+    pub fn poster<G: Game>(mut self, poster: Poster) -> Self {
+        self.hosted::<G>().poster = Some(poster);
         self
     }
 

@@ -1,6 +1,7 @@
 //! One task for each room. It owns its sockets, so a message costs no channel and no other task's wake-up.
 
 use crate::{
+    codes::is_private,
     directory::{Directory, RESTARTING, RoomKey, Status, Visitor, is_public},
     lock,
     metrics::GameMetrics,
@@ -25,7 +26,7 @@ use tokio::{
 use tokio_tungstenite::tungstenite::{Bytes, Message};
 use warpback_core::{
     Game, Level, Setup,
-    driver::{Arrival, Cleaner, Fault, MemberId, Refusal, Room},
+    driver::{Arrival, Cleaner, Fault, KICKED, MemberId, Refusal, Room, takes_turns},
 };
 
 /// A browser answers pings without the page's timers, so a hidden tab stays. Proxies see traffic, too.
@@ -36,6 +37,7 @@ const MAX_PULSES_BETWEEN_PINGS: u32 = 100;
 pub struct Opening {
     pub key: RoomKey,
     pub seats: u16,
+    pub turn_seconds: Option<u8>,
     pub level: Option<Level>,
     pub arrivals: mpsc::Receiver<Box<Visitor>>,
     pub directory: Directory,
@@ -76,8 +78,8 @@ struct RoomTask<G: Game> {
     world: Option<Kept>,
 }
 
-pub async fn run<G: Game>(Opening { key, seats, level, mut arrivals, directory }: Opening) {
-    let (room, world) = match open::<G>(&key, seats, level, &directory).await {
+pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrivals, directory }: Opening) {
+    let (mut room, world) = match open::<G>(&key, seats, level, &directory).await {
         Ok(opened) => opened,
         Err(fault) => {
             while let Some(visitor) = arrivals.recv().await {
@@ -90,7 +92,13 @@ pub async fn run<G: Game>(Opening { key, seats, level, mut arrivals, directory }
             return;
         }
     };
-    tracing::info!(game = G::NAME, room = key.1, seats, "room opened");
+    turn_seconds.into_iter().for_each(|seconds| room.set_turn_seconds(seconds));
+    // A code lets anyone in, so it stays out of the log.
+    let logged = if is_private(&key.1) { "(private)".into() } else { key.1.clone() };
+    if is_private(&key.1) {
+        room.make_private();
+    }
+    tracing::info!(game = G::NAME, room = logged, seats, "room opened");
     let mut task = RoomTask::<G> {
         room,
         metrics: directory.metrics().games[key.0].clone(),
@@ -130,13 +138,17 @@ pub async fn run<G: Game>(Opening { key, seats, level, mut arrivals, directory }
             }
             () = &mut closing => break,
         }
+        // A room of turns wakes for what it hears.
+        if takes_turns::<G>() && task.next_beat() < beat.deadline() {
+            beat.as_mut().reset(task.next_beat());
+        }
     }
     task.room.finish_all();
     task.pass_on_news();
     while let Some(&id) = task.connections.keys().next() {
         task.close(id, Some(RESTARTING));
     }
-    tracing::info!(game = G::NAME, room = task.key.1, "room closed");
+    tracing::info!(game = G::NAME, room = logged, "room closed");
 }
 
 async fn open<G: Game>(
@@ -186,7 +198,14 @@ impl<G: Game> RoomTask<G> {
             fresh_token: secret(),
             source: self.sources.hash_one(visitor.socket.peer.address),
         };
-        let joined = self.room.join(arrival, self.now());
+        // The directory may not have heard yet that the one who was waiting here has gone.
+        let is_stood_up = takes_turns::<G>()
+            && visitor.request.room.is_none()
+            && !visitor.request.spectate
+            && self.room.occupancy().away > 0
+            && !self.room.keeps_seat_for(visitor.request.token.as_deref());
+        let joined =
+            if is_stood_up { Err(Fault(Refusal::Full, "")) } else { self.room.join(arrival, self.now()) };
         let is_in_use = self.directory.update(&self.key, self.status(), 1);
         match joined {
             Ok(replaced) => {
@@ -240,6 +259,7 @@ impl<G: Game> RoomTask<G> {
         if let Err(fault) = outcome {
             self.close(id, Some(fault));
         }
+        self.room.take_kicked().into_iter().for_each(|id| self.close(id, Some(KICKED)));
     }
 
     fn beat(&mut self) {

@@ -1,6 +1,7 @@
 //! What answers at each path.
 
 use crate::{
+    codes::is_private,
     directory::Directory,
     door, metrics,
     server::Peer,
@@ -38,12 +39,13 @@ pub fn all(
     });
     let rankings =
         warp::path!("api" / "rankings" / String).and(warp::query()).and(directory.clone()).map(rankings);
+    let code = warp::path!("api" / "rooms" / String).and(warp::ext::get()).and(directory.clone()).then(code);
     let metrics = warp::path!("metrics")
         .and(directory)
         .map(|directory: Directory| reply(StatusCode::OK, metrics::CONTENT_TYPE, directory.scrape()));
     let files = warp::path::tail().map(move |path: Tail| file(&site, path.as_str()));
 
-    let api = health.or(rooms).unify().or(rankings).unify().or(metrics).unify();
+    let api = health.or(rooms).unify().or(code).unify().or(rankings).unify().or(metrics).unify();
     warp::get().or(warp::head()).unify().and(socket.or(api).unify().or(files).unify())
 }
 
@@ -58,6 +60,23 @@ fn upgrade(key: Option<String>, upgrade: Option<OnUpgrade>, peer: Peer, director
         .header(UPGRADE, "websocket")
         .header(SEC_WEBSOCKET_ACCEPT, derive_accept_key(key.as_bytes()))
         .body(Bytes::new())
+}
+
+/// Says which game a private room's code is for.
+async fn code(code: String, peer: Peer, directory: Directory) -> Response {
+    let mut found = None;
+    if let Some(code) = door::room_name(&code).ok().filter(|code| is_private(code)) {
+        for (index, game) in directory.games().iter().enumerate() {
+            if directory.is_open(index, &code) || directory.is_stored(index, &code).await {
+                found = Some(serde_json::json!({ "game": game.name, "room": code }));
+            }
+        }
+    }
+    match (directory.guesses().count(peer.address, found.is_some()), found) {
+        (Err(fault), _) => reply(StatusCode::TOO_MANY_REQUESTS, "text/plain", format!("{}\n", fault.1)),
+        (_, Some(room)) => reply(StatusCode::OK, "application/json", room.to_string()),
+        (_, None) => reply(StatusCode::NOT_FOUND, "text/plain", "no room has that code\n"),
+    }
 }
 
 #[derive(serde::Deserialize)]

@@ -58,6 +58,12 @@ impl Site {
         let mut entry = self.add_assets(game.name, game.assets);
         (entry["name"], entry["rules"]) = (game.name.into(), game.rules.into());
         entry["ranked"] = game.scoring.is_some().into();
+        entry["turns"] = game.takes_turns.into();
+        entry["seats"] = json!([game.seats.least(), game.seats.grant(None), game.seats.most()]);
+        if let Some(poster) = &game.poster {
+            entry["poster"] = self.add_hashed(game.name, "jpg", poster.jpeg).into();
+            poster.words.iter().for_each(|[lang, title, line]| entry["words"][lang] = json!([title, line]));
+        }
         if let Some(levels) = &game.levels {
             let listing = |plan: &Plan| json!({ "name": plan.name, "source": self.add_hashed(game.name, "level", &plan.source) });
             entry["levels"] = levels.listed.iter().map(listing).collect();

@@ -64,6 +64,39 @@ fn any_colours_bit_depth_or_frame_give_the_same_lap() {
 }
 
 #[test]
+fn a_box_a_title_or_a_shadow_is_not_taken_for_the_road() {
+    let on_paper = || {
+        let mut paper = RgbaImage::from_pixel(400, 300, Rgba([255; 4]));
+        imageops::overlay(&mut paper, &coloured([0, 0, 0, 255], [255; 4]), 80, 70);
+        paper
+    };
+    let (mut boxed, mut shaded) = (on_paper(), on_paper());
+    let is_rim = |x: u32, y: u32| {
+        let inside = |by: u32| (20 + by..380 - by).contains(&x) && (20 + by..280 - by).contains(&y);
+        inside(0) && !inside(4)
+    };
+    boxed
+        .enumerate_pixels_mut()
+        .filter(|(x, y, _)| is_rim(*x, *y))
+        .for_each(|(.., pixel)| pixel.0 = [0, 0, 0, 255]);
+    for (x, _, pixel) in shaded.enumerate_pixels_mut() {
+        let light = (0.25 + 0.75 * x as f32 / 400.0) * (70.0 + f32::from(pixel[0]) * 0.7);
+        pixel.0 = [light as u8, light as u8, light as u8, 255];
+    }
+    let mut titled = RgbaImage::from_pixel(400, 300, Rgba([255; 4]));
+    imageops::overlay(&mut titled, &coloured([255, 200, 0, 255], [255; 4]), 80, 70);
+    let is_letter_o =
+        |x: u32, y: u32| (10.0..16.0).contains(&Vec2::new(x as f32, y as f32).distance(Vec2::splat(30.0)));
+    titled
+        .enumerate_pixels_mut()
+        .filter(|(x, y, _)| is_letter_o(*x, *y))
+        .for_each(|(.., pixel)| pixel.0 = [0, 0, 0, 255]);
+    for (picture, what) in [(boxed, "boxed"), (shaded, "shaded"), (titled, "titled")] {
+        assert_lap(&accepted(&saved(picture, Png), what), BEAN_LAP, what);
+    }
+}
+
+#[test]
 fn any_size_gives_the_same_race() {
     let usual = accepted(&file("bean.png"), "usual").bot_lap_seconds;
     for scale in [0.25, 0.5, 3.0, 8.0] {
@@ -100,8 +133,12 @@ fn what_is_ambiguous_is_refused_with_the_cause() {
         .flat_map(|y| (110..130).map(move |x| (x, y)))
         .filter(|(_, y)| *y != 12)
         .for_each(|at| pinched[at] = Luma([255]));
+    let mut spurred = image::load_from_memory(&circles(600, 14.0, &[(200.0, 150.0)])).unwrap().into_luma8();
+    (350..590).flat_map(|x| (293..307).map(move |y| (x, y))).for_each(|at| spurred[at] = Luma([0]));
     let mut dice = warpback_core::Dice::new(1);
     for (file, cause) in [
+        (saved(spurred, Png), "dead end"),
+        (circles(300, 120.0, &[(150.0, 50.0)]), "filled in"),
         (circles(300, 3.0, &[(150.0, 120.0), (150.0, 100.0)]), "fill in between"),
         (circles(300, 10.0, &[(75.0, 60.0), (225.0, 55.0)]), "second road"),
         (circles(300, 10.0, &[(110.0, 80.0), (190.0, 80.0)]), "crosses or forks"),

@@ -1,7 +1,7 @@
 //! The published figures, and the rules' recorded checksums.
 
 use warpback_core::{Controls, Game, Sim};
-use warpback_games::{race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
+use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
 
 #[test]
 fn sumo_meets_its_targets_at_150_ms() {
@@ -36,6 +36,7 @@ fn rules_that_change_get_a_new_version() {
         (Sumo::NAME, Sumo::RULES_VERSION),
         (Arena::NAME, Arena::RULES_VERSION),
         (Race::NAME, Race::RULES_VERSION),
+        (Bomber::NAME, Bomber::RULES_VERSION),
         (Voxel::NAME, Voxel::RULES_VERSION),
     ]
     .map(|(game, version)| (game, version, warpback_parity::play(game, 5000)[0]));
@@ -45,6 +46,7 @@ fn rules_that_change_get_a_new_version() {
             ("sumo", 1, 331_633_610),
             ("snake", 1, 3_295_727_634),
             ("race", 1, 1_432_741_706),
+            ("bomber", 1, 0),
             ("voxel", 1, 2_107_817_940)
         ],
         "raise the game's RULES_VERSION, and record it here with its new checksum"

@@ -10,6 +10,7 @@ mod prediction;
 mod scores;
 mod text;
 mod timing;
+mod turns;
 
 use warpback_core::{
     Seat, Stick,

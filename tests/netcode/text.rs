@@ -1,9 +1,19 @@
 //! Names and chat, as others receive them.
 
 use super::*;
+use warpback_core::driver::{KICKED, Rule};
 
 fn room_of(names: &[&str]) -> Stepper<Sumo> {
+    fill(Stepper::new(8, 1), names)
+}
+
+fn private_room_of(names: &[&str]) -> Stepper<Sumo> {
     let mut stepper = Stepper::new(8, 1);
+    stepper.room.make_private();
+    fill(stepper, names)
+}
+
+fn fill(mut stepper: Stepper<Sumo>, names: &[&str]) -> Stepper<Sumo> {
     for name in names {
         stepper.add(named(name), lag(0.0));
         stepper.run(100);
@@ -13,7 +23,7 @@ fn room_of(names: &[&str]) -> Stepper<Sumo> {
 
 fn lines(peer: &Peer<Sumo>) -> Vec<(&str, &str)> {
     let lines = peer.notices.iter().filter_map(|notice| match notice {
-        Notice::Chat { name, text, .. } => Some((name.as_str(), text.as_str())),
+        Notice::Chat(line) => Some((line.name.as_str(), line.text.as_str())),
         _ => None,
     });
     lines.collect()
@@ -58,4 +68,83 @@ fn a_flood_is_cut_the_sender_is_told_and_a_rejoin_does_not_help() {
     assert_eq!(say(&mut stepper, 3), 5);
     stepper.run(2000);
     assert_eq!(say(&mut stepper, 3), 6);
+}
+
+#[test]
+fn a_joiner_gets_the_last_twenty_lines() {
+    let mut stepper = room_of(&["Ann"]);
+    for number in 0..25 {
+        stepper.peers[0].client.chat(&number.to_string());
+        stepper.run(2000);
+    }
+    let late = stepper.add(Request { spectate: true, ..named("Bo") }, lag(0.0));
+    stepper.run(100);
+    let history = stepper.peers[late].notices.iter().find_map(|notice| match notice {
+        Notice::History(lines) => Some(lines.iter().map(|line| line.text.parse().unwrap()).collect()),
+        _ => None,
+    });
+    assert_eq!(history, Some(Vec::from_iter(5..25)));
+}
+
+#[test]
+fn only_a_private_rooms_maker_can_switch_spectators_chat_off() {
+    for (mut stepper, by, is_heard) in [
+        (private_room_of(&["Ann", "Bo"]), 0, false),
+        (private_room_of(&["Ann", "Bo"]), 1, true),
+        (private_room_of(&["Ann", "Bo"]), 2, true),
+        (room_of(&["Ann", "Bo"]), 0, true),
+    ] {
+        let watcher = stepper.add(Request { spectate: true, ..named("Cy") }, lag(0.0));
+        stepper.peers[by].client.rule(Rule::QuietSpectators(true));
+        stepper.run(100);
+        stepper.peers[1].client.chat("player");
+        stepper.peers[watcher].client.chat("spectator");
+        stepper.run(100);
+        assert_eq!(lines(&stepper.peers[0]).len(), 1 + usize::from(is_heard), "by {by}");
+    }
+}
+
+#[test]
+fn the_maker_sends_someone_out_for_good_and_nobody_else_can() {
+    let mut stepper = private_room_of(&["Ann", "Bo", "Cy"]);
+    stepper.peers[1].client.rule(Rule::Kick("Cy".into()));
+    stepper.peers[0].client.rule(Rule::Kick("Ann".into()));
+    stepper.run(100);
+    assert_eq!(stepper.room.occupancy().players, 3);
+
+    stepper.peers[0].client.rule(Rule::Kick("Bo".into()));
+    stepper.run(100);
+    assert_eq!((stepper.peers[1].fault, stepper.room.occupancy().players), (Some(KICKED), 2));
+    for comes_back_as in [None, Some("Someone new")] {
+        if let Some(name) = comes_back_as {
+            stepper.peers[1].client = warpback_core::driver::Client::new(named(name));
+        }
+        stepper.connect(1);
+        stepper.run(100);
+        assert_eq!((stepper.peers[1].fault, stepper.room.occupancy().players), (Some(KICKED), 2));
+    }
+}
+
+#[test]
+fn a_private_room_passes_to_another_when_its_maker_has_left() {
+    let mut stepper = private_room_of(&["Ann", "Bo"]);
+    let is_made_maker = |notice: &Notice<Sumo>| matches!(notice, Notice::Order { is_maker: true, .. });
+    stepper.disconnect(0);
+    stepper.run(19_000);
+    assert_eq!(count(&stepper.peers[1], is_made_maker), 0);
+    stepper.run(2000);
+    assert_eq!(count(&stepper.peers[1], is_made_maker), 1);
+}
+
+#[test]
+fn a_crowd_of_spectators_shares_one_limit_which_leaves_the_players_theirs() {
+    let mut stepper = room_of(&["Ann"]);
+    for _ in 0..40 {
+        let watcher = stepper.add(Request { spectate: true, ..named("") }, lag(0.0));
+        stepper.peers[watcher].client.chat("go");
+    }
+    stepper.run(50);
+    stepper.peers[0].client.chat("thanks");
+    stepper.run(100);
+    assert_eq!((lines(&stepper.peers[0]).len(), lines(&stepper.peers[0])[20]), (21, ("Ann", "thanks")));
 }

@@ -7,7 +7,7 @@ use crate::{
 use serde::Serialize;
 use warpback_core::{
     Game, Level, Part, Setup,
-    driver::{Arrival, Cleaner, Client, Greeting, Lag, Link, Plan, Refusal, Room},
+    driver::{Arrival, Cleaner, Client, Greeting, Lag, Link, Refusal, Request, Room},
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
@@ -16,7 +16,7 @@ const FIRST_RETRY_MS: f64 = 250.0;
 const LAST_RETRY_MS: f64 = 4000.0;
 
 /// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
-const ENDINGS: [(Refusal, &str); 11] = [
+const ENDINGS: [(Refusal, &str); 14] = [
     (Refusal::Malformed, "malformed"),
     (Refusal::Oversized, "malformed"),
     (Refusal::Versions, "versions"),
@@ -28,6 +28,9 @@ const ENDINGS: [(Refusal, &str); 11] = [
     (Refusal::NoMoreWorlds, "no_more_worlds"),
     (Refusal::BadWorld, "bad_world"),
     (Refusal::BadLevel, "bad_level"),
+    (Refusal::Kicked, "kicked"),
+    (Refusal::NoSuchCode, "no_such_code"),
+    (Refusal::Guessing, "guessing"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -65,7 +68,7 @@ impl<G: Game> Connection<G> {
     /// With no `url`, the room runs here.
     pub fn open(
         url: Option<String>,
-        (seats, level): (Option<u16>, Option<Plan>),
+        Request { seats, level, turn_seconds, .. }: Request,
         listener: Listener,
         client: &mut Client<G>,
         now: f64,
@@ -82,6 +85,7 @@ impl<G: Game> Connection<G> {
                 now,
             ));
             room.spread_ticks();
+            turn_seconds.into_iter().for_each(|seconds| room.set_turn_seconds(seconds));
             (State::Offline, Far::Local { room, has_greeted: false })
         };
         let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));

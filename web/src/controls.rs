@@ -67,7 +67,8 @@ pub struct Controls {
     pointer: Option<Vec2>,
     aim: (Stick, u32),
     click: Latch<()>,
-    tap: Option<Vec2>,
+    /// Where, and whether it is of the second kind.
+    tap: Option<(Vec2, bool)>,
     turn: Vec2,
     pad_turn: Vec2,
 }
@@ -97,9 +98,20 @@ impl Controls {
         self.click.is_down(())
     }
 
-    /// In a view that [looks](crate::View::LOOKS): where the canvas was just tapped, in the pen's pixels.
+    /// In a view that [looks](crate::View::LOOKS) or [points](crate::View::POINTS): where the canvas was just
+    /// clicked or tapped, in the pen's pixels.
     pub fn tap(&self) -> Option<Vec2> {
-        self.tap
+        self.tap.filter(|(_, is_second)| !is_second).map(|(at, _)| at)
+    }
+
+    /// The same for the right button, or a long press.
+    pub fn second_tap(&self) -> Option<Vec2> {
+        self.tap.filter(|(_, is_second)| *is_second).map(|(at, _)| at)
+    }
+
+    /// The mouse, in pixels from the canvas's centre, while it is the device in use.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
     }
 
     /// Whether one of [`View::BUTTONS`](crate::View::BUTTONS) is down, on any device.
@@ -139,8 +151,8 @@ impl Controls {
         self.click.set((), down);
     }
 
-    pub(crate) fn set_tap(&mut self, at: Vec2) {
-        self.tap = Some(at);
+    pub(crate) fn set_tap(&mut self, at: Vec2, is_second: bool) {
+        self.tap = Some((at, is_second));
     }
 
     pub(crate) fn add_turn(&mut self, radians: Vec2) {

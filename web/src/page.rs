@@ -12,7 +12,7 @@ use crate::{
 use std::cmp::Reverse;
 use warpback_core::{
     Game, Standing,
-    driver::{Access, Client, Lag, Notice, Request, ticks_per_beat},
+    driver::{Access, Client, Lag, Notice, Request, Rule, ticks_per_beat},
 };
 use web_sys::Window;
 
@@ -54,6 +54,8 @@ pub trait AnyPage {
     fn stall_until(&mut self, time: f64);
     fn again(&mut self);
     fn lock(&mut self, is_locked: bool);
+    fn rule(&mut self, rule: Rule);
+    fn people(&self) -> Vec<String>;
     fn stats(&self) -> Stats;
     fn take_peak_drift(&mut self) -> f32;
     fn scoreboard(&self) -> Vec<Row>;
@@ -72,23 +74,22 @@ pub struct Page<V: View> {
 
 impl<V: View> Page<V> {
     pub fn new(options: StartOptions, window: Window, screen: Screen, listener: Listener, now: f64) -> Self {
-        let StartOptions { url, room, seats, name, spectate, token, lang, key, parts, level, chooses_level } =
-            options;
-        let level = plan_from_js::<V::Game>(level);
-        let seats = seats.map(|seats| seats as u16);
+        let StartOptions { url, room, name, spectate, token, lang, key, parts, chooses_level, .. } = options;
         let request = Request {
             room,
-            seats,
+            seats: options.seats.map(|seats| seats as u16),
             name,
             spectate,
+            opens_private: options.private,
+            turn_seconds: options.turn_seconds.map(|seconds| seconds as u8),
             token,
             key,
-            level: level.clone(),
+            level: plan_from_js::<V::Game>(options.level),
             chooses_level,
             ..Request::default()
         };
-        let mut client = Client::new(request);
-        let mut connection = Connection::open(url, (seats, level), listener, &mut client, now);
+        let mut client = Client::new(request.clone());
+        let mut connection = Connection::open(url, request, listener, &mut client, now);
         if V::Game::LASTS {
             connection.restore(parts, now);
         }
@@ -98,7 +99,13 @@ impl<V: View> Page<V> {
             screen,
             controls: Controls::new(V::BUTTONS, V::LOOKS),
             sound: Sound::default(),
-            show: Show { lang: Lang::from_code(&lang), ghosts: false, seconds: 0.0, frame_seconds: 0.0 },
+            show: Show {
+                lang: Lang::from_code(&lang),
+                ghosts: false,
+                seconds: 0.0,
+                frame_seconds: 0.0,
+                turn_seconds: None,
+            },
             is_focused: false,
             news: Vec::new(),
             waiting_lines: Vec::new(),
@@ -143,7 +150,11 @@ impl<V: View> Page<V> {
             Notice::Left(person) => {
                 News::Leave { seat: person.seat, you: is_you(person.seat), name: person.name }
             }
-            Notice::Chat { name, seat, text } => News::Chat { name, seat, text },
+            Notice::Chat(line) => News::Chat(line),
+            Notice::History(lines) => News::History { lines },
+            Notice::Order { is_maker, are_spectators_quiet } => {
+                News::Order { maker: is_maker, quiet: are_spectators_quiet }
+            }
             Notice::ChatLimited => News::ChatLimited,
             Notice::Score(score) => News::Score { score },
             Notice::Time(time) => News::Time { time },
@@ -177,7 +188,7 @@ impl<V: View> Page<V> {
 
     fn draw(&mut self) {
         let Some(scene) = scene::<V>(&self.client, self.shell.show) else { return };
-        self.view.listen(&scene, &self.shell.sound);
+        self.view.animate(&scene, &self.shell.sound);
         if let Some(pen) = self.shell.screen.pen() {
             self.view.draw(&scene, pen);
             self.warp_cue.draw(pen, scene.frame_seconds());
@@ -207,10 +218,13 @@ impl<V: View> AnyPage for Page<V> {
         }
         self.exchange(now);
         let seat = self.client.seat();
+        self.client.set_busy(self.view.is_busy());
         self.client.frame(now, &mut |game, tick| {
             let read = |controls: &Controls| seat.map(|seat| self.view.input(controls, game, seat));
             self.shell.controls.sample(tick, ticks_per_beat::<V::Game>(), read).unwrap_or_default()
         });
+        self.view.command().into_iter().for_each(|command| self.client.command(command));
+        self.shell.show.turn_seconds = self.client.turn_seconds_left(now);
         self.connection.watch(&self.client, now);
         // Before drawing, so that a slow canvas does not hold the input back.
         self.exchange(now);
@@ -253,6 +267,14 @@ impl<V: View> AnyPage for Page<V> {
 
     fn lock(&mut self, is_locked: bool) {
         self.client.lock(is_locked);
+    }
+
+    fn rule(&mut self, rule: Rule) {
+        self.client.rule(rule);
+    }
+
+    fn people(&self) -> Vec<String> {
+        self.client.people().iter().map(|person| person.name.clone()).collect()
     }
 
     fn stats(&self) -> Stats {

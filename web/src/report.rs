@@ -2,7 +2,11 @@
 
 use crate::connection::State;
 use serde::{Deserialize, Serialize};
-use warpback_core::{Part, Seat, driver::Plan, math::Vec3};
+use warpback_core::{
+    Part, Seat,
+    driver::{Line, Plan},
+    math::Vec3,
+};
 use wasm_bindgen::JsValue;
 
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
@@ -14,6 +18,8 @@ pub struct StartOptions {
     pub url: Option<String>,
     pub room: Option<String>,
     pub seats: Option<f64>,
+    pub turn_seconds: Option<f64>,
+    pub private: bool,
     pub name: String,
     pub spectate: bool,
     pub token: Option<String>,
@@ -43,6 +49,7 @@ pub struct About {
     pub buttons: &'static [&'static str],
     pub warp_threshold: f32,
     pub looks: bool,
+    pub points: bool,
     pub lasts: bool,
     pub roams: bool,
     pub timed: bool,
@@ -123,10 +130,13 @@ pub enum News {
         name: String,
         you: bool,
     },
-    Chat {
-        name: String,
-        seat: Option<Seat>,
-        text: String,
+    Chat(Line),
+    History {
+        lines: Vec<Line>,
+    },
+    Order {
+        maker: bool,
+        quiet: bool,
     },
     ChatLimited,
     Score {

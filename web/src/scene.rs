@@ -26,12 +26,23 @@ pub(crate) struct Show {
     pub ghosts: bool,
     pub seconds: f32,
     pub frame_seconds: f32,
+    pub turn_seconds: Option<f32>,
 }
 
 impl<'a, G: Game> Scene<'a, G> {
     /// The predicted state.
     pub fn game(&self) -> &'a G {
         &self.picture.predicted.game
+    }
+
+    /// The state as the relay last told it, which [`View::game_over`](crate::View::game_over) is about.
+    pub fn confirmed(&self) -> &'a G {
+        &self.picture.confirmed.game
+    }
+
+    /// In a game of turns: the seconds that the mover has left, once the turn has opened.
+    pub fn turn_seconds(&self) -> Option<f32> {
+        self.show.turn_seconds
     }
 
     /// How far this frame is from the tick before [`game`](Self::game) to it, 0 to 1.

@@ -13,7 +13,7 @@ use std::{
 };
 use warpback_core::{
     Game, Level,
-    driver::{Lag, roams},
+    driver::{Lag, Rule, roams},
     math::Vec2,
 };
 use wasm_bindgen::prelude::*;
@@ -71,6 +71,7 @@ pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
         buttons: text.buttons,
         warp_threshold: V::Game::WARP_THRESHOLD,
         looks: V::LOOKS,
+        points: V::POINTS,
         lasts: V::Game::LASTS,
         roams: roams::<V::Game>(),
     })
@@ -168,12 +169,24 @@ impl Session {
         self.0.with(|page| page.shell().controls.add_turn(Vec2::new(right, down)));
     }
 
-    pub fn tap(&self, x: f32, y: f32) {
-        self.0.with(|page| page.shell().controls.set_tap(Vec2::new(x, y)));
+    pub fn tap(&self, x: f32, y: f32, is_second: bool) {
+        self.0.with(|page| page.shell().controls.set_tap(Vec2::new(x, y), is_second));
     }
 
     pub fn lock(&self, is_locked: bool) {
         self.0.with(|page| page.lock(is_locked));
+    }
+
+    pub fn kick(&self, name: String) {
+        self.0.with(|page| page.rule(Rule::Kick(name)));
+    }
+
+    pub fn quiet_spectators(&self, are_quiet: bool) {
+        self.0.with(|page| page.rule(Rule::QuietSpectators(are_quiet)));
+    }
+
+    pub fn people(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.with(|page| page.people()).unwrap_or_default())
     }
 
     pub fn set_focused(&self, focused: bool) {

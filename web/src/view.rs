@@ -16,11 +16,25 @@ pub trait View: Default + 'static {
     /// The game is seen through the player's eyes: a click locks the mouse, and [`look`](Self::look) is called.
     const LOOKS: bool = false;
 
+    /// The game is played by pointing at the canvas: see [`Controls::tap`] and [`Controls::second_tap`].
+    const POINTS: bool = false;
+
     /// The words that the page shows round the game.
     fn text(lang: Lang) -> Text;
 
-    /// Turns the controls into the input for one tick of `seat`.
+    /// Turns the controls into the input for one tick of `seat`. In a game of turns it is asked in each frame, and
+    /// gives a move or the default.
     fn input(&mut self, controls: &Controls, game: &Self::Game, seat: Seat) -> <Self::Game as Game>::Input;
+
+    /// Asked once a frame for a command to send.
+    fn command(&mut self) -> Option<<Self::Game as Game>::Command> {
+        None
+    }
+
+    /// In a game of turns: whether a move is still being shown. The next turn waits for that, for up to 4 seconds.
+    fn is_busy(&self) -> bool {
+        false
+    }
 
     /// Turns the view by these radians, rightwards and downwards, before a frame's ticks. They come from the
     /// mouse, a drag on the right half of a touch screen, a gamepad's right stick, or I, J, K and L.
@@ -32,8 +46,8 @@ pub trait View: Default + 'static {
     /// Shows or sounds one of the rules' events. It comes once, however often its tick is re-run.
     fn event(&mut self, _event: <Self::Game as Game>::Event, _scene: &Scene<Self::Game>, _sound: &Sound) {}
 
-    /// Makes the sounds that go on, such as a [hum](Sound::hum), once a frame.
-    fn listen(&mut self, _scene: &Scene<Self::Game>, _sound: &Sound) {}
+    /// Moves animations on and makes their sounds, such as a [hum](Sound::hum). It comes once a frame, before drawing.
+    fn animate(&mut self, _scene: &Scene<Self::Game>, _sound: &Sound) {}
 
     /// Paints a small picture of a level, for the panel in which one is chosen.
     fn draw_level(_level: &Level, _pen: &Pen) {}

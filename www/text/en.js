@@ -20,6 +20,8 @@ export default {
   player: "Player",
 
   chat: "Chat (T)",
+  people: "People (P)",
+  quiet: "Spectators' chat is off in this room.",
   rankings: "Top 30 (R)",
   mute: "Mute (M)",
   net: "Net panel (N)",
@@ -44,6 +46,9 @@ export default {
   versions: "This relay runs a different version of the game.",
   unknown_game: "This relay does not run this game.",
   bad_room: "A room name needs 1 to 32 characters.",
+  kicked: "The room's maker has sent you out.",
+  no_such_code: "No room has this code. It may have closed.",
+  guessing: "Too many wrong codes. Wait a minute.",
   malformed: "The relay could not understand this page.",
   noSuchGame: (/** @type {string} */ game, /** @type {string} */ known) => `There is no game “${game}” here. Try: ${known}.`,
   tryOnline: "Try online",

@@ -21,6 +21,8 @@ export default {
   player: "名前",
 
   chat: "チャット (T)",
+  people: "参加者 (P)",
+  quiet: "このルームでは観戦者は発言できません。",
   rankings: "トップ30 (R)",
   mute: "ミュート (M)",
   net: "通信パネル (N)",
@@ -45,6 +47,9 @@ export default {
   versions: "リレーとゲームのバージョンが違います。",
   unknown_game: "このリレーでは、このゲームは遊べません。",
   bad_room: "ルーム名は1〜32文字にしてください。",
+  kicked: "ルームの作成者により退出になりました。",
+  no_such_code: "このコードのルームはありません。",
+  guessing: "まちがいが多すぎます。1分ほどお待ちください。",
   malformed: "リレーとの通信でエラーが起きました。",
   noSuchGame: (game, known) => `「${game}」というゲームはありません。遊べるゲーム: ${known}`,
   tryOnline: "接続しなおす",

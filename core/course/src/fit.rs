@@ -70,11 +70,5 @@ fn resample(road: &Grid, frame: Frame, size: IVec2) -> Grid {
     }
     // Under a half, so that cells which touch only at a corner stay joined.
     let least = if frame.scale > 2.0 { 0.4 } else { 0.5 };
-    Grid::from_fn(size, |at| {
-        let point = frame.in_file(at.as_vec2() + 0.5) / block as f32 - 0.5;
-        let (corner, weight) = (point.floor().as_ivec2(), point - point.floor());
-        let share = |x, y| shares.get(corner + IVec2::new(x, y)).unwrap_or(0.0);
-        let row = |y| share(0, y) * (1.0 - weight.x) + share(1, y) * weight.x;
-        row(0) * (1.0 - weight.y) + row(1) * weight.y >= least
-    })
+    Grid::from_fn(size, |at| shares.blend(frame.in_file(at.as_vec2() + 0.5) / block as f32 - 0.5) >= least)
 }

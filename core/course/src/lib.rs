@@ -26,6 +26,9 @@ pub const MAX_FILE_BYTES: usize = 40 << 20;
 /// The most cells, or pixels, each way.
 pub const MAX_FILE_SIDE: u32 = 4096;
 
+/// Metres, which is about four widths of road.
+const LONGEST_LAY_BY: f32 = 65.0;
+
 /// A course that can be raced.
 pub struct Imported {
     /// Its level's source.
@@ -44,25 +47,38 @@ pub fn import(file: &[u8]) -> Result<Imported, Refusal> {
         return Err(Cause::FileTooLarge.into());
     } else if !picture::is_picture(file) {
         let (grid, sheet) = text::read(file)?;
-        return from_ink(grid, sheet);
+        return from_ink(tidy(grid), sheet);
     }
-    let mut first_refusal = None;
-    for ink in picture::inks(&picture::decode(file)?) {
+    // The first ink that can be raced wins, unless another's drawing is far larger: then this one was a title or a mark.
+    let mut readings = Vec::new();
+    for ink in picture::inks(&picture::decode(file)?).map(tidy) {
+        let (extent, whole) = (survey::extent(&ink), ink.size().element_product());
         match from_ink(ink, Sheet::Picture) {
-            Ok(imported) => return Ok(imported),
-            Err(refusal) => first_refusal.get_or_insert(refusal),
-        };
+            Ok(imported) if 3 * extent >= whole => return Ok(imported),
+            reading => readings.push((extent, reading)),
+        }
     }
-    Err(first_refusal.unwrap_or(Cause::NoRoad.into()))
+    let largest = readings.iter().map(|(extent, _)| *extent).max().unwrap_or(0);
+    let large = readings.into_iter().filter(|(extent, _)| 3 * extent >= largest).map(|(_, reading)| reading);
+    large.min_by_key(Result::is_err).unwrap_or(Err(Cause::NoRoad.into()))
+}
+
+fn tidy(ink: Grid) -> Grid {
+    survey::without_frame(survey::right_way_round(ink))
 }
 
 fn from_ink(ink: Grid, sheet: Sheet) -> Result<Imported, Refusal> {
-    let ink = survey::right_way_round(ink);
-    // Some programs put a line round a picture.
-    let unframed = survey::without_frame(&ink).and_then(|inner| build(&inner, sheet).ok());
-    unframed
-        .map_or_else(|| build(&ink, sheet), Ok)
-        .map_err(|flaw| Refusal { flaw, drawn: Some((ink, sheet)) })
+    build(&ink, sheet).map_err(|flaw| Refusal { flaw, drawn: Some((ink, sheet)) })
+}
+
+/// The point of the road that is furthest from the centre line, if no lap goes near it.
+fn dead_end(course: &Course, road: &Grid) -> Option<Vec2> {
+    let distance = |at: Vec2| {
+        course.cell(at).map_or(0.0, |cell| course.station(cell.station.into()).centre.distance(at))
+    };
+    let points = road.places().filter(|at| road.is_road(*at)).map(|at| (at + MARGIN).as_vec2());
+    let (far, at) = points.map(|at| (distance(at), at)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (far > LONGEST_LAY_BY).then_some(at - MARGIN as f32)
 }
 
 fn build(ink: &Grid, sheet: Sheet) -> Result<Imported, Flaw> {
@@ -76,6 +92,9 @@ fn build(ink: &Grid, sheet: Sheet) -> Result<Imported, Flaw> {
         Unfit::Long => Cause::Intricate.into(),
         Unfit::Open | Unfit::Short => Cause::Tiny.into(),
     })?;
+    if let Some(at) = dead_end(&course, &road.grid) {
+        return Err(Flaw::at(Cause::DeadEnd, [frame.in_file(at)]));
+    }
     let source = Some(road.grid.to_source())
         .filter(|source| source.len() <= MAX_LEVEL_BYTES)
         .ok_or(Cause::Intricate)?;

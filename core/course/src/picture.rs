@@ -3,7 +3,7 @@
 use crate::{MAX_FILE_SIDE, refusal::Cause};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 use std::io::Cursor;
-use warpback_core::math::IVec2;
+use warpback_core::math::{IVec2, Vec2};
 use warpback_games::race::course::Grid;
 
 /// Out of 255. Less than this between the darkest and the lightest is noise.
@@ -30,7 +30,8 @@ pub fn decode(file: &[u8]) -> Result<RgbaImage, Cause> {
     Ok(picture.into_rgba8())
 }
 
-/// What may be the road, likeliest first: what is black, what is any colour but white, and what is not see-through.
+/// What may be the road, likeliest first: what is black, what is any colour but white, what is not see-through, and
+/// what is darker than the paper round it.
 pub fn inks(picture: &RgbaImage) -> impl Iterator<Item = Grid> {
     fn on_white(value: u8, alpha: u8) -> u8 {
         255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8
@@ -41,13 +42,34 @@ pub fn inks(picture: &RgbaImage) -> impl Iterator<Item = Grid> {
         |[.., alpha]| 255 - alpha,
     ];
     let mut tried: Vec<Vec<u8>> = Vec::new();
-    lightnesses.into_iter().filter_map(move |lightness| {
-        let values: Vec<u8> = picture.pixels().map(|pixel| lightness(pixel.0)).collect();
-        let middle = middle(&values).filter(|_| !tried.contains(&values))?;
-        let mut ink = Grid::filled(IVec2::new(picture.width() as i32, picture.height() as i32), false);
-        ink.cells = values.iter().map(|value| *value <= middle).collect();
-        tried.push(values);
-        Some(ink)
+    lightnesses
+        .into_iter()
+        .filter_map(move |lightness| {
+            let values: Vec<u8> = picture.pixels().map(|pixel| lightness(pixel.0)).collect();
+            let middle = middle(&values).filter(|_| !tried.contains(&values))?;
+            let mut ink = Grid::filled(IVec2::new(picture.width() as i32, picture.height() as i32), false);
+            ink.cells = values.iter().map(|value| *value <= middle).collect();
+            tried.push(values);
+            Some(ink)
+        })
+        .chain(
+            std::iter::once_with(move || against_paper(picture, lightnesses[1]))
+                .filter(|ink| ink.cells.contains(&true)),
+        )
+}
+
+/// For a photograph with a shadow, or a faint line beside black words. The paper is the lightest of each patch.
+fn against_paper(picture: &RgbaImage, lightness: fn([u8; 4]) -> u8) -> Grid {
+    let size = IVec2::new(picture.width() as i32, picture.height() as i32);
+    let value = |at: IVec2| f32::from(lightness(picture[(at.x as u32, at.y as u32)].0));
+    let patch = (size.max_element() / 14).max(8);
+    let mut paper = Grid::filled((size - 1) / patch + 1, 0.0_f32);
+    Grid::filled(size, ())
+        .places()
+        .for_each(|at| paper.set(at / patch, paper.get(at / patch).unwrap_or(0.0).max(value(at))));
+    Grid::from_fn(size, |at| {
+        let point = (at.as_vec2() / patch as f32 - 0.5).clamp(Vec2::ZERO, (paper.size() - 1).as_vec2());
+        value(at) < 0.75 * paper.blend(point)
     })
 }
 

@@ -25,6 +25,8 @@ pub enum Cause {
     NoRoad,
     Noisy,
     Open,
+    Filled,
+    DeadEnd,
     Forks,
     TwoRoads,
     TooClose,
@@ -136,7 +138,15 @@ fn english(cause: &Cause, at: &str) -> String {
                 .into()
         }
         Cause::Noisy => "it is covered in specks; draw the road in solid black on a plain ground".into(),
-        Cause::Open => format!("the road does not close into a loop; it ends near {at}"),
+        Cause::Open => {
+            format!("the road does not close into a loop; it ends near {at}. Draw no start line across it")
+        }
+        Cause::Filled => {
+            format!("the shape at {at} is filled in, so the road does not close round any land; draw a loop")
+        }
+        Cause::DeadEnd => {
+            format!("no lap goes near {at}: the road has a dead end there, or two stretches touch")
+        }
         Cause::Forks => format!("the road crosses or forks near {at}; a course is one loop"),
         Cause::TwoRoads => format!(
             "there is a second road near {at}; rub it out or, if the two are the borders, fill in between them"
@@ -144,7 +154,9 @@ fn english(cause: &Cause, at: &str) -> String {
         Cause::TooClose => format!(
             "the road runs too close to itself near {at}; leave more land there, or draw it thicker and shorter"
         ),
-        Cause::Narrow => format!("the road is too narrow near {at}; keep it over a third of its usual width"),
+        Cause::Narrow => format!(
+            "the road is too narrow near {at}; keep it over a third of its average width, or thin the widest part"
+        ),
         Cause::Tiny => "the loop is too small; leave more land inside it".into(),
         Cause::Intricate => "the road is too long or too ragged to race; draw a simpler one".into(),
     }
@@ -163,7 +175,11 @@ fn japanese(cause: &Cause, at: &str) -> String {
         Cause::BadCell(found) => format!("{at}に {found:?} があります。道は 1、それ以外は 0 にしてください"),
         Cause::NoRoad => "道がありません。道は黒で描くか、テキストなら 1 で書いてください".into(),
         Cause::Noisy => "細かい点が多すぎます。無地の背景に黒で描いてください".into(),
-        Cause::Open => format!("道が輪になっていません。{at} の近くで途切れています"),
+        Cause::Open => {
+            format!("道が輪になっていません。{at} の近くで途切れています。スタートラインは描かないでください")
+        }
+        Cause::Filled => format!("{at} の形が塗りつぶされています。輪を描いてください"),
+        Cause::DeadEnd => format!("{at} の近くが行き止まりか、道どうしがくっついています"),
         Cause::Forks => format!("{at} の近くで道が交差または分岐しています。1本の輪にしてください"),
         Cause::TwoRoads => format!("{at} の近くに別の道があります。消すか、輪郭線ならその間を塗ってください"),
         Cause::TooClose => format!("{at} の近くで道どうしが近すぎます。間をあけてください"),

@@ -26,6 +26,11 @@ impl Region {
         self.most - self.least + 1
     }
 
+    /// As against a patch: it leaves much of its box empty.
+    pub fn is_line(&self) -> bool {
+        5 * self.area < 3 * self.size().element_product() as u32
+    }
+
     /// In reading order.
     pub fn cells(&self) -> impl Iterator<Item = IVec2> {
         self.runs.iter().flat_map(|run| (run.first..=run.last).map(|x| IVec2::new(x, run.y)))

@@ -36,9 +36,16 @@ pub fn survey(ink: &Grid) -> Result<Road, Flaw> {
     pinholes.iter().flat_map(Region::cells).for_each(|at| grid.set(at, true));
 
     let in_ink = |at: IVec2| (at + origin).as_vec2() + 0.5;
-    let is_rival = |mark: &&Region| !std::ptr::eq(*mark, main) && (mark.size() * 2).cmpge(main.size()).all();
+    let is_rival = |mark: &&Region| {
+        let is_large =
+            (mark.size() * 2).cmpge(main.size()).all() || 2 * mark.area > main.area && mark.is_line();
+        is_large && !std::ptr::eq(*mark, main)
+    };
+    // A small curl at the end of a line is no lap.
+    let has_infield = lands[1..].iter().any(|land| (land.size() * 4).cmpge(main.size()).any());
     match (lands.len(), marks.iter().find(is_rival)) {
-        (1, _) => {
+        (1, _) if !main.is_line() => Err(Flaw::at(Cause::Filled, [in_ink(grid.size() / 2)])),
+        _ if !has_infield => {
             let end = furthest(&grid, main.first() - origin);
             Err(Flaw::at(Cause::Open, [end, furthest(&grid, end)].map(in_ink)))
         }
@@ -53,25 +60,35 @@ pub fn survey(ink: &Grid) -> Result<Road, Flaw> {
 
 /// A light road on a dark ground is turned into a dark one.
 pub fn right_way_round(mut ink: Grid) -> Grid {
-    let is_line = |land: &Region| 2 * land.area < land.size().element_product() as u32;
     let is_mostly_ink = || 2 * ink.cells.iter().filter(|is_ink| **is_ink).count() > ink.cells.len();
     if has_inked_edge(&ink) && is_mostly_ink() {
         let negative = Grid::from_fn(ink.size(), |at| !ink.is_road(at));
-        if regions(&negative, true).is_ok_and(|lands| widest(&lands).is_some_and(is_line)) {
+        if regions(&negative, true).is_ok_and(|lands| widest(&lands).is_some_and(Region::is_line)) {
             ink = negative;
         }
     }
     ink
 }
 
-/// The ink less the mark that runs round its edge, if there is one and it is thinner than the rest.
-pub fn without_frame(ink: &Grid) -> Option<Grid> {
-    let marks = has_inked_edge(ink).then(|| regions(ink, true).ok())??;
-    let frame = widest(&marks)?;
-    marks.iter().find(|mark| !std::ptr::eq(*mark, frame) && (mark.size() * 3).cmpge(frame.size()).all())?;
-    let mut inner = ink.clone();
-    frame.cells().for_each(|at| inner.set(at, false));
-    Some(inner)
+/// Rubs out a box that is drawn round a drawing of its own weight, as some programs and people do.
+pub fn without_frame(mut ink: Grid) -> Grid {
+    let marks = regions(&ink, true).unwrap_or_default();
+    let is_box = |mark: &&Region| {
+        let is_on_rim = |at: &IVec2| (at.cmpeq(mark.least) | at.cmpeq(mark.most)).any();
+        mark.cells().filter(is_on_rim).count() as i32 * 10 > 18 * (mark.size().element_sum() - 2)
+    };
+    if let Some(frame) = widest(&marks).filter(is_box)
+        && marks.iter().any(|mark| !std::ptr::eq(mark, frame) && mark.is_line() && 3 * mark.area > frame.area)
+    {
+        frame.cells().for_each(|at| ink.set(at, false));
+    }
+    ink
+}
+
+/// The cells in the box round the largest line.
+pub fn extent(ink: &Grid) -> i32 {
+    let marks = regions(ink, true).unwrap_or_default();
+    marks.iter().filter(|mark| mark.is_line()).map(|mark| mark.size().element_product()).max().unwrap_or(0)
 }
 
 fn has_inked_edge(ink: &Grid) -> bool {

@@ -14,6 +14,8 @@ pub struct Tally {
     pub warps: u32,
     /// Worlds that had to be mended with a snapshot.
     pub desyncs: u32,
+    /// Whole worlds received, the first included.
+    pub snapshots: u32,
     /// Every tick's drift, once [`Client::keep_samples`](super::Client::keep_samples) was called.
     pub own_errors: Vec<f32>,
     /// The same for each other person, as this client first predicted them.

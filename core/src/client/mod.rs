@@ -11,6 +11,7 @@ mod prediction;
 mod receive;
 mod roaming;
 mod skimmer;
+mod turning;
 
 pub use drift::Tally;
 pub use notice::Notice;
@@ -20,7 +21,8 @@ pub use skimmer::Skimmer;
 use crate::{
     Game, Level, Seat,
     replication::{Events, ReplicaOf, roams},
-    wire::{Greeting, MAX_UP_BYTES, Person, Request, Up, encode, stamp},
+    turns::TurnRules,
+    wire::{Greeting, MAX_UP_BYTES, Person, Request, Rule, Up, encode, stamp},
     world::{World, tick_ms, ticks_per_beat},
 };
 use clock::Clock;
@@ -54,6 +56,7 @@ pub struct Client<G: Game> {
     clock: Clock,
     inputs: OwnInputs<G>,
     roaming: Roaming<G>,
+    turning: turning::Turning,
     drift: Drift,
     effects: Effects,
     ledger: Ledger,
@@ -87,6 +90,7 @@ impl<G: Game> Client<G> {
             clock: Clock::default(),
             inputs: OwnInputs::default(),
             roaming: Roaming::default(),
+            turning: turning::Turning::default(),
             drift: Drift::new(G::WARP_THRESHOLD),
             effects: Effects::default(),
             ledger: Ledger::default(),
@@ -117,6 +121,9 @@ impl<G: Game> Client<G> {
         if frame_ms > MAX_FRAME_MS && !self.is_hidden {
             self.restart(now);
             self.send(&Up::Resync { stamp: stamp(now) });
+        }
+        if let Some(rules) = TurnRules::OF {
+            return self.take_turn(rules, now, controls);
         }
         let time = self.clock.advance(now, frame_ms, tick_ms::<G>(), self.seat.is_some());
         let (Some(time), Some(picture), false) = (time, &mut self.picture, self.is_hidden) else { return };
@@ -193,6 +200,16 @@ impl<G: Game> Client<G> {
         if let Some(command) = G::again().filter(|_| self.ledger.is_finished()) {
             self.send(&Up::Command(command));
         }
+    }
+
+    /// Sends a command.
+    pub fn command(&mut self, command: G::Command) {
+        self.send(&Up::Command(command));
+    }
+
+    /// Keeps order in a private room, if we made it.
+    pub fn rule(&mut self, rule: Rule) {
+        self.send(&Up::Rule(rule));
     }
 
     /// Makes the world read-only for others, or opens it again, if we own it.
@@ -283,7 +300,7 @@ impl<G: Game> Client<G> {
     fn restart(&mut self, now: f64) {
         (self.replica, self.clock, self.inputs, self.effects) = Default::default();
         self.drift.forget();
-        self.roaming.epoch = None;
+        (self.roaming.epoch, self.turning.shown, self.turning.deadline) = (None, None, None);
         self.heard_at = now;
     }
 }

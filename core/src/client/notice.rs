@@ -2,7 +2,7 @@
 
 use crate::{
     Game, Seat, Standing,
-    wire::{Access, Person},
+    wire::{Access, Line, Person},
 };
 
 /// Something that happened.
@@ -14,8 +14,12 @@ pub enum Notice<G: Game> {
     Joined(Person),
     /// Someone's seat was freed.
     Left(Person),
-    /// A line of chat, with the sender as the room knows them.
-    Chat { name: String, seat: Option<Seat>, text: String },
+    /// A line of chat.
+    Chat(Line),
+    /// The room's last lines, at each welcome.
+    History(Vec<Line>),
+    /// In a private room, at each welcome and each change.
+    Order { is_maker: bool, are_spectators_quiet: bool },
     /// Our last line was not passed on.
     ChatLimited,
     /// Our confirmed score reached another whole number.

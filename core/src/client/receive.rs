@@ -25,7 +25,7 @@ impl<G: Game> Client<G> {
     }
 
     fn read(&mut self, mut bytes: &[u8], now: f64) -> Result<(), Desync> {
-        let mut echo = None;
+        let (mut echo, mut deadline) = (None, None);
         while !bytes.is_empty() {
             match take(&mut bytes)? {
                 Down::Batch { tick_low_byte } => self.follow(tick_low_byte, std::mem::take(&mut bytes))?,
@@ -42,7 +42,18 @@ impl<G: Game> Client<G> {
                 Down::Seated(person) if person.seat.0 >= G::SEATS.most() => return Err(Desync),
                 Down::Seated(person) => self.ledger.seat(person, &mut self.notices),
                 Down::Left(seat) => self.ledger.unseat(|person| person.seat == seat, &mut self.notices),
-                Down::Chat { name, seat, text } => self.notices.push(Notice::Chat { name, seat, text }),
+                Down::Chat(line) => self.notices.push(Notice::Chat(line)),
+                Down::History(lines) => self.notices.push(Notice::History(lines)),
+                Down::Order { is_maker, are_spectators_quiet } => {
+                    // If the relay restarts, those who were in the room make it again.
+                    self.request.opens_private = self.seat.is_some();
+                    self.notices.push(Notice::Order { is_maker, are_spectators_quiet });
+                }
+                Down::Turn { tenths_left } => deadline = Some(now + f64::from(tenths_left) * 100.0),
+                Down::Refused { tick_low_byte } => {
+                    self.is_stale |=
+                        self.picture.as_ref().is_some_and(|it| it.confirmed.tick as u8 == tick_low_byte);
+                }
                 Down::Access(access) => {
                     self.request.key = access.new_key.clone().or(self.request.key.take());
                     self.notices.push(Notice::Access(access));
@@ -52,6 +63,7 @@ impl<G: Game> Client<G> {
                 Down::ChatLimited => self.notices.push(Notice::ChatLimited),
             }
         }
+        self.turning.deadline = deadline.or(self.turning.deadline);
         // An echo from before the awaited snapshot may be minutes old.
         if let Some(echo) = echo.filter(|_| self.replica.is_some()) {
             self.clock.hear(echo, now);
@@ -95,6 +107,7 @@ impl<G: Game> Client<G> {
             }
         }
         (self.replica, self.is_stale) = (Some(replica), true);
+        self.drift.tally.snapshots += 1;
         self.ledger.replace(people, self.seat, &mut self.notices);
         Ok(())
     }
@@ -105,7 +118,7 @@ impl<G: Game> Client<G> {
         if tick as u8 != tick_low_byte || tick > MAX_TICK {
             return Err(Desync);
         }
-        self.is_stale = true;
+        (self.is_stale, self.turning.deadline) = (true, None);
         replica.apply_batch(&mut picture.confirmed, bytes, &mut |world, events| {
             if let Some(drift) = self.drift.confirm(world, self.seat) {
                 self.must_snap = true;

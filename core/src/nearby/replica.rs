@@ -19,7 +19,7 @@ impl<G: Things> Replica<G> for Known {
     fn from_snapshot(mut bytes: &[u8], seat: Option<Seat>) -> Result<(Self, World<G>), Desync> {
         let (tick, seats): (u32, u16) = take(&mut bytes)?;
         let inputs = (0..seats).map(|other| (Some(Seat(other)) == seat).then(G::Input::default)).collect();
-        let mut world = World { tick, inputs, game: G::unseen() };
+        let mut world = World { tick, inputs, game: G::unseen(), played: None };
         let mut known = Self { ids: Vec::new(), seat };
         known.read_view(&mut world.game, bytes)?;
         Ok((known, world))

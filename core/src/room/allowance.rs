@@ -3,7 +3,9 @@
 /// Lets a burst through, and then one thing each interval.
 #[derive(Clone, Copy, Debug)]
 pub struct Rate {
+    /// At once.
     pub burst: u32,
+    /// Between those that follow.
     pub interval_ms: f64,
 }
 
@@ -21,6 +23,7 @@ impl Default for Allowance {
 }
 
 impl Allowance {
+    /// Takes one, if there is one to take.
     pub fn spend(&mut self, rate: Rate, now: f64) -> bool {
         let rested_at = self.rested_at.max(now);
         let allowed = rested_at - now <= f64::from(rate.burst - 1) * rate.interval_ms;
@@ -30,6 +33,7 @@ impl Allowance {
         allowed
     }
 
+    /// Whether the whole burst is there.
     pub fn is_rested(self, now: f64) -> bool {
         self.rested_at <= now
     }

@@ -38,6 +38,8 @@ pub struct Member<G: Game> {
     pub chat: Allowance,
     /// A notice of the level, to go before the next snapshot.
     pub level: Option<Vec<u8>>,
+    /// In a game of turns, the last tick that the page has shown.
+    pub shown: Option<u32>,
     snapshots: Allowance,
     confirmed: u32,
     /// The stamp that took longest since the last echo, and its arrival on the room's clock.
@@ -59,6 +61,7 @@ impl<G: Game> Member<G> {
             commands: Allowance::default(),
             chat: Allowance::default(),
             level: None,
+            shown: None,
             snapshots: Allowance::default(),
             confirmed: 0,
             slowest: None,
@@ -99,6 +102,7 @@ impl<G: Game> Member<G> {
         &mut self,
         (world, feed, seating): (&World<G>, &mut FeedOf<G>, &Seating<G>),
         (room_ms, loop_hz): (f64, u8),
+        has_stepped: bool,
         send: &mut dyn FnMut(MemberId, &[u8]),
     ) {
         match self.flow {
@@ -113,8 +117,10 @@ impl<G: Game> Member<G> {
                 if room_ms - self.echoed_at >= ECHO_INTERVAL_MS {
                     self.echo(room_ms, loop_hz);
                 }
-                append(&mut self.outbox, &Down::Batch { tick_low_byte: world.tick as u8 });
-                feed.write_batch(world, self.seat, &mut self.viewer, &mut self.outbox);
+                if has_stepped {
+                    append(&mut self.outbox, &Down::Batch { tick_low_byte: world.tick as u8 });
+                    feed.write_batch(world, self.seat, &mut self.viewer, &mut self.outbox);
+                }
                 if world.tick.saturating_sub(self.confirmed) >= MAX_UNCONFIRMED_SECONDS * G::TICK_HZ {
                     self.flow = Flow::Behind { last_sent: world.tick };
                 }

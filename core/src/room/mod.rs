@@ -9,29 +9,37 @@ mod keeping;
 mod levels;
 mod member;
 mod seating;
+mod talk;
+mod turning;
+
+pub use allowance::{Allowance, Rate};
+pub use talk::KICKED;
+pub use turning::READY_LIMIT_MS;
 
 use crate::{
-    Game, Level, Setup, Standing,
+    Game, Level, Seat, Setup, Standing,
     replication::{Events, Feed, FeedOf, roams},
-    text::{CHAT_LENGTH, Cleaner},
+    text::Cleaner,
+    turns::{TurnRules, takes_turns},
     wire::{Down, Fault, MAX_UP_BYTES, Refusal, Request, Up, encode, whole},
     world::{Change, World, tick_ms, ticks_per_beat},
 };
-use allowance::{Allowance, Rate};
 use member::{Flow, Member};
 use seating::{Seating, name_for};
-use std::collections::VecDeque;
+use talk::Talk;
+use turning::Turning;
 
 /// A room that wakes later than this lets the lost time go.
 const MAX_CATCH_UP_MS: f64 = 1000.0;
-const MAX_SPECTATORS: usize = 256;
+/// In real time, and in a game of turns, where each costs far less.
+const MAX_SPECTATORS: [usize; 2] = [256, 2000];
+/// A token of a page's own making must be at least as hard to guess as the room's.
+const LEAST_TOKEN_BYTES: usize = 32;
 /// A page sends 20 a second; this leaves room for the rush after a stall.
 const MESSAGES: Rate = Rate { burst: 600, interval_ms: 1000.0 / 300.0 };
 const COMMANDS: Rate = Rate { burst: 8, interval_ms: 50.0 };
-const CHAT: Rate = Rate { burst: 5, interval_ms: 2000.0 };
 /// Only a driver that never takes the news gets this far.
 const MAX_UNTAKEN_FINISHES: usize = 4096;
-const MAX_REMEMBERED_TALKERS: usize = 256;
 
 /// Names a connection. The driver chooses it.
 pub type MemberId = u64;
@@ -55,6 +63,8 @@ pub struct Occupancy {
     pub players: usize,
     /// Those of them whose page is there to be seen, and whose go is running.
     pub active: usize,
+    /// Those of them whose connection is lost.
+    pub away: usize,
     /// All seats.
     pub seats: usize,
     /// Connections with no seat.
@@ -95,8 +105,10 @@ pub struct Room<G: Game> {
     members: Vec<Member<G>>,
     /// Applied before the next tick.
     changes: Vec<Change<G>>,
-    /// The chat allowances of those who left with some of it spent, by source.
-    talkers: VecDeque<(u64, Allowance)>,
+    talk: Talk,
+    turning: Turning<G>,
+    /// The mover as of the last tick.
+    turn_of: Option<Seat>,
     /// The time of tick 0.
     epoch: f64,
     tick_spacing_ms: f64,
@@ -120,7 +132,9 @@ impl<G: Game> Room<G> {
             seating: Seating::new(setup.seats()),
             members: Vec::new(),
             changes: Vec::new(),
-            talkers: VecDeque::new(),
+            talk: Talk::default(),
+            turning: Turning::new(now),
+            turn_of: None,
             epoch: now,
             tick_spacing_ms: 0.0,
             events: Vec::new(),
@@ -149,6 +163,7 @@ impl<G: Game> Room<G> {
                 .filter(|member| self.seating.get(member.seat).is_some_and(|sitter| !sitter.is_scored))
                 .count(),
             players: self.seating.sitters().count(),
+            away: self.seating.sitters().filter(|(_, sitter)| sitter.away_since.is_some()).count(),
             seats: self.world.inputs.len(),
             spectators: self.members.iter().filter(|member| member.seat.is_none()).count(),
         }
@@ -161,7 +176,15 @@ impl<G: Game> Room<G> {
 
     /// When [`advance`](Self::advance) next has work.
     pub fn next_beat(&self) -> f64 {
+        if takes_turns::<G>() {
+            return self.turning.wake_at;
+        }
         self.epoch + f64::from((self.world.tick + 1).next_multiple_of(ticks_per_beat::<G>())) * tick_ms::<G>()
+    }
+
+    /// Whether a token would take a seat back.
+    pub fn keeps_seat_for(&self, token: Option<&str>) -> bool {
+        token.and_then(|token| self.seating.seat_of(token)).is_some()
     }
 
     /// Lets a visitor in. If their token took a seat from a live connection, returns it, for the driver to close.
@@ -170,6 +193,9 @@ impl<G: Game> Room<G> {
         let Arrival { id, request, fresh_token, source } = arrival;
         let kept = request.token.as_ref().and_then(|token| self.seating.seat_of(token));
         let kept = kept.filter(|_| !request.spectate);
+        if kept.is_none() && self.is_banned(request, source) {
+            return Err(KICKED);
+        }
         let holder = self.members.iter().find(|member| kept.is_some() && member.seat == kept);
         let replaced = holder.map(|member| member.id);
         if let Some(replaced) = replaced {
@@ -177,10 +203,13 @@ impl<G: Game> Room<G> {
         }
 
         let mut member = Member::new(id, kept, self.free_name(request), source);
-        if request.spectate && self.occupancy().spectators >= MAX_SPECTATORS {
+        if request.spectate && self.occupancy().spectators >= MAX_SPECTATORS[usize::from(takes_turns::<G>())]
+        {
             return Err(Fault(Refusal::Full, "the room has all the spectators that it can take"));
         } else if !request.spectate && kept.is_none() {
-            let seat = self.seating.sit(member.name.clone(), fresh_token, !request.unranked, now);
+            let own_token = request.token.clone().filter(|token| token.len() >= LEAST_TOKEN_BYTES);
+            let tokens = [fresh_token].into_iter().chain(own_token).collect();
+            let seat = self.seating.sit(member.name.clone(), tokens, !request.unranked, now);
             member.seat = Some(seat.ok_or(Fault(Refusal::Full, "every seat in the room is taken"))?);
             self.changes.extend(member.seat.map(Change::Join));
         }
@@ -189,15 +218,13 @@ impl<G: Game> Room<G> {
         if let Some((seat, sitter)) = member.seat.zip(self.seating.get_mut(member.seat)) {
             sitter.release_controls();
             sitter.away_since = None;
-            (member.name, token) = (sitter.name.clone(), Some(sitter.token.clone()));
+            (member.name, token) = (sitter.name.clone(), sitter.tokens.first().cloned());
             let seated = Down::Seated(sitter.person(seat));
             self.tell_followers(&seated);
         }
-        if let Some((_, spent)) = self.talkers.iter().rfind(|(talker, _)| *talker == source) {
-            member.chat = *spent;
-        }
         let (room, name) = (self.name.clone(), member.name.clone());
         member.tell(&encode(&Down::Welcome { room, name, seat: member.seat, token }));
+        self.greet(&mut member);
         member.level = self.level_notice();
         member.resync(request.stamp, now - self.epoch);
         let index = self.members.partition_point(|other| other.id < id);
@@ -210,6 +237,7 @@ impl<G: Game> Room<G> {
 
     /// A connection has ended. Its seat is kept for a while.
     pub fn leave(&mut self, id: MemberId, now: f64) {
+        self.turning.wake_soon(now);
         let seat = self.remove(id, now).and_then(|member| member.seat);
         if let Some((seat, sitter)) = seat.zip(self.seating.get_mut(seat)) {
             sitter.release_controls();
@@ -240,10 +268,15 @@ impl<G: Game> Room<G> {
             Up::Lock(is_locked) if G::LASTS && member.commands.spend(COMMANDS, now) => {
                 self.lock(index, is_locked)
             }
-            Up::Lock(_) => {}
+            Up::Rule(rule) if member.commands.spend(COMMANDS, now) => self.obey(index, rule, now),
+            Up::Lock(_) | Up::Rule(_) => {}
+            Up::Move { tick_low_byte, play } => self.hear_turn(index, tick_low_byte, Some(play), now),
+            Up::Shown { tick_low_byte } => self.hear_turn(index, tick_low_byte, None, now),
             Up::Report { stamp, confirmed, inputs } => {
                 member.report(stamp, confirmed, now - self.epoch);
-                let Some(sitter) = sitter.filter(|_| !roams::<G>()) else { return Ok(()) };
+                let Some(sitter) = sitter.filter(|_| !roams::<G>() && !takes_turns::<G>()) else {
+                    return Ok(());
+                };
                 sitter.heard_at = now;
                 for (after, input) in inputs {
                     sitter.inputs.push(confirmed.saturating_add(after.into()), input, self.world.tick);
@@ -267,6 +300,9 @@ impl<G: Game> Room<G> {
 
     /// Runs every beat that is due, and hands each outgoing message to `send`.
     pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
+        if let Some(rules) = TurnRules::OF {
+            return self.take_turn(rules, now, send);
+        }
         self.let_lost_time_go(now);
         let (beat, before) = (ticks_per_beat::<G>(), self.world.tick);
         while self.next_beat() + f64::from(self.world.tick % beat) * self.tick_spacing_ms <= now {
@@ -300,8 +336,11 @@ impl<G: Game> Room<G> {
         self.score(true);
     }
 
-    /// Comes before anything is timed on the room's clock, which it moves.
+    /// Comes before anything is timed on the room's clock, which it moves. A room of turns is woken instead.
     fn let_lost_time_go(&mut self, now: f64) {
+        if takes_turns::<G>() {
+            return self.turning.wake_soon(now);
+        }
         let overdue = now - self.next_beat();
         if overdue > MAX_CATCH_UP_MS {
             self.epoch += overdue - 0.5;
@@ -313,6 +352,7 @@ impl<G: Game> Room<G> {
             self.news.finishes.extend(sitter.score(self.world.game.standing(seat), true));
             self.changes.push(Change::Leave(seat));
             self.tell_followers(&Down::Left(seat));
+            self.pass_on_from(seat);
         }
         self.feed.begin();
     }
@@ -322,7 +362,7 @@ impl<G: Game> Room<G> {
         self.score(false);
         let clock = (now - self.epoch, self.loop_hz().unwrap_or(0.0).round() as u8);
         for member in &mut self.members {
-            member.flush((&self.world, &mut self.feed, &self.seating), clock, send);
+            member.flush((&self.world, &mut self.feed, &self.seating), clock, true, send);
         }
     }
 
@@ -333,6 +373,10 @@ impl<G: Game> Room<G> {
                 self.changes.push(Change::Input(seat, input));
             }
         }
+        self.step_world();
+    }
+
+    fn step_world(&mut self) {
         for change in self.changes.drain(..) {
             self.feed.record(&self.world, &change);
             self.world.apply(&change);
@@ -349,19 +393,6 @@ impl<G: Game> Room<G> {
             self.news.finishes.extend(sitter.score(self.world.game.standing(seat), is_closing));
         }
         self.news.finishes.truncate(MAX_UNTAKEN_FINISHES);
-    }
-
-    fn chat(&mut self, index: usize, text: &str, now: f64) {
-        let (sender, text) = (&mut self.members[index], self.cleaner.clean(text, CHAT_LENGTH));
-        if text.is_empty() {
-            return;
-        } else if !sender.chat.spend(CHAT, now) {
-            return sender.tell(&encode(&Down::ChatLimited));
-        }
-        let line = encode(&Down::Chat { name: sender.name.clone(), seat: sender.seat, text });
-        for member in self.members.iter_mut().filter(|member| !matches!(member.flow, Flow::Behind { .. })) {
-            member.tell(&line);
-        }
     }
 
     /// The others learn who is here from their next snapshot.
@@ -386,11 +417,7 @@ impl<G: Game> Room<G> {
 
     fn remove(&mut self, id: MemberId, now: f64) -> Option<Member<G>> {
         let member = self.members.remove(self.index_of(id)?);
-        self.talkers.retain(|(_, spent)| !spent.is_rested(now));
-        if !member.chat.is_rested(now) {
-            self.talkers.drain(..self.talkers.len().saturating_sub(MAX_REMEMBERED_TALKERS - 1));
-            self.talkers.push_back((member.source, member.chat));
-        }
+        self.see_off(&member, now);
         Some(member)
     }
 }

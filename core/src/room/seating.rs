@@ -14,8 +14,9 @@ const SILENCE_MS: f64 = 1000.0;
 
 pub struct Sitter<G: Game> {
     pub name: String,
-    /// Proves the right to this seat. It goes to its owner alone.
-    pub token: String,
+    /// Each proves the right to this seat. The first is the room's, and goes to its owner alone. The second is the one
+    /// that they came with, so that a page which tries again before its welcome does not sit down twice.
+    pub tokens: Vec<String>,
     pub inputs: InputQueue<G>,
     pub heard_at: f64,
     pub away_since: Option<f64>,
@@ -81,15 +82,15 @@ impl<G: Game> Seating<G> {
     }
 
     pub fn seat_of(&self, token: &str) -> Option<Seat> {
-        self.sitters().find(|(_, sitter)| sitter.token == token).map(|(seat, _)| seat)
+        self.sitters().find(|(_, sitter)| sitter.tokens.iter().any(|own| own == token)).map(|(seat, _)| seat)
     }
 
     /// Gives the first free seat to a newcomer.
-    pub fn sit(&mut self, name: String, token: String, is_ranked: bool, now: f64) -> Option<Seat> {
+    pub fn sit(&mut self, name: String, tokens: Vec<String>, is_ranked: bool, now: f64) -> Option<Seat> {
         let (free, seat) = self.0.iter_mut().zip(0..).find(|(sitter, _)| sitter.is_none())?;
         *free = Some(Sitter {
             name,
-            token,
+            tokens,
             inputs: InputQueue::default(),
             heard_at: now,
             away_since: None,
@@ -110,6 +111,7 @@ impl<G: Game> Seating<G> {
 }
 
 /// The name that a newcomer gets: clean, not blank, and none of `taken`.
+/// A spectator's number starts from how many there are, so that a crowd of guests costs little.
 pub fn name_for(cleaner: Cleaner, wish: &str, spectate: bool, taken: &[&str]) -> String {
     let wish = cleaner.clean(wish, NAME_LENGTH);
     let wish = match (wish.is_empty(), spectate) {
@@ -117,5 +119,7 @@ pub fn name_for(cleaner: Cleaner, wish: &str, spectate: bool, taken: &[&str]) ->
         (true, false) => "Player",
         (true, true) => "Guest",
     };
-    cleaner.unique_name(wish, |name| taken.iter().any(|other| other.eq_ignore_ascii_case(name)))
+    cleaner.unique_name(wish, if spectate { taken.len().max(2) as u32 } else { 2 }, |name| {
+        taken.iter().any(|other| other.eq_ignore_ascii_case(name))
+    })
 }

@@ -7,7 +7,7 @@ use crate::{
     Game, Level, Seat, Setup,
     client::{Client, Notice},
     link::{Lag, Link},
-    room::{Arrival, MemberId, Room},
+    room::{Arrival, KICKED, MemberId, Room},
     text::Cleaner,
     wire::{Fault, Greeting, Request},
 };
@@ -126,6 +126,11 @@ impl<G: Game> Stepper<G> {
                     peer.down.send(self.now, bytes.to_vec());
                 }
             });
+            for id in self.room.take_kicked() {
+                for peer in self.peers.iter_mut().filter(|peer| peer.connection == Some(id)) {
+                    (peer.connection, peer.fault) = (None, Some(KICKED));
+                }
+            }
         }
     }
 

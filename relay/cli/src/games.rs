@@ -3,20 +3,52 @@
 use anyhow::bail;
 use warpback_core::{Game, Scripted};
 use warpback_games::{
+    bomber::Bomber,
     race::{Race, course},
     snake::Arena,
     sumo::Sumo,
     voxel::Voxel,
 };
-use warpback_relay::{Arcade, assets};
+use warpback_relay::{Arcade, Poster, assets};
+
+/// The picture, and the title and the line in English and in Japanese.
+fn poster(jpeg: &'static [u8], english: [&'static str; 2], japanese: [&'static str; 2]) -> Poster {
+    Poster::new(jpeg).words("en", english[0], english[1]).words("ja", japanese[0], japanese[1])
+}
 
 pub fn arcade() -> Arcade {
     let arcade = Arcade::new()
         .game::<Sumo>(assets!("sumo"))
+        .poster::<Sumo>(poster(
+            include_bytes!("../posters/sumo.jpg"),
+            ["Sumo", "Knock the others off, and stay on."],
+            ["すもう", "押し出して、最後まで残れ。"],
+        ))
         .game::<Arena>(assets!("snake"))
+        .poster::<Arena>(poster(
+            include_bytes!("../posters/snake.jpg"),
+            ["Snake", "Eat, grow, and cut off 500 rivals."],
+            ["スネーク", "食べて、伸びて、500匹を出し抜け。"],
+        ))
         .game::<Race>(assets!("race"))
+        .poster::<Race>(poster(
+            include_bytes!("../posters/race.jpg"),
+            ["Race", "Three laps of any course that you can draw."],
+            ["レース", "自分で描いたコースを3周。"],
+        ))
         .importer::<Race>(assets!("course"))
-        .game::<Voxel>(assets!("voxel"));
+        .game::<Bomber>(assets!("bomber"))
+        .poster::<Bomber>(poster(
+            include_bytes!("../posters/bomber.jpg"),
+            ["Bomber", "A bomb duel, one move at a time."],
+            ["ボンバー", "1手ずつ進む、爆弾の一騎打ち。"],
+        ))
+        .game::<Voxel>(assets!("voxel"))
+        .poster::<Voxel>(poster(
+            include_bytes!("../posters/voxel.jpg"),
+            ["Voxel", "Dig and build a world that lasts."],
+            ["ボクセル", "掘って作って、ずっと残る世界。"],
+        ));
     let add =
         |arcade: Arcade, (name, corners)| arcade.level::<Race>(name, course::sketch(corners).to_source());
     course::OWN_COURSES.into_iter().skip(1).fold(arcade, add)
@@ -32,10 +64,11 @@ pub fn run(game: &str, command: &impl GameCommand) -> anyhow::Result<()> {
         Sumo::NAME => command.run::<Sumo>(),
         Arena::NAME => command.run::<Arena>(),
         Race::NAME => command.run::<Race>(),
+        Bomber::NAME => command.run::<Bomber>(),
         Voxel::NAME => command.run::<Voxel>(),
         _ => bail!(
             "there is no game called {game:?}; the games are: {}",
-            [Sumo::NAME, Arena::NAME, Race::NAME, Voxel::NAME].join(", ")
+            [Sumo::NAME, Arena::NAME, Race::NAME, Bomber::NAME, Voxel::NAME].join(", ")
         ),
     }
 }

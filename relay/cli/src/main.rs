@@ -49,6 +49,8 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
+    // The usual 1,024 files are fewer than one busy room has sockets. A refusal leaves that limit as it was.
+    rlimit::increase_nofile_limit(u64::MAX).ok();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run(),
         Command::Export(export) => export.run(),

@@ -10,9 +10,9 @@ use warpback_core::{Controls, Scripted, Sim};
 pub struct SimCommand {
     /// The game's name
     pub game: String,
-    /// Scripted players; bots take the other seats
-    #[arg(long, value_name = "N", default_value_t = Sim::default().players)]
-    players: u16,
+    /// Scripted players; bots take the other seats [default: 8, or all the game's seats if it has fewer]
+    #[arg(long, value_name = "N")]
+    players: Option<u16>,
     /// The shortest round trip
     #[arg(long, value_name = "MS", default_value_t = Sim::default().rtt_ms)]
     rtt: u32,
@@ -46,7 +46,8 @@ enum Hands {
 impl GameCommand for SimCommand {
     fn run<G: Scripted>(&self) -> anyhow::Result<()> {
         let mut sim = Sim::default();
-        (sim.players, sim.seconds, sim.seed) = (self.players, self.seconds, self.seed);
+        let players = self.players.unwrap_or(sim.players.min(G::SEATS.most()));
+        (sim.players, sim.seconds, sim.seed) = (players, self.seconds, self.seed);
         (sim.rtt_ms, sim.jitter_ms, sim.stall_ms) = (self.rtt, self.jitter, self.stall);
         sim.controls = match self.controls {
             Hands::Keys => Some(Controls::Keys),
@@ -56,7 +57,7 @@ impl GameCommand for SimCommand {
         let progress = report::progress(self.seconds);
         let found = sim.run::<G>(move || progress.inc(1))?;
 
-        let Self { players, seconds, rtt, jitter, stall, seed, .. } = self;
+        let Self { seconds, rtt, jitter, stall, seed, .. } = self;
         let title = format!(
             "{}: {players} players for {seconds} s, round trip {rtt} ms, jitter {jitter} ms, stalls of {stall} ms, seed {seed}",
             G::NAME

@@ -1,11 +1,12 @@
 //! A long match in a full room, where scripted people come and go among bots.
 
 use warpback_core::{
-    Controls, Dice, Game, Ghosts, Player, Scripted, Seat, Setup, Sim,
+    Controls, Dice, Game, Ghosts, Player, Scripted, Seat, Setup, Sim, TurnTaking,
     driver::{Change, World},
     math::IVec3,
 };
 use warpback_games::{
+    bomber::{Bomber, Wish},
     race::{self, Race},
     snake::{self, Arena},
     sumo::{self, Sumo},
@@ -21,6 +22,7 @@ pub fn play(game: &str, ticks: u32) -> Vec<u32> {
         Arena::NAME => play_as::<Arena>(ticks, |event| matches!(event, snake::Event::Died(_))).to_vec(),
         Race::NAME => play_as::<Race>(ticks, |event| matches!(event, race::Event::Hit { .. })).to_vec(),
         Voxel::NAME => play_as::<Voxel>(ticks, |_| false).to_vec(),
+        Bomber::NAME => take_turns(ticks).to_vec(),
         "voxel-pages" => walk_with_pages(ticks).to_vec(),
         _ => Vec::new(),
     }
@@ -52,6 +54,29 @@ fn play_as<G: Scripted>(ticks: u32, is_hit: fn(&G::Event) -> bool) -> [u32; 4] {
         hits += events.drain(..).filter(|emitted| is_hit(&emitted.event)).count() as u32;
     }
     [world.checksum(), joins, leaves, hits]
+}
+
+/// Any allowed click now and then, and otherwise the safest. Returns a hash of every world, the games, and the
+/// turns on which a bomb went off.
+fn take_turns(ticks: u32) -> [u32; 3] {
+    let (mut world, mut dice, mut events) =
+        (World::<Bomber>::new(&Setup::new(2, 2)), Dice::new(3), Vec::new());
+    let (mut sum, mut blasts) = (0_u32, 0);
+    [0, 1].iter().for_each(|seat| world.apply(&Change::Join(Seat(*seat))));
+    for _ in 0..ticks {
+        let board = world.game.board;
+        if board.is_over() {
+            [0, 1].iter().for_each(|seat| world.apply(&Change::Command(Seat(*seat), Wish::Rematch)));
+        } else {
+            let any = board.clicks().nth(dice.below(8) as usize);
+            world.apply(&Change::Move(any.unwrap_or_else(|| world.game.default_move())));
+            blasts += u32::from(!board.threat(1).is_empty());
+        }
+        world.step(&mut events);
+        events.clear();
+        sum = sum.rotate_left(5) ^ world.checksum();
+    }
+    [sum, world.game.round.into(), blasts]
 }
 
 /// People move only by their pages' reports, so this runs pages too. Returns a hash of every body, in page and

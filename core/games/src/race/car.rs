@@ -99,7 +99,7 @@ impl Car {
 
     /// Whether it is getting nowhere, and will soon be put back on the road.
     pub fn is_stuck(&self) -> bool {
-        self.stuck >= WRONG_WAY_TICKS
+        self.stuck >= LOST_TICKS
     }
 
     /// Radians a second at full lock.
@@ -215,9 +215,10 @@ impl Car {
         let count = |ticks: u16, goes_on: bool| if goes_on { ticks.saturating_add(1) } else { 0 };
         let is_backwards = self.facing.dot(heading) < -0.3 && self.velocity.dot(heading) < 1.0;
         self.wrong_way = count(self.wrong_way, is_backwards);
-        self.stuck = count(self.stuck, input.gas && !input.brake && speed < 4.0);
+        let is_lost = input.gas && !input.brake && (speed < 4.0 || self.is_off_road(course));
+        self.stuck = count(self.stuck.saturating_add((speed < 4.0).into()), is_lost);
         // The key is no short cut: it stops the car, a little way back.
-        if self.stuck.max(self.wrong_way) >= LOST_TICKS || input.rescue && self.shelter == 0 {
+        if (self.stuck / 2).max(self.wrong_way) >= LOST_TICKS || input.rescue && self.shelter == 0 {
             let back = Self::at(course, self.progress.wrapping_sub(2), 0.0, self.life.wrapping_add(1));
             *self = Self { shelter: SHELTER_TICKS, ..back };
         }

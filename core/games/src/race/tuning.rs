@@ -47,7 +47,7 @@ pub(super) const CAR_CRASH: f32 = 17.0;
 pub(super) const BARRIER_CRASH: f32 = 21.0;
 pub(super) const SHORTEST_CRASH_TICKS: u32 = 60;
 pub(super) const LONGEST_CRASH_TICKS: u32 = 180;
-/// A car that is stuck or goes the wrong way for this long is put back on the road.
+/// A car that is stuck or goes the wrong way for this long is put back on the road; on the grass, after twice as long.
 pub(super) const LOST_TICKS: u16 = 210;
 /// The warning shows from here.
 pub(super) const WRONG_WAY_TICKS: u16 = 40;
@@ -68,10 +68,10 @@ pub const SHORTEST_LAP: f32 = 200.0;
 pub const LONGEST_LAP: f32 = 6000.0;
 
 /// The cornering and braking that the best bot plans for.
-pub(super) const BOT_GRIP: f32 = 22.0;
-pub(super) const BOT_BRAKING: f32 = 20.0;
+pub(super) const BOT_GRIP: f32 = 25.5;
+pub(super) const BOT_BRAKING: f32 = 23.0;
 /// Bots drive at shares of that pace, from the first to the second.
-pub(super) const BOT_SKILL: [f32; 2] = [0.82, 1.0];
+pub(super) const BOT_SKILL: [f32; 2] = [0.84, 1.02];
 
 /// Three lights.
 pub const COUNTDOWN_TICKS: u32 = 180;

@@ -12,7 +12,10 @@ use serde::Serialize;
 use std::{sync::Arc, time::Duration};
 use tokio::sync::{mpsc, watch};
 use tokio_tungstenite::tungstenite::http::Uri;
-use warpback_core::{Scripted, driver::roams};
+use warpback_core::{
+    Scripted,
+    driver::{roams, takes_turns},
+};
 
 /// Clients connect this far apart, which spares the relay's backlog and spreads their timing as a crowd's is.
 const ARRIVAL_GAP: Duration = Duration::from_millis(4);
@@ -29,7 +32,7 @@ pub struct Load {
     /// How long to measure, once all have connected
     #[arg(long, value_name = "S", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=3600))]
     seconds: u32,
-    /// How many of the clients decode and verify everything; the rest copy their inputs. In voxel all do
+    /// How many of the clients decode and verify everything; the rest copy their inputs. In voxel and bomber all do
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
     verify: u32,
     #[command(flatten)]
@@ -91,8 +94,8 @@ impl GameCommand for Load {
 
 impl Load {
     async fn play<G: Scripted>(&self) -> anyhow::Result<Vec<Outcome>> {
-        // A page that roams reports where it went, which it cannot copy from another.
-        let verify = if roams::<G>() { self.clients } else { self.verify };
+        // A page that roams reports where it went, and one that takes turns answers a position: neither can copy.
+        let verify = if roams::<G>() || takes_turns::<G>() { self.clients } else { self.verify };
         let crowd = Arc::new(Crowd::<G>::new(socket_address(&self.url)?, self.clients, verify));
         let (phase, phases) = watch::channel(Phase::Joining);
         // Each player holds a sender until it is in play or has failed, so the channel closes when all have.

@@ -1,4 +1,4 @@
-//! One scripted player on a real socket. It acts when a batch comes, so it needs no timer.
+//! One scripted player on a real socket. It acts when a batch comes, so in real time it needs no timer.
 
 use anyhow::{Context, anyhow, bail};
 use futures::{SinkExt, StreamExt};
@@ -16,13 +16,15 @@ use tokio_tungstenite::{
 };
 use warpback_core::{
     Controls, Player, Scripted,
-    driver::{Client, Request, Skimmer, Up, encode},
+    driver::{Client, Request, Skimmer, Up, encode, takes_turns},
 };
 
 /// A relay that says nothing for this long has dropped the client.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How often a player presses "again", in case their go is over.
 const AGAIN_MS: f64 = 2000.0;
+/// A room of turns is quiet while a player thinks, so the player needs frames of its own.
+const THINKING_FRAME: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
@@ -129,13 +131,26 @@ impl<G: Scripted> LoadPlayer<G> {
                 self.outcome.span.iter_mut().for_each(|span| span.up_bytes += message.len());
                 socket.send(Message::binary(message)).await?;
             }
-            let heard = timeout(PATIENCE, socket.next()).await.context("the relay went silent")?;
+            let now = || started.elapsed().as_secs_f64() * 1000.0;
+            let heard = match timeout(
+                if takes_turns::<G>() { THINKING_FRAME } else { PATIENCE },
+                socket.next(),
+            )
+            .await
+            {
+                Ok(heard) => heard,
+                Err(_) if takes_turns::<G>() && !self.client.is_cut_off(now()) => {
+                    outgoing = self.act(now());
+                    continue;
+                }
+                Err(_) => bail!("the relay went silent"),
+            };
             let bytes = match heard.ok_or(anyhow!("the socket closed"))?? {
                 Message::Binary(bytes) => bytes,
                 Message::Close(frame) => bail!("{}", frame.map_or("closed".into(), |frame| frame.reason)),
                 _ => continue,
             };
-            let now = started.elapsed().as_secs_f64() * 1000.0;
+            let now = now();
             outgoing = self.answer(&bytes, now);
 
             let Some(tick) = self.skimmer.tick() else { continue };
@@ -152,15 +167,22 @@ impl<G: Scripted> LoadPlayer<G> {
 
     fn answer(&mut self, bytes: &[u8], now: f64) -> Vec<Vec<u8>> {
         let report = self.skimmer.answer(bytes, *self.crowd.input(self.number), now);
-        let presses_again = now >= self.again_at;
-        if presses_again {
-            self.again_at = now + AGAIN_MS;
-        }
         if !self.outcome.verifies {
-            let again = G::again().filter(|_| presses_again).map(|again| encode(&Up::<G>::Command(again)));
+            let again =
+                G::again().filter(|_| self.presses_again(now)).map(|again| encode(&Up::<G>::Command(again)));
             return report.into_iter().chain(again).collect();
         }
         self.client.receive(bytes, now);
+        self.act(now)
+    }
+
+    fn presses_again(&mut self, now: f64) -> bool {
+        let is_due = now >= self.again_at;
+        self.again_at = if is_due { now + AGAIN_MS } else { self.again_at };
+        is_due
+    }
+
+    fn act(&mut self, now: f64) -> Vec<Vec<u8>> {
         self.script.seat = self.client.seat().unwrap_or(self.script.seat);
         self.client.frame(now, &mut |game, tick| {
             self.script.tick = tick;
@@ -168,7 +190,7 @@ impl<G: Scripted> LoadPlayer<G> {
             *self.crowd.input(self.number) = input;
             input
         });
-        if presses_again {
+        if self.presses_again(now) {
             self.client.again();
         }
         self.client.take_notices();

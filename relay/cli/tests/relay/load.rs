@@ -15,21 +15,21 @@ pub fn metric(relay: &Relay, name: &str) -> f64 {
 fn load_plays_every_game_and_the_metrics_count_it() {
     let data = tempfile::tempdir().unwrap();
     let mut relay = Relay::start_with(&["--data", data.path().to_str().unwrap()]);
-    for (game, rooms) in [("sumo", 3.0), ("snake", 1.0), ("race", 3.0), ("voxel", 1.0)] {
+    for (game, rooms) in [("sumo", 3.0), ("snake", 1.0), ("race", 3.0), ("bomber", 10.0), ("voxel", 1.0)] {
         let url = format!("http://{}/", relay.address);
         let report = json_of(&["load", &url, game, "--clients", "20", "--seconds", "2", "--verify", "5"]);
         let counts =
             ["connected", "dropped", "verifying", "desyncs"].map(|key| report[key].as_u64().unwrap());
-        // A ghost's page cannot walk without the land, so in voxel every client decodes.
-        assert_eq!(counts, [20, 0, if game == "voxel" { 20 } else { 5 }, 0], "{report}");
+        // Nobody can walk without the land, or answer a position that they have not seen.
+        assert_eq!(counts, [20, 0, if ["voxel", "bomber"].contains(&game) { 20 } else { 5 }, 0], "{report}");
         for key in ["tick_hz", "down_bytes_per_client_s", "up_bytes_per_client_s"] {
             assert!(report[key].as_f64().unwrap() > 0.0, "{report}");
         }
 
         let of_game = |name: &str| metric(&relay, &format!("{name}{{game=\"{game}\"}}"));
         assert_eq!((of_game("rooms"), of_game("desyncs_total")), (rooms, 0.0));
-        for name in ["tick_hz", "ticks_total", "tick_seconds_sum", "sent_bytes_total", "received_bytes_total"]
-        {
+        assert_eq!(of_game("tick_hz") > 0.0, game != "bomber", "turns have no rate");
+        for name in ["ticks_total", "tick_seconds_sum", "sent_bytes_total", "received_bytes_total"] {
             assert!(of_game(name) > 0.0, "{name}");
         }
         assert!(of_game("warps_total") >= 0.0);

@@ -44,7 +44,7 @@ impl Dash<'_> {
         self.speed(car, dial);
         self.standing(
             entry,
-            Vec2::new(size.x / 2.0 + 14.0, if size.x < 760.0 && size.y > 450.0 { 156.0 } else { 34.0 }),
+            Vec2::new(size.x / 2.0 + 14.0, if size.x < 760.0 && size.y >= 450.0 { 156.0 } else { 34.0 }),
         );
         self.notices(car);
     }
@@ -120,7 +120,7 @@ impl Dash<'_> {
         let at = Vec2::new(
             pen.size().x / 2.0,
             (pen.size().y * 0.3)
-                .max(if pen.size().x < 760.0 { 230.0 } else { 100.0 })
+                .max(if pen.size().x < 1000.0 { 230.0 } else { 100.0 })
                 .min(pen.size().y * 0.55),
         );
         let say =
@@ -155,11 +155,16 @@ impl Dash<'_> {
     fn results(&self) {
         let (race, lang, pen) = (self.scene.game(), self.scene.lang(), self.pen);
         let (size, seats) = (pen.size(), || (0..race.entries.len() as u16).map(Seat));
-        let top = if size.x < 900.0 && size.y > 600.0 { 200.0 } else { 20.0 };
+        // Clear of the tools and the scoreboard.
+        let top = match size {
+            Vec2 { x: 900.0.., .. } | Vec2 { y: ..450.0, .. } => 20.0,
+            Vec2 { x: ..640.0, .. } => 134.0,
+            _ => 200.0,
+        };
         let rows =
             (((size.y - top - 250.0) / RESULT_ROW) as u32).clamp(3, 10).min(race.cars().count() as u32);
         let own = race.position(self.watched).unwrap_or(1);
-        let (left, width) = (size.x / 2.0 - 160.0, 320.0);
+        let (left, width) = (size.x / 2.0 - if size.y < 450.0 { 110.0 } else { 160.0 }, 320.0);
         pen.rect(
             Vec2::new(left, top),
             Vec2::new(width, RESULT_ROW * (rows as f32 + 1.4)),
@@ -178,7 +183,7 @@ impl Dash<'_> {
             let [time, best] =
                 [entry.time, entry.best_lap].map(|ticks| ticks.map_or("–".into(), words::time));
             let colour = if Some(seat) == self.scene.seat() { Colour::GOLD } else { Colour::PAPER };
-            write(row, [&place.to_string(), &self.scene.label(seat, 13), &time, &best], 14.0, colour);
+            write(row, [&place.to_string(), &self.scene.label(seat, 16), &time, &best], 13.0, colour);
         }
     }
 }

@@ -31,22 +31,26 @@ float luck(vec2 at) {
   return fract(part.x * part.y * (part.x + part.y));
 }
 
+float under(float value, float edge, float soft) {
+  return 1.0 - smoothstep(edge - soft, edge + soft, value);
+}
+
 void main() {
   vec4 field = texture(fields, vec3(place.xz / eye.w, 0.0));
   float off = field.r * 16.0 - 8.0, across = field.a * 16.0 - 8.0, far = distance(place, eye.xyz);
-  float soft = fwidth(off) + 0.01, near = smoothstep(70.0, 8.0, far);
+  float soft = fwidth(off) + 0.01, near = under(far, 39.0, 31.0);
   float stripe = clamp((field.g - 0.5) / (fwidth(field.g) + 0.01) + 0.5, 0.0, 1.0);
   float grain = (luck(place.xz * 5.0) - 0.5) * near;
-  float mown = mix(0.5, step(0.5, fract((place.x + place.z) / 18.0)), smoothstep(260.0, 60.0, far));
+  float mown = mix(0.5, step(0.5, fract((place.x + place.z) / 18.0)), under(far, 160.0, 100.0));
 
   vec3 paint = mix(vec3(0.36, 0.62, 0.30), vec3(0.44, 0.69, 0.32), mown) * (1.0 + 0.1 * grain + 0.07 * near * luck(place.xz * 0.9));
   float kerb = smoothstep(0.45, 0.55, field.b);
-  paint = mix(paint, vec3(0.88, 0.74, 0.52) * (1.0 + 0.12 * grain), smoothstep(soft, -soft, off - 0.5 - 3.2 * field.b));
-  vec3 road = vec3(0.29, 0.27, 0.38) * (1.0 + 0.11 * grain - 0.12 * smoothstep(3.5, 1.0, abs(across)));
-  float edge = smoothstep(soft, -soft, abs(off + 0.55) - 0.13) * (1.0 - kerb);
-  float dash = smoothstep(0.14 + fwidth(across), 0.14 - fwidth(across), abs(across)) * stripe * step(off, -2.0) * step(fwidth(across), 1.5);
-  paint = mix(paint, mix(road, vec3(1.0, 0.96, 0.88), max(edge, 0.7 * dash)), smoothstep(soft, -soft, off));
-  paint = mix(paint, mix(vec3(1.0, 0.33, 0.28), vec3(1.0, 0.96, 0.88), stripe), kerb * smoothstep(soft, -soft, abs(off + 0.3) - 0.65));
+  paint = mix(paint, vec3(0.88, 0.74, 0.52) * (1.0 + 0.12 * grain), under(off, 0.5 + 3.2 * field.b, soft));
+  vec3 road = vec3(0.34, 0.32, 0.43) * (1.0 + 0.11 * grain - 0.12 * under(abs(across), 2.2, 1.2));
+  float edge = under(abs(off + 0.55), 0.13, soft) * (1.0 - kerb);
+  float dash = under(abs(across), 0.14, fwidth(across) + 0.01) * stripe * step(off, -2.0) * step(fwidth(across), 1.5);
+  paint = mix(paint, mix(road, vec3(1.0, 0.96, 0.88), max(edge, 0.7 * dash)), under(off, 0.0, soft));
+  paint = mix(paint, mix(vec3(1.0, 0.33, 0.28), vec3(1.0, 0.96, 0.88), stripe), kerb * under(abs(off + 0.3), 0.65, soft));
   colour = vec4(hazed(paint, place - eye.xyz), 1.0);
 }";
 

@@ -126,7 +126,7 @@ impl View for RaceView {
         }
     }
 
-    fn listen(&mut self, scene: &Scene<Race>, sound: &Sound) {
+    fn animate(&mut self, scene: &Scene<Race>, sound: &Sound) {
         let race = scene.game();
         if let Some((car, course)) = self.watched.and_then(|(seat, _)| race.car(seat)).zip(race.course()) {
             self.noise.play(sound, race, (car, car.is_off_road(course)), self.has_gas, scene.seconds());

@@ -86,7 +86,7 @@ impl Traces {
         for (&(from, to, is_on_grass), age) in self.marks.iter().zip((0..self.marks.len()).rev()) {
             let side = (to - from).normalize_or_zero().perp() * 0.17;
             let colour = if is_on_grass { Colour::hex(0x5a4426) } else { Colour::INK };
-            let fade = 0.45 * (4.0 - 4.0 * age as f32 / MAX_MARKS as f32).min(1.0);
+            let fade = 0.7 * (4.0 - 4.0 * age as f32 / MAX_MARKS as f32).min(1.0);
             face(
                 quads,
                 [from + side, to + side, to - side, from - side].map(|at| raised(at, 0.03)),

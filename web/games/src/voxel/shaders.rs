@@ -23,7 +23,7 @@ void main() {
   texel = vec3(skin.xy / 16.0, skin.z);
   float far = distance(position, eye.xyz), open = tint.a / 255.0;
   light = open * (vec3(0.74, 0.72, 0.86) + vec3(0.46, 0.34, 0.10) * skin.w / 254.0) + vec3(0.05, 0.05, 0.09);
-  float flame = 0.5 * smoothstep(13.0, 0.0, far) * smoothstep(0.6, 0.1, open);
+  float flame = 0.5 * (1.0 - smoothstep(0.0, 13.0, far)) * (1.0 - smoothstep(0.1, 0.6, open));
   for (int i = 0; i < 6; i++) {
     float near = max(0.0, 1.0 - distance(position, lamps[i].xyz) / 9.0);
     flame += lamps[i].w * near * near * (1.5 - open);

@@ -67,6 +67,16 @@ fn places(size: IVec2) -> impl Iterator<Item = IVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
 }
 
+impl Grid<f32> {
+    /// Between the four cells round a point, with 0 outside the grid.
+    pub fn blend(&self, point: Vec2) -> f32 {
+        let (corner, weight) = (point.floor().as_ivec2(), point - point.floor());
+        let value = |x, y| self.get(corner + IVec2::new(x, y)).unwrap_or(0.0);
+        let row = |y| value(0, y) * (1.0 - weight.x) + value(1, y) * weight.x;
+        row(0) * (1.0 - weight.y) + row(1) * weight.y
+    }
+}
+
 impl Grid {
     /// False outside it.
     pub fn is_road(&self, at: IVec2) -> bool {

@@ -67,7 +67,7 @@ pub fn stations(mut points: Vec<Vec2>, is_reversed: bool, width: impl Fn(Vec2) -
     let cost = |middle: usize| -> f32 {
         let stretch =
             (0..=2 * START_STRETCH).map(|step| &all[(middle + count + step - START_STRETCH) % count]);
-        stretch.map(|station| station.bend.abs() + 0.3 / station.width).sum()
+        stretch.map(|station| station.bend.abs() + 0.01 * (station.width / 16.0 - 1.0).abs()).sum()
     };
     let costs = (0..count).map(|middle| (cost(middle), middle));
     points.rotate_left(costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, middle)| middle));

@@ -1,0 +1,197 @@
+//! Bomber: a bomb duel by turns. The detailed rules are our own.
+
+mod board;
+mod cells;
+mod script;
+mod search;
+#[cfg(test)]
+mod tests;
+pub mod tuning;
+
+pub use board::{Board, Bomb, Chain, Click, Fate, Fighter, Objection};
+pub use cells::{Cell, Cells, WAYS};
+pub use search::Strength;
+
+use search::Search;
+use serde::{Deserialize, Serialize};
+use warpback_core::{Dice, Game, Seat, Seats, Setup, Standing, Thought, Tick, TurnTaking, Turns};
+
+/// The state of a room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bomber {
+    /// The present game, or the last, or the one that awaits an opponent.
+    pub board: Board,
+    /// By seat.
+    pub sides: [Side; 2],
+    /// Counts boards, so that a view can tell one from the next.
+    pub round: u16,
+    dice: Dice,
+}
+
+/// One of the two seats.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    /// Who plays it.
+    pub who: Who,
+    /// Against the present opponent.
+    pub wins: u16,
+    /// A person who has asked for a rematch.
+    pub is_eager: bool,
+}
+
+/// Who plays a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each is what it is called")]
+pub enum Who {
+    Nobody,
+    Person,
+    Bot(Strength),
+}
+
+/// What a player can ask for between games.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Wish {
+    /// Another game, once both want it. The other side then moves first.
+    Rematch,
+    /// A bot in the other seat, until a person takes it.
+    Bot(Strength),
+}
+
+/// What the view shows and sounds.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the fields are named for what they hold")]
+pub enum Event {
+    /// A turn, from the position before it. The mover's own is predicted.
+    Played { round: u16, before: Box<Board>, click: Click },
+    /// The player's click did nothing.
+    Refused(Objection),
+}
+
+impl Game for Bomber {
+    const NAME: &'static str = "bomber";
+    const SEATS: Seats = Seats::fixed(2);
+
+    type Input = Click;
+    type Command = Wish;
+    type Event = Event;
+    type Replication = Turns;
+
+    /// With nobody seated, two bots play for whoever watches.
+    fn new(setup: &Setup) -> Self {
+        let mut dice = setup.dice();
+        let sides = [Side { who: Who::Bot(Strength::Fair), wins: 0, is_eager: false }; 2];
+        Self { board: Board::new(&mut dice, false), sides, round: 0, dice }
+    }
+
+    fn step(&mut self, tick: &mut Tick<Self>) {
+        let Some(click) = tick.played() else { return };
+        if self.board.is_over() {
+            return self.begin();
+        }
+        let (before, round) = (Box::new(self.board), self.round);
+        let cell =
+            if let Click::Step(cell) | Click::Bomb(cell) = click { cell.place() } else { Default::default() };
+        let id = u32::from(round) << 24 ^ u32::from(before.turn) << 12 ^ (cell.y << 5 | cell.x << 1) as u32;
+        tick.effect(id | u32::from(matches!(click, Click::Bomb(_))), Event::Played { round, before, click });
+        self.board.play(click);
+        self.count_win();
+    }
+
+    fn standing(&self, seat: Seat) -> Option<Standing> {
+        let (side, fighter) = (self.sides.get(seat.index())?, self.board.fighters.get(seat.index())?);
+        (side.who != Who::Nobody)
+            .then(|| Standing::new(side.wins.into(), fighter.fire.into()).finished(self.board.is_over()))
+    }
+
+    fn join(&mut self, seat: Seat) {
+        for (side, index) in self.sides.iter_mut().zip(0..) {
+            let is_person = index == seat.0 || side.who == Who::Person;
+            *side = Side { who: if is_person { Who::Person } else { Who::Nobody }, wins: 0, is_eager: false };
+        }
+        self.begin();
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        if let Some(fighter) = self.mover().and(self.board.fighters.get_mut(seat.index())) {
+            fighter.fate = Some(Fate::Forfeited);
+            self.count_win();
+        }
+        self.sides.get_mut(seat.index()).into_iter().for_each(|side| side.who = Who::Nobody);
+        if self.sides.iter().any(|side| side.who == Who::Person && side.is_eager) {
+            self.begin();
+        }
+    }
+
+    fn command(&mut self, seat: Seat, wish: &Wish) {
+        let is_between_games = self.mover().is_none();
+        let Ok([own, other]) = self.sides.get_disjoint_mut([seat.index(), seat.index() ^ 1]) else { return };
+        match *wish {
+            Wish::Rematch if self.board.is_over() => own.is_eager = true,
+            Wish::Bot(strength) if is_between_games && other.who != Who::Person => {
+                if other.who != Who::Bot(strength) {
+                    (own.wins, other.wins) = (0, 0);
+                }
+                (other.who, own.is_eager) = (Who::Bot(strength), true);
+            }
+            _ => return,
+        }
+        if self.sides.iter().all(|side| side.who != Who::Person || side.is_eager) {
+            self.begin();
+        }
+    }
+
+    fn again() -> Option<Wish> {
+        Some(Wish::Rematch)
+    }
+}
+
+impl TurnTaking for Bomber {
+    /// When two bots have finished, a last "move" deals the next board.
+    fn mover(&self) -> Option<Seat> {
+        let is_show = self.sides.iter().all(|side| matches!(side.who, Who::Bot(_)));
+        (is_show || !self.is_waiting() && !self.board.is_over()).then_some(Seat(self.board.mover() as u16))
+    }
+
+    fn refusal(&self, seat: Seat, click: Click) -> Option<Event> {
+        let objection = if self.mover() == Some(seat) {
+            self.board.objection(click)
+        } else {
+            Some(Objection::NotYourTurn)
+        };
+        objection.filter(|_| self.mover() != Some(seat) || !self.board.is_over()).map(Event::Refused)
+    }
+
+    fn default_move(&self) -> Click {
+        if self.board.is_over() { Click::Step(Cell::default()) } else { search::safest_step(&self.board) }
+    }
+
+    fn think(&self) -> Thought<Click> {
+        let Some(Who::Bot(strength)) =
+            Some(self.sides[self.board.mover()].who).filter(|_| !self.board.is_over())
+        else {
+            return Box::new(|| None);
+        };
+        let mut dice = Dice::new(u64::from(self.dice.clone().below(u32::MAX)) + u64::from(self.board.turn));
+        let mut search = Search::new(self.board, strength, &mut dice);
+        Box::new(move || search.slice())
+    }
+}
+
+impl Bomber {
+    /// Whether a seat is empty, with no result to look at.
+    pub fn is_waiting(&self) -> bool {
+        !self.board.is_over() && self.sides.iter().any(|side| side.who == Who::Nobody)
+    }
+
+    fn begin(&mut self) {
+        self.round = self.round.wrapping_add(1);
+        self.board = Board::new(&mut self.dice, self.round % 2 == 1);
+        self.sides.iter_mut().for_each(|side| side.is_eager = false);
+    }
+
+    fn count_win(&mut self) {
+        if let Some(side) = self.board.winner().map(|winner| &mut self.sides[winner]) {
+            side.wins = side.wins.saturating_add(1);
+        }
+    }
+}

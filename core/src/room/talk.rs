@@ -1,0 +1,155 @@
+//! Chat, and the order that a private room's maker keeps.
+
+use super::{
+    MemberId, Room,
+    allowance::{Allowance, Rate},
+    member::{Flow, Member},
+};
+use crate::{
+    Game, Seat,
+    text::CHAT_LENGTH,
+    wire::{Down, Fault, Line, Refusal, Request, Rule, encode},
+};
+use std::collections::VecDeque;
+
+const CHAT: Rate = Rate { burst: 5, interval_ms: 2000.0 };
+/// Spectators share this as well, or a crowd would bury the players.
+const CROWD: Rate = Rate { burst: 20, interval_ms: 250.0 };
+const MAX_REMEMBERED_TALKERS: usize = 256;
+/// A joiner gets the last lines, within both of these.
+const HISTORY_LINES: usize = 20;
+const HISTORY_BYTES: usize = 4096;
+const MAX_BANS: usize = 64;
+
+/// Closes those that [`Room::take_kicked`] gives.
+pub const KICKED: Fault = Fault(Refusal::Kicked, "the room's maker has sent you out");
+
+#[derive(Default)]
+pub struct Talk {
+    history: VecDeque<Line>,
+    /// The allowances of those who left with some of it spent, by source.
+    talkers: VecDeque<(u64, Allowance)>,
+    crowd: Allowance,
+    is_private: bool,
+    maker: Option<Seat>,
+    are_spectators_quiet: bool,
+    /// A name, and its source unless the maker shares that.
+    bans: VecDeque<(String, Option<u64>)>,
+    kicked: Vec<MemberId>,
+}
+
+impl<G: Game> Room<G> {
+    /// Gives the room a maker, who is the first to sit down.
+    pub fn make_private(&mut self) {
+        self.talk.is_private = true;
+    }
+
+    /// Those whom the maker has sent out since the last call.
+    pub fn take_kicked(&mut self) -> Vec<MemberId> {
+        std::mem::take(&mut self.talk.kicked)
+    }
+
+    pub(super) fn is_banned(&self, request: &Request, source: u64) -> bool {
+        let name = || self.cleaner.clean(&request.name, crate::text::NAME_LENGTH);
+        self.talk.bans.iter().any(|(banned, from)| *from == Some(source) || *banned == name())
+    }
+
+    pub(super) fn greet(&mut self, member: &mut Member<G>) {
+        if let Some((_, spent)) = self.talk.talkers.iter().rfind(|(talker, _)| *talker == member.source) {
+            member.chat = *spent;
+        }
+        if !self.talk.history.is_empty() {
+            member.tell(&encode(&Down::History(self.talk.history.iter().cloned().collect())));
+        }
+        if self.talk.is_private {
+            self.talk.maker = self.talk.maker.or(member.seat);
+            member.tell(&self.order_for(member.seat));
+        }
+    }
+
+    pub(super) fn see_off(&mut self, member: &Member<G>, now: f64) {
+        let talkers = &mut self.talk.talkers;
+        talkers.retain(|(_, spent)| !spent.is_rested(now));
+        if !member.chat.is_rested(now) {
+            talkers.drain(..talkers.len().saturating_sub(MAX_REMEMBERED_TALKERS - 1));
+            talkers.push_back((member.source, member.chat));
+        }
+    }
+
+    /// When the maker's seat is freed, the lowest that is taken inherits the room.
+    pub(super) fn pass_on_from(&mut self, freed: Seat) {
+        if self.talk.maker == Some(freed) {
+            self.talk.maker = self.seating.sitters().next().map(|(seat, _)| seat);
+            self.tell_order();
+        }
+    }
+
+    pub(super) fn chat(&mut self, index: usize, text: &str, now: f64) {
+        let (sender, text) = (&mut self.members[index], self.cleaner.clean(text, CHAT_LENGTH));
+        if text.is_empty() || sender.seat.is_none() && self.talk.are_spectators_quiet {
+            return;
+        } else if !sender.chat.spend(CHAT, now) || sender.seat.is_none() && !self.talk.crowd.spend(CROWD, now)
+        {
+            return sender.tell(&encode(&Down::ChatLimited));
+        }
+        let line = Line { name: sender.name.clone(), seat: sender.seat, text };
+        let (notice, history) = (encode(&Down::Chat(line.clone())), &mut self.talk.history);
+        history.push_back(line);
+        let bytes = |history: &VecDeque<Line>| {
+            history.iter().map(|line| line.name.len() + line.text.len()).sum::<usize>()
+        };
+        while history.len() > HISTORY_LINES || bytes(history) > HISTORY_BYTES {
+            history.pop_front();
+        }
+        for member in self.members.iter_mut().filter(|member| !matches!(member.flow, Flow::Behind { .. })) {
+            member.tell(&notice);
+        }
+    }
+
+    /// Does as the maker says, and nothing for anyone else.
+    pub(super) fn obey(&mut self, index: usize, rule: Rule, now: f64) {
+        let maker = &self.members[index];
+        if maker.seat.is_none() || maker.seat != self.talk.maker {
+            return;
+        }
+        match rule {
+            Rule::QuietSpectators(are_quiet) => {
+                self.talk.are_spectators_quiet = are_quiet;
+                self.tell_order();
+            }
+            Rule::Kick(name) if name != maker.name => self.kick(name, maker.source, now),
+            Rule::Kick(_) => {}
+        }
+    }
+
+    fn kick(&mut self, name: String, makers_source: u64, now: f64) {
+        let named = self.members.iter().filter(|member| member.name == name);
+        let named: Vec<(MemberId, u64)> = named.map(|member| (member.id, member.source)).collect();
+        for (id, _) in &named {
+            self.remove(*id, now);
+            self.talk.kicked.push(*id);
+        }
+        for (_, sitter) in self.seating.sitters_mut().filter(|(_, sitter)| sitter.name == name) {
+            // Its grace has run out, and its token is no more.
+            (sitter.away_since, sitter.tokens) = (Some(f64::MIN), Vec::new());
+        }
+        let bans = &mut self.talk.bans;
+        bans.drain(..bans.len().saturating_sub(MAX_BANS - 1));
+        bans.push_back((
+            name,
+            named.first().map(|(_, source)| *source).filter(|source| *source != makers_source),
+        ));
+    }
+
+    fn order_for(&self, seat: Option<Seat>) -> Vec<u8> {
+        let is_maker = seat.is_some() && seat == self.talk.maker;
+        encode(&Down::Order { is_maker, are_spectators_quiet: self.talk.are_spectators_quiet })
+    }
+
+    fn tell_order(&mut self) {
+        for index in 0..self.members.len() {
+            let order = self.order_for(self.members[index].seat);
+            self.members[index].tell(&order);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! How long a bomber move takes to reach both players, with no audience and with 1,000 real sockets watching.
+
+#![allow(dead_code, unused_imports, reason = "the harness is the tests'")]
+
+#[path = "../tests/relay/duel.rs"]
+mod duel;
+#[path = "../tests/relay/harness.rs"]
+mod harness;
+
+use duel::{Duel, await_turn};
+use harness::*;
+
+const MOVES: usize = 50;
+/// As short as a move's animation.
+const PAUSE: Duration = Duration::from_millis(200);
+
+fn main() {
+    let medians = [0, 1000].map(|spectators| {
+        let relay = Relay::start();
+        let mut duel = Duel::start(&relay, spectators);
+        let mut times = [(); MOVES].map(|()| {
+            std::thread::sleep(PAUSE);
+            let sent = Instant::now();
+            let turn = duel.play().turn;
+            let taken = sent.elapsed().as_secs_f64() * 1000.0;
+            // The first never reads.
+            duel.audience.iter_mut().skip(1).for_each(|spectator| _ = await_turn(spectator, turn));
+            taken
+        });
+        times.sort_by(f64::total_cmp);
+        println!(
+            "{spectators} spectators: median {:.2} ms, worst {:.2} ms",
+            times[MOVES / 2],
+            times[MOVES - 1]
+        );
+        times[MOVES / 2]
+    });
+    println!("ratio of the medians: {:.2}", medians[1] / medians[0]);
+}

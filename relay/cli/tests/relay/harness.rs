@@ -1,0 +1,178 @@
+//! A relay process, and visitors on real sockets.
+
+pub use serde_json::Value;
+pub use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+pub use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+pub use warpback_core::{
+    Game,
+    driver::{Client, Notice, Request},
+};
+pub use warpback_games::sumo::Sumo;
+
+/// Only ends a test that would otherwise hang.
+pub const PATIENCE: Duration = Duration::from_secs(40);
+
+pub fn warpback(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warpback"));
+    command.args(arguments);
+    command
+}
+
+pub struct Relay {
+    pub process: Child,
+    pub address: String,
+    _folder: tempfile::TempDir,
+}
+
+impl Relay {
+    pub fn start() -> Self {
+        Self::start_with(&[])
+    }
+
+    pub fn start_with(arguments: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = warpback(&["--listen", "127.0.0.1:0"]);
+        command.args(arguments).current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut process = command.spawn().unwrap();
+        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let address = line.split('/').nth(2).unwrap().to_owned();
+        Self { process, address, _folder: folder }
+    }
+
+    pub fn tcp(&self) -> TcpStream {
+        let stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream
+    }
+
+    /// The head and the body.
+    pub fn get(&self, path: &str) -> (String, String) {
+        let (mut stream, mut response) = (self.tcp(), Vec::new());
+        write!(stream, "GET {path} HTTP/1.1\r\nhost: relay\r\nconnection: close\r\n\r\n").unwrap();
+        stream.read_to_end(&mut response).unwrap();
+        let response = String::from_utf8_lossy(&response);
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        (head.to_owned(), body.to_owned())
+    }
+
+    pub fn json(&self, path: &str) -> Value {
+        serde_json::from_str(&self.get(path).1).unwrap()
+    }
+
+    pub fn socket(&self) -> WebSocket<TcpStream> {
+        tungstenite::client(format!("ws://{}/ws", self.address), self.tcp()).unwrap().0
+    }
+
+    pub fn visit<G: Game>(&self, request: Request) -> Visitor<G> {
+        let mut visitor =
+            Visitor { socket: self.socket(), client: Client::new(request), started: Instant::now() };
+        visitor.client.connect(0.0);
+        visitor.flush();
+        visitor
+    }
+
+    pub fn join(&self, room: Option<&str>) -> Visitor<Sumo> {
+        self.visit(Request { room: room.map(Into::into), ..Request::default() })
+    }
+
+    /// Stops it as Ctrl-C does.
+    pub fn interrupt(&mut self) -> std::process::ExitStatus {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -INT {}", self.process.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+        self.process.wait().unwrap()
+    }
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
+
+pub struct Visitor<G: Game> {
+    pub socket: WebSocket<TcpStream>,
+    pub client: Client<G>,
+    started: Instant,
+}
+
+impl<G: Game> Visitor<G> {
+    pub fn flush(&mut self) {
+        for message in self.client.take_outgoing() {
+            self.socket.send(Message::binary(message)).unwrap();
+        }
+    }
+
+    /// Reads one message and plays one frame.
+    pub fn turn(&mut self, hands: &mut dyn FnMut(&G) -> G::Input) -> Vec<Notice<G>> {
+        assert!(self.started.elapsed() < 3 * PATIENCE, "what the test waits for never came");
+        let message = self.socket.read().unwrap();
+        assert!(!message.is_close(), "{message:?}");
+        if let Message::Binary(bytes) = message {
+            self.client.receive(&bytes, self.now());
+        }
+        self.frame(hands);
+        self.client.take_notices()
+    }
+
+    pub fn frame(&mut self, hands: &mut dyn FnMut(&G) -> G::Input) {
+        self.client.frame(self.now(), &mut |game, _| hands(game));
+        self.flush();
+    }
+
+    fn now(&self) -> f64 {
+        self.started.elapsed().as_secs_f64() * 1000.0
+    }
+
+    /// Plays with `input` held until `pick` finds its notice.
+    pub fn until<T>(&mut self, input: G::Input, mut pick: impl FnMut(Notice<G>) -> Option<T>) -> T {
+        loop {
+            if let Some(found) = self.turn(&mut |_| input).into_iter().find_map(&mut pick) {
+                return found;
+            }
+        }
+    }
+
+    /// The room's name and the token.
+    pub fn welcome(&mut self) -> (String, Option<String>) {
+        self.until(G::Input::default(), |notice| match notice {
+            Notice::Welcome { room, token, .. } => Some((room, token)),
+            _ => None,
+        })
+    }
+
+    pub fn assert_alive(&mut self) {
+        self.client.chat("still here");
+        self.until(G::Input::default(), |notice| matches!(notice, Notice::Chat(_)).then_some(()));
+        assert_eq!(self.client.tally().desyncs, 0);
+    }
+}
+
+/// Reads to the close, and returns its code and reason.
+pub fn closed(socket: &mut WebSocket<TcpStream>) -> (u16, String) {
+    loop {
+        if let Message::Close(frame) = socket.read().unwrap() {
+            let frame = frame.unwrap();
+            return (frame.code.into(), frame.reason.to_string());
+        }
+    }
+}
+
+/// Asks until the relay, which lists rooms a moment after they change, gives the answer.
+pub fn eventually<T: PartialEq + std::fmt::Debug>(wanted: T, ask: impl Fn() -> T) {
+    let asked = Instant::now();
+    while ask() != wanted && asked.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    assert_eq!(ask(), wanted);
+}

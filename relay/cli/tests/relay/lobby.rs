@@ -1,0 +1,94 @@
+//! Quick match, and private rooms.
+
+use super::*;
+use serde_json::json;
+use warpback_games::bomber::Bomber;
+
+const CODE: &str = "k3x-9bq";
+
+fn quick_match(relay: &Relay, token: Option<&str>) -> (Visitor<Bomber>, String) {
+    let mut visitor = relay.visit(Request { token: token.map(Into::into), ..Request::default() });
+    let (room, _) = visitor.welcome();
+    (visitor, room)
+}
+
+fn make_private(relay: &Relay) -> Visitor<Sumo> {
+    let request =
+        Request { room: Some(CODE.into()), opens_private: true, name: "Ann".into(), ..Request::default() };
+    let mut maker = relay.visit(request);
+    maker.welcome();
+    maker
+}
+
+#[test]
+fn quick_match_pairs_a_crowd_that_comes_at_once() {
+    let relay = Relay::start();
+    let mut crowd: Vec<_> = (0..40).map(|_| relay.visit::<Bomber>(Request::default())).collect();
+    let seats = crowd.iter_mut().map(|visitor| (visitor.welcome().0, visitor.client.seat().unwrap()));
+    let seats: std::collections::BTreeSet<_> = seats.collect();
+    assert_eq!((seats.len(), seats.iter().filter(|(_, seat)| seat.0 == 1).count()), (40, 20));
+}
+
+#[test]
+fn quick_match_does_not_seat_a_page_that_asks_twice_against_itself() {
+    let (relay, token) = (Relay::start(), "t".repeat(32));
+    let (mut first, room) = quick_match(&relay, Some(&token));
+    let (again, same_room) = quick_match(&relay, Some(&token));
+    assert_eq!((same_room, again.client.seat()), (room, first.client.seat()));
+    assert_eq!(closed(&mut first.socket).0, 4005);
+    assert_eq!(relay.json("/api/rooms")["rooms"][0]["players"], 1);
+}
+
+#[test]
+fn quick_match_seats_nobody_with_someone_who_has_left() {
+    let relay = Relay::start();
+    let (mut leaver, room) = quick_match(&relay, None);
+    leaver.socket.close(None).unwrap();
+    while leaver.socket.read().is_ok() {}
+    let [(_ann, anns), (_bob, bobs)] = [(); 2].map(|()| quick_match(&relay, None));
+    assert!(anns != room && anns == bobs, "{room}, {anns}, {bobs}");
+}
+
+#[test]
+fn a_private_room_is_found_by_its_code_however_typed_and_is_not_listed() {
+    let relay = Relay::start();
+    assert_eq!(closed(&mut relay.join(Some(CODE)).socket).0, 4013, "a code alone makes no room");
+    let _maker = make_private(&relay);
+    assert_eq!(relay.join(Some("Ｋ３Ｘ ９ＢＱ")).welcome().0, CODE);
+    assert_eq!(relay.json("/api/rooms/K3X9BQ"), json!({ "game": "sumo", "room": CODE }));
+    assert_eq!(relay.json("/api/rooms"), json!({ "rooms": [] }));
+    assert!(!relay.get("/metrics").1.contains(CODE));
+    assert_eq!(relay.join(None).welcome().0, "public-1");
+}
+
+#[test]
+fn guessing_codes_is_limited_over_sockets_and_http_together() {
+    let relay = Relay::start();
+    let mut maker = make_private(&relay);
+    let status = |code: &str| relay.get(&format!("/api/rooms/{code}")).0[9..12].to_owned();
+    for _ in 0..10 {
+        assert_eq!(
+            (status("b2b-2b2"), closed(&mut relay.join(Some("b2b-2b2")).socket).0),
+            ("404".into(), 4013)
+        );
+    }
+    assert!((0..100).any(|_| status("b2b-2b2") == "429"));
+    assert!((0..100).any(|_| closed(&mut relay.join(Some("b2b-2b2")).socket).0 == 4014));
+    maker.assert_alive();
+}
+
+#[test]
+fn someone_who_is_sent_out_is_told_so_and_others_on_the_makers_address_still_get_in() {
+    let relay = Relay::start();
+    let mut maker = make_private(&relay);
+    let visit = |name: &str| {
+        relay.visit::<Sumo>(Request { room: Some(CODE.into()), name: name.into(), ..Request::default() })
+    };
+    let mut pest = visit("Bo");
+    pest.welcome();
+    maker.client.rule(warpback_core::driver::Rule::Kick("Bo".into()));
+    maker.flush();
+    assert_eq!(closed(&mut pest.socket), (4012, "the room's maker has sent you out".into()));
+    assert_eq!(closed(&mut visit("Bo").socket).0, 4012);
+    assert_eq!(visit("Cy").welcome().0, CODE);
+}

@@ -1,0 +1,100 @@
+//! From a click, a tap, a key or a stick to a move or a wish.
+
+use super::layout::Layout;
+use warpback_core::{
+    Seat,
+    math::{IVec2, Vec2},
+};
+use warpback_games::bomber::{Bomber, Cell, Click, Strength, Who, Wish};
+use warpback_web::Controls;
+
+pub const BUTTONS: &[&[&str]] =
+    &[&["Space", "Pad0"], &["ShiftLeft", "ShiftRight", "Pad2", "Pad7"], &["KeyH", "Pad3"]];
+const TOGGLE: usize = 0;
+const HOLD: usize = 1;
+const HELP: usize = 2;
+
+pub const STRENGTHS: [Strength; 3] = [Strength::Easy, Strength::Fair, Strength::Hard];
+
+#[derive(Default)]
+pub struct Hands {
+    /// The next plain click or arrow sets a bomb.
+    is_armed: bool,
+    is_holding: bool,
+    pub shows_guide: bool,
+    pub hovered: Option<Cell>,
+    /// Which bot the keys have picked.
+    pub pick: usize,
+    pub wish: Option<Wish>,
+    down: [bool; BUTTONS.len()],
+    way: IVec2,
+}
+
+/// Whether a seat's person is offered a bot.
+pub fn is_offered_bot(game: &Bomber, seat: Seat) -> bool {
+    (game.is_waiting() || game.board.is_over())
+        && game.sides.get(seat.index() ^ 1).is_some_and(|other| other.who != Who::Person)
+}
+
+impl Hands {
+    pub fn sets_bombs(&self) -> bool {
+        self.is_armed || self.is_holding
+    }
+
+    pub fn input(
+        &mut self,
+        controls: &Controls,
+        game: &Bomber,
+        seat: Seat,
+        layout: &Layout,
+        screen: Vec2,
+    ) -> Click {
+        let [toggles, _, asks_help] = [TOGGLE, HOLD, HELP].map(|button| {
+            let was_down = std::mem::replace(&mut self.down[button], controls.button(button));
+            self.down[button] && !was_down
+        });
+        let (tap, way) = (controls.tap(), self.pressed_way(controls));
+        let is_tapped = |button: super::layout::Button| tap.is_some_and(|at| button.holds(at));
+        (self.is_holding, self.hovered) =
+            (self.down[HOLD], controls.pointer().and_then(|at| layout.cell_at(at + screen / 2.0)));
+
+        if is_offered_bot(game, seat) {
+            self.pick = self.pick.saturating_add_signed(way.map_or(0, |way| way.x as isize)).min(2);
+            let tapped = layout.bots(game.board.is_over()).into_iter().position(is_tapped);
+            self.pick = tapped.unwrap_or(self.pick);
+            self.wish = (tapped.is_some() || toggles).then_some(Wish::Bot(STRENGTHS[self.pick]));
+        }
+        if game.is_waiting() || game.board.is_over() {
+            (self.is_armed, self.shows_guide) = (false, false);
+            return Click::None;
+        } else if asks_help || is_tapped(layout.help) || self.shows_guide && (tap.is_some() || way.is_some())
+        {
+            self.shows_guide = !self.shows_guide;
+            return Click::None;
+        }
+        self.is_armed ^= toggles || is_tapped(layout.bomb);
+        let stepped = way.and_then(|way| game.board.fighters.get(seat.index())?.cell.plus(way));
+        let click = match (
+            controls.second_tap().and_then(|at| layout.cell_at(at)),
+            tap.and_then(|at| layout.cell_at(at)).or(stepped),
+        ) {
+            (Some(cell), _) => Click::Bomb(cell),
+            (_, Some(cell)) if self.sets_bombs() => Click::Bomb(cell),
+            (_, Some(cell)) => Click::Step(cell),
+            _ => return Click::None,
+        };
+        self.is_armed = false;
+        click
+    }
+
+    /// The way of an arrow or a stick that has just left its rest.
+    fn pressed_way(&mut self, controls: &Controls) -> Option<IVec2> {
+        let tilt = controls.stick().tilt();
+        let way = match tilt.abs() {
+            lean if lean.max_element() < 0.6 => IVec2::ZERO,
+            lean if lean.x > lean.y => IVec2::X * tilt.x.signum() as i32,
+            _ => IVec2::Y * tilt.y.signum() as i32,
+        };
+        (std::mem::replace(&mut self.way, way) == IVec2::ZERO && way != IVec2::ZERO).then_some(way)
+    }
+}

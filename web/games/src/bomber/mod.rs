@@ -1,0 +1,184 @@
+//! Bomber's view.
+
+mod field;
+mod guide;
+mod hands;
+mod layout;
+mod pieces;
+mod replay;
+mod signs;
+mod words;
+
+use layout::Layout;
+use replay::{Moment, Replay, middle};
+use std::collections::VecDeque;
+use warpback_core::{Seat, Standing, TurnTaking, math::Vec2};
+use warpback_games::bomber::{Bomber, Cells, Click, Event, Wish};
+use warpback_web::{
+    Colour, Controls, GameOver, Lang, Paint, Particles, Pen, Scene, Shake, Sound, Text, Tone, View,
+};
+
+/// A spectator is not waited for, so turns may pile up. Past this many the oldest go unseen.
+const MAX_REPLAYS: usize = 6;
+
+/// All that is for show alone.
+#[derive(Default)]
+pub struct BomberView {
+    hands: hands::Hands,
+    screen: Vec2,
+    /// The first is being shown.
+    replays: VecDeque<Replay>,
+    /// In cells.
+    particles: Particles,
+    shake: Shake,
+    /// The longest that a turn's timer has been.
+    full_time: f32,
+    was_own_turn: bool,
+}
+
+impl View for BomberView {
+    type Game = Bomber;
+
+    const BUTTONS: &'static [&'static [&'static str]] = hands::BUTTONS;
+    const POINTS: bool = true;
+
+    fn text(lang: Lang) -> Text {
+        words::text(lang)
+    }
+
+    fn bot_name(_: Seat, lang: Lang) -> String {
+        lang.pick("Bot", "ボット").into()
+    }
+
+    fn input(&mut self, controls: &Controls, game: &Bomber, seat: Seat) -> Click {
+        self.hands.input(controls, game, seat, &Layout::new(self.screen), self.screen)
+    }
+
+    fn command(&mut self) -> Option<Wish> {
+        self.hands.wish.take()
+    }
+
+    fn is_busy(&self) -> bool {
+        !self.replays.is_empty()
+    }
+
+    fn event(&mut self, event: Event, scene: &Scene<Bomber>, sound: &Sound) {
+        match event {
+            Event::Played { round, before, click } => {
+                self.replays.push_back(Replay::new(round, *before, click));
+                self.replays.drain(..self.replays.len().saturating_sub(MAX_REPLAYS));
+            }
+            Event::Refused(objection) => {
+                self.particles.word(
+                    Vec2::splat(4.5),
+                    words::objection(objection, scene.lang()),
+                    0.48,
+                    Colour::PAPER,
+                );
+                sound.play(Tone::triangle([180.0, 140.0], 0.14).volume(0.5));
+            }
+        }
+    }
+
+    /// Turns move on here and not in `draw`, so that a canvas with no size holds nobody up.
+    fn animate(&mut self, scene: &Scene<Bomber>, sound: &Sound) {
+        self.replays.retain(|replay| replay.round == scene.game().round);
+        self.full_time = self.full_time.max(scene.turn_seconds().unwrap_or(1.0));
+        let haste = self.replays.len() as f32;
+        if let Some(mut replay) = self.replays.pop_front() {
+            let from = replay.seconds;
+            replay.seconds += (scene.frame_seconds() * haste).max(1e-4);
+            self.feedback(&replay, from, sound);
+            if replay.seconds < replay.length() {
+                self.replays.push_front(replay);
+            }
+        }
+        let is_own_turn = !self.is_busy() && scene.seat().is_some() && scene.game().mover() == scene.seat();
+        if !std::mem::replace(&mut self.was_own_turn, is_own_turn) && is_own_turn {
+            sound.play(Tone::sine([660.0, 880.0], 0.1).volume(0.25));
+        }
+    }
+
+    fn game_over(&mut self, _: Standing, scene: &Scene<Bomber>) -> GameOver {
+        words::game_over(&scene.confirmed().board, scene.seat().map_or(0, Seat::index), scene.lang())
+    }
+
+    fn draw(&mut self, scene: &Scene<Bomber>, pen: &Pen) {
+        self.screen = pen.size();
+        let (game, lang, layout) = (scene.game(), scene.lang(), Layout::new(self.screen));
+        let night = [(0.0, Colour::hex(0x332c6b)), (1.0, Colour::INK)];
+        pen.rect(
+            Vec2::ZERO,
+            self.screen,
+            Paint::Radial(self.screen / 2.0, self.screen.length() / 2.0, &night),
+        );
+        let moment = self.replays.front().map_or(Moment::still(game.board), Replay::moment);
+        let choices = scene.seat().filter(|_| self.was_own_turn).map(|seat| field::Choices {
+            cells: game.board.reach(seat.index() & 1),
+            are_bombs: self.hands.sets_bombs(),
+            hovered: self.hands.hovered,
+        });
+        let is_offered_bot =
+            !self.is_busy() && scene.seat().is_some_and(|seat| hands::is_offered_bot(game, seat));
+        pen.moved(layout.corner + self.shake.offset(scene), 0.0, Vec2::splat(layout.cell), || {
+            match game.is_waiting() || self.hands.shows_guide {
+                true => guide::draw(pen, lang, scene.seconds()),
+                false => field::draw(pen, &moment, choices.unwrap_or_default(), scene.seconds()),
+            }
+            self.particles.draw(pen, scene.frame_seconds());
+        });
+
+        let signs = signs::Signs { scene, pen, layout, board: &moment.board };
+        signs.status(self.full_time);
+        signs.cards();
+        if is_offered_bot {
+            let buttons = layout.bots(game.board.is_over());
+            pen.text(
+                words::offer(lang),
+                buttons[1].centre - Vec2::Y * layout.cell,
+                0.42 * layout.cell,
+                Colour::TEAL,
+            );
+            for (index, (button, strength)) in buttons.into_iter().zip(hands::STRENGTHS).enumerate() {
+                signs.button(button, words::strength(strength, lang), index == self.hands.pick);
+            }
+        } else if scene.seat().is_some() && game.mover().is_some() {
+            signs.button(layout.bomb, words::bomb(lang), self.hands.sets_bombs());
+            signs.button(layout.help, "?", self.hands.shows_guide);
+        }
+    }
+}
+
+impl BomberView {
+    /// Sounds and sparks for whatever has happened in a turn since `from`.
+    fn feedback(&mut self, replay: &Replay, from: f32, sound: &Sound) {
+        let is_now = |at: f32| (from..replay.seconds).contains(&at);
+        match replay.click {
+            Click::Step(cell) if is_now(0.0) && replay.before.flames.with(replay.before.spares).has(cell) => {
+                self.particles.shock(middle(cell), 1.0, Colour::TEAL);
+                sound.cheer();
+            }
+            Click::Step(_) if is_now(0.0) => sound.play(Tone::sine([300.0, 420.0], 0.07).volume(0.35)),
+            Click::Bomb(_) if is_now(0.0) => sound.play(Tone::sine([200.0, 90.0], 0.16).volume(0.8)),
+            _ => {}
+        }
+        let mut dust = |cells: Cells, colour| {
+            cells.iter().for_each(|cell| self.particles.burst(middle(cell), 12, 1.1, 0.1, colour))
+        };
+        for (link, _) in replay.links().filter(|(_, at)| is_now(*at)) {
+            dust(link.within(replay.before.crates), pieces::WOOD);
+            dust(
+                link.within(replay.after.fighters.map(|fighter| fighter.cell).into_iter().collect()),
+                Colour::PAPER,
+            );
+            self.shake.add(7.0);
+            sound.play(Tone::noise([2200.0, 90.0], 0.6));
+            sound.play(Tone::sine([110.0, 35.0], 0.4));
+        }
+        if is_now(replay.length()) && !replay.fallen().is_empty() {
+            dust(replay.fallen(), pieces::STONE);
+            self.shake.add(4.0);
+            sound.play(Tone::noise([500.0, 60.0], 0.25).volume(0.8));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What stands round the board: whose turn it is, the timer, the two players' cards, and the buttons.
+
+use super::{
+    layout::{Button, Layout},
+    pieces, words,
+};
+use warpback_core::{Seat, math::Vec2};
+use warpback_games::bomber::{Board, Bomber, Who, tuning::CLOSING_TURN};
+use warpback_web::{Colour, Pen, Scene};
+
+const PANEL: Colour = Colour::hex(0x2b2757);
+
+pub struct Signs<'a> {
+    pub scene: &'a Scene<'a, Bomber>,
+    pub pen: &'a Pen,
+    pub layout: Layout,
+    /// As it is shown.
+    pub board: &'a Board,
+}
+
+impl Signs<'_> {
+    pub fn name(&self, seat: usize) -> String {
+        match self.scene.game().sides[seat].who {
+            Who::Nobody => "…".into(),
+            Who::Person => self.scene.label(Seat(seat as u16), 14),
+            Who::Bot(strength) => words::bot(strength, self.scene.lang()),
+        }
+    }
+
+    /// `full_time` is the longest that a turn's timer has been seen to be.
+    pub fn status(&self, full_time: f32) {
+        let (game, lang, board, layout) = (self.scene.game(), self.scene.lang(), self.board, self.layout);
+        let is_own = self.scene.seat() == Some(Seat(board.mover() as u16));
+        let is_eager =
+            self.scene.seat().and_then(|seat| game.sides.get(seat.index())).is_some_and(|side| side.is_eager);
+        let (line, colour) = match board.winner() {
+            _ if game.is_waiting() => (words::waiting(lang).into(), Colour::PAPER),
+            _ if is_eager => (words::awaiting_rematch(lang).into(), Colour::PAPER),
+            Some(winner) => (words::wins(&self.name(winner), lang), Colour::GOLD),
+            None if board.is_over() => (words::draw(lang).into(), Colour::GOLD),
+            None if is_own => (words::your_turn(lang).into(), Colour::GOLD),
+            None => (words::turn_of(&self.name(board.mover()), lang), Colour::PAPER),
+        };
+        self.pen.text(&line, layout.status, (layout.side() / 19.0).clamp(14.0, 22.0), colour);
+        if let Some(left) = self
+            .scene
+            .turn_seconds()
+            .filter(|_| game.sides[board.mover()].who == Who::Person && !board.is_over())
+        {
+            let (middle, half) = (
+                Vec2::new(layout.status.x, layout.corner.y - 0.1 * layout.cell),
+                Vec2::X * layout.side() / 2.0,
+            );
+            let colour = if left < 4.0 { Colour::VERMILION } else { Colour::TEAL };
+            self.pen.line(
+                &[middle - half * left / full_time, middle + half * left / full_time],
+                0.13 * layout.cell,
+                colour,
+            );
+            if left < 4.0 {
+                self.pen.text(&(left as u32 + 1).to_string(), layout.status + half * 0.92, 20.0, colour);
+            }
+        }
+        if let Some(turns @ 1..=10) = CLOSING_TURN.checked_sub(board.turn).filter(|_| !board.is_over()) {
+            self.pen.text(
+                &words::closing(turns, lang),
+                layout.point(Vec2::new(4.5, 9.1)),
+                13.0,
+                Colour::GOLD,
+            );
+        }
+    }
+
+    pub fn cards(&self) {
+        for (seat, (fighter, centre)) in self.board.fighters.iter().zip(self.layout.cards).enumerate() {
+            let (pen, colour) = (self.pen, Colour::of_seat(Seat(seat as u16)));
+            if self.board.mover() == seat && !self.board.is_over() && !self.scene.game().is_waiting() {
+                pieces::rounded(pen, centre, Vec2::new(152.0, 58.0), 14.0, colour);
+            }
+            pieces::rounded(pen, centre, Vec2::new(146.0, 52.0), 11.0, PANEL);
+            pen.text(&self.name(seat), centre - Vec2::Y * 13.0, 14.0, colour.mix(Colour::PAPER, 0.35));
+            pen.moved(centre + Vec2::Y * 10.0, 0.0, Vec2::splat(26.0), || {
+                pieces::fighter(pen, (Vec2::X * -2.1, 0.0), colour, Vec2::ZERO, fighter.fate);
+                pieces::flame(pen, Vec2::X * -0.7, 0.3);
+                pen.text(&fighter.fire.to_string(), Vec2::X * -0.1, 0.6, Colour::PAPER);
+                pen.disc(Vec2::X * 0.95, 0.4, Colour::PAPER.alpha(0.3));
+                pieces::bomb(pen, Vec2::X * 0.95, 0, 0.85, 0.0);
+                pen.text(
+                    &format!("{}/{}", self.board.bombs_left(seat), fighter.bombs),
+                    Vec2::X * 1.95,
+                    0.55,
+                    Colour::PAPER,
+                );
+            });
+        }
+    }
+
+    pub fn button(&self, Button { centre, size }: Button, label: &str, is_on: bool) {
+        let colour = if is_on { Colour::hex(0xd9861f) } else { Colour::hex(0x554e9c) };
+        pieces::rounded(self.pen, centre + Vec2::Y * 4.0, size, size.y * 0.25, colour.mix(Colour::INK, 0.45));
+        pieces::rounded(self.pen, centre, size, size.y * 0.25, colour);
+        self.pen.text(label, centre, size.y * 0.4, Colour::PAPER);
+    }
+}

@@ -1,0 +1,110 @@
+//! Bomber's words, in English and Japanese.
+
+use warpback_games::bomber::{Board, Fate, Objection, Strength};
+use warpback_web::{GameOver, Lang, Text};
+
+pub fn text(lang: Lang) -> Text {
+    lang.pick(
+        Text::new("Bomber", "Click or use the arrows to step. Right click, or Shift and an arrow, sets a bomb. H: how to play.")
+            .touch("Tap to step. Hold a cell to set a bomb.", &[])
+            .columns("Wins", "Fire"),
+        Text::new("ボンバー", "クリックか矢印キーで移動。右クリックか Shift＋矢印で爆弾。Hで遊び方。")
+            .touch("タップで移動、長押しで爆弾。", &[])
+            .columns("勝ち", "火力"),
+    )
+}
+
+pub fn guide(lang: Lang) -> [[&'static str; 3]; 3] {
+    lang.pick(
+        [
+            ["One action a turn", "Step, or set a bomb beside you.", "There is no passing."],
+            ["Fuses count turns", "Blasts chain, break crates", "and uncover power-ups."],
+            ["Burn them or box them in", "Whoever cannot act loses.", "Late on, the walls close in."],
+        ],
+        [
+            ["1ターンに1手", "1歩動くか、となりに爆弾を置く。", "パスはできません。"],
+            ["導火線はターンで減る", "爆風は連鎖し、木箱をこわして", "アイテムを出します。"],
+            ["焼くか、閉じこめるか", "動けなくなったら負け。", "終盤は壁がせまってきます。"],
+        ],
+    )
+}
+
+pub fn strength(strength: Strength, lang: Lang) -> &'static str {
+    lang.pick(["Easy", "Fair", "Hard"], ["よわい", "ふつう", "つよい"])[strength as usize]
+}
+
+pub fn bot(of: Strength, lang: Lang) -> String {
+    [strength(of, lang), lang.pick(" bot", "ボット")].concat()
+}
+
+pub fn offer(lang: Lang) -> &'static str {
+    lang.pick("Play a bot", "ボットと対戦")
+}
+
+pub fn bomb(lang: Lang) -> &'static str {
+    lang.pick("Bomb", "爆弾")
+}
+
+pub fn waiting(lang: Lang) -> &'static str {
+    lang.pick("Waiting for an opponent", "対戦相手を待っています")
+}
+
+pub fn awaiting_rematch(lang: Lang) -> &'static str {
+    lang.pick("You asked for a rematch", "再戦を申しこみました")
+}
+
+pub fn your_turn(lang: Lang) -> &'static str {
+    lang.pick("Your turn", "あなたの番")
+}
+
+pub fn turn_of(name: &str, lang: Lang) -> String {
+    [name, lang.pick("'s turn", "の番")].concat()
+}
+
+pub fn wins(name: &str, lang: Lang) -> String {
+    [name, lang.pick(" wins", "の勝ち")].concat()
+}
+
+pub fn draw(lang: Lang) -> &'static str {
+    lang.pick("A draw", "引き分け")
+}
+
+pub fn closing(turns: u16, lang: Lang) -> String {
+    lang.pick(format!("The walls close in: {turns}"), format!("壁がせまるまで あと{turns}"))
+}
+
+pub fn objection(objection: Objection, lang: Lang) -> &'static str {
+    match objection {
+        Objection::NotYourTurn => lang.pick("Not your turn", "あなたの番ではありません"),
+        Objection::NotNextToYou => lang.pick("Pick a cell next to you", "となりのマスを選んでください"),
+        Objection::NotFree => lang.pick("That cell is taken", "そのマスはふさがっています"),
+        Objection::NoBombsLeft => lang.pick("No bombs left", "爆弾が残っていません"),
+    }
+}
+
+pub fn game_over(board: &Board, seat: usize, lang: Lang) -> GameOver {
+    let Some(winner) = board.winner() else {
+        return GameOver::new(draw(lang), lang.pick("It got you both at once.", "相打ちです。"));
+    };
+    let [lost, won] = match board.fighters[1 - winner].fate {
+        Some(Fate::Suffocated) => lang.pick(
+            ["You had no move left.", "They had no move left."],
+            ["動けなくなりました。", "相手を閉じこめました。"],
+        ),
+        Some(Fate::Crushed) => lang.pick(
+            ["A wall fell on you.", "A wall fell on them."],
+            ["壁につぶされました。", "相手が壁につぶされました。"],
+        ),
+        Some(Fate::Forfeited) => {
+            [lang.pick("Your opponent left, and forfeits.", "相手が退出したため、不戦勝です。"); 2]
+        }
+        _ => lang.pick(
+            ["The blast caught you.", "The blast caught them."],
+            ["爆風に巻きこまれました。", "爆風が命中しました。"],
+        ),
+    };
+    match winner == seat {
+        true => GameOver::new(lang.pick("You win!", "勝利！"), won).won(true),
+        false => GameOver::new(lang.pick("You lose", "敗北"), lost),
+    }
+}

@@ -1,0 +1,29 @@
+/** @import { Context } from "./types.js" */
+
+/** A finger that rests this long makes the second kind of tap. */
+const LONG_PRESS_MS = 380;
+
+/** The controls of a game that is played by pointing: two kinds of click, or a tap and a long press. @param {Context} context */
+export function bindPoint({ canvas, session, signal }) {
+  let timer = 0;
+  const cancel = () => {
+    clearTimeout(timer);
+    timer = 0;
+  };
+  canvas.oncontextmenu = () => false;
+  canvas.addEventListener("pointerdown", ({ pointerType, button, ctrlKey, offsetX, offsetY }) => {
+    // On a Mac, Control and a click is the right button.
+    if (pointerType === "mouse") return session()?.tap(offsetX, offsetY, button === 2 || ctrlKey);
+    cancel();
+    timer = setTimeout(() => {
+      cancel();
+      session()?.tap(offsetX, offsetY, true);
+    }, LONG_PRESS_MS);
+  });
+  canvas.addEventListener("pointerup", ({ offsetX, offsetY }) => {
+    if (timer) session()?.tap(offsetX, offsetY, false);
+    cancel();
+  });
+  canvas.addEventListener("pointercancel", cancel);
+  signal.addEventListener("abort", cancel);
+}
