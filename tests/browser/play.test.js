@@ -217,7 +217,7 @@ test("the name from the prompt is carried to another room and another game", asy
   await page.keyboard.press("Enter");
   await page.locator(".badge", { hasText: "second" }).waitFor();
   await until(page, () => probe.me()?.name === "Ann");
-  await page.getByRole("button", { name: "snake" }).click();
+  await page.getByRole("button", { name: "Snake" }).click();
   await until(page, () => probe.heard("ready").at(-1).game === "snake" && probe.me()?.name === "Ann");
 });
 

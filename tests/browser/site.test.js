@@ -50,7 +50,7 @@ test("the exported site plays from a plain file server, under a prefix and a str
 test("HTML in place of the wasm is reported with its URL", async () => {
   const page = await arcade.page();
   await page.route("**/*.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<!doctype html>" }));
-  await arcade.open({}, { page });
+  await arcade.open({ game: "sumo" }, { page });
   assert.match((await heard(page, "error")).message, /^http:.+\.wasm: not a wasm file$/);
   await shown(page, "not a wasm file");
 });

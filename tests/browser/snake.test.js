@@ -103,7 +103,7 @@ test("each game's wasm is loaded only when it is chosen", async () => {
   page.on("request", (request) => request.url().endsWith(".wasm") && loaded.push(request.url().match(/snake|sumo/)[0]));
   await play({}, { page });
   assert.deepEqual(loaded, ["snake"]);
-  await page.getByRole("button", { name: "sumo" }).click();
+  await page.getByRole("button", { name: "Sumo" }).click();
   await until(page, () => probe.heard("ready").at(-1).game === "sumo");
   assert.deepEqual(loaded, ["snake", "sumo"]);
 });

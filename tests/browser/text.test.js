@@ -77,5 +77,5 @@ test("a chat burst passes, a flood does not, and a rejoin does not lift the limi
   assert.deepEqual(await flood("one"), [1, 2, 3, 4, 5].map((line) => `Ann one ${line}`));
   await page.reload();
   await inPlay(page);
-  assert.ok((await flood("two")).length < 5);
+  assert.ok((await flood("two")).filter((line) => line.includes("two")).length < 5);
 });

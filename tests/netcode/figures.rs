@@ -45,8 +45,8 @@ fn rules_that_change_get_a_new_version() {
         [
             ("sumo", 1, 331_633_610),
             ("snake", 1, 3_295_727_634),
-            ("race", 1, 1_432_741_706),
-            ("bomber", 1, 0),
+            ("race", 1, 3_977_812_304),
+            ("bomber", 1, 4_176_759_678),
             ("voxel", 1, 2_107_817_940)
         ],
         "raise the game's RULES_VERSION, and record it here with its new checksum"

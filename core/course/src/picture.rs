@@ -58,12 +58,13 @@ pub fn inks(picture: &RgbaImage) -> impl Iterator<Item = Grid> {
         )
 }
 
-/// For a photograph with a shadow, or a faint line beside black words. The paper is the lightest of each patch.
+/// For a photograph with a shadow, or a faint line beside black words. The paper is the lightest of each patch,
+/// and no shadow is black: or a filled shape would be read as its outline.
 fn against_paper(picture: &RgbaImage, lightness: fn([u8; 4]) -> u8) -> Grid {
     let size = IVec2::new(picture.width() as i32, picture.height() as i32);
     let value = |at: IVec2| f32::from(lightness(picture[(at.x as u32, at.y as u32)].0));
     let patch = (size.max_element() / 14).max(8);
-    let mut paper = Grid::filled((size - 1) / patch + 1, 0.0_f32);
+    let mut paper = Grid::filled((size - 1) / patch + 1, 55.0_f32);
     Grid::filled(size, ())
         .places()
         .for_each(|at| paper.set(at / patch, paper.get(at / patch).unwrap_or(0.0).max(value(at))));

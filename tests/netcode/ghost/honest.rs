@@ -90,15 +90,13 @@ fn a_ghost_that_is_stuck_close_by_ends_in_a_warp_too() {
     let pit = |game: &mut Voxel| game.fill(on_floor(1, -1) - IVec3::Y * 2, on_floor(1, 1), |_| Block::Air);
     let mut stepper = hall(100.0, [on_floor(0, 0), on_floor(30, 9)], pit);
     stall(&mut stepper, ANN, 4000.0);
-    for (input, ms) in [(Input { jump: true, ..eastwards() }, 500), (Input::default(), 5500)] {
+    for (input, ms) in [(Input { jump: true, ..eastwards() }, 500), (Input::default(), 4300)] {
         hold(&mut stepper, ANN, input);
         stepper.run(ms);
     }
-    assert!(
-        ghost(&stepper, ANN).y == FEET - 2.0 && stepper.peers[0].client.tally().drift > 2.0,
-        "{}",
-        ghost(&stepper, ANN)
-    );
+    let own = page(&stepper, ANN).own_body().unwrap().feet();
+    assert_eq!((ghost(&stepper, ANN).y, own.y, warps(&stepper, ANN)), (FEET - 2.0, FEET, 0));
+    assert!(own.distance(ghost(&stepper, ANN)) < 5.0);
     stepper.run(3000);
     assert_eq!(
         (warps(&stepper, ANN), page(&stepper, ANN).own_body().unwrap().feet()),

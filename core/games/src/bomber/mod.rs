@@ -14,7 +14,7 @@ pub use search::Strength;
 
 use search::Search;
 use serde::{Deserialize, Serialize};
-use warpback_core::{Dice, Game, Seat, Seats, Setup, Standing, Thought, Tick, TurnTaking, Turns};
+use warpback_core::{Dice, Game, Place, Seat, Seats, Setup, Standing, Thought, Tick, TurnTaking, Turns};
 
 /// The state of a room.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +95,12 @@ impl Game for Bomber {
         tick.effect(id | u32::from(matches!(click, Click::Bomb(_))), Event::Played { round, before, click });
         self.board.play(click);
         self.count_win();
+    }
+
+    /// A life is a turn, since nobody drifts between cells.
+    fn place(&self, seat: Seat) -> Option<Place> {
+        let fighter = self.board.fighters.get(seat.index()).filter(|_| self.mover().is_some())?;
+        Some(Place::flat(fighter.cell.place().as_vec2(), self.board.turn.into()))
     }
 
     fn standing(&self, seat: Seat) -> Option<Standing> {

@@ -130,7 +130,7 @@ impl<G: Game> Visitor<G> {
         self.flush();
     }
 
-    fn now(&self) -> f64 {
+    pub fn now(&self) -> f64 {
         self.started.elapsed().as_secs_f64() * 1000.0
     }
 

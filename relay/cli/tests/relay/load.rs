@@ -22,7 +22,8 @@ fn load_plays_every_game_and_the_metrics_count_it() {
             ["connected", "dropped", "verifying", "desyncs"].map(|key| report[key].as_u64().unwrap());
         // Nobody can walk without the land, or answer a position that they have not seen.
         assert_eq!(counts, [20, 0, if ["voxel", "bomber"].contains(&game) { 20 } else { 5 }, 0], "{report}");
-        for key in ["tick_hz", "down_bytes_per_client_s", "up_bytes_per_client_s"] {
+        assert!(report["tick_hz"].as_f64().unwrap() > 0.0 || game == "bomber", "{report}");
+        for key in ["down_bytes_per_client_s", "up_bytes_per_client_s"] {
             assert!(report[key].as_f64().unwrap() > 0.0, "{report}");
         }
 

@@ -36,15 +36,16 @@ fn snakes_wasm_has_vector_arithmetic() {
 #[test]
 fn a_bad_greeting_is_refused_with_a_reason() {
     let relay = Relay::start();
+    let with_request = |head: &[u8]| [head, &warpback_core::driver::encode(&Request::default())].concat();
     for (greeting, code, cause) in [
         (&b"hello"[..], 4000, "not a greeting"),
         (b"WARP\x01\x04sumo\x01", 4000, "decoded"),
         (b"WARP\x7f\x04sumo\x01", 4001, "protocols"),
-        (b"WARP\x01\x04sumo\x7f\0\0\0\0\0\0\0\0", 4001, "rules"),
-        (b"WARP\x01\x04judo\x01\0\0\0\0\0\0\0\0", 4002, "game"),
+        (&with_request(b"WARP\x01\x04sumo\x7f"), 4001, "rules"),
+        (&with_request(b"WARP\x01\x04judo\x01"), 4002, "game"),
     ] {
         let mut socket = relay.socket();
-        socket.send(Message::binary(greeting)).unwrap();
+        socket.send(Message::binary(greeting.to_vec())).unwrap();
         let found = closed(&mut socket);
         assert!(found.0 == code && found.1.contains(cause), "{found:?}");
     }
@@ -79,7 +80,7 @@ fn a_hidden_tab_is_kept_by_pings_alone() {
     visitor.client.set_hidden(true, 0.0);
     visitor.flush();
     while !visitor.socket.read().unwrap().is_ping() {}
-    visitor.client.set_hidden(false, visitor.started.elapsed().as_secs_f64() * 1000.0);
+    visitor.client.set_hidden(false, visitor.now());
     visitor.assert_alive();
 }
 

@@ -88,6 +88,12 @@ pub fn draw(pen: &Pen, moment: &Moment, choices: Choices, seconds: f32) {
     }
 }
 
+/// An arrow over the player's own fighter.
+pub fn point_at(pen: &Pen, at: Vec2, seconds: f32) {
+    let tip = at - Vec2::Y * (0.5 + 0.1 * sin(seconds * 6.0).abs());
+    pen.polygon(&[tip, tip - Vec2::new(0.17, 0.24), tip + Vec2::new(0.17, -0.24)], Colour::GOLD);
+}
+
 /// Coming fire is redder the sooner it comes, and a wall's shadow grows until it falls.
 fn warnings(pen: &Pen, board: &Board, seconds: f32) {
     let (soon, ever) = (board.threat(2), board.threat(FUSE));

@@ -34,7 +34,7 @@ impl Layout {
         let (top, side) = match is_wide {
             true if screen.y < 450.0 => (40.0, screen.y - 84.0),
             true => (62.0, (screen.y - 122.0).min(screen.x - 330.0)),
-            false => (134.0, (screen.x - 26.0).min(screen.y - 300.0)),
+            false => (152.0, (screen.x - 26.0).min(screen.y - 318.0)),
         };
         let side = side.max(120.0);
         let (corner, middle) = (Vec2::new((screen.x - side) / 2.0, top), screen.x / 2.0);
@@ -51,7 +51,7 @@ impl Layout {
         Self {
             corner,
             cell: side / f32::from(SIDE),
-            status: Vec2::new(middle, top - if screen.y < 450.0 { 25.0 } else { 36.0 }),
+            status: Vec2::new(middle, top - if is_wide && screen.y >= 450.0 { 36.0 } else { 25.0 }),
             cards,
             bomb: Button { centre: buttons - Vec2::X * 25.0, size: Vec2::new(98.0, 46.0) },
             help: Button { centre: buttons + Vec2::X * 53.0, size: Vec2::splat(46.0) },

@@ -13,13 +13,14 @@ use layout::Layout;
 use replay::{Moment, Replay, middle};
 use std::collections::VecDeque;
 use warpback_core::{Seat, Standing, TurnTaking, math::Vec2};
-use warpback_games::bomber::{Bomber, Cells, Click, Event, Wish};
+use warpback_games::bomber::{Bomber, Cells, Click, Event, Objection, Wish};
 use warpback_web::{
     Colour, Controls, GameOver, Lang, Paint, Particles, Pen, Scene, Shake, Sound, Text, Tone, View,
 };
 
 /// A spectator is not waited for, so turns may pile up. Past this many the oldest go unseen.
 const MAX_REPLAYS: usize = 6;
+const OBJECTION_SECONDS: f32 = 1.2;
 
 /// All that is for show alone.
 #[derive(Default)]
@@ -34,6 +35,8 @@ pub struct BomberView {
     /// The longest that a turn's timer has been.
     full_time: f32,
     was_own_turn: bool,
+    /// Why the last click did nothing, and when.
+    objection: Option<(Objection, f32)>,
 }
 
 impl View for BomberView {
@@ -65,16 +68,12 @@ impl View for BomberView {
     fn event(&mut self, event: Event, scene: &Scene<Bomber>, sound: &Sound) {
         match event {
             Event::Played { round, before, click } => {
+                self.objection = None;
                 self.replays.push_back(Replay::new(round, *before, click));
                 self.replays.drain(..self.replays.len().saturating_sub(MAX_REPLAYS));
             }
             Event::Refused(objection) => {
-                self.particles.word(
-                    Vec2::splat(4.5),
-                    words::objection(objection, scene.lang()),
-                    0.48,
-                    Colour::PAPER,
-                );
+                self.objection = Some((objection, scene.seconds()));
                 sound.play(Tone::triangle([180.0, 140.0], 0.14).volume(0.5));
             }
         }
@@ -125,12 +124,19 @@ impl View for BomberView {
                 true => guide::draw(pen, lang, scene.seconds()),
                 false => field::draw(pen, &moment, choices.unwrap_or_default(), scene.seconds()),
             }
+            if let Some(seat) = scene.seat().filter(|_| self.was_own_turn && !self.hands.shows_guide) {
+                field::point_at(pen, moment.fighters[seat.index() & 1].0, scene.seconds());
+            }
             self.particles.draw(pen, scene.frame_seconds());
         });
 
         let signs = signs::Signs { scene, pen, layout, board: &moment.board };
         signs.status(self.full_time);
         signs.cards();
+        if let Some((objection, since)) = self.objection {
+            let left = OBJECTION_SECONDS - (scene.seconds() - since);
+            signs.banner(words::objection(objection, lang), (4.0 * left).clamp(0.0, 1.0));
+        }
         if is_offered_bot {
             let buttons = layout.bots(game.board.is_over());
             pen.text(

@@ -122,5 +122,10 @@ pub fn fighter(pen: &Pen, (at, hop): (Vec2, f32), colour: Colour, gaze: Vec2, fa
 /// Fire from one cell's middle to another's, which may be the same. Draw each `layer` of a blast in turn, from 0 to 2.
 pub fn blast(pen: &Pen, ends: [Vec2; 2], age: f32, layer: usize) {
     let (width, colour) = [(0.92, Colour::VERMILION), (0.66, FLAME), (0.36, Colour::hex(0xfff0b0))][layer];
-    pen.line(&[ends[0], ends[1] + 0.001], width * (age * 7.0).min(1.0) * (3.0 - 3.0 * age).min(1.0), colour);
+    let width = width * (age * 7.0).min(1.0) * (3.0 - 3.0 * age).min(1.0);
+    pen.line(&[ends[0], ends[1] + 0.001], 0.75 * width, colour);
+    for at in [0.0, 0.33, 0.67].map(|share| ends[0].lerp(ends[1], share)) {
+        let phase = at.dot(Vec2::new(12.9, 7.3)) + age * 16.0;
+        pen.disc(at + Vec2::from_angle(phase * 1.7) * 0.07, width * (0.48 + 0.1 * sin(phase)), colour);
+    }
 }

@@ -95,6 +95,15 @@ impl Signs<'_> {
         }
     }
 
+    /// A line across the middle of the board.
+    pub fn banner(&self, line: &str, opacity: f32) {
+        let (middle, cell) = (self.layout.point(Vec2::splat(4.5)), self.layout.cell);
+        self.pen.faded(opacity, || {
+            pieces::rounded(self.pen, middle, Vec2::new(6.8, 0.9) * cell, 0.3 * cell, Colour::INK.alpha(0.8));
+            self.pen.text(line, middle, 0.42 * cell, Colour::PAPER);
+        });
+    }
+
     pub fn button(&self, Button { centre, size }: Button, label: &str, is_on: bool) {
         let colour = if is_on { Colour::hex(0xd9861f) } else { Colour::hex(0x554e9c) };
         pieces::rounded(self.pen, centre + Vec2::Y * 4.0, size, size.y * 0.25, colour.mix(Colour::INK, 0.45));

@@ -5,7 +5,7 @@ use warpback_web::{GameOver, Lang, Text};
 
 pub fn text(lang: Lang) -> Text {
     lang.pick(
-        Text::new("Bomber", "Click or use the arrows to step. Right click, or Shift and an arrow, sets a bomb. H: how to play.")
+        Text::new("Bomber", "Click or arrows: step. Right click or Shift + arrow: bomb. H: rules.")
             .touch("Tap to step. Hold a cell to set a bomb.", &[])
             .columns("Wins", "Fire"),
         Text::new("ボンバー", "クリックか矢印キーで移動。右クリックか Shift＋矢印で爆弾。Hで遊び方。")

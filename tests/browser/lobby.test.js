@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, heard, inPlay, say, shown, until, useArcade } from "./arcade.js";
+import { exportSite, serveFolder } from "./harness.js";
+
+const arcade = useArcade();
+const card = (page, game) => page.getByRole("article", { name: game });
+const chatLines = (page) => page.locator(".log p:not(.system)").allTextContents();
+
+async function enter(page, name) {
+  await page.getByRole("textbox", { name: "Your name" }).fill(name);
+  await page.getByRole("button", { name: "Play", exact: true }).click();
+  await until(page, (name) => probe.me()?.name === name && probe.stats().connection === "online", name);
+}
+
+test("the front page pictures each game, counts its players, and leads into their room", async () => {
+  const lobby = await arcade.open({}, { page: await arcade.page(PHONE) });
+  await card(lobby, "Bomber").getByText("0 playing").waitFor();
+  await until(lobby, () => [...document.images].filter((image) => image.naturalWidth > 500).length === 5);
+  assert.equal(await lobby.evaluate(() => document.querySelector(".lobby").scrollWidth), PHONE.viewport.width);
+
+  const ann = await arcade.open({});
+  await card(ann, "Bomber").getByRole("link", { name: "Quick match" }).click();
+  await enter(ann, "Ann");
+  await card(lobby, "Bomber").getByText("1 playing").waitFor();
+  await lobby.getByRole("listitem").getByRole("link", { name: "Join" }).click();
+  await enter(lobby, "Bob");
+  await Promise.all([ann, lobby].map(inPlay));
+
+  const watcher = await arcade.open({});
+  await watcher.getByRole("listitem").filter({ hasText: "2/2" }).getByRole("link", { name: "Watch" }).click();
+  await until(watcher, () => probe.row("Ann") && probe.row("Bob") && !probe.me());
+});
+
+test("a private room has its options, is not listed, and is joined by a typed code", async () => {
+  const ann = await arcade.open({});
+  await card(ann, "Sumo").getByRole("button", { name: "Private room" }).click();
+  await ann.getByRole("combobox").selectOption("3");
+  await ann.getByRole("button", { name: "Make the room" }).click();
+  await enter(ann, "Ann");
+  const code = new URL(ann.url()).searchParams.get("room");
+  assert.deepEqual((await arcade.relay.rooms()).filter(({ game }) => game === "sumo"), []);
+
+  const bob = await arcade.open({});
+  const type = async (typed) => {
+    await bob.getByRole("textbox", { name: "Have a code?" }).fill(typed);
+    await bob.keyboard.press("Enter");
+  };
+  await type("b2b-2b2");
+  await shown(bob, "No room has that code.");
+  await type(` ${code.toUpperCase().replace("-", " ")}`);
+  await enter(bob, "Bob");
+  await until(ann, () => probe.row("Bob") && probe.session().scoreboard().length === 3);
+});
+
+test("a joiner sees the history, anyone can mute, and the maker quiets spectators and sends someone out", async () => {
+  const room = { game: "bomber", room: "k3x-9bq" };
+  const ann = await arcade.open({ ...room, name: "Ann", private: "" });
+  await until(ann, () => probe.me());
+  await say(ann, "hello");
+  await shown(ann, "hello");
+  const bob = await arcade.open({ ...room, name: "Bob" });
+  await shown(bob, "hello");
+  const watcher = await arcade.open({ ...room, spectate: "" });
+  await shown(watcher, "hello");
+
+  await bob.keyboard.press("KeyP");
+  await bob.getByRole("group", { name: "Ann" }).getByRole("button", { name: "Mute" }).click();
+  assert.equal(await bob.getByRole("button", { name: "Send out" }).count(), 0);
+  await say(ann, "can you hear me");
+  await shown(watcher, "can you hear me");
+  await say(watcher, "we can");
+  await shown(bob, "we can");
+  assert.deepEqual(await chatLines(bob), ["Guest we can"]);
+
+  await ann.keyboard.press("KeyP");
+  await ann.getByRole("checkbox", { name: "off for everyone" }).check();
+  await watcher.keyboard.press("KeyP");
+  await shown(watcher, "has switched spectators' chat off");
+  await ann.getByRole("group", { name: "Bob" }).getByRole("button", { name: "Send out" }).click();
+  assert.equal((await heard(bob, "error")).reason, "kicked");
+  await shown(bob, "has sent you out");
+  assert.equal((await heard(ann, "gameover")).headline, "You win!");
+});
+
+test("with no relay, the front page says so and its games play offline", async (t) => {
+  const host = await serveFolder(exportSite(), { prefix: "some/path/" });
+  t.after(host.stop);
+  const page = await arcade.open({}, { site: host.url });
+  await shown(page, "There is no relay here");
+  await card(page, "Sumo").getByRole("link", { name: "Play offline" }).click();
+  await until(page, () => probe.stats()?.connection === "offline");
+});
