@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, eventually, heard, inPlay, say, shown, stats, until, useArcade } from "./arcade.js";
+import { PHONE, heard, inPlay, say, shown, stats, until, useArcade } from "./arcade.js";
 
 const arcade = useArcade();
 
@@ -72,9 +72,7 @@ test("someone who waits alone can take a bot, online or offline, and it answers"
     await page.keyboard.press("Space");
     await inPlay(page);
     const { tick } = await stats(page);
-    await eventually(async () => {
-      await page.keyboard.press((await stats(page)).position.y === 4 ? "ArrowUp" : "ArrowDown", { delay: 50 });
-      return (await stats(page)).tick >= tick + 4;
-    });
+    await page.keyboard.press("ArrowUp");
+    await until(page, (goal) => probe.stats().tick === goal && probe.stats().position.y === 3, tick + 2);
   }
 });

@@ -56,13 +56,14 @@ test("a private room has its options, is not listed, and is joined by a typed co
 test("a joiner sees the history, anyone can mute, and the maker quiets spectators and sends someone out", async () => {
   const room = { game: "bomber", room: "k3x-9bq" };
   const ann = await arcade.open({ ...room, name: "Ann", private: "" });
-  await until(ann, () => probe.me());
+  await until(ann, () => probe.me() && probe.heard("ready").length);
   await say(ann, "hello");
   await shown(ann, "hello");
   const bob = await arcade.open({ ...room, name: "Bob" });
   await shown(bob, "hello");
   const watcher = await arcade.open({ ...room, spectate: "" });
   await shown(watcher, "hello");
+  for (const page of [bob, watcher]) await heard(page, "ready");
 
   await bob.keyboard.press("KeyP");
   await bob.getByRole("group", { name: "Ann" }).getByRole("button", { name: "Mute" }).click();

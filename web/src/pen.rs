@@ -117,6 +117,16 @@ impl Pen {
         self.context.fill_rect(corner.x.into(), corner.y.into(), size.x.into(), size.y.into());
     }
 
+    /// Fills a rectangle with round corners.
+    pub fn plate<'a>(&self, centre: Vec2, size: Vec2, radius: f32, paint: impl Into<Paint<'a>>) {
+        let corners = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
+        let outline: [Vec2; 20] = std::array::from_fn(|point| {
+            let way = Vec2::from_angle((point - point / 5) as f32 * std::f32::consts::FRAC_PI_8);
+            centre + corners[point / 5] * (size / 2.0 - radius) + way * radius
+        });
+        self.polygon(&outline, paint);
+    }
+
     /// Fills a circle.
     pub fn disc<'a>(&self, centre: Vec2, radius: f32, paint: impl Into<Paint<'a>>) {
         self.oval(centre, Vec2::splat(radius), paint);

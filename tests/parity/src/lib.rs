@@ -87,7 +87,7 @@ fn walk_with_pages(ticks: u32) -> [u32; 3] {
     for _ in 0..ticks / 3 {
         stepper.run(50);
         for (peer, seat) in stepper.peers.iter_mut().zip((0..).map(Seat)) {
-            let own = peer.client.picture().and_then(|picture| picture.predicted.game.body(seat));
+            let own = peer.client.picture().and_then(|picture| picture.predicted.game.own_body().copied());
             for body in own.into_iter().chain(stepper.room.world().game.body(seat)) {
                 (sum, bodies) = (voxel::hash(sum, body.at), bodies + 1);
             }

@@ -28,7 +28,7 @@ pub struct Choices {
 /// In units of one cell, from the board's top left.
 pub fn draw(pen: &Pen, moment: &Moment, choices: Choices, seconds: f32) {
     let (board, side) = (&moment.board, f32::from(SIDE));
-    pieces::rounded(pen, Vec2::splat(side / 2.0), Vec2::splat(side + 0.4), 0.25, Colour::hex(0x443e80));
+    pen.plate(Vec2::splat(side / 2.0), Vec2::splat(side + 0.4), 0.25, Colour::hex(0x443e80));
     Cell::all().for_each(|cell| pieces::floor(pen, middle(cell), cell.place().element_sum() % 2 == 0));
     if !board.is_over() {
         warnings(pen, board, seconds);

@@ -8,7 +8,7 @@ use warpback_web::{Colour, Lang, Pen};
 /// In units of one cell, from the board's top left.
 pub fn draw(pen: &Pen, lang: Lang, seconds: f32) {
     let side = f32::from(SIDE);
-    pieces::rounded(pen, Vec2::splat(side / 2.0), Vec2::splat(side + 0.4), 0.25, Colour::hex(0x1d1a3d));
+    pen.plate(Vec2::splat(side / 2.0), Vec2::splat(side + 0.4), 0.25, Colour::hex(0x1d1a3d));
     let [red, blue] = [0, 1].map(|seat| Colour::of_seat(Seat(seat)));
     let beat = (seconds * 0.5).fract();
     for (row, lines) in words::guide(lang).into_iter().enumerate() {

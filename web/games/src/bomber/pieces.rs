@@ -12,14 +12,6 @@ const fn v(x: f32, y: f32) -> Vec2 {
     Vec2::new(x, y)
 }
 
-pub fn rounded(pen: &Pen, centre: Vec2, size: Vec2, radius: f32, colour: Colour) {
-    let half = size / 2.0 - radius;
-    let corners = [v(-1.0, -1.0), v(1.0, -1.0), v(1.0, 1.0), v(-1.0, 1.0), v(-1.0, -1.0)]
-        .map(|way| centre + half * way);
-    pen.polygon(&corners, colour);
-    pen.line(&corners, 2.0 * radius, colour);
-}
-
 pub fn floor(pen: &Pen, at: Vec2, is_even: bool) {
     pen.rect(
         at - 0.5,
@@ -30,14 +22,14 @@ pub fn floor(pen: &Pen, at: Vec2, is_even: bool) {
 
 /// A block with its front showing.
 fn cube(pen: &Pen, at: Vec2, side: f32, colour: Colour) {
-    rounded(pen, at + v(0.0, 0.04), v(side, side - 0.04), 0.08, colour.mix(Colour::INK, 0.45));
-    rounded(pen, at - v(0.0, 0.09), v(side, side - 0.16), 0.08, colour);
+    pen.plate(at + v(0.0, 0.04), v(side, side - 0.04), 0.08, colour.mix(Colour::INK, 0.45));
+    pen.plate(at - v(0.0, 0.09), v(side, side - 0.16), 0.08, colour);
 }
 
 pub fn wall(pen: &Pen, at: Vec2, is_pillar: bool) {
     let colour = if is_pillar { STONE } else { Colour::hex(0x524b8c) };
     cube(pen, at, 0.96, colour);
-    rounded(pen, at - v(0.0, 0.09), v(0.62, 0.48), 0.06, colour.mix(Colour::PAPER, 0.16));
+    pen.plate(at - v(0.0, 0.09), v(0.62, 0.48), 0.06, colour.mix(Colour::PAPER, 0.16));
 }
 
 pub fn wooden_crate(pen: &Pen, at: Vec2) {
@@ -84,8 +76,8 @@ pub fn flame(pen: &Pen, at: Vec2, size: f32) {
 
 pub fn power_up(pen: &Pen, at: Vec2, is_flame: bool, seconds: f32) {
     let at = at + v(0.0, 0.04 * sin(seconds * 3.0 + at.x));
-    rounded(pen, at, Vec2::splat(0.68), 0.14, Colour::TEAL);
-    rounded(pen, at, Vec2::splat(0.56), 0.1, Colour::PAPER);
+    pen.plate(at, Vec2::splat(0.68), 0.14, Colour::TEAL);
+    pen.plate(at, Vec2::splat(0.56), 0.1, Colour::PAPER);
     if is_flame { flame(pen, at + v(0.0, 0.02), 0.24) } else { bomb(pen, at + v(-0.02, 0.02), 0, 0.55, 0.0) }
 }
 

@@ -75,9 +75,9 @@ impl Signs<'_> {
         for (seat, (fighter, centre)) in self.board.fighters.iter().zip(self.layout.cards).enumerate() {
             let (pen, colour) = (self.pen, Colour::of_seat(Seat(seat as u16)));
             if self.board.mover() == seat && !self.board.is_over() && !self.scene.game().is_waiting() {
-                pieces::rounded(pen, centre, Vec2::new(152.0, 58.0), 14.0, colour);
+                pen.plate(centre, Vec2::new(152.0, 58.0), 14.0, colour);
             }
-            pieces::rounded(pen, centre, Vec2::new(146.0, 52.0), 11.0, PANEL);
+            pen.plate(centre, Vec2::new(146.0, 52.0), 11.0, PANEL);
             pen.text(&self.name(seat), centre - Vec2::Y * 13.0, 14.0, colour.mix(Colour::PAPER, 0.35));
             pen.moved(centre + Vec2::Y * 10.0, 0.0, Vec2::splat(26.0), || {
                 pieces::fighter(pen, (Vec2::X * -2.1, 0.0), colour, Vec2::ZERO, fighter.fate);
@@ -99,15 +99,15 @@ impl Signs<'_> {
     pub fn banner(&self, line: &str, opacity: f32) {
         let (middle, cell) = (self.layout.point(Vec2::splat(4.5)), self.layout.cell);
         self.pen.faded(opacity, || {
-            pieces::rounded(self.pen, middle, Vec2::new(6.8, 0.9) * cell, 0.3 * cell, Colour::INK.alpha(0.8));
+            self.pen.plate(middle, Vec2::new(6.8, 0.9) * cell, 0.3 * cell, Colour::INK.alpha(0.8));
             self.pen.text(line, middle, 0.42 * cell, Colour::PAPER);
         });
     }
 
     pub fn button(&self, Button { centre, size }: Button, label: &str, is_on: bool) {
         let colour = if is_on { Colour::hex(0xd9861f) } else { Colour::hex(0x554e9c) };
-        pieces::rounded(self.pen, centre + Vec2::Y * 4.0, size, size.y * 0.25, colour.mix(Colour::INK, 0.45));
-        pieces::rounded(self.pen, centre, size, size.y * 0.25, colour);
+        self.pen.plate(centre + Vec2::Y * 4.0, size, size.y * 0.25, colour.mix(Colour::INK, 0.45));
+        self.pen.plate(centre, size, size.y * 0.25, colour);
         self.pen.text(label, centre, size.y * 0.4, Colour::PAPER);
     }
 }

@@ -33,7 +33,7 @@ impl Hotbar {
         let centre = |slot: usize| corner + Vec2::new(slot as f32 + 0.5, 0.5) * side;
         let plate = |first: usize, last: usize, grow: f32, colour: Colour| {
             let (from, to) = (centre(first) - side / 2.0 - grow, centre(last) + side / 2.0 + grow);
-            pen.polygon(&rounded(from, to, 11.0 + grow), colour);
+            pen.plate(from.midpoint(to), to - from, 11.0 + grow, colour);
         };
         plate(0, self.0.len() - 1, 3.0, Colour::INK.alpha(0.78));
         plate(chosen, chosen, 1.0, Colour::GOLD);
@@ -53,17 +53,6 @@ impl Hotbar {
             pen.moved(at, 0.0, Vec2::splat(side * 0.055), || heart(pen, colour));
         }
     }
-}
-
-fn rounded(from: Vec2, to: Vec2, radius: f32) -> Vec<Vec2> {
-    let points = (0..20).map(|point| {
-        let way = Vec2::from_angle((point - point / 5) as f32 * std::f32::consts::FRAC_PI_8);
-        let (is_right, is_low) = (matches!(point / 5, 0 | 3), point < 10);
-        let (first, last) = (from + radius, to - radius);
-        Vec2::new(if is_right { last.x } else { first.x }, if is_low { last.y } else { first.y })
-            + way * radius
-    });
-    points.collect()
 }
 
 fn heart(pen: &Pen, colour: Colour) {
