@@ -21,6 +21,11 @@ function link(changes) {
   return `?${new URLSearchParams([...Object.entries(changes), ...kept])}`;
 }
 
+async function findRelay() {
+  const address = query.get("relay") ?? (await loadSite()).relay;
+  return address === null ? null : relayBase(address, HOME);
+}
+
 /** Brings the page in line with the query: a game if it names anything to play, and otherwise the front page. */
 async function show() {
   shown.abort();
@@ -47,13 +52,14 @@ async function show() {
   find("#go").textContent = text.go;
   find(".room").hidden = isLobby;
   const current = isLobby ? "" : query.get("game") || site.games[0]?.name;
-  const tabs = site.games.map(({ name, words }) => h("button", { ariaCurrent: `${name === current}`, onclick: () => go("game", name) }, words?.[lang]?.[0] ?? name));
+  // From the front page a game is a new page, so that Back returns.
+  const pick = (/** @type {string} */ name) => (isLobby ? location.assign(link({ game: name })) : go("game", name));
+  const tabs = site.games.map(({ name, words }) => h("button", { ariaCurrent: `${name === current}`, onclick: () => pick(name) }, words?.[lang]?.[0] ?? name));
   find("nav").ariaLabel = text.games;
   find("nav").replaceChildren(...tabs);
   if (!isLobby) return void showGame();
-  const address = query.get("relay") ?? site.relay;
   const { createLobby } = await import("./lobby.js");
-  if (!signal.aborted) find("main").replaceChildren(createLobby({ site, lang, relay: address === null ? null : relayBase(address, HOME), link, signal }));
+  if (!signal.aborted) find("main").replaceChildren(createLobby({ site, lang, relay: await findRelay(), link, signal }));
 }
 
 /** @param {string} name @param {string} value empty to drop it */
@@ -69,7 +75,14 @@ function go(name, value) {
   show();
 }
 
-const enterRoom = () => go("room", room.value.trim());
+/** A code may be for another game's room. */
+async function enterRoom() {
+  const typed = room.value.trim();
+  const relay = /^\w{3}[- ]?\w{3}$/.test(typed.normalize("NFKC")) && (await findRelay());
+  const answer = relay && (await (await import("./codes.js")).askCode(typed, relay));
+  if (answer && answer.ok) location.assign(link(await answer.json()));
+  else go("room", typed);
+}
 onEnter(room, enterRoom);
 find("#go").onclick = enterRoom;
 find("header").onmousedown = (event) => {
@@ -89,5 +102,11 @@ game.addEventListener("ready", (event) => {
   document.title = `${title} · Warpback`;
   if (document.activeElement === document.body) game.focus();
 });
+
+// Someone who waits for an opponent in another tab sees from its title that one has come.
+game.addEventListener("join", () => {
+  if (document.hidden && !document.title.startsWith("●")) document.title = `● ${document.title}`;
+});
+document.addEventListener("visibilitychange", () => (document.title = document.title.replace("● ", "")));
 
 show();

@@ -1,4 +1,4 @@
-/** @import { Context } from "./types.js" */
+/** @import { Config, Context } from "./types.js" */
 import { button, h, onEnter } from "./dom.js";
 import { prefs, record } from "./storage.js";
 
@@ -13,8 +13,8 @@ export function showCard(stage, ...content) {
   if (focused) /** @type {HTMLElement | null} */ (stage.querySelector(".veil input, canvas"))?.focus();
 }
 
-/** @param {Context} context @param {string | null} room @param {(name: string) => void} join */
-export function namePrompt({ stage, text, about }, room, join) {
+/** @param {Context} context @param {Config} config @param {(name: string) => void} join */
+export function namePrompt({ stage, text, about }, { room, private: isMaking }, join) {
   const field = h("input", { value: prefs.read().name, placeholder: text.guest, maxLength: 64, autocomplete: "off", enterKeyHint: "go" });
   const submit = () => {
     field.focus(); // Safari gives a clicked button no focus to hand on.
@@ -24,7 +24,7 @@ export function namePrompt({ stage, text, about }, room, join) {
   showCard(
     stage,
     h("h2", "title", about.title),
-    h("p", "", room ? text.joining(room) : text.welcome),
+    h("p", "", room && !isMaking ? text.joining(room) : text.welcome),
     h("div", "join", h("label", "", text.yourName, field), button(text.play, submit)),
   );
 }
@@ -38,6 +38,6 @@ export function gameOverCard({ game, ranked, text, about, session, levels }, { s
   const again = button(text.again, () => session()?.again());
   again.append(h("kbd", { ariaHidden: "true" }, "Enter"));
   const choices = h("div", "choices", again, ranked ? button(text.top, showRankings) : "");
-  const line = about.timed && levels ? levels.bestLine() : score > best ? text.newBest : `${text.best} · ${about.score_label} ${+best.toFixed(1)}`;
+  const line = about.timed && levels ? levels.bestLine() : score > best ? text.newBest : best ? `${text.best} · ${about.score_label} ${+best.toFixed(1)}` : "";
   return h("div", { className: "card over", role: "status" }, h("div", "", h("h2", "", headline), h("p", "", summary), h("p", "best", line)), choices);
 }

@@ -13,6 +13,7 @@ export function createChat({ text, canvas, session }) {
   /** What people have said, by its place in the log. @type {Map<Element, Line>} */
   const lines = new Map();
   let hidesSpectators = false;
+  let lastSent = "";
 
   /** @param {Element} element */
   function drop(element) {
@@ -23,6 +24,7 @@ export function createChat({ text, canvas, session }) {
   function add(element) {
     log.append(element);
     if (log.children.length > KEPT_LINES) drop(log.children[0]);
+    log.scrollTop = log.scrollHeight;
   }
   const isHidden = (/** @type {Line} */ { name, seat }) => chat.muted.has(name) || (hidesSpectators && seat === null);
   const sift = () => lines.forEach((line, element) => isHidden(line) && drop(element));
@@ -36,12 +38,15 @@ export function createChat({ text, canvas, session }) {
 
   onEnter(field, () => {
     if (chat.order?.quiet && isWatching) chat.tell(text.quiet);
-    else if (field.value.trim()) session()?.chat(field.value);
+    else if (field.value.trim()) session()?.chat((lastSent = field.value));
     field.value = "";
     canvas.focus();
   });
   field.onkeydown = (event) => event.key === "Escape" && !composing(event) ? canvas.focus() : undefined;
-  field.onblur = () => (field.hidden = true);
+  field.onblur = () => {
+    field.hidden = true;
+    log.scrollTop = log.scrollHeight;
+  };
 
   let isWatching = false;
   /** @type {Chat} */
@@ -72,8 +77,10 @@ export function createChat({ text, canvas, session }) {
         // It comes again after each reconnection, and has what was missed.
         lines.forEach((_, element) => drop(element));
         notice.lines.forEach(say);
-      } else if (notice.type === "chat_limited") chat.tell(text.slowDown);
-      else if ((notice.type === "join" || notice.type === "leave") && !notice.you) {
+      } else if (notice.type === "chat_limited") {
+        chat.tell(text.slowDown);
+        field.value ||= lastSent;
+      } else if ((notice.type === "join" || notice.type === "leave") && !notice.you) {
         if ((session()?.stats().players ?? 0) <= CROWD) chat.tell(text[notice.type](notice.name));
       }
     },

@@ -6,3 +6,9 @@ export function newCode() {
   const code = Array.from(crypto.getRandomValues(new Uint32Array(6)), (number) => ALPHABET[number % ALPHABET.length]).join("");
   return /\d/.test(code) && /\D/.test(code) ? `${code.slice(0, 3)}-${code.slice(3)}` : newCode();
 }
+
+/** Asks the relay which game a typed code, or a pasted invite link, is for. @param {string} typed @param {URL} relay */
+export function askCode(typed, relay) {
+  const code = (typed.match(/[?&]room=([^&#]*)/)?.[1] ?? typed).normalize("NFKC").replace(/[^a-z\d]/gi, "");
+  return fetch(new URL(`api/rooms/${code || "-"}`, relay)).catch(() => null);
+}

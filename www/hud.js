@@ -120,6 +120,9 @@ export class Hud {
     if (notice.type === "welcome") [this.#room.textContent, this.#name] = [notice.room, notice.token ? notice.name : ""];
     else if (notice.type === "gameover") this.#fill(this.#over, gameOverCard(this.#context, notice, () => this.showPanel("rankings", true)));
     else if (notice.type === "playing") this.#fill(this.#over);
+    else if (notice.type === "order" && notice.maker && !this.#chat.order) {
+      this.#chat.tell(this.#context.text.share(this.#room.textContent ?? ""));
+    }
     this.#chat.hear(notice);
     if (notice.type === "gameover") this.#context.freeMouse?.();
     if (/welcome|gameover|access|level/.test(notice.type)) this.#panels?.then((panels) => panels.refresh());

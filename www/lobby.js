@@ -1,5 +1,5 @@
 /** @import { GameEntry, Lang, Site } from "./wasm.js" */
-import { newCode } from "./codes.js";
+import { askCode, newCode } from "./codes.js";
 import { button, every, h, onEnter } from "./dom.js";
 import { HOME, getJson } from "./site.js";
 
@@ -118,12 +118,11 @@ export function createLobby({ site, lang, relay, link, signal }) {
     rooms.replaceChildren(...(listed ?? []).sort((a, b) => b.players - a.players).slice(0, MAX_ROOMS_SHOWN).map(row));
   }
 
-  const code = h("input", { placeholder: "k3x-9bq", maxLength: 16, autocomplete: "off", autocapitalize: "off", spellcheck: false });
+  const code = h("input", { placeholder: "k3x-9bq", maxLength: 500, autocomplete: "off", autocapitalize: "off", spellcheck: false });
   const wrong = h("p", { role: "alert" });
   async function enterCode() {
-    const typed = code.value.normalize("NFKC").replace(/[^a-z\d]/gi, "");
-    if (!typed || !relay) return;
-    const answer = await fetch(new URL(`api/rooms/${typed}`, relay)).catch(() => null);
+    if (!code.value.trim() || !relay) return;
+    const answer = await askCode(code.value, relay);
     if (answer?.ok) location.assign(link(await answer.json()));
     else wrong.textContent = !answer ? text.down : answer.status === 429 ? text.guessing : text.noCode;
   }

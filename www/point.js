@@ -1,10 +1,13 @@
 /** @import { Context } from "./types.js" */
+import { h } from "./dom.js";
+import { HOME } from "./site.js";
 
 /** A finger that rests this long makes the second kind of tap. */
 const LONG_PRESS_MS = 380;
 
 /** The controls of a game that is played by pointing: two kinds of click, or a tap and a long press. @param {Context} context */
-export function bindPoint({ canvas, session, signal }) {
+export function bindPoint({ stage, canvas, session, signal }) {
+  stage.before(h("link", { rel: "stylesheet", href: `${HOME}point.css` }));
   let timer = 0;
   const cancel = () => {
     clearTimeout(timer);

@@ -65,9 +65,10 @@ export class Visit {
     if (!entry) return this.#fail("unknown_game", text.noSuchGame(name, site.games.map((game) => game.name).join(", ")));
     const [game] = await Promise.all([/** @type {Promise<GameModule>} */ (loadWasm(entry, HOME)), styled]);
     const about = game.about(config.lang);
-    const [look, point, lasting, levels] = await Promise.all([
+    const [look, point, pairing, lasting, levels] = await Promise.all([
       about.looks ? import("./look.js") : null,
       about.points ? import("./point.js") : null,
+      entry.turns ? import("./pairing.js") : null,
       about.lasts ? import("./world.js") : null,
       entry.levels && import("./levels.js"),
     ]);
@@ -114,6 +115,12 @@ export class Visit {
     this.#parts = { context, hud: new Hud(context), game, seat };
     context.freeMouse = look?.bindLook(context);
     point?.bindPoint(context);
+    if (!config.room) {
+      pairing?.pairUp(context, () => seat.read().room, (room) => {
+        seat.write({ token: "", room });
+        this.#run();
+      });
+    }
     every(signal, LOOK_AGAIN_MS, () => this.#lookForRoom());
 
     const player = config.name ?? (seat.read().name || this.lastName);
@@ -125,7 +132,7 @@ export class Visit {
   #askName() {
     this.#name = "";
     this.#run();
-    namePrompt(this.#parts.context, this.#config.room, (name) => {
+    namePrompt(this.#parts.context, this.#config, (name) => {
       prefs.write({ name });
       this.#play(name);
     });
@@ -153,7 +160,9 @@ export class Visit {
     this.#awaitingRoom = this.ended = false;
     // Whoever has had a seat in a private room may make it again.
     const opens = { seats, turn_seconds, private: this.#config.private || !!kept?.room };
-    const options = { url, room: kept?.room || room, ...opens, name, spectate: !name, token: kept?.token || null, lang };
+    // The page behind the name prompt watches with no name.
+    const watcher = this.#config.spectate ? (this.#config.name ?? prefs.read().name) : this.#waiting;
+    const options = { url, room: kept?.room || room, ...opens, name: name || watcher, spectate: !name, token: kept?.token || null, lang };
     const endings = this.#endings;
     hud.begin(!!name);
     hud.note(this.#whyOffline);

@@ -75,6 +75,8 @@ pub struct Listing {
     game: &'static str,
     room: String,
     public: bool,
+    /// A quick match could be sent there now.
+    inviting: bool,
     players: usize,
     seats: usize,
     spectators: usize,
@@ -151,8 +153,9 @@ impl Directory {
     pub fn list(&self) -> Vec<Listing> {
         let listing = |((game, room), entry): (&RoomKey, &Entry)| {
             let Occupancy { players, seats, spectators, .. } = entry.status.occupancy;
-            let game = self.games()[*game].name;
-            Listing { game, room: room.clone(), public: is_public(room), players, seats, spectators }
+            let (Hosted { name: game, takes_turns, .. }, public) = (&self.games()[*game], is_public(room));
+            let inviting = public && entry.is_inviting(*takes_turns);
+            Listing { game, room: room.clone(), public, inviting, players, seats, spectators }
         };
         self.rooms().iter().filter(|((_, room), _)| !is_private(room)).map(listing).collect()
     }

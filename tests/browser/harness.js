@@ -50,7 +50,7 @@ export function launchBrowser() {
   if (!executablePath) throw new Error("chromium is not on PATH: install it, or set CHROMIUM");
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"];
   // WebGL in software, so that no test needs a graphics card.
-  return chromium.launch({ executablePath, args: [...args, "--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+  return chromium.launch({ executablePath, args: [...args, "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-accelerated-2d-canvas"] });
 }
 
 /** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, stop(): Promise<void> }>} */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, heard, inPlay, say, shown, until, useArcade } from "./arcade.js";
-import { exportSite, serveFolder } from "./harness.js";
+import { exportSite, serveFolder, startRelay } from "./harness.js";
 
 const arcade = useArcade();
 const card = (page, game) => page.getByRole("article", { name: game });
@@ -30,6 +30,21 @@ test("the front page pictures each game, counts its players, and leads into thei
   const watcher = await arcade.open({});
   await watcher.getByRole("listitem").filter({ hasText: "2/2" }).getByRole("link", { name: "Watch" }).click();
   await until(watcher, () => probe.row("Ann") && probe.row("Bob") && !probe.me());
+});
+
+test("two who come to wait in different public rooms are brought together", async (t) => {
+  const relay = await startRelay();
+  t.after(relay.stop);
+  const pages = [];
+  for (const name of ["Ann", "Bob", "Cy"]) {
+    pages.push(await arcade.open({ game: "bomber", name }, { site: relay.url }));
+    await until(pages.at(-1), () => probe.me());
+  }
+  const [ann, bob, cy] = pages;
+  await bob.close();
+  // Bob's seat is kept for 20 seconds.
+  await heard(ann, "gameover").catch(() => heard(ann, "gameover"));
+  await Promise.all([until(ann, () => probe.row("Cy")), inPlay(cy)]);
 });
 
 test("a private room has its options, is not listed, and is joined by a typed code", async () => {
@@ -61,7 +76,7 @@ test("a joiner sees the history, anyone can mute, and the maker quiets spectator
   await shown(ann, "hello");
   const bob = await arcade.open({ ...room, name: "Bob" });
   await shown(bob, "hello");
-  const watcher = await arcade.open({ ...room, spectate: "" });
+  const watcher = await arcade.open({ ...room, spectate: "", name: "Cy" });
   await shown(watcher, "hello");
   for (const page of [bob, watcher]) await heard(page, "ready");
 
@@ -72,7 +87,7 @@ test("a joiner sees the history, anyone can mute, and the maker quiets spectator
   await shown(watcher, "can you hear me");
   await say(watcher, "we can");
   await shown(bob, "we can");
-  assert.deepEqual(await chatLines(bob), ["Guest we can"]);
+  assert.deepEqual(await chatLines(bob), ["Cy we can"]);
 
   await ann.keyboard.press("KeyP");
   await ann.getByRole("checkbox", { name: "off for everyone" }).check();

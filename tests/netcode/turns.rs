@@ -303,3 +303,31 @@ fn a_rematch_needs_both_and_the_other_side_begins() {
     stepper.run(300);
     assert_eq!((game(&stepper).board.turn, game(&stepper).board.mover()), (0, 1 - first));
 }
+
+#[test]
+fn a_hidden_tab_that_waits_is_told_of_its_opponent() {
+    let mut stepper = Stepper::<Bomber>::new(2, 1);
+    stepper.add(named("Ann"), lag(50.0));
+    stepper.run(500);
+    let now = stepper.peers[0].clock_ms;
+    stepper.peers[0].client.set_hidden(true, now);
+    stepper.run(500);
+    stepper.add(named("Bo"), lag(50.0));
+    stepper.run(500);
+    assert!(
+        stepper.peers[0]
+            .notices
+            .iter()
+            .any(|notice| matches!(notice, Notice::Joined(person) if person.name == "Bo"))
+    );
+}
+
+#[test]
+fn bots_play_on_for_a_spectator_when_both_players_have_left() {
+    let mut stepper = duel(50.0);
+    let spectator = watch(&mut stepper, lag(50.0));
+    (0..2).for_each(|peer| stepper.disconnect(peer));
+    stepper.run(GRACE_MS + 5000);
+    let board = seen(&stepper, spectator).board;
+    assert!(board.turn > 4 && board.fighters.iter().all(|fighter| fighter.fate != Some(Fate::Forfeited)));
+}

@@ -59,6 +59,8 @@ pub struct Controls {
     keys: Latch<&'static str>,
     touch_buttons: Latch<usize>,
     pad_buttons: u32,
+    /// A bit for each button that was down in the last tick.
+    were_down: u32,
     touch_tilt: Vec2,
     pad_tilt: Vec2,
     /// The analogue stick as the rules see it, and the tick at which that last changed.
@@ -125,6 +127,11 @@ impl Controls {
         codes.iter().any(|code| self.keys.is_down(code))
             || self.touch_buttons.is_down(index)
             || self.pad_buttons & pad_mask != 0
+    }
+
+    /// Whether it has gone down since the last tick.
+    pub fn pressed(&self, index: usize) -> bool {
+        self.button(index) && self.were_down >> index & 1 == 0
     }
 
     pub(crate) fn new(button_keys: &'static [&'static [&'static str]], looks: bool) -> Self {
@@ -212,6 +219,7 @@ impl Controls {
         }
         follow(&mut self.aim, self.pointer.unwrap_or_default().normalize_or_zero());
         let input = read(self);
+        self.were_down = (0..MAX_BUTTONS).map(|index| u32::from(self.button(index)) << index).sum();
         self.keys.tapped.clear();
         self.touch_buttons.tapped.clear();
         self.click.tapped.clear();
@@ -237,6 +245,16 @@ mod tests {
         assert_eq!(sample(&mut controls, 1), (Stick::new(Vec2::X), true));
         assert_eq!(sample(&mut controls, 2), (Stick::default(), false));
         assert!(!controls.set_key("Tab", true));
+    }
+
+    #[test]
+    fn a_held_button_is_pressed_once() {
+        let mut controls = Controls::new(&[&["Space"]], false);
+        let presses = [true, true, false, true].map(|down| {
+            controls.set_key("Space", down);
+            controls.sample(0, 1, |controls| controls.pressed(0))
+        });
+        assert_eq!(presses, [true, false, false, true]);
     }
 
     #[test]

@@ -68,6 +68,8 @@ pub struct Page<V: View> {
     connection: Connection<V::Game>,
     warp_cue: WarpCue,
     told_state: Option<State>,
+    /// A go that has ended while the view was still showing how.
+    held_ending: Option<Standing>,
     has_drawn: bool,
     framed_at: f64,
 }
@@ -111,7 +113,17 @@ impl<V: View> Page<V> {
             waiting_lines: Vec::new(),
         };
         let (view, warp_cue) = Default::default();
-        Self { shell, view, client, connection, warp_cue, told_state: None, has_drawn: false, framed_at: now }
+        Self {
+            shell,
+            view,
+            client,
+            connection,
+            warp_cue,
+            told_state: None,
+            held_ending: None,
+            has_drawn: false,
+            framed_at: now,
+        }
     }
 
     /// Moves the bytes that are due, and passes on whatever came of them.
@@ -120,7 +132,8 @@ impl<V: View> Page<V> {
             self.shell.waiting_lines.drain(..).for_each(|line| self.client.chat(&line));
         }
         self.connection.pump(&mut self.client, now);
-        for notice in self.client.take_notices() {
+        let ending = self.held_ending.take_if(|_| !self.view.is_busy()).map(Notice::GameOver);
+        for notice in ending.into_iter().chain(self.client.take_notices()) {
             let news = self.notice(notice);
             self.shell.news.extend(news);
         }
@@ -162,7 +175,14 @@ impl<V: View> Page<V> {
                 let plan = self.client.level().filter(|_| V::Game::HAS_LEVELS)?.plan();
                 News::Level { level: to_js(plan).ok()?, id: plan.id(), refused: was_refused }
             }
-            Notice::Playing => News::Playing,
+            Notice::Playing => {
+                self.held_ending = None;
+                News::Playing
+            }
+            Notice::GameOver(standing) if self.view.is_busy() => {
+                self.held_ending = Some(standing);
+                return None;
+            }
             Notice::GameOver(standing @ Standing { score, tally, .. }) => {
                 let GameOver { headline, summary, is_won } = self.view.game_over(standing, &scene?);
                 if is_won {

@@ -65,6 +65,11 @@ impl<'a, G: Game> Scene<'a, G> {
         self.seat
     }
 
+    /// Whether a seat is being kept for someone whose connection is lost.
+    pub fn is_away(&self, seat: Seat) -> bool {
+        self.people.iter().any(|person| person.seat == seat && person.away)
+    }
+
     /// The name of the person or bot in a seat.
     pub fn name(&self, seat: Seat) -> String {
         self.person(seat).map_or_else(|| (self.bot_name)(seat, self.show.lang), |person| person.name.clone())

@@ -31,7 +31,8 @@ pub trait View: Default + 'static {
         None
     }
 
-    /// In a game of turns: whether a move is still being shown. The next turn waits for that, for up to 4 seconds.
+    /// In a game of turns: whether a move is still being shown. The next turn waits for that, for up to 4 seconds,
+    /// and so does the card at the end of a go.
     fn is_busy(&self) -> bool {
         false
     }

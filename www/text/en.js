@@ -26,6 +26,7 @@ export default {
   mute: "Mute (M)",
   net: "Net panel (N)",
   invite: "Copy invite link",
+  share: (/** @type {string} */ code) => `Friends join with the code ${code}.`,
   copied: "Invite link copied.",
   copyThis: "Copy this link to invite a friend",
   say: "Say something",

@@ -27,6 +27,7 @@ export default {
   mute: "ミュート (M)",
   net: "通信パネル (N)",
   invite: "招待リンクをコピー",
+  share: (code) => `コード ${code} で友だちが参加できます。`,
   copied: "招待リンクをコピーしました。",
   copyThis: "このリンクを友だちに送ってください",
   say: "メッセージを入力",

@@ -31,6 +31,8 @@ pub struct Member<G: Game> {
     pub id: MemberId,
     pub seat: Option<Seat>,
     pub name: String,
+    /// Before the room made it unique.
+    pub asked_name: String,
     pub source: u64,
     pub flow: Flow,
     pub messages: Allowance,
@@ -55,6 +57,7 @@ impl<G: Game> Member<G> {
             id,
             seat,
             name,
+            asked_name: String::new(),
             source,
             flow: Flow::NeedsSnapshot,
             messages: Allowance::default(),

@@ -19,7 +19,7 @@ pub use turning::READY_LIMIT_MS;
 use crate::{
     Game, Level, Seat, Setup, Standing,
     replication::{Events, Feed, FeedOf, roams},
-    text::Cleaner,
+    text::{Cleaner, NAME_LENGTH},
     turns::{TurnRules, takes_turns},
     wire::{Down, Fault, MAX_UP_BYTES, Refusal, Request, Up, encode, whole},
     world::{Change, World, tick_ms, ticks_per_beat},
@@ -203,6 +203,7 @@ impl<G: Game> Room<G> {
         }
 
         let mut member = Member::new(id, kept, self.free_name(request), source);
+        member.asked_name = self.cleaner.clean(&request.name, NAME_LENGTH);
         if request.spectate && self.occupancy().spectators >= MAX_SPECTATORS[usize::from(takes_turns::<G>())]
         {
             return Err(Fault(Refusal::Full, "the room has all the spectators that it can take"));
@@ -395,10 +396,11 @@ impl<G: Game> Room<G> {
         self.news.finishes.truncate(MAX_UNTAKEN_FINISHES);
     }
 
-    /// The others learn who is here from their next snapshot.
+    /// The others learn who is here from their next snapshot. A hidden tab that waits for an opponent is told, though.
     fn tell_followers(&mut self, notice: &Down) {
         let notice = encode(notice);
-        for member in self.members.iter_mut().filter(|member| member.flow == Flow::Following) {
+        let is_told = |flow| flow == Flow::Following || takes_turns::<G>() && flow == Flow::Hidden;
+        for member in self.members.iter_mut().filter(|member| is_told(member.flow)) {
             member.tell(&notice);
         }
     }

@@ -24,6 +24,12 @@ const MAX_BANS: usize = 64;
 /// Closes those that [`Room::take_kicked`] gives.
 pub const KICKED: Fault = Fault(Refusal::Kicked, "the room's maker has sent you out");
 
+enum Ban {
+    Source(u64),
+    /// As it was asked for. This is for someone whose source is the maker's, or is not known.
+    Name(String),
+}
+
 #[derive(Default)]
 pub struct Talk {
     history: VecDeque<Line>,
@@ -33,8 +39,7 @@ pub struct Talk {
     is_private: bool,
     maker: Option<Seat>,
     are_spectators_quiet: bool,
-    /// A name, and its source unless the maker shares that.
-    bans: VecDeque<(String, Option<u64>)>,
+    bans: VecDeque<Ban>,
     kicked: Vec<MemberId>,
 }
 
@@ -51,7 +56,11 @@ impl<G: Game> Room<G> {
 
     pub(super) fn is_banned(&self, request: &Request, source: u64) -> bool {
         let name = || self.cleaner.clean(&request.name, crate::text::NAME_LENGTH);
-        self.talk.bans.iter().any(|(banned, from)| *from == Some(source) || *banned == name())
+        self.talk.bans.iter().any(|ban| match ban {
+            Ban::Source(banned) => *banned == source,
+            // The page behind every name prompt has no name.
+            Ban::Name(banned) => !banned.is_empty() && *banned == name(),
+        })
     }
 
     pub(super) fn greet(&mut self, member: &mut Member<G>) {
@@ -124,10 +133,11 @@ impl<G: Game> Room<G> {
 
     fn kick(&mut self, name: String, makers_source: u64, now: f64) {
         let named = self.members.iter().filter(|member| member.name == name);
-        let named: Vec<(MemberId, u64)> = named.map(|member| (member.id, member.source)).collect();
-        for (id, _) in &named {
-            self.remove(*id, now);
-            self.talk.kicked.push(*id);
+        let mut ban = Ban::Name(name.clone());
+        for id in named.map(|member| member.id).collect::<Vec<_>>() {
+            let Some(Member { source, asked_name, .. }) = self.remove(id, now) else { continue };
+            ban = if source == makers_source { Ban::Name(asked_name) } else { Ban::Source(source) };
+            self.talk.kicked.push(id);
         }
         for (_, sitter) in self.seating.sitters_mut().filter(|(_, sitter)| sitter.name == name) {
             // Its grace has run out, and its token is no more.
@@ -135,10 +145,7 @@ impl<G: Game> Room<G> {
         }
         let bans = &mut self.talk.bans;
         bans.drain(..bans.len().saturating_sub(MAX_BANS - 1));
-        bans.push_back((
-            name,
-            named.first().map(|(_, source)| *source).filter(|source| *source != makers_source),
-        ));
+        bans.push_back(ban);
     }
 
     fn order_for(&self, seat: Option<Seat>) -> Vec<u8> {

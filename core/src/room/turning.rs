@@ -15,6 +15,9 @@ pub const READY_LIMIT_MS: f64 = 4000.0;
 pub const TURN_SECONDS: [u8; 3] = [5, 15, 120];
 /// Between two slices of a bot's thought, in which other rooms have the core.
 const SLICE_GAP_MS: f64 = 3.0;
+/// A room that wakes late, as one in a slow page does, makes up for no more slices than this.
+const MAX_LATE_SLICES: f64 = 3.0;
+const LATE_MS_A_SLICE: f64 = 20.0;
 /// A bot is not seen to move sooner, and must move by the second of these.
 const BOT_MS: [f64; 2] = [450.0, 5000.0];
 /// Chat, pings and arrivals wait this long, so that a crowd's share one wake-up.
@@ -85,9 +88,9 @@ impl<G: Game> Room<G> {
         if now < self.turning.wake_at {
             return;
         }
-        self.turning.wake_at = now + IDLE_MS;
+        let late_ms = now - std::mem::replace(&mut self.turning.wake_at, now + IDLE_MS);
         self.begin_beat(now);
-        let play = self.due_move(&rules, now);
+        let play = self.due_move(&rules, now, late_ms);
         // A move has a tick to itself, since it was allowed by rules that had not seen the joins and leaves.
         let waiting = play.map(|play| std::mem::replace(&mut self.changes, vec![Change::Move(play)]));
         let has_stepped = !self.changes.is_empty();
@@ -126,12 +129,13 @@ impl<G: Game> Room<G> {
     }
 
     /// Opens the turn when the pages are ready, and gives its move when that is due. Sets the next wake-up.
-    fn due_move(&mut self, rules: &TurnRules<G>, now: f64) -> Option<G::Input> {
+    fn due_move(&mut self, rules: &TurnRules<G>, now: f64, late_ms: f64) -> Option<G::Input> {
         let (game, seat) = (&self.world.game, (rules.mover)(&self.world.game)?);
         let is_bot = self.world.input(seat).is_none();
         if is_bot && self.turning.chosen.is_none() {
             let thought = self.turning.thought.get_or_insert_with(|| (rules.think)(game));
-            self.turning.chosen = thought();
+            let slices = 1 + (late_ms / LATE_MS_A_SLICE).min(MAX_LATE_SLICES) as u32;
+            self.turning.chosen = (0..slices).find_map(|_| thought());
         }
         let since = match self.turning.stage {
             Stage::Open { since } => Ok(since),

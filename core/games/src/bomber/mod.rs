@@ -16,6 +16,9 @@ use search::Search;
 use serde::{Deserialize, Serialize};
 use warpback_core::{Dice, Game, Place, Seat, Seats, Setup, Standing, Thought, Tick, TurnTaking, Turns};
 
+/// With nobody seated, two bots play for whoever watches.
+const SHOW: [Side; 2] = [Side { who: Who::Bot(Strength::Fair), wins: 0, is_eager: false }; 2];
+
 /// The state of a room.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bomber {
@@ -53,7 +56,7 @@ pub enum Who {
 pub enum Wish {
     /// Another game, once both want it. The other side then moves first.
     Rematch,
-    /// A bot in the other seat, until a person takes it.
+    /// A bot in the other seat, until a person takes it. It can be changed until both have moved.
     Bot(Strength),
 }
 
@@ -76,11 +79,9 @@ impl Game for Bomber {
     type Event = Event;
     type Replication = Turns;
 
-    /// With nobody seated, two bots play for whoever watches.
     fn new(setup: &Setup) -> Self {
         let mut dice = setup.dice();
-        let sides = [Side { who: Who::Bot(Strength::Fair), wins: 0, is_eager: false }; 2];
-        Self { board: Board::new(&mut dice, false), sides, round: 0, dice }
+        Self { board: Board::new(&mut dice, false), sides: SHOW, round: 0, dice }
     }
 
     fn step(&mut self, tick: &mut Tick<Self>) {
@@ -123,17 +124,23 @@ impl Game for Bomber {
             self.count_win();
         }
         self.sides.get_mut(seat.index()).into_iter().for_each(|side| side.who = Who::Nobody);
-        if self.sides.iter().any(|side| side.who == Who::Person && side.is_eager) {
+        if self.sides.iter().all(|side| side.who != Who::Person) {
+            self.sides = SHOW;
+            self.begin();
+        } else if self.sides.iter().any(|side| side.who == Who::Person && side.is_eager) {
             self.begin();
         }
     }
 
     fn command(&mut self, seat: Seat, wish: &Wish) {
-        let is_between_games = self.mover().is_none();
+        let (is_between_games, has_just_begun) = (self.mover().is_none(), self.board.turn < 2);
         let Ok([own, other]) = self.sides.get_disjoint_mut([seat.index(), seat.index() ^ 1]) else { return };
         match *wish {
             Wish::Rematch if self.board.is_over() => own.is_eager = true,
-            Wish::Bot(strength) if is_between_games && other.who != Who::Person => {
+            Wish::Bot(strength)
+                if other.who != Who::Person
+                    && (is_between_games || has_just_begun && other.who != Who::Bot(strength)) =>
+            {
                 if other.who != Who::Bot(strength) {
                     (own.wins, other.wins) = (0, 0);
                 }

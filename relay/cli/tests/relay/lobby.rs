@@ -84,11 +84,11 @@ fn someone_who_is_sent_out_is_told_so_and_others_on_the_makers_address_still_get
     let visit = |name: &str| {
         relay.visit::<Sumo>(Request { room: Some(CODE.into()), name: name.into(), ..Request::default() })
     };
-    let mut pest = visit("Bo");
+    let mut pest = visit("ann");
     pest.welcome();
-    maker.client.rule(warpback_core::driver::Rule::Kick("Bo".into()));
+    maker.client.rule(warpback_core::driver::Rule::Kick("ann 2".into()));
     maker.flush();
     assert_eq!(closed(&mut pest.socket), (4012, "the room's maker has sent you out".into()));
-    assert_eq!(closed(&mut visit("Bo").socket).0, 4012);
+    assert_eq!(closed(&mut visit("ann").socket).0, 4012);
     assert_eq!(visit("Cy").welcome().0, CODE);
 }

@@ -34,7 +34,7 @@ fn a_named_room_is_made_on_demand_in_any_case_or_width_and_closed_when_empty() {
     let relay = Relay::start();
     let mut friends = ["Friends 1", " ＦＲＩＥＮＤＳ　１"].map(|name| relay.join(Some(name)));
     assert_eq!(friends.each_mut().map(|friend| friend.welcome().0), ["friends 1"; 2]);
-    let listing = json!({ "game": "sumo", "room": "friends 1", "public": false, "players": 2, "seats": 8, "spectators": 0 });
+    let listing = json!({ "game": "sumo", "room": "friends 1", "public": false, "inviting": false, "players": 2, "seats": 8, "spectators": 0 });
     assert_eq!(relay.json("/api/rooms"), json!({ "rooms": [listing] }));
     drop(friends);
     eventually(json!({ "rooms": [] }), || relay.json("/api/rooms"));

@@ -26,7 +26,7 @@ pub struct Hands {
     /// Which bot the keys have picked.
     pub pick: usize,
     pub wish: Option<Wish>,
-    down: [bool; BUTTONS.len()],
+    has_picked: bool,
     way: IVec2,
 }
 
@@ -49,20 +49,21 @@ impl Hands {
         layout: &Layout,
         screen: Vec2,
     ) -> Click {
-        let [toggles, _, asks_help] = [TOGGLE, HOLD, HELP].map(|button| {
-            let was_down = std::mem::replace(&mut self.down[button], controls.button(button));
-            self.down[button] && !was_down
-        });
+        let [toggles, asks_help] = [TOGGLE, HELP].map(|button| controls.pressed(button));
         let (tap, way) = (controls.tap(), self.pressed_way(controls));
         let is_tapped = |button: super::layout::Button| tap.is_some_and(|at| button.holds(at));
         (self.is_holding, self.hovered) =
-            (self.down[HOLD], controls.pointer().and_then(|at| layout.cell_at(at + screen / 2.0)));
+            (controls.button(HOLD), controls.pointer().and_then(|at| layout.cell_at(at + screen / 2.0)));
 
         if is_offered_bot(game, seat) {
             self.pick = self.pick.saturating_add_signed(way.map_or(0, |way| way.x as isize)).min(2);
             let tapped = layout.bots(game.board.is_over()).into_iter().position(is_tapped);
             self.pick = tapped.unwrap_or(self.pick);
+            self.has_picked = (self.has_picked || way.is_some()) && tapped.is_none() && !toggles;
             self.wish = (tapped.is_some() || toggles).then_some(Wish::Bot(STRENGTHS[self.pick]));
+        } else if std::mem::take(&mut self.has_picked) {
+            // "Again" has brought the last bot back, and the player had picked another.
+            self.wish = Some(Wish::Bot(STRENGTHS[self.pick]));
         }
         if game.is_waiting() || game.board.is_over() {
             (self.is_armed, self.shows_guide) = (false, false);

@@ -71,10 +71,15 @@ impl Layout {
         self.corner + at * self.cell
     }
 
-    /// The three bots' buttons, which lie on the board: low under the guide, and high over a finished game.
+    /// The three bots' buttons: under the guide or, so as not to hide a finished game, in place of the status.
     pub fn bots(&self, is_over: bool) -> [Button; 3] {
-        let y = if is_over { 1.6 } else { 8.0 };
-        [1.7, 4.5, 7.3]
-            .map(|x| Button { centre: self.point(Vec2::new(x, y)), size: Vec2::new(2.5, 1.05) * self.cell })
+        let (y, height) = match is_over {
+            true => (self.status.y - 2.0, 32.0),
+            false => (self.point(Vec2::splat(8.0)).y, 1.05 * self.cell),
+        };
+        [1.7, 4.5, 7.3].map(|x| Button {
+            centre: Vec2::new(self.point(Vec2::splat(x)).x, y),
+            size: Vec2::new(2.5 * self.cell, height),
+        })
     }
 }

@@ -131,7 +131,9 @@ impl View for BomberView {
         });
 
         let signs = signs::Signs { scene, pen, layout, board: &moment.board };
-        signs.status(self.full_time);
+        if !(is_offered_bot && game.board.is_over()) {
+            signs.status(self.full_time);
+        }
         signs.cards();
         if let Some((objection, since)) = self.objection {
             let left = OBJECTION_SECONDS - (scene.seconds() - since);
@@ -139,12 +141,10 @@ impl View for BomberView {
         }
         if is_offered_bot {
             let buttons = layout.bots(game.board.is_over());
-            pen.text(
-                words::offer(lang),
-                buttons[1].centre - Vec2::Y * layout.cell,
-                0.42 * layout.cell,
-                Colour::TEAL,
-            );
+            if game.is_waiting() {
+                let above = buttons[1].centre - Vec2::Y * layout.cell;
+                pen.text(words::offer(lang), above, 0.42 * layout.cell, Colour::TEAL);
+            }
             for (index, (button, strength)) in buttons.into_iter().zip(hands::STRENGTHS).enumerate() {
                 signs.button(button, words::strength(strength, lang), index == self.hands.pick);
             }

@@ -33,9 +33,15 @@ impl Signs<'_> {
         let is_own = self.scene.seat() == Some(Seat(board.mover() as u16));
         let is_eager =
             self.scene.seat().and_then(|seat| game.sides.get(seat.index())).is_some_and(|side| side.is_eager);
+        let eager = game.sides.iter().position(|side| side.is_eager);
+        let away = (0..2).find(|seat| self.scene.is_away(Seat(*seat as u16)));
         let (line, colour) = match board.winner() {
             _ if game.is_waiting() => (words::waiting(lang).into(), Colour::PAPER),
             _ if is_eager => (words::awaiting_rematch(lang).into(), Colour::PAPER),
+            _ if let Some(seat) = eager => (words::wants_rematch(&self.name(seat), lang), Colour::TEAL),
+            _ if let Some(seat) = away.filter(|_| !is_own || board.is_over()) => {
+                (words::away(&self.name(seat), lang), Colour::VERMILION)
+            }
             Some(winner) => (words::wins(&self.name(winner), lang), Colour::GOLD),
             None if board.is_over() => (words::draw(lang).into(), Colour::GOLD),
             None if is_own => (words::your_turn(lang).into(), Colour::GOLD),

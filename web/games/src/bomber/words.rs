@@ -53,6 +53,14 @@ pub fn awaiting_rematch(lang: Lang) -> &'static str {
     lang.pick("You asked for a rematch", "再戦を申しこみました")
 }
 
+pub fn wants_rematch(name: &str, lang: Lang) -> String {
+    [name, lang.pick(" wants a rematch", "が再戦を希望")].concat()
+}
+
+pub fn away(name: &str, lang: Lang) -> String {
+    [name, lang.pick(" has lost the connection", "の接続が切れています")].concat()
+}
+
 pub fn your_turn(lang: Lang) -> &'static str {
     lang.pick("Your turn", "あなたの番")
 }

@@ -46,7 +46,6 @@ pub struct Hands {
     /// Set by a press of dig or place, and by each deed, until the view has shown it.
     pub has_swung: bool,
     pub was_refused: bool,
-    down: [bool; BUTTONS.len()],
     /// The button that is to act, and for how many more ticks.
     pending: Option<(usize, u8)>,
     repeats_in: u8,
@@ -56,14 +55,13 @@ pub struct Hands {
 
 impl Default for Hands {
     fn default() -> Self {
-        let (slot, shows_ghost, has_swung, was_refused, down, pending, repeats_in) = Default::default();
+        let (slot, shows_ghost, has_swung, was_refused, pending, repeats_in) = Default::default();
         Self {
             turn: Vec2::new(0.0, 0.08),
             slot,
             shows_ghost,
             has_swung,
             was_refused,
-            down,
             pending,
             repeats_in,
             vain: 0,
@@ -91,20 +89,17 @@ impl Hands {
     /// `shown` is the room's tick at which the others are drawn.
     pub fn input(&mut self, controls: &Controls, game: &Voxel, shown: u32, screen: Vec2) -> Input {
         let slots = Block::HOTBAR.len();
-        for button in 0..BUTTONS.len() {
-            let is_down = controls.button(button);
-            if !std::mem::replace(&mut self.down[button], is_down) && is_down {
-                match button {
-                    DIG | PLACE => {
-                        (self.pending, self.has_swung) = (Some((button, PATIENCE_TICKS)), true);
-                        self.was_refused = !game.personal.may_edit && game.prey(self.look(), shown).is_none();
-                    }
-                    NEXT => self.slot = (self.slot + 1) % slots,
-                    PREVIOUS => self.slot = (self.slot + slots - 1) % slots,
-                    GHOST => self.shows_ghost = !self.shows_ghost,
-                    FIRST_SLOT.. => self.slot = button - FIRST_SLOT,
-                    _ => {}
+        for button in (0..BUTTONS.len()).filter(|button| controls.pressed(*button)) {
+            match button {
+                DIG | PLACE => {
+                    (self.pending, self.has_swung) = (Some((button, PATIENCE_TICKS)), true);
+                    self.was_refused = !game.personal.may_edit && game.prey(self.look(), shown).is_none();
                 }
+                NEXT => self.slot = (self.slot + 1) % slots,
+                PREVIOUS => self.slot = (self.slot + slots - 1) % slots,
+                GHOST => self.shows_ghost = !self.shows_ghost,
+                FIRST_SLOT.. => self.slot = button - FIRST_SLOT,
+                _ => {}
             }
         }
         self.slot = controls.tap().and_then(|at| hotbar::slot_at(at, screen)).unwrap_or(self.slot);
@@ -114,7 +109,7 @@ impl Hands {
         let may_repeat = |button| button == PLACE || game.own_body().is_some_and(|body| body.is_grounded);
         let held = [DIG, PLACE]
             .into_iter()
-            .find(|&button| self.down[button] && self.repeats_in == 0 && may_repeat(button));
+            .find(|&button| controls.button(button) && self.repeats_in == 0 && may_repeat(button));
         let look = self.look();
         let deed = self.pending.map(|(button, _)| button).or(held).and_then(|button| match button {
             DIG => game.hit(look, shown).or_else(|| game.edit(look, Block::Air)),
@@ -124,14 +119,14 @@ impl Hands {
         if deed.is_some() {
             (self.pending, self.repeats_in, self.has_swung) = (None, REPEAT_TICKS, true);
         }
-        let is_vain = self.down[DIG] && deed.is_none() && !game.personal.may_edit;
+        let is_vain = controls.button(DIG) && deed.is_none() && !game.personal.may_edit;
         self.vain = if is_vain { self.vain.saturating_add(1) } else { 0 };
         let deed = deed.or((self.vain == GIVE_UP_TICKS).then_some(Deed::GiveUp));
         let stick = controls.stick();
         let way = stick.tilt().rotate(Vec2::from_angle(look.yaw()));
         // One thumb cannot steer and jump, so a stick hops up single steps by itself.
         let hops = controls.arrows() == Vec2::ZERO && is_at_step(game, way);
-        Input { stick, look, jump: self.down[JUMP] || hops, deed }
+        Input { stick, look, jump: controls.button(JUMP) || hops, deed }
     }
 }
 
