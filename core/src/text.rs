@@ -57,7 +57,7 @@ fn tidy(character: &str) -> Option<&str> {
         |c| c == '\u{200d}' || (is_tag(c) && !is_flag) || (c == '\u{200c}' && !is_arabic_or_indic(base));
     Some(match character.len() {
         ..=MAX_CHARACTER_BYTES => character.trim_end_matches(is_loose),
-        _ => &character[..base.len_utf8()],
+        _ => character.get(..base.len_utf8())?,
     })
 }
 

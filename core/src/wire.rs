@@ -95,6 +95,7 @@ pub enum Refusal {
     Kicked = 4012,
     NoSuchCode = 4013,
     Guessing = 4014,
+    Origin = 4015,
 }
 
 /// A refusal, and the sentence that explains it.

@@ -5,7 +5,6 @@ use js_sys::{
     Intl::{SegmentData, Segmenter},
     Object,
 };
-use unicode_width::UnicodeWidthChar;
 use wasm_bindgen::JsCast;
 
 pub fn characters(text: &str) -> Vec<String> {
@@ -15,13 +14,15 @@ pub fn characters(text: &str) -> Vec<String> {
 
 /// Cuts `text` to `columns`, where a kanji or an emoji takes two.
 pub fn fit(text: String, columns: usize, split: fn(&str) -> Vec<String>) -> String {
-    let width = |text: &str| text.chars().filter_map(UnicodeWidthChar::width).sum::<usize>();
+    // Near enough for a label, and Unicode's own table would add 2 kB to each download.
+    let is_wide = |c| matches!(c, '\u{2600}'..'\u{ff61}' | '\u{ffe0}'..);
+    let width = |text: &str| text.chars().map(|c| 1 + usize::from(is_wide(c))).sum::<usize>();
     if width(&text) <= columns {
         return text;
     }
     let mut used = 0;
     let fits = |character: &String| {
-        used += width(character).min(2);
+        used += 1 + usize::from(character.starts_with(is_wide));
         used <= columns
     };
     split(&text).into_iter().take_while(fits).collect()

@@ -16,7 +16,7 @@ const FIRST_RETRY_MS: f64 = 250.0;
 const LAST_RETRY_MS: f64 = 4000.0;
 
 /// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
-const ENDINGS: [(Refusal, &str); 14] = [
+const ENDINGS: [(Refusal, &str); 15] = [
     (Refusal::Malformed, "malformed"),
     (Refusal::Oversized, "malformed"),
     (Refusal::Versions, "versions"),
@@ -31,6 +31,7 @@ const ENDINGS: [(Refusal, &str); 14] = [
     (Refusal::Kicked, "kicked"),
     (Refusal::NoSuchCode, "no_such_code"),
     (Refusal::Guessing, "guessing"),
+    (Refusal::Origin, "origin"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -124,7 +125,9 @@ impl<G: Game> Connection<G> {
             SocketEvent::Message(bytes) => self.down.send(now, bytes),
             SocketEvent::Closed { code, reason } => {
                 let ending = ENDINGS.iter().find(|(refusal, _)| *refusal as u16 == code);
-                self.lose(ending.map(|(_, name)| *name), reason, now);
+                // Someone who had a place keeps trying for it.
+                let is_turned_away = code == Refusal::Busy as u16 && self.state == State::Connecting;
+                self.lose(ending.map(|(_, name)| *name).or(is_turned_away.then_some("busy")), reason, now);
             }
         }
     }

@@ -7,6 +7,7 @@ mod connection;
 mod controls;
 #[cfg(feature = "gl")]
 mod gl;
+mod options;
 mod page;
 mod particles;
 mod pen;
@@ -32,6 +33,11 @@ pub use shake::Shake;
 pub use sound::{Sound, Tone};
 pub use sprite::Sprite;
 pub use view::{GameOver, Lang, Text, View};
+
+/// A smaller download than the standard one.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 #[doc(hidden)]
 pub mod exported {

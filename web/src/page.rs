@@ -3,7 +3,8 @@
 use crate::{
     Controls, GameOver, Lang, Scene, Sound, View,
     connection::{Connection, State},
-    report::{News, Row, StartOptions, Stats, plan_from_js, to_js},
+    options::Options,
+    report::{News, Row, Stats, to_js},
     scene::Show,
     screen::Screen,
     socket::{Listener, SocketEvent},
@@ -12,7 +13,7 @@ use crate::{
 use std::cmp::Reverse;
 use warpback_core::{
     Game, Standing,
-    driver::{Access, Client, Lag, Notice, Request, Rule, ticks_per_beat},
+    driver::{Access, Client, Lag, Notice, Rule, ticks_per_beat},
 };
 use web_sys::Window;
 
@@ -75,25 +76,12 @@ pub struct Page<V: View> {
 }
 
 impl<V: View> Page<V> {
-    pub fn new(options: StartOptions, window: Window, screen: Screen, listener: Listener, now: f64) -> Self {
-        let StartOptions { url, room, name, spectate, token, lang, key, parts, chooses_level, .. } = options;
-        let request = Request {
-            room,
-            seats: options.seats.map(|seats| seats as u16),
-            name,
-            spectate,
-            opens_private: options.private,
-            turn_seconds: options.turn_seconds.map(|seconds| seconds as u8),
-            token,
-            key,
-            level: plan_from_js::<V::Game>(options.level),
-            chooses_level,
-            ..Request::default()
-        };
+    pub fn new(options: Options, window: Window, screen: Screen, listener: Listener, now: f64) -> Self {
+        let request = options.request::<V::Game>();
         let mut client = Client::new(request.clone());
-        let mut connection = Connection::open(url, request, listener, &mut client, now);
+        let mut connection = Connection::open(options.text("url"), request, listener, &mut client, now);
         if V::Game::LASTS {
-            connection.restore(parts, now);
+            connection.restore(options.get("parts"), now);
         }
         connection.pump(&mut client, now);
         let shell = Shell {
@@ -102,8 +90,9 @@ impl<V: View> Page<V> {
             controls: Controls::new(V::BUTTONS, V::LOOKS),
             sound: Sound::default(),
             show: Show {
-                lang: Lang::from_code(&lang),
+                lang: Lang::from_code(&options.text("lang").unwrap_or_default()),
                 ghosts: false,
+                is_calm: options.flag("calm"),
                 seconds: 0.0,
                 frame_seconds: 0.0,
                 turn_seconds: None,
@@ -211,7 +200,7 @@ impl<V: View> Page<V> {
         self.view.animate(&scene, &self.shell.sound);
         if let Some(pen) = self.shell.screen.pen() {
             self.view.draw(&scene, pen);
-            self.warp_cue.draw(pen, scene.frame_seconds());
+            self.warp_cue.draw(pen, scene.show);
         }
         if !std::mem::replace(&mut self.has_drawn, true) {
             self.shell.news.push(News::Ready);

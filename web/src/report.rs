@@ -1,42 +1,12 @@
-//! What crosses to and from the page's script. `www/wasm.d.ts` describes each shape.
+//! What crosses to the page's script. `www/wasm.d.ts` describes each shape.
 
 use crate::connection::State;
-use serde::{Deserialize, Serialize};
-use warpback_core::{
-    Part, Seat,
-    driver::{Line, Plan},
-    math::Vec3,
-};
+use serde::Serialize;
+use warpback_core::{Part, Seat, driver::Line, math::Vec3};
 use wasm_bindgen::JsValue;
 
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
-}
-
-#[derive(Deserialize)]
-pub struct StartOptions {
-    pub url: Option<String>,
-    pub room: Option<String>,
-    pub seats: Option<f64>,
-    pub turn_seconds: Option<f64>,
-    pub private: bool,
-    pub name: String,
-    pub spectate: bool,
-    pub token: Option<String>,
-    pub lang: String,
-    pub key: Option<String>,
-    /// Decoded only in a game whose worlds last.
-    #[serde(default, with = "serde_wasm_bindgen::preserve")]
-    pub parts: JsValue,
-    /// Decoded only in a game with levels.
-    #[serde(default, with = "serde_wasm_bindgen::preserve")]
-    pub level: JsValue,
-    #[serde(default)]
-    pub chooses_level: bool,
-}
-
-pub fn plan_from_js<G: warpback_core::Game>(level: JsValue) -> Option<Plan> {
-    G::HAS_LEVELS.then(|| serde_wasm_bindgen::from_value(level).ok())?
 }
 
 #[derive(Serialize)]

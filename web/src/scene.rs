@@ -24,6 +24,8 @@ pub struct Scene<'a, G: Game> {
 pub(crate) struct Show {
     pub lang: Lang,
     pub ghosts: bool,
+    /// The player has asked for reduced motion.
+    pub is_calm: bool,
     pub seconds: f32,
     pub frame_seconds: f32,
     pub turn_seconds: Option<f32>,

@@ -2,8 +2,9 @@
 
 use crate::{
     Lang, View,
+    options::{Options, plan_from_js},
     page::{AnyPage, Page},
-    report::{About, HowToPlay, plan_from_js, to_js},
+    report::{About, HowToPlay, to_js},
     screen::Screen,
 };
 use js_sys::Function;
@@ -89,7 +90,6 @@ pub fn start<V: View>(
     canvas: HtmlCanvasElement,
     listener: Function,
 ) -> Result<Session, JsValue> {
-    let options = serde_wasm_bindgen::from_value(options)?;
     let window = web_sys::window().ok_or("there is no window")?;
     let clock = window.performance().ok_or("there is no clock")?;
     let screen = Screen::new(canvas)?;
@@ -111,7 +111,7 @@ pub fn start<V: View>(
                 running.wake(|page, now| page.hear(event, now));
             }
         });
-        let page = Page::<V>::new(options, window.clone(), screen, on_socket, clock.now());
+        let page = Page::<V>::new(Options(options), window.clone(), screen, on_socket, clock.now());
         let page = RefCell::new(Some(Box::new(page) as _));
         Running {
             page,
@@ -194,7 +194,12 @@ impl Session {
     }
 
     pub fn set_hidden(&self, hidden: bool) {
-        self.0.with(|page| page.set_hidden(hidden, self.0.clock.now()));
+        let is_running = self.0.with(|page| page.set_hidden(hidden, self.0.clock.now())).is_some();
+        // A browser goes on giving frames to a canvas that has been scrolled away.
+        self.0.window.cancel_animation_frame(self.0.frame_request.get()).ok();
+        if is_running && !hidden {
+            self.0.request_frame();
+        }
     }
 
     pub fn set_sound(&self, on: bool) {

@@ -20,9 +20,9 @@ impl Shake {
         self.units = self.units.max(units);
     }
 
-    /// How far to move the camera. Call it once a frame.
+    /// How far to move the camera. Call it once a frame. It is zero for a player who has asked for reduced motion.
     pub fn offset<G: Game>(&mut self, scene: &Scene<G>) -> Vec2 {
-        self.units *= 1.0 - scene.ease(HALF_LIFE_SECONDS);
+        self.units *= if scene.show.is_calm { 0.0 } else { 1.0 - scene.ease(HALF_LIFE_SECONDS) };
         Vec2::new(sin(scene.seconds() * 71.0), sin(scene.seconds() * 53.0)) * self.units
     }
 }

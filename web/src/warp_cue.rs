@@ -1,6 +1,6 @@
 //! Tells the player that the jump they just saw was a warp. It is the same in every game.
 
-use crate::{Colour, Paint, Pen, Sound, Tone};
+use crate::{Colour, Paint, Pen, Sound, Tone, scene::Show};
 use warpback_core::math::Vec2;
 
 const SECONDS: f32 = 0.6;
@@ -17,18 +17,20 @@ impl WarpCue {
         sound.play(Tone::sine([220.0, 1100.0], 0.25).volume(0.4).after(0.08));
     }
 
-    pub fn draw(&mut self, pen: &Pen, frame_seconds: f32) {
+    pub fn draw(&mut self, pen: &Pen, Show { frame_seconds, is_calm, .. }: Show) {
         if self.seconds_left <= 0.0 {
             return;
         }
         let (left, half) = (self.seconds_left / SECONDS, pen.size() / 2.0);
         self.seconds_left -= frame_seconds;
         pen.faded(left * 1.6, || {
-            let glow = [(0.6, Colour::TEAL.alpha(0.0)), (1.0, Colour::TEAL.alpha(0.8))];
-            pen.moved(half, 0.0, half, || {
-                pen.rect(Vec2::NEG_ONE, Vec2::splat(2.0), Paint::Radial(Vec2::ZERO, 1.3, &glow))
-            });
-            pen.ring(half, 40.0 + half.min_element() * left * left * left, 5.0, Colour::TEAL);
+            if !is_calm {
+                let glow = [(0.6, Colour::TEAL.alpha(0.0)), (1.0, Colour::TEAL.alpha(0.8))];
+                pen.moved(half, 0.0, half, || {
+                    pen.rect(Vec2::NEG_ONE, Vec2::splat(2.0), Paint::Radial(Vec2::ZERO, 1.3, &glow))
+                });
+                pen.ring(half, 40.0 + half.min_element() * left * left * left, 5.0, Colour::TEAL);
+            }
             pen.text("WARP", half * Vec2::new(1.0, 0.55), 44.0, Colour::TEAL);
         });
     }

@@ -192,7 +192,9 @@ impl<G: Game> Client<G> {
 
     /// Says something to the room.
     pub fn chat(&mut self, text: &str) {
-        self.send(&Up::Chat(text[..text.floor_char_boundary(MAX_UP_BYTES - 8)].to_owned()));
+        // Indexing would bring 3 kB of Unicode tables into each wasm, for its panic message.
+        let fitting = text.get(..text.floor_char_boundary(MAX_UP_BYTES - 8));
+        self.send(&Up::Chat(fitting.unwrap_or_default().to_owned()));
     }
 
     /// Asks for another go, if this one is over.

@@ -4,19 +4,27 @@
 //! warpback_build::wasm("tag", "tag-view", &[]).unwrap();
 //! ```
 
+mod bindings;
+
 use anyhow::{Context, Result, bail, ensure};
 use std::{
     env, fs,
     path::{Path, PathBuf},
     process::Command,
 };
-use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Small and quick to load, whatever the outer build's profile. A panic is a trap, with no unwinding code.
-const PROFILE: [&str; 6] =
-    ["opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'", "debug=false", "strip='debuginfo'"];
+const PROFILE: [&str; 7] = [
+    "inherits='release'",
+    "opt-level='z'",
+    "lto='fat'",
+    "codegen-units=1",
+    "panic='abort'",
+    "debug=false",
+    "strip='debuginfo'",
+];
 
 /// What cargo sets for a build script, but which is meant for the native build alone.
 const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"];
@@ -24,6 +32,7 @@ const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_
 /// Builds the library of `package`, a member of the calling crate's workspace, for the browser with
 /// `features`. The calling crate can then embed it with `warpback_relay::assets!(name)`.
 ///
+/// It uses a profile called `wasm`, in which the workspace may give a package its own `opt-level`.
 /// It adds the wasm target with rustup if that is missing, and runs again when a source file changes.
 pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").context("call warpback_build::wasm from a build script")?);
@@ -38,7 +47,8 @@ pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
         "--lib",
         "--crate-type",
         "cdylib",
-        "--release",
+        "--profile",
+        "wasm",
         "--target",
         TARGET,
         "--package",
@@ -46,7 +56,7 @@ pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
     ]);
     cargo.args(["--features", &features.join(",")]).arg("--target-dir").arg(&folder);
     for setting in PROFILE {
-        cargo.args(["--config", &format!("profile.release.{setting}")]);
+        cargo.args(["--config", &format!("profile.wasm.{setting}")]);
     }
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128");
     for variable in NATIVE_ONLY {
@@ -54,26 +64,9 @@ pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
     }
     run(&mut cargo).with_context(|| format!("cannot build {package} for the browser"))?;
 
-    let built = folder.join(TARGET).join("release").join(package.replace('-', "_")).with_extension("wasm");
+    let built = folder.join(TARGET).join("wasm").join(package.replace('-', "_")).with_extension("wasm");
     watch_sources(&built.with_extension("d"))?;
-    let mut bindgen = Bindgen::new();
-    bindgen.input_path(&built).out_name(name).web(true)?;
-    bindgen
-        .typescript(false)
-        .omit_default_module_path(true)
-        .remove_name_section(true)
-        .remove_producers_section(true);
-    bindgen.generate(&out)?;
-    trim_script(&out.join(format!("{name}.js")))
-}
-
-/// The generated script's comments and indentation are part of every visitor's download.
-fn trim_script(path: &Path) -> Result<()> {
-    let script = fs::read_to_string(path)?;
-    let is_code = |line: &&str| {
-        !line.is_empty() && !["/**", "* ", "*/", "//"].iter().any(|mark| line.starts_with(mark))
-    };
-    Ok(fs::write(path, script.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n"))?)
+    bindings::generate(&built, name, &out)
 }
 
 fn ensure_target() -> Result<()> {

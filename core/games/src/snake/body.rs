@@ -34,6 +34,7 @@ impl Body {
     }
 
     /// A point, or the tail for any index past it.
+    #[inline(always)]
     pub fn point(&self, index: usize) -> Vec2 {
         self.0.get(index).or(self.0.last()).copied().map(float).unwrap_or_default()
     }

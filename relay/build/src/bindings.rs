@@ -1,0 +1,34 @@
+//! Makes the wasm that a page loads and its script, and leaves out what the page has no use for.
+
+use anyhow::{Context, Result};
+use std::{fs, path::Path};
+use wasm_bindgen_cli_support::Bindgen;
+
+/// The generator's own loaders start here. It is of a pinned version, so its script keeps this shape.
+const LOADERS: &str = "async function __wbg_load(";
+/// The page brings the bytes.
+const LOADER: &str = "export default async function (bytes) {
+const { instance, module } = await WebAssembly.instantiate(bytes, __wbg_get_imports());
+__wbg_finalize_init(instance, module);
+}
+";
+
+/// Writes `NAME.js` and `NAME_bg.wasm` into `out`.
+pub fn generate(built: &Path, name: &str, out: &Path) -> Result<()> {
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(built).out_name(name).web(true)?;
+    bindgen.typescript(false).remove_name_section(true).remove_producers_section(true);
+    let mut output = bindgen.generate_output()?;
+    let (body, _) = output.js().split_once(LOADERS).context("the generated script has no loader")?;
+    let mut script = format!("{body}{LOADER}");
+    // Each import's name has a hash in it, which does not compress and is in both files.
+    for (number, import) in output.wasm_mut().imports.iter_mut().enumerate() {
+        let (key, short) = (format!("{}: function", import.name), format!("_{number}"));
+        if script.contains(&key) {
+            script = script.replace(&key, &format!("{short}: function"));
+            import.name = short;
+        }
+    }
+    output.emit(out)?;
+    Ok(fs::write(out.join(format!("{name}.js")), script)?)
+}
