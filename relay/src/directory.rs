@@ -1,6 +1,7 @@
 //! Which rooms there are, and who goes into which.
 
 use crate::{
+    Hosting,
     codes::{Guesses, NO_SUCH_CODE, is_private},
     hosted::Hosted,
     lock,
@@ -15,14 +16,13 @@ use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard},
 };
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use warpback_core::{
     Level,
     driver::{Fault, Occupancy, Refusal, Request},
 };
 
-const MAX_ROOMS: usize = 2000;
 /// A room costs about as much as it has seats, since bots fill them. Public rooms fill up before another
 /// opens, so they need no such limit, and named ones cannot crowd them out.
 const MAX_SEATS_IN_NAMED_ROOMS: usize = 24_000;
@@ -87,6 +87,8 @@ pub struct Directory(Arc<Shared>);
 
 struct Shared {
     games: Vec<Hosted>,
+    hosting: Hosting,
+    places: Arc<Semaphore>,
     rooms: Mutex<BTreeMap<RoomKey, Entry>>,
     rankings: Rankings,
     keeper: Keeper,
@@ -101,14 +103,35 @@ pub fn is_public(room: &str) -> bool {
 }
 
 impl Directory {
-    pub fn new(games: Vec<Hosted>, rankings: Rankings, keeper: Keeper) -> Self {
+    pub fn new(games: Vec<Hosted>, hosting: Hosting, rankings: Rankings, keeper: Keeper) -> Self {
         let (rooms, guesses, tasks, closing) = Default::default();
         let metrics = Metrics::new(games.iter().map(|game| game.name));
-        Self(Arc::new(Shared { games, rooms, rankings, keeper, guesses, metrics, tasks, closing }))
+        let places = Arc::new(Semaphore::new(hosting.max_clients));
+        Self(Arc::new(Shared {
+            games,
+            hosting,
+            places,
+            rooms,
+            rankings,
+            keeper,
+            guesses,
+            metrics,
+            tasks,
+            closing,
+        }))
     }
 
     pub fn games(&self) -> &[Hosted] {
         &self.0.games
+    }
+
+    pub fn hosting(&self) -> &Hosting {
+        &self.0.hosting
+    }
+
+    pub fn take_place(&self) -> Result<OwnedSemaphorePermit, Fault> {
+        let full = Fault(Refusal::Busy, "the relay has all the clients that it can take");
+        self.0.places.clone().try_acquire_owned().map_err(|_| full)
     }
 
     pub fn rankings(&self) -> &Rankings {
@@ -239,7 +262,7 @@ impl Directory {
                 return Err(NO_SUCH_CODE);
             } else if request.spectate {
                 return Err(Fault(Refusal::NoRoom, "nobody is playing there"));
-            } else if rooms.len() >= MAX_ROOMS
+            } else if rooms.len() >= self.hosting().max_rooms
                 || !is_public(&key.1) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS
             {
                 return Err(Fault(Refusal::Busy, "the relay has all the rooms that it can run"));

@@ -16,9 +16,14 @@ use warpback_core::{
 
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_ROOM_NAME: usize = 32;
+const OTHER_ORIGIN: Fault =
+    Fault(Refusal::Origin, "this page's origin is not among the relay's allowed_origins");
 
-pub async fn receive(upgrade: OnUpgrade, peer: Peer, directory: Directory) {
+pub async fn receive(upgrade: OnUpgrade, peer: Peer, is_allowed: bool, directory: Directory) {
     let Some(mut socket) = Socket::accept(upgrade, peer).await else { return };
+    if !is_allowed {
+        return directory.dismiss(socket, Some(OTHER_ORIGIN));
+    }
     let heard = tokio::select! {
         heard = poll_fn(|context| socket.poll_hear(context)) => heard,
         () = tokio::time::sleep(GREETING_TIMEOUT) => Heard::Fault(Fault(Refusal::Stalled, "no greeting came")),
@@ -33,6 +38,7 @@ pub async fn receive(upgrade: OnUpgrade, peer: Peer, directory: Directory) {
     let address = socket.peer.address;
     let prepared = async {
         let (game, mut request) = wish?;
+        socket.place = Some(directory.take_place()?);
         let is_stored = check_name(game, &request, address, &directory).await?;
         Ok((game, prepare_level(game, &mut request, &directory).await?, is_stored, request))
     };

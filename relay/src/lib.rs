@@ -8,27 +8,38 @@
 //! # Ok(()) }
 //! ```
 
+mod backup;
 mod codes;
 mod directory;
 mod door;
+mod files;
 mod hosted;
+mod hosting;
 mod levels;
 mod metrics;
 mod poster;
 mod rankings;
+mod records;
 mod room_task;
 mod routes;
 mod server;
 mod site;
 mod socket;
 mod store;
+mod tls;
 mod worlds;
 
 pub use poster::Poster;
 pub use server::Server;
 /// For the `warpback` command. Not an interface: it changes between releases.
 #[doc(hidden)]
-pub use worlds::{Shelf, WorldEntry};
+pub use {
+    backup::back_up,
+    hosting::{Hosting, Origin, Prefix, Proxy, SiteAddress},
+    records::{Ranked, Records},
+    site::Form,
+    worlds::{Shelf, WorldEntry},
+};
 
 use hosted::Hosted;
 use std::{
@@ -67,6 +78,7 @@ macro_rules! assets {
 pub struct Arcade {
     games: Vec<Hosted>,
     data: Option<PathBuf>,
+    hosting: Hosting,
 }
 
 impl Arcade {
@@ -115,16 +127,34 @@ impl Arcade {
         Self { data: Some(folder.into()), ..self }
     }
 
+    /// For the `warpback` command. Call it last: it drops the games that are off.
+    #[doc(hidden)]
+    pub fn hosting(mut self, hosting: Hosting) -> Self {
+        if let Some(names) = &hosting.games {
+            let place = |game: &Hosted| names.iter().position(|name| name == game.name);
+            self.games.retain(|game| place(game).is_some());
+            self.games.sort_by_key(place);
+        }
+        Self { hosting, ..self }
+    }
+
     /// Writes the site into `folder`, over files of the same names, and returns how many files it has.
     /// It plays online on the relay at the http address `relay`, and offline without one.
     pub fn export(&self, folder: &Path, relay: Option<&str>) -> anyhow::Result<usize> {
-        let relay = relay.map(site::relay_address).transpose()?;
-        site::Site::new(&self.games, relay.as_deref()).write(folder)
+        self.export_as(Form::Folder, folder, relay)
+    }
+
+    /// For the `warpback` command.
+    #[doc(hidden)]
+    pub fn export_as(&self, form: Form, folder: &Path, relay: Option<&str>) -> anyhow::Result<usize> {
+        let relay = relay.map(str::parse::<SiteAddress>).transpose().map_err(anyhow::Error::msg)?;
+        let files = site::build(form, &self.games, relay.as_ref().map(SiteAddress::as_str), &self.hosting);
+        site::write(&files, folder).map(|()| files.len())
     }
 
     /// Starts listening on `address`, such as `127.0.0.1:8080`, and opens the data. Needs a tokio runtime.
     pub async fn bind(self, address: &str) -> anyhow::Result<Server> {
-        Server::bind(self.games, address, self.data.as_deref()).await
+        Server::bind(self, address).await
     }
 
     fn hosted<G: Game>(&mut self) -> &mut Hosted {

@@ -7,6 +7,7 @@ use crate::{
 };
 use serde_json::{Value, json};
 use std::{
+    collections::BTreeSet,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread::JoinHandle,
     time::Duration,
@@ -18,6 +19,8 @@ pub const TOP: usize = 30;
 const MAX_BOARDS: usize = 2000;
 /// Scores wait in memory while the disk refuses them.
 const RETRY: Duration = Duration::from_secs(5);
+/// How soon an entry that the host has removed from the file is gone from memory too.
+const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 /// A name's best go.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +42,8 @@ pub struct Board {
     pub sign: f64,
     /// Best first; of equals, the earlier.
     pub entries: Vec<Entry>,
-    is_unsaved: bool,
+    /// The names whose entries the file lacks. Only those are written, so a removed one does not come back.
+    unsaved: BTreeSet<String>,
 }
 
 impl Board {
@@ -52,13 +56,17 @@ impl Board {
             level,
             sign,
             entries: Vec::new(),
-            is_unsaved: false,
+            unsaved: BTreeSet::new(),
         })
     }
 
     /// The same game's, on a level.
     pub fn on(&self, level: String) -> Self {
-        Self { level, entries: Vec::new(), ..*self }
+        Self { level, entries: Vec::new(), unsaved: BTreeSet::new(), ..*self }
+    }
+
+    pub fn unsaved(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| self.unsaved.contains(&entry.name))
     }
 
     fn is(&self, other: &Self) -> bool {
@@ -69,9 +77,10 @@ impl Board {
         let place = self.entries.partition_point(|other| self.sign * other.score >= self.sign * entry.score);
         if place < TOP && self.entries[..place].iter().all(|better| better.name != entry.name) {
             self.entries.retain(|worse| worse.name != entry.name);
+            self.unsaved.insert(entry.name.clone());
             self.entries.insert(place, entry);
             self.entries.truncate(TOP);
-            self.is_unsaved = true;
+            self.unsaved.retain(|name| self.entries.iter().any(|entry| entry.name == *name));
         }
     }
 }
@@ -81,6 +90,16 @@ struct State {
     is_closing: bool,
 }
 
+impl State {
+    fn find(&mut self, wanted: &Board) -> &mut Board {
+        let place = self.boards.iter().position(|board| board.is(wanted)).unwrap_or_else(|| {
+            self.boards.push(wanted.on(wanted.level.clone()));
+            self.boards.len() - 1
+        });
+        &mut self.boards[place]
+    }
+}
+
 #[derive(Clone)]
 pub struct Rankings(Arc<(Mutex<State>, Condvar)>);
 
@@ -88,10 +107,11 @@ pub struct Rankings(Arc<(Mutex<State>, Condvar)>);
 pub struct Writer(Rankings, Option<JoinHandle<()>>);
 
 impl Rankings {
-    pub fn start(boards: Vec<Board>, store: Store) -> (Self, Writer) {
+    /// `games` has an empty board for each ranked game, and `boards` what the file holds of them.
+    pub fn start(games: Vec<Board>, boards: Vec<Board>, store: Store) -> (Self, Writer) {
         let rankings = Self(Arc::new((Mutex::new(State { boards, is_closing: false }), Condvar::new())));
         let shared = rankings.clone();
-        let thread = std::thread::spawn(move || shared.keep_saving(&store));
+        let thread = std::thread::spawn(move || shared.keep_saving(&store, &games));
         (rankings.clone(), Writer(rankings, Some(thread)))
     }
 
@@ -104,13 +124,14 @@ impl Rankings {
         let is_brought =
             level.zip(game.levels.as_ref()).is_some_and(|(plan, levels)| levels.listing(plan).is_none());
         let wanted = board.on(level.map(Plan::id).unwrap_or_default());
-        let boards = &mut self.state().boards;
-        if !boards.iter().any(|board| board.is(&wanted)) && (!is_brought || boards.len() < MAX_BOARDS) {
-            boards.push(wanted.clone());
-        }
-        if let Some(board) = boards.iter_mut().find(|board| board.is(&wanted)) {
+        let mut state = self.state();
+        if !is_brought
+            || state.boards.len() < MAX_BOARDS
+            || state.boards.iter().any(|board| board.is(&wanted))
+        {
+            let board = state.find(&wanted);
             board.enter(Entry { name, score, tally: standing.tally, at: unix_time() });
-            if board.is_unsaved {
+            if !board.unsaved.is_empty() {
                 self.0.1.notify_one();
             }
         }
@@ -133,27 +154,49 @@ impl Rankings {
         lock(&self.0.0)
     }
 
-    fn keep_saving(&self, store: &Store) {
+    fn keep_saving(&self, store: &Store, games: &[Board]) {
+        let mut seen = None;
         loop {
-            let is_idle =
-                |state: &mut State| !state.is_closing && state.boards.iter().all(|board| !board.is_unsaved);
-            let mut state =
-                self.0.1.wait_while(self.state(), is_idle).unwrap_or_else(PoisonError::into_inner);
-            let unsaved: Vec<Board> = state.boards.iter().filter(|board| board.is_unsaved).cloned().collect();
-            let is_closing = state.is_closing;
-            state.boards.iter_mut().for_each(|board| board.is_unsaved = false);
-            drop(state);
-
-            if let Err(error) = unsaved.iter().try_for_each(|board| store.save(board)) {
+            let is_idle = |state: &mut State| {
+                !state.is_closing && state.boards.iter().all(|board| board.unsaved.is_empty())
+            };
+            let waited = self.0.1.wait_timeout_while(self.state(), LOOK_AGAIN, is_idle);
+            let is_closing = waited.unwrap_or_else(PoisonError::into_inner).0.is_closing;
+            if let Err(error) = self.save(store).and_then(|()| self.follow_file(store, games, &mut seen)) {
                 tracing::error!("cannot save the rankings: {error:#}");
-                let mut state = self.state();
-                state.boards.iter_mut().for_each(|board| board.is_unsaved = true);
-                drop(self.0.1.wait_timeout_while(state, RETRY, |state| !state.is_closing));
+                drop(self.0.1.wait_timeout_while(self.state(), RETRY, |state| !state.is_closing));
             }
             if is_closing {
                 return;
             }
         }
+    }
+
+    fn save(&self, store: &Store) -> anyhow::Result<()> {
+        let changed: Vec<_> =
+            self.state().boards.iter().filter(|board| !board.unsaved.is_empty()).cloned().collect();
+        for saved in changed {
+            store.save(&saved)?;
+            let mut state = self.state();
+            let board = state.find(&saved);
+            let newer = board.unsaved().filter(|entry| !saved.entries.contains(entry));
+            board.unsaved = newer.map(|entry| entry.name.clone()).collect();
+        }
+        Ok(())
+    }
+
+    /// Reads the file again if another process has written to it.
+    fn follow_file(&self, store: &Store, games: &[Board], seen: &mut Option<i64>) -> anyhow::Result<()> {
+        let edition = Some(store.edition()?);
+        if edition != *seen {
+            let boards = store.boards(games)?;
+            let mut state = self.state();
+            for old in std::mem::replace(&mut state.boards, boards) {
+                old.unsaved().for_each(|entry| state.find(&old).enter(entry.clone()));
+            }
+            *seen = edition;
+        }
+        Ok(())
     }
 }
 
@@ -176,7 +219,7 @@ mod tests {
             level: String::new(),
             sign: 1.0,
             entries: Vec::new(),
-            is_unsaved: false,
+            unsaved: BTreeSet::new(),
         }
     }
 

@@ -1,30 +1,27 @@
 //! What answers at each path.
 
-use crate::{
-    codes::is_private,
-    directory::Directory,
-    door, metrics,
-    server::Peer,
-    site::{HASHED_FOLDER, Site},
-};
+use crate::{codes::is_private, directory::Directory, door, files::Served, metrics, server::Peer};
 use bytes::Bytes;
-use hyper::{StatusCode, header::*, upgrade::OnUpgrade};
+use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
 use std::sync::Arc;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
-use warp::{Filter, Rejection, Reply, path::Tail};
+use warp::{
+    Filter, Rejection, Reply,
+    path::{FullPath, Tail},
+};
 
-type Response = hyper::http::Result<hyper::Response<Bytes>>;
+pub type Response = hyper::http::Result<hyper::Response<Bytes>>;
 
 pub fn all(
-    site: Site,
+    site: Served,
     directory: Directory,
 ) -> impl Filter<Extract = (impl Reply,), Error = Rejection> + Clone {
-    let site = Arc::new(site);
+    let (site, prefix) = (Arc::new(site), directory.hosting().prefix.clone());
     let directory = warp::any().map(move || directory.clone());
 
     // Not `warp::ws()`: its 128 KiB read buffer for each socket cannot be made smaller.
     let socket = warp::path!("ws")
-        .and(warp::header::optional("sec-websocket-key"))
+        .and(warp::header::headers_cloned())
         .and(warp::ext::optional())
         .and(warp::ext::get())
         .and(directory.clone())
@@ -43,17 +40,43 @@ pub fn all(
     let metrics = warp::path!("metrics")
         .and(directory)
         .map(|directory: Directory| reply(StatusCode::OK, metrics::CONTENT_TYPE, directory.scrape()));
-    let files = warp::path::tail().map(move |path: Tail| file(&site, path.as_str()));
+    let files = warp::path::tail().and(warp::header::headers_cloned()).then(move |path: Tail, headers| {
+        let site = site.clone();
+        async move { site.answer(path.as_str(), &headers).await }
+    });
 
     let api = health.or(rooms).unify().or(code).unify().or(rankings).unify().or(metrics).unify();
-    warp::get().or(warp::head()).unify().and(socket.or(api).unify().or(files).unify())
+    let under_prefix = prefix
+        .0
+        .iter()
+        .fold(warp::any().boxed(), |path, folder| path.and(warp::path(folder.clone())).boxed());
+    let routes =
+        outside(prefix.path()).or(under_prefix.and(socket.or(api).unify().or(files).unify())).unify();
+    warp::get().or(warp::head()).unify().and(routes)
 }
 
-fn upgrade(key: Option<String>, upgrade: Option<OnUpgrade>, peer: Peer, directory: Directory) -> Response {
-    let Some((key, upgrade)) = key.zip(upgrade) else {
+/// Answers what is not under the prefix. Without its last slash, the page would look for its files outside it.
+fn outside(prefix: String) -> impl Filter<Extract = (Response,), Error = Rejection> + Clone {
+    let query = warp::query::raw().map(|query| format!("?{query}")).or(warp::any().map(String::new)).unify();
+    warp::path::full().and(query).and_then(move |path: FullPath, query: String| {
+        std::future::ready(if path.as_str().starts_with(&prefix) {
+            Err(warp::reject())
+        } else if path.as_str() == prefix.trim_end_matches('/') {
+            let moved = hyper::Response::builder().status(StatusCode::FOUND);
+            Ok(moved.header(LOCATION, format!("{prefix}{query}")).body(Bytes::new()))
+        } else {
+            Ok(reply(StatusCode::NOT_FOUND, "text/plain", format!("this relay answers under {prefix}\n")))
+        })
+    })
+}
+
+fn upgrade(headers: HeaderMap, upgrade: Option<OnUpgrade>, peer: Peer, directory: Directory) -> Response {
+    let Some((key, upgrade)) = headers.get(SEC_WEBSOCKET_KEY).zip(upgrade) else {
         return reply(StatusCode::UPGRADE_REQUIRED, "text/plain", "this address takes WebSockets only\n");
     };
-    directory.spawn(door::receive(upgrade, peer, directory.clone()));
+    // A page cannot read a refused upgrade's answer, so it is let in to be told why not.
+    let is_allowed = directory.hosting().allows(&headers);
+    directory.spawn(door::receive(upgrade, peer, is_allowed, directory.clone()));
     hyper::Response::builder()
         .status(StatusCode::SWITCHING_PROTOCOLS)
         .header(CONNECTION, "upgrade")
@@ -92,26 +115,14 @@ fn rankings(game: String, query: RankingsQuery, directory: Directory) -> Respons
     }
 }
 
-fn file(site: &Site, path: &str) -> Response {
-    let path = if path.is_empty() { "index.html" } else { path };
-    let Some(contents) = site.get(path) else {
-        return reply(StatusCode::NOT_FOUND, "text/plain", "not found\n");
-    };
-    let mut response =
-        reply(StatusCode::OK, mime_guess::from_path(path).first_or_octet_stream().as_ref(), contents)?;
-    if path.starts_with(HASHED_FOLDER) {
-        response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("max-age=31536000, immutable"));
-    }
-    Ok(response)
-}
-
 /// Everything here is public, and a game embedded on another origin must be able to read it.
-fn reply(status: StatusCode, content_type: &str, body: impl Into<Bytes>) -> Response {
+pub fn reply(status: StatusCode, content_type: &str, body: impl Into<Bytes>) -> Response {
     hyper::Response::builder()
         .status(status)
         .header(CONTENT_TYPE, content_type)
         .header(CACHE_CONTROL, "no-cache")
         .header(ACCESS_CONTROL_ALLOW_ORIGIN, "*")
+        .header("cross-origin-resource-policy", "cross-origin")
         .header(X_CONTENT_TYPE_OPTIONS, "nosniff")
         .body(body.into())
 }

@@ -1,12 +1,15 @@
 //! The accept loop. It is our own because warp's sets neither TCP_NODELAY nor a header timeout.
 
 use crate::{
+    Arcade, Hosting,
     directory::Directory,
+    files::Served,
     hosted::Hosted,
     rankings::{Board, Rankings, Writer},
     routes,
-    site::Site,
+    site::{self, Form},
     store::Store,
+    tls,
     worlds::Keeper,
 };
 use anyhow::{Context, bail};
@@ -21,7 +24,6 @@ use hyper_util::{
 use std::{
     io::ErrorKind,
     net::{IpAddr, SocketAddr},
-    path::Path,
     pin::pin,
     sync::Arc,
     time::Duration,
@@ -30,16 +32,17 @@ use tokio::{
     net::TcpListener,
     sync::{OwnedSemaphorePermit, Semaphore},
 };
+use tokio_rustls::TlsAcceptor;
 
-/// Pages and sockets together. Further connections wait in the system's backlog.
-const MAX_CONNECTIONS: usize = 10_000;
+/// Beyond the host's `max_clients`, for files and refusals. Further connections wait in the system's backlog.
+const SPARE_CONNECTIONS: usize = 2000;
 /// Also ends a kept-alive connection that asks for nothing more.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_HEADER_BYTES: usize = 32 * 1024;
 /// Accepting fails when the process is out of files, and trying again at once would spin.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
 
-/// A connection's origin, and its share of [`MAX_CONNECTIONS`].
+/// A connection's origin, and its share of the connections.
 #[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
@@ -50,14 +53,19 @@ pub struct Peer {
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
+    tls: Option<TlsAcceptor>,
     games: Vec<Hosted>,
+    hosting: Hosting,
     rankings: Rankings,
     writer: Writer,
     keeper: Keeper,
 }
 
 impl Server {
-    pub(crate) async fn bind(games: Vec<Hosted>, address: &str, data: Option<&Path>) -> anyhow::Result<Self> {
+    pub(crate) async fn bind(Arcade { games, data, hosting }: Arcade, address: &str) -> anyhow::Result<Self> {
+        let tls =
+            hosting.tls.as_ref().map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
+        let data = data.as_deref();
         let listener = match TcpListener::bind(address).await {
             Err(error) if error.kind() == ErrorKind::AddrInUse => {
                 bail!("cannot listen on {address}: the port is in use; stop what has it, or choose another")
@@ -67,11 +75,12 @@ impl Server {
             }
             bound => bound.with_context(|| format!("cannot listen on {address}"))?,
         };
-        let mut boards: Vec<_> = games.iter().filter_map(Board::of).collect();
+        let ranked: Vec<_> = games.iter().filter_map(Board::of).collect();
+        let mut boards = ranked.clone();
         let store = Store::open(data, &mut boards)?;
         let keeper = Keeper::new(store.clone(), data);
-        let (rankings, writer) = Rankings::start(boards, store);
-        Ok(Self { address: listener.local_addr()?, listener, games, rankings, writer, keeper })
+        let (rankings, writer) = Rankings::start(ranked, boards, store);
+        Ok(Self { address: listener.local_addr()?, listener, tls, games, hosting, rankings, writer, keeper })
     }
 
     /// Where it listens, with the port that the system chose if 0 was asked for.
@@ -81,19 +90,22 @@ impl Server {
 
     /// An address that a browser on this machine can open.
     pub fn url(&self) -> String {
+        let (scheme, prefix) =
+            (if self.tls.is_some() { "https" } else { "http" }, self.hosting.prefix.path());
         match self.address {
-            any if any.ip().is_unspecified() => format!("http://localhost:{}/", any.port()),
-            address => format!("http://{address}/"),
+            any if any.ip().is_unspecified() => format!("{scheme}://localhost:{}{prefix}", any.port()),
+            address => format!("{scheme}://{address}{prefix}"),
         }
     }
 
     /// Serves until `stop` completes, then tells every page, closes its socket, and saves.
     pub async fn run(self, stop: impl Future<Output = ()>) {
-        let site = Site::new(&self.games, Some("./"));
-        let directory = Directory::new(self.games, self.rankings, self.keeper.clone());
+        let site =
+            Served::new(site::build(Form::Folder, &self.games, Some("./"), &self.hosting), &self.hosting);
+        let directory = Directory::new(self.games, self.hosting, self.rankings, self.keeper.clone());
         let saving = tokio::spawn(self.keeper.clone().keep_saving());
         let routes = TowerToHyperService::new(warp::service(routes::all(site, directory.clone())));
-        let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+        let permits = Arc::new(Semaphore::new(directory.hosting().max_clients + SPARE_CONNECTIONS));
         let mut stop = pin!(stop);
         loop {
             let next = async { (permits.clone().acquire_owned().await, self.listener.accept().await) };
@@ -108,13 +120,15 @@ impl Server {
                     }
                 },
             };
-            let routes = routes.clone();
+            let (routes, directory, tls) = (routes.clone(), directory.clone(), self.tls.clone());
             let service = service_fn(move |mut request: hyper::Request<_>| {
-                request.extensions_mut().insert(peer.clone());
+                let address = directory.hosting().visitor(peer.address, request.headers());
+                request.extensions_mut().insert(Peer { address, ..peer.clone() });
                 routes.call(request)
             });
             tokio::spawn(async move {
                 stream.set_nodelay(true)?;
+                let stream = tls::accept(tls, stream).await?;
                 let mut http = http1::Builder::new();
                 http.timer(TokioTimer::new())
                     .header_read_timeout(HEADER_TIMEOUT)

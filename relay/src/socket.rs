@@ -1,6 +1,6 @@
 //! A page's WebSocket: small buffers, writes that never wait, and a close that says why.
 
-use crate::server::Peer;
+use crate::{server::Peer, tls::Stream};
 use futures::{SinkExt, StreamExt};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
@@ -10,7 +10,7 @@ use std::{
 };
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
+    sync::OwnedSemaphorePermit,
 };
 use tokio_tungstenite::{
     WebSocketStream,
@@ -32,8 +32,10 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_IGNORED_BYTES: u64 = 4 << 20;
 
 pub struct Socket {
-    stream: WebSocketStream<TcpStream>,
+    stream: WebSocketStream<Stream>,
     pub peer: Peer,
+    /// Its share of the host's `max_clients`, once it has greeted.
+    pub place: Option<OwnedSemaphorePermit>,
 }
 
 /// What came from a page.
@@ -47,7 +49,7 @@ pub enum Heard {
 
 impl Socket {
     pub async fn accept(upgrade: OnUpgrade, peer: Peer) -> Option<Self> {
-        let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+        let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .write_buffer_size(0)
@@ -58,6 +60,7 @@ impl Socket {
         Some(Self {
             stream: WebSocketStream::from_partially_read(io, unread, Role::Server, Some(config)).await,
             peer,
+            place: None,
         })
     }
 
@@ -89,6 +92,7 @@ impl Socket {
     }
 
     pub async fn close(mut self, fault: Option<Fault>) {
+        self.place = None;
         let frame =
             fault.map(|Fault(code, reason)| CloseFrame { code: (code as u16).into(), reason: reason.into() });
         let farewell = async {

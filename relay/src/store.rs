@@ -13,7 +13,7 @@ use std::{
     time::SystemTime,
 };
 
-const FILE: &str = "warpback.sqlite";
+pub const FILE: &str = "warpback.sqlite";
 /// "WARP", in the header field that SQLite keeps for this.
 const APPLICATION_ID: i32 = 0x5741_5250;
 
@@ -72,19 +72,31 @@ impl Store {
         })
     }
 
-    pub fn is_in(folder: &Path) -> bool {
-        folder.join(FILE).exists()
+    /// So that a mistyped folder is not taken for an empty one.
+    pub fn expect_in(folder: &Path) -> Result<()> {
+        ensure!(folder.join(FILE).exists(), "there is no relay's data in {}", folder.display());
+        Ok(())
     }
 
     pub fn file(&self) -> MutexGuard<'_, Connection> {
         lock(&self.0)
     }
 
-    /// Adds a board's entries, keeping each name's best and the top of those.
+    /// Changes when another process writes to the file.
+    pub fn edition(&self) -> Result<i64> {
+        Ok(self.file().query_row("PRAGMA data_version", [], |row| row.get(0))?)
+    }
+
+    /// Every board that the file holds of these games.
+    pub fn boards(&self, games: &[Board]) -> Result<Vec<Board>> {
+        Ok(read_boards(&self.file(), games)?)
+    }
+
+    /// Adds a board's unsaved entries, keeping each name's best and the top of those.
     pub fn save(&self, board: &Board) -> Result<()> {
         let mut file = self.file();
         let transaction = file.transaction()?;
-        for Entry { name, score, tally, at } in &board.entries {
+        for Entry { name, score, tally, at } in board.unsaved() {
             transaction.execute(
                 "INSERT INTO rankings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
                  SET score = excluded.score, tally = excluded.tally, at = excluded.at
@@ -121,9 +133,7 @@ impl Store {
         let transaction = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
         pending.iter().try_for_each(|migration| transaction.execute_batch(migration))?;
         transaction.prepare("SELECT 1 FROM worlds, world_parts").context(DAMAGED)?;
-        for game in std::mem::take(boards) {
-            boards.append(&mut read_boards(&transaction, &game).context(DAMAGED)?);
-        }
+        *boards = read_boards(&transaction, boards).context(DAMAGED)?;
         // This is also the proof that the file can be written, before anyone has a score to lose.
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
@@ -132,7 +142,11 @@ impl Store {
     }
 }
 
-fn read_boards(file: &Connection, game: &Board) -> rusqlite::Result<Vec<Board>> {
+fn read_boards(file: &Connection, games: &[Board]) -> rusqlite::Result<Vec<Board>> {
+    Ok(games.iter().map(|game| read_game(file, game)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn read_game(file: &Connection, game: &Board) -> rusqlite::Result<Vec<Board>> {
     let mut levels =
         file.prepare("SELECT DISTINCT level FROM rankings WHERE game = ? AND scoring = ? ORDER BY level")?;
     let mut best = file.prepare(&format!("SELECT name, score, tally, at {BEST}"))?;

@@ -1,7 +1,8 @@
 //! `warpback export`
 
-use crate::{course, games, report::Format};
+use crate::{report::Format, settings::SiteFlags};
 use std::path::PathBuf;
+use warpback_relay::Form;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -10,27 +11,31 @@ pub struct Export {
     /// The http address of a relay to play on; without one the site plays offline
     #[arg(long, value_name = "URL")]
     relay: Option<String>,
-    /// A folder of race courses to list
-    #[arg(long, value_name = "DIR")]
-    courses: Option<PathBuf>,
+    /// Write one index.html, which also runs from disk
+    #[arg(long)]
+    single_file: bool,
+    /// Write the element as an npm package
+    #[arg(long, conflicts_with = "single_file")]
+    npm: bool,
+    #[command(flatten)]
+    site: SiteFlags,
     #[command(flatten)]
     format: Format,
 }
 
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
-        let arcade = self
-            .courses
-            .iter()
-            .try_fold(games::arcade(), |arcade, folder| course::add_folder(arcade, folder))?;
-        let files = arcade.export(&self.dir, self.relay.as_deref())?;
+        let (form, next) = match (self.single_file, self.npm) {
+            (true, _) => (Form::SingleFile, "Open it from disk, or put it on any web server"),
+            (_, true) => (Form::Package, "Run `npm pack` there"),
+            _ => (Form::Folder, "Put them on any web server"),
+        };
+        let files = self.site.arcade()?.export_as(form, &self.dir, self.relay.as_deref())?;
+        let what = if self.single_file { "index.html".into() } else { format!("{files} files") };
         let plays = self.relay.as_ref().map_or("offline".into(), |relay| format!("on {relay}"));
         self.format.print(
             serde_json::json!({ "files": files, "relay": self.relay }),
-            &format!(
-                "Wrote {files} files to {}. Put them on any web server; they play {plays}.",
-                self.dir.display()
-            ),
+            &format!("Wrote {what} to {}. {next}; the games play {plays}.", self.dir.display()),
         )
     }
 }

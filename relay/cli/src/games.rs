@@ -11,6 +11,8 @@ use warpback_games::{
 };
 use warpback_relay::{Arcade, Poster, assets};
 
+pub const NAMES: [&str; 5] = [Sumo::NAME, Arena::NAME, Race::NAME, Bomber::NAME, Voxel::NAME];
+
 /// The picture, and the title and the line in English and in Japanese.
 fn poster(jpeg: &'static [u8], english: [&'static str; 2], japanese: [&'static str; 2]) -> Poster {
     Poster::new(jpeg).words("en", english[0], english[1]).words("ja", japanese[0], japanese[1])
@@ -66,9 +68,10 @@ pub fn run(game: &str, command: &impl GameCommand) -> anyhow::Result<()> {
         Race::NAME => command.run::<Race>(),
         Bomber::NAME => command.run::<Bomber>(),
         Voxel::NAME => command.run::<Voxel>(),
-        _ => bail!(
-            "there is no game called {game:?}; the games are: {}",
-            [Sumo::NAME, Arena::NAME, Race::NAME, Bomber::NAME, Voxel::NAME].join(", ")
-        ),
+        _ => bail!(unknown(game)),
     }
+}
+
+pub fn unknown(game: &str) -> String {
+    format!("there is no game called {game:?}; the games are: {}", NAMES.join(", "))
 }

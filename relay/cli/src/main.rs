@@ -1,11 +1,14 @@
 //! The `warpback` command.
 
+mod backup;
 mod course;
 mod export;
 mod games;
 mod load;
+mod rankings;
 mod report;
 mod serve;
+mod settings;
 mod sim;
 mod worlds;
 
@@ -25,7 +28,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the site and run the rooms
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Write the site as static files
     Export(export::Export),
     /// Measure the netcode with scripted players on simulated links
@@ -36,6 +39,10 @@ enum Command {
     Course(course::CourseCommand),
     /// List, export, import and delete the stored worlds
     Worlds(worlds::Worlds),
+    /// List the top 30, and remove entries
+    Rankings(rankings::Rankings),
+    /// Copy a relay's data, also while it runs
+    Backup(backup::Backup),
 }
 
 fn main() -> ExitCode {
@@ -45,19 +52,26 @@ fn main() -> ExitCode {
         Err(usage) => {
             let text = usage.to_string();
             let cause: Vec<_> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-            eprintln!("{} (see --help)", cause.join(" "));
+            // A wrong variable is reported as its flag.
+            let flag =
+                text.split("'--").nth(1).and_then(|rest| rest.split([' ', '\'']).next()).unwrap_or_default();
+            let variable = format!("WARPBACK_{}", flag.to_uppercase().replace('-', "_"));
+            let hint = std::env::var_os(&variable).map_or(String::new(), |_| format!("{variable} is set; "));
+            eprintln!("{} ({hint}see --help)", cause.join(" "));
             return ExitCode::from(2);
         }
     };
     // The usual 1,024 files are fewer than one busy room has sockets. A refusal leaves that limit as it was.
     rlimit::increase_nofile_limit(u64::MAX).ok();
-    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
         Command::Serve(serve) => serve.run(),
         Command::Export(export) => export.run(),
         Command::Sim(sim) => games::run(&sim.game, &sim),
         Command::Load(load) => games::run(&load.game, &load),
         Command::Course(course) => course.run(),
         Command::Worlds(worlds) => worlds.run(),
+        Command::Rankings(rankings) => rankings.run(),
+        Command::Backup(backup) => backup.run(),
     };
     outcome.map_or_else(
         |error| {

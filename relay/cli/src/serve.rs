@@ -1,22 +1,19 @@
 //! `warpback serve`
 
-use crate::{course, games, report::Format};
+use crate::{
+    report::Format,
+    settings::{Settings, variable},
+};
 use std::{io::IsTerminal, path::PathBuf};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-pub const DATA: &str = "warpback-data";
-
 #[derive(clap::Args)]
 pub struct Serve {
-    /// Where to listen; 0.0.0.0:8080 lets other machines in
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
-    listen: String,
-    /// The folder that holds rankings and worlds; it is made if it is missing
-    #[arg(long, value_name = "DIR", default_value = DATA)]
-    data: PathBuf,
-    /// A folder of race courses to list; by default "courses" in the data folder, if it is there
-    #[arg(long, value_name = "DIR")]
-    courses: Option<PathBuf>,
+    /// A TOML file of settings; flags and the environment go over it
+    #[arg(long, value_name = "FILE", env = variable("WARPBACK_CONFIG"))]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
     #[command(flatten)]
     format: Format,
 }
@@ -32,10 +29,9 @@ impl Serve {
             .with_writer(std::io::stderr)
             .with_ansi(std::io::stderr().is_terminal())
             .init();
-        let courses = self.courses.or(Some(self.data.join("courses")).filter(|folder| folder.exists()));
-        let arcade =
-            courses.iter().try_fold(games::arcade(), |arcade, folder| course::add_folder(arcade, folder))?;
-        let server = arcade.data(self.data).bind(&self.listen).await?;
+        let settings = self.settings.over_file(self.config.as_deref())?;
+        let address = settings.listen();
+        let server = settings.arcade()?.bind(&address).await?;
         // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
         let stop = stop_signal()?;
         let url = server.url();

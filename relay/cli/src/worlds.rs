@@ -1,6 +1,6 @@
 //! `warpback worlds`
 
-use crate::{games, report::Format};
+use crate::{games, report::Format, settings::DataFolder};
 use serde_json::json;
 use std::path::PathBuf;
 use warpback_relay::{Shelf, WorldEntry};
@@ -9,9 +9,8 @@ use warpback_relay::{Shelf, WorldEntry};
 pub struct Worlds {
     #[command(subcommand)]
     action: Action,
-    /// The relay's data folder; the relay may be running
-    #[arg(long, global = true, value_name = "DIR", default_value = crate::serve::DATA)]
-    data: PathBuf,
+    #[command(flatten)]
+    data: DataFolder,
     #[command(flatten)]
     format: Format,
 }
@@ -53,7 +52,11 @@ struct Named {
 
 impl Worlds {
     pub fn run(self) -> anyhow::Result<()> {
-        let shelf = Shelf::open(games::arcade(), &self.data, matches!(self.action, Action::Import { .. }))?;
+        let shelf = Shelf::open(
+            games::arcade(),
+            self.data.settings()?.data(),
+            matches!(self.action, Action::Import { .. }),
+        )?;
         let (object, readable) = match self.action {
             Action::List => {
                 let worlds = shelf.list()?;

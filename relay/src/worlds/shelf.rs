@@ -25,9 +25,11 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    /// Only an import may make the folder, so that a mistyped one is not taken for an empty one.
+    /// Only an import may make the folder.
     pub fn open(arcade: Arcade, folder: &Path, may_make: bool) -> Result<Self> {
-        ensure!(may_make || Store::is_in(folder), "there is no relay's data in {}", folder.display());
+        if !may_make {
+            Store::expect_in(folder)?;
+        }
         Ok(Self { store: Store::open(Some(folder), &mut Vec::new())?, games: arcade.games })
     }
 

@@ -26,7 +26,7 @@ fn a_fault_is_one_clear_line() {
     assert_one_line(&["sim", "sumo", "--players", "33"], "players must be from 1 to 32");
     assert_one_line(&["sim", "sumo", "--rtt", "fast"], "invalid value 'fast' for '--rtt <MS>'");
     assert_one_line(&["sim"], "<GAME>");
-    assert_one_line(&["export", "site", "--relay", "games.example"], "give its http address");
+    assert_one_line(&["export", "site", "--relay", "games.example"], "not an http address");
     assert_one_line(&["export", env!("CARGO_BIN_EXE_warpback")], "cannot write");
 }
 
@@ -70,4 +70,7 @@ fn export_names_its_relay_and_leaves_other_files_alone() {
     assert_eq!(site["relay"], "https://games.example/arcade/");
     assert!(read(site["games"][0]["wasm"].as_str().unwrap()).starts_with(b"\0asm"));
     assert_eq!(read("CNAME"), b"mine");
+    std::fs::write(folder.path().join("package.json"), "{}").unwrap();
+    assert_one_line(&["export", folder.path().to_str().unwrap(), "--npm"], "another package's package.json");
+    assert_eq!(read("package.json"), b"{}");
 }

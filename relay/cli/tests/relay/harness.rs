@@ -26,7 +26,7 @@ pub fn warpback(arguments: &[&str]) -> Command {
 pub struct Relay {
     pub process: Child,
     pub address: String,
-    _folder: tempfile::TempDir,
+    pub folder: tempfile::TempDir,
 }
 
 impl Relay {
@@ -35,13 +35,16 @@ impl Relay {
     }
 
     pub fn start_with(arguments: &[&str]) -> Self {
+        Self::start_from(warpback(&["--listen", "127.0.0.1:0"]).args(arguments))
+    }
+
+    pub fn start_from(command: &mut Command) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut command = warpback(&["--listen", "127.0.0.1:0"]);
-        command.args(arguments).current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = command.spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let address = line.split('/').nth(2).unwrap().to_owned();
-        Self { process, address, _folder: folder }
+        Self { process, address, folder }
     }
 
     pub fn tcp(&self) -> TcpStream {
@@ -52,12 +55,17 @@ impl Relay {
 
     /// The head and the body.
     pub fn get(&self, path: &str) -> (String, String) {
+        let (head, body) = self.get_with(path, "accept: */*");
+        (head, String::from_utf8_lossy(&body).into())
+    }
+
+    pub fn get_with(&self, path: &str, header: &str) -> (String, Vec<u8>) {
         let (mut stream, mut response) = (self.tcp(), Vec::new());
-        write!(stream, "GET {path} HTTP/1.1\r\nhost: relay\r\nconnection: close\r\n\r\n").unwrap();
+        write!(stream, "GET {path} HTTP/1.1\r\nhost: relay\r\n{header}\r\nconnection: close\r\n\r\n")
+            .unwrap();
         stream.read_to_end(&mut response).unwrap();
-        let response = String::from_utf8_lossy(&response);
-        let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        (head.to_owned(), body.to_owned())
+        let end = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap();
+        (String::from_utf8_lossy(&response[..end]).into(), response.split_off(end + 4))
     }
 
     pub fn json(&self, path: &str) -> Value {
@@ -82,13 +90,12 @@ impl Relay {
 
     /// Stops it as Ctrl-C does.
     pub fn interrupt(&mut self) -> std::process::ExitStatus {
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -INT {}", self.process.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.signal("INT")
+    }
+
+    pub fn signal(&mut self, name: &str) -> std::process::ExitStatus {
+        let kill = format!("kill -{name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         self.process.wait().unwrap()
     }
 }

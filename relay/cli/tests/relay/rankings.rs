@@ -1,16 +1,19 @@
 //! The top 30, and the folder that it lives in.
 
-use super::{commands::assert_one_line, *};
+use super::{
+    commands::{assert_one_line, json_of},
+    *,
+};
 use std::{fs, path::Path};
 use warpback_core::{Stick, math::Vec2};
 use warpback_games::{snake::Arena, sumo::Input};
 
-fn relay_on(folder: &Path) -> Relay {
+pub fn relay_on(folder: &Path) -> Relay {
     Relay::start_with(&["--data", folder.to_str().unwrap()])
 }
 
 /// Rolls off the platform, and returns the score.
-fn fall(relay: &Relay, name: &str, seats: Option<u16>) -> f64 {
+pub fn fall(relay: &Relay, name: &str, seats: Option<u16>) -> f64 {
     let request = Request { name: name.into(), room: Some(name.into()), seats, ..Request::default() };
     relay.visit::<Sumo>(request).until(Input { stick: Stick::new(Vec2::X), turbo: true }, |notice| {
         match notice {
@@ -20,7 +23,7 @@ fn fall(relay: &Relay, name: &str, seats: Option<u16>) -> f64 {
     })
 }
 
-fn names(relay: &Relay, game: &str) -> Vec<String> {
+pub fn names(relay: &Relay, game: &str) -> Vec<String> {
     let board = relay.json(&format!("/api/rankings/{game}"));
     board["entries"].as_array().unwrap().iter().map(|entry| entry["name"].as_str().unwrap().into()).collect()
 }
@@ -78,4 +81,26 @@ fn a_file_that_cannot_be_used_gets_one_line_and_is_left_as_it_is() {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
     assert_one_line(&["--listen", "127.0.0.1:0", "--data", path.to_str().unwrap()], "as the data folder");
+}
+
+#[test]
+fn a_removed_entry_leaves_a_running_relay_and_does_not_come_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, mut relay) = (folder.path().to_str().unwrap(), relay_on(folder.path()));
+    let stored =
+        || json_of(&["rankings", "list", "sumo", "--data", data])["entries"].as_array().unwrap().len();
+    fall(&relay, "Rüde", None);
+    eventually(1, stored);
+    assert_one_line(&["rankings", "remove", "sumo", "Nobody", "--data", data], "\"Nobody\" has no entry");
+    assert_one_line(
+        &["rankings", "list", "voxel", "--data", data],
+        "the ranked games are: sumo, snake, race",
+    );
+    let removed = json_of(&["rankings", "remove", "sumo", "Ru\u{308}de", "--data", data]);
+    assert_eq!(removed["entries"][0]["name"], "Rüde");
+    eventually(0, || names(&relay, "sumo").len());
+
+    fall(&relay, "Kind", None);
+    assert!(relay.interrupt().success());
+    assert_eq!(names(&relay_on(folder.path()), "sumo"), ["Kind"]);
 }

@@ -1,0 +1,13 @@
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --release --locked
+
+FROM debian:bookworm-slim
+RUN install -d -o 10001 -g 10001 /data
+COPY --from=build /source/target/release/warpback /usr/local/bin/
+USER 10001:10001
+ENV WARPBACK_LISTEN=0.0.0.0:8080 WARPBACK_DATA=/data
+VOLUME /data
+EXPOSE 8080
+ENTRYPOINT ["warpback"]

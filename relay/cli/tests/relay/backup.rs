@@ -1,0 +1,59 @@
+//! `warpback backup`, and a stop by SIGTERM.
+
+use super::{
+    commands::{assert_one_line, json_of},
+    rankings::{fall, names, relay_on},
+    *,
+};
+use std::fs;
+use warpback_games::snake::Arena;
+
+#[test]
+fn a_backup_of_a_running_relay_restores_its_rankings_worlds_and_courses() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let (data, copy, here) = (path("data"), path("copy"), env!("CARGO_MANIFEST_DIR"));
+    assert_one_line(&["backup", &copy, "--data", &data], "there is no relay's data");
+    fs::create_dir_all(path("data/courses")).unwrap();
+    fs::copy(format!("{here}/../../tests/course/files/bean.txt"), path("data/courses/bean.txt")).unwrap();
+    json_of(&[
+        "worlds",
+        "import",
+        &format!("{here}/tests/relay/format-1.world"),
+        "--name",
+        "kept",
+        "--data",
+        &data,
+    ]);
+    let relay = relay_on(data.as_ref());
+    fall(&relay, "Ann", None);
+    eventually(true, || json_of(&["rankings", "list", "sumo", "--data", &data])["entries"][0].is_object());
+    let mut playing = relay.join(None);
+    playing.welcome();
+
+    assert_one_line(&["backup", &copy, "--data", &data, "--courses", "gone"], "cannot copy gone");
+    assert_eq!(json_of(&["backup", &copy, "--data", &data])["courses"], 1);
+    assert_one_line(&["backup", &copy, "--data", &data], "is there already");
+    playing.assert_alive();
+
+    let restored = relay_on(copy.as_ref());
+    for address in ["/api/rankings/sumo", "/site.json"] {
+        assert_eq!(restored.json(address), relay.json(address));
+    }
+    let world = |from: &str| {
+        json_of(&["worlds", "export", "kept", &format!("{from}.world"), "--data", from]);
+        fs::read(format!("{from}.world")).unwrap()
+    };
+    assert_eq!(world(&copy), world(&data));
+}
+
+#[test]
+fn sigterm_tells_the_pages_and_saves_the_goes_under_way() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut relay = relay_on(folder.path());
+    let mut playing = relay.visit::<Arena>(Request { name: "Ann".into(), ..Request::default() });
+    playing.until(Default::default(), |notice| matches!(notice, Notice::Score(_)).then_some(()));
+    assert!(relay.signal("TERM").success());
+    assert_eq!(closed(&mut playing.socket), (1001, "the relay is stopping".into()));
+    assert_eq!(names(&relay_on(folder.path()), "snake"), ["Ann"]);
+}

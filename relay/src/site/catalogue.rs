@@ -1,0 +1,60 @@
+//! Each game's files under content-hashed names, and the manifest that ties them together.
+
+use super::{Files, HASHED_FOLDER, hash, modules};
+use crate::{Assets, Hosting, hosted::Hosted};
+use bytes::Bytes;
+use serde_json::{Value, json};
+use warpback_core::driver::Plan;
+
+/// The version of `www/wasm.d.ts`. A page loads another relay's games only if this is the same.
+const ABI: u32 = 1;
+
+pub struct Catalogue {
+    pub files: Files,
+    /// `Site` in `www/wasm.d.ts`.
+    pub manifest: Value,
+}
+
+impl Catalogue {
+    pub fn new(games: &[Hosted], relay: Option<&str>, hosting: &Hosting) -> Self {
+        let mut catalogue = Self { files: Files::new(), manifest: Value::Null };
+        let games: Vec<_> = games.iter().map(|game| catalogue.add_game(game)).collect();
+        catalogue.manifest = json!({ "abi": ABI, "title": hosting.title, "relay": relay, "games": games });
+        catalogue
+    }
+
+    /// The path of the picture for link previews.
+    pub fn picture(&self) -> Option<&str> {
+        self.manifest["games"][0]["poster"].as_str()
+    }
+
+    /// Returns its line of the manifest.
+    fn add_game(&mut self, game: &Hosted) -> Value {
+        let mut entry = self.add_assets(game.name, game.assets);
+        (entry["name"], entry["rules"]) = (game.name.into(), game.rules.into());
+        entry["ranked"] = game.scoring.is_some().into();
+        entry["turns"] = game.takes_turns.into();
+        entry["seats"] = json!([game.seats.least(), game.seats.grant(None), game.seats.most()]);
+        if let Some(poster) = &game.poster {
+            entry["poster"] = self.add(game.name, "jpg", poster.jpeg.into()).into();
+            poster.words.iter().for_each(|[lang, title, line]| entry["words"][lang] = json!([title, line]));
+        }
+        if let Some(levels) = &game.levels {
+            let listing = |plan: &Plan| json!({ "name": plan.name, "source": self.add(game.name, "level", plan.source.clone().into()) });
+            entry["levels"] = levels.listed.iter().map(listing).collect();
+            entry["importer"] = game.importer.map(|assets| self.add_assets("import", assets)).into();
+        }
+        entry
+    }
+
+    fn add_assets(&mut self, name: &str, Assets { script, wasm }: Assets) -> Value {
+        let script = self.add(name, "js", modules::trim(&String::from_utf8_lossy(script)).into());
+        json!({ "script": script, "wasm": self.add(name, "wasm", wasm.into()), "bytes": wasm.len() })
+    }
+
+    fn add(&mut self, name: &str, extension: &str, contents: Bytes) -> String {
+        let path = format!("{HASHED_FOLDER}{name}-{}.{extension}", hash(&contents));
+        self.files.insert(path.clone(), contents);
+        path
+    }
+}

@@ -1,0 +1,54 @@
+//! The element as an npm package. Each file is named in a form that bundlers know, so that they copy it.
+
+use super::{
+    Files,
+    catalogue::Catalogue,
+    modules::{self, Places},
+};
+
+pub const DESCRIPTION: &str = "package.json";
+const TYPES: &str = "warpback.d.ts";
+/// There are no elements on a server, but a framework that renders there imports the package all the same.
+const ON_SERVER: &str = "server.js";
+
+pub fn build(mut catalogue: Catalogue) -> Files {
+    // Posters are the front page's, which is not in the package.
+    catalogue.files.retain(|path, _| !path.ends_with(".jpg"));
+    let styles = modules::all(&catalogue, Places { home: "", file: "" })
+        .into_keys()
+        .filter(|path| path.ends_with(".css"));
+    let entry = |path: String| format!(r#"  "{path}": new URL("./{path}", import.meta.url),"#);
+    let entries: Vec<_> = catalogue.files.keys().cloned().chain(styles).map(entry).collect();
+    let file = format!("({{\n{}\n}})[path]", entries.join("\n"));
+    let modules = modules::all(&catalogue, Places { home: "null", file: &file });
+
+    let (version, licence) = (env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_LICENSE"));
+    let description = format!(
+        r#"{{
+  "name": "warpback",
+  "version": "{version}",
+  "description": "<warpback-game>: multiplayer games for any page",
+  "license": "{licence}",
+  "type": "module",
+  "types": "./{TYPES}",
+  "exports": {{ "types": "./{TYPES}", "node": "./{ON_SERVER}", "default": "./warpback.js" }}
+}}
+"#
+    );
+    let extras = [
+        (DESCRIPTION, description),
+        (TYPES, modules::source("element.d.ts").to_owned()),
+        (ON_SERVER, "export {};\n".to_owned()),
+    ];
+    let texts = modules.into_iter().chain(extras.map(|(path, text)| (path.to_owned(), text)));
+    catalogue.files.into_iter().chain(texts.map(|(path, text)| (path, text.into()))).collect()
+}
+
+/// An earlier export may be written over, but not a project of the user's own.
+pub fn check_folder(folder: &std::path::Path) -> anyhow::Result<()> {
+    let Ok(found) = std::fs::read(folder.join(DESCRIPTION)) else { return Ok(()) };
+    let is_ours =
+        serde_json::from_slice::<serde_json::Value>(&found).is_ok_and(|it| it["name"] == "warpback");
+    anyhow::ensure!(is_ours, "{} has another package's {DESCRIPTION}; name a new folder", folder.display());
+    Ok(())
+}

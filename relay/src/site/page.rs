@@ -1,0 +1,32 @@
+//! The arcade page, with a site's own title and addresses.
+
+use super::{INDEX, modules};
+use crate::{Hosting, hosting::TITLE};
+use html_escape::encode_double_quoted_attribute as escape;
+
+/// What the page's blanks are filled with.
+pub struct Blanks<'a> {
+    /// The address of a file of `www/`.
+    pub address: &'a dyn Fn(&str) -> String,
+    /// The path of the picture for link previews.
+    pub picture: Option<&'a str>,
+    /// Markup for the head, ahead of the page's script.
+    pub head: &'a str,
+}
+
+pub fn fill(hosting: &Hosting, Blanks { address, picture, head }: Blanks) -> String {
+    // Most apps show a preview's picture only if its address is a whole one.
+    let site = hosting.public_url.as_ref().map_or("", |url| url.as_str());
+    let preview = |path| format!(r#"<meta property="og:image" content="{}{path}" />"#, escape(site));
+    let value = |name: &str| match name {
+        "title" => escape(&hosting.title).into_owned(),
+        "heading" if hosting.title == TITLE => "Warp<b>back</b>".to_owned(),
+        "heading" => escape(&hosting.title).into_owned(),
+        "head" => picture.map(preview).unwrap_or_default() + head,
+        file => address(file),
+    };
+    let template = modules::trim(modules::source(INDEX));
+    // Blanks are written `{name}`, so every second piece is one.
+    let pieces = template.split(['{', '}']).enumerate();
+    pieces.map(|(index, piece)| if index % 2 == 0 { piece.to_owned() } else { value(piece) }).collect()
+}
