@@ -1,6 +1,7 @@
 import "./warpback.js";
 import { h, onEnter } from "./dom.js";
-import { HOME, loadSite, loadText, pickLang, relayBase, untrusted } from "./site.js";
+import { HOME, SITE } from "./files.js";
+import { loadText, pickLang, relayBase, untrusted } from "./site.js";
 
 const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const room = /** @type {HTMLInputElement} */ (find("#room"));
@@ -17,14 +18,13 @@ let shown = new AbortController();
 
 /** The arcade's address with these in its query, and the same relay and language. @param {Record<string, string>} changes */
 function link(changes) {
-  const kept = [...query].filter(([name]) => name === "relay" || name === "lang");
+  const kept = [...query].filter(([name]) => ["relay", "lang", "embed"].includes(name));
   return `?${new URLSearchParams([...Object.entries(changes), ...kept])}`;
 }
 
-async function findRelay() {
-  const address = query.get("relay") ?? (await loadSite()).relay;
-  return address === null ? null : relayBase(address, HOME);
-}
+const address = query.get("relay") ?? SITE.relay;
+const relay = address === null ? null : relayBase(address, document.baseURI);
+find("header").hidden = query.has("embed");
 
 /** Brings the page in line with the query: a game if it names anything to play, and otherwise the front page. */
 async function show() {
@@ -44,22 +44,25 @@ async function show() {
   Object.assign(find("#lang"), { lang: other, textContent: lang === "ja" ? "English" : "日本語", onclick: () => go("lang", other) });
   find("h1 a").setAttribute("href", link({}));
 
-  // If the site does not load, the element says so.
-  const [text, site] = await Promise.all([loadText(lang), loadSite()]).catch(() => []);
-  if (!text || !site) return void showGame();
-  const isLobby = !isAsked && site.games.length > 1;
+  // If the wording does not load, the element says so.
+  const text = await loadText(lang).catch(() => null);
+  if (!text) return void showGame();
+  const isLobby = !isAsked && SITE.games.length > 1;
   room.placeholder = room.ariaLabel = text.room;
   find("#go").textContent = text.go;
   find(".room").hidden = isLobby;
-  const current = isLobby ? "" : query.get("game") || site.games[0]?.name;
+  const current = isLobby ? "" : query.get("game") || SITE.games[0]?.name;
   // From the front page a game is a new page, so that Back returns.
   const pick = (/** @type {string} */ name) => (isLobby ? location.assign(link({ game: name })) : go("game", name));
-  const tabs = site.games.map(({ name, words }) => h("button", { ariaCurrent: `${name === current}`, onclick: () => pick(name) }, words?.[lang]?.[0] ?? name));
+  const tabs = SITE.games.map(({ name, words }) => h("button", { ariaCurrent: `${name === current}`, onclick: () => pick(name) }, words?.[lang]?.[0] ?? name));
+  const home = HOME ?? relay;
+  const embed = async () => home && (await import("./embed.js")).showEmbed({ home, game: current, query, lang });
+  Object.assign(find("#embed"), { hidden: isLobby || !home, title: text.embed, ariaLabel: text.embed, onclick: embed });
   find("nav").ariaLabel = text.games;
   find("nav").replaceChildren(...tabs);
   if (!isLobby) return void showGame();
   const { createLobby } = await import("./lobby.js");
-  if (!signal.aborted) find("main").replaceChildren(createLobby({ site, lang, relay: await findRelay(), link, signal }));
+  if (!signal.aborted) find("main").replaceChildren(createLobby({ site: SITE, lang, relay, link, signal }));
 }
 
 /** @param {string} name @param {string} value empty to drop it */
@@ -78,8 +81,7 @@ function go(name, value) {
 /** A code may be for another game's room. */
 async function enterRoom() {
   const typed = room.value.trim();
-  const relay = /^\w{3}[- ]?\w{3}$/.test(typed.normalize("NFKC")) && (await findRelay());
-  const answer = relay && (await (await import("./codes.js")).askCode(typed, relay));
+  const answer = relay && /^\w{3}[- ]?\w{3}$/.test(typed.normalize("NFKC")) && (await (await import("./codes.js")).askCode(typed, relay));
   if (answer && answer.ok) location.assign(link(await answer.json()));
   else go("room", typed);
 }
@@ -99,8 +101,9 @@ game.addEventListener("ready", (event) => {
     query.set("private", "");
     history.replaceState(null, "", `?${query}`);
   }
-  document.title = `${title} · Warpback`;
-  if (document.activeElement === document.body) game.focus();
+  document.title = `${title} · ${SITE.title}`;
+  // In a frame, the keys may be in the middle of the host page's form.
+  if (document.activeElement === document.body && (self === top || document.hasFocus())) game.focus();
 });
 
 // Someone who waits for an opponent in another tab sees from its title that one has come.

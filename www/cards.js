@@ -13,6 +13,9 @@ export function showCard(stage, ...content) {
   if (focused) /** @type {HTMLElement | null} */ (stage.querySelector(".veil input, canvas"))?.focus();
 }
 
+/** @param {string} lang */
+export const reloadButton = (lang) => button(lang === "ja" ? "再読み込み" : "Reload", () => location.reload());
+
 /** @param {Context} context @param {Config} config @param {(name: string) => void} join */
 export function namePrompt({ stage, text, about }, { room, private: isMaking }, join) {
   const field = h("input", { value: prefs.read().name, placeholder: text.guest, maxLength: 64, autocomplete: "off", enterKeyHint: "go" });

@@ -31,7 +31,7 @@ export function createChat({ text, canvas, session }) {
   /** @param {Line} line */
   function say(line) {
     if (isHidden(line)) return;
-    const element = h("p", "", h("bdi", line.seat === null ? "who watcher" : "who", line.name), " ", h("bdi", "", line.text));
+    const element = h("p", "", h("bdi", "who", line.name), line.seat === null ? h("span", "watcher", ` (${text.watching})`) : "", " ", h("bdi", "", line.text));
     lines.set(element, line);
     add(element);
   }

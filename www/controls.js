@@ -10,6 +10,12 @@ export function bindControls(context, shortcuts) {
   const within = (/** @type {Event} */ event, /** @type {string} */ selector) =>
     /** @type {Element} */ (event.target).closest(selector);
 
+  let isOffScreen = false;
+  const watcher = new IntersectionObserver((entries) => {
+    if (isOffScreen !== (isOffScreen = !entries.at(-1)?.isIntersecting)) sync();
+  });
+  signal.addEventListener("abort", () => watcher.disconnect());
+
   function release() {
     held.clear();
     touch.release();
@@ -18,7 +24,7 @@ export function bindControls(context, shortcuts) {
 
   function sync() {
     release();
-    session()?.set_hidden(document.hidden);
+    session()?.set_hidden(document.hidden || isOffScreen);
     session()?.set_focused(canvas.matches(":focus"));
   }
 
@@ -52,5 +58,6 @@ export function bindControls(context, shortcuts) {
     session()?.pointer(event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2, !!(event.buttons & 1));
   };
 
-  return { sync };
+  // Not before the first frame, so that a game further down a page has a picture and says that it is ready.
+  return { sync, restOffScreen: () => watcher.observe(stage) };
 }

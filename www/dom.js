@@ -1,3 +1,5 @@
+import { locate } from "./files.js";
+
 /**
  * Builds an element. Strings become text nodes, so nothing a player types is ever markup.
  * @template {keyof HTMLElementTagNameMap} K
@@ -11,6 +13,12 @@ export function h(tag, props, ...children) {
   node.append(...children);
   return node;
 }
+
+/** @param {string} name */
+export const stylesheet = (name) => h("link", { rel: "stylesheet", href: `${locate(name)}` });
+
+/** Settles when a stylesheet has come or failed. @param {HTMLLinkElement} sheet */
+export const settled = (sheet) => new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
 
 /** @param {string} label @param {() => void} onclick */
 export const button = (label, onclick, className = "button") =>

@@ -9,6 +9,7 @@ import { prefs } from "./storage.js";
 
 const ICONS = {
   chat: "M6 5h12q3 0 3 3v5q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V8q0-3 3-3",
+  full: "M4 9V4h5m6 0h5v5m0 6v5h-5m-6 0H4v-5",
   invite: "M10 4a3.5 3.5 0 1 0 .01 0M3 20q1-6 7-6t7 6M19 7v6m-3-3h6",
   levels: "M5 21V4m0 1q4-2 7 0t7 0v9q-4 2-7 0t-7 0",
   net: "M3 13h4l3-8 4 14 3-6h4",
@@ -38,7 +39,7 @@ export class Hud {
   #playing = false;
   #touched = false;
   #muted = prefs.read().muted;
-  /** @type {Promise<Panels> | undefined} */
+  /** @type {Promise<Panels | void> | undefined} */
   #panels;
 
   /** @param {Context} context */
@@ -55,6 +56,9 @@ export class Hud {
     const toggleWorld = () => world && this.showPanel("world");
     const togglePeople = () => this.showPanel("people");
     const toggleLevels = () => levels && this.showPanel("levels");
+    const frame = /** @type {HTMLElement} */ (stage.parentElement);
+    const toggleFull = () => void (frame.matches(":fullscreen") ? document.exitFullscreen() : frame.requestFullscreen?.())?.catch(() => {});
+    const full = Object.assign(iconButton(text.fullScreen, ICONS.full, toggleFull), { hidden: !document.fullscreenEnabled });
     const tools = (this.#tools = {
       chat: iconButton(text.chat, ICONS.chat, chat.open),
       people: iconButton(text.people, ICONS.people, togglePeople),
@@ -72,14 +76,14 @@ export class Hud {
     const help = h("p", "help", h("span", "for-keys", about.how_to_play.keys), h("span", "for-touch", about.how_to_play.touch));
     stage.append(
       canvas,
-      h("div", "hud corner", h("div", "badge", this.#state, this.#room, this.#lag), h("div", "tools", ...Object.values(tools))),
+      h("div", "hud corner", h("div", "badge", this.#state, this.#room, this.#lag), h("div", "tools", ...Object.values(tools), full)),
       board.element,
       chat.element,
       h("div", "hud foot", this.#over, this.#lost, this.#note, help),
       h("p", "hud note unfocused", text.unfocused),
     );
     const again = () => session()?.again();
-    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, KeyO: toggleWorld, KeyP: togglePeople, KeyC: toggleLevels, Enter: again });
+    this.#controls = bindControls(context, { KeyT: chat.open, KeyM: mute, KeyN: toggleNet, KeyR: toggleRankings, KeyO: toggleWorld, KeyP: togglePeople, KeyC: toggleLevels, KeyF: toggleFull, Enter: again });
     for (const gesture of ["keydown", "pointerup"]) {
       stage.addEventListener(gesture, () => {
         this.#touched = true;
@@ -124,8 +128,9 @@ export class Hud {
       this.#chat.tell(this.#context.text.share(this.#room.textContent ?? ""));
     }
     this.#chat.hear(notice);
+    if (notice.type === "ready") this.#controls.restOffScreen();
     if (notice.type === "gameover") this.#context.freeMouse?.();
-    if (/welcome|gameover|access|level/.test(notice.type)) this.#panels?.then((panels) => panels.refresh());
+    if (/welcome|gameover|access|level/.test(notice.type)) this.#panels?.then((panels) => panels?.refresh());
     this.#showState();
   }
 
@@ -158,8 +163,8 @@ export class Hud {
   /** @param {PanelName} name @param {boolean} [open] by default, the opposite of now */
   async showPanel(name, open) {
     const standing = () => ({ chat: this.#chat, name: this.#name, room: this.#room.textContent ?? "", preview: this.#preview });
-    this.#panels ??= import("./panels.js").then((module) => module.createPanels(this.#context, this.#tools, standing));
-    (await this.#panels).show(name, open);
+    this.#panels ??= import("./panels.js").then((module) => module.createPanels(this.#context, this.#tools, standing), this.#context.stale);
+    (await this.#panels)?.show(name, open);
   }
 
   async #invite() {

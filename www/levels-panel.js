@@ -2,7 +2,8 @@
 /** @import { Importer, Level, Site } from "./wasm.js" */
 import { button, h } from "./dom.js";
 import { addPanel } from "./panel.js";
-import { HOME, getBytes, getJson, loadWasm } from "./site.js";
+import { HOME, locate } from "./files.js";
+import { getBytes, getJson, loadWasm } from "./site.js";
 
 /** The panel's wording lives here, so that a first visit does not pay for it. */
 const TEXT = {
@@ -118,7 +119,7 @@ export async function createPanel(context, close) {
     list.selectedIndex = -1;
     picker.value = "";
     try {
-      const [module, bytes] = await Promise.all([/** @type {Promise<Importer>} */ (loadWasm(importer, HOME)), file.slice(0, MAX_READ_BYTES).arrayBuffer()]);
+      const [module, bytes] = await Promise.all([/** @type {Promise<Importer>} */ (loadWasm(importer, locate)), file.slice(0, MAX_READ_BYTES).arrayBuffer()]);
       const [{ source, message }, png] = module.read(new Uint8Array(bytes), lang);
       const fault = png && (await createImageBitmap(new Blob([png])));
       if (turn !== turns) return;
@@ -138,12 +139,12 @@ export async function createPanel(context, close) {
   /** The site's own, and then any that only the relay has. A source's address is a hash of it. */
   async function listCourses() {
     /** @type {Site | null} */
-    const theirs = relay && relay.href !== HOME.href ? await getJson("site.json", relay).catch(() => null) : null;
+    const theirs = relay && relay.href !== HOME?.href ? await getJson("site.json", relay).catch(() => null) : null;
     const ours = levels.entry.levels ?? [];
     const more = theirs?.games?.find((game) => game.name === context.game)?.levels ?? [];
-    for (const { name, source } of ours) offer(name, () => getBytes(source, HOME));
+    for (const { name, source } of ours) offer(name, () => getBytes(locate(source)));
     for (const { name, source } of more) {
-      if (relay && !ours.some((level) => level.source === source)) offer(name, () => getBytes(source, relay));
+      if (relay && !ours.some((level) => level.source === source)) offer(name, () => getBytes(new URL(source, relay)));
     }
   }
 

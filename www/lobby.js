@@ -1,7 +1,8 @@
 /** @import { GameEntry, Lang, Site } from "./wasm.js" */
 import { askCode, newCode } from "./codes.js";
-import { button, every, h, onEnter } from "./dom.js";
-import { HOME, getJson } from "./site.js";
+import { button, every, h, onEnter, stylesheet } from "./dom.js";
+import { locate } from "./files.js";
+import { getJson } from "./site.js";
 
 /** @typedef {{ game: string, room: string, public: boolean, players: number, seats: number, spectators: number }} Listing */
 /** @typedef {(changes: Record<string, string>) => string} Link gives the arcade's address with these in its query */
@@ -72,7 +73,7 @@ export function createLobby({ site, lang, relay, link, signal }) {
   /** @param {GameEntry} game @param {number} index */
   function card(game, index) {
     const href = link({ game: game.name });
-    const picture = h("a", { href, className: "picture", tabIndex: -1, ariaHidden: "true" }, game.poster ? h("img", { src: `${HOME}${game.poster}`, alt: "" }) : "");
+    const picture = h("a", { href, className: "picture", tabIndex: -1, ariaHidden: "true" }, game.poster ? h("img", { src: `${locate(game.poster)}`, alt: "" }) : "");
     const choices = h("div", "choices", h("a", { href, className: "button main" }, relay ? text.quick : text.offline), relay ? button(text.private, () => askOptions(game)) : "");
     return h("article", { ariaLabel: title(game) }, picture, counts[index], h("h2", "", title(game)), h("p", "", game.words?.[lang]?.[1] ?? ""), choices);
   }
@@ -91,6 +92,7 @@ export function createLobby({ site, lang, relay, link, signal }) {
     const make = button(text.make, () => location.assign(link({ game: game.name, room: newCode(), private: "", ...options() })), "button main");
     const choices = h("div", "choices", make, button(text.cancel, () => dialog.close()));
     dialog.replaceChildren(h("h2", "", `${title(game)} · ${text.private}`), h("p", "", text.unlisted), seats?.[0] ?? "", timer?.[0] ?? "", choices);
+    dialog.ariaLabel = text.private;
     dialog.showModal();
   }
 
@@ -134,7 +136,7 @@ export function createLobby({ site, lang, relay, link, signal }) {
   return h(
     "div",
     "lobby",
-    h("link", { rel: "stylesheet", href: `${HOME}lobby.css` }),
+    stylesheet("lobby.css"),
     h("div", "top", h("p", "pitch", text.pitch), joining),
     h("div", "games", ...site.games.map(card)),
     h("section", "", relay ? h("h2", "", text.rooms) : "", says, rooms),

@@ -1,6 +1,5 @@
 /** @import { Context } from "./types.js" */
-import { h } from "./dom.js";
-import { HOME } from "./site.js";
+import { stylesheet } from "./dom.js";
 
 /** Radians for each CSS pixel. */
 const MOUSE_TURN = 0.0024;
@@ -30,7 +29,7 @@ export function bindLook({ stage, canvas, session }) {
   }
 
   stage.classList.add("looks");
-  stage.before(h("link", { rel: "stylesheet", href: `${HOME}look.css` }));
+  stage.before(stylesheet("look.css"));
 
   canvas.onpointerdown = ({ pointerId, pointerType, clientX: x, clientY: y, offsetX }) => {
     if (isLocked() || !stage.matches(".playing")) return;

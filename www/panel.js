@@ -1,6 +1,5 @@
 /** @import { Context } from "./types.js" */
-import { h, iconButton } from "./dom.js";
-import { HOME } from "./site.js";
+import { h, iconButton, settled, stylesheet } from "./dom.js";
 
 /**
  * Adds a hidden panel to the stage, and resolves once its styles are there.
@@ -17,10 +16,8 @@ export async function addPanel({ stage, canvas }, className, title, close, conte
   // After the mouse has set something, the arrow keys go back to steering.
   element.onclick = (event) => event.detail && setTimeout(backToGame);
 
-  const sheet = h("link", { rel: "stylesheet", href: `${HOME}panel.css` });
-  await new Promise((resolve) => {
-    sheet.onload = sheet.onerror = resolve;
-    stage.append(sheet, element);
-  });
+  const sheet = stylesheet("panel.css");
+  stage.append(sheet, element);
+  await settled(sheet);
   return element;
 }

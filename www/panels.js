@@ -13,7 +13,7 @@ const MODULES = {
  * @param {Context} context @param {Record<PanelName, HTMLElement>} tools @param {() => Standing} standing @returns {Panels}
  */
 export function createPanels(context, tools, standing) {
-  /** @type {Map<PanelName, Promise<Panel>>} */
+  /** @type {Map<PanelName, Promise<Panel | void>>} */
   const panels = new Map();
   /** @type {PanelName | null} */
   let current = null;
@@ -21,6 +21,7 @@ export function createPanels(context, tools, standing) {
   async function refresh() {
     for (const [name, loading] of panels) {
       const panel = await loading;
+      if (!panel) continue;
       panel.element.hidden = name !== current;
       tools[name].ariaExpanded = `${name === current}`;
       panel.refresh?.();
@@ -33,7 +34,7 @@ export function createPanels(context, tools, standing) {
     context.net.open = current === "net";
     context.applyNet();
     if (open) context.freeMouse?.();
-    if (!panels.has(name)) panels.set(name, MODULES[name]().then((module) => module.createPanel(context, () => show(name, false), standing)));
+    if (!panels.has(name)) panels.set(name, MODULES[name]().then((module) => module.createPanel(context, () => show(name, false), standing), context.stale));
     refresh();
   }
 

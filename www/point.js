@@ -1,13 +1,12 @@
 /** @import { Context } from "./types.js" */
-import { h } from "./dom.js";
-import { HOME } from "./site.js";
+import { stylesheet } from "./dom.js";
 
 /** A finger that rests this long makes the second kind of tap. */
 const LONG_PRESS_MS = 380;
 
 /** The controls of a game that is played by pointing: two kinds of click, or a tap and a long press. @param {Context} context */
 export function bindPoint({ stage, canvas, session, signal }) {
-  stage.before(h("link", { rel: "stylesheet", href: `${HOME}point.css` }));
+  stage.before(stylesheet("point.css"));
   let timer = 0;
   const cancel = () => {
     clearTimeout(timer);

@@ -1,8 +1,5 @@
-/** @import { Assets, Lang, Site } from "./wasm.js" */
+/** @import { Assets, Lang } from "./wasm.js" */
 /** @import { Text } from "./types.js" */
-
-/** The arcade page's folder. */
-export const HOME = new URL("./", import.meta.url);
 
 /** Elements whose relay came from a link: the arcade page's private word to the element. @type {WeakSet<Element>} */
 export const untrusted = new WeakSet();
@@ -34,24 +31,28 @@ async function get(url, read, cache) {
 /** @param {string} path @param {URL} base */
 export const getJson = (path, base) => get(new URL(path, base), (response) => response.json(), "no-cache");
 
-/** @returns {Promise<Site>} */
-export const loadSite = () => once(HOME, () => getJson("site.json", HOME));
+/** @param {URL} url */
+export const getBytes = (url) => get(url, async (response) => new Uint8Array(await response.arrayBuffer()));
 
-/** @param {string} path @param {URL} base */
-export const getBytes = (path, base) => get(new URL(path, base), async (response) => new Uint8Array(await response.arrayBuffer()));
-
-/** @template T @param {Assets} game @param {URL} base @returns {Promise<T>} */
-export function loadWasm(game, base) {
-  const script = new URL(game.script, base);
+/** @template T @param {Assets} game @param {(path: string) => URL} locate @param {(fraction: number) => void} [progress] @returns {Promise<T>} */
+export function loadWasm(game, locate, progress) {
+  const script = locate(game.script);
   return once(script, async () => {
     // As bytes, because many hosts give wasm the wrong content type.
-    const wasm = get(new URL(game.wasm, base), async (response) => {
-      const bytes = await response.arrayBuffer();
+    const wasm = get(locate(game.wasm), async ({ body }) => {
+      let size = 0;
+      const counter = new TransformStream({
+        transform(chunk, out) {
+          progress?.((size += chunk.length) / game.bytes);
+          out.enqueue(chunk);
+        },
+      });
+      const bytes = await new Response(body?.pipeThrough(counter)).arrayBuffer();
       if (new TextDecoder().decode(bytes.slice(0, 4)) !== "\0asm") throw new Error("not a wasm file");
       return bytes;
     });
-    const [module, bytes] = await Promise.all([import(script.href), wasm]);
-    await module.default({ module_or_path: bytes });
+    const [module, bytes] = await Promise.all([import(/* @vite-ignore */ /* webpackIgnore: true */ script.href), wasm]);
+    await module.default(bytes);
     return module;
   });
 }
@@ -60,7 +61,7 @@ export function loadWasm(game, base) {
 export const pickLang = (tag) => (/^ja\b/i.test(tag || navigator.language) ? "ja" : "en");
 
 /** @param {Lang} lang @returns {Promise<Text>} */
-export const loadText = async (lang) => (await import(`./text/${lang}.js`)).default;
+export const loadText = async (lang) => (await (lang === "ja" ? import("./text/ja.js") : import("./text/en.js"))).default;
 
 /** A relay's http folder, from its http or socket address; null if it is neither. @param {string} address @param {URL | string} base */
 export function relayBase(address, base) {

@@ -1,6 +1,5 @@
 /** @import { Context } from "./types.js" */
-import { h } from "./dom.js";
-import { HOME } from "./site.js";
+import { h, stylesheet } from "./dom.js";
 
 /** How far the thumb travels for a full push, in CSS pixels. */
 const REACH = 44;
@@ -24,10 +23,15 @@ export function bindTouch({ stage, canvas, about, session }) {
     stick.removeAttribute("style");
   }
 
-  stage.classList.toggle("touch", matchMedia("(pointer: coarse)").matches);
+  function show() {
+    if (!stage.matches(".touch")) stage.before(stylesheet("touch.css"));
+    stage.classList.add("touch");
+  }
+
+  if (matchMedia("(pointer: coarse)").matches) show();
   canvas.addEventListener("pointerdown", (event) => {
     if (event.pointerType === "mouse" || origin) return;
-    stage.classList.add("touch");
+    show();
     canvas.focus({ preventScroll: true });
     // The right half turns the view.
     if (about.points || about.looks && event.offsetX > canvas.clientWidth / 2) return;
@@ -48,7 +52,6 @@ export function bindTouch({ stage, canvas, about, session }) {
       session()?.button(index, pad.classList.toggle("down", type === "pointerdown"));
     return pad;
   });
-  if (buttons.length > 1) stage.before(h("link", { rel: "stylesheet", href: `${HOME}pads.css` }));
   stage.append(h("div", "thumbs", stick, h("div", "pads", ...buttons)));
   return { release };
 }

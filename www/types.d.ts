@@ -61,6 +61,8 @@ export interface Context {
   invite(room: string): string;
   /** Connects afresh, to the same seat. */
   rejoin(): void;
+  /** Says that a part of the page did not load, as happens after the site is updated. */
+  stale(): void;
   /** In a game whose worlds last. */
   world?: World;
   /** In a game with levels. */

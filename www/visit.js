@@ -2,11 +2,13 @@
 /** @import { Ending, GameModule, Notice, Session, StartOptions } from "./wasm.js" */
 import { button, every, h } from "./dom.js";
 import { Hud } from "./hud.js";
-import { namePrompt, showCard } from "./cards.js";
-import { HOME, getJson, loadSite, loadText, loadWasm, relayBase } from "./site.js";
+import { namePrompt, reloadButton, showCard } from "./cards.js";
+import { HOME, SITE, locate } from "./files.js";
+import { getJson, loadText, loadWasm, relayBase } from "./site.js";
 import { claimSeat, prefs } from "./storage.js";
 
 const LOOK_AGAIN_MS = 4000;
+const LOCAL = /^(localhost|127\.[\d.]+|\[::1]|)$/;
 
 /** Loads one game, and decides which session runs: watching or playing, online or offline. */
 export class Visit {
@@ -36,12 +38,20 @@ export class Visit {
   /** Counts ended sessions, so that a world that opens too late starts none. */
   #endings = 0;
 
-  /** @param {ShadowRoot} root @param {Config} config @param {Net} net @param {Emit} emit */
-  constructor(root, config, net, emit) {
+  /** @param {HTMLElement} frame @param {Promise<unknown>} styled @param {Config} config @param {Net} net @param {Emit} emit */
+  constructor(frame, styled, config, net, emit) {
     this.#config = config;
     this.#emit = emit;
     this.lastName = config.lastName;
-    this.#load(root, net).catch((error) => this.#fail("load", error.message));
+    this.#stage.lang = config.lang;
+    frame.append(this.#stage);
+    // The wording may be what did not load.
+    this.#load(styled, net).catch((error) => this.#fail("load", error.message, reloadButton(config.lang)));
+  }
+
+  /** Catches up with what a move in the document has changed. */
+  sync() {
+    this.#parts?.hud.sync();
   }
 
   stop() {
@@ -49,21 +59,19 @@ export class Visit {
     this.#endSession();
   }
 
-  /** @param {ShadowRoot} root @param {Net} net */
-  async #load(root, net) {
+  /** @param {Promise<unknown>} styled @param {Net} net */
+  async #load(styled, net) {
     const config = this.#config;
     const stage = this.#stage;
     const { signal } = this.#abort;
-    const sheet = h("link", { rel: "stylesheet", href: `${HOME}warpback.css` });
-    const styled = new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
-    stage.lang = config.lang;
-    root.append(sheet, stage);
-
-    const [text, site] = await Promise.all([loadText(config.lang), loadSite()]);
-    const name = config.game ?? site.games[0]?.name;
-    const entry = site.games.find((game) => game.name === name);
-    if (!entry) return this.#fail("unknown_game", text.noSuchGame(name, site.games.map((game) => game.name).join(", ")));
-    const [game] = await Promise.all([/** @type {Promise<GameModule>} */ (loadWasm(entry, HOME)), styled]);
+    const bar = stage.appendChild(h("progress", ""));
+    const name = config.game ?? SITE.games[0]?.name;
+    const entry = SITE.games.find((game) => game.name === name);
+    /** @type {Promise<GameModule> | undefined} */
+    const loading = entry && loadWasm(entry, locate, (fraction) => (bar.value = fraction));
+    const wording = loadText(config.lang).then((text) => ((bar.ariaLabel = text.loading), text));
+    const [text, game] = await Promise.all([wording, loading, styled]).finally(() => bar.remove());
+    if (!entry || !game) return this.#fail("unknown_game", text.noSuchGame(name, SITE.games.map((game) => game.name).join(", ")));
     const about = game.about(config.lang);
     const [look, point, pairing, lasting, levels] = await Promise.all([
       about.looks ? import("./look.js") : null,
@@ -74,10 +82,10 @@ export class Visit {
     ]);
     if (signal.aborted) return;
 
-    const address = config.offline ? null : (config.relay ?? site.relay);
-    const relay = address === null ? null : relayBase(address, config.relay ? document.baseURI : HOME);
+    const address = config.offline ? null : (config.relay ?? SITE.relay);
+    const relay = address === null ? null : relayBase(address, (!config.relay && HOME) || document.baseURI);
     if (!relay) this.#whyOffline = address === null ? text.playingOffline : text.badRelay;
-    else if (relay.protocol === "http:" && location.protocol === "https:") this.#whyOffline = text.insecure;
+    else if (relay.protocol === "http:" && location.protocol === "https:" && !LOCAL.test(relay.hostname)) this.#whyOffline = text.insecure;
     else this.#relay = relay;
 
     /** @type {Context} */
@@ -94,8 +102,9 @@ export class Visit {
       session: () => this.session,
       applyNet: () => this.session?.set_net(net.delay, net.jitter, net.threshold ?? about.warp_threshold, net.open && net.ghost),
       goOffline: () => this.#goOffline(text.playingOffline),
-      invite: (room) => `${HOME}?${new URLSearchParams({ game: name, room, ...(config.relay && { relay: `${relay}` }) })}`,
+      invite: (room) => `${HOME ?? relay}?${new URLSearchParams({ game: name, room, ...(HOME && config.relay && { relay: `${relay}` }) })}`,
       rejoin: () => this.#run(),
+      stale: () => this.#parts.hud.note(text.stale, false, reloadButton(config.lang)),
     };
     context.world = lasting?.createWorld({
       context,
@@ -162,7 +171,8 @@ export class Visit {
     const opens = { seats, turn_seconds, private: this.#config.private || !!kept?.room };
     // The page behind the name prompt watches with no name.
     const watcher = this.#config.spectate ? (this.#config.name ?? prefs.read().name) : this.#waiting;
-    const options = { url, room: kept?.room || room, ...opens, name: name || watcher, spectate: !name, token: kept?.token || null, lang };
+    const calm = matchMedia("(prefers-reduced-motion)").matches;
+    const options = { url, room: kept?.room || room, ...opens, name: name || watcher, spectate: !name, token: kept?.token || null, lang, calm };
     const endings = this.#endings;
     hud.begin(!!name);
     hud.note(this.#whyOffline);
@@ -209,6 +219,7 @@ export class Visit {
     context.levels?.hear(notice);
     hud.hear(notice);
     if (notice.type === "welcome") {
+      if (this.#online) this.#askedRelayForRules = false;
       if (!this.#online || !notice.token) return;
       const asked = seat.read().room || this.#config.room?.toLowerCase();
       if (asked?.startsWith("public-") && asked !== notice.room) hud.note(context.text.moved(asked, notice.room));
@@ -231,9 +242,12 @@ export class Visit {
       this.#awaitingRoom = true;
       return hud.note(text.no_room, true);
     }
-    if (reason === "unreachable") {
-      this.#goOffline(text.unreachable);
-      return this.#emit("error", { reason, message: text.unreachable });
+    if (reason === "unreachable" || reason === "busy" || reason === "origin") {
+      // A browser does not say whether it barred a public page from the visitor's own machine.
+      const isBarred = reason === "unreachable" && LOCAL.test(this.#relay?.hostname ?? "") && !LOCAL.test(location.hostname);
+      const message = isBarred ? text.local : text[reason];
+      this.#goOffline(message);
+      return this.#emit("error", { reason, message });
     }
     if (reason === "full" && this.#name && !room && seat.read().room) {
       // The public room we were in has filled up since; any other will do.
@@ -271,10 +285,10 @@ export class Visit {
     const relay = /** @type {URL} */ (this.#relay);
     let next = () => this.#recover("versions", detail);
     try {
-      const [ours, theirs] = await Promise.all([loadSite(), getJson("site.json", relay)]);
-      if (theirs.abi === ours.abi) {
+      const theirs = await getJson("site.json", relay);
+      if (theirs.abi === SITE.abi) {
         const entry = theirs.games.find((/** @type {{ name: string }} */ game) => game.name === this.#parts.context.game);
-        this.#parts.game = await loadWasm(entry, relay);
+        this.#parts.game = await loadWasm(entry, (path) => new URL(path, relay));
         next = () => this.#run();
       }
     } catch {

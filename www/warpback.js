@@ -1,4 +1,6 @@
 /** @import { Config, Net } from "./types.js" */
+/** @import { WarpbackStats } from "./element.js" */
+import { h, settled, stylesheet } from "./dom.js";
 import { pickLang, untrusted } from "./site.js";
 import { Visit } from "./visit.js";
 
@@ -6,7 +8,10 @@ import { Visit } from "./visit.js";
 class WarpbackGame extends HTMLElement {
   static observedAttributes = ["game", "room", "name", "relay", "spectate", "offline", "lang", "seats", "private", "turn-seconds"];
 
-  #root = this.attachShadow({ mode: "open", delegatesFocus: true });
+  /** Outlives visits, so that full screen does too. */
+  #frame = h("div", "frame");
+  #sheet = stylesheet("warpback.css");
+  #styled = settled(this.#sheet);
   /** @type {Visit | null} */
   #visit = null;
   #queued = false;
@@ -15,12 +20,19 @@ class WarpbackGame extends HTMLElement {
   /** @type {Net} */
   #net = { open: false, delay: 0, jitter: 0, threshold: null, ghost: true };
 
-  connectedCallback() {
-    this.#restart();
+  constructor() {
+    super();
+    this.attachShadow({ mode: "open", delegatesFocus: true }).append(this.#sheet, this.#frame);
   }
 
+  connectedCallback() {
+    if (this.#visit) this.#visit.sync();
+    else this.#restart();
+  }
+
+  /** A framework moves a node by taking it out and putting it back, and play goes on through that. */
   disconnectedCallback() {
-    this.#stop();
+    queueMicrotask(() => this.isConnected || this.#stop());
   }
 
   /** @param {string} name @param {string | null} before @param {string | null} after */
@@ -30,8 +42,9 @@ class WarpbackGame extends HTMLElement {
     this.#restart();
   }
 
+  /** @returns {WarpbackStats} */
   stats() {
-    const stats = this.#visit?.session?.stats();
+    const stats = this.isConnected ? this.#visit?.session?.stats() : null;
     const { tick = 0, players = 0, position = null, rtt_ms = 0, drift = 0, warps = 0, desyncs = 0 } = stats ?? {};
     const connection = stats?.connection ?? (this.isConnected && !this.#visit?.ended ? "connecting" : "closed");
     return { connection, tick, players, position, rtt_ms, drift, warps, desyncs };
@@ -45,7 +58,7 @@ class WarpbackGame extends HTMLElement {
   #stop() {
     this.#visit?.stop();
     this.#visit = null;
-    this.#root.replaceChildren();
+    this.#frame.replaceChildren();
   }
 
   /** Attributes set together cost one restart. */
@@ -58,7 +71,7 @@ class WarpbackGame extends HTMLElement {
       this.#level = null;
       this.#stop();
       if (!this.isConnected) return;
-      this.#visit = new Visit(this.#root, config, this.#net, (type, detail) =>
+      this.#visit = new Visit(this.#frame, this.#styled, config, this.#net, (type, detail) =>
         this.dispatchEvent(new CustomEvent(type, { detail })),
       );
     });
@@ -67,6 +80,8 @@ class WarpbackGame extends HTMLElement {
   /** @returns {Config} */
   #config() {
     const get = (/** @type {string} */ name) => this.getAttribute(name)?.trim() || null;
+    // Some frameworks write a false flag out.
+    const flag = (/** @type {string} */ name) => this.hasAttribute(name) && get(name) !== "false";
     const seats = Math.floor(Number(get("seats")));
     return {
       game: get("game"),
@@ -77,10 +92,10 @@ class WarpbackGame extends HTMLElement {
       trusted: !untrusted.has(this),
       seats: seats > 0 ? Math.min(seats, 999) : null,
       turnSeconds: Number(get("turn-seconds")) || null,
-      private: this.hasAttribute("private"),
-      spectate: this.hasAttribute("spectate"),
-      offline: this.hasAttribute("offline"),
-      lang: pickLang(this.closest("[lang]")?.getAttribute("lang")),
+      private: flag("private"),
+      spectate: flag("spectate"),
+      offline: flag("offline"),
+      lang: pickLang(this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang),
       level: this.#level,
       moveTo: (room, level) => {
         this.#level = level;

@@ -1,9 +1,10 @@
 // What the page's script and a game's wasm say to each other. Private to the kit:
 // `abi` in site.json changes whenever this does.
 
-/** site.json, beside warpback.js. Its URLs are relative to itself. */
+/** site.json, beside warpback.js, and `SITE` in files.js. Its URLs are relative to site.json. */
 export interface Site {
   abi: number;
+  title: string;
   /** The relay's http address: "./" when the relay serves the site, null on a plain export. */
   relay: string | null;
   games: GameEntry[];
@@ -12,6 +13,8 @@ export interface Site {
 export interface Assets {
   script: string;
   wasm: string;
+  /** The wasm's size. */
+  bytes: number;
 }
 
 export interface GameEntry extends Assets {
@@ -77,6 +80,8 @@ export interface About {
 export type Part = [key: number, bytes: ArrayLike<number>];
 
 export interface StartOptions {
+  /** The player has asked for reduced motion. */
+  calm: boolean;
   /** The ws:// or wss:// address; null runs the room in the page. */
   url: string | null;
   /** null asks for a public room. */
@@ -199,7 +204,7 @@ export type Ending =
   | "bad_level"
   | "kicked"
   | "no_such_code"
-  | "guessing"
+  | "guessing" | "origin" | "busy"
   | "malformed";
 
 export type Notice =

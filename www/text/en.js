@@ -1,4 +1,5 @@
 export default {
+  loading: "Loading",
   connecting: "Connecting…",
   online: "Online",
   offline: "Offline",
@@ -25,6 +26,7 @@ export default {
   rankings: "Top 30 (R)",
   mute: "Mute (M)",
   net: "Net panel (N)",
+  fullScreen: "Full screen (F)",
   invite: "Copy invite link",
   share: (/** @type {string} */ code) => `Friends join with the code ${code}.`,
   copied: "Invite link copied.",
@@ -38,6 +40,10 @@ export default {
   badRelay: "The relay's address is not valid, so this is offline play.",
   insecure: "An https page cannot reach a ws:// relay, so this is offline play.",
   unreachable: "The relay does not answer, so this is offline play.",
+  local: "A relay on your own computer is stopped, or barred to this page, so this is offline play.",
+  busy: "The relay is full, so this is offline play.",
+  origin: "The relay does not allow this site, so this is offline play.",
+  stale: "That did not load. The site may have been updated.",
   no_room: "Nobody is playing here yet. These are bots.",
   full: "This room is full.",
   moved: (/** @type {string} */ asked, /** @type {string} */ room) => `“${asked}” is full, so you are in “${room}”.`,
@@ -60,5 +66,6 @@ export default {
 
   games: "Games",
   room: "Room name",
+  embed: "Embed this game",
   go: "Go",
 };

@@ -1,5 +1,6 @@
 /** @type {import("../types.js").Text} */
 export default {
+  loading: "読み込み中",
   connecting: "接続中…",
   online: "オンライン",
   offline: "オフライン",
@@ -26,6 +27,7 @@ export default {
   rankings: "トップ30 (R)",
   mute: "ミュート (M)",
   net: "通信パネル (N)",
+  fullScreen: "全画面 (F)",
   invite: "招待リンクをコピー",
   share: (code) => `コード ${code} で友だちが参加できます。`,
   copied: "招待リンクをコピーしました。",
@@ -39,6 +41,10 @@ export default {
   badRelay: "リレーのアドレスが正しくないため、オフラインです。",
   insecure: "https のページから ws:// のリレーには接続できないため、オフラインです。",
   unreachable: "リレーに接続できないため、オフラインです。",
+  local: "この端末のリレーが停止中か、このページから接続できないため、オフラインです。",
+  busy: "リレーが満員のため、オフラインです。",
+  origin: "リレーがこのサイトを許可していないため、オフラインです。",
+  stale: "読み込めませんでした。サイトが更新されたかもしれません。",
   no_room: "まだ誰もいないので、ボットの対戦を表示しています。",
   full: "このルームは満員です。",
   moved: (asked, room) => `「${asked}」は満員のため、「${room}」に参加しました。`,
@@ -61,5 +67,6 @@ export default {
 
   games: "ゲーム",
   room: "ルーム名",
+  embed: "このゲームを埋め込む",
   go: "入る",
 };
