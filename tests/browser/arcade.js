@@ -9,6 +9,7 @@ import { launchBrowser, startRelay } from "./harness.js";
 const PATIENCE_MS = 20_000;
 const PROBE = fileURLToPath(new URL("probe.js", import.meta.url));
 
+export const GAMES = ["sumo", "snake", "race", "bomber", "voxel"];
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
 /** Gives a test file a browser and a relay. Pages close after each test, which fails if one of them threw. */
@@ -72,7 +73,7 @@ export function useArcade() {
 
 /** Polls `check` until it is truthy, and returns that. */
 export async function eventually(check, what = check) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(40)) {
     const result = await check();
     if (result) return result;
   }
@@ -85,6 +86,8 @@ export const until = (page, check, argument) => eventually(() => page.evaluate(c
 export const stats = (page) => page.evaluate(() => probe.stats());
 export const heard = (page, type) => until(page, (type) => probe.heard(type)[0], type);
 export const inPlay = (page) => until(page, () => probe.stats()?.position && probe.heard("ready").length);
+/** In any game: bomber has no body in play until it has an opponent. */
+export const seated = (page) => until(page, () => probe.me() && probe.heard("ready").length);
 export const connection = (page, state) => until(page, (state) => probe.stats()?.connection === state, state);
 export const shown = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 

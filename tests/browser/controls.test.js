@@ -168,7 +168,7 @@ test("sound starts after a gesture, and mutes for good", async () => {
 });
 
 test("a click on the empty header leaves the keys with the game; without them it says so", async () => {
-  const page = await arcade.play();
+  const page = await arcade.play({}, { page: await arcade.page({ viewport: { width: 1000, height: 400 } }) });
   const hint = page.getByText("Click to play");
   await hint.waitFor({ state: "hidden" });
   await page.getByLabel("Room name").click();

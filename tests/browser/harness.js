@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import http from "node:http";
 import net from "node:net";
@@ -32,7 +32,7 @@ function binary() {
 }
 
 /** A folder that goes when the test process does. */
-function scratchFolder() {
+export function scratchFolder() {
   const folder = mkdtempSync(path.join(tmpdir(), "warpback-"));
   process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
   return folder;
@@ -43,18 +43,49 @@ async function listen(server) {
   return `http://127.0.0.1:${server.address().port}/`;
 }
 
+/** A port that nothing listens on, for a server that cannot be given port 0. */
+export async function freePort() {
+  const server = net.createServer();
+  const { port } = new URL(await listen(server));
+  await once(server.close(), "close");
+  return Number(port);
+}
+
+/** A program on PATH, or where `tests/run` unpacks it. */
+export function findProgram(name) {
+  const unpacked = ["bin", "sbin"].map((folder) => fileURLToPath(new URL(`../../target/servers/usr/${folder}`, import.meta.url)));
+  const found = [...process.env.PATH.split(path.delimiter), ...unpacked].map((folder) => path.join(folder, name)).find(existsSync);
+  if (!found) throw new Error(`${name} is not on PATH: install it, or run tests/run`);
+  return found;
+}
+
 /** @returns {Promise<import("playwright-core").Browser>} */
 export function launchBrowser() {
-  const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM || onPath.find((file) => existsSync(file));
-  if (!executablePath) throw new Error("chromium is not on PATH: install it, or set CHROMIUM");
-  const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"];
+  // The whole browser spends 3 s of CPU on a window for each page.
+  const executablePath = process.env.CHROMIUM || findProgram("chromium-headless-shell");
+  const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run", "--host-resolver-rules=MAP *.example 127.0.0.1"];
   // WebGL in software, so that no test needs a graphics card.
   return chromium.launch({ executablePath, args: [...args, "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-accelerated-2d-canvas"] });
 }
 
+/** On Linux, Firefox has WebGL only with a display. */
+async function startDisplay() {
+  const server = spawn(findProgram("Xvfb"), ["-displayfd", "1", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
+  process.once("exit", () => server.kill());
+  const [number] = await once(createInterface(server.stdout), "line");
+  server.stdout.destroy();
+  server.unref();
+  return { DISPLAY: `:${number}` };
+}
+
+export async function launchFirefox() {
+  const { launch } = await import("puppeteer-core");
+  const env = { ...process.env, ...(process.platform === "linux" && (await startDisplay())) };
+  return launch({ browser: "firefox", env, executablePath: process.env.FIREFOX || findProgram("firefox-esr"), extraPrefsFirefox: { "webgl.force-enabled": true } });
+}
+
 /** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, stop(): Promise<void> }>} */
-export async function startRelay({ port = 0, command = [binary(), "serve", "--listen"] } = {}) {
+export async function startRelay({ port = 0, args = [], command = [binary(), "serve", ...args, "--listen"] } = {}) {
   const child = spawn(command[0], [...command.slice(1), `127.0.0.1:${port}`], { cwd: scratchFolder() });
   const exited = once(child, "close");
   process.once("exit", () => child.kill());
@@ -62,7 +93,7 @@ export async function startRelay({ port = 0, command = [binary(), "serve", "--li
   child.stderr.on("data", (chunk) => (log += chunk));
   const url = await new Promise((resolve, reject) => {
     createInterface(child.stdout).on("line", (line) => {
-      const found = line.match(/http:\/\/127\.0\.0\.1:\d+\//);
+      const found = line.match(/https?:\/\/127\.0\.0\.1:\d+\/\S*/);
       if (found) resolve(found[0]);
     });
     exited.then(() => reject(new Error(`the relay stopped before it listened: ${log}`)), reject);
@@ -72,7 +103,7 @@ export async function startRelay({ port = 0, command = [binary(), "serve", "--li
     port: Number(new URL(url).port),
     rooms: async () => (await (await fetch(`${url}api/rooms`)).json()).rooms,
     async stop() {
-      child.kill("SIGINT");
+      child.kill("SIGTERM");
       await exited;
     },
   };
@@ -104,6 +135,15 @@ export async function serveFolder(folder, { prefix = "", headers = {} } = {}) {
       await once(server, "close");
     },
   };
+}
+
+/** Serves one page of someone else's, for as long as the test lasts. */
+export async function servePage(t, html, { files = {}, headers } = {}) {
+  const folder = scratchFolder();
+  for (const [name, text] of Object.entries({ "index.html": `<!doctype html><meta charset="utf-8">${html}`, ...files })) writeFileSync(path.join(folder, name), text);
+  const host = await serveFolder(folder, { headers });
+  t.after(host.stop);
+  return host.url;
 }
 
 /** A TCP proxy whose link can die without a close, as a lost radio signal does. */

@@ -87,7 +87,7 @@ test("a joiner sees the history, anyone can mute, and the maker quiets spectator
   await shown(watcher, "can you hear me");
   await say(watcher, "we can");
   await shown(bob, "we can");
-  assert.deepEqual(await chatLines(bob), ["Cy we can"]);
+  assert.deepEqual(await chatLines(bob), ["Cy (Watching) we can"]);
 
   await ann.keyboard.press("KeyP");
   await ann.getByRole("checkbox", { name: "off for everyone" }).check();

@@ -58,6 +58,7 @@ test("a forced warp fires its event and its cue", async () => {
   const { arrow } = await inward(page);
   const { calm, flash } = await page.evaluate(async (code) => {
     const canvas = probe.find("canvas");
+    probe.paintsAlways = true;
     const teal = () => {
       const [red, green] = canvas.getContext("2d").getImageData(2, canvas.height / 2, 1, 1).data;
       return green - red;
@@ -193,6 +194,7 @@ test("the net panel draws the relay's ghost, and leaves the help line whole", as
   // The scenery has some teal too, so this compares one view with and without, once the camera has settled.
   await page.keyboard.press("KeyN");
   await ticks(page, 60);
+  await page.evaluate(() => (probe.paintsAlways = true));
   const ghost = page.getByLabel("Relay's ghost");
   await eventually(async () => {
     const counts = [];

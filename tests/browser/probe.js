@@ -11,7 +11,27 @@
   function runFrame(id, time) {
     const callback = waiting.get(id);
     waiting.delete(id);
-    callback?.(time);
+    if (!callback) return;
+    const paints = realNow() >= (paintsAt.get(callback) ?? 0);
+    skipsPaint = !paints && !probe.paintsAlways;
+    callback(time);
+    skipsPaint = false;
+    if (paints) paintsAt.set(callback, realNow() + PAINT_EVERY_MS);
+  }
+
+  // Without a graphics card, painting takes all the cores. So every frame runs, but only some reach the screen.
+  const PAINT_EVERY_MS = 300;
+  const paintsAt = new WeakMap();
+  let skipsPaint = false;
+  for (const [{ prototype }, methods] of [
+    [CanvasRenderingContext2D, ["clearRect", "drawImage", "fill", "fillRect", "fillText", "stroke", "strokeText"]],
+    [WebGL2RenderingContext, ["clear", "drawArrays", "drawElements"]],
+  ]) {
+    for (const [name, paint] of methods.map((name) => [name, prototype[name]])) {
+      prototype[name] = function (...details) {
+        if (!skipsPaint || !this.canvas.isConnected) paint.apply(this, details);
+      };
+    }
   }
 
   performance.now = () => frozenAt ?? realNow();
@@ -23,7 +43,25 @@
     return id;
   };
 
+  const [realSet, realClear, realInstantiate] = [setInterval, clearInterval, WebAssembly.instantiate];
+  const timers = new Set();
+  const memories = [];
+  window.setInterval = (...timer) => {
+    const id = realSet(...timer);
+    timers.add(id);
+    return id;
+  };
+  window.clearInterval = (id) => realClear(timers.delete(id) ? id : 0);
+  WebAssembly.instantiate = async (...source) => {
+    const made = await realInstantiate(...source);
+    memories.push(made.instance.exports.memory);
+    return made;
+  };
+
   const probe = (window.probe = {
+    paintsAlways: false,
+    timers,
+    wasmBytes: () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0),
     /** The element's events, oldest first. */
     events: [],
     game: () => document.querySelector("warpback-game"),

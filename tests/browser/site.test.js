@@ -1,35 +1,115 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
-import { connection, heard, inPlay, nudge, shown, stats, until, useArcade } from "./arcade.js";
-import { exportSite, serveFolder } from "./harness.js";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { GAMES, PHONE, connection, heard, inPlay, nudge, seated, shown, stats, ticks, until, useArcade } from "./arcade.js";
+import { exportSite, freePort, serveFolder } from "./harness.js";
 
 const arcade = useArcade();
-const FIRST_VISIT_BYTES = 120_000;
+const FIRST_VISIT_KB = { sumo: 120, snake: 120, bomber: 120, race: 200, voxel: 200 };
 const STRICT_CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
-/** Opens someone else's page, on another origin, that embeds the relay's script. */
-async function embed(t, body) {
-  const folder = exportSite();
-  writeFileSync(path.join(folder, "index.html"), `<!doctype html><script type="module" src="${arcade.relay.url}warpback.js"></script>${body}`);
-  const host = await serveFolder(folder);
-  t.after(host.stop);
-  return arcade.open({}, { site: host.url });
+/** Plays on until the game has stepped, and gives how it is connected. */
+async function playsOn(page, game) {
+  await seated(page);
+  if (game === "bomber") await page.keyboard.press("Space");
+  await inPlay(page);
+  if (game !== "bomber") await ticks(page, 3);
+  return (await stats(page)).connection;
 }
 
-test("a first visit to sumo is at most 120 kB gzipped", async (t) => {
-  const page = await arcade.page({ locale: "ja-JP" }); // the longer language
-  const urls = new Set();
-  page.on("request", (request) => urls.add(request.url()));
-  await arcade.play({}, { page });
-  const total = { wasm: 0, rest: 0 };
-  for (const url of urls) {
-    total[url.endsWith(".wasm") ? "wasm" : "rest"] += gzipSync(await (await fetch(url)).arrayBuffer(), { level: 9 }).length;
+for (const game of GAMES) {
+  test(`a first visit to ${game} is at most ${FIRST_VISIT_KB[game]} kB gzipped`, async (t) => {
+    // The longer language, with the touch controls.
+    const page = await arcade.page({ ...PHONE, viewport: { width: 320, height: 400 }, locale: "ja-JP" });
+    const urls = new Set();
+    page.on("request", (request) => urls.add(request.url()));
+    await arcade.open({ game, name: "Ann", room: "first" }, { page });
+    assert.equal(await playsOn(page, game), "online");
+    await page.close();
+    const total = { wasm: 0, rest: 0 };
+    for (const url of urls) {
+      const response = await fetch(url, { headers: { "accept-encoding": "gzip" } });
+      total[url.endsWith(".wasm") ? "wasm" : "rest"] += Number(response.headers.get("content-length") ?? NaN);
+    }
+    t.diagnostic(`${game}: ${total.wasm + total.rest} bytes as the relay sends them, in ${urls.size} files; ${total.wasm} are wasm`);
+    assert.ok(total.wasm > 0 && total.wasm + total.rest <= FIRST_VISIT_KB[game] * 1000);
+  });
+}
+
+test("the exported folder and the single file on disk each play all five games offline", async (t) => {
+  const host = await serveFolder(exportSite(), { prefix: "deep/in%20here/" });
+  t.after(host.stop);
+  const folder = exportSite("--single-file");
+  assert.deepEqual(readdirSync(folder), ["index.html"]);
+  const page = await arcade.page({ viewport: { width: 400, height: 360 } });
+  for (const site of [host.url, `${pathToFileURL(folder)}/index.html`]) {
+    for (const game of GAMES) {
+      await arcade.open({ game, name: "Ann" }, { page, site });
+      assert.equal(await playsOn(page, game), "offline");
+    }
   }
-  t.diagnostic(`first visit: ${total.wasm + total.rest} bytes gzipped in ${urls.size} files, ${total.wasm} of them wasm`);
-  assert.ok(total.wasm > 0 && total.wasm + total.rest <= FIRST_VISIT_BYTES);
+});
+
+test("the single file has the front page, its panels and the course reader, and takes the query's relay", async () => {
+  const site = `${pathToFileURL(exportSite("--single-file"))}/index.html`;
+  const page = await arcade.open({ lang: "ja" }, { site });
+  await until(page, () => [...document.querySelectorAll(".lobby img")].filter((image) => image.naturalWidth).length === 5);
+  await arcade.play({ relay: arcade.relay.url, room: "disk" }, { page, site });
+  await connection(page, "online");
+  await page.evaluate(() => void (navigator.clipboard.writeText = async (link) => (window.copied = link)));
+  await page.getByRole("button", { name: "Copy invite link" }).click();
+  assert.equal(await until(page, () => window.copied), `${arcade.relay.url}?game=sumo&room=disk`);
+  await arcade.play({ game: "race" }, { page, site });
+  await page.keyboard.press("KeyC");
+  await page.locator("input[type=file]").setInputFiles(fileURLToPath(new URL("../course/files/bean.png", import.meta.url)));
+  await shown(page, "A bot takes");
+});
+
+test("a bar shows how much of the game has come", async () => {
+  const page = await arcade.page();
+  await page.addInitScript(() => {
+    const realFetch = fetch;
+    window.fetch = async (...request) => {
+      const bytes = new Uint8Array(await (await realFetch(...request)).arrayBuffer());
+      const half = bytes.length >> 1;
+      const start = (out) => {
+        out.enqueue(bytes.slice(0, half));
+        window.finish = () => [out.enqueue(bytes.slice(half)), out.close()];
+      };
+      return new Response(new ReadableStream({ start }));
+    };
+  });
+  await arcade.open({ game: "sumo", name: "Ann" }, { page });
+  await page.getByRole("progressbar", { name: "Loading" }).waitFor();
+  await until(page, () => Math.abs(probe.find("progress").value - 0.5) < 0.01);
+  await page.evaluate(() => window.finish());
+  await inPlay(page);
+  assert.equal(await page.getByRole("progressbar").count(), 0);
+});
+
+test("a page cached from before a deploy still plays, and a part that has gone offers a reload", async (t) => {
+  const folder = exportSite("--title", "Old");
+  const old = readFileSync(path.join(folder, "index.html"), "utf8");
+  cpSync(exportSite("--title", "New"), folder, { recursive: true });
+  writeFileSync(path.join(folder, "index.html"), old);
+  const host = await serveFolder(folder);
+  t.after(host.stop);
+  const page = await arcade.play({}, { site: host.url });
+  assert.equal(await page.title(), "Sumo · Old");
+  rmSync(path.join(folder, "assets"), { recursive: true });
+  await page.keyboard.press("KeyN");
+  await page.getByRole("button", { name: "Reload" }).waitFor();
+  await ticks(page, 3);
+});
+
+test("a public page that cannot reach a relay on localhost says why, and plays offline", async (t) => {
+  const host = await serveFolder(exportSite());
+  t.after(host.stop);
+  const page = await arcade.play({ relay: `http://localhost:${await freePort()}` }, { site: host.url.replace("127.0.0.1", "games.example") });
+  await shown(page, "A relay on your own computer");
+  await connection(page, "offline");
 });
 
 test("the exported site plays from a plain file server, under a prefix and a strict CSP", async (t) => {
@@ -70,7 +150,7 @@ test("an https page with a ws:// relay says why it plays offline", async () => {
     return route.fulfill({ path: path.join(folder, file) });
   });
   const site = arcade.relay.url.replace("http", "https");
-  await arcade.play({ relay: arcade.relay.url.replace("http", "ws") }, { page, site });
+  await arcade.play({ relay: "ws://relay.example/" }, { page, site });
   await shown(page, "An https page cannot reach a ws:// relay");
   await connection(page, "offline");
 });
@@ -88,41 +168,4 @@ test("the game plays on when storage throws", async () => {
   await shown(page, "オンライン");
   await inPlay(page);
   assert.deepEqual((await stats(page)).position, place);
-});
-
-test("two embedded games take two seats, share one wasm, and leave the focus alone", async (t) => {
-  const game = `<warpback-game game="sumo" room="twins" name="Ann"></warpback-game>`;
-  const page = await embed(t, game + game);
-  const bothOnline = () => until(page, () => {
-    const games = [...document.querySelectorAll("warpback-game")];
-    return games.every((game) => game.stats?.().connection === "online" && game.stats().players === 2);
-  });
-  await bothOnline();
-  await page.reload();
-  await bothOnline();
-  const found = await page.evaluate(() => ({
-    wasm: performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".wasm")).length,
-    focus: document.activeElement.tagName,
-  }));
-  assert.deepEqual(found, { wasm: 1, focus: "BODY" });
-});
-
-test("the element has the documented surface, and leaves nothing running when removed", async (t) => {
-  const page = await embed(t, "");
-  const fresh = await page.evaluate(() => {
-    const game = Object.assign(document.createElement("warpback-game"), { lang: "en" });
-    game.setAttribute("name", "Ann");
-    document.body.append(game);
-    return { stats: game.stats(), members: Object.getOwnPropertyNames(Object.getPrototypeOf(game)).filter((name) => !name.endsWith("Callback")) };
-  });
-  const idle = { connection: "connecting", tick: 0, players: 0, position: null, rtt_ms: 0, drift: 0, warps: 0, desyncs: 0 };
-  assert.deepEqual(fresh, { stats: idle, members: ["constructor", "stats"] });
-  assert.equal((await heard(page, "ready")).game, "sumo");
-  await connection(page, "online");
-  assert.deepEqual(Object.keys(await stats(page)), Object.keys(idle));
-
-  const [socket] = await Promise.all([page.waitForEvent("websocket"), page.evaluate(() => probe.game().setAttribute("room", "next"))]);
-  await connection(page, "online");
-  await Promise.all([socket.waitForEvent("close"), page.evaluate(() => probe.game().remove())]);
-  await until(page, () => probe.pendingFrames() === 0);
 });

@@ -88,9 +88,10 @@ fn a_refusal_gives_the_place_and_its_picture_marks_it() {
 }
 
 #[test]
-fn bots_finish_three_laps_on_each_of_200_generated_loops() {
+fn bots_finish_three_laps_on_generated_loops() {
     let (mut tows, mut tightest, mut narrowest) = (0, Vec::new(), Vec::new());
-    for seed in 0..200 {
+    let loops = warpback_tests::effort(40, 200);
+    for seed in 0..loops {
         let (grid, what) = (winding_loop(seed), format!("seed {seed}"));
         let side = grid.size().x as u32;
         let imported = accepted(&saved(picture(&grid, side, side), image::ImageFormat::Png), &what);
@@ -101,7 +102,7 @@ fn bots_finish_three_laps_on_each_of_200_generated_loops() {
         tows += race(imported, seed % 2 == 1, &what);
     }
     let under = |metres: &[f32], limit: f32| metres.iter().filter(|it| **it < limit).count();
-    assert!(under(&tightest, 14.0) > 100 && under(&narrowest, 10.0) > 100, "the loops are too easy");
+    assert!(under(&tightest, 14.0).min(under(&narrowest, 10.0)) as u64 > loops / 2, "the loops are too easy");
     assert!(tows < 10, "bots were towed {tows} times");
 }
 

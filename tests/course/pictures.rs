@@ -143,7 +143,8 @@ fn what_is_ambiguous_is_refused_with_the_cause() {
         (circles(300, 10.0, &[(75.0, 60.0), (225.0, 55.0)]), "second road"),
         (circles(300, 10.0, &[(110.0, 80.0), (190.0, 80.0)]), "crosses or forks"),
         (saved(pinched, Png), "too narrow near x=1"),
-        (saved(GrayImage::new(200, 200), Png), "no road"),
+        (saved(GrayImage::new(200, 200), Png), "filled in"),
+        (saved(GrayImage::from_pixel(200, 200, Luma([255])), Png), "no road"),
         (saved(GrayImage::from_fn(1500, 1500, |_, _| Luma([dice.below(256) as u8])), Png), "specks"),
     ] {
         assert!(refused(&file).contains(cause), "{cause}: {}", refused(&file));

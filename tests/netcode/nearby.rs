@@ -8,7 +8,7 @@ use warpback_core::{
     math::Vec2,
 };
 use warpback_games::snake::{Arena, Input, Steer};
-use warpback_tests::{bytes_down, play, snake_match, unfair_deaths};
+use warpback_tests::{bytes_down, effort, play, snake_match, unfair_deaths};
 
 #[test]
 fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_leaving_the_view_and_coming_back() {
@@ -18,7 +18,7 @@ fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_leaving_the_view_
     let (mut checked, mut in_view, mut ever_seen) =
         ([0; 4], <[BTreeSet<u32>; 4]>::default(), BTreeSet::new());
     let mut returns = 0;
-    play(&mut stepper, 90, |stepper| {
+    play(&mut stepper, effort(40, 90), |stepper| {
         history.entry(stepper.room.world().tick).or_insert_with(|| stepper.room.world().game.clone());
         if history.len() > 12 {
             history.pop_first();
@@ -47,7 +47,7 @@ fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_leaving_the_view_
             in_view[index] = now;
         }
     });
-    assert!(returns > 20, "only {returns} snakes came back into view");
+    assert!(returns > effort(5, 20), "only {returns} snakes came back into view");
     assert!(stepper.peers.iter().all(|peer| peer.client.tally().desyncs == 0));
 }
 
@@ -69,20 +69,22 @@ fn a_lone_player_has_no_drift_at_any_confirmed_tick() {
 fn the_fixed_population_costs_each_client_at_most_1500_bytes_a_second() {
     let rates = bytes_down(25, 60, 1);
     assert_eq!(rates.iter().map(|(length, _)| length).sum::<u32>(), 800 + 4 * 300 + 20 * 100);
+    println!("lengths and bytes a second: {rates:.0?}");
     assert!(rates.iter().all(|(_, rate)| (300.0..=1500.0).contains(rate)), "{rates:?}");
 }
 
 #[test]
 fn under_one_death_in_twenty_is_unfair() {
-    let (deaths, unfair) = unfair_deaths(snake_match(100, 1), 60);
-    assert!(deaths > 100 && unfair * 20 < deaths, "{unfair} of {deaths}");
+    let (deaths, unfair) = unfair_deaths(snake_match(effort(40, 100), 1), effort(25, 60));
+    println!("{unfair} of {deaths} deaths were unfair");
+    assert!(deaths > effort(15, 100) && unfair * 20 < deaths, "{unfair} of {deaths}");
 }
 
 #[test]
 fn the_measure_of_fairness_does_catch_a_bad_link() {
-    let mut stepper = snake_match(40, 1);
+    let mut stepper = snake_match(effort(20, 40), 1);
     stepper.peers.iter_mut().for_each(|peer| (peer.up.lag, peer.down.lag) = (lag(800.0), lag(800.0)));
-    let (deaths, unfair) = unfair_deaths(stepper, 30);
+    let (deaths, unfair) = unfair_deaths(stepper, effort(15, 30));
     assert!(unfair * 20 > deaths, "{unfair} of {deaths}");
 }
 
@@ -109,14 +111,14 @@ fn a_tab_hidden_or_frozen_for_minutes_is_back_in_step_within_a_second() {
         stepper.peers.iter_mut().for_each(|peer| peer.is_frozen = away);
     };
     set_away(&mut stepper, true);
-    stepper.run(180_000);
+    stepper.run(effort(60_000, 180_000));
     set_away(&mut stepper, false);
     stepper.run(999);
     for (index, peer) in stepper.peers.iter().enumerate() {
         let confirmed = &peer.client.picture().unwrap().confirmed;
         assert!(stepper.room.world().tick - confirmed.tick <= 9 && (4..=14).contains(&lead(&stepper, index)));
         assert!(peer.down_bytes < 15_000 && peer.client.tally().desyncs == 0);
-        assert!(peer.client.is_finished(), "nobody steered for three minutes");
+        assert!(peer.client.is_finished(), "nobody steered all that time");
     }
 }
 
@@ -133,7 +135,7 @@ fn a_reload_returns_to_the_same_snake() {
 #[test]
 fn damaged_messages_panic_neither_side() {
     let mut dice = Dice::new(1);
-    for seed in 0..6 {
+    for seed in 0..effort(2, 6) {
         let damage: Vec<_> = (0..120).map(|_| (dice.below(4000) as usize, dice.below(256) as u8)).collect();
         survives_damage::<Arena>(seed, seed == 0, &damage);
     }

@@ -5,3 +5,8 @@ mod snake;
 pub mod voxel;
 
 pub use snake::{bytes_down, fixed_population, play, snake_match, unfair_deaths};
+
+/// How much a long test does: `quick` as a rule, and `full` when `SOAK` is set.
+pub fn effort<T>(quick: T, full: T) -> T {
+    if std::env::var_os("SOAK").is_some() { full } else { quick }
+}

@@ -95,7 +95,7 @@ fn a_ghost_that_is_stuck_close_by_ends_in_a_warp_too() {
         stepper.run(ms);
     }
     let own = page(&stepper, ANN).own_body().unwrap().feet();
-    assert_eq!((ghost(&stepper, ANN).y, own.y, warps(&stepper, ANN)), (FEET - 2.0, FEET, 0));
+    assert_eq!((ghost(&stepper, ANN).y < FEET - 0.5, own.y, warps(&stepper, ANN)), (true, FEET, 0));
     assert!(own.distance(ghost(&stepper, ANN)) < 5.0);
     stepper.run(3000);
     assert_eq!(

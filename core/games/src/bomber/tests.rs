@@ -160,12 +160,13 @@ fn every_game_ends_and_the_default_move_is_always_allowed() {
     }
 }
 
-/// Run with `--nocapture` for the figures.
+/// Run with `SOAK=1` and `--nocapture` for the figures.
 #[test]
 fn each_strength_wins_seven_in_ten_decided_games_against_the_one_below() {
+    let seeds: u32 = if std::env::var_os("SOAK").is_some() { 100 } else { 12 };
     for (stronger, weaker) in [(Strength::Fair, Strength::Easy), (Strength::Hard, Strength::Fair)] {
         let (mut decided, mut won, mut first_won, mut turns) = (0, 0, 0, 0);
-        for (seed, strong_seat) in (0..100).flat_map(|seed| [(seed, 0), (seed, 1)]) {
+        for (seed, strong_seat) in (0..seeds.into()).flat_map(|seed| [(seed, 0), (seed, 1)]) {
             let mut dice = Dice::new(seed);
             let mut board = Board::new(&mut dice, false);
             while !board.is_over() {
@@ -182,9 +183,9 @@ fn each_strength_wins_seven_in_ten_decided_games_against_the_one_below() {
         }
         println!(
             "{stronger:?} beat {weaker:?} in {won} of {decided}; the first mover won {first_won}; {} turns a game",
-            turns / 200
+            turns / (2 * seeds)
         );
-        assert!(decided > 100 && won * 10 >= decided * 7);
+        assert!(decided > seeds && won * 10 >= decided * 7);
     }
 }
 

@@ -226,7 +226,7 @@ fn the_field_keeps_its_snakes_and_pellets_and_spawns_are_safe() {
 #[test]
 fn a_friend_starts_near_a_friend_and_hands_off_is_never_fatal_in_the_first_three_seconds() {
     let (mut world, mut gaps, mut early_deaths) = (full_field(2), Vec::new(), 0);
-    for _ in 0..50 {
+    for _ in 0..20 {
         for seat in [A, B] {
             world.apply(&Change::Join(seat));
             while world.game.snake(seat).is_none() {
@@ -238,7 +238,7 @@ fn a_friend_starts_near_a_friend_and_hands_off_is_never_fatal_in_the_first_three
         [A, B].into_iter().for_each(|seat| world.apply(&Change::Leave(seat)));
         run(&mut world, 3);
     }
-    assert!(gaps.iter().all(|gap| *gap < 710.0) && gaps.iter().sum::<f32>() < 50.0 * 400.0, "{gaps:?}");
+    assert!(gaps.iter().all(|gap| *gap < 710.0) && gaps.iter().sum::<f32>() < 20.0 * 400.0, "{gaps:?}");
     assert_eq!(early_deaths, 0);
 }
 

@@ -1,0 +1,76 @@
+// The main paths in Firefox. Playwright drives only a patched Firefox, so this file uses Puppeteer.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, afterEach, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { GAMES, connection, heard, inPlay, nudge, seated, stats, ticks, until } from "./arcade.js";
+import { exportSite, launchFirefox, servePage, startRelay } from "./harness.js";
+
+const PROBE = readFileSync(new URL("probe.js", import.meta.url), "utf8");
+const [pages, thrown] = [[], []];
+let browser, relay;
+
+before(async () => ([browser, relay] = await Promise.all([launchFirefox(), startRelay()])));
+afterEach(async () => {
+  for (const page of pages.splice(0)) await page.close();
+  assert.deepEqual(thrown.splice(0), []);
+});
+after(() => Promise.all([browser?.close(), relay?.stop()]));
+
+async function open(query, { site = relay.url, page } = {}) {
+  if (!page) {
+    // A window each, because a tab behind another gets no frames.
+    pages.push((page = await browser.newPage({ type: "window" })));
+    page.on("pageerror", (error) => thrown.push(error));
+    await page.setViewport({ width: 480, height: 360 });
+    await page.evaluateOnNewDocument(PROBE);
+  }
+  await page.goto(`${site}?${new URLSearchParams(query)}`);
+  return page;
+}
+
+for (const [game, keys] of GAMES.map((game) => [game, game === "voxel" ? ["KeyW", " "] : ["ArrowUp"]])) {
+  test(`Firefox: ${game} plays online by keyboard, with no desync`, async () => {
+    const page = await open({ game, name: "Ann", room: "fox", seats: 1 });
+    await seated(page);
+    if (game === "bomber") await page.keyboard.press(" ");
+    await inPlay(page);
+    const from = (await stats(page)).position;
+    for (const key of keys) await page.keyboard.down(key);
+    await until(page, (from) => probe.distance(from, probe.stats().position ?? from) >= 1, from);
+    for (const key of keys) await page.keyboard.up(key);
+    // A checksum comes once a second.
+    if (game !== "bomber") await ticks(page, 70);
+    assert.deepEqual(await page.evaluate(() => [probe.stats().connection, probe.stats().desyncs, probe.heard("error")]), ["online", 0, []]);
+    if (["race", "voxel"].includes(game)) assert.ok(await page.evaluate(() => !!probe.find(".backdrop").getContext("webgl2")));
+  });
+}
+
+test("Firefox: an embed on another origin takes a name, keeps its ball over a reload, and chats with a spectator", async (t) => {
+  const site = await servePage(t, `<script type="module" src="${relay.url}warpback.js"></script><warpback-game game="sumo" room="embed" seats="1"></warpback-game>`);
+  const page = await open({}, { site });
+  await heard(page, "ready");
+  await page.type("warpback-game >>> .join input", "Ann");
+  await page.keyboard.press("Enter");
+  await connection(page, "online");
+  await inPlay(page);
+  const place = await nudge(page);
+  await page.keyboard.press("KeyT");
+  await page.keyboard.type("hello\n");
+  await page.reload();
+  await inPlay(page);
+  assert.deepEqual((await stats(page)).position, place);
+  const watcher = await open({ game: "sumo", room: "embed", spectate: "" });
+  await until(watcher, () => probe.find(".log")?.textContent.includes("Ann hello"));
+});
+
+test("Firefox: the single file leads from its front page to offline play, from disk", async () => {
+  const page = await open({}, { site: `${pathToFileURL(exportSite("--single-file"))}/index.html` });
+  await Promise.all([page.waitForNavigation(), page.locator(".lobby .main").click()]);
+  await heard(page, "ready");
+  await page.keyboard.press("Enter");
+  await inPlay(page);
+  await connection(page, "offline");
+  await ticks(page, 10);
+});
