@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 
 /** The player, the leader, then people before bots, as far as there is room. @param {Context} context */
 export function createScoreboard({ stage, text, about, session }) {
-  const heads = ["", text.player, about.score_label, about.tally_label].map((label) => h("th", "", label));
+  const heads = ["#", text.player, about.score_label, about.tally_label].map((label) => h("th", "", label));
   const body = h("tbody", "");
   const element = h("table", { className: "hud board", ariaLabel: text.scores }, h("thead", "", h("tr", "", ...heads)), body);
   const refresh = () => {

@@ -37,7 +37,7 @@ test("from the front page to a private game, its panels and its end, by keyboard
   await assertAccessible(page, "name prompt");
   await choose(page, "Your name");
   await inPlay(page);
-  for (const [tool, words] of [["People", "People"], ["Net panel", "Round trip"], ["Top 30", "Top 30"]]) {
+  for (const [tool, words] of [["People", "People"], ["Net panel", "Round trip"]]) {
     await choose(page, tool);
     await page.locator(".panel:visible", { hasText: words }).waitFor();
     await assertAccessible(page, tool);
@@ -48,6 +48,9 @@ test("from the front page to a private game, its panels and its end, by keyboard
   await heard(page, "gameover");
   await page.keyboard.up("ArrowLeft");
   await assertAccessible(page, "game over");
+  await choose(page, "Top 30");
+  await page.locator(".entries", { hasText: "Guest" }).waitFor();
+  await assertAccessible(page, "top 30");
   await choose(page, "Again");
   await inPlay(page);
   await choose(page, "Embed this game");

@@ -6,7 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { launchBrowser, startRelay } from "./harness.js";
 
-const PATIENCE_MS = 20_000;
+/** Only ends a test that would otherwise hang. */
+const PATIENCE_MS = 60_000;
 const PROBE = fileURLToPath(new URL("probe.js", import.meta.url));
 
 export const GAMES = ["sumo", "snake", "race", "bomber", "voxel"];

@@ -43,7 +43,7 @@ test("two who come to wait in different public rooms are brought together", asyn
   const [ann, bob, cy] = pages;
   await bob.close();
   // Bob's seat is kept for 20 seconds.
-  await heard(ann, "gameover").catch(() => heard(ann, "gameover"));
+  await heard(ann, "gameover");
   await Promise.all([until(ann, () => probe.row("Cy")), inPlay(cy)]);
 });
 

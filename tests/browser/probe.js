@@ -20,7 +20,7 @@
   }
 
   // Without a graphics card, painting takes all the cores. So every frame runs, but only some reach the screen.
-  const PAINT_EVERY_MS = 300;
+  const PAINT_EVERY_MS = 600;
   const paintsAt = new WeakMap();
   let skipsPaint = false;
   for (const [{ prototype }, methods] of [
