@@ -56,7 +56,8 @@ async function show() {
   const pick = (/** @type {string} */ name) => (isLobby ? location.assign(link({ game: name })) : go("game", name));
   const tabs = SITE.games.map(({ name, words }) => h("button", { ariaCurrent: `${name === current}`, onclick: () => pick(name) }, words?.[lang]?.[0] ?? name));
   const home = HOME ?? relay;
-  const embed = async () => home && (await import("./embed.js")).showEmbed({ home, game: current, query, lang });
+  const attributes = () => [...query].filter(([name]) => ATTRIBUTES.includes(name));
+  const embed = async () => home && (await import("./embed.js")).showEmbed({ home, game: current, attributes: attributes(), lang });
   Object.assign(find("#embed"), { hidden: isLobby || !home, title: text.embed, ariaLabel: text.embed, onclick: embed });
   find("nav").ariaLabel = text.games;
   find("nav").replaceChildren(...tabs);

@@ -22,9 +22,6 @@ const TEXT = {
   },
 };
 
-/** The player's own name stays behind. */
-const CARRIED = ["room", "relay", "offline", "spectate", "seats", "private", "turn-seconds"];
-
 /** @param {string} tag @param {string[][]} attributes */
 function markup(tag, attributes) {
   const element = document.implementation.createHTMLDocument().createElement(tag);
@@ -32,10 +29,11 @@ function markup(tag, attributes) {
   return new XMLSerializer().serializeToString(element).replace(/ xmlns="[^"]*"/, "").replaceAll('=""', "");
 }
 
-/** Shows the markup that puts this game in another page. @param {{ home: URL, game: string, query: URLSearchParams, lang: Lang }} page */
-export async function showEmbed({ home, game, query, lang }) {
+/** Shows the markup that puts this game in another page. @param {{ home: URL, game: string, attributes: string[][], lang: Lang }} page */
+export async function showEmbed({ home, game, attributes, lang }) {
   const text = TEXT[lang];
-  const options = [["game", game], ...[...query].filter(([name]) => CARRIED.includes(name))];
+  // The player's own name stays behind.
+  const options = [["game", game], ...attributes.filter(([name]) => name !== "game" && name !== "name")];
   // As an attribute, a relay that a stranger's link named could supply code to the host page.
   const own = options.filter(([name]) => name !== "relay");
   const says = h("p", { role: "status" });

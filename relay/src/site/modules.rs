@@ -21,16 +21,20 @@ pub fn source(path: &str) -> &'static str {
     WWW.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or_default()
 }
 
-/// Every file but the page, as it was written, with the generated one.
-pub fn all(catalogue: &Catalogue, Places { home, file }: Places) -> BTreeMap<String, String> {
+/// Of every file that ships, but for the page.
+pub fn paths() -> impl Iterator<Item = String> {
     let files = WWW.files().chain(WWW.dirs().flat_map(Dir::files));
     let paths = files.map(|file| file.path().to_string_lossy().replace('\\', "/"));
+    paths.filter(|path| path != INDEX && !path.ends_with(".d.ts"))
+}
+
+/// Those files as they were written, with the generated one.
+pub fn all(catalogue: &Catalogue, Places { home, file }: Places) -> BTreeMap<String, String> {
     let generated = format!(
         "export const SITE = {};\nexport const HOME = {home};\nexport const locate = (path) => {file};\n",
         catalogue.manifest
     );
-    paths
-        .filter(|path| path != INDEX && !path.ends_with(".d.ts"))
+    paths()
         .map(|path| (path.clone(), source(&path).to_owned()))
         .chain([(GENERATED.to_owned(), generated)])
         .collect()

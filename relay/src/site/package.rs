@@ -14,9 +14,7 @@ const ON_SERVER: &str = "server.js";
 pub fn build(mut catalogue: Catalogue) -> Files {
     // Posters are the front page's, which is not in the package.
     catalogue.files.retain(|path, _| !path.ends_with(".jpg"));
-    let styles = modules::all(&catalogue, Places { home: "", file: "" })
-        .into_keys()
-        .filter(|path| path.ends_with(".css"));
+    let styles = modules::paths().filter(|path| path.ends_with(".css"));
     let entry = |path: String| format!(r#"  "{path}": new URL("./{path}", import.meta.url),"#);
     let entries: Vec<_> = catalogue.files.keys().cloned().chain(styles).map(entry).collect();
     let file = format!("({{\n{}\n}})[path]", entries.join("\n"));
