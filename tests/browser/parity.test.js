@@ -15,11 +15,11 @@ after(() => Promise.all(browsers.map((browser) => browser.close())));
 // Each match gives its checksum and then counts of what happened, which must reach these.
 for (const [game, ticks, least] of [
   ["sumo", 100_000, [50, 50, 1000]],
-  ["snake", 3000, [30, 20, 200]],
+  process.env.SOAK ? ["snake", 20_000, [50, 50, 1000]] : ["snake", 3000, [30, 20, 200]],
   ["race", 40_000, [50, 50, 100]],
   ["bomber", 20_000, [200, 1000]],
   ["voxel", 20_000, [50, 50]],
-  ["voxel-pages", 9000, [20_000, 200]],
+  process.env.SOAK ? ["voxel-pages", 18_000, [50_000, 500]] : ["voxel-pages", 9000, [20_000, 200]],
 ]) {
   test(`${game}: native code and wasm in Chromium and in Firefox agree after ${ticks} ticks`, async (t) => {
     const folder = scratchFolder();
