@@ -1,0 +1,52 @@
+// What is measured. A scenario gives, for each side, the figures of each round.
+import { recordTraces } from "../load/traces.js";
+import { measureCapacity } from "./capacity.js";
+import { playColyseus, simulateWarpback } from "./corrections.js";
+import { measureRound } from "./round.js";
+
+/** Colyseus takes three times the messages at its defaults, and 800 clients of those would not fit on a core. */
+const CLIENTS_AT_DEFAULTS = 240;
+/** A 99th percentile needs a longer look than a rate does. */
+const CORRECTION_TIME_FACTOR = 5;
+
+const sideBySide = (usual) => async (options, onRound) => {
+  const { game, controls, atDefaults = false, hasFloor = false } = usual;
+  const clients = options.clients ?? usual.clients;
+  const traces = recordTraces(game, clients, controls);
+  const rounds = { warpback: [], colyseus: [], ...(hasFloor && { floor: [] }) };
+  for (let round = 0; round < options.rounds; round++) {
+    // The order turns round, so that a machine that drifts favours nobody.
+    for (const side of round % 2 === 0 ? Object.keys(rounds) : Object.keys(rounds).reverse()) {
+      const ours = rounds.warpback.at(-1);
+      const floorBytes = ours && Math.round(ours.downBytes / ours.downHz);
+      rounds[side].push(await measureRound(side, { game, traces, atDefaults, floorBytes }, options));
+      onRound(side, rounds[side]);
+    }
+  }
+  return { clients, rounds };
+};
+
+const capacity = (game, usualClients) => async (options, onRound) => {
+  const clients = options.clients ?? usualClients;
+  const warpback = [await measureCapacity(game, clients, options)];
+  onRound("warpback", warpback);
+  return { clients, rounds: { warpback } };
+};
+
+const corrections = (rttMs) => async (options, onRound) => {
+  const times = { ...options, seconds: options.seconds * CORRECTION_TIME_FACTOR };
+  const rounds = { warpback: [await simulateWarpback(rttMs, times)], colyseus: [await playColyseus(rttMs, times)] };
+  onRound("colyseus", rounds.colyseus);
+  return { rttMs, rounds };
+};
+
+export const SCENARIOS = {
+  "sumo-equal": sideBySide({ game: "sumo", clients: 800, controls: "mixed", hasFloor: true }),
+  "sumo-sticks": sideBySide({ game: "sumo", clients: CLIENTS_AT_DEFAULTS, controls: "sticks", atDefaults: true }),
+  "sumo-keys": sideBySide({ game: "sumo", clients: CLIENTS_AT_DEFAULTS, controls: "keys", atDefaults: true }),
+  snake: sideBySide({ game: "snake", clients: 200, controls: "mixed" }),
+  "capacity-sumo": capacity("sumo", 3000),
+  "capacity-snake": capacity("snake", 1000),
+  "corrections-100": corrections(100),
+  "corrections-200": corrections(200),
+};

@@ -1,0 +1,100 @@
+// A player who speaks core/src/wire.rs and reads only the ticks, as core/src/client/skimmer.rs does.
+import { once } from "node:events";
+import { BEAT_TICKS, HANDS_OFF } from "../games/common.js";
+import { NONE, Reader, text, varint } from "./postcard.js";
+import { CountingSocket } from "./socket.js";
+
+const PROTOCOL = 1;
+const RULES_VERSIONS = { sumo: 1, snake: 1 };
+const HEARTBEAT_MS = 450;
+/** Inputs are meant for at least this many ticks past the last one heard of, so that they arrive in time. */
+const LEAD_TICKS = 2 * BEAT_TICKS;
+
+const Up = { REPORT: 0, COMMAND: 1 };
+const Down = { BATCH: 0, SNAPSHOT: 1, CLOCK: 2, WELCOME: 3, SEATED: 4, LEFT: 5, HISTORY: 10, ORDER: 11 };
+const NOTICE_FIELDS = {
+  [Down.CLOCK]: ["varint", "varint", "varint", "byte"],
+  [Down.WELCOME]: ["text", "text", "varint?", "text?"],
+  [Down.SEATED]: ["varint", "text", "byte"],
+  [Down.LEFT]: ["varint"],
+  // Nobody chats, so a history is only its count of no lines.
+  [Down.HISTORY]: ["varint"],
+  [Down.ORDER]: ["byte", "byte"],
+};
+
+const stamp = (now) => varint(now & 0xffff);
+
+function greeting(game, name) {
+  const request = {
+    room: NONE,
+    seats: NONE,
+    name: text(name),
+    spectate: false,
+    unranked: true,
+    opensPrivate: false,
+    turnSeconds: NONE,
+    token: NONE,
+    key: NONE,
+    level: NONE,
+    choosesLevel: false,
+    stamp: stamp(performance.now()),
+  };
+  const fields = [[...Buffer.from("WARP")], varint(PROTOCOL), text(game), varint(RULES_VERSIONS[game]), ...Object.values(request)];
+  return Buffer.from(fields.flat());
+}
+
+export class WarpbackPlayer {
+  /** The last tick heard of, and the first that no input has been decided for. */
+  tick = 0;
+  undecided = 0;
+  held = HANDS_OFF;
+  reportedAt = 0;
+
+  /** The floor is sent the same reports, but no greeting, and what it sends means nothing. */
+  static async join({ url, game, isFloor, sendsEveryBeat }, number) {
+    const player = new WarpbackPlayer(new CountingSocket(new URL("ws", url.replace("http", "ws"))), sendsEveryBeat);
+    player.socket.on("message", (bytes) => (isFloor ? (player.tick += BEAT_TICKS) : player.skim(bytes)));
+    await once(player.socket, "open");
+    if (!isFloor) player.socket.send(greeting(game, `Load ${number + 1}`));
+    return player;
+  }
+
+  constructor(socket, sendsEveryBeat) {
+    this.socket = socket;
+    this.sendsEveryBeat = sendsEveryBeat;
+  }
+
+  skim(bytes) {
+    const reader = new Reader(bytes);
+    while (!reader.isDone) {
+      const kind = reader.varint();
+      if (kind === Down.BATCH || kind === Down.SNAPSHOT) {
+        this.tick = kind === Down.SNAPSHOT ? reader.varint() : this.tick + ((reader.byte() - this.tick) & 0xff);
+        return;
+      }
+      if (!NOTICE_FIELDS[kind]) throw new Error(`the relay sent notice ${kind}: add it to NOTICE_FIELDS`);
+      reader.skip(NOTICE_FIELDS[kind]);
+    }
+  }
+
+  /** Plays one beat, whose ticks have these inputs. A single input holds for all of it. */
+  play(inputs, pressesAgain, now) {
+    if (this.tick === 0) return;
+    if (pressesAgain) {
+      this.socket.send(Buffer.from([Up.COMMAND]));
+      // The command is then this beat's one message.
+      if (this.sendsEveryBeat) return;
+    }
+    const first = Math.max(this.undecided, this.tick + LEAD_TICKS);
+    this.undecided = first + BEAT_TICKS;
+    const changes = [];
+    for (const [index, input] of inputs.entries()) {
+      if (input.way === this.held.way && input.boost === this.held.boost) continue;
+      changes.push([...varint(first + index - this.tick), input.way, input.boost]);
+      this.held = input;
+    }
+    if (changes.length === 0 && !this.sendsEveryBeat && now - this.reportedAt < HEARTBEAT_MS) return;
+    this.reportedAt = now;
+    this.socket.send(Buffer.from([Up.REPORT, ...stamp(now), ...varint(this.tick), changes.length, ...changes.flat()]));
+  }
+}
