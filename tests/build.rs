@@ -1,7 +1,7 @@
 //! Builds the parity match and two releases of one game for the browser, the same way as the games.
 
-fn main() -> anyhow::Result<()> {
-    warpback_build::wasm("first", "warpback-versions", &[])?;
-    warpback_build::wasm("second", "warpback-versions", &["second"])?;
-    warpback_build::wasm("parity", "warpback-parity", &[])
+fn main() {
+    warpback_build::wasm("first", "warpback-versions", &[]);
+    warpback_build::wasm("second", "warpback-versions", &["second"]);
+    warpback_build::module("parity", "warpback-parity");
 }

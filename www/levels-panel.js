@@ -33,6 +33,12 @@ const TEXT = {
   },
 };
 
+/** For a game whose levels are no race courses. */
+const PLAIN = {
+  en: { title: "Levels", course: "Level", hint: "", offline: "Play offline", here: "Play in this room", newRoom: "Play in a new room" },
+  ja: { title: "ステージ", course: "ステージ", hint: "", offline: "オフラインで遊ぶ", here: "このルームで遊ぶ", newRoom: "新しいルームで遊ぶ" },
+};
+
 /** The importer refuses a file of over 40 MiB, so no more than this is read. */
 const MAX_READ_BYTES = 41 << 20;
 const MAX_NAME = 64;
@@ -45,7 +51,7 @@ export async function createPanel(context, close) {
   const { stage, relay, canvas } = context;
   const levels = /** @type {Levels} */ (context.levels);
   const lang = stage.lang === "ja" ? "ja" : "en";
-  const text = TEXT[lang];
+  const text = { ...TEXT[lang], ...(!levels.entry.importer && PLAIN[lang]) };
   /** How to get the source of each course in the list. @type {Map<HTMLOptionElement, () => Promise<Level["source"]> | Level["source"]>} */
   const sources = new Map();
   /** Those that are not listed, by name. A new file of the same name replaces the old. @type {Map<string, HTMLOptionElement>} */

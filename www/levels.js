@@ -20,6 +20,12 @@ const TEXT = {
   },
 };
 
+/** For a game whose levels are no race courses, which come with an importer. */
+const PLAIN = {
+  en: { tool: "Levels (C)", refused: "Only the first player in this room can change its level.", bad_level: "The relay cannot take this level now." },
+  ja: { tool: "ステージ (C)", refused: "ステージを変えられるのは、このルームの最初のプレイヤーだけです。", bad_level: "リレーはいまこのステージを受け付けられません。" },
+};
+
 /**
  * A visit's dealings with levels: which is being played, which the player has chosen, and their best time on it.
  * @param {{ context: Context, config: Config, entry: GameEntry, game(): GameModule, hud(): Hud, run(online: boolean): void }} visit
@@ -27,7 +33,8 @@ const TEXT = {
  */
 export function createLevels({ context, config, entry, game, hud, run }) {
   const { stage, about } = context;
-  const text = TEXT[stage.lang === "ja" ? "ja" : "en"];
+  const lang = stage.lang === "ja" ? "ja" : "en";
+  const text = { ...TEXT[lang], ...(!entry.importer && PLAIN[lang]) };
   /** @type {Level | null} */
   let chosen = config.level;
   let isChoosing = false;

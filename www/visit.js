@@ -35,6 +35,8 @@ export class Visit {
   #awaitingRoom = false;
   #ready = false;
   #askedRelayForRules = false;
+  #hasCrashed = false;
+  #wasCutOff = false;
   /** Counts ended sessions, so that a world that opens too late starts none. */
   #endings = 0;
 
@@ -206,7 +208,9 @@ export class Visit {
   #endSession() {
     this.#endings++;
     this.session?.stop();
-    this.session?.free();
+    // One that has panicked may be held for good.
+    if (!this.#hasCrashed) this.session?.free();
+    this.#hasCrashed = false;
     this.session = null;
   }
 
@@ -218,6 +222,9 @@ export class Visit {
     context.world?.hear(notice);
     context.levels?.hear(notice);
     hud.hear(notice);
+    // The page's own relay may have been rebuilt while it was away, as it is after each edit to a game.
+    if (notice.type === "welcome" && this.#wasCutOff && `${this.#relay}` === `${HOME}` && this.#config.trusted) this.#useRelaysRules();
+    if (notice.type === "connection" && notice.state === "reconnecting") this.#wasCutOff = true;
     if (notice.type === "welcome") {
       if (this.#online) this.#askedRelayForRules = false;
       if (!this.#online || !notice.token) return;
@@ -235,6 +242,7 @@ export class Visit {
     const { context, hud, seat } = this.#parts;
     const { text } = context;
     const { room, trusted } = this.#config;
+    this.#hasCrashed = reason === "crashed";
     if (reason === "no_such_code" && this.#config.private) reason = "no_room";
     if (reason === "no_room" && this.#waiting) return this.#play(this.#waiting);
     if (reason === "no_room") {
@@ -263,7 +271,7 @@ export class Visit {
     };
     const choices = [button(text.playOffline, choose(this.#name, false))];
     if (reason === "replaced") choices.unshift(button(text.playHere, choose(this.#name)));
-    if (reason === "malformed") choices.unshift(button(text.tryOnline, choose(this.#name)));
+    if (this.#relay && /malformed|crashed/.test(reason)) choices.unshift(button(text.tryOnline, choose(this.#name)));
     if (reason === "full" && this.#name) choices.unshift(button(text.watch, () => this.#watchUntilFree()));
     const page = h("a", { className: "button", href: `${this.#relay}?game=${context.game}`, target: "_blank", rel: "noopener" }, text.relayPage);
     context.freeMouse?.();
@@ -278,18 +286,21 @@ export class Visit {
     hud.note(context.text.full, false, button(context.text.play, () => this.#play(this.#waiting)));
   }
 
-  /** Tried once, so a relay that disagrees with its own site causes no loop. @param {string} detail */
+  /** Tried once, so a relay that disagrees with its own site causes no loop.
+   * @param {string} [detail] why the session has ended, if it has */
   async #useRelaysRules(detail) {
     this.#askedRelayForRules = true;
+    this.#wasCutOff = false;
     const { session } = this;
     const relay = /** @type {URL} */ (this.#relay);
-    let next = () => this.#recover("versions", detail);
+    let next = () => void (detail && this.#recover("versions", detail));
     try {
       const theirs = await getJson("site.json", relay);
       if (theirs.abi === SITE.abi) {
         const entry = theirs.games.find((/** @type {{ name: string }} */ game) => game.name === this.#parts.context.game);
-        this.#parts.game = await loadWasm(entry, (path) => new URL(path, relay));
-        next = () => this.#run();
+        const game = await loadWasm(entry, (path) => new URL(path, relay));
+        if (detail || game !== this.#parts.game) next = () => void this.#run();
+        this.#parts.game = game;
       }
     } catch {
       // The card offers what is left.

@@ -205,6 +205,7 @@ export type Ending =
   | "kicked"
   | "no_such_code"
   | "guessing" | "origin" | "busy"
+  | "crashed" // a panic, in the room or in the page
   | "malformed";
 
 export type Notice =

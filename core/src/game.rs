@@ -1,15 +1,25 @@
 //! What a game's rules must offer.
 
-use crate::{Dice, Level, Replication, Tables, Tick, math::Vec3};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use crate::{Dice, Level, Replication, Seat, Seats, Tables, Tick, math::Vec3};
+use serde::{Serialize, de::DeserializeOwned};
 
 /// A game's state and rules.
 ///
 /// The same calls in the same order must give the same state on every machine. So draw chance from a
 /// [`Dice`] kept in the state, use [`math`](crate::math) for trigonometry, and keep `usize` and
-/// `HashMap` out of the state. A page takes its state from a socket, so no state may make a method panic.
+/// `HashMap` out of the state. [`sync_test`](crate::sync_test) checks most of this.
+///
+/// Only [`NAME`](Game::NAME), the four types, [`new`](Game::new) and [`step`](Game::step) are needed. A method is only
+/// ever asked about one of the room's seats.
+///
+/// A panic in any method ends that room, and its pages say so. Other rooms go on.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a game",
+    note = "write `impl Game for {Self}`; the host is given the rules' type, and `export!` the view's"
+)]
 pub trait Game: Clone + Send + 'static {
-    /// Names the game in addresses and commands: lower-case ASCII letters, digits and hyphens.
+    /// Names the game in addresses and commands: 1 to 32 lower-case ASCII letters, digits and hyphens.
+    /// Stored rankings and worlds are found by it.
     const NAME: &'static str;
     /// Raise it whenever the same inputs give another state. Page and relay must agree on it.
     const RULES_VERSION: u32 = 1;
@@ -18,8 +28,12 @@ pub trait Game: Clone + Send + 'static {
     /// How many can play in one room.
     const SEATS: Seats = Seats::new(8, 32);
     /// A prediction of the player's [`place`](Game::place) that is further out than this is a warp.
+    /// About a body's width is right.
     const WARP_THRESHOLD: f32 = 100.0;
+    /// How many [`prop`](Game::prop)s there can be.
+    const PROPS: u16 = 0;
     /// `Some(1)` has the relay keep a top 30 of people's [`standing`](Game::standing)s in rooms of the usual size.
+    /// A score is entered when its go is [finished](Standing::finished), or its person leaves.
     /// Raise it when old and new scores no longer compare: the old list is then kept, but not shown.
     const SCORING_VERSION: Option<u32> = None;
     /// The top 30 is of [times](Standing::timed), least first, from rooms of any size.
@@ -31,6 +45,7 @@ pub trait Game: Clone + Send + 'static {
     const LASTS: bool = false;
 
     /// The controls as they are held during one tick. The default is "hands off".
+    /// It comes from a stranger, so any value must be harmless. Only changes are sent, so keep it coarse.
     /// `Eq` keeps floats, and so NaN, out: use a [`Stick`](crate::Stick).
     type Input: Copy + Default + Eq + Serialize + DeserializeOwned + Send;
     /// A one-off request, such as "again". Commands are not predicted. `()` if there are none.
@@ -49,6 +64,12 @@ pub trait Game: Clone + Send + 'static {
 
     /// Where a seat's body is, while it has one. Drift, blending and warp are measured on this.
     fn place(&self, _seat: Seat) -> Option<Place> {
+        None
+    }
+
+    /// Where a body is that has no seat, such as a ball, so that it is blended as a seat's is. It never warps.
+    /// `number` is below [`PROPS`](Game::PROPS).
+    fn prop(&self, _number: u16) -> Option<Place> {
         None
     }
 
@@ -108,55 +129,26 @@ pub trait Game: Clone + Send + 'static {
     fn permit(&mut self, _seat: Seat, _may_change: bool) {}
 }
 
+/// Fails the build of a game whose constants cannot work.
+pub const fn check<G: Game>() {
+    let (name, mut at) = (G::NAME.as_bytes(), 0);
+    while at < name.len() && matches!(name[at], b'a'..=b'z' | b'0'..=b'9' | b'-') {
+        at += 1;
+    }
+    assert!(
+        at == name.len() && matches!(at, 1..=32),
+        "give Game::NAME 1 to 32 lower-case ASCII letters, digits and hyphens; the title goes in View::text"
+    );
+    assert!(matches!(G::TICK_HZ, 1..=240), "set Game::TICK_HZ to between 1 and 240");
+    assert!(G::WARP_THRESHOLD > 0.0, "set Game::WARP_THRESHOLD above 0, to about a body's width");
+    assert!(
+        !G::RANKS_TIMES || G::SCORING_VERSION.is_some(),
+        "Game::RANKS_TIMES needs a ranking: set Game::SCORING_VERSION to Some(1)"
+    );
+}
+
 /// A piece of a stored world: a key of the game's choosing, and its bytes.
 pub type Part = (u32, Vec<u8>);
-
-/// One of a room's places, counted from 0. A seat with no person in it is the rules' to fill with a bot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Seat(pub u16);
-
-impl Seat {
-    /// For indexing a list with one entry a seat.
-    pub fn index(self) -> usize {
-        usize::from(self.0)
-    }
-}
-
-/// The sizes that a game's rooms may have.
-#[derive(Clone, Copy, Debug)]
-pub struct Seats {
-    least: u16,
-    usual: u16,
-    most: u16,
-}
-
-impl Seats {
-    /// Rooms have `usual` seats, unless whoever opens a named room asks for 1 to `most`.
-    pub const fn new(usual: u16, most: u16) -> Self {
-        assert!(usual >= 1 && usual <= most, "Seats::new(usual, most) needs 1 <= usual <= most");
-        Self { least: 1, usual, most }
-    }
-
-    /// Every room has this many seats.
-    pub const fn fixed(seats: u16) -> Self {
-        Self { least: seats, ..Self::new(seats, seats) }
-    }
-
-    /// The smallest room.
-    pub const fn least(self) -> u16 {
-        self.least
-    }
-
-    /// The largest room.
-    pub const fn most(self) -> u16 {
-        self.most
-    }
-
-    /// The size of a room whose opener asked for `wish`.
-    pub fn grant(self, wish: Option<u16>) -> u16 {
-        wish.map_or(self.usual, |seats| seats.clamp(self.least, self.most))
-    }
-}
 
 /// What a room starts from.
 #[derive(Clone, Debug)]
@@ -167,7 +159,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Rooms make their own; this is for tests.
+    #[doc(hidden)]
     pub fn new(seats: u16, seed: u64) -> Self {
         Self { seats, seed, level: None }
     }
@@ -182,12 +174,12 @@ impl Setup {
         self.level.clone().or_else(Level::usual::<G>)
     }
 
-    /// How many seats the room has.
-    pub fn seats(&self) -> u16 {
-        self.seats
+    /// The room's seats, in order. Their number never changes.
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone + use<> {
+        Seat::first(self.seats.into())
     }
 
-    /// The room's source of chance, to keep in the state.
+    /// The room's source of chance, to keep in the state. Each call gives the same throws, so call it once.
     pub fn dice(&self) -> Dice {
         Dice::new(self.seed)
     }
@@ -205,13 +197,18 @@ pub struct Place {
 
 impl Place {
     /// A place in three dimensions.
-    pub fn new(position: Vec3, life: u32) -> Self {
-        Self { position, life }
+    pub fn new(position: Vec3) -> Self {
+        Self { position, life: 0 }
     }
 
     /// A place in a flat game.
-    pub fn flat(position: crate::math::Vec2, life: u32) -> Self {
-        Self { position: position.extend(0.0), life }
+    pub fn flat(position: crate::math::Vec2) -> Self {
+        Self::new(position.extend(0.0))
+    }
+
+    /// Says which life it is. Give another number whenever the rules move the body by a jump.
+    pub fn in_life(self, life: u32) -> Self {
+        Self { life, ..self }
     }
 
     pub(crate) fn gap_from(self, other: Place) -> Option<Vec3> {
@@ -238,8 +235,13 @@ pub struct Standing {
 
 impl Standing {
     /// A go that is still running.
-    pub fn new(score: f64, tally: u32) -> Self {
-        Self { score, tally, finished: false, rank: None, time: None }
+    pub fn new(score: impl Into<f64>) -> Self {
+        Self { score: score.into(), tally: 0, finished: false, rank: None, time: None }
+    }
+
+    /// Says what its second count is.
+    pub fn tallied(self, tally: u32) -> Self {
+        Self { tally, ..self }
     }
 
     /// Says what its best time is, in a game that [ranks times](Game::RANKS_TIMES).
@@ -247,12 +249,12 @@ impl Standing {
         Self { time, ..self }
     }
 
-    /// Says what its place is.
+    /// Says what its place is, in a game whose pages do not know every standing.
     pub fn ranked(self, rank: Option<u32>) -> Self {
         Self { rank, ..self }
     }
 
-    /// Says whether the go is over.
+    /// Says whether the go is over. The page shows its game-over card for as long as it is.
     pub fn finished(self, finished: bool) -> Self {
         Self { finished, ..self }
     }

@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::{any::Any, sync::Arc};
 
-/// The longest source that a level may have.
-pub const MAX_LEVEL_BYTES: usize = 24 * 1024;
-
 /// Whatever [`Game::prepare`] works out.
 pub type Tables = Arc<dyn Any + Send + Sync>;
 
@@ -31,11 +28,14 @@ impl Plan {
     }
 }
 
-/// A level that is ready to play. Copies share it.
+/// A level that is ready to play, as [`Game::set_level`] is given it. Copies share it.
 #[derive(Clone, Debug)]
 pub struct Level(Arc<(Plan, Tables)>);
 
 impl Level {
+    /// The longest source that a level may have.
+    pub const MAX_BYTES: usize = 24 * 1024;
+
     /// What [`Game::prepare`] gave, if it is a `T`.
     pub fn tables<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
         self.0.1.clone().downcast().ok()
@@ -44,16 +44,17 @@ impl Level {
     /// `None` if the source is not a level of this game. It may take long.
     #[doc(hidden)]
     pub fn prepare<G: Game>(plan: Plan) -> Option<Self> {
-        let is_possible = G::HAS_LEVELS && plan.source.len() <= MAX_LEVEL_BYTES;
+        let is_possible = G::HAS_LEVELS && plan.source.len() <= Self::MAX_BYTES;
         let tables = is_possible.then(|| G::prepare(&plan.source, plan.is_reversed))??;
         Some(Self(Arc::new((plan, tables))))
     }
 
-    /// `None` in a game without levels.
+    /// `None` in a game without levels. Panics if the game refuses its own.
     #[doc(hidden)]
     pub fn usual<G: Game>() -> Option<Self> {
         let (name, source) = G::HAS_LEVELS.then(G::usual_level)?;
-        Self::prepare::<G>(Plan { name: name.into(), source, is_reversed: false })
+        let level = Self::prepare::<G>(Plan { name: name.into(), source, is_reversed: false });
+        Some(level.expect("Game::prepare must accept Game::usual_level's source, which is at most 24 KiB"))
     }
 
     #[doc(hidden)]

@@ -26,9 +26,15 @@ pub struct Mirror;
 
 impl Sealed for Mirror {}
 
+#[diagnostic::do_not_recommend]
 impl<G: Game + Serialize + DeserializeOwned> Replication<G> for Mirror {
     type Feed = MirrorFeed;
     type Replica = Mirror;
+
+    #[cfg(not(target_arch = "wasm32"))]
+    fn sync_test() -> Result<(), String> {
+        crate::sync::mirrored::test::<G>()
+    }
 }
 
 const CHECKSUM_SLOT: u32 = 0;

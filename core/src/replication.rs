@@ -9,6 +9,11 @@ use crate::{
 };
 
 /// A way to keep pages in step. The kit supplies these; choose one as [`Game::Replication`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot keep `{G}` in step",
+    note = "Mirror needs #[derive(Clone, Serialize, Deserialize)] on `{G}`; Turns needs that and `impl TurnTaking`; \
+            Nearby needs `impl Things`; Ghost needs that and `impl Ghosts`"
+)]
 pub trait Replication<G: Game>: Sealed + 'static {
     #[doc(hidden)]
     type Feed: Feed<G>;
@@ -16,6 +21,9 @@ pub trait Replication<G: Game>: Sealed + 'static {
     type Replica: Replica<G>;
     #[doc(hidden)]
     const TURNS: Option<TurnRules<G>> = None;
+    #[doc(hidden)]
+    #[cfg(not(target_arch = "wasm32"))]
+    fn sync_test() -> Result<(), String>;
 }
 
 pub trait Sealed {}

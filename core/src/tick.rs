@@ -25,7 +25,13 @@ impl<G: Game> Tick<'_, G> {
         self.number
     }
 
+    /// The room's seats, in order, with a person in them or not.
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone + use<G> {
+        Seat::first(self.inputs.len())
+    }
+
     /// The controls of the person in `seat`; `None` if there is nobody, and a bot may play.
+    /// A person whose connection is lost or whose tab is hidden holds the default.
     pub fn input(&self, seat: Seat) -> Option<G::Input> {
         self.inputs.get(seat.index()).copied().flatten()
     }

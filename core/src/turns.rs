@@ -13,6 +13,7 @@ pub struct Turns;
 
 impl Sealed for Turns {}
 
+#[diagnostic::do_not_recommend]
 impl<G: TurnTaking> Replication<G> for Turns {
     type Feed = MirrorFeed;
     type Replica = Mirror;
@@ -23,6 +24,11 @@ impl<G: TurnTaking> Replication<G> for Turns {
         default_move: G::default_move,
         think: G::think,
     });
+
+    #[cfg(not(target_arch = "wasm32"))]
+    fn sync_test() -> Result<(), String> {
+        crate::sync::mirrored::test::<G>()
+    }
 }
 
 /// A game as [`Turns`] sees it.
@@ -34,14 +40,16 @@ pub trait TurnTaking: Game + Serialize + DeserializeOwned {
     /// Whose turn it is, if anyone's. A seat with no person in it [thinks](Self::think).
     fn mover(&self) -> Option<Seat>;
 
-    /// Why a seat may not make a move now, as an event for its page. Moves out of turn are asked about too, and are
-    /// never played.
+    /// Why a seat may not make a move now, as an event for its page; `None` allows it. A move comes from a stranger,
+    /// so refuse every value that [`Game::step`] could not take. Moves out of turn are asked about too, and are never
+    /// played.
     fn refusal(&self, seat: Seat, play: Self::Input) -> Option<Self::Event>;
 
-    /// What is played for a mover whose time has run out. It must be allowed.
+    /// What is played for a mover whose time has run out. It must be allowed, and is asked for only while there is a mover.
     fn default_move(&self) -> Self::Input;
 
     /// Starts a bot's search for the mover's move. It runs in the room alone, so it need not be the same twice.
+    /// After 5 seconds, or if it gives a move that is refused, the default move is played.
     fn think(&self) -> Thought<Self::Input> {
         let play = self.default_move();
         Box::new(move || Some(play))

@@ -96,6 +96,7 @@ pub enum Refusal {
     NoSuchCode = 4013,
     Guessing = 4014,
     Origin = 4015,
+    Crashed = 4016,
 }
 
 /// A refusal, and the sentence that explains it.
@@ -246,7 +247,7 @@ pub fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 
 pub fn append<T: Serialize + ?Sized>(out: &mut Vec<u8>, value: &T) {
     let Ok(longer) = postcard::to_extend(value, std::mem::take(out)) else {
-        panic!("a game's types must have plain serde derives: no flatten, no sequences of unknown length")
+        panic!("give a game's types plain serde derives: no flatten, and no sequences of unknown length")
     };
     *out = longer;
 }

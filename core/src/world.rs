@@ -2,6 +2,7 @@
 
 use crate::{
     Game, Seat, Setup, Tick,
+    game::check,
     replication::{Feed, FeedOf},
     tick::Emitted,
     turns::{TurnRules, takes_turns},
@@ -14,7 +15,7 @@ const BEATS_A_SECOND: u32 = 20;
 
 /// How many ticks one message covers.
 pub const fn ticks_per_beat<G: Game>() -> u32 {
-    const { assert!(G::TICK_HZ >= 1 && G::TICK_HZ <= 240, "Game::TICK_HZ must be from 1 to 240") };
+    const { check::<G>() };
     if takes_turns::<G>() { 1 } else { G::TICK_HZ.div_ceil(BEATS_A_SECOND) }
 }
 
@@ -65,12 +66,12 @@ impl<G: Game> World<G> {
     pub fn new(setup: &Setup) -> Self {
         let mut game = G::new(setup);
         setup.level::<G>().inspect(|level| game.set_level(level));
-        Self { tick: 0, inputs: vec![None; usize::from(setup.seats())], game, played: None }
+        Self { tick: 0, inputs: vec![None; setup.seats().len()], game, played: None }
     }
 
     /// Every seat, taken or not.
-    pub fn seats(&self) -> impl Iterator<Item = Seat> + use<G> {
-        (0..self.inputs.len() as u16).map(Seat)
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone + use<G> {
+        Seat::first(self.inputs.len())
     }
 
     /// What the person in `seat` holds.

@@ -219,6 +219,19 @@ impl Directory {
         is_in_use
     }
 
+    /// Unlists a room that cannot go on, and turns away those who were on their way into it.
+    pub fn abandon(&self, key: &RoomKey, mut arrivals: mpsc::Receiver<Box<Visitor>>, fault: Fault) {
+        let mut rooms = self.rooms();
+        arrivals.close();
+        // It may have unlisted itself already, and the name be another room's by now.
+        if rooms.get(key).is_some_and(|entry| entry.door.is_closed()) {
+            rooms.remove(key);
+        }
+        while let Ok(visitor) = arrivals.try_recv() {
+            self.dismiss(visitor.socket, Some(fault));
+        }
+    }
+
     /// Runs a task that [`close`](Self::close) waits for.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.0.tasks.spawn(task);
@@ -252,10 +265,7 @@ impl Directory {
             |name: &String| !is_public(name) || *is_stored || rooms.contains_key(&(game, name.clone()));
         let (name, takes_turns) = (request.room.clone().filter(is_there), self.games()[game].takes_turns);
         let key = (game, name.unwrap_or_else(|| public_room(rooms, (game, takes_turns), request.spectate)));
-        // A room whose rules panicked has left its entry behind.
-        let is_open = rooms.get(&key).is_some_and(|entry| !entry.door.is_closed());
-        if !is_open {
-            rooms.retain(|_, entry| !entry.door.is_closed());
+        if !rooms.contains_key(&key) {
             let named = rooms.iter().filter(|((of, name), _)| *of == game && !is_public(name));
             let named_seats: usize = named.map(|(_, entry)| entry.status.occupancy.seats).sum();
             if is_private(&key.1) && !request.opens_private && !is_stored {

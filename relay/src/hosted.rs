@@ -1,8 +1,16 @@
 //! A game with its type erased, so that one list holds them all.
 
-use crate::{Assets, Poster, levels::Levels, room_task};
+use crate::{
+    Assets, Poster,
+    commands::{Measure, Players, ReadLevel},
+    levels::Levels,
+    room_task,
+};
 use futures::future::BoxFuture;
-use warpback_core::{Game, Part, Seats, Setup, driver::takes_turns};
+use warpback_core::{
+    Game, Part, Seats, Setup,
+    driver::{at_random, check, takes_turns},
+};
 
 pub struct Hosted {
     pub name: &'static str,
@@ -10,18 +18,20 @@ pub struct Hosted {
     pub scoring: Option<u32>,
     pub ranks_times: bool,
     pub levels: Option<Levels>,
-    pub importer: Option<Assets>,
+    pub importer: Option<(Assets, ReadLevel)>,
     pub poster: Option<Poster>,
     pub takes_turns: bool,
     pub seats: Seats,
     pub lasts: bool,
     pub check_world: fn(&[Part]) -> Result<(), String>,
     pub assets: Assets,
+    pub players: Box<dyn Measure>,
     pub run_room: fn(room_task::Opening) -> BoxFuture<'static, ()>,
 }
 
 impl Hosted {
     pub fn new<G: Game>(assets: Assets) -> Self {
+        const { check::<G>() };
         let run_room = |opening| Box::pin(room_task::run::<G>(opening)) as _;
         Self {
             name: G::NAME,
@@ -36,6 +46,7 @@ impl Hosted {
             lasts: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),
             assets,
+            players: Box::new(Players(at_random::<G>)),
             run_room,
         }
     }

@@ -11,13 +11,10 @@ use std::{
 pub const TITLE: &str = "Warpback";
 
 /// `docs/hosting.md` describes each.
-#[allow(missing_docs)]
 pub struct Hosting {
     pub title: String,
     pub public_url: Option<SiteAddress>,
     pub prefix: Prefix,
-    /// `None` is all of them.
-    pub games: Option<Vec<String>>,
     pub max_rooms: usize,
     pub max_clients: usize,
     /// `None` is any.
@@ -33,7 +30,6 @@ impl Default for Hosting {
             title: TITLE.into(),
             public_url: None,
             prefix: Prefix(Vec::new()),
-            games: None,
             max_rooms: 2000,
             max_clients: 10_000,
             allowed_origins: None,
@@ -45,7 +41,7 @@ impl Default for Hosting {
 
 impl Hosting {
     /// Whether a page may play. The relay's own always may, and so may a program that is no browser and names no origin.
-    pub(crate) fn allows(&self, headers: &HeaderMap) -> bool {
+    pub fn allows(&self, headers: &HeaderMap) -> bool {
         let (Some(allowed), Some(origin)) = (&self.allowed_origins, headers.get("origin")) else {
             return true;
         };
@@ -63,7 +59,7 @@ impl Hosting {
     }
 
     /// Who is asking. Each proxy appends whom it heard from, so only what trusted ones appended is believed.
-    pub(crate) fn visitor(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    pub fn visitor(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let lines = headers.get_all("x-forwarded-for").iter().rev();
         let hops = lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(',')).map(str::trim);
         let mut hops =
@@ -101,7 +97,7 @@ impl FromStr for SiteAddress {
 
 /// A site, as browsers name it in `Origin`.
 #[derive(Clone, PartialEq)]
-pub struct Origin(pub(crate) String);
+pub struct Origin(pub String);
 
 impl FromStr for Origin {
     type Err = String;
@@ -128,11 +124,11 @@ fn split(text: &str) -> Option<(String, String)> {
 
 /// The folders of the path that the relay answers under.
 #[derive(Clone)]
-pub struct Prefix(pub(crate) Vec<String>);
+pub struct Prefix(pub Vec<String>);
 
 impl Prefix {
     /// Such as `/games/`, or `/`.
-    pub(crate) fn path(&self) -> String {
+    pub fn path(&self) -> String {
         self.0.iter().fold("/".into(), |path, folder| format!("{path}{folder}/"))
     }
 }

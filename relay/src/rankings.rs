@@ -243,7 +243,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let timed = Board { sign: -1.0, ..board(3) };
         let mut boards = [board(1), board(2), timed.on("a".into()), timed.on("b".into())];
-        let store = Store::open(Some(folder.path()), &mut Vec::new()).unwrap();
+        let store = Store::open(folder.path(), &mut Vec::new()).unwrap();
         boards[0].enter(entry("'); DROP TABLE rankings; -- 🐍", 7));
         boards[3].enter(entry("1", 99));
         for score in 1..=50 {
@@ -252,7 +252,7 @@ mod tests {
             boards.iter().for_each(|board| store.save(board).unwrap());
         }
         let mut read = vec![board(1), board(2), timed];
-        Store::open(Some(folder.path()), &mut read).unwrap();
+        Store::open(folder.path(), &mut read).unwrap();
         assert!(read.iter().map(|board| &board.entries).eq(boards.iter().map(|board| &board.entries)));
         assert_eq!((read[2].entries[0].score, read[2].entries[29].score), (10.0, 39.0));
     }

@@ -8,7 +8,6 @@ use unicode_normalization::UnicodeNormalization;
 
 /// A line of a top 30.
 #[derive(serde::Serialize)]
-#[allow(missing_docs, reason = "the fields are named for what they hold")]
 pub struct Ranked {
     /// Empty in a game without levels.
     pub level: String,
@@ -32,7 +31,7 @@ impl Records {
             format!("there is no ranked game called {game:?}; the ranked games are: {}", names.join(", "))
         })?;
         Store::expect_in(folder)?;
-        Ok(Self { store: Store::open(Some(folder), &mut Vec::new())?, game })
+        Ok(Self { store: Store::open(folder, &mut Vec::new())?, game })
     }
 
     /// Of one level, or of all.
@@ -58,7 +57,7 @@ impl Records {
         found.retain(|line| line.name.nfc().eq(name.trim().nfc()));
         ensure!(
             !found.is_empty(),
-            "{name:?} has no entry there; `warpback rankings list {}` shows the names",
+            "{name:?} has no entry there; `rankings list {}` shows the names",
             self.game.game
         );
         for line in &found {

@@ -9,10 +9,15 @@ use crate::{
     socket::{Heard, Socket},
     worlds::Kept,
 };
-use futures::stream::{self, AbortHandle, BoxStream, SelectAll, StreamExt};
+use futures::{
+    FutureExt,
+    stream::{self, AbortHandle, BoxStream, SelectAll, StreamExt},
+};
 use std::{
+    any::Any,
     collections::BTreeMap,
     hash::{BuildHasher, RandomState},
+    panic::{AssertUnwindSafe, resume_unwind},
     pin::pin,
     sync::{Arc, Mutex},
     task::Poll,
@@ -33,6 +38,7 @@ use warpback_core::{
 const PING_EVERY_MS: f64 = 10_000.0;
 const DEAD_AFTER_MS: f64 = 30_000.0;
 const MAX_PULSES_BETWEEN_PINGS: u32 = 100;
+const CRASHED: Fault = Fault(Refusal::Crashed, "the game's rules failed; the relay's log says where");
 
 pub struct Opening {
     pub key: RoomKey,
@@ -76,25 +82,25 @@ struct RoomTask<G: Game> {
     sources: RandomState,
     metrics: GameMetrics,
     world: Option<Kept>,
+    /// Held here while the rules seat its visitor, so that it too is told if they panic.
+    entering: Option<Socket>,
 }
 
 pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrivals, directory }: Opening) {
-    let (mut room, world) = match open::<G>(&key, seats, level, &directory).await {
-        Ok(opened) => opened,
-        Err(fault) => {
-            while let Some(visitor) = arrivals.recv().await {
-                let is_awaited = directory.update(&key, Status::default(), 1);
-                directory.dismiss(visitor.socket, Some(fault));
-                if !is_awaited {
-                    break;
-                }
-            }
-            return;
-        }
-    };
-    turn_seconds.into_iter().for_each(|seconds| room.set_turn_seconds(seconds));
     // A code lets anyone in, so it stays out of the log.
     let logged = if is_private(&key.1) { "(private)".into() } else { key.1.clone() };
+    let crashed = |panic: Box<dyn Any + Send>| {
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = owned.or(panic.downcast_ref::<&str>().copied());
+        tracing::error!(game = G::NAME, room = logged, cause, "the rules panicked, so the room has ended");
+        CRASHED
+    };
+    let opened = AssertUnwindSafe(open::<G>(&key, seats, level, &directory)).catch_unwind().await;
+    let (mut room, world) = match opened.unwrap_or_else(|panic| Err(crashed(panic))) {
+        Ok(opened) => opened,
+        Err(fault) => return directory.abandon(&key, arrivals, fault),
+    };
+    turn_seconds.into_iter().for_each(|seconds| room.set_turn_seconds(seconds));
     if is_private(&key.1) {
         room.make_private();
     }
@@ -111,44 +117,16 @@ pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrival
         last_id: 0,
         pinged_at: 0.0,
         sources: RandomState::new(),
+        entering: None,
     };
-    let mut beat = pin!(sleep_until(task.next_beat()));
-    let mut closing = pin!(directory.closing());
-    let mut published = None;
-    loop {
-        tokio::select! {
-            () = &mut beat => {
-                // tokio's fairness budget would make all but the first hundred writes look blocked.
-                unconstrained(async { task.beat() }).await;
-                beat.as_mut().reset(task.next_beat());
-                let status = task.status();
-                if task.world.as_ref().is_some_and(Kept::is_deleted) {
-                    directory.update(&task.key, Status::default(), 0);
-                    break;
-                } else if published.replace(status) != Some(status) && !directory.update(&task.key, status, 0) {
-                    break;
-                }
-            }
-            Some((id, heard)) = task.readers.next() => task.hear(id, heard),
-            Some(visitor) = arrivals.recv() => {
-                if !task.admit(*visitor) {
-                    break;
-                }
-                published = None;
-            }
-            () = &mut closing => break,
-        }
-        // A room of turns wakes for what it hears.
-        if takes_turns::<G>() && task.next_beat() < beat.deadline() {
-            beat.as_mut().reset(task.next_beat());
-        }
-    }
-    task.room.finish_all();
-    task.pass_on_news();
-    while let Some(&id) = task.connections.keys().next() {
-        task.close(id, Some(RESTARTING));
-    }
-    tracing::info!(game = G::NAME, room = logged, "room closed");
+    let Err(panic) = AssertUnwindSafe(task.host(&mut arrivals)).catch_unwind().await else {
+        return tracing::info!(game = G::NAME, room = logged, "room closed");
+    };
+    // The state may be half stepped, so nothing more of it is ranked or saved.
+    let fault = crashed(panic);
+    directory.abandon(&task.key, arrivals, fault);
+    let seated = task.connections.values().filter_map(|connection| connection.socket.with(Option::take));
+    seated.chain(task.entering).for_each(|socket| directory.dismiss(socket, Some(fault)));
 }
 
 async fn open<G: Game>(
@@ -169,10 +147,52 @@ async fn open<G: Game>(
     let (keeper, name) = (directory.keeper().clone(), name.to_owned());
     let opening =
         tokio::task::spawn_blocking(move || keeper.open(&name, &mut room).map(|kept| (room, Some(kept))));
-    opening.await.unwrap_or(Err(Fault(Refusal::BadWorld, "the game failed to open this world")))
+    opening.await.unwrap_or_else(|failure| {
+        failure.try_into_panic().map_or(Err(RESTARTING), |panic| resume_unwind(panic))
+    })
 }
 
 impl<G: Game> RoomTask<G> {
+    async fn host(&mut self, arrivals: &mut mpsc::Receiver<Box<Visitor>>) {
+        let directory = self.directory.clone();
+        let mut beat = pin!(sleep_until(self.next_beat()));
+        let mut closing = pin!(directory.closing());
+        let mut published = None;
+        loop {
+            tokio::select! {
+                () = &mut beat => {
+                    // tokio's fairness budget would make all but the first hundred writes look blocked.
+                    unconstrained(async { self.beat() }).await;
+                    beat.as_mut().reset(self.next_beat());
+                    let status = self.status();
+                    if self.world.as_ref().is_some_and(Kept::is_deleted) {
+                        directory.update(&self.key, Status::default(), 0);
+                        break;
+                    } else if published.replace(status) != Some(status) && !directory.update(&self.key, status, 0) {
+                        break;
+                    }
+                }
+                Some((id, heard)) = self.readers.next() => self.hear(id, heard),
+                Some(visitor) = arrivals.recv() => {
+                    if !self.admit(*visitor) {
+                        break;
+                    }
+                    published = None;
+                }
+                () = &mut closing => break,
+            }
+            // A room of turns wakes for what it hears.
+            if takes_turns::<G>() && self.next_beat() < beat.deadline() {
+                beat.as_mut().reset(self.next_beat());
+            }
+        }
+        self.room.finish_all();
+        self.pass_on_news();
+        while let Some(&id) = self.connections.keys().next() {
+            self.close(id, Some(RESTARTING));
+        }
+    }
+
     fn now(&self) -> f64 {
         self.opened.elapsed().as_secs_f64() * 1000.0
     }
@@ -204,8 +224,10 @@ impl<G: Game> RoomTask<G> {
             && !visitor.request.spectate
             && self.room.occupancy().away > 0
             && !self.room.keeps_seat_for(visitor.request.token.as_deref());
+        self.entering = Some(visitor.socket);
         let joined =
             if is_stood_up { Err(Fault(Refusal::Full, "")) } else { self.room.join(arrival, self.now()) };
+        visitor.socket = self.entering.take().expect("it was just put there");
         let is_in_use = self.directory.update(&self.key, self.status(), 1);
         match joined {
             Ok(replaced) => {
@@ -312,10 +334,10 @@ impl<G: Game> RoomTask<G> {
 
     fn close(&mut self, id: MemberId, fault: Option<Fault>) {
         let Some(connection) = self.connections.remove(&id) else { return };
-        self.room.leave(id, self.now());
         connection.reader.abort();
         if let Some(socket) = connection.socket.with(Option::take) {
             self.directory.dismiss(socket, fault);
         }
+        self.room.leave(id, self.now());
     }
 }

@@ -24,6 +24,7 @@ use hyper_util::{
 use std::{
     io::ErrorKind,
     net::{IpAddr, SocketAddr},
+    path::Path,
     pin::pin,
     sync::Arc,
     time::Duration,
@@ -62,16 +63,12 @@ pub struct Server {
 }
 
 impl Server {
-    pub(crate) async fn bind(Arcade { games, data, hosting }: Arcade, address: &str) -> anyhow::Result<Self> {
+    pub async fn bind(Arcade { games, hosting }: Arcade, address: &str, data: &Path) -> anyhow::Result<Self> {
         let tls =
             hosting.tls.as_ref().map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
-        let data = data.as_deref();
         let listener = match TcpListener::bind(address).await {
             Err(error) if error.kind() == ErrorKind::AddrInUse => {
                 bail!("cannot listen on {address}: the port is in use; stop what has it, or choose another")
-            }
-            Err(error) if error.kind() == ErrorKind::InvalidInput => {
-                bail!("cannot listen on {address:?}: give a host and a port, such as 127.0.0.1:8080")
             }
             bound => bound.with_context(|| format!("cannot listen on {address}"))?,
         };
@@ -81,11 +78,6 @@ impl Server {
         let keeper = Keeper::new(store.clone(), data);
         let (rankings, writer) = Rankings::start(ranked, boards, store);
         Ok(Self { address: listener.local_addr()?, listener, tls, games, hosting, rankings, writer, keeper })
-    }
-
-    /// Where it listens, with the port that the system chose if 0 was asked for.
-    pub fn address(&self) -> SocketAddr {
-        self.address
     }
 
     /// An address that a browser on this machine can open.

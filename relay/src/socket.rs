@@ -20,11 +20,14 @@ use tokio_tungstenite::{
         protocol::{CloseFrame, Role, WebSocketConfig},
     },
 };
-use warpback_core::driver::{Fault, MAX_LEVEL_BYTES, MAX_UP_BYTES, Refusal};
+use warpback_core::{
+    Level,
+    driver::{Fault, MAX_UP_BYTES, Refusal},
+};
 
 const READ_BUFFER_BYTES: usize = 1024;
 /// The room holds every later message to [`MAX_UP_BYTES`].
-const MAX_GREETING_BYTES: usize = MAX_UP_BYTES + MAX_LEVEL_BYTES;
+const MAX_GREETING_BYTES: usize = MAX_UP_BYTES + Level::MAX_BYTES;
 /// A page with this much unread, beyond what the system buffers, is dropped.
 const MAX_UNSENT_BYTES: usize = 512 * 1024;
 /// How long a closing socket is given to take its reason, and how much of its talk is sat through.

@@ -55,9 +55,7 @@ pub fn unix_time() -> i64 {
 
 impl Store {
     /// Opens the file in `folder`, making both if need be, and replaces each game's board with those that it holds.
-    /// With no folder, it is in memory.
-    pub fn open(folder: Option<&Path>, boards: &mut Vec<Board>) -> Result<Self> {
-        let Some(folder) = folder else { return Self::check_and_read(Connection::open_in_memory()?, boards) };
+    pub fn open(folder: &Path, boards: &mut Vec<Board>) -> Result<Self> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot use {} as the data folder", folder.display()))?;
         let path = folder.join(FILE);

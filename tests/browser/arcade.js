@@ -46,6 +46,9 @@ export function useArcade() {
       return page;
     },
 
+    /** Forgets what pages have thrown so far. */
+    forgive: () => void thrown.splice(0),
+
     /** Ann and Bob, with no bots. */
     async pair(options = {}) {
       const query = { room: `room${++rooms}`, seats: 2 };

@@ -1,17 +1,30 @@
+// The examples, on a relay of their own.
+
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { stats, until, useArcade } from "./arcade.js";
+import { heard, PHONE, seated, stats, until, useArcade } from "./arcade.js";
 import { startRelay } from "./harness.js";
 
 const arcade = useArcade();
+let host;
+before(async () => (host = await startRelay({ command: [fileURLToPath(new URL("../../target/debug/warpback-examples", import.meta.url)), "--listen"] })));
+after(() => host.stop());
 
-test("the example game plays online on a relay of its own", async (t) => {
-  const host = await startRelay({ command: [fileURLToPath(new URL("../../target/debug/dots-host", import.meta.url))] });
-  t.after(() => host.stop());
-  const page = await arcade.play({}, { site: host.url });
+test("tag plays online", async () => {
+  const page = await arcade.play({ game: "tag", seats: 4 }, { site: host.url });
   await page.keyboard.down("ArrowRight");
-  await until(page, () => probe.heard("score").length);
+  await until(page, () => probe.stats().position.x > 300 && probe.heard("score").length);
   const { connection, desyncs } = await stats(page);
   assert.deepEqual({ connection, desyncs }, { connection: "online", desyncs: 0 });
+});
+
+test("four is played to its end by tapping, against the bot", async () => {
+  const page = await arcade.open({ game: "four", name: "Ann", offline: "" }, { site: host.url, page: await arcade.page(PHONE) });
+  await seated(page);
+  const ending = heard(page, "gameover");
+  let isOver = false;
+  ending.finally(() => (isOver = true));
+  for (let taps = 0; !isOver; taps++) await page.touchscreen.tap(55 + (taps % 7) * 46, 300);
+  assert.equal(typeof (await ending).score, "number");
 });

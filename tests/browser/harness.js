@@ -84,7 +84,7 @@ export async function launchFirefox() {
   return launch({ browser: "firefox", env, executablePath: process.env.FIREFOX || findProgram("firefox-esr"), extraPrefsFirefox: { "webgl.force-enabled": true } });
 }
 
-/** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, stop(): Promise<void> }>} */
+/** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, log(): string, stop(): Promise<void> }>} */
 export async function startRelay({ port = 0, args = [], command = [binary(), "serve", ...args, "--listen"] } = {}) {
   const child = spawn(command[0], [...command.slice(1), `127.0.0.1:${port}`], { cwd: scratchFolder() });
   const exited = once(child, "close");
@@ -102,6 +102,7 @@ export async function startRelay({ port = 0, args = [], command = [binary(), "se
     url,
     port: Number(new URL(url).port),
     rooms: async () => (await (await fetch(`${url}api/rooms`)).json()).rooms,
+    log: () => log,
     async stop() {
       child.kill("SIGTERM");
       await exited;

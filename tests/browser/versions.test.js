@@ -11,8 +11,8 @@ const arcade = useArcade();
 const VERSIONS = fileURLToPath(new URL("../../target/debug/versions", import.meta.url));
 
 async function meet(t, { isOwners }) {
-  const [relay, folder] = [await startRelay({ command: [VERSIONS, "serve"] }), scratchFolder()];
-  execFileSync(VERSIONS, ["export", folder, ...(isOwners ? [relay.url] : [])]);
+  const [relay, folder] = [await startRelay({ command: [VERSIONS, "serve", "--listen"] }), scratchFolder()];
+  execFileSync(VERSIONS, ["export", folder, ...(isOwners ? ["--relay", relay.url] : [])]);
   const site = await serveFolder(folder);
   t.after(() => Promise.all([relay.stop(), site.stop()]));
   const page = await arcade.page();

@@ -3,8 +3,8 @@
 use super::*;
 use proptest::{prelude::*, test_runner::RngSeed};
 use warpback_core::{
-    Game, Sim,
-    driver::{Greeting, Refusal, Up, encode},
+    Game,
+    driver::{Greeting, Refusal, Sim, Up, encode},
 };
 
 #[test]

@@ -1,12 +1,12 @@
 //! The published figures, and the rules' recorded checksums.
 
-use warpback_core::{Controls, Game, Sim};
+use warpback_core::{Device, Game, driver::Sim};
 use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
 
 #[test]
 fn sumo_meets_its_targets_at_150_ms() {
     for (seed, controls, most_bytes) in
-        [(1, None, 400.0), (2, Some(Controls::Keys), 400.0), (3, Some(Controls::Stick), 500.0)]
+        [(1, None, 400.0), (2, Some(Device::Keys), 400.0), (3, Some(Device::Stick), 500.0)]
     {
         let mut sim = Sim::default();
         (sim.players, sim.rtt_ms, sim.jitter_ms, sim.seconds, sim.seed, sim.controls) =

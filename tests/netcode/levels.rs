@@ -2,8 +2,8 @@
 
 use super::{cheats::survives_damage, lag, named};
 use warpback_core::{
-    Dice, Game, Level, Sim,
-    driver::{Notice, Plan, Request, Stepper},
+    Dice, Game, Level,
+    driver::{Notice, Plan, Request, Sim, Stepper},
 };
 use warpback_games::race::{
     Input, Race,
@@ -91,4 +91,18 @@ fn damaged_messages_panic_neither_side() {
         let damage: Vec<_> = (0..150).map(|_| (dice.below(4000) as usize, dice.below(256) as u8)).collect();
         survives_damage::<Race>(seed, seed == 0, &damage);
     }
+}
+
+#[test]
+fn the_games_own_courses_keep_their_ids_and_so_their_rankings() {
+    let ids =
+        OWN_COURSES.map(|(_, corners)| Plan { source: sketch(corners).to_source(), ..Plan::default() }.id());
+    assert_eq!(
+        ids,
+        [
+            "9278294e095418aebb4223c1c090afbd",
+            "427770789a9fac5a7e70a11fdafb94cf",
+            "0ce655a25222f1d5107ebb7d59f0c137"
+        ]
+    );
 }

@@ -3,8 +3,8 @@
 use super::{cheats::survives_damage, lag, lead, named};
 use std::collections::{BTreeMap, BTreeSet};
 use warpback_core::{
-    Dice, Seat, Sim, Things,
-    driver::{Arrival, Request, Stepper},
+    Dice, Seat, Things,
+    driver::{Arrival, Request, Sim, Stepper},
     math::Vec2,
 };
 use warpback_games::snake::{Arena, Input, Steer};

@@ -1,7 +1,7 @@
 //! Drift, blending, warps and effects.
 
 use super::*;
-use warpback_core::{Game, Sim};
+use warpback_core::{Game, driver::Sim};
 use warpback_games::sumo::Event;
 
 #[test]
@@ -14,7 +14,7 @@ fn a_lone_player_on_a_steady_link_has_no_drift_at_all() {
 #[test]
 fn bots_are_predicted_exactly_and_cost_no_bytes() {
     let mut sim = Sim::default();
-    (sim.players, sim.jitter_ms, sim.controls) = (1, 0, Some(warpback_core::Controls::Keys));
+    (sim.players, sim.jitter_ms, sim.controls) = (1, 0, Some(warpback_core::Device::Keys));
     let found = sim.run::<Sumo>(|| ()).unwrap();
     assert_eq!(found.drift_p99, 0.0);
     assert!(found.down_bytes_per_client_s < 90.0, "{found:?}");

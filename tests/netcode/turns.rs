@@ -2,8 +2,8 @@
 
 use super::{lag, named};
 use warpback_core::{
-    Dice, Seat, Sim, TurnTaking,
-    driver::{Lag, Notice, READY_LIMIT_MS, Request, Stepper, Up, encode},
+    Dice, Seat, TurnTaking,
+    driver::{Lag, Notice, READY_LIMIT_MS, Request, Sim, Stepper, Up, encode},
 };
 use warpback_games::bomber::{Bomber, Cell, Click, Event, Fate, Objection, Strength, Wish};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 use warpback_core::{
-    Seat, Sim,
-    driver::{Picture, Stepper},
+    Seat,
+    driver::{Picture, Sim, Stepper},
 };
 use warpback_games::snake::{Arena, Snake, tuning::FIELD_RADIUS};
 

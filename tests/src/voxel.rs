@@ -1,8 +1,7 @@
 //! Voxel's scenes and bytes.
 
 use warpback_core::{
-    Sim,
-    driver::{Lag, Request, Stepper},
+    driver::{Lag, Request, Sim, Stepper},
     math::IVec3,
 };
 use warpback_games::voxel::{Block, CHUNKS, HALF_SIDE, Voxel, hash};

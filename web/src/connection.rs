@@ -16,7 +16,7 @@ const FIRST_RETRY_MS: f64 = 250.0;
 const LAST_RETRY_MS: f64 = 4000.0;
 
 /// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
-const ENDINGS: [(Refusal, &str); 15] = [
+const ENDINGS: [(Refusal, &str); 16] = [
     (Refusal::Malformed, "malformed"),
     (Refusal::Oversized, "malformed"),
     (Refusal::Versions, "versions"),
@@ -32,6 +32,7 @@ const ENDINGS: [(Refusal, &str); 15] = [
     (Refusal::NoSuchCode, "no_such_code"),
     (Refusal::Guessing, "guessing"),
     (Refusal::Origin, "origin"),
+    (Refusal::Crashed, "crashed"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

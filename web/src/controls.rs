@@ -27,7 +27,7 @@ const PAD_DEAD_ZONE: f32 = 0.15;
 const PAD_RIGHT_TRIGGER: u32 = 7;
 const PAD_START: u32 = 9;
 const PAD_D_PAD: u32 = 12;
-const MAX_BUTTONS: usize = 16;
+pub const MAX_BUTTONS: usize = 16;
 
 /// What is down, and what has been down since the last tick, so that a short tap counts once.
 #[derive(Default)]
@@ -71,6 +71,8 @@ pub struct Controls {
     click: Latch<()>,
     /// Where, and whether it is of the second kind.
     tap: Option<(Vec2, bool)>,
+    /// The canvas's, in a view that points.
+    pub(crate) screen: Vec2,
     turn: Vec2,
     pad_turn: Vec2,
 }
@@ -106,7 +108,12 @@ impl Controls {
         self.tap.filter(|(_, is_second)| !is_second).map(|(at, _)| at)
     }
 
-    /// The same for the right button, or a long press.
+    /// The same in the units of [`Pen::field`](crate::Pen::field), given the same `reach`.
+    pub fn tap_on_field(&self, reach: Vec2) -> Option<Vec2> {
+        self.tap().map(|at| (at - self.screen / 2.0) / crate::figure::zoom(self.screen, reach))
+    }
+
+    /// The same as [`tap`](Self::tap), for the right button or a long press.
     pub fn second_tap(&self) -> Option<Vec2> {
         self.tap.filter(|(_, is_second)| *is_second).map(|(at, _)| at)
     }
@@ -116,7 +123,7 @@ impl Controls {
         self.pointer
     }
 
-    /// Whether one of [`View::BUTTONS`](crate::View::BUTTONS) is down, on any device.
+    /// Whether one of [`View::BUTTONS`](crate::View::BUTTONS) is down, on any device. False if there is no such button.
     pub fn button(&self, index: usize) -> bool {
         let Some(codes) = self.button_keys.get(index).filter(|_| index < MAX_BUTTONS) else { return false };
         let pad_bit = |code: &&str| 1_u32.checked_shl(code.strip_prefix("Pad")?.parse().ok()?);
@@ -129,7 +136,8 @@ impl Controls {
             || self.pad_buttons & pad_mask != 0
     }
 
-    /// Whether it has gone down since the last tick.
+    /// Whether it has gone down since the last tick. In real time send [`button`](Self::button) instead, and find the
+    /// press in the rules: an input that lasts one tick is lost if it comes late, unless `Game::merge_late` keeps it.
     pub fn pressed(&self, index: usize) -> bool {
         self.button(index) && self.were_down >> index & 1 == 0
     }

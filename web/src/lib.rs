@@ -1,10 +1,14 @@
 //! The page's side of a game, in wasm. Implement [`View`] and [`export!`] it; the frame loop, the socket,
 //! offline play, controls and the warp cue come with it.
+//!
+//! `use warpback_web::prelude::*;` brings in what a small game needs, for its rules too.
 
 mod characters;
+mod check;
 mod colour;
 mod connection;
 mod controls;
+mod figure;
 #[cfg(feature = "gl")]
 mod gl;
 mod options;
@@ -34,6 +38,15 @@ pub use sound::{Sound, Tone};
 pub use sprite::Sprite;
 pub use view::{GameOver, Lang, Text, View};
 
+/// What a [`Mirror`](warpback_core::Mirror) or [`Turns`](warpback_core::Turns) game and its view usually need.
+pub mod prelude {
+    pub use crate::{Colour, Controls, GameOver, Lang, Pen, Scene, Sound, Text, Tone, View, export};
+    pub use warpback_core::{
+        Dice, Game, Mirror, Place, Seat, Seats, Setup, Standing, Stick, Tick, TurnTaking, Turns,
+        math::{self, Vec2},
+    };
+}
+
 /// A smaller download than the standard one.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
@@ -41,17 +54,24 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 
 #[doc(hidden)]
 pub mod exported {
-    pub use crate::session::{Session, about, draw_level, start};
+    pub use crate::{
+        check::check,
+        session::{Session, about, draw_level, start},
+    };
     pub use {js_sys::Function, wasm_bindgen, web_sys::HtmlCanvasElement};
 }
 
 /// Makes a [`View`] the one that this wasm file plays. Use it once in a crate.
+///
+/// The build fails, and says what to change, if a constant of the view or of its game cannot work.
 #[macro_export]
 macro_rules! export {
     ($view:ty) => {
         const _: () = {
             use bindgen::{JsValue, prelude::wasm_bindgen};
             use $crate::exported::{Function, HtmlCanvasElement, Session, wasm_bindgen as bindgen};
+
+            $crate::exported::check::<$view>();
 
             #[wasm_bindgen(wasm_bindgen = bindgen)]
             pub fn about(lang: &str) -> Result<JsValue, JsValue> {

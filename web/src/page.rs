@@ -200,6 +200,9 @@ impl<V: View> Page<V> {
         self.view.animate(&scene, &self.shell.sound);
         if let Some(pen) = self.shell.screen.pen() {
             self.view.draw(&scene, pen);
+            if V::POINTS {
+                self.shell.controls.screen = pen.size();
+            }
             self.warp_cue.draw(pen, scene.show);
         }
         if !std::mem::replace(&mut self.has_drawn, true) {
@@ -345,6 +348,7 @@ fn scene<V: View>(client: &Client<V::Game>, show: Show) -> Option<Scene<'_, V::G
         people: client.people(),
         seat: client.seat(),
         bot_name: V::bot_name,
+        colour: V::colour,
         show,
     })
 }

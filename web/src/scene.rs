@@ -1,7 +1,7 @@
 //! What a view is shown each frame.
 
 use crate::{
-    Lang,
+    Colour, Lang,
     characters::{characters, fit},
 };
 use warpback_core::{
@@ -16,6 +16,7 @@ pub struct Scene<'a, G: Game> {
     pub(crate) people: &'a [Person],
     pub(crate) seat: Option<Seat>,
     pub(crate) bot_name: fn(Seat, Lang) -> String,
+    pub(crate) colour: fn(Seat) -> Colour,
     pub(crate) show: Show,
 }
 
@@ -32,7 +33,8 @@ pub(crate) struct Show {
 }
 
 impl<'a, G: Game> Scene<'a, G> {
-    /// The predicted state.
+    /// The predicted state. It moves a tick at a time and jumps at a correction, so draw what moves at its
+    /// [`position`](Self::position).
     pub fn game(&self) -> &'a G {
         &self.picture.predicted.game
     }
@@ -57,9 +59,21 @@ impl<'a, G: Game> Scene<'a, G> {
         self.picture.position(seat)
     }
 
+    /// The same for a [`prop`](Game::prop).
+    pub fn prop(&self, number: u16) -> Option<Vec3> {
+        self.picture.prop(number)
+    }
+
+    /// The room's seats, in order.
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone + use<G> {
+        self.picture.predicted.seats()
+    }
+
     /// Where the relay last had a seat's body, while the net panel asks for ghosts.
     pub fn ghost(&self, seat: Seat) -> Option<Vec3> {
-        self.picture.confirmed.game.place(seat).filter(|_| self.show.ghosts).map(|place| place.position)
+        let world = &self.picture.confirmed;
+        let is_shown = self.show.ghosts && seat.index() < world.inputs.len();
+        Some(is_shown.then(|| world.game.place(seat))??.position)
     }
 
     /// The player's seat; `None` for a spectator.
@@ -70,6 +84,11 @@ impl<'a, G: Game> Scene<'a, G> {
     /// Whether a seat is being kept for someone whose connection is lost.
     pub fn is_away(&self, seat: Seat) -> bool {
         self.people.iter().any(|person| person.seat == seat && person.away)
+    }
+
+    /// A seat's [`colour`](crate::View::colour).
+    pub fn colour(&self, seat: Seat) -> Colour {
+        (self.colour)(seat)
     }
 
     /// The name of the person or bot in a seat.

@@ -4,12 +4,12 @@ use crate::{
     Lang, View,
     options::{Options, plan_from_js},
     page::{AnyPage, Page},
-    report::{About, HowToPlay, to_js},
+    report::{About, HowToPlay, News, to_js},
     screen::Screen,
 };
 use js_sys::Function;
 use std::{
-    cell::{Cell, RefCell},
+    cell::Cell,
     rc::{Rc, Weak},
 };
 use warpback_core::{
@@ -24,10 +24,19 @@ use web_sys::{HtmlCanvasElement, Performance, Window};
 const MAX_LAG_MS: f64 = 5000.0;
 /// A hidden tab gets no frames, but must still win its seat back after a lost connection.
 const RETRY_TIMER_MS: i32 = 1000;
+/// For touch buttons that a game has not labelled: a gamepad's names for the same buttons.
+const PAD_LABELS: [&str; 4] = ["A", "B", "X", "Y"];
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console)]
+    fn error(text: &str);
+}
 
 struct Running {
-    /// `None` once stopped.
-    page: RefCell<Option<Box<dyn AnyPage>>>,
+    /// Taken out while it is in use. A panic does not unwind, so it is then missing for good.
+    page: Cell<Option<Box<dyn AnyPage>>>,
+    is_stopped: Cell<bool>,
     listener: Function,
     window: Window,
     clock: Performance,
@@ -44,17 +53,31 @@ impl Running {
     }
 
     fn with<T>(&self, act: impl FnOnce(&mut dyn AnyPage) -> T) -> Option<T> {
-        self.page.borrow_mut().as_mut().map(|page| act(page.as_mut()))
+        let mut page = self.page.take()?;
+        let outcome = act(page.as_mut());
+        self.page.set(Some(page));
+        Some(outcome)
     }
 
     /// Acts, and then tells the script, which is free to call back in or to stop the session.
-    fn wake(&self, act: impl FnOnce(&mut dyn AnyPage, f64)) {
+    /// Returns false if the page is gone.
+    fn wake(&self, act: impl FnOnce(&mut dyn AnyPage, f64)) -> bool {
         let news = self.with(|page| {
             act(page, self.clock.now());
             std::mem::take(&mut page.shell().news)
         });
-        for news in news.into_iter().flatten().take_while(|_| self.page.borrow().is_some()) {
-            to_js(&news).and_then(|news| self.listener.call1(&JsValue::NULL, &news)).ok();
+        let is_alive = news.is_some();
+        self.tell(
+            news.unwrap_or_else(|| {
+                vec![News::Ended { reason: "crashed", detail: "the game panicked".into() }]
+            }),
+        );
+        is_alive
+    }
+
+    fn tell(&self, news: Vec<News>) {
+        for news in news.iter().take_while(|_| !self.is_stopped.get()) {
+            to_js(news).and_then(|news| self.listener.call1(&JsValue::NULL, &news)).ok();
         }
     }
 }
@@ -69,7 +92,7 @@ pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
         tally_label: text.tally,
         time_label: text.time,
         timed: V::Game::RANKS_TIMES,
-        buttons: text.buttons,
+        buttons: text.buttons.unwrap_or(&PAD_LABELS[..V::BUTTONS.len().min(PAD_LABELS.len())]),
         warp_threshold: V::Game::WARP_THRESHOLD,
         looks: V::LOOKS,
         points: V::POINTS,
@@ -90,6 +113,7 @@ pub fn start<V: View>(
     canvas: HtmlCanvasElement,
     listener: Function,
 ) -> Result<Session, JsValue> {
+    std::panic::set_hook(Box::new(|panic| error(&panic.to_string())));
     let window = web_sys::window().ok_or("there is no window")?;
     let clock = window.performance().ok_or("there is no clock")?;
     let screen = Screen::new(canvas)?;
@@ -107,14 +131,13 @@ pub fn start<V: View>(
             }
         });
         let on_socket = Rc::new(move |event| {
-            if let Some(running) = for_socket.upgrade() {
-                running.wake(|page, now| page.hear(event, now));
-            }
+            for_socket.upgrade().is_some_and(|running| running.wake(|page, now| page.hear(event, now)))
         });
         let page = Page::<V>::new(Options(options), window.clone(), screen, on_socket, clock.now());
-        let page = RefCell::new(Some(Box::new(page) as _));
+        let page = Cell::new(Some(Box::new(page) as _));
         Running {
             page,
+            is_stopped: Cell::new(false),
             listener,
             window,
             clock,
@@ -142,6 +165,7 @@ impl Session {
     pub fn stop(&self) {
         self.0.window.cancel_animation_frame(self.0.frame_request.get()).ok();
         self.0.window.clear_interval_with_handle(self.0.timer.get());
+        self.0.is_stopped.set(true);
         self.0.page.take();
     }
 

@@ -10,7 +10,8 @@ pub enum SocketEvent {
     Closed { code: u16, reason: String },
 }
 
-pub type Listener = Rc<dyn Fn(SocketEvent)>;
+/// Returns false once a panic has lost the page, which can then never drop its socket.
+pub type Listener = Rc<dyn Fn(SocketEvent) -> bool>;
 
 pub struct Socket {
     socket: WebSocket,
@@ -22,8 +23,12 @@ impl Socket {
         let socket = WebSocket::new(url)?;
         socket.set_binary_type(BinaryType::Arraybuffer);
         let handler = |read: fn(JsValue) -> SocketEvent| {
-            let listener = listener.clone();
-            Closure::<dyn Fn(JsValue)>::new(move |event| listener(read(event)))
+            let (listener, socket) = (listener.clone(), socket.clone());
+            Closure::<dyn Fn(JsValue)>::new(move |event| {
+                if !listener(read(event)) {
+                    socket.close().ok();
+                }
+            })
         };
         let handlers = [handler(|_| SocketEvent::Open), handler(message), handler(closed)];
         socket.set_onopen(Some(handlers[0].as_ref().unchecked_ref()));

@@ -4,6 +4,13 @@ use crate::{Colour, Controls, Pen, Scene, Sound};
 use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 
 /// How a game looks, sounds and is controlled. Its own fields are for show alone, such as a camera.
+///
+/// It runs in the page alone, so it need not be the same on every machine. Only [`input`](View::input) and
+/// [`draw`](View::draw) are needed. A panic stops that page's game, and is written to the browser's console.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a view",
+    note = "`export!` takes the type that has `impl View`, not the one that has `impl Game`"
+)]
 pub trait View: Default + 'static {
     /// The rules.
     type Game: Game;
@@ -11,6 +18,8 @@ pub trait View: Default + 'static {
     /// For each button, its keys as `KeyboardEvent.code` names them. At most 16.
     /// The arrows and WASD are always the stick. A gamepad's buttons go by their numbers, unless some are named
     /// here as `Pad0` to `Pad15`. A view that [looks](Self::LOOKS) also has `Mouse0`, `Mouse2`, `WheelUp` and `WheelDown`.
+    /// A touch screen shows the first four, unless [`Text::touch`] labels them. A key named here is taken from the page's
+    /// own shortcuts, which are C, F, M, N, O, P, R, T and Enter.
     const BUTTONS: &'static [&'static [&'static str]] = &[];
 
     /// The game is seen through the player's eyes: a click locks the mouse, and [`look`](Self::look) is called.
@@ -20,7 +29,18 @@ pub trait View: Default + 'static {
     const POINTS: bool = false;
 
     /// The words that the page shows round the game.
-    fn text(lang: Lang) -> Text;
+    fn text(lang: Lang) -> Text {
+        let steering =
+            lang.pick("Move with the arrows, WASD or your thumb.", "矢印キー、WASD、ドラッグで動く。");
+        Text::new(
+            Self::Game::NAME,
+            if Self::POINTS {
+                lang.pick("Click or tap.", "クリック、タップで操作。")
+            } else {
+                steering
+            },
+        )
+    }
 
     /// Turns the controls into the input for one tick of `seat`. In a game of turns it is asked in each frame, and
     /// gives a move or the default.
@@ -41,7 +61,7 @@ pub trait View: Default + 'static {
     /// mouse, a drag on the right half of a touch screen, a gamepad's right stick, or I, J, K and L.
     fn look(&mut self, _turn: Vec2) {}
 
-    /// Paints the whole canvas, once a frame.
+    /// Paints the whole canvas, once a frame. Nothing is cleared for it, except by [`Pen::field`].
     fn draw(&mut self, scene: &Scene<Self::Game>, pen: &Pen);
 
     /// Shows or sounds one of the rules' events. It comes once, however often its tick is re-run.
@@ -99,7 +119,7 @@ pub struct Text {
     pub(crate) score: &'static str,
     pub(crate) tally: &'static str,
     pub(crate) time: &'static str,
-    pub(crate) buttons: &'static [&'static str],
+    pub(crate) buttons: Option<&'static [&'static str]>,
 }
 
 impl Text {
@@ -112,13 +132,13 @@ impl Text {
             score: "",
             tally: "",
             time: "",
-            buttons: &[],
+            buttons: None,
         }
     }
 
     /// How to play on a touch screen, and a label for each of [`View::BUTTONS`].
     pub const fn touch(self, how_to_play: &'static str, buttons: &'static [&'static str]) -> Self {
-        Self { with_touch: how_to_play, buttons, ..self }
+        Self { with_touch: how_to_play, buttons: Some(buttons), ..self }
     }
 
     /// The scoreboard's heads for a [`Standing`]'s score and tally.

@@ -14,7 +14,7 @@ mod text;
 pub use refusal::{Lang, Refusal};
 
 use refusal::{Cause, Flaw, Sheet};
-use warpback_core::{driver::MAX_LEVEL_BYTES, math::Vec2};
+use warpback_core::{Level, math::Vec2};
 use warpback_games::race::{
     Course,
     course::{Grid, MARGIN, Unfit},
@@ -96,7 +96,7 @@ fn build(ink: &Grid, sheet: Sheet) -> Result<Imported, Flaw> {
         return Err(Flaw::at(Cause::DeadEnd, [frame.in_file(at)]));
     }
     let source = Some(road.grid.to_source())
-        .filter(|source| source.len() <= MAX_LEVEL_BYTES)
+        .filter(|source| source.len() <= Level::MAX_BYTES)
         .ok_or(Cause::Intricate)?;
     let bot_lap_seconds = lap_seconds(&course).ok_or(Cause::Intricate)?;
     Ok(Imported { source, course, bot_lap_seconds, frame, sheet })

@@ -77,7 +77,7 @@ impl Ledger {
 
     pub fn stand<G: Game>(&mut self, standing: Option<Standing>, notices: &mut Vec<Notice<G>>) {
         let Some(now) = standing else { return };
-        let before = self.standing.replace(now).unwrap_or(Standing::new(0.0, 0));
+        let before = self.standing.replace(now).unwrap_or(Standing::new(0.0));
         if before.finished && !now.finished {
             notices.push(Notice::Playing);
         }

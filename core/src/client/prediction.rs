@@ -2,7 +2,7 @@
 
 use super::own_inputs::OwnInputs;
 use crate::{
-    Game, Seat,
+    Game, Place, Seat,
     math::{Vec3, exp},
     replication::{Events, Replica, ReplicaOf},
     world::{Change, World},
@@ -22,7 +22,7 @@ pub struct Picture<G: Game> {
     pub previous: World<G>,
     /// How far the screen is from `previous` to `predicted`, 0 to 1.
     pub fraction: f32,
-    /// For each seat, what is left to blend of its corrections.
+    /// For each prop and then each seat, what is left to blend of its corrections.
     offsets: Vec<Vec3>,
 }
 
@@ -34,9 +34,18 @@ impl<G: Game> Picture<G> {
 
     /// Where to draw a seat's body: between ticks, and with corrections blended.
     pub fn position(&self, seat: Seat) -> Option<Vec3> {
-        let place = self.predicted.game.place(seat)?;
-        let stride = self.previous.game.place(seat).and_then(|before| place.gap_from(before));
-        let offset = self.offsets.get(seat.index()).copied().unwrap_or_default();
+        self.blended(usize::from(G::PROPS) + seat.index())
+    }
+
+    /// The same for a prop.
+    pub fn prop(&self, number: u16) -> Option<Vec3> {
+        self.blended((number < G::PROPS).then_some(number.into())?)
+    }
+
+    fn blended(&self, body: usize) -> Option<Vec3> {
+        let place = place_of(&self.predicted, body)?;
+        let stride = place_of(&self.previous, body).and_then(|before| place.gap_from(before));
+        let offset = self.offsets.get(body).copied().unwrap_or_default();
         Some(place.position - stride.unwrap_or_default() * (1.0 - self.fraction) + offset)
     }
 
@@ -70,9 +79,9 @@ impl<G: Game> Picture<G> {
     ) {
         let old = std::mem::replace(&mut self.predicted, self.confirmed.clone());
         self.run(tick, own, guessed);
-        self.offsets.resize(self.predicted.inputs.len(), Vec3::ZERO);
-        for (seat, offset) in self.predicted.seats().zip(&mut self.offsets) {
-            let places = old.game.place(seat).zip(self.predicted.game.place(seat));
+        self.offsets.resize(usize::from(G::PROPS) + self.predicted.inputs.len(), Vec3::ZERO);
+        for (body, offset) in self.offsets.iter_mut().enumerate() {
+            let places = place_of(&old, body).zip(place_of(&self.predicted, body));
             let blended = places.and_then(|(old, new)| old.gap_from(new)).map(|gap| *offset + gap);
             let most = G::WARP_THRESHOLD * MAX_BLEND_THRESHOLDS;
             *offset = blended.filter(|offset| offset.length() <= most).unwrap_or_default();
@@ -80,11 +89,21 @@ impl<G: Game> Picture<G> {
     }
 
     pub(super) fn snap(&mut self, seat: Seat) {
-        self.offsets.get_mut(seat.index()).into_iter().for_each(|offset| *offset = Vec3::ZERO);
+        self.offsets
+            .get_mut(usize::from(G::PROPS) + seat.index())
+            .into_iter()
+            .for_each(|offset| *offset = Vec3::ZERO);
     }
 
     pub(super) fn blend(&mut self, frame_ms: f64) {
         let left = exp(-std::f32::consts::LN_2 * frame_ms as f32 / BLEND_HALF_LIFE_MS);
         self.offsets.iter_mut().for_each(|offset| *offset *= left);
+    }
+}
+
+fn place_of<G: Game>(world: &World<G>, body: usize) -> Option<Place> {
+    match body.checked_sub(G::PROPS.into()) {
+        None => world.game.prop(body as u16),
+        Some(seat) => world.inputs.get(seat).and_then(|_| world.game.place(Seat(seat as u16))),
     }
 }

@@ -24,9 +24,15 @@ pub struct Ghost;
 
 impl Sealed for Ghost {}
 
+#[diagnostic::do_not_recommend]
 impl<G: Ghosts> Replication<G> for Ghost {
     type Feed = feed::GhostFeed<G>;
     type Replica = replica::Haunted<G>;
+
+    #[cfg(not(target_arch = "wasm32"))]
+    fn sync_test() -> Result<(), String> {
+        crate::sync::nearby::test::<G>(Some(crate::sync::nearby::haunt))
+    }
 }
 
 /// A game as [`Ghost`] sees it.

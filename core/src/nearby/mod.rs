@@ -33,15 +33,21 @@ pub struct Nearby;
 
 impl Sealed for Nearby {}
 
+#[diagnostic::do_not_recommend]
 impl<G: Things> Replication<G> for Nearby {
     type Feed = feed::NearbyFeed;
     type Replica = replica::Known;
+
+    #[cfg(not(target_arch = "wasm32"))]
+    fn sync_test() -> Result<(), String> {
+        crate::sync::nearby::test::<G>(None)
+    }
 }
 
 /// Names a thing. Keep ids dense, and lowest for the things that have most notes, which then cost least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Thing {
-    id: u16,
+    pub(crate) id: u16,
     life: u32,
 }
 

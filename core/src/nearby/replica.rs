@@ -11,7 +11,7 @@ use crate::{
 /// The things that a page knows.
 pub struct Known {
     /// In order.
-    ids: Vec<u16>,
+    pub(crate) ids: Vec<u16>,
     seat: Option<Seat>,
 }
 

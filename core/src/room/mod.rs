@@ -129,7 +129,7 @@ impl<G: Game> Room<G> {
             world: World::new(&setup.clone().on(level.clone())),
             level,
             feed: FeedOf::<G>::default(),
-            seating: Seating::new(setup.seats()),
+            seating: Seating::new(setup.seats().len() as u16),
             members: Vec::new(),
             changes: Vec::new(),
             talk: Talk::default(),

@@ -2,6 +2,7 @@
 
 pub mod script;
 pub mod sim;
+pub mod stray;
 
 use crate::{
     Game, Level, Seat, Setup,
@@ -11,14 +12,13 @@ use crate::{
     text::Cleaner,
     wire::{Fault, Greeting, Request},
 };
-
-type Hands<G> = Box<dyn FnMut(&G, Seat, u32) -> <G as Game>::Input>;
+use script::Hands;
 
 /// A page, its player and its connection.
 pub struct Peer<G: Game> {
     /// The page's state machine.
     pub client: Client<G>,
-    /// Gives the input for a tick, from the page's guess, the seat and that tick.
+    /// Its player.
     pub hands: Hands<G>,
     /// Towards the room.
     pub up: Link,

@@ -2,9 +2,9 @@
 
 use super::{
     Stepper,
-    script::{Controls, Player, Scripted},
+    script::{Device, Script, Scripted, scripted},
 };
-use crate::{client::Tally, link::Lag, wire::Request};
+use crate::{Game, client::Tally, link::Lag, wire::Request};
 use serde::Serialize;
 use std::fmt;
 
@@ -35,7 +35,7 @@ pub struct Sim {
     /// Decides everything else.
     pub seed: u64,
     /// What everyone plays with; `None` gives keys and sticks by turns.
-    pub controls: Option<Controls>,
+    pub controls: Option<Device>,
 }
 
 impl Default for Sim {
@@ -83,9 +83,18 @@ impl fmt::Display for SimError {
 impl std::error::Error for SimError {}
 
 impl Sim {
+    /// Plays the match with the game's own script.
+    pub fn run<G: Scripted>(&self, progress: impl FnMut()) -> Result<SimReport, SimError> {
+        self.run_with(scripted::<G>, progress)
+    }
+
     /// Plays the match, calling `progress` after each simulated second.
-    pub fn run<G: Scripted>(&self, mut progress: impl FnMut()) -> Result<SimReport, SimError> {
-        let mut stepper = self.stepper::<G>()?;
+    pub fn run_with<G: Game>(
+        &self,
+        script: Script<G>,
+        mut progress: impl FnMut(),
+    ) -> Result<SimReport, SimError> {
+        let mut stepper = self.stepper_with(script)?;
         let mut game_overs = 0;
         for second in 0..self.seconds {
             stepper.run(AGAIN_MS);
@@ -125,8 +134,11 @@ impl Sim {
     }
 
     /// The match at its start, for tests that watch it themselves.
-    #[doc(hidden)]
     pub fn stepper<G: Scripted>(&self) -> Result<Stepper<G>, SimError> {
+        self.stepper_with(scripted::<G>)
+    }
+
+    fn stepper_with<G: Game>(&self, script: Script<G>) -> Result<Stepper<G>, SimError> {
         for (name, value, least, most) in [
             ("players", u32::from(self.players), 1, u32::from(G::SEATS.most())),
             ("seconds", self.seconds, 1, MAX_SECONDS),
@@ -144,17 +156,13 @@ impl Sim {
         let mut stepper = Stepper::<G>::new(G::SEATS.grant(None).max(self.players), self.seed);
         let lag = Lag { rtt_ms: self.rtt_ms.into(), jitter_ms: self.jitter_ms.into() };
         for number in 0..self.players {
-            let by_turns = if number % 2 == 0 { Controls::Keys } else { Controls::Stick };
+            let by_turns = if number % 2 == 0 { Device::Keys } else { Device::Stick };
             let seed = self.seed.wrapping_mul(104_729).wrapping_add(number.into());
-            let mut player = Player::new(self.controls.unwrap_or(by_turns), seed);
             let index =
                 stepper.add(Request { name: format!("Script {}", number + 1), ..Request::default() }, lag);
             let peer = &mut stepper.peers[index];
             peer.client.keep_samples();
-            peer.hands = Box::new(move |game, seat, tick| {
-                (player.seat, player.tick) = (seat, tick);
-                game.play(&mut player)
-            });
+            peer.hands = script(self.controls.unwrap_or(by_turns), seed);
         }
         Ok(stepper)
     }

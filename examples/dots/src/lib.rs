@@ -1,55 +1,69 @@
-//! Dots: be the first to the gold one. `cargo run -p dots-host` serves it.
+//! Dots: be the first to the gold one.
 
 use serde::{Deserialize, Serialize};
-use warpback_core::{Dice, Game, Mirror, Place, Seat, Setup, Standing, Stick, Tick, math::Vec2};
-use warpback_web::{Colour, Controls, Lang, Pen, Scene, Text, View};
+use warpback_web::prelude::*;
 
 const FIELD: f32 = 500.0;
-const RADIUS: f32 = 25.0;
+const RADIUS: f32 = 30.0;
 const SPEED: f32 = 6.0;
 
-/// The rules.
+/// The state. Everything that the rules remember goes here.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Dots {
-    /// Position and score of each seat that has a person in it.
-    players: Vec<Option<(Vec2, u32)>>,
+    spots: Vec<Vec2>,
+    scores: Vec<u32>,
     prize: Vec2,
     dice: Dice,
 }
 
 impl Game for Dots {
     const NAME: &'static str = "dots";
+    const SEATS: Seats = Seats::new(4, 16);
     type Input = Stick;
     type Command = ();
     type Event = ();
     type Replication = Mirror;
 
     fn new(setup: &Setup) -> Self {
-        Self { players: vec![None; setup.seats().into()], prize: Vec2::X * 300.0, dice: setup.dice() }
-    }
-
-    fn step(&mut self, tick: &mut Tick<Self>) {
-        for (seat, player) in (0..).map(Seat).zip(&mut self.players) {
-            *player = tick.input(seat).map(|stick| {
-                let (position, score) = player.unwrap_or_default();
-                let has_won = position.distance(self.prize) < 2.0 * RADIUS;
-                if has_won {
-                    self.prize = self.dice.in_disc(FIELD);
-                }
-                ((position + stick.tilt() * SPEED).clamp_length_max(FIELD), score + u32::from(has_won))
-            });
+        let mut dice = setup.dice();
+        Self {
+            spots: setup.seats().map(|_| dice.in_disc(FIELD)).collect(),
+            scores: setup.seats().map(|_| 0).collect(),
+            prize: Vec2::ZERO,
+            dice,
         }
     }
 
+    /// Runs 60 times a second, in the relay and in each page.
+    fn step(&mut self, tick: &mut Tick<Self>) {
+        for seat in tick.seats() {
+            let spot = self.spots[seat];
+            // A seat with nobody in it ambles to the prize.
+            let amble = (self.prize - spot).normalize_or_zero() * 0.4;
+            let way = tick.input(seat).map_or(amble, Stick::tilt);
+            self.spots[seat] = (spot + way * SPEED).clamp_length_max(FIELD);
+            if spot.distance(self.prize) < 2.0 * RADIUS {
+                self.scores[seat] += 1;
+                self.prize = self.dice.in_disc(FIELD);
+                tick.effect(seat.0.into(), ());
+            }
+        }
+    }
+
+    fn join(&mut self, seat: Seat) {
+        self.scores[seat] = 0;
+    }
+
     fn place(&self, seat: Seat) -> Option<Place> {
-        self.players.get(seat.index())?.map(|(position, _)| Place::flat(position, 0))
+        Some(Place::flat(self.spots[seat]))
     }
 
     fn standing(&self, seat: Seat) -> Option<Standing> {
-        self.players.get(seat.index())?.map(|(_, score)| Standing::new(score.into(), 0))
+        Some(Standing::new(self.scores[seat]))
     }
 }
 
+/// How it looks, sounds and is steered. This part runs in the page alone.
 #[derive(Default)]
 struct DotsView;
 
@@ -57,7 +71,8 @@ impl View for DotsView {
     type Game = Dots;
 
     fn text(_: Lang) -> Text {
-        Text::new("Dots", "Be the first to the gold dot.")
+        Text::new("Dots", "Arrows or WASD: be the first to the gold dot.")
+            .touch("Drag: be the first to the gold dot.", &[])
     }
 
     fn input(&mut self, controls: &Controls, _: &Dots, _: Seat) -> Stick {
@@ -65,17 +80,18 @@ impl View for DotsView {
     }
 
     fn draw(&mut self, scene: &Scene<Dots>, pen: &Pen) {
-        pen.rect(Vec2::ZERO, pen.size(), Colour::INK);
-        pen.camera(Vec2::ZERO, pen.size().min_element() / (2.3 * FIELD), || {
-            pen.ring(Vec2::ZERO, FIELD + RADIUS, 4.0, Colour::PAPER);
+        pen.field(Vec2::splat(FIELD + RADIUS), || {
+            pen.disc(Vec2::ZERO, FIELD + RADIUS, Colour::hex(0x3b3478));
             pen.disc(scene.game().prize, RADIUS, Colour::GOLD);
-            for seat in (0..scene.game().players.len() as u16).map(Seat) {
-                if let Some(position) = scene.position(seat) {
-                    pen.disc(position.truncate(), RADIUS, Self::colour(seat));
-                }
+            for seat in scene.seats() {
+                pen.player(scene, seat, RADIUS);
             }
         });
     }
+
+    fn event(&mut self, (): (), _: &Scene<Dots>, sound: &Sound) {
+        sound.play(Tone::triangle([660.0, 990.0], 0.15));
+    }
 }
 
-warpback_web::export!(DotsView);
+export!(DotsView);

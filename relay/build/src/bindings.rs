@@ -13,8 +13,8 @@ __wbg_finalize_init(instance, module);
 }
 ";
 
-/// Writes `NAME.js` and `NAME_bg.wasm` into `out`.
-pub fn generate(built: &Path, name: &str, out: &Path) -> Result<()> {
+/// Writes `NAME.js` and `NAME_bg.wasm` into `out`, and returns the names of the wasm's exports.
+pub fn generate(built: &Path, name: &str, out: &Path) -> Result<Vec<String>> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(built).out_name(name).web(true)?;
     bindgen.typescript(false).remove_name_section(true).remove_producers_section(true);
@@ -30,5 +30,6 @@ pub fn generate(built: &Path, name: &str, out: &Path) -> Result<()> {
         }
     }
     output.emit(out)?;
-    Ok(fs::write(out.join(format!("{name}.js")), script)?)
+    fs::write(out.join(format!("{name}.js")), script)?;
+    Ok(output.wasm().exports.iter().map(|export| export.name.clone()).collect())
 }

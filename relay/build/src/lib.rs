@@ -1,7 +1,7 @@
 //! Builds a game's wasm from a build script, with nothing installed but Rust.
 //!
 //! ```no_run
-//! warpback_build::wasm("tag", "tag-view", &[]).unwrap();
+//! warpback_build::wasm("tag", "tag-view", &[]);
 //! ```
 
 mod bindings;
@@ -34,7 +34,31 @@ const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_
 ///
 /// It uses a profile called `wasm`, in which the workspace may give a package its own `opt-level`.
 /// It adds the wasm target with rustup if that is missing, and runs again when a source file changes.
-pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
+///
+/// If the build fails, it prints why and ends the build script.
+pub fn wasm(name: &str, package: &str, features: &[&str]) {
+    finish(build(name, package, features).and_then(|exports| {
+        let has_view = exports.iter().any(|export| export == "start");
+        ensure!(has_view, "{package} has no view to show: add `export!(YourView);` to its lib.rs");
+        Ok(())
+    }));
+}
+
+/// The same for wasm that is no game.
+#[doc(hidden)]
+pub fn module(name: &str, package: &str) {
+    finish(build(name, package, &[]).map(drop));
+}
+
+fn finish(outcome: Result<()>) {
+    if let Err(error) = outcome {
+        eprintln!("error: {error:#}");
+        std::process::exit(1);
+    }
+}
+
+/// Returns the names of the wasm's exports.
+fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").context("call warpback_build::wasm from a build script")?);
     ensure_target()?;
 
@@ -66,6 +90,7 @@ pub fn wasm(name: &str, package: &str, features: &[&str]) -> Result<()> {
 
     let built = folder.join(TARGET).join("wasm").join(package.replace('-', "_")).with_extension("wasm");
     watch_sources(&built.with_extension("d"))?;
+    println!("cargo::rustc-env=WARPBACK_BUILT_{name}={}", out.join(name).display());
     bindings::generate(&built, name, &out)
 }
 

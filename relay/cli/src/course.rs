@@ -1,6 +1,5 @@
-//! `warpback course`, and the host's folder of courses.
+//! `warpback course`
 
-use crate::report::{Format, table};
 use anyhow::{Context, Result};
 use serde_json::json;
 use std::{
@@ -8,11 +7,8 @@ use std::{
     io::Read,
     path::{Path, PathBuf},
 };
-use warpback_course::{Imported, MAX_FILE_BYTES, import};
-use warpback_games::race::Race;
-use warpback_relay::Arcade;
-
-const MAX_IN_FOLDER: usize = 100;
+use warpback_course::{MAX_FILE_BYTES, import};
+use warpback_relay::driver::{Format, table};
 
 #[derive(clap::Args)]
 pub struct CourseCommand {
@@ -68,27 +64,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Lists each course in a folder, under its file's name. A file that is none gets a warning.
-pub fn add_folder(mut arcade: Arcade, folder: &Path) -> Result<Arcade> {
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        entries.with_context(|| format!("cannot read the courses in {}", folder.display()))?;
-    let is_hidden =
-        |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    paths.retain(|path| path.is_file() && !is_hidden(path));
-    paths.sort();
-    for (path, count) in paths.iter().zip(1..) {
-        let load = || -> Result<Imported> {
-            anyhow::ensure!(count <= MAX_IN_FOLDER, "a folder may hold {MAX_IN_FOLDER} courses");
-            Ok(import(&read(path)?)?)
-        };
-        match load() {
-            Ok(course) => {
-                arcade = arcade
-                    .level::<Race>(&path.file_stem().unwrap_or_default().to_string_lossy(), course.source)
-            }
-            Err(error) => eprintln!("warning: {} is left out: {error:#}", path.display()),
-        }
-    }
-    Ok(arcade)
+/// For the host's folder of courses.
+pub fn read_source(path: &Path) -> Result<Vec<u8>> {
+    Ok(import(&read(path)?)?.source)
 }

@@ -1,7 +1,5 @@
 //! The games that ship in this binary.
 
-use anyhow::bail;
-use warpback_core::{Game, Scripted};
 use warpback_games::{
     bomber::Bomber,
     race::{Race, course},
@@ -11,8 +9,6 @@ use warpback_games::{
 };
 use warpback_relay::{Arcade, Poster, assets};
 
-pub const NAMES: [&str; 5] = [Sumo::NAME, Arena::NAME, Race::NAME, Bomber::NAME, Voxel::NAME];
-
 /// The picture, and the title and the line in English and in Japanese.
 fn poster(jpeg: &'static [u8], english: [&'static str; 2], japanese: [&'static str; 2]) -> Poster {
     Poster::new(jpeg).words("en", english[0], english[1]).words("ja", japanese[0], japanese[1])
@@ -21,31 +17,36 @@ fn poster(jpeg: &'static [u8], english: [&'static str; 2], japanese: [&'static s
 pub fn arcade() -> Arcade {
     let arcade = Arcade::new()
         .game::<Sumo>(assets!("sumo"))
+        .script::<Sumo>()
         .poster::<Sumo>(poster(
             include_bytes!("../posters/sumo.jpg"),
             ["Sumo", "Knock the others off, and stay on."],
             ["すもう", "押し出して、最後まで残れ。"],
         ))
         .game::<Arena>(assets!("snake"))
+        .script::<Arena>()
         .poster::<Arena>(poster(
             include_bytes!("../posters/snake.jpg"),
             ["Snake", "Eat, grow, and cut off 500 rivals."],
             ["スネーク", "食べて、伸びて、500匹を出し抜け。"],
         ))
         .game::<Race>(assets!("race"))
+        .script::<Race>()
         .poster::<Race>(poster(
             include_bytes!("../posters/race.jpg"),
             ["Race", "Three laps of any course that you can draw."],
             ["レース", "自分で描いたコースを3周。"],
         ))
-        .importer::<Race>(assets!("course"))
+        .importer::<Race>(assets!("course"), crate::course::read_source)
         .game::<Bomber>(assets!("bomber"))
+        .script::<Bomber>()
         .poster::<Bomber>(poster(
             include_bytes!("../posters/bomber.jpg"),
             ["Bomber", "A bomb duel, one move at a time."],
             ["ボンバー", "1手ずつ進む、爆弾の一騎打ち。"],
         ))
         .game::<Voxel>(assets!("voxel"))
+        .script::<Voxel>()
         .poster::<Voxel>(poster(
             include_bytes!("../posters/voxel.jpg"),
             ["Voxel", "Dig and build a world that lasts."],
@@ -54,24 +55,4 @@ pub fn arcade() -> Arcade {
     let add =
         |arcade: Arcade, (name, corners)| arcade.level::<Race>(name, course::sketch(corners).to_source());
     course::OWN_COURSES.into_iter().skip(1).fold(arcade, add)
-}
-
-/// A command that works on any one game.
-pub trait GameCommand {
-    fn run<G: Scripted>(&self) -> anyhow::Result<()>;
-}
-
-pub fn run(game: &str, command: &impl GameCommand) -> anyhow::Result<()> {
-    match game {
-        Sumo::NAME => command.run::<Sumo>(),
-        Arena::NAME => command.run::<Arena>(),
-        Race::NAME => command.run::<Race>(),
-        Bomber::NAME => command.run::<Bomber>(),
-        Voxel::NAME => command.run::<Voxel>(),
-        _ => bail!(unknown(game)),
-    }
-}
-
-pub fn unknown(game: &str) -> String {
-    format!("there is no game called {game:?}; the games are: {}", NAMES.join(", "))
 }

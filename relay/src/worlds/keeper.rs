@@ -65,13 +65,13 @@ struct State {
     store: Store,
     /// By id: the worlds that have a room, or changes left from one.
     open: BTreeMap<i64, Arc<Mutex<Unsaved>>>,
-    folder: Option<PathBuf>,
+    folder: PathBuf,
     claim: Option<File>,
 }
 
 impl Keeper {
-    pub fn new(store: Store, folder: Option<&Path>) -> Self {
-        let state = State { store, open: BTreeMap::new(), folder: folder.map(Into::into), claim: None };
+    pub fn new(store: Store, folder: &Path) -> Self {
+        let state = State { store, open: BTreeMap::new(), folder: folder.into(), claim: None };
         Self(Arc::new(Mutex::new(state)))
     }
 
@@ -134,7 +134,7 @@ impl State {
 
     /// Two relays with one world open would write over each other's edits.
     fn claim_folder(&mut self) -> Result<()> {
-        let Some(folder) = self.folder.as_ref().filter(|_| self.claim.is_none()) else { return Ok(()) };
+        let Self { folder, claim: None, .. } = &*self else { return Ok(()) };
         let claim = File::create(folder.join(LOCK_FILE))?;
         if let Err(TryLockError::WouldBlock) = claim.try_lock() {
             anyhow::bail!("another relay has the worlds in {}; give each its own folder", folder.display());

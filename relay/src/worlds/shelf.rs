@@ -8,7 +8,6 @@ use std::{fs::File, io::Write, path::Path};
 
 /// A line of the list.
 #[derive(serde::Serialize)]
-#[allow(missing_docs, reason = "the fields are named for what they hold")]
 pub struct WorldEntry {
     pub game: String,
     pub name: String,
@@ -30,7 +29,7 @@ impl Shelf {
         if !may_make {
             Store::expect_in(folder)?;
         }
-        Ok(Self { store: Store::open(Some(folder), &mut Vec::new())?, games: arcade.games })
+        Ok(Self { store: Store::open(folder, &mut Vec::new())?, games: arcade.games })
     }
 
     /// By game and name.

@@ -1,8 +1,8 @@
 //! A long match in a full room, where scripted people come and go among bots.
 
 use warpback_core::{
-    Controls, Dice, Game, Ghosts, Player, Scripted, Seat, Setup, Sim, TurnTaking,
-    driver::{Change, World},
+    Device, Dice, Game, Ghosts, Player, Scripted, Seat, Setup, TurnTaking,
+    driver::{Change, Sim, World},
     math::IVec3,
 };
 use warpback_games::{
@@ -31,7 +31,7 @@ pub fn play(game: &str, ticks: u32) -> Vec<u32> {
 fn play_as<G: Scripted>(ticks: u32, is_hit: fn(&G::Event) -> bool) -> [u32; 4] {
     const PEOPLE: u16 = 24;
     let mut world = World::<G>::new(&Setup::new(G::SEATS.most(), 2));
-    let controls = |seat: u16| if seat.is_multiple_of(2) { Controls::Keys } else { Controls::Stick };
+    let controls = |seat: u16| if seat.is_multiple_of(2) { Device::Keys } else { Device::Stick };
     let mut players: Vec<_> = (0..PEOPLE).map(|seat| Player::new(controls(seat), seat.into())).collect();
     let (mut dice, mut events) = (Dice::new(3), Vec::new());
     let (mut joins, mut leaves, mut hits) = (0, 0, 0);

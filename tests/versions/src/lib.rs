@@ -1,8 +1,12 @@
 //! A dot that slides, in two releases whose rules differ: it moves as many units a tick as their version says.
+//!
+//! It also panics on purpose: in the room when steered up or joined in seat 2, when a room of 3 opens, and in the page
+//! when steered down.
 
 use serde::{Deserialize, Serialize};
-use warpback_core::{Game, Mirror, Place, Seat, Setup, Standing, Stick, Tick, math::Vec2};
-use warpback_web::{Colour, Controls, Lang, Pen, Scene, Text, View};
+use warpback_web::prelude::*;
+
+const IS_RELAY: bool = !cfg!(target_arch = "wasm32");
 
 /// Only the first seat has a dot.
 #[derive(Clone, Serialize, Deserialize)]
@@ -16,20 +20,22 @@ impl<const VERSION: u32> Game for Slide<VERSION> {
     type Event = ();
     type Replication = Mirror;
 
-    fn new(_: &Setup) -> Self {
+    fn new(setup: &Setup) -> Self {
+        assert!(setup.seats().len() != 3, "three is a crowd");
         Self(Vec2::ZERO)
     }
 
     fn step(&mut self, tick: &mut Tick<Self>) {
         self.0 += tick.input(Seat(0)).unwrap_or_default().tilt() * VERSION as f32;
+        assert!(!IS_RELAY || self.0.y > -1.0, "the dot went up to {}", self.0.y);
+    }
+
+    fn join(&mut self, seat: Seat) {
+        assert!(seat != Seat(2), "the third seat is broken");
     }
 
     fn place(&self, _: Seat) -> Option<Place> {
-        Some(Place::flat(self.0, 0))
-    }
-
-    fn standing(&self, _: Seat) -> Option<Standing> {
-        None
+        Some(Place::flat(self.0))
     }
 }
 
@@ -39,17 +45,14 @@ struct SlideView;
 impl View for SlideView {
     type Game = Slide<{ if cfg!(feature = "second") { 2 } else { 1 } }>;
 
-    fn text(_: Lang) -> Text {
-        Text::new("Slide", "Slide.")
-    }
-
     fn input(&mut self, controls: &Controls, _: &Self::Game, _: Seat) -> Stick {
         controls.stick()
     }
 
     fn draw(&mut self, scene: &Scene<Self::Game>, pen: &Pen) {
+        assert!(scene.game().0.y < 1.0, "the dot went down");
         pen.disc(scene.game().0, 10.0, Colour::GOLD);
     }
 }
 
-warpback_web::export!(SlideView);
+export!(SlideView);

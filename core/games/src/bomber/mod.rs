@@ -101,13 +101,13 @@ impl Game for Bomber {
     /// A life is a turn, since nobody drifts between cells.
     fn place(&self, seat: Seat) -> Option<Place> {
         let fighter = self.board.fighters.get(seat.index()).filter(|_| self.mover().is_some())?;
-        Some(Place::flat(fighter.cell.place().as_vec2(), self.board.turn.into()))
+        Some(Place::flat(fighter.cell.place().as_vec2()).in_life(self.board.turn.into()))
     }
 
     fn standing(&self, seat: Seat) -> Option<Standing> {
         let (side, fighter) = (self.sides.get(seat.index())?, self.board.fighters.get(seat.index())?);
         (side.who != Who::Nobody)
-            .then(|| Standing::new(side.wins.into(), fighter.fire.into()).finished(self.board.is_over()))
+            .then(|| Standing::new(side.wins).tallied(fighter.fire.into()).finished(self.board.is_over()))
     }
 
     fn join(&mut self, seat: Seat) {

@@ -199,3 +199,8 @@ fn a_slice_looks_at_no_more_than_its_share_of_positions() {
         "{slices}"
     );
 }
+
+#[test]
+fn every_machine_agrees() {
+    warpback_core::sync_test::<Bomber>();
+}

@@ -31,8 +31,7 @@ impl Race {
     pub(super) fn keep_order(&mut self, course: &Course, tick: &mut Tick<Self>) {
         let now = tick.number();
         let people = || self.entries.iter().filter(|entry| entry.driver == Driver::Person);
-        let is_asked =
-            (0..).map(Seat).take(self.entries.len()).any(|seat| tick.input(seat).is_some_and(|it| it.gas));
+        let is_asked = tick.seats().any(|seat| tick.input(seat).is_some_and(|it| it.gas));
         let is_awaited = self.entries.iter().any(|entry| entry.driver == Driver::Waiting);
         let is_for_bots = people().next().is_none();
         match self.phase {
@@ -66,7 +65,7 @@ impl Race {
 
     /// A lap is done when progress first reaches the next whole number of laps.
     pub(super) fn count_lap(&mut self, seat: Seat, course: &Course, tick: &mut Tick<Self>) {
-        let (now, entry) = (tick.number(), &mut self.entries[seat.index()]);
+        let (now, entry) = (tick.number(), &mut self.entries[seat]);
         let goal = (i32::from(entry.laps) + 1) * course.stations().len() as i32;
         if entry.laps >= LAPS || entry.has_retired || entry.car.as_ref().is_none_or(|car| car.progress < goal)
         {
@@ -94,14 +93,14 @@ impl Race {
     /// A point for finishing, and one for each car beaten.
     fn award(&mut self, seat: Seat) {
         let points = self.position(seat).map_or(0, |position| 1 + self.cars().count() as u32 - position);
-        let entry = &mut self.entries[seat.index()];
+        let entry = &mut self.entries[seat];
         entry.points = entry.points.saturating_add(points);
     }
 
     /// Whoever has most points starts last, and people start behind bots with as many.
     fn line_up(&mut self, course: &Course, phase: Phase) {
         for seat in (0..self.entries.len() as u16).map(Seat) {
-            let entry = &self.entries[seat.index()];
+            let entry = &self.entries[seat];
             if self.phase == Phase::Results && entry.time.is_none() && !entry.has_retired {
                 self.award(seat);
             }

@@ -132,7 +132,7 @@ impl Game for Race {
     type Replication = Mirror;
 
     fn new(setup: &Setup) -> Self {
-        let entries = vec![Entry::new(Driver::Bot, Bot::BEST); setup.seats().into()];
+        let entries = vec![Entry::new(Driver::Bot, Bot::BEST); setup.seats().len()];
         Self {
             entries,
             phase: Phase::Opening,
@@ -174,12 +174,12 @@ impl Game for Race {
     }
 
     fn place(&self, seat: Seat) -> Option<Place> {
-        self.car(seat).map(|car| Place::flat(car.position, car.life))
+        self.car(seat).map(|car| Place::flat(car.position).in_life(car.life))
     }
 
     fn standing(&self, seat: Seat) -> Option<Standing> {
         let entry = self.entries.get(seat.index())?;
-        let standing = Standing::new(entry.points.into(), (entry.laps.min(LAPS - 1) + 1).into());
+        let standing = Standing::new(entry.points).tallied((entry.laps.min(LAPS - 1) + 1).into());
         let best = entry.best_lap.map(|ticks| f64::from(ticks) / f64::from(Self::TICK_HZ));
         Some(standing.ranked(Some(self.position(seat)?)).finished(entry.is_done()).timed(best))
     }
@@ -235,11 +235,11 @@ impl Race {
     }
 
     fn drive(&mut self, seat: Seat, course: &Course, tick: &mut Tick<Self>) {
-        let entry = &self.entries[seat.index()];
+        let entry = &self.entries[seat];
         let (Some(car), is_done) = (&entry.car, entry.is_done()) else { return };
         let held = tick.input(seat).filter(|_| !is_done);
         let input = held.unwrap_or_else(|| entry.bot.drive(car, self.cars(), course));
-        let Some(car) = &mut self.entries[seat.index()].car else { return };
+        let Some(car) = &mut self.entries[seat].car else { return };
         // A car that is home is in nobody's way.
         car.shelter = car.shelter.max(2 * u8::from(is_done));
         if let Some(speed) = car.drive(input, course).filter(|speed| *speed > 2.0) {
@@ -276,7 +276,7 @@ impl Race {
 
     /// `excess` is the speed past what a car can take. Bots take differing times to gather themselves.
     fn wreck(&mut self, seat: Seat, excess: f32, course: &Course) {
-        let entry = &mut self.entries[seat.index()];
+        let entry = &mut self.entries[seat];
         let daze = if entry.driver == Driver::Bot { self.dice.below(90) } else { 0 };
         if let Some(car) = &mut entry.car {
             car.wreck(SHORTEST_CRASH_TICKS + (excess.min(99.0) * 5.0) as u32 + daze, excess > 6.0, course);

@@ -1,7 +1,7 @@
 //! Scripted players: they race for places with a hand's delay, wander over the road, drift, and misjudge bends.
 
 use super::{Input, Race, bot::Bot};
-use warpback_core::{Controls, Player, Scripted};
+use warpback_core::{Device, Player, Scripted};
 
 /// A scripted player's state of mind.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Scripted for Race {
             let mut input = bot.drive(car, self.cars().filter(|_| heeds_others), course);
             input.drift = likes_drifts && course.station(car.progress).bend.abs() > 0.02;
             mind.acts_at = player.tick + 3;
-            if player.controls == Controls::Keys {
+            if player.device == Device::Keys {
                 input.steer = if input.steer.abs() > 3 { input.steer.signum() * Input::FULL_LOCK } else { 0 };
                 mind.acts_at += 1 + dice.below(5);
             }

@@ -1,5 +1,5 @@
 use super::{course::*, *};
-use warpback_core::driver::{Change, Plan, World};
+use warpback_core::Rehearsal;
 
 const ANN: Seat = Seat(0);
 const BOB: Seat = Seat(1);
@@ -19,27 +19,22 @@ fn paperclip() -> Grid {
     ])
 }
 
-fn world(seats: u16, grid: &Grid) -> World<Race> {
-    let level = Level::prepare::<Race>(Plan { source: grid.to_source(), ..Plan::default() });
-    World::new(&Setup::new(seats, 1).on(Some(level.unwrap())))
+fn world(seats: u16, grid: &Grid) -> Rehearsal<Race> {
+    Rehearsal::on_level(seats, 1, grid.to_source(), false).unwrap()
 }
 
-fn run(world: &mut World<Race>, ticks: u32) {
-    (0..ticks).for_each(|_| world.step(&mut Vec::new()));
-}
-
-fn hold(world: &mut World<Race>, input: Input, ticks: u32) {
-    world.apply(&Change::Input(ANN, input));
-    run(world, ticks);
+fn hold(world: &mut Rehearsal<Race>, input: Input, ticks: u32) {
+    world.hold(ANN, input);
+    world.run(ticks);
 }
 
 /// Ann, at the green light.
-fn started(seats: u16, grid: &Grid) -> World<Race> {
+fn started(seats: u16, grid: &Grid) -> Rehearsal<Race> {
     let mut world = world(seats, grid);
-    world.apply(&Change::Join(ANN));
+    world.join(ANN);
     hold(&mut world, GAS, 2);
     hold(&mut world, Input::default(), COUNTDOWN_TICKS);
-    assert_eq!(world.game.phase, Phase::Racing);
+    assert_eq!(world.phase, Phase::Racing);
     world
 }
 
@@ -47,14 +42,14 @@ fn ring() -> Grid {
     sketch(OWN_COURSES[0].1)
 }
 
-fn car(world: &mut World<Race>) -> &mut Car {
-    world.game.entries[0].car.as_mut().unwrap()
+fn car(world: &mut Rehearsal<Race>) -> &mut Car {
+    world.entries[0].car.as_mut().unwrap()
 }
 
 /// Drives Ann as the best bot does, until `is_over`.
-fn drive(world: &mut World<Race>, is_over: impl Fn(&Race) -> bool) {
+fn drive(world: &mut Rehearsal<Race>, is_over: impl Fn(&Race) -> bool) {
     for _ in 0..20_000 {
-        let (race, course) = (&world.game, world.game.course().unwrap());
+        let (race, course) = (&**world, world.course().unwrap());
         if is_over(race) {
             return;
         }
@@ -92,20 +87,6 @@ fn each_cell_knows_its_own_stretchs_borders_centre_and_heading() {
 }
 
 #[test]
-fn the_games_own_courses_keep_their_ids_and_so_their_rankings() {
-    let ids =
-        OWN_COURSES.map(|(_, corners)| Plan { source: sketch(corners).to_source(), ..Plan::default() }.id());
-    assert_eq!(
-        ids,
-        [
-            "9278294e095418aebb4223c1c090afbd",
-            "427770789a9fac5a7e70a11fdafb94cf",
-            "0ce655a25222f1d5107ebb7d59f0c137"
-        ]
-    );
-}
-
-#[test]
 fn no_source_panics_and_only_a_loop_is_taken() {
     let (good, mut dice) = (paperclip().to_source(), Dice::new(1));
     assert_eq!(Grid::from_source(&good), Some(paperclip()));
@@ -116,63 +97,53 @@ fn no_source_panics_and_only_a_loop_is_taken() {
         (0..dice.below(40))
             .for_each(|_| grid.paint(dice.in_disc(80.0) + 70.0, dice.between(0.5, 45.0), dice.chance(0.5)));
         if Race::prepare(&grid.to_source(), false).is_some() {
-            run(&mut world(24, &grid), 400);
+            world(24, &grid).run(400);
         }
     }
 }
 
 #[test]
 fn seven_cars_wait_for_the_throttle_and_the_lights_and_each_person_replaces_a_bot() {
-    let mut world = world(Race::SEATS.grant(None), &ring());
-    [ANN, BOB].into_iter().for_each(|seat| world.apply(&Change::Join(seat)));
-    run(&mut world, 600);
-    let places = |world: &World<Race>| world.game.cars().map(|car| car.position).collect::<Vec<_>>();
-    let (grid, bots) =
-        (places(&world), world.game.entries.iter().filter(|entry| entry.driver == Driver::Bot));
-    assert_eq!(
-        (grid.len(), bots.count(), world.game.phase, world.game.position(BOB)),
-        (7, 5, Phase::Grid, Some(7))
-    );
+    let mut world = world(Race::SEATS.usual(), &ring());
+    [ANN, BOB].into_iter().for_each(|seat| world.join(seat));
+    world.run(600);
+    let places = |world: &Rehearsal<Race>| world.cars().map(|car| car.position).collect::<Vec<_>>();
+    let (grid, bots) = (places(&world), world.entries.iter().filter(|entry| entry.driver == Driver::Bot));
+    assert_eq!((grid.len(), bots.count(), world.phase, world.position(BOB)), (7, 5, Phase::Grid, Some(7)));
     hold(&mut world, GAS, COUNTDOWN_TICKS);
-    assert_eq!((places(&world), world.game.phase), (grid.clone(), Phase::Countdown));
-    run(&mut world, 30);
+    assert_eq!((places(&world), world.phase), (grid.clone(), Phase::Countdown));
+    world.run(30);
     assert_eq!(places(&world).iter().zip(&grid).filter(|(now, before)| now != before).count(), 6);
 }
 
 #[test]
 fn a_race_is_three_timed_laps_and_a_late_joiner_watches_until_the_next() {
     let mut world = started(7, &ring());
-    world.apply(&Change::Join(BOB));
+    world.join(BOB);
     drive(&mut world, |race| race.entries[0].is_done());
-    let (entry, standing) = (world.game.entries[0].clone(), world.game.standing(ANN).unwrap());
-    assert_eq!(
-        (entry.laps, entry.time, world.game.place(BOB)),
-        (3, Some(world.tick - world.game.started_at), None)
-    );
+    let (entry, standing) = (world.entries[0].clone(), world.standing(ANN).unwrap());
+    assert_eq!((entry.laps, entry.time, world.place(BOB)), (3, Some(world.tick() - world.started_at), None));
     assert!(standing.finished && standing.score == f64::from(7 - standing.rank.unwrap()));
-    assert!((standing.time.unwrap() as f32 - lap_seconds(world.game.course().unwrap()).unwrap()).abs() < 1.0);
-    run(&mut world, 2);
-    assert_eq!(world.game.phase, Phase::Results);
-    world.apply(&Change::Command(ANN, Ready));
-    run(&mut world, 1);
-    assert_eq!(
-        (world.game.phase, world.game.cars().count(), world.game.entries[0].laps),
-        (Phase::Countdown, 7, 0)
-    );
+    assert!((standing.time.unwrap() as f32 - lap_seconds(world.course().unwrap()).unwrap()).abs() < 1.0);
+    world.run(2);
+    assert_eq!(world.phase, Phase::Results);
+    world.command(ANN, Ready);
+    world.run(1);
+    assert_eq!((world.phase, world.cars().count(), world.entries[0].laps), (Phase::Countdown, 7, 0));
 }
 
 #[test]
 fn someone_who_never_finishes_is_retired_with_no_time_and_holds_nobody_up() {
     let mut world = started(7, &ring());
-    while world.game.phase == Phase::Racing {
-        run(&mut world, 1);
+    while world.phase == Phase::Racing {
+        world.run(1);
     }
-    assert!(world.tick < 4 * 60 * 60);
-    run(&mut world, RESULTS_TICKS - 1);
-    let standing = world.game.standing(ANN).unwrap();
+    assert!(world.tick() < 4 * 60 * 60);
+    world.run(RESULTS_TICKS - 1);
+    let standing = world.standing(ANN).unwrap();
     assert_eq!((standing.finished, standing.time, standing.rank, standing.score), (true, None, Some(7), 0.0));
-    run(&mut world, 1);
-    assert_eq!(world.game.phase, Phase::Grid);
+    world.run(1);
+    assert_eq!(world.phase, Phase::Grid);
 }
 
 #[test]
@@ -186,7 +157,7 @@ fn reversing_over_the_line_gives_no_lap() {
         }
         crossings += 1;
     }
-    assert_eq!((crossings, world.game.entries[0].laps), (12, 0));
+    assert_eq!((crossings, world.entries[0].laps), (12, 0));
 }
 
 #[test]
@@ -197,12 +168,12 @@ fn driving_a_whole_lap_backwards_gives_no_lap_and_the_wrong_way_gets_a_warning_a
         driver.drive(Bot::BEST.drive(&driver, std::iter::empty(), &backwards), &backwards);
         let progress = std::mem::replace(car(&mut world), driver.clone()).progress;
         car(&mut world).progress = progress;
-        run(&mut world, 1);
+        world.run(1);
     }
-    assert!(car(&mut world).progress < -400 && world.game.entries[0].laps == 0);
+    assert!(car(&mut world).progress < -400 && world.entries[0].laps == 0);
     hold(&mut world, Input::default(), WRONG_WAY_TICKS.into());
     assert!(car(&mut world).is_wrong_way());
-    run(&mut world, LOST_TICKS.into());
+    world.run(LOST_TICKS.into());
     assert!(!car(&mut world).is_wrong_way() && car(&mut world).life > 0);
 }
 
@@ -278,19 +249,18 @@ fn a_hard_hit_crashes_both_cars_for_up_to_three_seconds_and_bots_recover_at_diff
     let mut lengths = Vec::new();
     for speed in [6.0, 25.0, 25.0, 25.0, 25.0, 55.0] {
         let mut world = started(2, &paperclip());
-        let course = world.game.course().unwrap().clone();
-        (0..lengths.len()).for_each(|_| _ = world.game.dice.below(9));
-        world.game.entries[1].car = Some(Car::at(&course, 2, 0.0, 0));
+        let course = world.course().unwrap().clone();
+        (0..lengths.len()).for_each(|_| _ = world.dice.below(9));
+        world.entries[1].car = Some(Car::at(&course, 2, 0.0, 0));
         *car(&mut world) = Car::at(&course, 0, 0.0, 0);
         car(&mut world).velocity = course.station(0).heading * speed;
-        run(&mut world, 3);
-        let crashes: Vec<_> = world.game.cars().map(|car| car.crash).collect();
+        world.run(3);
+        let crashes: Vec<_> = world.cars().map(|car| car.crash).collect();
         assert!(crashes.iter().all(|crash| crash.is_some() == (speed > CAR_CRASH)), "{speed}: {crashes:?}");
         lengths.push(crashes[1].map(|crash| crash.ticks));
-        run(&mut world, 180);
+        world.run(180);
         assert!(
             world
-                .game
                 .cars()
                 .all(|car| car.crash.is_none() && car.facing.dot(course.station(car.progress).heading) > 0.8)
         );
@@ -304,21 +274,17 @@ fn a_full_field_of_bots_finishes_each_own_course_both_ways_with_few_crashes() {
     for ((name, corners), is_reversed) in
         OWN_COURSES.into_iter().flat_map(|course| [(course, false), (course, true)])
     {
-        let level = Level::prepare::<Race>(Plan {
-            source: sketch(corners).to_source(),
-            is_reversed,
-            ..Plan::default()
-        });
-        let (mut world, mut events) =
-            (World::<Race>::new(&Setup::new(24, 1).on(Some(level.unwrap()))), Vec::new());
-        while world.game.phase != Phase::Results {
-            world.step(&mut events);
+        let mut world = Rehearsal::<Race>::on_level(24, 1, sketch(corners).to_source(), is_reversed).unwrap();
+        let mut events = Vec::new();
+        while world.phase != Phase::Results {
+            events.extend(world.run(1));
         }
-        let crashes =
-            events.iter().filter(|it| matches!(it.event, Event::Hit { is_crash: true, .. })).count();
-        assert!(
-            world.game.entries.iter().all(|entry| entry.time.is_some()) && crashes < 8,
-            "{name}: {crashes}"
-        );
+        let crashes = events.iter().filter(|it| matches!(it, Event::Hit { is_crash: true, .. })).count();
+        assert!(world.entries.iter().all(|entry| entry.time.is_some()) && crashes < 8, "{name}: {crashes}");
     }
+}
+
+#[test]
+fn every_machine_agrees() {
+    warpback_core::sync_test::<Race>();
 }

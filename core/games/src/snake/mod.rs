@@ -70,7 +70,7 @@ impl Game for Arena {
     type Replication = Nearby;
 
     fn new(setup: &Setup) -> Self {
-        let referee = Some(Box::new(Referee::new(setup.seats(), setup.dice())));
+        let referee = Some(Box::new(Referee::new(setup.seats().len() as u16, setup.dice())));
         let mut arena = Self { pellets: Pellets::with_every_patch(), referee, ..Self::default() };
         arena.with_referee(|referee, arena| {
             referee.scatter_food(arena);
@@ -84,7 +84,9 @@ impl Game for Arena {
     }
 
     fn place(&self, seat: Seat) -> Option<Place> {
-        self.snake(seat).filter(|snake| snake.is_alive).map(|snake| Place::flat(snake.head(), snake.life))
+        self.snake(seat)
+            .filter(|snake| snake.is_alive)
+            .map(|snake| Place::flat(snake.head()).in_life(snake.life))
     }
 
     /// A page has the player's own and the leaders'; the room has everyone's.
@@ -92,12 +94,12 @@ impl Game for Arena {
         let own = self.own.filter(|(own, _)| *own == seat);
         if self.referee.is_some() || own.is_some() {
             let (snake, rank) = (self.snake(seat)?, own.and_then(|(_, rank)| rank));
-            let standing = Standing::new(snake.length().into(), snake.kills).finished(!snake.is_alive);
+            let standing = Standing::new(snake.length()).tallied(snake.kills).finished(!snake.is_alive);
             return Some(standing.ranked(rank.map(u32::from)));
         }
         let (&(_, length, kills), rank) =
             self.overview.leaders.iter().zip(1..).find(|((leader, ..), _)| *leader == seat)?;
-        Some(Standing::new(length.into(), kills).ranked(Some(rank)))
+        Some(Standing::new(length).tallied(kills).ranked(Some(rank)))
     }
 
     fn join(&mut self, seat: Seat) {

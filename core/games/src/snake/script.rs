@@ -6,7 +6,7 @@ use super::{
     steer,
     tactics::{LOOK, Outlook, Temper},
 };
-use warpback_core::{Controls, Player, Scripted, math::Vec2};
+use warpback_core::{Device, Player, Scripted, math::Vec2};
 
 /// What a person sees reaches their hand 170 to 300 ms later, and by then they have looked again.
 const REACTION_TICKS: (u32, u32) = (10, 18);
@@ -58,10 +58,10 @@ impl Scripted for Arena {
         if player.tick.is_multiple_of(3) {
             hands.pointer = hands.pointer.lerp(goal, POINTER_SPEED) + dice.in_disc(POINTER_TREMOR);
         }
-        let steer = match (player.controls, own.direction().angle_to(goal)) {
-            (Controls::Keys, KEY_SLACK..) => Steer::RIGHT,
-            (Controls::Keys, turn) if turn <= -KEY_SLACK => Steer::LEFT,
-            (Controls::Keys, _) => Steer::default(),
+        let steer = match (player.device, own.direction().angle_to(goal)) {
+            (Device::Keys, KEY_SLACK..) => Steer::RIGHT,
+            (Device::Keys, turn) if turn <= -KEY_SLACK => Steer::LEFT,
+            (Device::Keys, _) => Steer::default(),
             _ => Steer::towards(hands.pointer),
         };
         Input { steer, dash: hands.acted.dash }

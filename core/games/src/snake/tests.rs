@@ -1,51 +1,46 @@
 use super::{contact::Bodies, pellets::Size, tuning::*, *};
 use proptest::{prelude::*, test_runner::RngSeed};
-use warpback_core::{
-    Dice, Things,
-    driver::{Change, World, encode},
-};
+use warpback_core::{Dice, Rehearsal, Things};
 
 const A: Seat = Seat(0);
 const B: Seat = Seat(1);
 
 /// People's snakes as `(head, way, length)`, with no bots and no food.
-fn staged(snakes: &[(Vec2, Vec2, u32)]) -> World<Arena> {
-    let mut world = World::<Arena>::new(&Setup::new(snakes.len() as u16, 1));
-    world.game.snakes.clear();
-    world.game.pellets = Pellets::with_every_patch();
-    for (seat, &(head, way, length)) in world.seats().zip(snakes) {
-        world.inputs[seat.index()] = Some(Input::default());
-        world.game.snakes.push(Snake::new(seat, head, way, length, |_, _| 0.0));
+fn staged(snakes: &[(Vec2, Vec2, u32)]) -> Rehearsal<Arena> {
+    let mut world = Rehearsal::<Arena>::new(snakes.len() as u16, 1);
+    (0..snakes.len() as u16).for_each(|seat| world.join(Seat(seat)));
+    world.snakes.clear();
+    world.pellets = Pellets::with_every_patch();
+    for (seat, &(head, way, length)) in (0..).map(Seat).zip(snakes) {
+        world.snakes.push(Snake::new(seat, head, way, length, |_, _| 0.0));
     }
-    world.game.with_referee(|referee, _| referee.pellet_count = usize::MAX / 2);
+    world.with_referee(|referee, _| referee.pellet_count = usize::MAX / 2);
     world
 }
 
-fn hold(world: &mut World<Arena>, seat: Seat, steer: Steer, dash: bool) {
-    world.apply(&Change::Input(seat, Input { steer, dash }));
+fn hold(world: &mut Rehearsal<Arena>, seat: Seat, steer: Steer, dash: bool) {
+    world.hold(seat, Input { steer, dash });
 }
 
 /// Returns those who died.
-fn run(world: &mut World<Arena>, ticks: u32) -> Vec<Snake> {
-    let mut events = Vec::new();
-    (0..ticks).for_each(|_| world.step(&mut events));
-    let deaths = events.into_iter().filter_map(|emitted| match emitted.event {
+fn run(world: &mut Rehearsal<Arena>, ticks: u32) -> Vec<Snake> {
+    let deaths = world.run(ticks).into_iter().filter_map(|event| match event {
         Event::Died(snake) => Some(snake),
         _ => None,
     });
     deaths.collect()
 }
 
-fn deaths(world: &mut World<Arena>, ticks: u32) -> Vec<(Seat, Option<Seat>)> {
+fn deaths(world: &mut Rehearsal<Arena>, ticks: u32) -> Vec<(Seat, Option<Seat>)> {
     run(world, ticks).iter().map(|snake| (snake.seat, snake.killer)).collect()
 }
 
-fn food(world: &World<Arena>) -> Vec<(Vec2, Pellet)> {
-    world.game.pellets_round(Vec2::ZERO, FIELD_RADIUS).collect()
+fn food(world: &Rehearsal<Arena>) -> Vec<(Vec2, Pellet)> {
+    world.pellets_round(Vec2::ZERO, FIELD_RADIUS).collect()
 }
 
-fn full_field(seed: u64) -> World<Arena> {
-    World::new(&Setup::new(Arena::SEATS.grant(None), seed))
+fn full_field(seed: u64) -> Rehearsal<Arena> {
+    Rehearsal::new(Arena::SEATS.usual(), seed)
 }
 
 #[test]
@@ -57,7 +52,7 @@ fn loops_tighten_to_the_given_radii() {
         let lap: Vec<[Vec2; 2]> = (0..105)
             .map(|_| {
                 run(&mut world, 1);
-                [0, usize::MAX].map(|index| world.game.snakes[0].body.point(index))
+                [0, usize::MAX].map(|index| world.snakes[0].body.point(index))
             })
             .collect();
         let centre = lap.iter().map(|[head, _]| *head).sum::<Vec2>() / 105.0;
@@ -76,36 +71,38 @@ fn loops_tighten_to_the_given_radii() {
 fn an_encircled_snake_is_squeezed_out() {
     // The captor's head keeps well clear of its prey, so only a tightening loop can reach it.
     let (centre, orbit) = (Vec2::Y * 33.3, 75.0);
-    let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16), (centre - Vec2::Y * orbit, Vec2::X, 800)]);
-    hold(&mut world, A, Steer::RIGHT, false);
-    let mut alone = world.clone();
-    alone.game.snakes.pop();
+    let [mut world, mut alone] = [(); 2].map(|()| {
+        let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16), (centre - Vec2::Y * orbit, Vec2::X, 800)]);
+        hold(&mut world, A, Steer::RIGHT, false);
+        world
+    });
+    alone.snakes.pop();
     assert_eq!(deaths(&mut alone, 3000), []);
 
     let mut dead = Vec::new();
-    while dead.is_empty() && world.tick < 3000 {
-        let out = world.game.snakes[1].head() - centre;
+    while dead.is_empty() && world.tick() < 3000 {
+        let out = world.snakes[1].head() - centre;
         assert!(out.length() > orbit - 3.0);
         hold(&mut world, B, Steer::towards(out.perp() + out * (orbit - out.length()) * 0.1), false);
         dead = deaths(&mut world, 1);
     }
     assert_eq!(dead, [(A, Some(B))]);
-    assert!(world.tick > 235, "it was caught before the loop had closed");
+    assert!(world.tick() > 235, "it was caught before the loop had closed");
 }
 
 #[test]
 fn a_move_is_two_units_and_a_turn_six_hundredths() {
     let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
     run(&mut world, 100);
-    assert_eq!(world.game.snakes[0].head(), Vec2::X * 200.0);
+    assert_eq!(world.snakes[0].head(), Vec2::X * 200.0);
     for (steer, turn) in [(Steer::RIGHT, 0.6), (Steer::LEFT, -0.6), (Steer::towards(Vec2::NEG_Y), -0.6)] {
-        let before = world.game.snakes[0].direction();
+        let before = world.snakes[0].direction();
         hold(&mut world, A, steer, false);
         run(&mut world, 10);
-        assert!((before.angle_to(world.game.snakes[0].direction()) - turn).abs() < 0.001);
+        assert!((before.angle_to(world.snakes[0].direction()) - turn).abs() < 0.001);
     }
     run(&mut world, 100);
-    assert!(world.game.snakes[0].direction().distance(Vec2::NEG_Y) < 0.001);
+    assert!(world.snakes[0].direction().distance(Vec2::NEG_Y) < 0.001);
 }
 
 #[test]
@@ -114,9 +111,9 @@ fn points_and_radius_follow_the_length() {
         [(16, 16, 4.0), (18, 18, 5.0), (99, 99, 7.0), (100, 100, 8.0), (500, 500, 10.0), (9000, 800, 10.0)]
     {
         let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
-        world.game.snakes[0].grains = length * GRAINS;
+        world.snakes[0].grains = length * GRAINS;
         run(&mut world, 900);
-        assert_eq!((world.game.snakes[0].body.count(), world.game.snakes[0].radius()), (points, radius));
+        assert_eq!((world.snakes[0].body.count(), world.snakes[0].radius()), (points, radius));
     }
 }
 
@@ -139,13 +136,13 @@ fn a_dash_is_two_moves_costs_length_and_sheds_from_the_tail_at_every_length() {
         hold(&mut world, A, Steer::default(), true);
         for lap in 1..=10 {
             run(&mut world, 10);
-            let tail = world.game.snakes[0].body.point(usize::MAX);
+            let tail = world.snakes[0].body.point(usize::MAX);
             assert_eq!(food(&world).len(), lap);
             assert!(
                 food(&world).iter().any(|(at, pellet)| at.distance(tail) <= 4.0 && pellet.radius() == 2.0)
             );
         }
-        assert_eq!((world.game.snakes[0].head().x, world.game.snakes[0].length()), (400.0, length - 5));
+        assert_eq!((world.snakes[0].head().x, world.snakes[0].length()), (400.0, length - 5));
     }
 }
 
@@ -154,7 +151,7 @@ fn a_dash_never_takes_the_length_under_sixteen() {
     let mut world = staged(&[(Vec2::ZERO, Vec2::X, 17)]);
     hold(&mut world, A, Steer::default(), true);
     run(&mut world, 100);
-    assert_eq!((world.game.snakes[0].head().x, world.game.snakes[0].grains), (240.0, 16 * GRAINS));
+    assert_eq!((world.snakes[0].head().x, world.snakes[0].grains), (240.0, 16 * GRAINS));
 }
 
 #[test]
@@ -162,10 +159,10 @@ fn eating_takes_the_pellet_and_adds_its_worth() {
     let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
     for at in [Vec2::new(100.0, -5.0), Vec2::new(100.0, 40.0)] {
         let (patch, pellet) = Pellet::new(at, Size::Large, 0);
-        world.game.pellets.patch_mut(patch).unwrap().push(pellet);
+        world.pellets.patch_mut(patch).unwrap().push(pellet);
     }
     run(&mut world, 100);
-    assert_eq!((world.game.snakes[0].length(), food(&world).len()), (18, 1));
+    assert_eq!((world.snakes[0].length(), food(&world).len()), (18, 1));
 }
 
 #[test]
@@ -173,12 +170,12 @@ fn a_head_dies_on_a_body_and_leaves_pellets_and_the_kill_is_counted() {
     let mut world = staged(&[(Vec2::new(0.0, -40.0), Vec2::Y, 100), (Vec2::X * 100.0, Vec2::X, 200)]);
     assert_eq!(deaths(&mut world, 30), [(A, Some(B))]);
     assert_eq!(food(&world).iter().map(|(_, pellet)| pellet.grains()).sum::<u32>(), 60 * GRAINS);
-    assert_eq!(world.game.standing(A), Some(Standing::new(100.0, 0).finished(true)));
-    assert_eq!(world.game.standing(B), Some(Standing::new(200.0, 1)));
-    world.apply(&Change::Command(A, Again));
-    world.apply(&Change::Command(B, Again));
+    assert_eq!(world.standing(A), Some(Standing::new(100.0).finished(true)));
+    assert_eq!(world.standing(B), Some(Standing::new(200.0).tallied(1)));
+    world.command(A, Again);
+    world.command(B, Again);
     run(&mut world, 1);
-    assert_eq!([A, B].map(|seat| world.game.standing(seat).unwrap().score), [16.0, 200.0]);
+    assert_eq!([A, B].map(|seat| world.standing(seat).unwrap().score), [16.0, 200.0]);
 }
 
 #[test]
@@ -206,21 +203,21 @@ fn the_thinnest_snake_cannot_be_dashed_through() {
 #[test]
 fn the_field_keeps_its_snakes_and_pellets_and_spawns_are_safe() {
     let mut world = full_field(1);
-    assert_eq!((world.game.living().count(), food(&world).len()), (500, 15_000));
+    assert_eq!((world.living().count(), food(&world).len()), (500, 15_000));
     for seat in (0..300).map(Seat) {
-        world.apply(&Change::Join(seat));
-        while world.game.snake(seat).is_none() && world.tick < 400 {
+        world.join(seat);
+        while world.snake(seat).is_none() && world.tick() < 400 {
             run(&mut world, 1);
         }
-        let own = world.game.snake(seat).unwrap();
-        let others = world.game.living().filter(|other| other.seat != seat && other.life < own.life);
+        let own = world.snake(seat).unwrap();
+        let others = world.living().filter(|other| other.seat != seat && other.life < own.life);
         assert!(others.flat_map(|other| other.body.points()).all(|point| point.distance(own.head()) > 150.0));
         assert!(own.length() == 16 && own.head().length() < 4700.0);
-        assert!(world.game.living().count() >= 500 && food(&world).len() >= 15_000);
+        assert!(world.living().count() >= 500 && food(&world).len() >= 15_000);
     }
-    (0..300).for_each(|seat| world.apply(&Change::Leave(Seat(seat))));
+    (0..300).for_each(|seat| world.leave(Seat(seat)));
     run(&mut world, 400);
-    assert!(world.game.snakes.iter().all(|snake| snake.is_bot) && world.game.living().count() == 500);
+    assert!(world.snakes.iter().all(|snake| snake.is_bot) && world.living().count() == 500);
 }
 
 #[test]
@@ -228,14 +225,14 @@ fn a_friend_starts_near_a_friend_and_hands_off_is_never_fatal_in_the_first_three
     let (mut world, mut gaps, mut early_deaths) = (full_field(2), Vec::new(), 0);
     for _ in 0..20 {
         for seat in [A, B] {
-            world.apply(&Change::Join(seat));
-            while world.game.snake(seat).is_none() {
+            world.join(seat);
+            while world.snake(seat).is_none() {
                 run(&mut world, 1);
             }
         }
-        gaps.push(world.game.snakes[0].head().distance(world.game.snakes[1].head()));
+        gaps.push(world.snakes[0].head().distance(world.snakes[1].head()));
         early_deaths += run(&mut world, 175).iter().filter(|snake| !snake.is_bot).count();
-        [A, B].into_iter().for_each(|seat| world.apply(&Change::Leave(seat)));
+        [A, B].into_iter().for_each(|seat| world.leave(seat));
         run(&mut world, 3);
     }
     assert!(gaps.iter().all(|gap| *gap < 710.0) && gaps.iter().sum::<f32>() < 20.0 * 400.0, "{gaps:?}");
@@ -248,11 +245,11 @@ fn bots_eat_dodge_and_hunt_out_of_phase() {
     let (mut dead, mut most_plans, mut dashes) = (Vec::new(), 0, 0);
     for _ in 0..3600 {
         dead.extend(run(&mut world, 1));
-        most_plans = most_plans
-            .max(world.game.notes().iter().filter(|(_, note)| matches!(note, Note::Steer(_))).count());
-        dashes += world.game.living().filter(|snake| snake.is_dashing).count();
+        most_plans =
+            most_plans.max(world.notes().iter().filter(|(_, note)| matches!(note, Note::Steer(_))).count());
+        dashes += world.living().filter(|snake| snake.is_dashing).count();
     }
-    let mut lengths: Vec<u32> = world.game.living().map(Snake::length).collect();
+    let mut lengths: Vec<u32> = world.living().map(Snake::length).collect();
     lengths.sort_unstable();
     let on_walls = dead.iter().filter(|snake| snake.killer.is_none()).count();
     assert!(lengths[250] > 80, "the median bot is {} long", lengths[250]);
@@ -264,10 +261,10 @@ fn bots_eat_dodge_and_hunt_out_of_phase() {
 fn a_body_is_sent_exactly_in_about_a_byte_a_point() {
     let mut world = full_field(4);
     run(&mut world, 1000);
-    let bodies = || world.game.living().map(|snake| &snake.body).filter(|body| body.count() >= 100);
+    let bodies = || world.living().map(|snake| &snake.body).filter(|body| body.count() >= 100);
     assert!(bodies().all(|body| Body::try_from(Vec::from(body.clone())).as_ref() == Ok(body)));
     let (bytes, points) =
-        bodies().fold((0, 0), |sum, body| (sum.0 + encode(body).len(), sum.1 + body.count()));
+        bodies().fold((0, 0), |sum, body| (sum.0 + Vec::from(body.clone()).len(), sum.1 + body.count()));
     assert!(points > 10_000 && bytes * 10 < 12 * points, "{bytes} bytes for {points} points");
 }
 
@@ -315,4 +312,9 @@ proptest! {
             prop_assert_eq!(Note::from(u64::from(note)), note);
         }
     }
+}
+
+#[test]
+fn every_machine_agrees() {
+    warpback_core::sync_test::<Arena>();
 }

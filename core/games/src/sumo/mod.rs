@@ -75,16 +75,17 @@ impl Game for Sumo {
 
     fn new(setup: &Setup) -> Self {
         let mut game = Self { balls: Vec::new(), dice: setup.dice() };
-        for seat in 0..setup.seats() {
+        for seat in setup.seats() {
             let mut ball = game.new_ball(true, 0);
-            ball.phase = Phase::Dropping(1 + seat % 8 * 6);
+            ball.phase = Phase::Dropping(1 + seat.0 % 8 * 6);
             game.balls.push(ball);
         }
         game
     }
 
     fn step(&mut self, tick: &mut Tick<Self>) {
-        let seats = (0..self.balls.len() as u16).map(Seat);
+        // A snapshot may have fewer balls than seats.
+        let seats = tick.seats().take(self.balls.len());
         seats.clone().for_each(|seat| self.roll(seat, tick));
         self.collide(tick);
         seats.for_each(|seat| self.age(seat, tick));
@@ -92,13 +93,13 @@ impl Game for Sumo {
 
     fn place(&self, seat: Seat) -> Option<Place> {
         let ball = self.ball(seat).filter(|ball| matches!(ball.phase, Phase::Playing | Phase::Falling(_)))?;
-        Some(Place::flat(ball.position, ball.life))
+        Some(Place::flat(ball.position).in_life(ball.life))
     }
 
     fn standing(&self, seat: Seat) -> Option<Standing> {
         let ball = self.ball(seat)?;
         let seconds = f64::from(ball.survived) / f64::from(Self::TICK_HZ);
-        Some(Standing::new(seconds, ball.knock_outs).finished(matches!(ball.phase, Phase::Out(_))))
+        Some(Standing::new(seconds).tallied(ball.knock_outs).finished(matches!(ball.phase, Phase::Out(_))))
     }
 
     fn join(&mut self, seat: Seat) {
@@ -142,12 +143,12 @@ impl Sumo {
     }
 
     fn roll(&mut self, seat: Seat, tick: &mut Tick<Self>) {
-        if !self.balls[seat.index()].is_playing() {
+        if !self.balls[seat].is_playing() {
             return;
         }
-        let mut bot = self.balls[seat.index()].bot.take();
+        let mut bot = self.balls[seat].bot.take();
         let input = tick.input(seat).or_else(|| Some(bot.as_mut()?.think(self, seat)));
-        let ball = &mut self.balls[seat.index()];
+        let ball = &mut self.balls[seat];
         let was_boosting = ball.is_boosting;
         ball.bot = bot;
         ball.roll(input.unwrap_or_default());
@@ -172,7 +173,7 @@ impl Sumo {
     }
 
     fn age(&mut self, seat: Seat, tick: &mut Tick<Self>) {
-        let ball = &mut self.balls[seat.index()];
+        let ball = &mut self.balls[seat];
         match ball.phase {
             Phase::Dropping(..=1) => self.land(seat, tick),
             Phase::Dropping(left) => ball.phase = Phase::Dropping(left - 1),
@@ -190,18 +191,18 @@ impl Sumo {
     }
 
     fn land(&mut self, seat: Seat, tick: &mut Tick<Self>) {
-        let own = &self.balls[seat.index()];
+        let own = &self.balls[seat];
         if self.balls.iter().any(|other| other.is_playing() && own.gap_to(other) < 0.0) {
-            self.balls[seat.index()].position = self.clearest_spot();
-            self.balls[seat.index()].phase = Phase::Dropping(HOVER_TICKS);
+            self.balls[seat].position = self.clearest_spot();
+            self.balls[seat].phase = Phase::Dropping(HOVER_TICKS);
         } else {
-            self.balls[seat.index()].phase = Phase::Playing;
+            self.balls[seat].phase = Phase::Playing;
             Event::Landed(seat).show(tick);
         }
     }
 
     fn fall(&mut self, seat: Seat, tick: &mut Tick<Self>) {
-        let ball = &mut self.balls[seat.index()];
+        let ball = &mut self.balls[seat];
         (ball.phase, ball.is_boosting) = (Phase::Falling(0), false);
         ball.velocity += ball.position.normalize_or_zero() * FALL_TIP;
         let by = ball.last_touched_by;
@@ -213,7 +214,7 @@ impl Sumo {
 
     fn respawn(&mut self, seat: Seat, as_bot: bool) {
         let Some(life) = self.ball(seat).map(|ball| ball.life.wrapping_add(1)) else { return };
-        self.balls[seat.index()] = self.new_ball(as_bot, life);
+        self.balls[seat] = self.new_ball(as_bot, life);
         // The new ball has touched nobody.
         for ball in self.balls.iter_mut().filter(|ball| ball.is_playing()) {
             ball.last_touched_by.take_if(|by| *by == seat);

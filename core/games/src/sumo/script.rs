@@ -3,7 +3,7 @@
 use super::{Input, Sumo, tuning::TURBO_RESTART};
 use std::f32::consts::FRAC_PI_4;
 use warpback_core::{
-    Controls, Player, Scripted, Seat, Stick,
+    Device, Player, Scripted, Seat, Stick,
     math::{Vec2, atan2},
 };
 
@@ -47,7 +47,7 @@ impl Scripted for Sumo {
             hands.goal = plan.direction;
             hands.turbo = plan.turbo && (hands.turbo || own.turbo >= TURBO_RESTART);
         }
-        if player.controls == Controls::Keys {
+        if player.device == Device::Keys {
             let eighths = (atan2(hands.goal.y, hands.goal.x) / FRAC_PI_4).round();
             hands.thumb = Vec2::from_angle(eighths * FRAC_PI_4);
         } else if player.tick.is_multiple_of(3) {

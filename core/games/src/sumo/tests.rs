@@ -1,33 +1,27 @@
 use super::*;
 use proptest::{prelude::*, test_runner::RngSeed};
-use warpback_core::driver::{Change, World};
+use warpback_core::Rehearsal;
 
 const A: Seat = Seat(0);
 const B: Seat = Seat(1);
 
 /// A room of people alone, whose balls stand at these places.
-fn staged(places: &[Vec2]) -> World<Sumo> {
-    let mut world = World::<Sumo>::new(&Setup::new(places.len() as u16, 1));
-    for (seat, place) in world.seats().zip(places) {
-        world.apply(&Change::Join(seat));
-        let ball = &mut world.game.balls[seat.index()];
+fn staged(places: &[Vec2]) -> Rehearsal<Sumo> {
+    let mut world = Rehearsal::<Sumo>::new(places.len() as u16, 1);
+    for (seat, place) in (0..).map(Seat).zip(places) {
+        world.join(seat);
+        let ball = &mut world.balls[seat.index()];
         (ball.position, ball.phase) = (*place, Phase::Playing);
     }
     world
 }
 
-fn hold(world: &mut World<Sumo>, tilt: Vec2, turbo: bool) {
-    world.apply(&Change::Input(A, Input { stick: Stick::new(tilt), turbo }));
+fn hold(world: &mut Rehearsal<Sumo>, tilt: Vec2, turbo: bool) {
+    world.hold(A, Input { stick: Stick::new(tilt), turbo });
 }
 
-fn run(world: &mut World<Sumo>, ticks: u32) -> Vec<Event> {
-    let mut events = Vec::new();
-    (0..ticks).for_each(|_| world.step(&mut events));
-    events.into_iter().map(|emitted| emitted.event).collect()
-}
-
-fn speed(world: &World<Sumo>) -> f32 {
-    world.game.balls[0].velocity.length()
+fn speed(world: &Rehearsal<Sumo>) -> f32 {
+    world.balls[0].velocity.length()
 }
 
 #[track_caller]
@@ -37,17 +31,17 @@ fn assert_near(found: f32, wanted: f32) {
 
 #[test]
 fn a_room_has_eight_balls_and_people_replace_bots() {
-    assert_eq!((Sumo::TICK_HZ, Sumo::SEATS.grant(None), Sumo::SEATS.grant(Some(99))), (60, 8, 32));
-    let mut world = World::<Sumo>::new(&Setup::new(32, 1));
+    assert_eq!((Sumo::TICK_HZ, Sumo::SEATS.usual(), Sumo::SEATS.most()), (60, 8, 32));
+    let mut world = Rehearsal::<Sumo>::new(32, 1);
     let is_a_bot = |ball: &Ball| {
         ball.is_bot() && (0.3..=0.8).contains(&ball.mass) && (40.0..=70.0).contains(&ball.radius)
     };
-    assert!(world.game.balls.iter().all(is_a_bot));
-    world.apply(&Change::Join(A));
-    let ball = &world.game.balls[0];
-    assert_eq!((ball.radius, ball.mass, ball.is_bot(), world.game.balls.len()), (50.0, 1.0, false, 32));
-    world.apply(&Change::Leave(A));
-    assert!(is_a_bot(&world.game.balls[0]));
+    assert!(world.balls.iter().all(is_a_bot));
+    world.join(A);
+    let ball = &world.balls[0];
+    assert_eq!((ball.radius, ball.mass, ball.is_bot(), world.balls.len()), (50.0, 1.0, false, 32));
+    world.leave(A);
+    assert!(is_a_bot(&world.balls[0]));
 }
 
 #[test]
@@ -56,7 +50,7 @@ fn top_speed_is_ten_or_fifteen_with_turbo_in_every_direction() {
         for (turbo, top) in [(false, 10.0), (true, 15.0)] {
             let mut world = staged(&[Vec2::ZERO]);
             hold(&mut world, way, turbo);
-            run(&mut world, 45);
+            world.run(45);
             assert_near(speed(&world), top);
         }
     }
@@ -65,10 +59,10 @@ fn top_speed_is_ten_or_fifteen_with_turbo_in_every_direction() {
 #[test]
 fn friction_takes_a_tenth_each_tick_until_rest() {
     let mut world = staged(&[Vec2::ZERO]);
-    world.game.balls[0].velocity = Vec2::new(3.0, 4.0);
-    run(&mut world, 10);
+    world.balls[0].velocity = Vec2::new(3.0, 4.0);
+    world.run(10);
     assert_near(speed(&world), 4.0);
-    run(&mut world, 50);
+    world.run(50);
     assert_eq!(speed(&world), 0.0);
 }
 
@@ -76,66 +70,64 @@ fn friction_takes_a_tenth_each_tick_until_rest() {
 fn turbo_runs_out_and_recharges() {
     let mut world = staged(&[Vec2::ZERO]);
     hold(&mut world, Vec2::ZERO, true);
-    run(&mut world, 60);
-    assert!(world.game.balls[0].is_boosting);
-    assert_eq!(run(&mut world, 59), []);
+    world.run(60);
+    assert!(world.balls[0].is_boosting);
+    assert_eq!(world.run(59), []);
     hold(&mut world, Vec2::ZERO, false);
-    run(&mut world, 121);
-    assert_eq!(world.game.balls[0].turbo, TURBO_FULL);
+    world.run(121);
+    assert_eq!(world.balls[0].turbo, TURBO_FULL);
 }
 
 #[test]
 fn a_ball_falls_when_its_centre_leaves_and_its_time_is_its_score() {
     let mut world = staged(&[Vec2::X * 800.0]);
-    run(&mut world, 120);
-    assert_eq!(world.game.standing(A), Some(Standing::new(2.0, 0)));
-    world.game.balls[0].position.x = 800.1;
-    assert_eq!(run(&mut world, 200), [Event::Fell(A, None)]);
-    assert_eq!(world.game.standing(A), Some(Standing::new(2.0, 0).finished(true)));
+    world.run(120);
+    assert_eq!(world.standing(A), Some(Standing::new(2.0)));
+    world.balls[0].position.x = 800.1;
+    assert_eq!(world.run(200), [Event::Fell(A, None)]);
+    assert_eq!(world.standing(A), Some(Standing::new(2.0).finished(true)));
 }
 
 #[test]
 fn again_works_only_after_a_fall() {
     let mut world = staged(&[Vec2::X * 790.0]);
-    world.apply(&Change::Command(A, Again));
-    assert!(world.game.balls[0].is_playing());
+    world.command(A, Again);
+    assert!(world.balls[0].is_playing());
     hold(&mut world, Vec2::X, false);
-    run(&mut world, 100);
-    world.apply(&Change::Command(A, Again));
-    assert_eq!(run(&mut world, DROP_TICKS.into()), [Event::Landed(A)]);
+    world.run(100);
+    world.command(A, Again);
+    assert_eq!(world.run(DROP_TICKS.into()), [Event::Landed(A)]);
 }
 
 #[test]
 fn the_last_ball_to_touch_gets_the_knock_out() {
     let mut world = staged(&[Vec2::X * 500.0, Vec2::X * 700.0, Vec2::new(700.0, 99.0)]);
-    run(&mut world, 1);
-    assert_eq!(world.game.balls[1].last_touched_by, Some(Seat(2)));
-    world.game.balls[2].position = Vec2::ZERO;
-    world.game.balls[0].velocity = Vec2::X * 12.0;
-    assert!(run(&mut world, 60).contains(&Event::Fell(B, Some(A))));
-    assert_eq!(world.game.balls.iter().map(|ball| ball.knock_outs).collect::<Vec<_>>(), [1, 0, 0]);
+    world.run(1);
+    assert_eq!(world.balls[1].last_touched_by, Some(Seat(2)));
+    world.balls[2].position = Vec2::ZERO;
+    world.balls[0].velocity = Vec2::X * 12.0;
+    assert!(world.run(60).contains(&Event::Fell(B, Some(A))));
+    assert_eq!(world.balls.iter().map(|ball| ball.knock_outs).collect::<Vec<_>>(), [1, 0, 0]);
 }
 
 #[test]
 fn balls_on_one_point_part_with_no_nan() {
     let mut world = staged(&[Vec2::ZERO; 3]);
-    run(&mut world, 30);
-    let balls = &world.game.balls;
+    world.run(30);
+    let balls = &world.balls;
     assert!(balls.iter().all(|ball| ball.position.is_finite() && ball.velocity.is_finite()));
     assert!([(0, 1), (0, 2), (1, 2)].iter().all(|&(a, b)| balls[a].gap_to(&balls[b]) > -0.1));
 }
 
 #[test]
 fn spawns_never_overlap_in_the_fullest_room() {
-    let mut world = World::<Sumo>::new(&Setup::new(32, 4));
+    let mut world = Rehearsal::<Sumo>::new(32, 4);
     let mut landings = 0;
     for _ in 0..20_000 {
-        for event in run(&mut world, 1) {
+        for event in world.run(1) {
             let Event::Landed(seat) = event else { continue };
-            let others = world.game.balls().filter(|(other, ball)| *other != seat && ball.is_playing());
-            assert!(
-                others.map(|(_, ball)| ball.gap_to(&world.game.balls[seat.index()])).all(|gap| gap >= 0.0)
-            );
+            let others = world.balls().filter(|(other, ball)| *other != seat && ball.is_playing());
+            assert!(others.map(|(_, ball)| ball.gap_to(&world.balls[seat.index()])).all(|gap| gap >= 0.0));
             landings += 1;
         }
     }
@@ -145,12 +137,12 @@ fn spawns_never_overlap_in_the_fullest_room() {
 #[test]
 fn bots_attack_and_do_not_fall_by_themselves() {
     for seed in 0..5 {
-        let mut alone = World::<Sumo>::new(&Setup::new(1, seed));
-        assert!(!run(&mut alone, 3600).iter().any(|event| matches!(event, Event::Fell(..))));
+        let mut alone = Rehearsal::<Sumo>::new(1, seed);
+        assert!(!alone.run(3600).iter().any(|event| matches!(event, Event::Fell(..))));
 
-        let mut room = World::<Sumo>::new(&Setup::new(8, seed));
-        room.apply(&Change::Join(A));
-        let events = run(&mut room, 3600);
+        let mut room = Rehearsal::<Sumo>::new(8, seed);
+        room.join(A);
+        let events = room.run(3600);
         assert!(
             events.iter().any(|event| matches!(event, Event::Fell(A, Some(_)))),
             "an idle player stayed on"
@@ -180,4 +172,9 @@ proptest! {
         prop_assert!(before.iter().zip(kept(&a, &b)).all(|(before, after)| (before - after).abs() < 0.01));
         prop_assert!((b.velocity - a.velocity).dot(normal) >= -0.001 && a.gap_to(&b).abs() < 0.001);
     }
+}
+
+#[test]
+fn every_machine_agrees() {
+    warpback_core::sync_test::<Sumo>();
 }

@@ -90,7 +90,11 @@ impl Game for Voxel {
     fn new(setup: &Setup) -> Self {
         let mut dice = setup.dice();
         let land = Land::new(dice.below(u32::MAX));
-        Self { land, referee: Some(Box::new(Referee::new(setup.seats(), dice))), ..Self::default() }
+        Self {
+            land,
+            referee: Some(Box::new(Referee::new(setup.seats().len() as u16, dice))),
+            ..Self::default()
+        }
     }
 
     fn step(&mut self, tick: &mut Tick<Self>) {
@@ -101,7 +105,7 @@ impl Game for Voxel {
 
     fn place(&self, seat: Seat) -> Option<Place> {
         let figure = self.figure(seat.0).filter(|figure| figure.health > 0)?;
-        Some(Place::new(self.body(seat).map_or(figure.feet(), |body| body.feet()), figure.life))
+        Some(Place::new(self.body(seat).map_or(figure.feet(), |body| body.feet())).in_life(figure.life))
     }
 
     /// A page has the player's own and the leaders'; the room has everyone's.
@@ -111,12 +115,13 @@ impl Game for Voxel {
             Some(referee) => referee.person(seat)?.edits,
             None if self.seat == Some(seat) => self.personal.edits,
             None => {
-                return leader
-                    .map(|(&(_, kills, edits), rank)| Standing::new(kills.into(), edits).ranked(Some(rank)));
+                return leader.map(|(&(_, kills, edits), rank)| {
+                    Standing::new(kills).tallied(edits).ranked(Some(rank))
+                });
             }
         };
         let figure = self.figure(seat.0)?;
-        let standing = Standing::new(figure.kills.into(), edits).finished(figure.health == 0);
+        let standing = Standing::new(figure.kills).tallied(edits).finished(figure.health == 0);
         Some(standing.ranked(leader.map(|(_, rank)| rank)))
     }
 

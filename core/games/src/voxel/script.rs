@@ -2,7 +2,7 @@
 
 use super::{Block, Input, Look, Voxel, bot::turned, referee::flat, tuning::*};
 use warpback_core::{
-    Controls, Player, Scripted, Stick,
+    Device, Player, Scripted, Stick,
     math::{Vec2, Vec3},
 };
 
@@ -78,10 +78,10 @@ impl Scripted for Voxel {
             Task::Wall => (-0.5, dice.chance(0.05).then_some(Block::Brick)),
         };
         whim.look = turned(whim.look, way, TURN, pitch);
-        let tilt = match (whim.task, player.controls) {
+        let tilt = match (whim.task, player.device) {
             (Task::DigDown | Task::Pillar, _) => Vec2::ZERO,
             (Task::Wall, _) => Vec2::X,
-            (_, Controls::Keys) => Vec2::NEG_Y,
+            (_, Device::Keys) => Vec2::NEG_Y,
             _ => Vec2::NEG_Y + dice.in_disc(0.3),
         };
         Input {

@@ -1,8 +1,7 @@
 use super::{referee::flat, tuning::*, *};
 use proptest::{prelude::*, test_runner::RngSeed};
 use warpback_core::{
-    Stick, Things,
-    driver::{Change, World},
+    Rehearsal, Stick, Things,
     math::{IVec2, Vec2, Vec3},
 };
 
@@ -20,26 +19,22 @@ fn on_floor(x: i32, z: i32) -> IVec3 {
 }
 
 /// A floor in the sky with one zombie at its origin, which has woken; Ann stands out of its sight.
-fn staged() -> World<Voxel> {
-    let mut world = World::<Voxel>::new(&Setup::new(8, 1));
-    world.game.populate(0, &[IVec2::ZERO]);
-    world.game.fill(IVec3::new(-30, FLOOR - 1, -30), IVec3::new(30, FLOOR - 1, 30), |_| Block::Stone);
-    world.apply(&Change::Join(ANN));
-    world.game.respawn_in(ANN, on_floor(25, 0));
-    run(&mut world, 20);
+fn staged() -> Rehearsal<Voxel> {
+    let mut world = Rehearsal::<Voxel>::new(8, 1);
+    world.populate(0, &[IVec2::ZERO]);
+    world.fill(IVec3::new(-30, FLOOR - 1, -30), IVec3::new(30, FLOOR - 1, 30), |_| Block::Stone);
+    world.join(ANN);
+    world.respawn_in(ANN, on_floor(25, 0));
+    world.run(20);
     world
 }
 
-fn run(world: &mut World<Voxel>, ticks: u32) {
-    (0..ticks).for_each(|_| world.step(&mut Vec::new()));
+fn zombie(world: &Rehearsal<Voxel>) -> &zombie::Zombie {
+    &world.referee.as_ref().unwrap().zombies[0]
 }
 
-fn zombie(world: &World<Voxel>) -> &zombie::Zombie {
-    &world.game.referee.as_ref().unwrap().zombies[0]
-}
-
-fn health(world: &World<Voxel>) -> u8 {
-    world.game.figure(ANN.0).unwrap().health
+fn health(world: &Rehearsal<Voxel>) -> u8 {
+    world.figure(ANN.0).unwrap().health
 }
 
 #[test]
@@ -132,16 +127,16 @@ proptest! {
 #[test]
 fn a_zombie_sees_ten_metres_walks_at_two_a_second_faces_its_prey_and_stops_within_one() {
     let mut world = staged();
-    world.game.respawn_in(ANN, on_floor(10, 1));
-    run(&mut world, 100);
+    world.respawn_in(ANN, on_floor(10, 1));
+    world.run(100);
     assert_eq!((zombie(&world).target, zombie(&world).body.feet().x), (None, 0.5));
-    world.game.respawn_in(ANN, on_floor(10, 0));
-    run(&mut world, 20);
+    world.respawn_in(ANN, on_floor(10, 0));
+    world.run(20);
     let from = zombie(&world).body.feet();
-    run(&mut world, 60);
+    world.run(60);
     assert!((zombie(&world).body.feet() - from).abs_diff_eq(Vec3::X * 2.0, 1e-4));
     assert!((zombie(&world).figure.yaw() - std::f32::consts::FRAC_PI_2).abs() < 0.03);
-    run(&mut world, 260);
+    world.run(260);
     assert!((0.9..=1.0).contains(&(10.5 - zombie(&world).body.feet().x)));
 }
 
@@ -150,11 +145,11 @@ fn a_zombie_thinks_every_33_ms_and_picks_a_target_on_every_tenth_thought() {
     let (mut picked, mut dropped) = (Vec::new(), Vec::new());
     for delay in 0..40 {
         let mut world = staged();
-        run(&mut world, delay);
+        world.run(delay);
         for (x, found) in [(5, &mut picked), (25, &mut dropped)] {
-            (0..delay * u32::from(x == 25)).for_each(|_| run(&mut world, 1));
-            world.game.respawn_in(ANN, on_floor(x, 0));
-            let ticks = (1..).find(|_| (run(&mut world, 1), zombie(&world).target.is_some() == (x == 5)).1);
+            world.run(delay * u32::from(x == 25));
+            world.respawn_in(ANN, on_floor(x, 0));
+            let ticks = (1..).find(|_| (world.run(1), zombie(&world).target.is_some() == (x == 5)).1);
             found.extend(ticks);
         }
     }
@@ -165,34 +160,34 @@ fn a_zombie_thinks_every_33_ms_and_picks_a_target_on_every_tenth_thought() {
 #[test]
 fn a_zombie_keeps_its_target_until_it_is_out_of_range_and_then_goes_home() {
     let mut world = staged();
-    world.game.respawn_in(ANN, on_floor(9, 0));
-    run(&mut world, 40);
-    world.apply(&Change::Join(BOB));
-    world.game.respawn_in(BOB, on_floor(1, 3));
-    run(&mut world, 100);
+    world.respawn_in(ANN, on_floor(9, 0));
+    world.run(40);
+    world.join(BOB);
+    world.respawn_in(BOB, on_floor(1, 3));
+    world.run(100);
     assert_eq!(zombie(&world).target, Some(ANN));
-    world.game.respawn_in(ANN, on_floor(25, 0));
-    run(&mut world, 22);
+    world.respawn_in(ANN, on_floor(25, 0));
+    world.run(22);
     assert_eq!(zombie(&world).target, Some(BOB));
-    world.apply(&Change::Leave(BOB));
-    run(&mut world, 200);
+    world.leave(BOB);
+    world.run(200);
     assert!(flat(zombie(&world).body.feet()).distance(Vec2::splat(0.5)) <= 1.0);
 }
 
 #[test]
 fn a_zombie_strikes_within_two_metres_for_two_points_once_a_second_and_the_dead_respawn() {
     let mut world = staged();
-    world.game.respawn_in(ANN, on_floor(5, 0));
+    world.respawn_in(ANN, on_floor(5, 0));
     let mut blows = Vec::new();
     for _ in 0..500 {
         let (before, gap) = (health(&world), 5.5 - zombie(&world).body.feet().x);
-        run(&mut world, 1);
-        blows.extend((health(&world) != before).then_some((world.tick, before - health(&world), gap)));
+        world.run(1);
+        blows.extend((health(&world) != before).then_some((world.tick(), before - health(&world), gap)));
     }
     assert!(blows.len() == 5 && (1.9..=2.0).contains(&blows[0].2), "{blows:?}");
     assert!(blows.windows(2).all(|pair| pair[1].0 - pair[0].0 == 60 && pair[0].1 == 2), "{blows:?}");
-    assert!(world.game.standing(ANN).unwrap().finished && world.game.place(ANN).is_none());
-    world.apply(&Change::Command(ANN, Respawn));
+    assert!(world.standing(ANN).unwrap().finished && world.place(ANN).is_none());
+    world.command(ANN, Respawn);
     assert_eq!(health(&world), 10);
 }
 
@@ -200,12 +195,12 @@ fn a_zombie_strikes_within_two_metres_for_two_points_once_a_second_and_the_dead_
 fn a_zombie_dies_of_three_hits_and_comes_back_at_home() {
     let mut world = staged();
     for left in [2, 1, 0] {
-        world.game.referee.as_mut().unwrap().strike(ANN, 0, Look::default());
+        world.referee.as_mut().unwrap().strike(ANN, 0, Look::default());
         assert_eq!(zombie(&world).figure.health, left);
     }
-    run(&mut world, 100);
-    assert!(!zombie(&world).is_shown && world.game.standing(ANN).unwrap().score == 1.0);
-    run(&mut world, REVIVAL_TICKS);
+    world.run(100);
+    assert!(!zombie(&world).is_shown && world.standing(ANN).unwrap().score == 1.0);
+    world.run(REVIVAL_TICKS);
     assert!(zombie(&world).is_about() && zombie(&world).body.feet().z == 0.5);
 }
 
@@ -213,9 +208,9 @@ fn a_zombie_dies_of_three_hits_and_comes_back_at_home() {
 fn a_zombie_jumps_a_step_falls_in_a_hole_and_neither_rounds_nor_strikes_through_a_wall() {
     let after = |first: IVec3, last: IVec3, block| {
         let mut world = staged();
-        world.game.fill(first, last, |_| block);
-        world.game.respawn_in(ANN, on_floor(4, 0));
-        run(&mut world, 330);
+        world.fill(first, last, |_| block);
+        world.respawn_in(ANN, on_floor(4, 0));
+        world.run(330);
         (zombie(&world).body.feet(), health(&world))
     };
     let (feet, health) = after(on_floor(2, -1), on_floor(2, 1), Block::Stone);
@@ -247,11 +242,11 @@ fn the_land_has_hills_caves_and_trees_and_generator_one_never_changes() {
 #[test]
 fn a_world_is_saved_as_its_seed_and_edits_and_format_one_still_opens() {
     let mut world = staged();
-    let mut copy = Voxel::new(&Setup::new(8, 2));
-    copy.restore(&world.game.save()).unwrap();
-    assert!((0..CHUNKS).step_by(3).all(|chunk| copy.land.cells(chunk) == world.game.land.cells(chunk)));
+    let mut copy = Rehearsal::<Voxel>::new(8, 2);
+    copy.restore(&world.save()).unwrap();
+    assert!((0..CHUNKS).step_by(3).all(|chunk| copy.land.cells(chunk) == world.land.cells(chunk)));
     assert_eq!(
-        (world.game.save(), copy.save(), copy.referee.as_ref().unwrap().edit_count),
+        (world.save(), copy.save(), copy.referee.as_ref().unwrap().edit_count),
         (vec![], vec![], 61 * 61)
     );
 
@@ -271,20 +266,25 @@ fn a_damaged_or_newer_world_is_refused_with_the_cause() {
         (vec![head.clone(), (3, vec![1, 0, 1, 99])], "part 3"),
         (vec![head.clone(), (3, vec![1, 0xff, 0x7f, 2, 1, 1])], "part 3"),
     ] {
-        assert!(Voxel::new(&Setup::new(8, 1)).restore(&parts).unwrap_err().contains(cause), "{parts:?}");
+        assert!(Rehearsal::<Voxel>::new(8, 1).restore(&parts).unwrap_err().contains(cause), "{parts:?}");
     }
 }
 
 #[test]
 fn bots_roam_a_quiet_world_change_nothing_and_make_way_for_people() {
-    let mut world = World::<Voxel>::new(&Setup::new(SEATS, 1));
-    world.game.save();
-    run(&mut world, 1);
-    let from = world.game.place(Seat(255)).unwrap().position;
-    run(&mut world, 1200);
-    assert!(world.game.place(Seat(255)).unwrap().position.distance(from) > 2.0);
-    assert_eq!((world.game.overview().leaders.len(), world.game.save()), (4, vec![]));
-    (0..4).for_each(|seat| world.apply(&Change::Join(Seat(seat))));
-    run(&mut world, 1);
-    assert!(world.game.overview().leaders.iter().all(|(seat, ..)| seat.0 < 4));
+    let mut world = Rehearsal::<Voxel>::new(SEATS, 1);
+    world.save();
+    world.run(1);
+    let from = world.place(Seat(255)).unwrap().position;
+    world.run(1200);
+    assert!(world.place(Seat(255)).unwrap().position.distance(from) > 2.0);
+    assert_eq!((world.overview().leaders.len(), world.save()), (4, vec![]));
+    (0..4).for_each(|seat| world.join(Seat(seat)));
+    world.run(1);
+    assert!(world.overview().leaders.iter().all(|(seat, ..)| seat.0 < 4));
+}
+
+#[test]
+fn every_machine_agrees() {
+    warpback_core::sync_test::<Voxel>();
 }

@@ -5,7 +5,7 @@ use super::{
     *,
 };
 use std::fs;
-use warpback_core::{Controls, Player, Scripted, driver::Plan};
+use warpback_core::{Device, Player, Scripted, driver::Plan};
 use warpback_games::race::Race;
 
 const SMALL_LOOP: &str = "01111110\n11000011\n10000001\n11000011\n01111110\n";
@@ -98,7 +98,7 @@ fn a_joiner_gets_a_brought_course_and_no_public_room_does() {
 fn a_best_lap_is_ranked_under_its_course_and_survives_a_restart() {
     let data = tempfile::tempdir().unwrap();
     let start = || Relay::start_with(&["--data", data.path().to_str().unwrap()]);
-    let (mut relay, mut script) = (start(), Player::new(Controls::Stick, 1));
+    let (mut relay, mut script) = (start(), Player::new(Device::Stick, 1));
     let mut visitor = bring(&relay, Some("ours"), Some(small_loop()));
     let time = loop {
         let notices = visitor.turn(&mut |game| {

@@ -9,6 +9,7 @@ mod harness;
 mod hosting;
 mod load;
 mod lobby;
+mod new;
 mod rankings;
 mod rooms;
 mod settings;

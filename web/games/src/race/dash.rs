@@ -52,8 +52,7 @@ impl Dash<'_> {
     fn minimap(&self, centre: Vec2, size: Vec2) {
         let map = Map::new(self.course, centre, size);
         map.draw(self.pen, self.course);
-        let others =
-            (0..self.scene.game().entries.len() as u16).map(Seat).filter(|seat| *seat != self.watched);
+        let others = self.scene.seats().filter(|seat| *seat != self.watched);
         for (seat, at) in
             others.chain([self.watched]).filter_map(|seat| Some((seat, self.scene.position(seat)?)))
         {

@@ -1,0 +1,83 @@
+//! A room's places.
+
+use serde::{Deserialize, Serialize};
+use std::ops::{Index, IndexMut};
+
+/// One of a room's places, counted from 0. A seat with no person in it is the rules' to fill with a bot.
+///
+/// A `Vec` with one entry for each seat can be indexed by it: `self.scores[seat]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Seat(pub u16);
+
+impl Seat {
+    /// For indexing a list with one entry a seat.
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    pub(crate) fn first(count: usize) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone {
+        (0..count as u16).map(Seat)
+    }
+}
+
+impl<T> Index<Seat> for Vec<T> {
+    type Output = T;
+
+    #[track_caller]
+    fn index(&self, seat: Seat) -> &T {
+        self.get(seat.index()).expect(NO_ENTRY)
+    }
+}
+
+impl<T> IndexMut<Seat> for Vec<T> {
+    #[track_caller]
+    fn index_mut(&mut self, seat: Seat) -> &mut T {
+        self.get_mut(seat.index()).expect(NO_ENTRY)
+    }
+}
+
+const NO_ENTRY: &str =
+    "this list has no entry for that seat; in Game::new, make one for each of setup.seats()";
+
+/// The sizes that a game's rooms may have.
+#[derive(Clone, Copy, Debug)]
+pub struct Seats {
+    least: u16,
+    usual: u16,
+    most: u16,
+}
+
+impl Seats {
+    /// Rooms have `usual` seats, unless whoever opens a named room asks for 1 to `most`. The build fails unless
+    /// `usual` is in that range.
+    pub const fn new(usual: u16, most: u16) -> Self {
+        assert!(usual >= 1 && usual <= most, "Seats::new(usual, most) needs 1 <= usual <= most");
+        Self { least: 1, usual, most }
+    }
+
+    /// Every room has this many seats.
+    pub const fn fixed(seats: u16) -> Self {
+        Self { least: seats, ..Self::new(seats, seats) }
+    }
+
+    /// The size of a public room.
+    pub const fn usual(self) -> u16 {
+        self.usual
+    }
+
+    #[doc(hidden)]
+    pub const fn least(self) -> u16 {
+        self.least
+    }
+
+    /// The largest room.
+    pub const fn most(self) -> u16 {
+        self.most
+    }
+
+    /// The size of a room whose opener asked for `wish`.
+    #[doc(hidden)]
+    pub fn grant(self, wish: Option<u16>) -> u16 {
+        wish.map_or(self.usual, |seats| seats.clamp(self.least, self.most))
+    }
+}

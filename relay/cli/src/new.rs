@@ -1,0 +1,135 @@
+//! `warpback new`
+
+use anyhow::{Context, Result, ensure};
+use heck::{ToKebabCase, ToTitleCase, ToUpperCamelCase};
+use serde_json::json;
+use std::{
+    fs,
+    path::{self, Path, PathBuf},
+};
+use warpback_relay::driver::Format;
+
+const GAME: &str = include_str!("../../../examples/dots/src/lib.rs");
+/// Each is renamed from dots to the new game.
+const TEMPLATES: [(&str, &str); 7] = [
+    ("Cargo.toml", include_str!("../template/Cargo.toml.in")),
+    ("README.md", include_str!("../template/README.md")),
+    ("host/Cargo.toml", include_str!("../template/host/Cargo.toml.in")),
+    ("host/build.rs", include_str!("../template/host/build.rs")),
+    ("host/src/main.rs", include_str!("../template/host/src/main.rs")),
+    ("src/lib.rs", GAME),
+    ("tests/sync.rs", include_str!("../template/tests/sync.rs")),
+];
+const COPIES: [(&str, &str); 3] = [
+    (".gitignore", "/target\n/warpback-data\n"),
+    // The versions that the kit is tested with. Cargo drops those that the project has no use for.
+    ("Cargo.lock", include_str!("../../../Cargo.lock")),
+    ("clippy.toml", include_str!("../../../clippy.toml")),
+];
+const CRATES: [(&str, &str); 4] = [
+    ("warpback-build", "relay/build"),
+    ("warpback-core", "core"),
+    ("warpback-relay", "relay"),
+    ("warpback-web", "web"),
+];
+/// Cargo keeps these for folders of its own, and `game` is the library.
+const NOT_FOR_BINARIES: [&str; 5] = ["build", "deps", "examples", "game", "incremental"];
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The folder to make
+    dir: PathBuf,
+    /// The game's name, in ASCII letters, digits and hyphens [default: the folder's]
+    #[arg(long)]
+    name: Option<String>,
+    /// The kit's git URL or folder [default: the folder that this command was built from]
+    #[arg(long, value_name = "URL|DIR")]
+    kit: Option<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl New {
+    pub fn run(self) -> Result<()> {
+        let (name, kit) = (self.name()?, self.dependencies()?);
+        let binary =
+            if NOT_FOR_BINARIES.contains(&name.as_str()) { format!("{name}-host") } else { name.clone() };
+        let fill = |template: &str| {
+            let (title, rules) = (name.to_title_case(), type_name(&name));
+            let pieces = template.split("Dots").fold(String::new(), |mut text, piece| {
+                let is_prose = ["\"", "# ", "//! "].iter().any(|start| text.ends_with(start));
+                text.push_str(if text.is_empty() {
+                    ""
+                } else if is_prose {
+                    &title
+                } else {
+                    &rules
+                });
+                text + piece
+            });
+            pieces
+                .replace("\"dots\"", &format!("{name:?}"))
+                .replace("@BINARY@", &binary)
+                .replace("@KIT@", &kit)
+        };
+        let files: Vec<_> = (TEMPLATES.iter().map(|(path, text)| (self.dir.join(path), fill(text))))
+            .chain(COPIES.iter().map(|(path, text)| (self.dir.join(path), (*text).to_owned())))
+            .collect();
+        for (path, _) in &files {
+            ensure!(
+                path.symlink_metadata().is_err(),
+                "{} is there already; name a new folder",
+                path.display()
+            );
+        }
+        for (path, text) in &files {
+            fs::create_dir_all(path.parent().unwrap_or(&self.dir))
+                .and_then(|()| fs::write(path, text))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let folder = self.dir.display();
+        self.format.print(
+            json!({ "name": name }),
+            &format!("Made the game {name} in {folder}. Play it with `cargo run` there, and change it in src/lib.rs."),
+        )
+    }
+
+    fn name(&self) -> Result<String> {
+        let folder = path::absolute(&self.dir).context("name a folder to make")?;
+        let typed =
+            self.name.clone().unwrap_or(folder.file_name().unwrap_or_default().to_string_lossy().into());
+        let name = typed.to_kebab_case();
+        ensure!(
+            name.is_ascii() && (1..=32).contains(&name.len()),
+            "{typed:?} cannot name a game; give --name 1 to 32 ASCII letters, digits and hyphens"
+        );
+        Ok(name)
+    }
+
+    /// Lines of TOML, in which a string is written as in JSON.
+    fn dependencies(&self) -> Result<String> {
+        let kit = self.kit.as_deref().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+        let source = |folder: &str| {
+            if kit.contains("://") {
+                return Ok(format!("git = {}", json!(kit)));
+            }
+            let found = Path::new(kit).join(folder).canonicalize().ok();
+            let found = found.filter(|folder| folder.join("Cargo.toml").exists()).with_context(|| {
+                format!("the kit is not in {kit}; give --kit its folder, or a git URL that starts https:// or ssh://")
+            })?;
+            anyhow::Ok(format!("path = {}", serde_json::to_string(&found)?))
+        };
+        CRATES.iter().map(|(name, folder)| Ok(format!("{name} = {{ {} }}\n", source(folder)?))).collect()
+    }
+}
+
+/// Clear of the names that the game's file and Rust itself have in use.
+fn type_name(name: &str) -> String {
+    const RUSTS: [&str; 6] = ["Box", "Err", "None", "Ok", "Result", "String"];
+    let camel = name.to_upper_camel_case();
+    let is_taken = GAME.split(|it: char| !it.is_alphanumeric()).chain(RUSTS).any(|word| word == camel);
+    match camel.starts_with(|it: char| it.is_ascii_digit()) || is_taken && name != "dots" {
+        true => format!("Game{camel}"),
+        false => camel,
+    }
+}

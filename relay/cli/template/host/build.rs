@@ -1,0 +1,5 @@
+//! Builds the game for the browser.
+
+fn main() {
+    warpback_build::wasm("game", "game", &[]);
+}

@@ -1,0 +1,39 @@
+//! `warpback new`. A browser test builds and plays what it writes.
+
+use crate::commands::{assert_one_line, json_of};
+use std::fs;
+
+#[test]
+fn a_folder_as_people_name_it_gives_a_name_and_a_type() {
+    let parent = tempfile::tempdir().unwrap();
+    for (folder, name, rules) in
+        [("My Game", "my-game", "MyGame"), ("2048/", "2048", "Game2048"), ("stick", "stick", "GameStick")]
+    {
+        let folder = parent.path().join(folder);
+        assert_eq!(json_of(&["new", folder.to_str().unwrap()])["name"], name);
+        let source = fs::read_to_string(folder.join("src/lib.rs")).unwrap();
+        assert!(
+            source.contains(&format!("impl Game for {rules} ")) && source.contains(&format!("= {name:?};"))
+        );
+        assert!(!source.contains("Dots"), "{source}");
+    }
+}
+
+#[test]
+fn the_kit_may_be_a_git_url() {
+    let folder = tempfile::tempdir().unwrap();
+    json_of(&["new", folder.path().to_str().unwrap(), "--name", "a", "--kit", "https://git.example/kit.git"]);
+    let manifest = fs::read_to_string(folder.path().join("Cargo.toml")).unwrap();
+    assert!(manifest.contains(r#"warpback-web = { git = "https://git.example/kit.git" }"#), "{manifest}");
+}
+
+#[test]
+fn a_refusal_says_why_and_writes_nothing() {
+    assert_one_line(&["new", "鬼ごっこ"], "give --name");
+    assert_one_line(&["new", "tag", "--kit", "nowhere"], "the kit is not in nowhere");
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("README.md"), "mine").unwrap();
+    assert_one_line(&["new", folder.path().to_str().unwrap()], "README.md is there already");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(folder.path().join("README.md")).unwrap(), "mine");
+}

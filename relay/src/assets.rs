@@ -1,0 +1,41 @@
+//! A game's wasm and script, embedded in the host's binary.
+
+/// A game's side of the page, as `warpback_build::wasm` built it. Get it with [`assets!`](crate::assets!).
+#[derive(Clone, Copy)]
+pub struct Assets {
+    pub(crate) script: &'static [u8],
+    pub(crate) wasm: &'static [u8],
+}
+
+impl Assets {
+    #[doc(hidden)]
+    pub const fn new(script: &'static [u8], wasm: &'static [u8]) -> Self {
+        Self { script, wasm }
+    }
+}
+
+/// Embeds what this crate's build script built with `warpback_build::wasm(name, ..)`. The build fails without that call.
+#[macro_export]
+macro_rules! assets {
+    ($name:literal) => {
+        $crate::Assets::new(
+            include_bytes!(concat!($crate::built!($name), ".js")),
+            include_bytes!(concat!($crate::built!($name), "_bg.wasm")),
+        )
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! built {
+    ($name:literal) => {
+        env!(
+            concat!("WARPBACK_BUILT_", $name),
+            concat!(
+                "call warpback_build::wasm(\"",
+                $name,
+                "\", ..) in this package's build.rs, with the same name"
+            )
+        )
+    };
+}

@@ -1,0 +1,52 @@
+//! `warpback backup`
+
+use super::{
+    report::Format,
+    settings::{DataFolder, variable},
+};
+use anyhow::Context;
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+#[derive(clap::Args)]
+pub struct Backup {
+    /// The folder to make; a relay can use it as its data folder
+    target: PathBuf,
+    #[command(flatten)]
+    data: DataFolder,
+    /// The relay's folder of race courses, if that is not in its data folder
+    #[arg(long, value_name = "DIR", env = variable("WARPBACK_COURSES"))]
+    courses: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Backup {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (settings, mut courses) = (self.data.settings()?, 0);
+        let bytes = crate::backup::back_up(settings.data(), &self.target, || {
+            let Some(from) = self.courses.or(settings.courses()) else { return Ok(()) };
+            courses = copy_files(&from, &self.target.join("courses"))
+                .with_context(|| format!("cannot copy {}", from.display()))?;
+            Ok(())
+        })?;
+        self.format.print(
+            serde_json::json!({ "bytes": bytes, "courses": courses }),
+            &format!(
+                "Copied the rankings and worlds ({bytes} bytes) and {courses} courses to {}.",
+                self.target.display()
+            ),
+        )
+    }
+}
+
+fn copy_files(from: &Path, to: &Path) -> io::Result<usize> {
+    let mut files = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| file.path().is_file());
+    fs::create_dir_all(to)?;
+    // Read first: copying a file onto itself would empty it.
+    files.iter().try_for_each(|file| fs::write(to.join(file.file_name()), fs::read(file.path())?))?;
+    Ok(files.len())
+}

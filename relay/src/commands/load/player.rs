@@ -1,0 +1,199 @@
+//! One scripted player on a real socket. It acts when a batch comes, so in real time it needs no timer.
+
+use anyhow::{Context, anyhow, bail};
+use futures::{SinkExt, StreamExt};
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+use tokio::{
+    sync::{mpsc, watch},
+    time::timeout,
+};
+use tokio_tungstenite::{
+    connect_async_with_config,
+    tungstenite::{Message, protocol::WebSocketConfig},
+};
+use warpback_core::{
+    Device, Game,
+    driver::{Client, Hands, Request, Script, Skimmer, Up, encode, takes_turns},
+};
+
+/// A relay that says nothing for this long has dropped the client.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How often a player presses "again", in case their go is over.
+const AGAIN_MS: f64 = 2000.0;
+/// A room of turns is quiet while a player thinks, so the player needs frames of its own.
+const THINKING_FRAME: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Joining,
+    Measuring,
+    Over,
+}
+
+/// What all the players share.
+pub struct Crowd<G: Game> {
+    url: String,
+    script: Script<G>,
+    clients: u32,
+    /// What each verifying player holds, for the others to copy.
+    inputs: Vec<Mutex<G::Input>>,
+}
+
+impl<G: Game> Crowd<G> {
+    pub fn new(url: String, script: Script<G>, clients: u32, verifying: u32) -> Self {
+        Self { url, script, clients, inputs: (0..verifying.min(clients)).map(|_| Mutex::default()).collect() }
+    }
+
+    /// The players are split into as many runs as there are to verify, and the first of each run does.
+    fn run_of(&self, number: u32) -> usize {
+        number as usize * self.inputs.len() / self.clients as usize
+    }
+
+    fn input(&self, number: u32) -> MutexGuard<'_, G::Input> {
+        self.inputs[self.run_of(number)].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// From the first batch that came while measuring to the last.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub seconds: f64,
+    pub ticks: u32,
+    pub down_bytes: usize,
+    pub up_bytes: usize,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub has_joined: bool,
+    pub verifies: bool,
+    pub span: Option<Span>,
+    pub desyncs: u32,
+    pub warps: u32,
+    pub fault: Option<String>,
+}
+
+struct LoadPlayer<G: Game> {
+    number: u32,
+    crowd: Arc<Crowd<G>>,
+    client: Client<G>,
+    hands: Hands<G>,
+    skimmer: Skimmer<G>,
+    again_at: f64,
+    outcome: Outcome,
+}
+
+pub async fn play<G: Game>(
+    number: u32,
+    crowd: Arc<Crowd<G>>,
+    joining: mpsc::Sender<()>,
+    phase: watch::Receiver<Phase>,
+) -> Outcome {
+    let device = if crowd.run_of(number).is_multiple_of(2) { Device::Keys } else { Device::Stick };
+    let verifies = number == 0 || crowd.run_of(number) != crowd.run_of(number - 1);
+    let mut player = LoadPlayer {
+        number,
+        hands: (crowd.script)(device, number.into()),
+        crowd,
+        client: Client::new(Request {
+            name: format!("Load {}", number + 1),
+            // They dig, so they keep out of the public world.
+            room: G::LASTS.then(|| format!("load-{}", 1 + number / u32::from(G::SEATS.most()))),
+            unranked: true,
+            ..Request::default()
+        }),
+        skimmer: Skimmer::default(),
+        again_at: 0.0,
+        outcome: Outcome { verifies, ..Outcome::default() },
+    };
+    let fault = player.run(Some(joining), phase).await.err().map(|error| error.to_string());
+    let tally = player.client.tally();
+    Outcome { fault, desyncs: tally.desyncs, warps: tally.warps, ..player.outcome }
+}
+
+impl<G: Game> LoadPlayer<G> {
+    async fn run(
+        &mut self,
+        mut joining: Option<mpsc::Sender<()>>,
+        phase: watch::Receiver<Phase>,
+    ) -> anyhow::Result<()> {
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let connecting = connect_async_with_config(&self.crowd.url, Some(config), true);
+        let (mut socket, _) = timeout(PATIENCE, connecting).await.context("the relay does not answer")??;
+        let started = Instant::now();
+        self.client.connect(0.0);
+        let mut outgoing = self.client.take_outgoing();
+        let mut first = None;
+        while *phase.borrow() != Phase::Over {
+            for message in outgoing.drain(..) {
+                self.outcome.span.iter_mut().for_each(|span| span.up_bytes += message.len());
+                socket.send(Message::binary(message)).await?;
+            }
+            let now = || started.elapsed().as_secs_f64() * 1000.0;
+            let heard = match timeout(
+                if takes_turns::<G>() { THINKING_FRAME } else { PATIENCE },
+                socket.next(),
+            )
+            .await
+            {
+                Ok(heard) => heard,
+                Err(_) if takes_turns::<G>() && !self.client.is_cut_off(now()) => {
+                    outgoing = self.act(now());
+                    continue;
+                }
+                Err(_) => bail!("the relay went silent"),
+            };
+            let bytes = match heard.ok_or(anyhow!("the socket closed"))?? {
+                Message::Binary(bytes) => bytes,
+                Message::Close(frame) => bail!("{}", frame.map_or("closed".into(), |frame| frame.reason)),
+                _ => continue,
+            };
+            let now = now();
+            outgoing = self.answer(&bytes, now);
+
+            let Some(tick) = self.skimmer.tick() else { continue };
+            self.outcome.has_joined |= joining.take().is_some();
+            if *phase.borrow() == Phase::Measuring {
+                let (since, first_tick) = *first.get_or_insert((now, tick));
+                let span = self.outcome.span.get_or_insert_default();
+                (span.seconds, span.ticks) = ((now - since) / 1000.0, tick.saturating_sub(first_tick));
+                span.down_bytes += bytes.len();
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, bytes: &[u8], now: f64) -> Vec<Vec<u8>> {
+        let report = self.skimmer.answer(bytes, *self.crowd.input(self.number), now);
+        if !self.outcome.verifies {
+            let again =
+                G::again().filter(|_| self.presses_again(now)).map(|again| encode(&Up::<G>::Command(again)));
+            return report.into_iter().chain(again).collect();
+        }
+        self.client.receive(bytes, now);
+        self.act(now)
+    }
+
+    fn presses_again(&mut self, now: f64) -> bool {
+        let is_due = now >= self.again_at;
+        self.again_at = if is_due { now + AGAIN_MS } else { self.again_at };
+        is_due
+    }
+
+    fn act(&mut self, now: f64) -> Vec<Vec<u8>> {
+        let seat = self.client.seat().unwrap_or_default();
+        self.client.frame(now, &mut |game, tick| {
+            let input = (self.hands)(game, seat, tick);
+            *self.crowd.input(self.number) = input;
+            input
+        });
+        if self.presses_again(now) {
+            self.client.again();
+        }
+        self.client.take_notices();
+        self.client.take_outgoing()
+    }
+}

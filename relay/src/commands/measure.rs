@@ -1,0 +1,21 @@
+//! `sim` and `load` for a game whose type is erased.
+
+use super::{load::Load, sim::SimCommand};
+use warpback_core::{Game, driver::Script};
+
+pub trait Measure: Send + Sync {
+    fn sim(&self, command: &SimCommand) -> anyhow::Result<()>;
+    fn load(&self, command: &Load) -> anyhow::Result<()>;
+}
+
+pub struct Players<G: Game>(pub Script<G>);
+
+impl<G: Game> Measure for Players<G> {
+    fn sim(&self, command: &SimCommand) -> anyhow::Result<()> {
+        command.run(self.0)
+    }
+
+    fn load(&self, command: &Load) -> anyhow::Result<()> {
+        command.run(self.0)
+    }
+}

@@ -1,0 +1,31 @@
+//! How commands show progress and results.
+
+use indicatif::{ProgressBar, ProgressFinish};
+use std::io::Write;
+
+// A doc comment here would become the help of each command that has this.
+#[allow(missing_docs)]
+#[derive(clap::Args)]
+pub struct Format {
+    /// Print one JSON object instead of a readable report
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+impl Format {
+    /// Prints whichever form was asked for.
+    pub fn print(&self, object: serde_json::Value, readable: &str) -> anyhow::Result<()> {
+        let text = if self.json { &object.to_string() } else { readable };
+        Ok(writeln!(std::io::stdout(), "{text}")?)
+    }
+}
+
+/// A title over labelled lines.
+pub fn table(title: &str, rows: &[(&str, String)]) -> String {
+    rows.iter().fold(title.to_owned(), |text, (label, value)| format!("{text}\n  {label:<22}{value}"))
+}
+
+/// Drawn on a terminal's standard error, and gone when it is dropped.
+pub fn progress(seconds: u32) -> ProgressBar {
+    ProgressBar::new(seconds.into()).with_finish(ProgressFinish::AndClear)
+}

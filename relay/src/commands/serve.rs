@@ -1,0 +1,69 @@
+//! `warpback serve`
+
+use super::{
+    report::Format,
+    settings::{Settings, variable},
+};
+use crate::{Arcade, server::Server};
+use std::{io::IsTerminal, path::PathBuf};
+use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// A TOML file of settings; flags and the environment go over it
+    #[arg(long, value_name = "FILE", env = variable("WARPBACK_CONFIG"))]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Serve {
+    #[tokio::main]
+    pub async fn run(self, arcade: Arcade) -> anyhow::Result<()> {
+        tracing_subscriber::fmt()
+            .with_env_filter(
+                EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy(),
+            )
+            .with_target(false)
+            .with_writer(std::io::stderr)
+            .with_ansi(std::io::stderr().is_terminal())
+            .try_init()
+            // A host may have set up a log of its own.
+            .ok();
+        let settings = self.settings.over_file(self.config.as_deref())?;
+        let (address, data, courses) = (settings.listen(), settings.data().to_owned(), settings.courses());
+        let arcade = settings.apply(arcade, courses)?;
+        let title = arcade.hosting.title.clone();
+        let server = Server::bind(arcade, &address, &data).await?;
+        // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
+        let stop = stop_signal()?;
+        let url = server.url();
+        self.format
+            .print(serde_json::json!({ "url": url }), &format!("{title} is at {url} (Ctrl-C stops it)"))?;
+        server.run(stop).await;
+        tracing::info!("stopped");
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

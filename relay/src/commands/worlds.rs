@@ -1,0 +1,93 @@
+//! `warpback worlds`
+
+use super::{report::Format, settings::DataFolder};
+use crate::{
+    Arcade,
+    worlds::{Shelf, WorldEntry},
+};
+use anyhow::Context;
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Worlds {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    data: DataFolder,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Show every stored world
+    List,
+    /// Copy a world to a new file
+    Export {
+        #[command(flatten)]
+        world: Named,
+        /// The file to make
+        file: PathBuf,
+    },
+    /// Add an exported world; its owner's key still opens it
+    Import {
+        /// What export wrote
+        file: PathBuf,
+        /// Another name for it
+        #[arg(long)]
+        name: Option<String>,
+        /// Print a new owner's key, which replaces the old
+        #[arg(long)]
+        new_key: bool,
+    },
+    /// Remove a world for good; anyone in it finds a new one
+    Delete(Named),
+}
+
+#[derive(clap::Args)]
+struct Named {
+    /// The world's name, which is its room's
+    name: String,
+    /// The game that it belongs to [default: the first whose worlds last]
+    #[arg(long)]
+    game: Option<String>,
+}
+
+impl Worlds {
+    pub fn run(self, arcade: Arcade) -> anyhow::Result<()> {
+        let usual =
+            arcade.games.iter().find(|game| game.lasts).context("no game here has worlds that last")?.name;
+        let shelf =
+            Shelf::open(arcade, self.data.settings()?.data(), matches!(self.action, Action::Import { .. }))?;
+        let (object, readable) = match self.action {
+            Action::List => {
+                let worlds = shelf.list()?;
+                let lines: Vec<_> = worlds.iter().map(line).collect();
+                let readable =
+                    if lines.is_empty() { "There are no worlds.".into() } else { lines.join("\n") };
+                (json!({ "worlds": worlds }), readable)
+            }
+            Action::Export { world: Named { name, game }, file } => {
+                let bytes = shelf.export(game.as_deref().unwrap_or(usual), &name, &file)?;
+                (json!({ "bytes": bytes }), format!("Wrote {name:?} to {} ({bytes} bytes).", file.display()))
+            }
+            Action::Import { file, name, new_key } => {
+                let (name, key) = shelf.import(&file, name.as_deref(), new_key)?;
+                let told = key.as_ref().map_or(String::new(), |key| format!(" Its owner's key is {key}"));
+                (json!({ "name": name, "key": key }), format!("Imported {name:?}.{told}"))
+            }
+            Action::Delete(Named { name, game }) => {
+                shelf.delete(game.as_deref().unwrap_or(usual), &name)?;
+                (json!({ "deleted": name }), format!("Deleted {name:?}."))
+            }
+        };
+        self.format.print(object, &readable)
+    }
+}
+
+fn line(WorldEntry { game, name, read_only, bytes, changed }: &WorldEntry) -> String {
+    let access = if *read_only { "read-only" } else { "open" };
+    let changed = changed.as_ref().map_or("never changed".into(), |time| format!("changed {time} UTC"));
+    format!("{game}  {bytes:>9} bytes  {access:<9}  {changed:<31}  {name}")
+}

@@ -1,0 +1,52 @@
+// A game whose author has made it panic.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { connection, eventually, heard, shown, stats, ticks, useArcade } from "./arcade.js";
+import { startRelay } from "./harness.js";
+
+const arcade = useArcade();
+
+async function host(t) {
+  const relay = await startRelay({ command: [fileURLToPath(new URL("../../target/debug/versions", import.meta.url)), "serve", "--listen"] });
+  t.after(() => relay.stop());
+  return relay;
+}
+
+test("a panic in the rules ends that room, tells its pages and the log, and leaves other rooms running", async (t) => {
+  const relay = await host(t);
+  const options = { site: relay.url };
+  const [ann, bystander] = [await arcade.play({ room: "doomed", seats: 4 }, options), await arcade.play({}, options)];
+  const bob = await arcade.play({ room: "doomed", name: "Bob" }, options);
+  await ann.keyboard.down("ArrowUp");
+  for (const page of [ann, bob]) assert.equal((await heard(page, "error")).reason, "crashed");
+  await shown(bob, "A bug in the game has ended this room.");
+  await eventually(() => /the room has ended.*slide.*the dot went up/.test(relay.log()));
+  await ticks(bystander, 30);
+  assert.deepEqual([(await stats(bystander)).connection, await bystander.evaluate(() => probe.heard("error"))], ["online", []]);
+
+  await bob.getByRole("button", { name: "Try online" }).click();
+  await connection(bob, "online");
+});
+
+test("so does a panic while a room opens", async (t) => {
+  const relay = await host(t);
+  const page = await arcade.open({ name: "Ann", room: "crowd", seats: 3 }, { site: relay.url });
+  assert.equal((await heard(page, "error")).reason, "crashed");
+  await eventually(() => relay.log().includes("three is a crowd"));
+  assert.deepEqual(await relay.rooms(), []);
+});
+
+test("a panic in the view stops that page's game, and its console has the cause", async (t) => {
+  const page = await arcade.play({}, { site: (await host(t)).url });
+  const logged = page.waitForEvent("console", (message) => message.text().includes("the dot went down"));
+  await page.keyboard.down("ArrowDown");
+  assert.equal((await heard(page, "error")).reason, "crashed");
+  await logged;
+  arcade.forgive();
+  await page.keyboard.up("ArrowDown");
+  await page.getByRole("button", { name: "Play offline" }).click();
+  await connection(page, "offline");
+  await ticks(page, 10);
+});

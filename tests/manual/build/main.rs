@@ -1,0 +1,54 @@
+//! Turns each block of Rust in the docs into a module, which holds the game as a reader has it by then.
+
+mod source;
+
+use source::Source;
+use std::{env, fs, path::Path};
+
+fn main() {
+    let out = Path::new(&env::var_os("OUT_DIR").unwrap()).to_owned();
+    let (mut modules, mut tag) = (String::new(), Source::default());
+    for (number, block) in blocks(&read("docs/tutorial.md")).enumerate() {
+        modules += &module(&format!("tutorial_{number}"), &mut tag, block);
+    }
+    let mut dots = Source::default();
+    let starter = Source::parse(&read("examples/dots/src/lib.rs"));
+    for (number, block) in blocks(&read("docs/writing-games.md")).enumerate() {
+        // A host's block goes with the recipe before it.
+        if !block.starts_with("// host/") {
+            dots = starter.clone();
+        }
+        modules += &module(&format!("recipe_{number}"), &mut dots, block);
+    }
+
+    let example = Source::parse(&read("examples/tag/src/lib.rs"));
+    let files = [
+        ("modules.rs", modules),
+        ("tutorial.txt", tag.sorted().text()),
+        ("tag.txt", example.sorted().text()),
+        ("game.js", String::new()),
+        ("game_bg.wasm", String::new()),
+    ];
+    files.iter().for_each(|(name, text)| fs::write(out.join(name), text).unwrap());
+    println!("cargo::rustc-env=WARPBACK_BUILT_game={}", out.join("game").display());
+}
+
+fn read(path: &str) -> String {
+    println!("cargo::rerun-if-changed=../../{path}");
+    fs::read_to_string(Path::new("../..").join(path)).unwrap()
+}
+
+fn blocks(doc: &str) -> impl Iterator<Item = &str> {
+    doc.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap())
+}
+
+/// A block that starts by naming a file is that file. Any other changes `src/lib.rs`.
+fn module(name: &str, game: &mut Source, block: &str) -> String {
+    let mut other_file = String::new();
+    if block.starts_with("// ") {
+        other_file = format!("mod file {{ use crate::blocks::{name} as game;\n{block} }}");
+    } else {
+        game.merge(Source::parse(block));
+    }
+    format!("pub mod {name} {{\n{}{other_file}}}\n", game.text())
+}
