@@ -139,6 +139,8 @@ pub const fn check<G: Game>() {
         at == name.len() && matches!(at, 1..=32),
         "give Game::NAME 1 to 32 lower-case ASCII letters, digits and hyphens; the title goes in View::text"
     );
+    // A constant is worked out only where it is used.
+    G::SEATS.usual();
     assert!(matches!(G::TICK_HZ, 1..=240), "set Game::TICK_HZ to between 1 and 240");
     assert!(G::WARP_THRESHOLD > 0.0, "set Game::WARP_THRESHOLD above 0, to about a body's width");
     assert!(

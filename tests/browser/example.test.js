@@ -14,7 +14,7 @@ after(() => host.stop());
 test("tag plays online", async () => {
   const page = await arcade.play({ game: "tag", seats: 4 }, { site: host.url });
   await page.keyboard.down("ArrowRight");
-  await until(page, () => probe.stats().position.x > 300 && probe.heard("score").length);
+  await until(page, () => probe.stats().position.x > 300 && probe.row("Bot 3").score > 0);
   const { connection, desyncs } = await stats(page);
   assert.deepEqual({ connection, desyncs }, { connection: "online", desyncs: 0 });
 });

@@ -113,7 +113,10 @@ pub fn start<V: View>(
     canvas: HtmlCanvasElement,
     listener: Function,
 ) -> Result<Session, JsValue> {
-    std::panic::set_hook(Box::new(|panic| error(&panic.to_string())));
+    // After a panic, which does not unwind, setting the hook would be another.
+    if !std::thread::panicking() {
+        std::panic::set_hook(Box::new(|panic| error(&panic.to_string())));
+    }
     let window = web_sys::window().ok_or("there is no window")?;
     let clock = window.performance().ok_or("there is no clock")?;
     let screen = Screen::new(canvas)?;

@@ -48,7 +48,9 @@ impl Catalogue {
     }
 
     fn add_assets(&mut self, name: &str, Assets { script, wasm }: Assets) -> Value {
-        let script = self.add(name, "js", modules::trim(&String::from_utf8_lossy(script)).into());
+        // A script holds on to its wasm, and a page imports each address once. So other wasm needs another script.
+        let script = format!("{}//{}\n", modules::trim(&String::from_utf8_lossy(script)), hash(wasm));
+        let script = self.add(name, "js", script.into());
         json!({ "script": script, "wasm": self.add(name, "wasm", wasm.into()), "bytes": wasm.len() })
     }
 

@@ -37,7 +37,8 @@ fn the_games_use_nothing_else() {
                 ImplItem::Fn(function) if is_hidden(&function.attrs) => {
                     let name = &function.sig.ident;
                     hidden.push(format!("{} :: {name} ", type_name(&block.self_ty)));
-                    hidden.extend(function.sig.receiver().map(|_| format!(". {name} (")));
+                    let end = if function.sig.inputs.len() == 1 { ")" } else { "" };
+                    hidden.extend(function.sig.receiver().map(|_| format!(". {name} ({end}")));
                 }
                 _ => {}
             }

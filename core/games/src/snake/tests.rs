@@ -14,7 +14,7 @@ fn staged(snakes: &[(Vec2, Vec2, u32)]) -> Rehearsal<Arena> {
     for (seat, &(head, way, length)) in (0..).map(Seat).zip(snakes) {
         world.snakes.push(Snake::new(seat, head, way, length, |_, _| 0.0));
     }
-    world.with_referee(|referee, _| referee.pellet_count = usize::MAX / 2);
+    world.with_referee(|referee, _| (referee.pellet_count, referee.waiting) = (usize::MAX / 2, Vec::new()));
     world
 }
 

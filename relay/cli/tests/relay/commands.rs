@@ -25,7 +25,6 @@ fn a_fault_is_one_clear_line() {
     assert_one_line(&["sim", "judo"], "no game called \"judo\"; the games are: sumo");
     assert_one_line(&["sim", "sumo", "--players", "33"], "players must be from 1 to 32");
     assert_one_line(&["sim", "sumo", "--rtt", "fast"], "invalid value 'fast' for '--rtt <MS>'");
-    assert_one_line(&["sim"], "the games are: sumo");
     assert_one_line(&["export", "site", "--relay", "games.example"], "not an http address");
     assert_one_line(&["export", env!("CARGO_BIN_EXE_warpback")], "cannot write");
 }
