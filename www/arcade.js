@@ -60,7 +60,7 @@ async function show() {
   const embed = async () => home && (await import("./embed.js")).showEmbed({ home, game: current, attributes: attributes(), lang });
   Object.assign(find("#embed"), { hidden: isLobby || !home, title: text.embed, ariaLabel: text.embed, onclick: embed });
   find("nav").ariaLabel = text.games;
-  find("nav").replaceChildren(...tabs);
+  find("nav").replaceChildren(...(tabs.length > 1 ? tabs : []));
   if (!isLobby) return void showGame();
   const { createLobby } = await import("./lobby.js");
   if (!signal.aborted) find("main").replaceChildren(createLobby({ site: SITE, lang, relay, link, signal }));

@@ -169,7 +169,7 @@ export async function createPanel(context, close) {
     showChosen();
   }
 
-  const choice = h("div", "switches", list, h("label", "", reverse, text.reverse));
+  const choice = h("div", "switches", list, ...(levels.entry.reverses ? [h("label", "", reverse, text.reverse)] : []));
   const content = [choice, picture, h("div", "switches", ...go), says, h("div", "switches", pick), picker];
   const [element] = await Promise.all([addPanel(context, "levels", text.title, close, content), listCourses()]);
   return { element, refresh };

@@ -49,7 +49,7 @@ export async function createPanel(context, close, standing) {
   /** @param {Entry[]} entries */
   function table(entries) {
     const digits = about.timed ? 2 : entries.every(({ score }) => Number.isInteger(score)) ? 0 : 1;
-    const heads = ["#", text.player, ...(about.timed ? [about.time_label] : [about.score_label, about.tally_label])].map((label) => h("th", "", label));
+    const heads = ["#", text.player, ...(about.timed ? [about.time_label] : [about.score_label, about.tally_label])].slice(0, about.tally_label ? 4 : 3).map((label) => h("th", "", label));
     const rows = entries.map(({ rank, name, score, tally, at }) => {
       const cells = [`${rank}`, h("bdi", "", name), score.toFixed(digits), `${tally}`].slice(0, heads.length).map((cell) => h("td", "", cell));
       const title = `${name} · ${new Date(at * 1000).toLocaleDateString(stage.lang)}`;

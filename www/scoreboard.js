@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 
 /** The player, the leader, then people before bots, as far as there is room. @param {Context} context */
 export function createScoreboard({ stage, text, about, session }) {
-  const heads = ["#", text.player, about.score_label, about.tally_label].map((label) => h("th", "", label));
+  const heads = ["#", text.player, about.score_label, about.tally_label].slice(0, about.tally_label ? 4 : 3).map((label) => h("th", "", label));
   const body = h("tbody", "");
   const element = h("table", { className: "hud board", ariaLabel: text.scores }, h("thead", "", h("tr", "", ...heads)), body);
   const refresh = () => {
@@ -14,7 +14,7 @@ export function createScoreboard({ stage, text, about, session }) {
       if (index && !row.you && !kept.includes(row)) return [];
       const name = h("bdi", "", row.name);
       name.style.setProperty("--colour", row.colour);
-      const cells = [`${row.rank ?? "–"}`, name, `${Math.floor(row.score)}`, `${row.tally}`].map((cell) => h("td", "", cell));
+      const cells = [`${row.rank ?? "–"}`, name, `${Math.floor(row.score)}`, `${row.tally}`].slice(0, heads.length).map((cell) => h("td", "", cell));
       const marks = /** @type {const} */ (["you", "bot", "away"]).filter((mark) => row[mark]);
       return h("tr", marks.join(" "), ...cells);
     });

@@ -243,6 +243,7 @@ export class Visit {
     const { text } = context;
     const { room, trusted } = this.#config;
     this.#hasCrashed = reason === "crashed";
+    this.#wasCutOff ||= this.#hasCrashed;
     if (reason === "no_such_code" && this.#config.private) reason = "no_room";
     if (reason === "no_room" && this.#waiting) return this.#play(this.#waiting);
     if (reason === "no_room") {
@@ -275,7 +276,9 @@ export class Visit {
     if (reason === "full" && this.#name) choices.unshift(button(text.watch, () => this.#watchUntilFree()));
     const page = h("a", { className: "button", href: `${this.#relay}?game=${context.game}`, target: "_blank", rel: "noopener" }, text.relayPage);
     context.freeMouse?.();
-    this.#fail(reason, { ...text, ...context.world?.text, ...context.levels?.text }[reason] ?? detail, ...choices, ...(reason === "versions" ? [page] : []));
+    // On their own machine, it is the game's author who reads this.
+    const isForAuthor = this.#hasCrashed && LOCAL.test(location.hostname);
+    this.#fail(reason, (!isForAuthor && { ...text, ...context.world?.text, ...context.levels?.text }[reason]) || detail, ...choices, ...(reason === "versions" ? [page] : []));
     console.info(`warpback: ${detail}`);
   }
 
@@ -289,6 +292,8 @@ export class Visit {
   /** Tried once, so a relay that disagrees with its own site causes no loop.
    * @param {string} [detail] why the session has ended, if it has */
   async #useRelaysRules(detail) {
+    // The arcade's own page starts afresh, as its other parts may have changed too.
+    const reloads = this.#wasCutOff && location.origin + location.pathname === `${HOME}`;
     this.#askedRelayForRules = true;
     this.#wasCutOff = false;
     const { session } = this;
@@ -299,6 +304,7 @@ export class Visit {
       if (theirs.abi === SITE.abi) {
         const entry = theirs.games.find((/** @type {{ name: string }} */ game) => game.name === this.#parts.context.game);
         const game = await loadWasm(entry, (path) => new URL(path, relay));
+        if (reloads && game !== this.#parts.game) return location.reload();
         if (detail || game !== this.#parts.game) next = () => void this.#run();
         this.#parts.game = game;
       }

@@ -29,6 +29,7 @@ export interface GameEntry extends Assets {
   /** In a game with levels: those that are listed, each with the URL of its source. */
   levels?: { name: string; source: string }[];
   importer?: Assets | null;
+  reverses?: boolean;
 }
 
 export interface Level {

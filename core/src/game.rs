@@ -41,6 +41,8 @@ pub trait Game: Clone + Send + 'static {
     /// Each room is played on a [`Level`], through [`usual_level`](Game::usual_level), [`prepare`](Game::prepare)
     /// and [`set_level`](Game::set_level). Each level has its own top 30.
     const HAS_LEVELS: bool = false;
+    /// Players may ask for a level the other way round, and [`prepare`](Game::prepare) is told.
+    const REVERSES: bool = false;
     /// Each room is a world that outlives it, through [`save`](Game::save) and [`restore`](Game::restore).
     const LASTS: bool = false;
 
@@ -78,7 +80,7 @@ pub trait Game: Clone + Send + 'static {
         None
     }
 
-    /// A person takes a seat, before the next step.
+    /// A person takes the lowest free seat, before the next step.
     fn join(&mut self, _seat: Seat) {}
 
     /// A person gives a seat up for good. A lost connection is not a leave until its grace has run out.
@@ -98,7 +100,8 @@ pub trait Game: Clone + Send + 'static {
         newer
     }
 
-    /// The name and the source of the level that is played when nobody has chosen one.
+    /// The name and the source of the level that is played when nobody has chosen one. A public room draws among
+    /// this and any others that the host lists.
     fn usual_level() -> (&'static str, Vec<u8>) {
         ("", Vec::new())
     }

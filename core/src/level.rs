@@ -44,7 +44,8 @@ impl Level {
     /// `None` if the source is not a level of this game. It may take long.
     #[doc(hidden)]
     pub fn prepare<G: Game>(plan: Plan) -> Option<Self> {
-        let is_possible = G::HAS_LEVELS && plan.source.len() <= Self::MAX_BYTES;
+        let is_possible =
+            G::HAS_LEVELS && plan.source.len() <= Self::MAX_BYTES && (G::REVERSES || !plan.is_reversed);
         let tables = is_possible.then(|| G::prepare(&plan.source, plan.is_reversed))??;
         Some(Self(Arc::new((plan, tables))))
     }

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 /// One of a room's places, counted from 0. A seat with no person in it is the rules' to fill with a bot.
 ///
-/// A `Vec` with one entry for each seat can be indexed by it: `self.scores[seat]`.
+/// A `Vec`, an array or a slice with one entry for each seat can be indexed by it: `self.scores[seat]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Seat(pub u16);
 
@@ -20,7 +20,7 @@ impl Seat {
     }
 }
 
-impl<T> Index<Seat> for Vec<T> {
+impl<T> Index<Seat> for [T] {
     type Output = T;
 
     #[track_caller]
@@ -29,10 +29,26 @@ impl<T> Index<Seat> for Vec<T> {
     }
 }
 
-impl<T> IndexMut<Seat> for Vec<T> {
+impl<T> IndexMut<Seat> for [T] {
     #[track_caller]
     fn index_mut(&mut self, seat: Seat) -> &mut T {
         self.get_mut(seat.index()).expect(NO_ENTRY)
+    }
+}
+
+impl<T> Index<Seat> for Vec<T> {
+    type Output = T;
+
+    #[track_caller]
+    fn index(&self, seat: Seat) -> &T {
+        &self.as_slice()[seat]
+    }
+}
+
+impl<T> IndexMut<Seat> for Vec<T> {
+    #[track_caller]
+    fn index_mut(&mut self, seat: Seat) -> &mut T {
+        &mut self.as_mut_slice()[seat]
     }
 }
 

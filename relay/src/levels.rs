@@ -20,6 +20,7 @@ const UNFIT: Fault = Fault(Refusal::BadLevel, "that is not a level of this game"
 pub struct Levels {
     /// The usual one is first.
     pub listed: Vec<Plan>,
+    pub reverses: bool,
     prepare: fn(Plan) -> Option<Level>,
     /// By id.
     in_use: Mutex<BTreeMap<String, Level>>,
@@ -28,7 +29,12 @@ pub struct Levels {
 impl Levels {
     pub fn of<G: Game>() -> Option<Self> {
         let (name, source) = G::HAS_LEVELS.then(G::usual_level)?;
-        let mut levels = Self { listed: Vec::new(), prepare: Level::prepare::<G>, in_use: Mutex::default() };
+        let mut levels = Self {
+            listed: Vec::new(),
+            reverses: G::REVERSES,
+            prepare: Level::prepare::<G>,
+            in_use: Mutex::default(),
+        };
         levels.list(name, source);
         Some(levels)
     }

@@ -21,7 +21,7 @@ test("a panic in the rules ends that room, tells its pages and the log, and leav
   const bob = await arcade.play({ room: "doomed", name: "Bob" }, options);
   await ann.keyboard.down("ArrowUp");
   for (const page of [ann, bob]) assert.equal((await heard(page, "error")).reason, "crashed");
-  await shown(bob, "A bug in the game has ended this room.");
+  await shown(bob, "the relay's log says where");
   await eventually(() => /the room has ended.*slide.*the dot went up/.test(relay.log()));
   await ticks(bystander, 30);
   assert.deepEqual([(await stats(bystander)).connection, await bystander.evaluate(() => probe.heard("error"))], ["online", []]);
@@ -38,12 +38,13 @@ test("so does a panic while a room opens", async (t) => {
   assert.deepEqual(await relay.rooms(), []);
 });
 
-test("a panic in the view stops that page's game, and its console has the cause", async (t) => {
+test("a panic in the view stops that page's game, and shows its author the cause", async (t) => {
   const page = await arcade.play({}, { site: (await host(t)).url });
   const logged = page.waitForEvent("console", (message) => message.text().includes("the dot went down"));
   await page.keyboard.down("ArrowDown");
   assert.equal((await heard(page, "error")).reason, "crashed");
   await logged;
+  await shown(page, /lib.rs:\d+:\d+:\s+the dot went down/);
   arcade.forgive();
   await page.keyboard.up("ArrowDown");
   await page.getByRole("button", { name: "Play offline" }).click();

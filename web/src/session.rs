@@ -33,6 +33,8 @@ extern "C" {
     fn error(text: &str);
 }
 
+thread_local!(static LAST_PANIC: Cell<String> = const { Cell::new(String::new()) });
+
 struct Running {
     /// Taken out while it is in use. A panic does not unwind, so it is then missing for good.
     page: Cell<Option<Box<dyn AnyPage>>>,
@@ -67,11 +69,7 @@ impl Running {
             std::mem::take(&mut page.shell().news)
         });
         let is_alive = news.is_some();
-        self.tell(
-            news.unwrap_or_else(|| {
-                vec![News::Ended { reason: "crashed", detail: "the game panicked".into() }]
-            }),
-        );
+        self.tell(news.unwrap_or_else(|| vec![News::Ended { reason: "crashed", detail: LAST_PANIC.take() }]));
         is_alive
     }
 
@@ -115,7 +113,11 @@ pub fn start<V: View>(
 ) -> Result<Session, JsValue> {
     // After a panic, which does not unwind, setting the hook would be another.
     if !std::thread::panicking() {
-        std::panic::set_hook(Box::new(|panic| error(&panic.to_string())));
+        std::panic::set_hook(Box::new(|panic| {
+            let cause = format!("The game {panic}");
+            error(&cause);
+            LAST_PANIC.set(cause);
+        }));
     }
     let window = web_sys::window().ok_or("there is no window")?;
     let clock = window.performance().ok_or("there is no clock")?;

@@ -141,7 +141,7 @@ impl Text {
         Self { with_touch: how_to_play, buttons: Some(buttons), ..self }
     }
 
-    /// The scoreboard's heads for a [`Standing`]'s score and tally.
+    /// The scoreboard's heads for a [`Standing`]'s score and tally. A tally with no head is not shown.
     pub const fn columns(self, score: &'static str, tally: &'static str) -> Self {
         Self { score, tally, ..self }
     }

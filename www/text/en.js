@@ -57,7 +57,7 @@ export default {
   no_such_code: "No room has this code. It may have closed.",
   guessing: "Too many wrong codes. Wait a minute.",
   malformed: "The relay could not understand this page.",
-  crashed: "A bug in the game has ended this room.",
+  crashed: "A bug has stopped the game.",
   noSuchGame: (/** @type {string} */ game, /** @type {string} */ known) => `There is no game “${game}” here. Try: ${known}.`,
   tryOnline: "Try online",
   playOffline: "Play offline",

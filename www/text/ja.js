@@ -58,7 +58,7 @@ export default {
   no_such_code: "このコードのルームはありません。",
   guessing: "まちがいが多すぎます。1分ほどお待ちください。",
   malformed: "リレーとの通信でエラーが起きました。",
-  crashed: "ゲームの不具合で、このルームは終了しました。",
+  crashed: "不具合でゲームが止まりました。",
   noSuchGame: (game, known) => `「${game}」というゲームはありません。遊べるゲーム: ${known}`,
   tryOnline: "接続しなおす",
   playOffline: "オフラインであそぶ",

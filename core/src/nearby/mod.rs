@@ -56,6 +56,11 @@ impl Thing {
     pub fn new(id: u16, life: u32) -> Self {
         Self { id, life }
     }
+
+    /// The id that it was made with.
+    pub fn id(self) -> u16 {
+        self.id
+    }
 }
 
 /// A game as [`Nearby`] sees it.

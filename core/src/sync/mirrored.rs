@@ -22,7 +22,7 @@ const MAX_SNAPSHOT_BYTES: usize = 256 * 1024;
 
 const IN_ROOM: &str = "in the room";
 const LEFT_OUT: &str = "Something that it depends on is left out of the snapshot. Take #[serde(skip)] off every field \
-    that the rules read.";
+    that the rules read, but for a level's tables.";
 const MAP_ORDER: &str = "A HashMap or HashSet has another order on each machine. Use BTreeMap or BTreeSet.";
 const NAN: &str =
     "Machines may give a NaN different bits. Avoid 0 / 0, and use normalize_or_zero for normalize.";

@@ -23,8 +23,8 @@ pub struct Rankings {
 enum Action {
     /// Show a game's top 30
     List {
-        /// The game's name
-        game: String,
+        /// The game's name [default: the first game]
+        game: Option<String>,
     },
     /// Take a name out of a game's top 30
     Remove {
@@ -37,7 +37,10 @@ enum Action {
 
 impl Rankings {
     pub fn run(self, arcade: &Arcade) -> anyhow::Result<()> {
-        let (Action::List { game } | Action::Remove { game, .. }) = &self.action;
+        let game = match &self.action {
+            Action::List { game: None } => arcade.find(None)?.name,
+            Action::List { game: Some(game) } | Action::Remove { game, .. } => game,
+        };
         let records = Records::open(arcade, game, self.data.settings()?.data())?;
         let (heading, entries) = match &self.action {
             Action::List { .. } => ("Entries", records.list(self.level.as_deref())?),

@@ -66,8 +66,14 @@ impl SimCommand {
             ("desyncs", found.desyncs.to_string()),
             ("warps", format!("{} ({:.2} a player-minute)", found.warps, found.warps_per_player_minute)),
             ("warp threshold", format!("{} units", found.warp_threshold)),
-            ("own drift, p99", format!("{:.1} units", found.drift_p99)),
-            ("others' error, p99", format!("{:.1} units", found.others_error_p99)),
+            (
+                "own drift, p99",
+                format!("{:.1} units; under half the threshold feels smooth", found.drift_p99),
+            ),
+            (
+                "others' error, p99",
+                format!("{:.1} units; it is blended, and never warps", found.others_error_p99),
+            ),
             ("down, each client", format!("{:.0} B/s", found.down_bytes_per_client_s)),
             ("up, each client", format!("{:.0} B/s", found.up_bytes_per_client_s)),
             ("game overs", found.game_overs.to_string()),

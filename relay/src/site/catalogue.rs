@@ -42,6 +42,7 @@ impl Catalogue {
         if let Some(levels) = &game.levels {
             let listing = |plan: &Plan| json!({ "name": plan.name, "source": self.add(game.name, "level", plan.source.clone().into()) });
             entry["levels"] = levels.listed.iter().map(listing).collect();
+            entry["reverses"] = levels.reverses.into();
             entry["importer"] = game.importer.map(|(assets, _)| self.add_assets("import", assets)).into();
         }
         entry

@@ -6,7 +6,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { connection, stats, until, useArcade } from "../arcade.js";
+import { connection, inPlay, stats, until, useArcade } from "../arcade.js";
 import { scratchFolder, startRelay } from "../harness.js";
 
 const arcade = useArcade();
@@ -58,8 +58,10 @@ test("two pages play each other, load joins them, and the pages follow an edit",
   const editedAt = Date.now();
   edit("const FIELD: f32 = 500.0;", "const FIELD: f32 = 900.0;");
   run("cargo", ["build"]);
+  const reloaded = bob.waitForEvent("load");
   relay = await serve(relay.port);
-  await until(bob, () => probe.stats()?.connection === "online" && probe.stats().position);
+  await reloaded;
+  await inPlay(bob);
   t.diagnostic(`from the edit to playing it: ${Date.now() - editedAt} ms`);
   await until(bob, () => (probe.key("keydown", { code: "ArrowLeft" }), probe.stats()?.position?.x < -800));
   assert.equal((await stats(bob)).desyncs, 0);

@@ -125,6 +125,7 @@ impl Game for Race {
     const SCORING_VERSION: Option<u32> = Some(1);
     const RANKS_TIMES: bool = true;
     const HAS_LEVELS: bool = true;
+    const REVERSES: bool = true;
 
     type Input = Input;
     type Command = Ready;
