@@ -52,3 +52,12 @@ fn rules_that_change_get_a_new_version() {
         "raise the game's RULES_VERSION, and record it here with its new checksum"
     );
 }
+
+#[test]
+fn at_300_ms_input_delay_more_than_halves_the_warps_of_sumo() {
+    let mut sim = Sim::default();
+    (sim.rtt_ms, sim.seconds) = (300, 180);
+    let found = sim.run::<Sumo>(|| ()).unwrap();
+    // With no delay there are 10.
+    assert!(found.desyncs == 0 && found.game_overs > 50 && found.warps_per_player_minute < 5.0, "{found:?}");
+}

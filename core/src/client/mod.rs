@@ -3,6 +3,7 @@
 //! Times are milliseconds on the page's own clock. One client lives through any number of connections.
 
 mod clock;
+mod delay;
 mod drift;
 mod effects;
 mod notice;
@@ -26,6 +27,7 @@ use crate::{
     world::{World, tick_ms, ticks_per_beat},
 };
 use clock::Clock;
+use delay::Delay;
 use drift::Drift;
 use effects::Effects;
 use notice::Ledger;
@@ -54,6 +56,7 @@ pub struct Client<G: Game> {
     /// `None` while a snapshot is awaited.
     replica: Option<ReplicaOf<G>>,
     clock: Clock,
+    delay: Delay,
     inputs: OwnInputs<G>,
     roaming: Roaming<G>,
     turning: turning::Turning,
@@ -88,6 +91,7 @@ impl<G: Game> Client<G> {
             level: None,
             replica: None,
             clock: Clock::default(),
+            delay: Delay::default(),
             inputs: OwnInputs::default(),
             roaming: Roaming::default(),
             turning: turning::Turning::default(),
@@ -128,21 +132,23 @@ impl<G: Game> Client<G> {
         let time = self.clock.advance(now, frame_ms, tick_ms::<G>(), self.seat.is_some());
         let (Some(time), Some(picture), false) = (time, &mut self.picture, self.is_hidden) else { return };
         let confirmed = picture.confirmed.tick;
-        let tick = (time as u32).clamp(confirmed, confirmed + MAX_LEAD_SECONDS * G::TICK_HZ);
+        let tick_at = |time: f64| (time as u32).clamp(confirmed, confirmed + MAX_LEAD_SECONDS * G::TICK_HZ);
+        let mut shown = time;
         if roams::<G>() {
-            self.roam(tick, now, controls);
+            self.roam(tick_at(time), now, controls);
         } else {
-            self.predict(tick, (now, frame_ms), controls);
+            shown -= self.delay.advance(frame_ms, self.clock.rtt_ms()) / tick_ms::<G>();
+            self.predict([time, shown].map(tick_at), (now, frame_ms), controls);
         }
         if let Some(picture) = &mut self.picture {
-            picture.fraction = (time - f64::from(picture.predicted.tick)).clamp(0.0, 1.0) as f32;
+            picture.fraction = (shown - f64::from(picture.predicted.tick)).clamp(0.0, 1.0) as f32;
         }
     }
 
-    /// Guesses on to `tick`, from the confirmed world if that has moved, and sends the inputs.
+    /// Takes and sends inputs up to `tick`, and guesses on to `shown`, from the confirmed world if that has moved.
     fn predict(
         &mut self,
-        tick: u32,
+        [tick, shown]: [u32; 2],
         (now, frame_ms): (f64, f64),
         controls: &mut dyn FnMut(&G, u32) -> G::Input,
     ) {
@@ -157,7 +163,7 @@ impl<G: Game> Client<G> {
             self.inputs.record(tick, input.unwrap_or_default());
         }
 
-        let until = tick.min(confirmed + G::TICK_HZ);
+        let until = shown.min(confirmed + G::TICK_HZ);
         let mut guessed = |world: &World<G>, events: &mut Events<G>| {
             self.drift.guess(world, self.seat, self.ledger.people.iter().map(|person| person.seat));
             self.effects

@@ -122,6 +122,7 @@ impl<G: Game> Client<G> {
         replica.apply_batch(&mut picture.confirmed, bytes, &mut |world, events| {
             if let Some(drift) = self.drift.confirm(world, self.seat) {
                 self.must_snap = true;
+                self.delay.count_warp();
                 self.outgoing.push(encode(&Up::<G>::Warped));
                 self.notices.push(Notice::Warp(drift));
             }
