@@ -45,6 +45,7 @@ const FIRST_PATCH_SLOT: u32 = 2;
 #[derive(Default)]
 pub struct MirrorFeed {
     batch: Vec<u8>,
+    spare: Vec<u8>,
 }
 
 impl<G: Game + Serialize> Feed<G> for MirrorFeed {
@@ -57,7 +58,7 @@ impl<G: Game + Serialize> Feed<G> for MirrorFeed {
     fn record(&mut self, world: &World<G>, change: &Change<G>) {
         let beat = ticks_per_beat::<G>();
         let head = |slot: u32| slot * beat + world.tick % beat;
-        match one_byte_patch(world, change) {
+        match one_byte_patch(world, change, &mut self.spare) {
             Some((slot, byte)) => append(&mut self.batch, &(head(slot), byte)),
             None => append(&mut self.batch, &(head(CHANGE_SLOT), change)),
         }
@@ -85,10 +86,14 @@ impl<G: Game + Serialize> Feed<G> for MirrorFeed {
     }
 }
 
-fn one_byte_patch<G: Game>(world: &World<G>, change: &Change<G>) -> Option<(u32, u8)> {
+fn one_byte_patch<G: Game>(world: &World<G>, change: &Change<G>, spare: &mut Vec<u8>) -> Option<(u32, u8)> {
     let Change::Input(seat, input) = change else { return None };
-    let (old, new) = (encode(&world.input(*seat)?), encode(input));
-    let mut differences = old.iter().zip(&new).enumerate().filter(|(_, (old, new))| old != new);
+    spare.clear();
+    append(spare, &world.input(*seat)?);
+    let length = spare.len();
+    append(spare, input);
+    let (old, new) = spare.split_at(length);
+    let mut differences = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new);
     let (at, (_, &byte)) = differences.next()?;
     let slot = FIRST_PATCH_SLOT + (at * world.inputs.len() + seat.index()) as u32;
     (old.len() == new.len() && differences.next().is_none()).then_some((slot, byte))

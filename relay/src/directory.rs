@@ -243,6 +243,7 @@ impl Directory {
 
     pub async fn close(&self) {
         self.0.closing.cancel();
+        self.rooms().clear();
         self.0.tasks.close();
         self.0.tasks.wait().await;
     }

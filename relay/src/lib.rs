@@ -16,6 +16,7 @@ mod assets;
 mod backup;
 mod codes;
 mod commands;
+mod connections;
 mod directory;
 mod door;
 mod files;
@@ -23,11 +24,13 @@ mod hosted;
 mod hosting;
 mod levels;
 mod metrics;
+mod pipe;
 mod poster;
 mod rankings;
 mod records;
 mod room_task;
 mod routes;
+mod runtime;
 mod server;
 mod site;
 mod socket;
@@ -42,7 +45,12 @@ pub use poster::Poster;
 /// For the `warpback` command and the benchmarks. Not an interface: it changes between releases.
 #[doc(hidden)]
 pub mod driver {
-    pub use crate::commands::report::{Format, table};
+    pub use crate::{
+        commands::report::{Format, table},
+        connections::Connections,
+        runtime::runtime,
+        socket::Socket,
+    };
 }
 
 use arcade::unknown_game;

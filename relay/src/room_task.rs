@@ -1,43 +1,33 @@
-//! One task for each room. It owns its sockets, so a message costs no channel and no other task's wake-up.
+//! One task for each room, which drives it with its sockets and the clock.
 
 use crate::{
     codes::is_private,
+    connections::Connections,
     directory::{Directory, RESTARTING, RoomKey, Status, Visitor, is_public},
-    lock,
     metrics::GameMetrics,
     random, secret,
-    socket::{Heard, Socket},
+    socket::Socket,
     worlds::Kept,
 };
-use futures::{
-    FutureExt,
-    stream::{self, AbortHandle, BoxStream, SelectAll, StreamExt},
-};
+use futures::FutureExt;
 use std::{
     any::Any,
-    collections::BTreeMap,
+    future::poll_fn,
     hash::{BuildHasher, RandomState},
     panic::{AssertUnwindSafe, resume_unwind},
     pin::pin,
-    sync::{Arc, Mutex},
-    task::Poll,
     time::Duration,
 };
 use tokio::{
     sync::mpsc,
-    task::coop::unconstrained,
+    task::coop::{consume_budget, unconstrained},
     time::{Instant, sleep_until},
 };
-use tokio_tungstenite::tungstenite::{Bytes, Message};
 use warpback_core::{
     Game, Level, Setup,
     driver::{Arrival, Cleaner, Fault, KICKED, MemberId, Refusal, Room, takes_turns},
 };
 
-/// A browser answers pings without the page's timers, so a hidden tab stays. Proxies see traffic, too.
-const PING_EVERY_MS: f64 = 10_000.0;
-const DEAD_AFTER_MS: f64 = 30_000.0;
-const MAX_PULSES_BETWEEN_PINGS: u32 = 100;
 const CRASHED: Fault = Fault(Refusal::Crashed, "the game's rules failed; the relay's log says where");
 
 pub struct Opening {
@@ -49,36 +39,13 @@ pub struct Opening {
     pub directory: Directory,
 }
 
-/// Shared with the socket's reader, which this same task polls, so the lock is never contended.
-#[derive(Clone)]
-struct SharedSocket(Arc<Mutex<Option<Socket>>>);
-
-impl SharedSocket {
-    fn with<T>(&self, use_it: impl FnOnce(&mut Option<Socket>) -> T) -> T {
-        use_it(&mut lock(&self.0))
-    }
-
-    fn write(&self, message: Message) -> Result<(), Fault> {
-        self.with(|socket| socket.as_mut().map_or(Ok(()), |socket| socket.write(message)))
-    }
-}
-
-struct Connection {
-    socket: SharedSocket,
-    reader: AbortHandle,
-    heard_at: f64,
-    pulses: u32,
-}
-
 struct RoomTask<G: Game> {
     key: RoomKey,
     directory: Directory,
     room: Room<G>,
     opened: Instant,
-    connections: BTreeMap<MemberId, Connection>,
-    readers: SelectAll<BoxStream<'static, (MemberId, Heard)>>,
+    connections: Connections,
     last_id: MemberId,
-    pinged_at: f64,
     sources: RandomState,
     metrics: GameMetrics,
     world: Option<Kept>,
@@ -112,10 +79,8 @@ pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrival
         key,
         directory: directory.clone(),
         opened: Instant::now(),
-        connections: BTreeMap::new(),
-        readers: SelectAll::new(),
+        connections: Connections::default(),
         last_id: 0,
-        pinged_at: 0.0,
         sources: RandomState::new(),
         entering: None,
     };
@@ -125,7 +90,8 @@ pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrival
     // The state may be half stepped, so nothing more of it is ranked or saved.
     let fault = crashed(panic);
     directory.abandon(&task.key, arrivals, fault);
-    let seated = task.connections.values().filter_map(|connection| connection.socket.with(Option::take));
+    let ids: Vec<_> = task.connections.ids().collect();
+    let seated = ids.into_iter().filter_map(|id| task.connections.remove(id));
     seated.chain(task.entering).for_each(|socket| directory.dismiss(socket, Some(fault)));
 }
 
@@ -156,13 +122,12 @@ impl<G: Game> RoomTask<G> {
     async fn host(&mut self, arrivals: &mut mpsc::Receiver<Box<Visitor>>) {
         let directory = self.directory.clone();
         let mut beat = pin!(sleep_until(self.next_beat()));
-        let mut closing = pin!(directory.closing());
         let mut published = None;
         loop {
             tokio::select! {
                 () = &mut beat => {
-                    // tokio's fairness budget would make all but the first hundred writes look blocked.
                     unconstrained(async { self.beat() }).await;
+                    consume_budget().await;
                     beat.as_mut().reset(self.next_beat());
                     let status = self.status();
                     if self.world.as_ref().is_some_and(Kept::is_deleted) {
@@ -172,14 +137,17 @@ impl<G: Game> RoomTask<G> {
                         break;
                     }
                 }
-                Some((id, heard)) = self.readers.next() => self.hear(id, heard),
-                Some(visitor) = arrivals.recv() => {
-                    if !self.admit(*visitor) {
+                () = poll_fn(|context| self.connections.poll_readable(context)), if takes_turns::<G>() => {
+                    unconstrained(async { self.read() }).await;
+                    consume_budget().await;
+                }
+                // The directory shuts every door when the relay stops.
+                visitor = arrivals.recv() => {
+                    if !unconstrained(async { visitor.is_some_and(|visitor| self.admit(*visitor)) }).await {
                         break;
                     }
                     published = None;
                 }
-                () = &mut closing => break,
             }
             // A room of turns wakes for what it hears.
             if takes_turns::<G>() && self.next_beat() < beat.deadline() {
@@ -188,9 +156,8 @@ impl<G: Game> RoomTask<G> {
         }
         self.room.finish_all();
         self.pass_on_news();
-        while let Some(&id) = self.connections.keys().next() {
-            self.close(id, Some(RESTARTING));
-        }
+        let ids: Vec<_> = self.connections.ids().collect();
+        ids.into_iter().for_each(|id| self.close(id, Some(RESTARTING)));
     }
 
     fn now(&self) -> f64 {
@@ -204,13 +171,15 @@ impl<G: Game> RoomTask<G> {
     fn status(&self) -> Status {
         Status {
             occupancy: self.room.occupancy(),
-            clients: self.connections.len(),
+            clients: self.connections.ids().len(),
             tick_hz: self.room.loop_hz(),
         }
     }
 
     /// Returns false if the room has no more use.
     fn admit(&mut self, mut visitor: Visitor) -> bool {
+        // Someone may have left a moment ago.
+        self.read();
         self.last_id += 1;
         let arrival = Arrival {
             id: self.last_id,
@@ -232,7 +201,7 @@ impl<G: Game> RoomTask<G> {
         match joined {
             Ok(replaced) => {
                 replaced.into_iter().for_each(|id| self.close(id, Some(Fault::REPLACED)));
-                self.connect(self.last_id, visitor.socket);
+                self.connections.add(self.last_id, visitor.socket);
                 if let Some(level) = visitor.level.filter(|_| visitor.request.chooses_level) {
                     self.room.choose_level(self.last_id, level, random());
                 }
@@ -251,63 +220,33 @@ impl<G: Game> RoomTask<G> {
         is_in_use
     }
 
-    fn connect(&mut self, id: MemberId, socket: Socket) {
-        let socket = SharedSocket(Arc::new(Mutex::new(Some(socket))));
-        let read_half = socket.clone();
-        let (heard, reader) = stream::abortable(stream::poll_fn(move |context| {
-            read_half.with(|socket| match socket {
-                Some(socket) => socket.poll_hear(context).map(|heard| Some((id, heard))),
-                None => Poll::Ready(None),
-            })
-        }));
-        self.readers.push(heard.boxed());
-        self.connections.insert(id, Connection { socket, reader, heard_at: self.now(), pulses: 0 });
-    }
-
-    fn hear(&mut self, id: MemberId, heard: Heard) {
-        let now = self.now();
-        let Some(connection) = self.connections.get_mut(&id) else { return };
-        connection.heard_at = now;
-        let outcome = match heard {
-            Heard::Message(bytes) => {
-                self.metrics.received_bytes.inc_by(bytes.len() as u64);
-                self.room.receive(id, &bytes, now)
-            }
-            Heard::Pulse if connection.pulses < MAX_PULSES_BETWEEN_PINGS => return connection.pulses += 1,
-            Heard::Pulse => Err(Fault(Refusal::Flooding, "more than 10 pings a second")),
-            Heard::Fault(fault) => Err(fault),
-            Heard::Gone => return self.close(id, None),
-        };
-        if let Err(fault) = outcome {
-            self.close(id, Some(fault));
-        }
+    fn read(&mut self) {
+        let mut received = 0;
+        self.connections.read(|id, bytes, arrived| {
+            received += bytes.len() as u64;
+            self.room.receive(id, bytes, (arrived - self.opened).as_secs_f64() * 1000.0)
+        });
+        self.metrics.received_bytes.inc_by(received);
         self.room.take_kicked().into_iter().for_each(|id| self.close(id, Some(KICKED)));
+        self.close_ended();
     }
 
     fn beat(&mut self) {
-        let now = self.now();
-        let (mut failed, mut sent, before) = (Vec::new(), 0, self.room.world().tick);
+        self.read();
+        let (now, mut sent, before) = (self.now(), 0, self.room.world().tick);
         self.room.advance(now, &mut |id, bytes| {
-            let Some(connection) = self.connections.get(&id) else { return };
-            let written = connection.socket.write(Message::Binary(Bytes::copy_from_slice(bytes)));
-            failed.extend(written.err().map(|fault| (id, fault)));
+            self.connections.write(id, bytes);
             sent += bytes.len() as u64;
         });
         self.metrics.sent_bytes.inc_by(sent);
         self.time_ticks(self.room.world().tick - before, now);
         self.pass_on_news();
-        if now - self.pinged_at >= PING_EVERY_MS {
-            self.pinged_at = now;
-            for (&id, connection) in &mut self.connections {
-                connection.pulses = 0;
-                let pinged = match now - connection.heard_at {
-                    DEAD_AFTER_MS.. => Err(Fault(Refusal::Stalled, "nothing was heard for 30 seconds")),
-                    _ => connection.socket.write(Message::Ping(Bytes::new())),
-                };
-                failed.extend(pinged.err().map(|fault| (id, fault)));
-            }
-        }
-        failed.into_iter().for_each(|(id, fault)| self.close(id, Some(fault)));
+        self.connections.ping();
+        self.close_ended();
+    }
+
+    fn close_ended(&mut self) {
+        self.connections.take_ended().into_iter().for_each(|(id, fault)| self.close(id, fault));
     }
 
     fn time_ticks(&mut self, ticks: u32, began: f64) {
@@ -333,11 +272,8 @@ impl<G: Game> RoomTask<G> {
     }
 
     fn close(&mut self, id: MemberId, fault: Option<Fault>) {
-        let Some(connection) = self.connections.remove(&id) else { return };
-        connection.reader.abort();
-        if let Some(socket) = connection.socket.with(Option::take) {
-            self.directory.dismiss(socket, fault);
-        }
+        let Some(socket) = self.connections.remove(id) else { return };
+        self.directory.dismiss(socket, fault);
         self.room.leave(id, self.now());
     }
 }

@@ -47,7 +47,13 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
 #[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
-    _permit: Arc<OwnedSemaphorePermit>,
+    _permit: Option<Arc<OwnedSemaphorePermit>>,
+}
+
+impl Peer {
+    pub fn uncounted(address: IpAddr) -> Self {
+        Self { address, _permit: None }
+    }
 }
 
 /// A relay that has its port.
@@ -104,7 +110,7 @@ impl Server {
             let (stream, peer) = tokio::select! {
                 () = &mut stop => break,
                 (Ok(permit), accepted) = next => match accepted {
-                    Ok((stream, address)) => (stream, Peer { address: address.ip(), _permit: Arc::new(permit) }),
+                    Ok((stream, address)) => (stream, Peer { address: address.ip(), _permit: Some(Arc::new(permit)) }),
                     Err(error) => {
                         tracing::warn!(%error, "cannot accept a connection");
                         tokio::time::sleep(ACCEPT_PAUSE).await;

@@ -2,12 +2,14 @@
 
 use std::time::{Duration, Instant};
 use warpback_core::{
-    Seat, Things,
-    driver::Stepper,
-    math::{IVec2, Vec2},
+    Game, Seat, Setup, Things,
+    math::{IVec2, IVec3, Vec2},
 };
-use warpback_games::voxel::{CHUNKS, Voxel};
-use warpback_tests::voxel::{conditions, joining};
+use warpback_games::voxel::{Block, CHUNKS, Voxel, hash};
+use warpback_tests::{
+    beat::{timed_beat, under_way},
+    voxel::{conditions, joining},
+};
 
 const PLAYERS: u16 = 200;
 const ZOMBIES: u16 = 2000;
@@ -34,6 +36,7 @@ fn main() {
         let (chunks, bytes) = joining(layers);
         println!("Joining {} edits: {chunks} of {CHUNKS} chunks, {bytes} bytes", layers * 512 * 512);
     }
+    [158, 500].into_iter().for_each(grown);
     for is_spread in [true, false] {
         crowd(is_spread);
     }
@@ -77,28 +80,22 @@ fn scatter(game: &mut Voxel) {
     }
 }
 
-/// Plays 50 ms with no links, and returns how much of that work was the room's.
-fn timed_beat(stepper: &mut Stepper<Voxel>) -> Duration {
-    let mut spent = Duration::ZERO;
-    for _ in 0..5 {
-        stepper.now += 10.0;
-        let mut up = Vec::new();
-        for (peer, id) in stepper.peers.iter_mut().zip(1..) {
-            peer.clock_ms += 10.0;
-            let seat = peer.client.seat().expect("everyone has joined");
-            while let Some((_, bytes)) = peer.down.receive(f64::MAX) {
-                peer.client.receive(&bytes, peer.clock_ms);
-            }
-            peer.client.frame(peer.clock_ms, &mut |game, tick| (peer.hands)(game, seat, tick));
-            peer.client.take_notices();
-            up.extend(peer.client.take_outgoing().into_iter().map(|bytes| (id, bytes)));
-        }
-        let (now, started) = (stepper.now, Instant::now());
-        up.iter().for_each(|(id, bytes)| stepper.room.receive(*id, bytes, now).expect("pages are honest"));
-        stepper
-            .room
-            .advance(now, &mut |id, bytes| stepper.peers[id as usize - 1].down.send(now, bytes.to_vec()));
-        spent += started.elapsed();
-    }
-    spent
+/// What should grow with a world's edits, and what should not.
+fn grown(side: i32) {
+    let mut stepper = under_way::<Voxel>(12);
+    let corner = IVec3::new(side / 2, 0, side / 2);
+    let game = &mut stepper.room.world_mut().game;
+    game.fill(IVec3::Y * 2 - corner, IVec3::Y * 5 + corner, |cell| Block::HOTBAR[hash(1, cell) as usize % 9]);
+    let (started, parts) = (Instant::now(), game.save());
+    let (saving, mut opened) = (started.elapsed(), Voxel::new(&Setup::new(8, 1)));
+    let started = Instant::now();
+    opened.restore(&parts).expect("it was just saved");
+    let opening = started.elapsed();
+    // The pages were not told of the fill, so they first take snapshots.
+    stepper.run(5000);
+    let beat = (0..200).map(|_| timed_beat(&mut stepper)).sum::<Duration>() / 200;
+    println!(
+        "{} edits: saved in {saving:.1?}, opened in {opening:.1?}; a beat with 12 people {beat:.1?}",
+        4 * side * side
+    );
 }

@@ -26,7 +26,7 @@ const CONTENT_TYPES = {
 // Each relay and each scratch folder adds an exit listener.
 process.setMaxListeners(50);
 
-function binary() {
+export function binary() {
   if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run cargo build, or set WARPBACK_BIN`);
   return BINARY;
 }

@@ -1,5 +1,6 @@
 //! The room and the client against each other on stepped time, playing the real games.
 
+mod allocations;
 mod cheats;
 mod connection;
 mod figures;

@@ -1,5 +1,6 @@
 //! Measurements that the tests make briefly and the benchmarks at length.
 
+pub mod beat;
 pub mod race;
 mod snake;
 pub mod voxel;

@@ -23,6 +23,15 @@ struct Record {
     checksum: Option<u32>,
 }
 
+/// What the latest look that met a thing found.
+#[derive(Clone, Copy, Default)]
+struct Sighting {
+    look: u32,
+    life: u32,
+    /// The square of its distance, if it is close enough to be sent and the viewer does not have it.
+    wanted_at: Option<u32>,
+}
+
 #[derive(Default)]
 pub struct NearbyFeed {
     bytes: Vec<u8>,
@@ -32,8 +41,12 @@ pub struct NearbyFeed {
     /// Each thing's discs, with their radii.
     index: Option<Grid<(Thing, f32)>>,
     largest_radius: f32,
-    /// One viewer's things in order of id, and the distance to each that is close enough to be sent if it is new.
-    around: Vec<(Thing, Option<u32>)>,
+    /// Counts looks, so that no sighting need be cleared.
+    looks: u32,
+    /// By id.
+    sightings: Vec<Sighting>,
+    /// The ids that the latest look met.
+    around: Vec<u16>,
 }
 
 impl<G: Things> Feed<G> for NearbyFeed {
@@ -65,6 +78,9 @@ impl<G: Things> Feed<G> for NearbyFeed {
         index.clear();
         self.largest_radius = 0.0;
         world.game.cover(|thing, centre, radius| {
+            if usize::from(thing.id) >= self.sightings.len() {
+                self.sightings.resize(usize::from(thing.id) + 1, Sighting::default());
+            }
             index.insert(centre, (thing, radius));
             self.largest_radius = self.largest_radius.max(radius);
         });
@@ -123,19 +139,19 @@ impl NearbyFeed {
     ) {
         self.look(game.sight(seat), G::MARGIN);
         for place in (0..known.len()).rev() {
-            let found = self.around.binary_search_by_key(&known[place].id, |(thing, _)| thing.id);
-            if !found.is_ok_and(|found| self.around[found].0 == known[place]) {
+            let sighting = &mut self.sightings[usize::from(known[place].id)];
+            if (sighting.look, sighting.life) == (self.looks, known[place].life) {
+                sighting.wanted_at = None;
+            } else {
                 append(out, &(FORGET, place as u32));
                 known.remove(place);
             }
         }
         let mut nearest_first: Vec<(u32, Thing)> = Vec::new();
-        for &(thing, distance) in &self.around {
-            if let Some(distance) = distance
-                && known.binary_search_by_key(&thing.id, |thing| thing.id).is_err()
-            {
+        for &id in &self.around {
+            if let Sighting { wanted_at: Some(distance), life, .. } = self.sightings[usize::from(id)] {
                 let place = nearest_first.partition_point(|(other, _)| *other <= distance);
-                nearest_first.insert(place, (distance, thing));
+                nearest_first.insert(place, (distance, Thing::new(id, life)));
             }
         }
         let full = out.len() + MAX_ENTERING_BYTES;
@@ -151,20 +167,23 @@ impl NearbyFeed {
     }
 
     fn look(&mut self, (centre, sight): (crate::math::Vec2, f32), margin: f32) {
-        let around = &mut self.around;
-        around.clear();
+        self.around.clear();
+        self.looks = self.looks.wrapping_add(1);
         let Some(index) = &self.index else { return };
         let linger = sight + margin * LINGER_MARGINS;
-        index.search(centre, linger + self.largest_radius, |at, &(thing, radius)| {
-            let distance = at.distance(centre) - radius;
-            if distance <= linger {
-                let place = around.partition_point(|(other, _)| other.id < thing.id);
-                if around.get(place).is_none_or(|(other, _)| other.id != thing.id) {
-                    around.insert(place, (thing, None));
-                }
-                if distance <= sight + margin {
-                    around[place].1 = Some((distance + radius) as u32);
-                }
+        index.search(centre, linger + self.largest_radius, |at, &(Thing { id, life }, radius)| {
+            let squared = at.distance_squared(centre);
+            let is_within = |reach: f32| squared <= (reach + radius) * (reach + radius);
+            if !is_within(linger) {
+                return;
+            }
+            let sighting = &mut self.sightings[usize::from(id)];
+            if sighting.look != self.looks {
+                *sighting = Sighting { look: self.looks, life, wanted_at: None };
+                self.around.push(id);
+            }
+            if is_within(sight + margin) {
+                sighting.wanted_at = Some(squared as u32);
             }
         });
     }

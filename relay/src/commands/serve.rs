@@ -4,7 +4,7 @@ use super::{
     report::Format,
     settings::{Settings, variable},
 };
-use crate::{Arcade, server::Server};
+use crate::{Arcade, runtime::runtime, server::Server};
 use std::{io::IsTerminal, path::PathBuf};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
@@ -20,8 +20,11 @@ pub struct Serve {
 }
 
 impl Serve {
-    #[tokio::main]
-    pub async fn run(self, arcade: Arcade) -> anyhow::Result<()> {
+    pub fn run(self, arcade: Arcade) -> anyhow::Result<()> {
+        runtime()?.block_on(self.serve(arcade))
+    }
+
+    async fn serve(self, arcade: Arcade) -> anyhow::Result<()> {
         tracing_subscriber::fmt()
             .with_env_filter(
                 EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy(),

@@ -39,5 +39,6 @@ export async function measureCapacity(game, clients, { seconds }) {
     ...wrongCount("desyncs", report.desyncs, 0),
     ...missedRate("ticks", report.tick_hz, TICK_HZ),
   ];
-  return { ...shares, tickHz: report.tick_hz, downBytes: report.down_bytes_per_client_s, memoryKib, faults };
+  const cpuMicroseconds = (shares.serverShare * 1e6) / clients;
+  return { ...shares, cpuMicroseconds, tickHz: report.tick_hz, downBytes: report.down_bytes_per_client_s, memoryKib, faults };
 }

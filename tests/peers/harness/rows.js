@@ -23,7 +23,7 @@ const atDefaults = (controls, payloadParts) => ({
 });
 const capacity = (title) => ({
   title: crowd(title),
-  measures: [{ ...TICKS, target: FULL_RATE }, CORE, { ...MEMORY, against: null, target: kib(16) }],
+  measures: [{ ...TICKS, target: FULL_RATE }, CORE, { ...CPU, against: "tenth", target: times(1) }, { ...MEMORY, against: null, target: kib(16) }],
 });
 const CORRECTIONS = { title: ({ rttMs }) => `Sumo, ${rttMs} ms round trip`, measures: [OWN, OTHERS] };
 

@@ -28,9 +28,12 @@ const sideBySide = (usual) => async (options, onRound) => {
 
 const capacity = (game, usualClients) => async (options, onRound) => {
   const clients = options.clients ?? usualClients;
-  const warpback = [await measureCapacity(game, clients, options)];
-  onRound("warpback", warpback);
-  return { clients, rounds: { warpback } };
+  const rounds = {};
+  for (const [side, count] of Object.entries({ warpback: clients, tenth: Math.ceil(clients / 10) })) {
+    rounds[side] = [await measureCapacity(game, count, options)];
+    onRound(side, rounds[side]);
+  }
+  return { clients, rounds };
 };
 
 const corrections = (rttMs) => async (options, onRound) => {

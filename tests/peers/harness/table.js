@@ -1,7 +1,7 @@
 // The results as Markdown.
 import { summarise } from "./statistics.js";
 
-export const SIDE_NAMES = { warpback: "Warpback", colyseus: "Colyseus", floor: "floor" };
+export const SIDE_NAMES = { warpback: "Warpback", colyseus: "Colyseus", floor: "our floor", tenth: "ours with a tenth" };
 
 export function formatNumber(value) {
   const digits = value >= 100 ? 0 : value >= 1 ? 1 : 2;
@@ -24,7 +24,7 @@ function mainTable(rows) {
     row.scenario === rows[index - 1]?.scenario ? "" : row.title,
     `${row.measure}, ${row.unit}`,
     formatSummary(row.warpback),
-    row.other ? (row.against === "floor" ? "our floor: " : "") + formatSummary(row.other) : "",
+    row.other ? (row.against === "colyseus" ? "" : `${SIDE_NAMES[row.against]}: `) + formatSummary(row.other) : "",
     row.other ? formatRatio(row.ratio) : "",
     row.target?.text ?? "",
     [row.target && (row.isMet ? "met" : "**missed**"), row.hasFaults && "see faults"].filter(Boolean).join("; "),

@@ -30,6 +30,8 @@ impl Duel {
         let watch = |_| relay.visit(Request { spectate: true, ..request.clone() });
         let mut duel = Self { players, audience: (0..spectators).map(watch).collect() };
         eventually(Value::from(spectators), || relay.json("/api/rooms")["rooms"][0]["spectators"].clone());
+        // A page that has had no frame for a second takes a snapshot, and the room waits until it has shown that.
+        (0..2).for_each(|_| duel.players.iter_mut().for_each(Visitor::assert_alive));
         duel.await_turn(0);
         duel
     }

@@ -1,0 +1,29 @@
+//! The threads that rooms run on: one for each core.
+
+use std::{
+    cell::Cell,
+    time::{Duration, Instant},
+};
+use tokio::runtime::{Builder, Runtime};
+
+/// Waking a thread costs more than the message that it wakes for. So a busy thread wakes only this often, and takes
+/// all that has come meanwhile. A page's lead allows for the wait, as it does for any other on the way up.
+const WAKE_EVERY: Duration = Duration::from_millis(2);
+
+thread_local! {
+    static PARKED_AT: Cell<Instant> = Cell::new(Instant::now());
+    /// When it last woke, if it had not slept for long.
+    static BUSY_SINCE: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// A runtime for sockets that carry many small messages.
+pub fn runtime() -> std::io::Result<Runtime> {
+    Builder::new_multi_thread()
+        .enable_all()
+        .on_thread_park(|| {
+            BUSY_SINCE.get().inspect(|since| std::thread::sleep(WAKE_EVERY.saturating_sub(since.elapsed())));
+            PARKED_AT.set(Instant::now());
+        })
+        .on_thread_unpark(|| BUSY_SINCE.set((PARKED_AT.get().elapsed() < WAKE_EVERY).then(Instant::now)))
+        .build()
+}

@@ -1,0 +1,31 @@
+//! How often a room in steady play allocates: reading, stepping and encoding.
+
+use warpback_core::Scripted;
+use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
+use warpback_tests::beat::{metered_beat, under_way};
+
+const BEATS: u32 = 200;
+
+/// In a sixtieth of a second.
+fn allocations<G: Scripted>(players: u16) -> f64 {
+    let (mut stepper, mut count) = (under_way::<G>(players), 0);
+    for _ in 0..BEATS {
+        metered_beat(&mut stepper, |work| count += allocation_counter::measure(work).count_total);
+        stepper.peers.iter_mut().for_each(|peer| peer.client.again());
+    }
+    assert!(count > 0 && stepper.peers.iter().all(|peer| peer.client.tally().desyncs == 0));
+    count as f64 / f64::from(3 * BEATS)
+}
+
+#[test]
+fn a_steady_tick_keeps_to_its_budget() {
+    let found = [
+        ("sumo", allocations::<Sumo>(8), 2.0),
+        ("race", allocations::<Race>(7), 2.0),
+        ("bomber", allocations::<Bomber>(2), 1.0),
+        ("snake", allocations::<Arena>(8), 10.0),
+        ("voxel", allocations::<Voxel>(8), 10.0),
+    ];
+    println!("{found:.1?}");
+    assert!(found.iter().all(|(_, count, budget)| count <= budget), "{found:.1?}");
+}
