@@ -240,7 +240,7 @@ export type Notice =
   | { type: "save"; parts: Part[] };
 
 /** In a world that lasts, after each welcome and each change. `new_key` is told once, to the world's maker. */
-export type Access = { type: "access"; owner: boolean; locked: boolean; new_key: string | null };
+export type Access = { type: "access"; owner: boolean; locked: boolean; unsaved: boolean; new_key: string | null };
 
 /** A line of chat. A spectator has no seat. */
 export type Line = { name: string; seat: number | null; text: string };

@@ -10,18 +10,22 @@ const TEXT = {
     made: "You made this world. Its owner's key is under O, the globe.",
     locked: "The owner has made this world read-only.",
     unlocked: "Everyone may build here again.",
+    unsaved: "The relay cannot save this world just now. What you build is lost if it stops before it can.",
+    saved: "This world is being saved again, and nothing was lost.",
     refused: "This browser will not store the world, so it lasts only until you leave the page.",
     no_more_worlds: "This relay has no room for another world. Visit one that exists, or leave the room name empty.",
-    bad_world: "This world cannot be opened, and was left as it is. It may be damaged or from a newer release.",
+    bad_world: "This world cannot be opened, and was left as it is. It may be damaged or from a newer release, or the disk may be full.",
   },
   ja: {
     tool: "このワールド (O)",
     made: "ワールドを作りました。オーナーキーは地球のボタン (O) にあります。",
     locked: "オーナーがこのワールドを閲覧専用にしました。",
     unlocked: "だれでも建築できるようになりました。",
+    unsaved: "リレーがいまワールドを保存できません。このまま止まると、作ったものは消えます。",
+    saved: "ワールドの保存が再開しました。失われたものはありません。",
     refused: "このブラウザには保存できないため、ページを離れるとワールドは消えます。",
     no_more_worlds: "このリレーにはこれ以上ワールドを作れません。既存のルーム名を入れるか、空欄にしてください。",
-    bad_world: "ワールドを開けません（データはそのままです）。壊れているか、新しい版のものかもしれません。",
+    bad_world: "ワールドを開けません（データはそのままです）。壊れているか、新しい版のものか、ディスクがいっぱいかもしれません。",
   },
 };
 
@@ -64,6 +68,7 @@ export function createWorld({ context: { game, relay, stage }, room, note, taken
         for (const kept of [keys, keysOf(cleanName)]) kept.write({ key: notice.new_key });
         note(text.made);
       } else if (notice.locked !== !!world.access?.locked && !notice.owner) note(notice.locked ? text.locked : text.unlocked);
+      if (notice.unsaved !== !!world.access?.unsaved) note(notice.unsaved ? text.unsaved : text.saved);
       world.access = notice;
     },
   };

@@ -48,6 +48,10 @@ pub trait Feed<G: Game>: Default + Send {
     fn record(&mut self, world: &World<G>, change: &Change<G>);
     /// Takes what a roaming page says, when the room has stepped `_now`.
     fn hear(&mut self, _seat: Seat, _reports: Reports<G::Input>, _now: u32) {}
+    /// The most that it holds of one page's.
+    fn queued(&self) -> usize {
+        0
+    }
     fn stepped(&mut self, world: &mut World<G>);
     fn finish(&mut self, world: &World<G>);
     fn write_snapshot(

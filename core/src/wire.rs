@@ -211,6 +211,8 @@ pub struct Access {
     pub is_owner: bool,
     /// Only owners may change it.
     pub is_locked: bool,
+    /// The relay cannot save it just now.
+    pub is_unsaved: bool,
     /// Told once, to the maker alone.
     pub new_key: Option<String>,
 }

@@ -21,6 +21,8 @@ use warpback_core::driver::{Fault, MemberId, Refusal};
 const PING_EVERY: Duration = Duration::from_secs(10);
 const DEAD_AFTER: Duration = Duration::from_secs(30);
 const MAX_PULSES_BETWEEN_PINGS: u32 = 100;
+/// The room allows fewer, but counts none from a page that it has just sent out.
+const MAX_AT_ONCE: u32 = 1000;
 
 /// The sockets that may have something to read, with the time at which it came, and a task that waits for that.
 #[derive(Default)]
@@ -88,17 +90,20 @@ impl Connections {
         if lock(&self.rung.sockets).is_empty() { Poll::Pending } else { Poll::Ready(()) }
     }
 
-    /// Gives `hear` each message that has come, and when that socket's first did. A fault from it ends that connection,
-    /// and it must give one to a page that sends without end.
+    /// Gives `hear` each message that has come, and when that socket's first did. A fault from it ends that connection.
     pub fn read(&mut self, mut hear: impl FnMut(MemberId, &[u8], Instant) -> Result<(), Fault>) {
         std::mem::swap(&mut self.reading, &mut lock(&self.rung.sockets));
         for (id, arrived) in self.reading.drain(..) {
             let Some(connection) = self.open.get_mut(&id) else { continue };
             let context = &mut Context::from_waker(&connection.bell);
-            while let Poll::Ready(heard) = connection.socket.poll_hear(context) {
+            for count in 1.. {
+                let Poll::Ready(heard) = connection.socket.poll_hear(context) else { break };
                 connection.heard_at = arrived;
                 connection.pulses += u32::from(matches!(heard, Heard::Pulse));
                 let outcome = match heard {
+                    _ if count > MAX_AT_ONCE => {
+                        Err(Some(Fault(Refusal::Flooding, "too many messages at once")))
+                    }
                     Heard::Message(bytes) => hear(id, &bytes, arrived).map_err(Some),
                     Heard::Pulse if connection.pulses <= MAX_PULSES_BETWEEN_PINGS => Ok(()),
                     Heard::Pulse => Err(Some(Fault(Refusal::Flooding, "more than 10 pings a second"))),

@@ -2,6 +2,7 @@
 
 use crate::{
     Hosting,
+    admission::Admission,
     codes::{Guesses, NO_SUCH_CODE, is_private},
     hosted::Hosted,
     lock,
@@ -16,7 +17,7 @@ use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard},
 };
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::mpsc;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use warpback_core::{
     Level,
@@ -88,7 +89,7 @@ pub struct Directory(Arc<Shared>);
 struct Shared {
     games: Vec<Hosted>,
     hosting: Hosting,
-    places: Arc<Semaphore>,
+    admission: Admission,
     rooms: Mutex<BTreeMap<RoomKey, Entry>>,
     rankings: Rankings,
     keeper: Keeper,
@@ -106,11 +107,11 @@ impl Directory {
     pub fn new(games: Vec<Hosted>, hosting: Hosting, rankings: Rankings, keeper: Keeper) -> Self {
         let (rooms, guesses, tasks, closing) = Default::default();
         let metrics = Metrics::new(games.iter().map(|game| game.name));
-        let places = Arc::new(Semaphore::new(hosting.max_clients));
+        let admission = Admission::new(&hosting);
         Self(Arc::new(Shared {
             games,
             hosting,
-            places,
+            admission,
             rooms,
             rankings,
             keeper,
@@ -129,9 +130,12 @@ impl Directory {
         &self.0.hosting
     }
 
-    pub fn take_place(&self) -> Result<OwnedSemaphorePermit, Fault> {
-        let full = Fault(Refusal::Busy, "the relay has all the clients that it can take");
-        self.0.places.clone().try_acquire_owned().map_err(|_| full)
+    pub fn admission(&self) -> &Admission {
+        &self.0.admission
+    }
+
+    pub fn has_stopped_saving(&self) -> bool {
+        self.keeper().is_stuck() || self.rankings().is_stuck()
     }
 
     pub fn rankings(&self) -> &Rankings {
@@ -170,6 +174,8 @@ impl Directory {
             metrics.clients.set(rooms().map(|room| room.clients as i64).sum());
             metrics.tick_hz.set(rooms().filter_map(|room| room.tick_hz).reduce(f64::min).unwrap_or(0.0));
         }
+        self.metrics().saving_stopped.set(self.has_stopped_saving().into());
+        self.metrics().tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
         self.metrics().text()
     }
 
@@ -256,7 +262,7 @@ impl Directory {
         &self,
         rooms: &'a mut BTreeMap<RoomKey, Entry>,
         game: usize,
-        Visitor { request, level, is_stored, .. }: &Visitor,
+        Visitor { socket, request, level, is_stored }: &Visitor,
     ) -> Result<&'a mut Entry, Fault> {
         if self.0.closing.is_cancelled() {
             return Err(RESTARTING);
@@ -277,6 +283,8 @@ impl Directory {
                 || !is_public(&key.1) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS
             {
                 return Err(Fault(Refusal::Busy, "the relay has all the rooms that it can run"));
+            } else if !is_public(&key.1) {
+                self.admission().open_room(&socket.peer)?;
             }
         }
         Ok(rooms.entry(key).or_insert_with_key(|key| self.open(key, request, level.clone())))

@@ -1,9 +1,9 @@
 //! A new socket's first message: who is this, and where do they want to go?
 
 use crate::{
+    admission::Peer,
     codes::{as_code, is_private},
     directory::{Directory, Visitor, is_public},
-    server::Peer,
     socket::{Heard, Socket},
 };
 use hyper::upgrade::OnUpgrade;
@@ -21,8 +21,10 @@ const OTHER_ORIGIN: Fault =
 
 pub async fn receive(upgrade: OnUpgrade, peer: Peer, is_allowed: bool, directory: Directory) {
     let Some(mut socket) = Socket::accept(upgrade, peer).await else { return };
-    if !is_allowed {
-        return directory.dismiss(socket, Some(OTHER_ORIGIN));
+    let place = if is_allowed { directory.admission().join(&socket.peer) } else { Err(OTHER_ORIGIN) };
+    match place {
+        Ok(place) => socket.place = Some(place),
+        Err(fault) => return directory.dismiss(socket, Some(fault)),
     }
     let heard = tokio::select! {
         heard = poll_fn(|context| socket.poll_hear(context)) => heard,
@@ -38,7 +40,6 @@ pub async fn receive(upgrade: OnUpgrade, peer: Peer, is_allowed: bool, directory
     let address = socket.peer.address;
     let prepared = async {
         let (game, mut request) = wish?;
-        socket.place = Some(directory.take_place()?);
         let is_stored = check_name(game, &request, address, &directory).await?;
         Ok((game, prepare_level(game, &mut request, &directory).await?, is_stored, request))
     };

@@ -17,6 +17,7 @@ pub struct Hosting {
     pub prefix: Prefix,
     pub max_rooms: usize,
     pub max_clients: usize,
+    pub max_clients_per_address: usize,
     /// `None` is any.
     pub allowed_origins: Option<Vec<Origin>>,
     pub trusted_proxies: Vec<Proxy>,
@@ -32,6 +33,7 @@ impl Default for Hosting {
             prefix: Prefix(Vec::new()),
             max_rooms: 2000,
             max_clients: 10_000,
+            max_clients_per_address: 256,
             allowed_origins: None,
             trusted_proxies: Vec::new(),
             tls: None,
@@ -58,6 +60,10 @@ impl Hosting {
                 .is_some_and(|((_, name), host)| name.eq_ignore_ascii_case(host))
     }
 
+    pub fn trusts(&self, address: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|proxy| proxy.0.contains(&address))
+    }
+
     /// Who is asking. Each proxy appends whom it heard from, so only what trusted ones appended is believed.
     pub fn visitor(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let lines = headers.get_all("x-forwarded-for").iter().rev();
@@ -65,7 +71,7 @@ impl Hosting {
         let mut hops =
             hops.map_while(|hop| hop.parse().or_else(|_| hop.parse().map(|it: SocketAddr| it.ip())).ok());
         let mut address = peer.to_canonical();
-        while self.trusted_proxies.iter().any(|proxy| proxy.0.contains(&address))
+        while self.trusts(address)
             && let Some(before) = hops.next()
         {
             address = IpAddr::to_canonical(&before);

@@ -76,3 +76,42 @@ impl Levels {
         Ok(in_use.entry(id).or_insert(level).clone())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use warpback_core::{Mirror, Setup, Tables, Tick};
+
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Anywhere;
+
+    impl Game for Anywhere {
+        const NAME: &'static str = "anywhere";
+        const HAS_LEVELS: bool = true;
+        type Input = ();
+        type Command = ();
+        type Event = ();
+        type Replication = Mirror;
+
+        fn new(_: &Setup) -> Self {
+            Self
+        }
+
+        fn step(&mut self, _: &mut Tick<Self>) {}
+
+        fn prepare(_: &[u8], _: bool) -> Option<Tables> {
+            Some(std::sync::Arc::new(()))
+        }
+    }
+
+    #[tokio::test]
+    async fn only_so_many_brought_levels_are_in_use_at_once() {
+        let levels = Levels::of::<Anywhere>().unwrap();
+        let bring = |number: u8| levels.prepare(Plan { source: vec![number], ..Plan::default() });
+        let mut in_use = futures::future::try_join_all((0..64).map(bring)).await.unwrap();
+        assert_eq!(bring(64).await.err(), Some(TOO_MANY));
+        assert!(bring(0).await.is_ok() && levels.prepare(levels.draw()).await.is_ok());
+        in_use.pop();
+        assert!(bring(64).await.is_ok());
+    }
+}

@@ -11,6 +11,8 @@ compile_error!(
     "take panic = \"abort\" out of the profile: with it, a panic in one room would end every room"
 );
 
+mod addresses;
+mod admission;
 mod arcade;
 mod assets;
 mod backup;
@@ -23,6 +25,7 @@ mod files;
 mod hosted;
 mod hosting;
 mod levels;
+mod listener;
 mod metrics;
 mod pipe;
 mod poster;

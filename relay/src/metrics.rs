@@ -33,6 +33,8 @@ pub struct Metrics {
     registry: Registry,
     /// In the order of the games.
     pub games: Vec<GameMetrics>,
+    pub saving_stopped: Gauge,
+    pub tasks: Gauge,
     drops: Family<[(&'static str, String); 1], Counter>,
 }
 
@@ -52,6 +54,17 @@ impl Metrics {
         let received_bytes = family(&mut registry, "received_bytes", "WebSocket payload from pages");
         let warps = family(&mut registry, "warps", "Warps, as pages report them");
         let desyncs = family(&mut registry, "desyncs", "Desyncs, as pages report them");
+        let [saving_stopped, tasks] = [(); 2].map(|()| Gauge::default());
+        registry.register(
+            "saving_stopped",
+            "1 while the disk refuses rankings or worlds",
+            saving_stopped.clone(),
+        );
+        registry.register(
+            "tasks",
+            "Rooms, HTTP connections, and sockets on their way in or out",
+            tasks.clone(),
+        );
         let games = games.map(|game| [("game", game.to_owned())]).map(|game| GameMetrics {
             clients: clients.get_or_create_owned(&game),
             rooms: rooms.get_or_create_owned(&game),
@@ -63,7 +76,7 @@ impl Metrics {
             warps: warps.get_or_create_owned(&game),
             desyncs: desyncs.get_or_create_owned(&game),
         });
-        Self { games: games.collect(), registry, drops }
+        Self { games: games.collect(), registry, saving_stopped, tasks, drops }
     }
 
     pub fn count_drop(&self, refusal: Refusal) {

@@ -76,3 +76,18 @@ impl AsyncWrite for Pipe {
         Pin::new(&mut self.stream).poll_shutdown(context)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tokio::net::{TcpListener, TcpStream};
+
+    #[tokio::test]
+    async fn a_peer_that_does_not_read_is_given_up_at_the_limit() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let _deaf = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let mut pipe = Pipe::new(Stream::Left(listener.accept().await.unwrap().0), 0);
+        let error = (0..100_000).find_map(|_| pipe.send(&[0; 1024]).err()).unwrap();
+        assert_eq!((error.kind(), pipe.unsent.len().div_ceil(1024)), (ErrorKind::StorageFull, 512));
+    }
+}

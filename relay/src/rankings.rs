@@ -88,9 +88,14 @@ impl Board {
 struct State {
     boards: Vec<Board>,
     is_closing: bool,
+    is_stuck: bool,
 }
 
 impl State {
+    fn has_room_for(&self, wanted: &Board) -> bool {
+        self.boards.len() < MAX_BOARDS || self.boards.iter().any(|board| board.is(wanted))
+    }
+
     fn find(&mut self, wanted: &Board) -> &mut Board {
         let place = self.boards.iter().position(|board| board.is(wanted)).unwrap_or_else(|| {
             self.boards.push(wanted.on(wanted.level.clone()));
@@ -109,7 +114,10 @@ pub struct Writer(Rankings, Option<JoinHandle<()>>);
 impl Rankings {
     /// `games` has an empty board for each ranked game, and `boards` what the file holds of them.
     pub fn start(games: Vec<Board>, boards: Vec<Board>, store: Store) -> (Self, Writer) {
-        let rankings = Self(Arc::new((Mutex::new(State { boards, is_closing: false }), Condvar::new())));
+        let rankings = Self(Arc::new((
+            Mutex::new(State { boards, is_closing: false, is_stuck: false }),
+            Condvar::new(),
+        )));
         let shared = rankings.clone();
         let thread = std::thread::spawn(move || shared.keep_saving(&store, &games));
         (rankings.clone(), Writer(rankings, Some(thread)))
@@ -125,10 +133,7 @@ impl Rankings {
             level.zip(game.levels.as_ref()).is_some_and(|(plan, levels)| levels.listing(plan).is_none());
         let wanted = board.on(level.map(Plan::id).unwrap_or_default());
         let mut state = self.state();
-        if !is_brought
-            || state.boards.len() < MAX_BOARDS
-            || state.boards.iter().any(|board| board.is(&wanted))
-        {
+        if !is_brought || state.has_room_for(&wanted) {
             let board = state.find(&wanted);
             board.enter(Entry { name, score, tally: standing.tally, at: unix_time() });
             if !board.unsaved.is_empty() {
@@ -150,6 +155,11 @@ impl Rankings {
         )
     }
 
+    /// The disk refused the last write, so scores wait in memory.
+    pub fn is_stuck(&self) -> bool {
+        self.state().is_stuck
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.0.0)
     }
@@ -162,7 +172,9 @@ impl Rankings {
             };
             let waited = self.0.1.wait_timeout_while(self.state(), LOOK_AGAIN, is_idle);
             let is_closing = waited.unwrap_or_else(PoisonError::into_inner).0.is_closing;
-            if let Err(error) = self.save(store).and_then(|()| self.follow_file(store, games, &mut seen)) {
+            let saved = self.save(store).and_then(|()| self.follow_file(store, games, &mut seen));
+            self.state().is_stuck = saved.is_err();
+            if let Err(error) = saved {
                 tracing::error!("cannot save the rankings: {error:#}");
                 drop(self.0.1.wait_timeout_while(self.state(), RETRY, |state| !state.is_closing));
             }
@@ -236,6 +248,15 @@ mod tests {
         }
         let names: Vec<_> = board.entries.iter().map(|entry| entry.name.as_str()).collect();
         assert_eq!((names.len(), &names[..5], names[29]), (30, &["20", "40", "39", "tie", "38"][..], "12"));
+    }
+
+    #[test]
+    fn at_the_limit_only_levels_with_a_list_have_room() {
+        let on = |level: usize| board(1).on(level.to_string());
+        let mut state = State { boards: (1..2000).map(on).collect(), is_closing: false, is_stuck: false };
+        assert!(state.has_room_for(&on(0)));
+        state.find(&on(0));
+        assert!(state.has_room_for(&on(0)) && !state.has_room_for(&on(2000)));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! One task for each room, which drives it with its sockets and the clock.
 
 use crate::{
-    codes::is_private,
+    codes::{for_log, is_private},
     connections::Connections,
     directory::{Directory, RESTARTING, RoomKey, Status, Visitor, is_public},
     metrics::GameMetrics,
@@ -54,8 +54,7 @@ struct RoomTask<G: Game> {
 }
 
 pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrivals, directory }: Opening) {
-    // A code lets anyone in, so it stays out of the log.
-    let logged = if is_private(&key.1) { "(private)".into() } else { key.1.clone() };
+    let logged = for_log(&key.1).to_owned();
     let crashed = |panic: Box<dyn Any + Send>| {
         let owned = panic.downcast_ref::<String>().map(String::as_str);
         let cause = owned.or(panic.downcast_ref::<&str>().copied());
@@ -262,6 +261,7 @@ impl<G: Game> RoomTask<G> {
         self.metrics.desyncs.inc_by(news.desyncs);
         if let Some(world) = &self.world {
             world.keep(self.room.save(), news.lock);
+            self.room.set_unsaved(self.directory.keeper().is_stuck());
         }
         // Alone in a room of one, anybody could outlast everybody.
         let is_fair = G::RANKS_TIMES || self.room.world().inputs.len() == usize::from(G::SEATS.grant(None));

@@ -1,6 +1,6 @@
 //! What answers at each path.
 
-use crate::{codes::is_private, directory::Directory, door, files::Served, metrics, server::Peer};
+use crate::{admission::Peer, codes::is_private, directory::Directory, door, files::Served, metrics};
 use bytes::Bytes;
 use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
 use std::sync::Arc;
@@ -26,7 +26,7 @@ pub fn all(
         .and(warp::ext::get())
         .and(directory.clone())
         .map(upgrade);
-    let health = warp::path!("healthz").map(|| reply(StatusCode::OK, "text/plain", "ok\n"));
+    let health = warp::path!("healthz").and(directory.clone()).map(health);
     let rooms = warp::path!("api" / "rooms").and(directory.clone()).map(|directory: Directory| {
         reply(
             StatusCode::OK,
@@ -83,6 +83,12 @@ fn upgrade(headers: HeaderMap, upgrade: Option<OnUpgrade>, peer: Peer, directory
         .header(UPGRADE, "websocket")
         .header(SEC_WEBSOCKET_ACCEPT, derive_accept_key(key.as_bytes()))
         .body(Bytes::new())
+}
+
+/// It is 200 even so, as a restart would lose what waits to be saved.
+fn health(directory: Directory) -> Response {
+    let stopped = "saving has stopped, and play goes on; the log says why\n";
+    reply(StatusCode::OK, "text/plain", if directory.has_stopped_saving() { stopped } else { "ok\n" })
 }
 
 /// Says which game a private room's code is for.

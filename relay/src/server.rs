@@ -1,60 +1,26 @@
-//! The accept loop. It is our own because warp's sets neither TCP_NODELAY nor a header timeout.
+//! A relay's start and stop.
 
 use crate::{
     Arcade, Hosting,
     directory::Directory,
     files::Served,
     hosted::Hosted,
+    listener,
     rankings::{Board, Rankings, Writer},
-    routes,
     site::{self, Form},
     store::Store,
     tls,
     worlds::Keeper,
 };
-use anyhow::{Context, bail};
-use hyper::{
-    server::conn::http1,
-    service::{Service, service_fn},
-};
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    service::TowerToHyperService,
-};
 use std::{
-    io::ErrorKind,
-    net::{IpAddr, SocketAddr},
+    fs::{self, File, TryLockError},
+    net::SocketAddr,
     path::Path,
-    pin::pin,
-    sync::Arc,
-    time::Duration,
 };
-use tokio::{
-    net::TcpListener,
-    sync::{OwnedSemaphorePermit, Semaphore},
-};
+use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 
-/// Beyond the host's `max_clients`, for files and refusals. Further connections wait in the system's backlog.
-const SPARE_CONNECTIONS: usize = 2000;
-/// Also ends a kept-alive connection that asks for nothing more.
-const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_HEADER_BYTES: usize = 32 * 1024;
-/// Accepting fails when the process is out of files, and trying again at once would spin.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
-
-/// A connection's origin, and its share of the connections.
-#[derive(Clone)]
-pub struct Peer {
-    pub address: IpAddr,
-    _permit: Option<Arc<OwnedSemaphorePermit>>,
-}
-
-impl Peer {
-    pub fn uncounted(address: IpAddr) -> Self {
-        Self { address, _permit: None }
-    }
-}
+const LOCK_FILE: &str = "relay.lock";
 
 /// A relay that has its port.
 pub struct Server {
@@ -66,24 +32,30 @@ pub struct Server {
     rankings: Rankings,
     writer: Writer,
     keeper: Keeper,
+    _claim: Option<File>,
 }
 
 impl Server {
     pub async fn bind(Arcade { games, hosting }: Arcade, address: &str, data: &Path) -> anyhow::Result<Self> {
         let tls =
             hosting.tls.as_ref().map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
-        let listener = match TcpListener::bind(address).await {
-            Err(error) if error.kind() == ErrorKind::AddrInUse => {
-                bail!("cannot listen on {address}: the port is in use; stop what has it, or choose another")
-            }
-            bound => bound.with_context(|| format!("cannot listen on {address}"))?,
-        };
+        let (listener, _claim) = (listener::bind(address).await?, claim(data)?);
         let ranked: Vec<_> = games.iter().filter_map(Board::of).collect();
         let mut boards = ranked.clone();
         let store = Store::open(data, &mut boards)?;
-        let keeper = Keeper::new(store.clone(), data);
+        let keeper = Keeper::new(store.clone());
         let (rankings, writer) = Rankings::start(ranked, boards, store);
-        Ok(Self { address: listener.local_addr()?, listener, tls, games, hosting, rankings, writer, keeper })
+        Ok(Self {
+            address: listener.local_addr()?,
+            listener,
+            tls,
+            games,
+            hosting,
+            rankings,
+            writer,
+            keeper,
+            _claim,
+        })
     }
 
     /// An address that a browser on this machine can open.
@@ -102,42 +74,26 @@ impl Server {
             Served::new(site::build(Form::Folder, &self.games, Some("./"), &self.hosting), &self.hosting);
         let directory = Directory::new(self.games, self.hosting, self.rankings, self.keeper.clone());
         let saving = tokio::spawn(self.keeper.clone().keep_saving());
-        let routes = TowerToHyperService::new(warp::service(routes::all(site, directory.clone())));
-        let permits = Arc::new(Semaphore::new(directory.hosting().max_clients + SPARE_CONNECTIONS));
-        let mut stop = pin!(stop);
-        loop {
-            let next = async { (permits.clone().acquire_owned().await, self.listener.accept().await) };
-            let (stream, peer) = tokio::select! {
-                () = &mut stop => break,
-                (Ok(permit), accepted) = next => match accepted {
-                    Ok((stream, address)) => (stream, Peer { address: address.ip(), _permit: Some(Arc::new(permit)) }),
-                    Err(error) => {
-                        tracing::warn!(%error, "cannot accept a connection");
-                        tokio::time::sleep(ACCEPT_PAUSE).await;
-                        continue;
-                    }
-                },
-            };
-            let (routes, directory, tls) = (routes.clone(), directory.clone(), self.tls.clone());
-            let service = service_fn(move |mut request: hyper::Request<_>| {
-                let address = directory.hosting().visitor(peer.address, request.headers());
-                request.extensions_mut().insert(Peer { address, ..peer.clone() });
-                routes.call(request)
-            });
-            tokio::spawn(async move {
-                stream.set_nodelay(true)?;
-                let stream = tls::accept(tls, stream).await?;
-                let mut http = http1::Builder::new();
-                http.timer(TokioTimer::new())
-                    .header_read_timeout(HEADER_TIMEOUT)
-                    .max_buf_size(MAX_HEADER_BYTES);
-                anyhow::Ok(http.serve_connection(TokioIo::new(stream), service).with_upgrades().await?)
-            });
+        tokio::select! {
+            () = stop => {}
+            () = listener::serve(self.listener, self.tls, site, directory.clone()) => {}
         }
-        drop(self.listener);
         directory.close().await;
         saving.abort();
         self.keeper.save();
         drop(self.writer);
     }
+}
+
+/// Two relays on one folder would write over each other's edits. The system lets go of the lock however the process ends.
+/// A folder that cannot be written to is the store's to explain.
+fn claim(folder: &Path) -> anyhow::Result<Option<File>> {
+    let claim = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK_FILE))).ok();
+    if let Some(Err(TryLockError::WouldBlock)) = claim.as_ref().map(File::try_lock) {
+        anyhow::bail!(
+            "another relay is using {}; stop it, or give this one its own folder with --data",
+            folder.display()
+        );
+    }
+    Ok(claim)
 }

@@ -1,6 +1,10 @@
 //! A page's WebSocket: small buffers, writes that never wait, and a close that says why.
 
-use crate::{pipe::Pipe, server::Peer, tls::Stream};
+use crate::{
+    admission::{Peer, Share},
+    pipe::Pipe,
+    tls::Stream,
+};
 use futures::{SinkExt, StreamExt};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
@@ -9,7 +13,7 @@ use std::{
     task::{Context, Poll, ready},
     time::Duration,
 };
-use tokio::{io::AsyncWriteExt, net::TcpStream, sync::OwnedSemaphorePermit};
+use tokio::{io::AsyncWriteExt, net::TcpStream};
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
@@ -43,8 +47,8 @@ const MAX_IGNORED_BYTES: usize = 4 << 20;
 pub struct Socket {
     stream: WebSocketStream<Pipe>,
     pub(crate) peer: Peer,
-    /// Its share of the host's `max_clients`, once it has greeted.
-    pub(crate) place: Option<OwnedSemaphorePermit>,
+    /// Its share of the host's `max_clients`.
+    pub(crate) place: Option<Share>,
 }
 
 /// What came from a page.

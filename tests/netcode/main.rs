@@ -1,11 +1,14 @@
 //! The room and the client against each other on stepped time, playing the real games.
 
 mod allocations;
+mod authority;
 mod cheats;
 mod connection;
+mod faults;
 mod figures;
 mod ghost;
 mod levels;
+mod limits;
 mod nearby;
 mod prediction;
 mod props;

@@ -1,6 +1,7 @@
 //! Measurements that the tests make briefly and the benchmarks at length.
 
 pub mod beat;
+pub mod faults;
 pub mod race;
 mod snake;
 pub mod voxel;

@@ -185,8 +185,8 @@ impl<V: View> Page<V> {
                 self.warp_cue.fire(&self.shell.sound);
                 News::Warp { drift }
             }
-            Notice::Access(Access { is_owner, is_locked, new_key }) => {
-                News::Access { owner: is_owner, locked: is_locked, new_key }
+            Notice::Access(Access { is_owner, is_locked, is_unsaved, new_key }) => {
+                News::Access { owner: is_owner, locked: is_locked, unsaved: is_unsaved, new_key }
             }
             Notice::Event(event) => {
                 self.view.event(event, &scene?, &self.shell.sound);

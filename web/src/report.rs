@@ -125,6 +125,7 @@ pub enum News {
     Access {
         owner: bool,
         locked: bool,
+        unsaved: bool,
         new_key: Option<String>,
     },
     Level {

@@ -39,6 +39,10 @@ impl Drift {
         Self { threshold, keeps_samples: false, tally, guesses, guessed_until: 0, forgiven_until: 0 }
     }
 
+    pub fn queued(&self) -> usize {
+        self.guesses.len()
+    }
+
     /// For a new timeline.
     pub fn forget(&mut self) {
         self.guesses.clear();

@@ -12,6 +12,10 @@ pub struct Effects {
 }
 
 impl Effects {
+    pub fn queued(&self) -> usize {
+        self.shown.len()
+    }
+
     /// Empties `events` into `show`, less those shown before and, on a guess, those that must be confirmed.
     pub fn sift<G: Game>(
         &mut self,

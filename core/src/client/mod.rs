@@ -285,6 +285,11 @@ impl<G: Game> Client<G> {
         &self.drift.tally
     }
 
+    /// The length of its longest queue, for tests.
+    pub fn queued(&self) -> usize {
+        self.inputs.queued().max(self.roaming.queued()).max(self.drift.queued()).max(self.effects.queued())
+    }
+
     /// The largest drift since the last call.
     pub fn take_peak_drift(&mut self) -> f32 {
         std::mem::take(&mut self.drift.tally.peak_drift)

@@ -41,6 +41,10 @@ impl<G: Game> OwnInputs<G> {
         (self.sampled, self.must_restate) = (tick, true);
     }
 
+    pub fn queued(&self) -> usize {
+        self.changes.len()
+    }
+
     pub fn has_unsent(&self) -> bool {
         self.unsent > 0
     }

@@ -31,6 +31,12 @@ impl<G: Game> Default for Roaming<G> {
     }
 }
 
+impl<G: Game> Roaming<G> {
+    pub fn queued(&self) -> usize {
+        self.unconfirmed.len().max(self.unsent.len())
+    }
+}
+
 impl<G: Game> Client<G> {
     /// Walks the page's body on to `tick`.
     pub(super) fn roam(&mut self, tick: u32, now: f64, controls: &mut dyn FnMut(&G, u32) -> G::Input) {

@@ -41,6 +41,10 @@ impl<G: Ghosts> Feed<G> for GhostFeed<G> {
         }
     }
 
+    fn queued(&self) -> usize {
+        self.trails.iter().map(|trail| trail.reports.len()).max().unwrap_or(0)
+    }
+
     fn record(&mut self, _: &World<G>, _: &Change<G>) {}
 
     fn stepped(&mut self, world: &mut World<G>) {

@@ -15,7 +15,7 @@ const STUCK_MS: u32 = 3000;
 
 pub struct Trail<G: Ghosts> {
     /// In rising order of tick, all after `tick`.
-    reports: VecDeque<Report<G::Input>>,
+    pub reports: VecDeque<Report<G::Input>>,
     last: Option<Report<G::Input>>,
     /// The ghost's last step.
     tick: u32,

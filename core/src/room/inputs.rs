@@ -33,6 +33,10 @@ impl<G: Game> InputQueue<G> {
         }
     }
 
+    pub fn queued(&self) -> usize {
+        self.early.len()
+    }
+
     /// The one input that counts for `tick`.
     pub fn take(&mut self, tick: u32) -> G::Input {
         if let Some((_, input)) = self.early.pop_front_if(|(due, _)| *due <= tick) {

@@ -19,6 +19,13 @@ impl<G: Game> Room<G> {
         self.world.game.save()
     }
 
+    /// Tells everyone when saving stops, and when it goes on again.
+    pub fn set_unsaved(&mut self, is_unsaved: bool) {
+        if std::mem::replace(&mut self.is_unsaved, is_unsaved) != is_unsaved {
+            (0..self.members.len()).for_each(|index| self.grant_access(index, None));
+        }
+    }
+
     /// A member has shown the world's key or, with `new_key`, has made the world and is handed it.
     pub fn crown(&mut self, id: MemberId, new_key: Option<String>) {
         let Some(index) = self.index_of(id) else { return };
@@ -38,9 +45,9 @@ impl<G: Game> Room<G> {
 
     /// Tells a member, and the rules, what the member may do.
     pub(super) fn grant_access(&mut self, index: usize, new_key: Option<String>) {
-        let (is_owner, is_locked) = (self.is_owner(index), self.is_locked);
+        let (is_owner, is_locked, is_unsaved) = (self.is_owner(index), self.is_locked, self.is_unsaved);
         let member = &mut self.members[index];
-        member.tell(&encode(&Down::Access(Access { is_owner, is_locked, new_key })));
+        member.tell(&encode(&Down::Access(Access { is_owner, is_locked, is_unsaved, new_key })));
         self.changes.extend(member.seat.map(|seat| Change::Permit(seat, is_owner || !is_locked)));
     }
 

@@ -83,6 +83,10 @@ impl<G: Game> Member<G> {
         }
     }
 
+    pub fn queued(&self) -> usize {
+        self.outbox.len()
+    }
+
     pub fn resync(&mut self, sent: u16, room_ms: f64) {
         self.flow = Flow::NeedsSnapshot;
         self.slowest = Some((sent, room_ms));

@@ -115,6 +115,7 @@ pub struct Room<G: Game> {
     events: Events<G>,
     news: RoomNews,
     is_locked: bool,
+    is_unsaved: bool,
     /// The time and tick at which the loop's rate was last measured, and that rate.
     pace: (f64, u32, Option<f64>),
 }
@@ -140,6 +141,7 @@ impl<G: Game> Room<G> {
             events: Vec::new(),
             news: RoomNews::default(),
             is_locked: false,
+            is_unsaved: false,
             pace: (now, 0, None),
         }
     }
@@ -180,6 +182,14 @@ impl<G: Game> Room<G> {
             return self.turning.wake_at;
         }
         self.epoch + f64::from((self.world.tick + 1).next_multiple_of(ticks_per_beat::<G>())) * tick_ms::<G>()
+    }
+
+    /// The length of its longest queue, for tests.
+    pub fn queued(&self) -> usize {
+        let inputs = self.seating.sitters().map(|(_, sitter)| sitter.inputs.queued());
+        inputs
+            .chain(self.members.iter().map(Member::queued))
+            .fold(self.changes.len().max(self.feed.queued()), usize::max)
     }
 
     /// Whether a token would take a seat back.

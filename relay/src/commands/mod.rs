@@ -4,6 +4,7 @@ mod backup;
 mod export;
 mod level_files;
 mod load;
+mod log;
 mod measure;
 mod rankings;
 pub mod report;

@@ -5,8 +5,7 @@ use super::{
     settings::{Settings, variable},
 };
 use crate::{Arcade, runtime::runtime, server::Server};
-use std::{io::IsTerminal, path::PathBuf};
-use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -21,20 +20,11 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, arcade: Arcade) -> anyhow::Result<()> {
+        let _log = super::log::start();
         runtime()?.block_on(self.serve(arcade))
     }
 
     async fn serve(self, arcade: Arcade) -> anyhow::Result<()> {
-        tracing_subscriber::fmt()
-            .with_env_filter(
-                EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy(),
-            )
-            .with_target(false)
-            .with_writer(std::io::stderr)
-            .with_ansi(std::io::stderr().is_terminal())
-            .try_init()
-            // A host may have set up a log of its own.
-            .ok();
         let settings = self.settings.over_file(self.config.as_deref())?;
         let (address, data, courses) = (settings.listen(), settings.data().to_owned(), settings.courses());
         let arcade = settings.apply(arcade, courses)?;

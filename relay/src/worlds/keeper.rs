@@ -1,14 +1,15 @@
 //! Opens worlds for rooms, and writes what they change.
 
 use super::{KeyHash, World, hash, table};
-use crate::{directory::is_public, lock, secret, store::Store};
+use crate::{codes::for_log, directory::is_public, lock, secret, store::Store};
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior::Immediate};
 use std::{
     collections::BTreeMap,
-    fs::{File, TryLockError},
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 use warpback_core::{
@@ -19,7 +20,6 @@ use warpback_core::{
 const SAVE_EVERY: Duration = Duration::from_millis(200);
 /// Changes wait in memory while the disk refuses them.
 const RETRY: Duration = Duration::from_secs(5);
-const LOCK_FILE: &str = "worlds.lock";
 
 const NO_MORE: Fault = Fault(Refusal::NoMoreWorlds, "the relay has all the worlds that it can keep");
 const UNUSABLE: Fault = Fault(Refusal::BadWorld, "the relay cannot open this world; its log says why");
@@ -57,42 +57,53 @@ impl Kept {
     }
 }
 
-/// Every method but `keep_saving` waits for the disk.
+/// Every method but `keep_saving` and `is_stuck` waits for the disk.
 #[derive(Clone)]
-pub struct Keeper(Arc<Mutex<State>>);
+pub struct Keeper {
+    state: Arc<Mutex<State>>,
+    is_stuck: Arc<AtomicBool>,
+}
 
 struct State {
     store: Store,
     /// By id: the worlds that have a room, or changes left from one.
     open: BTreeMap<i64, Arc<Mutex<Unsaved>>>,
-    folder: PathBuf,
-    claim: Option<File>,
 }
 
 impl Keeper {
-    pub fn new(store: Store, folder: &Path) -> Self {
-        let state = State { store, open: BTreeMap::new(), folder: folder.into(), claim: None };
-        Self(Arc::new(Mutex::new(state)))
+    pub fn new(store: Store) -> Self {
+        Self { state: Arc::new(Mutex::new(State { store, open: BTreeMap::new() })), is_stuck: Arc::default() }
+    }
+
+    /// The disk refused the last write, so changes wait in memory.
+    pub fn is_stuck(&self) -> bool {
+        self.is_stuck.load(Ordering::Relaxed)
     }
 
     /// Turns a new room into the stored world of its name, or else stores it.
     pub fn open<G: Game>(&self, name: &str, room: &mut Room<G>) -> Result<Kept, Fault> {
-        match lock(&self.0).open(name, room) {
+        match lock(&self.state).open(name, room) {
             Ok(kept) => kept.ok_or(NO_MORE),
             Err(error) => {
-                tracing::error!(game = G::NAME, world = name, "cannot open the world: {error:#}");
+                tracing::error!(game = G::NAME, world = for_log(name), "cannot open the world: {error:#}");
                 Err(UNUSABLE)
             }
         }
     }
 
     pub fn has(&self, game: &str, name: &str) -> bool {
-        table::find(&lock(&self.0).store.file(), game, name).is_ok_and(|id| id.is_some())
+        table::find(&lock(&self.state).store.file(), game, name).is_ok_and(|id| id.is_some())
     }
 
     /// Returns false if the disk refused.
     pub fn save(&self) -> bool {
-        lock(&self.0).save().inspect_err(|error| tracing::error!("cannot save the worlds: {error}")).is_ok()
+        let saved = lock(&self.state).save();
+        match (&saved, self.is_stuck.swap(saved.is_err(), Ordering::Relaxed)) {
+            (Err(error), _) => tracing::error!("cannot save the worlds: {error}"),
+            (Ok(()), true) => tracing::info!("the worlds are being saved again"),
+            (Ok(()), false) => {}
+        }
+        saved.is_ok()
     }
 
     /// Never returns.
@@ -107,14 +118,20 @@ impl Keeper {
 
 impl State {
     fn open<G: Game>(&mut self, name: &str, room: &mut Room<G>) -> Result<Option<Kept>> {
-        self.claim_folder()?;
-        // The world's last room may have closed a moment ago.
-        self.save()?;
+        // Lets go of the worlds whose rooms have closed. The next save tells of any fault.
+        self.save().ok();
         let mut file = self.store.file();
         let file = file.transaction_with_behavior(Immediate)?;
         let (id, owner, new_key) = match table::find(&file, G::NAME, name)? {
             Some(id) => {
-                let world = table::read(&file, id)?;
+                let mut world = table::read(&file, id)?;
+                // What the disk has refused is still part of it.
+                if let Some(unsaved) = self.open.get(&id).map(|unsaved| lock(unsaved)) {
+                    world.parts = Vec::from_iter(BTreeMap::from_iter(
+                        world.parts.into_iter().chain(unsaved.parts.clone()),
+                    ));
+                    world.is_locked = unsaved.lock.unwrap_or(world.is_locked);
+                }
                 room.restore(&world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
                 (id, world.owner, None)
             }
@@ -130,17 +147,6 @@ impl State {
         };
         file.commit()?;
         Ok(Some(Kept { unsaved: self.open.entry(id).or_default().clone(), owner, new_key }))
-    }
-
-    /// Two relays with one world open would write over each other's edits.
-    fn claim_folder(&mut self) -> Result<()> {
-        let Self { folder, claim: None, .. } = &*self else { return Ok(()) };
-        let claim = File::create(folder.join(LOCK_FILE))?;
-        if let Err(TryLockError::WouldBlock) = claim.try_lock() {
-            anyhow::bail!("another relay has the worlds in {}; give each its own folder", folder.display());
-        }
-        self.claim = Some(claim);
-        Ok(())
     }
 
     fn save(&mut self) -> rusqlite::Result<()> {

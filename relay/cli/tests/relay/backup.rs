@@ -19,7 +19,7 @@ fn a_backup_of_a_running_relay_restores_its_rankings_worlds_and_courses() {
     json_of(&[
         "worlds",
         "import",
-        &format!("{here}/tests/relay/format-1.world"),
+        &format!("{here}/../../tests/fixtures/format-1.world"),
         "--name",
         "kept",
         "--data",

@@ -3,7 +3,7 @@
 pub use serde_json::Value;
 pub use std::{
     io::{BufRead, BufReader, Read, Write},
-    net::TcpStream,
+    net::{SocketAddr, TcpStream},
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
@@ -16,6 +16,9 @@ pub use warpback_games::sumo::Sumo;
 
 /// Only ends a test that would otherwise hang.
 pub const PATIENCE: Duration = Duration::from_secs(40);
+
+/// A relay that takes more is ended by the system.
+const MAX_MEMORY: u64 = 512 << 20;
 
 pub fn warpback(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_warpback"));
@@ -40,8 +43,12 @@ impl Relay {
 
     pub fn start_from(command: &mut Command) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        command.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut process = command.spawn().unwrap();
+        let log = std::fs::File::create(folder.path().join("log")).unwrap();
+        let mut process = command.current_dir(&folder).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        #[cfg(target_os = "linux")]
+        rlimit::prlimit(process.id() as i32, rlimit::Resource::DATA, Some((MAX_MEMORY, MAX_MEMORY)), None)
+            .unwrap();
+        rlimit::increase_nofile_limit(u64::MAX).unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let address = line.split('/').nth(2).unwrap().to_owned();
         Self { process, address, folder }
@@ -51,6 +58,25 @@ impl Relay {
         let stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream
+    }
+
+    /// From another address of this machine, which the relay takes for a stranger's.
+    pub fn tcp_from(&self, number: u8) -> TcpStream {
+        let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
+        socket.bind(&SocketAddr::from(([127, 0, 1, number], 0)).into()).unwrap();
+        socket.connect(&self.address.parse::<SocketAddr>().unwrap().into()).unwrap();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        socket.into()
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    pub fn metric(&self, name: &str) -> f64 {
+        let text = self.get("/metrics").1;
+        let value = text.lines().find_map(|line| line.strip_prefix(&format!("warpback_{name} ")));
+        value.map_or(f64::NAN, |value| value.parse().unwrap())
     }
 
     /// The head and the body.
@@ -73,12 +99,23 @@ impl Relay {
     }
 
     pub fn socket(&self) -> WebSocket<TcpStream> {
-        tungstenite::client(format!("ws://{}/ws", self.address), self.tcp()).unwrap().0
+        self.socket_on(self.tcp())
+    }
+
+    pub fn socket_on(&self, tcp: TcpStream) -> WebSocket<TcpStream> {
+        let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(4096);
+        tungstenite::client::client_with_config(format!("ws://{}/ws", self.address), tcp, Some(config))
+            .unwrap()
+            .0
     }
 
     pub fn visit<G: Game>(&self, request: Request) -> Visitor<G> {
+        self.visit_on(self.tcp(), request)
+    }
+
+    pub fn visit_on<G: Game>(&self, tcp: TcpStream, request: Request) -> Visitor<G> {
         let mut visitor =
-            Visitor { socket: self.socket(), client: Client::new(request), started: Instant::now() };
+            Visitor { socket: self.socket_on(tcp), client: Client::new(request), started: Instant::now() };
         visitor.client.connect(0.0);
         visitor.flush();
         visitor

@@ -5,12 +5,6 @@ use super::{
     *,
 };
 
-pub fn metric(relay: &Relay, name: &str) -> f64 {
-    let text = relay.get("/metrics").1;
-    let value = text.lines().find_map(|line| line.strip_prefix(&format!("warpback_{name} ")));
-    value.map_or(f64::NAN, |value| value.parse().unwrap())
-}
-
 #[test]
 fn load_plays_every_game_and_the_metrics_count_it() {
     let data = tempfile::tempdir().unwrap();
@@ -27,7 +21,7 @@ fn load_plays_every_game_and_the_metrics_count_it() {
             assert!(report[key].as_f64().unwrap() > 0.0, "{report}");
         }
 
-        let of_game = |name: &str| metric(&relay, &format!("{name}{{game=\"{game}\"}}"));
+        let of_game = |name: &str| relay.metric(&format!("{name}{{game=\"{game}\"}}"));
         assert_eq!((of_game("rooms"), of_game("desyncs_total")), (rooms, 0.0));
         assert_eq!(of_game("tick_hz") > 0.0, game != "bomber", "turns have no rate");
         for name in ["ticks_total", "tick_seconds_sum", "sent_bytes_total", "received_bytes_total"] {
@@ -46,7 +40,7 @@ fn load_reports_and_then_fails_when_its_clients_are_dropped() {
     let mut load =
         warpback(&["load", &format!("http://{}", relay.address), "sumo", "--clients", "1", "--json"]);
     let load = load.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    eventually(true, || metric(&relay, "tick_hz{game=\"sumo\"}") > 0.0);
+    eventually(true, || relay.metric("tick_hz{game=\"sumo\"}") > 0.0);
     relay.interrupt();
     let output = load.wait_with_output().unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["dropped"], 1);
@@ -58,13 +52,13 @@ fn the_metrics_count_clients_desyncs_and_drops() {
     let relay = Relay::start();
     let mut visitor = relay.join(None);
     visitor.welcome();
-    eventually(1.0, || metric(&relay, "clients{game=\"sumo\"}"));
+    eventually(1.0, || relay.metric("clients{game=\"sumo\"}"));
     visitor.client.receive(&[0xff], 0.0);
     visitor.flush();
-    eventually(1.0, || metric(&relay, "desyncs_total{game=\"sumo\"}"));
+    eventually(1.0, || relay.metric("desyncs_total{game=\"sumo\"}"));
     visitor.socket.send(Message::text("?")).unwrap();
-    eventually(1.0, || metric(&relay, "drops_total{reason=\"Malformed\"}"));
-    eventually(0.0, || metric(&relay, "clients{game=\"sumo\"}"));
+    eventually(1.0, || relay.metric("drops_total{reason=\"Malformed\"}"));
+    eventually(0.0, || relay.metric("clients{game=\"sumo\"}"));
 }
 
 #[test]

@@ -1,18 +1,26 @@
 //! The real binary, over real sockets on loopback.
 
 mod audience;
+mod authority;
 mod backup;
 mod commands;
 mod courses;
+#[cfg(target_os = "linux")]
+mod crashes;
 mod duel;
+mod fixtures;
 mod harness;
 mod hosting;
+#[cfg(target_os = "linux")]
+mod limits;
 mod load;
 mod lobby;
 mod new;
 mod rankings;
 mod rooms;
 mod settings;
+#[cfg(target_os = "linux")]
+mod siege;
 mod sockets;
 mod worlds;
 

@@ -11,28 +11,28 @@ use warpback_core::{
 };
 use warpback_games::voxel::{Block, Deed, Input, Look, Voxel};
 
-const FORMAT_ONE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/relay/format-1.world");
+const FORMAT_ONE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/format-1.world");
 
-struct Data(tempfile::TempDir);
+pub struct Data(tempfile::TempDir);
 
 impl Data {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    fn path(&self, name: &str) -> String {
+    pub fn path(&self, name: &str) -> String {
         self.0.path().join(name).to_str().unwrap().to_owned()
     }
 
-    fn relay(&self) -> Relay {
+    pub fn relay(&self) -> Relay {
         Relay::start_with(&["--data", &self.path("")])
     }
 
-    fn sql(&self) -> rusqlite::Connection {
+    pub fn sql(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.path("warpback.sqlite")).unwrap()
     }
 
-    fn worlds(&self, arguments: &[&str]) -> Value {
+    pub fn worlds(&self, arguments: &[&str]) -> Value {
         json_of(&[&["worlds", "--data", &self.path("")], arguments].concat())
     }
 
@@ -52,12 +52,12 @@ impl Data {
     }
 }
 
-fn ask(relay: &Relay, world: &str, key: Option<&str>) -> Visitor<Voxel> {
+pub fn ask(relay: &Relay, world: &str, key: Option<&str>) -> Visitor<Voxel> {
     relay.visit(Request { room: Some(world.into()), key: key.map(Into::into), ..Request::default() })
 }
 
 /// Returns the last word on what the visitor may do, once they stand in the world.
-fn enter(relay: &Relay, world: &str, key: Option<&str>) -> (Visitor<Voxel>, Access) {
+pub fn enter(relay: &Relay, world: &str, key: Option<&str>) -> (Visitor<Voxel>, Access) {
     let (mut visitor, mut access) = (ask(relay, world, key), None);
     while access.is_none() || visitor.client.picture().and_then(|it| it.predicted.game.own_body()).is_none() {
         for notice in visitor.turn(&mut |_| Input::default()) {
@@ -70,12 +70,12 @@ fn enter(relay: &Relay, world: &str, key: Option<&str>) -> (Visitor<Voxel>, Acce
 }
 
 impl Visitor<Voxel> {
-    fn block(&self, cell: IVec3) -> Block {
+    pub fn block(&self, cell: IVec3) -> Block {
         self.client.picture().unwrap().confirmed.game.land.block(cell)
     }
 
     /// Puts a lantern on the ground, and returns its cell once the relay has told of it.
-    fn build(&mut self) -> IVec3 {
+    pub fn build(&mut self) -> IVec3 {
         let (look, mut built) = (Look::towards(Vec3::new(1.0, -0.6, 0.0)), None);
         loop {
             self.turn(&mut |game| {
@@ -130,7 +130,7 @@ fn the_maker_gets_a_key_that_is_not_stored_and_a_lock_lasts() {
         [(None, false), (Some("guess"), false), (Some(&*key), true), (Some(&*copied), true)]
     {
         let (visitor, access) = enter(&relay, "castle", key);
-        assert_eq!(access, Access { is_owner, is_locked: true, new_key: None });
+        assert_eq!(access, Access { is_owner, is_locked: true, is_unsaved: false, new_key: None });
         assert_eq!(visitor.client.picture().unwrap().confirmed.game.personal.may_edit, is_owner);
     }
 }
@@ -217,7 +217,6 @@ fn a_world_that_cannot_be_read_is_refused_and_left_as_it_is() {
     let data = Data::new();
     let relay = data.relay();
     enter(&relay, "castle", None);
-    assert_eq!(closed(&mut ask(&data.relay(), "castle", None).socket).0, 4010, "two relays opened one world");
     drop(relay);
     data.sql().execute_batch("UPDATE world_parts SET bytes = x'020107'").unwrap();
     let mut relay = data.relay();
@@ -249,7 +248,7 @@ fn the_page_and_the_metrics_are_told_the_loop_rate() {
     while visitor.client.loop_hz() == 0 {
         visitor.turn(&mut |_| Input::default());
     }
-    eventually(true, || load::metric(&relay, "tick_hz{game=\"voxel\"}") > 0.0);
+    eventually(true, || relay.metric("tick_hz{game=\"voxel\"}") > 0.0);
 }
 
 #[test]

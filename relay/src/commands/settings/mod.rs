@@ -68,6 +68,9 @@ pub struct Settings {
     /// Players and spectators at once; 10000 by default
     #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CLIENTS"))]
     max_clients: Option<Limit>,
+    /// The same for one address; 256 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CLIENTS_PER_ADDRESS"))]
+    max_clients_per_address: Option<Limit>,
     /// The other sites whose pages may play here; any by default
     #[arg(long, value_name = "ORIGIN,…", env = variable("WARPBACK_ALLOWED_ORIGINS"), value_delimiter = ',')]
     allowed_origins: Option<Vec<Text<Origin>>>,
@@ -119,6 +122,7 @@ impl Settings {
             prefix: self.prefix.or(under.prefix),
             max_rooms: self.max_rooms.or(under.max_rooms),
             max_clients: self.max_clients.or(under.max_clients),
+            max_clients_per_address: self.max_clients_per_address.or(under.max_clients_per_address),
             allowed_origins: self.allowed_origins.or(under.allowed_origins),
             trusted_proxies: self.trusted_proxies.or(under.trusted_proxies),
             tls_cert: self.tls_cert.or(under.tls_cert),
@@ -158,6 +162,9 @@ impl Settings {
             prefix: self.prefix.map_or(usual.prefix, |prefix| prefix.0),
             max_rooms: self.max_rooms.map_or(usual.max_rooms, |limit| limit.0),
             max_clients: self.max_clients.map_or(usual.max_clients, |limit| limit.0),
+            max_clients_per_address: self
+                .max_clients_per_address
+                .map_or(usual.max_clients_per_address, |limit| limit.0),
             allowed_origins: self.allowed_origins.map(all),
             trusted_proxies: self.trusted_proxies.map_or(usual.trusted_proxies, all),
             tls: self.tls_cert.zip(self.tls_key),

@@ -1,0 +1,142 @@
+//! Kills, a full disk, and a second relay.
+
+use super::{
+    commands::assert_one_line,
+    rankings::{fall, names},
+    worlds::{Data, enter},
+    *,
+};
+use rlimit::{INFINITY, Resource, prlimit};
+use warpback_core::{
+    Dice, Stick,
+    math::{IVec3, Vec2, Vec3},
+};
+use warpback_games::{
+    sumo,
+    voxel::{Block, Deed, Input, Look, Voxel},
+};
+
+const FALLERS: usize = 24;
+
+/// What a relay had confirmed when it was killed, and how long before.
+#[derive(Default)]
+struct Confirmed {
+    cells: Vec<(IVec3, Duration)>,
+    names: Vec<(String, Duration)>,
+}
+
+/// One page builds all round itself while others roll off the platform, each in a room of its own.
+fn play_and_kill(relay: Relay, world: &str, after: Duration) -> Confirmed {
+    let (mut builder, started) = (enter(&relay, world, None).0, Instant::now());
+    let (mut confirmed, mut fallers, mut asked) = (Confirmed::default(), Vec::new(), Vec::new());
+    for beat in (0..).take_while(|_| started.elapsed() < after) {
+        let way = Vec2::from_angle(beat as f32 * 0.13);
+        let look = Look::towards(Vec3::new(way.x, -0.5, way.y));
+        builder.turn(&mut |game: &Voxel| {
+            let deed = game.edit(look, Block::Lantern).filter(|_| beat % 5 == 0);
+            if let Some(Deed::Edit(cell, _)) = deed {
+                asked.push(cell);
+            }
+            Input { look, deed, ..Input::default() }
+        });
+        let built = asked.extract_if(.., |cell| builder.block(*cell) == Block::Lantern);
+        confirmed.cells.extend(built.map(|cell| (cell, started.elapsed())));
+        if beat % 2 == 0 && fallers.len() < FALLERS {
+            let name = format!("{world} {beat}");
+            let request = Request { name: name.clone(), room: Some(name.clone()), ..Request::default() };
+            fallers.push((name, relay.visit::<Sumo>(request)));
+        }
+        for (name, faller) in &mut fallers {
+            let notices = faller.turn(&mut |_| sumo::Input { stick: Stick::new(Vec2::X), turbo: true });
+            let is_over = notices.iter().any(|notice| matches!(notice, Notice::GameOver(_)));
+            confirmed.names.extend(is_over.then(|| (name.clone(), started.elapsed())));
+        }
+    }
+    let killed = started.elapsed();
+    drop(relay);
+    let times =
+        confirmed.cells.iter_mut().map(|it| &mut it.1).chain(confirmed.names.iter_mut().map(|it| &mut it.1));
+    times.for_each(|time| *time = killed - *time);
+    confirmed
+}
+
+#[test]
+fn after_each_kill_the_data_opens_and_under_a_second_of_it_is_lost() {
+    let (data, mut dice, kills) =
+        (Data::new(), Dice::new(1), if std::env::var_os("SOAK").is_some() { 50 } else { 2 });
+    let (mut relay, mut edits, mut scores, mut lost) = (data.relay(), 0, 0, Vec::new());
+    for kill in 0..kills {
+        let world = format!("world {kill}");
+        let confirmed = play_and_kill(relay, &world, Duration::from_secs_f32(dice.between(4.0, 5.5)));
+        relay = data.relay();
+        let (visitor, ranked) = (enter(&relay, &world, None).0, names(&relay, "sumo"));
+        lost.extend(confirmed.cells.iter().filter(|it| visitor.block(it.0) != Block::Lantern).map(|it| it.1));
+        lost.extend(confirmed.names.iter().filter(|it| !ranked.contains(&it.0)).map(|it| it.1));
+        (edits, scores) = (edits + confirmed.cells.len(), scores + confirmed.names.len());
+        // So that the next scores are not kept out of a full list.
+        data.sql().execute_batch("DELETE FROM rankings").unwrap();
+        eventually(0, || names(&relay, "sumo").len());
+    }
+    println!(
+        "{kills} kills: {} of {edits} edits and {scores} scores were lost, the oldest by {:?}",
+        lost.len(),
+        lost.iter().max()
+    );
+    assert!(edits > 0 && scores > 0 && lost.iter().all(|age| age.as_secs() < 1), "{lost:?}");
+}
+
+#[test]
+fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
+    let data = Data::new();
+    // With no room for files, a write also raises a signal, which a full disk does not. The log goes round the limit.
+    let start = format!(
+        "trap '' XFSZ; exec '{}' --listen 127.0.0.1:0 --data '{}' 2> >(cat >&2)",
+        env!("CARGO_BIN_EXE_warpback"),
+        data.path("")
+    );
+    let relay = Relay::start_from(Command::new("bash").args(["-c", &start]));
+    let allow =
+        |bytes| prlimit(relay.process.id() as i32, Resource::FSIZE, Some((bytes, INFINITY)), None).unwrap();
+    let told = |builder: &mut Visitor<Voxel>, is_unsaved| {
+        builder.until(Input::default(), |notice| {
+            matches!(notice, Notice::Access(it) if it.is_unsaved == is_unsaved).then_some(())
+        })
+    };
+    drop(enter(&relay, "hut", None));
+    let (mut builder, _) = enter(&relay, "castle", None);
+    allow(0);
+    let cell = builder.build();
+    told(&mut builder, true);
+    fall(&relay, "Ann", None);
+    let (head, health) = relay.get("/healthz");
+    assert!(
+        head.contains("200")
+            && health.starts_with("saving has stopped")
+            && relay.metric("saving_stopped") == 1.0
+    );
+    eventually(true, || {
+        ["cannot save the worlds", "cannot save the rankings"].iter().all(|it| relay.log().contains(it))
+    });
+    assert!(enter(&relay, "castle", None).1.is_unsaved);
+    enter(&relay, "hut", None);
+    assert_eq!(closed(&mut worlds::ask(&relay, "new", None).socket).0, 4010);
+
+    allow(INFINITY);
+    told(&mut builder, false);
+    eventually("ok\n".to_owned(), || relay.get("/healthz").1);
+    drop(relay);
+    let relay = data.relay();
+    assert_eq!(
+        (enter(&relay, "castle", None).0.block(cell), names(&relay, "sumo")),
+        (Block::Lantern, vec!["Ann".into()])
+    );
+}
+
+#[test]
+fn a_second_relay_on_one_folder_is_refused_until_the_first_is_gone() {
+    let data = Data::new();
+    let first = data.relay();
+    assert_one_line(&["--listen", "127.0.0.1:0", "--data", &data.path("")], "another relay is using");
+    drop(first);
+    data.relay().join(None).welcome();
+}

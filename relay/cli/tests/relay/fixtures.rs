@@ -1,0 +1,60 @@
+//! What hosts have stored opens whole. A fixture is never changed: a new format gets one beside it.
+
+use super::{
+    worlds::{Data, enter},
+    *,
+};
+use serde_json::json;
+use std::fs;
+use warpback_core::math::IVec3;
+use warpback_games::voxel::Block;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
+
+#[test]
+fn a_database_of_format_two_opens_with_its_rankings_and_its_world() {
+    let data = Data::new();
+    fs::copy(format!("{FOLDER}/format-2.sqlite"), data.path("warpback.sqlite")).unwrap();
+    let relay = data.relay();
+    let entry = |rank, name, score, tally| json!({ "rank": rank, "name": name, "score": score, "tally": tally, "at": 1_790_000_000 });
+    for (game, entries) in [
+        ("sumo", json!([entry(1, "力士", 61.5, 4), entry(2, "Ann", 12.25, 0)])),
+        ("snake", json!([entry(1, "Bo 🐍", 840.0, 7)])),
+        ("race", json!([entry(1, "Cy", 31.125, 3), entry(2, "Ann", 40.5, 2)])),
+    ] {
+        assert_eq!(relay.json(&format!("/api/rankings/{game}"))["entries"], entries);
+    }
+    let (visitor, access) = enter(&relay, "castle", Some("opensesame"));
+    assert_eq!((visitor.block(IVec3::ZERO), access.is_owner, access.is_locked), (Block::Lantern, true, true));
+}
+
+#[test]
+fn the_first_settings_file_keeps_its_meaning() {
+    let data = Data::new();
+    fs::copy(format!("{FOLDER}/settings-1.toml"), data.path("warpback.toml")).unwrap();
+    fs::create_dir(data.path("tracks")).unwrap();
+    fs::copy(format!("{FOLDER}/../course/files/bean.png"), data.path("tracks/Bean.png")).unwrap();
+    let mut relay = Relay::start_from(&mut warpback(&["--config", &data.path("warpback.toml")]));
+    let ((head, page), site) = (relay.get("/games/"), relay.json("/games/site.json"));
+    assert!(
+        head.contains("frame-ancestors 'self' https://blog.example")
+            && page.contains("https://games.example/games/")
+    );
+    let games: Vec<_> = site["games"].as_array().unwrap().iter().map(|game| &game["name"]).collect();
+    assert_eq!((&site["title"], games), (&json!("みんなの arcade"), vec![&json!("race"), &json!("sumo")]));
+    assert!(
+        site["games"][0]["levels"].to_string().contains("Bean")
+            && fs::exists(data.path("kept/warpback.sqlite")).unwrap()
+    );
+
+    relay.address += "/games";
+    let address = relay.address.replace("/games", "");
+    let join = |room: &str| {
+        let request = Request { room: Some(room.into()), ..Request::default() };
+        let mut visitor = relay.visit_on::<Sumo>(TcpStream::connect(&address).unwrap(), request);
+        let answer = visitor.socket.read().unwrap();
+        (answer.into_text().unwrap_or_default().to_string(), visitor)
+    };
+    let (_first, second, _third, fourth) = (join("a"), join("b"), join("a"), join("a"));
+    assert!(second.0.contains("all the rooms") && fourth.0.contains("all the clients"));
+}

@@ -1,0 +1,58 @@
+//! What each fuzz target does with its bytes, and the real inputs that it starts from.
+
+mod files;
+mod messages;
+
+use messages::{Down, Snapshot, Up, feed, seeds};
+
+/// Parts an input into messages. Unlike a length, it survives bytes being put in or taken out.
+const SEPARATOR: &[u8] = b"\xfe~|\xfd";
+
+/// One parser.
+pub struct Target {
+    /// As `tests/fuzz/run` takes it.
+    pub name: &'static str,
+    /// Must not panic. It says whether the input was taken as good.
+    pub feed: fn(&[u8]) -> bool,
+    /// Good inputs.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+}
+
+/// All of them.
+pub static TARGETS: [Target; 5] = [
+    Target { name: "up", feed: feed::<Up>, seeds: seeds::<Up> },
+    Target { name: "down", feed: feed::<Down>, seeds: seeds::<Down> },
+    Target { name: "snapshot", feed: feed::<Snapshot>, seeds: seeds::<Snapshot> },
+    Target { name: "course", feed: files::course, seeds: files::courses },
+    Target { name: "world", feed: files::world, seeds: files::worlds },
+];
+
+fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let ends = memchr::memmem::find_iter(bytes, SEPARATOR).chain([bytes.len()]);
+    ends.map(move |end| &bytes[std::mem::replace(&mut start, end + SEPARATOR.len())..end])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_seed_is_good_and_junk_is_not() {
+        for Target { name, feed, seeds } in &TARGETS {
+            let seeds = seeds();
+            assert!(!seeds.is_empty() && seeds.iter().all(|seed| feed(seed)), "{name}");
+            assert!(!feed(b"\0\x7fjunk"), "{name}");
+        }
+    }
+
+    #[test]
+    fn no_find_panics_again() {
+        for find in std::fs::read_dir("finds").unwrap().map(|entry| entry.unwrap().path()) {
+            let name = find.file_name().unwrap().to_str().unwrap();
+            let target = TARGETS.iter().find(|target| name.starts_with(target.name)).unwrap();
+            let bytes = std::fs::read(&find).unwrap();
+            assert!(std::panic::catch_unwind(|| (target.feed)(&bytes)).is_ok(), "{name}");
+        }
+    }
+}

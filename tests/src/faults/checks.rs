@@ -1,0 +1,87 @@
+//! What must hold once the faults are over.
+
+use super::crowd::{Crowd, LONG_PAUSE_MS};
+use warpback_core::{
+    Game, Scripted, Things,
+    driver::{World, encode},
+};
+
+/// Two seconds of ticks.
+const MAX_QUEUED: usize = 120;
+
+/// Given the room's world and a page's.
+pub type Agree<G> = fn(&World<G>, &World<G>) -> bool;
+
+pub fn same_world<G: Game>(room: &World<G>, page: &World<G>) -> bool {
+    room.checksum() == page.checksum()
+}
+
+/// Each thing that the page holds is the room's, and it holds some.
+pub fn same_things<G: Things>(room: &World<G>, page: &World<G>) -> bool {
+    let mut ids = Vec::new();
+    room.game.cover(|thing, _, _| ids.push(thing.id()));
+    let mut held = ids.into_iter().filter_map(|id| Some((id, page.game.whole(id)?))).peekable();
+    held.peek().is_some() && held.all(|(id, whole)| encode(&Some(whole)) == encode(&room.game.whole(id)))
+}
+
+fn ensure(holds: bool, finding: impl FnOnce() -> String) -> Result<(), String> {
+    holds.then_some(()).ok_or_else(finding)
+}
+
+pub fn agreement<G: Scripted>(crowd: &mut Crowd<G>, agree: Agree<G>) -> Result<(), String> {
+    let behind = |crowd: &Crowd<G>| {
+        let tick = Some(crowd.stepper.room.world().tick);
+        crowd
+            .present()
+            .find(|(_, peer)| peer.client.picture().map(|it| it.confirmed.tick) != tick)
+            .map(|(index, _)| index)
+    };
+    // The last batch may be on its way.
+    if behind(crowd).is_some() {
+        crowd.stepper.run(1);
+    }
+    behind(crowd).map_or(Ok(()), |index| Err(format!("page {index} is not at the room's tick")))?;
+    crowd.present().try_for_each(|(index, peer)| {
+        ensure(peer.client.tally().desyncs == 0, || format!("page {index} had a desync"))?;
+        let agrees = peer.client.picture().is_some_and(|it| agree(crowd.stepper.room.world(), &it.confirmed));
+        ensure(agrees, || format!("page {index} differs from the room"))
+    })
+}
+
+pub fn seats<G: Scripted>(crowd: &Crowd<G>) -> Result<(), String> {
+    let (found, present) = (crowd.stepper.room.occupancy(), crowd.present().count());
+    let seated = crowd.present().filter(|(_, peer)| peer.client.seat().is_some()).count();
+    ensure((found.players - found.away, found.spectators) == (seated, present - seated), || {
+        format!("a seat has leaked: {seated} of {present} pages are seated, but the room has {found:?}")
+    })?;
+    crowd.present().try_for_each(|(index, peer)| {
+        let people = peer.client.people();
+        // A second seat would have been given the name with a number after it.
+        ensure(people.iter().all(|person| person.name.len() == 2), || {
+            format!("a seat is doubled: {people:?}")
+        })?;
+        let own = people.iter().find(|person| person.name == format!("P{index}") && !person.away);
+        ensure(people.len() == found.players && own.map(|person| person.seat) == peer.client.seat(), || {
+            format!("page {index} has {people:?} for {found:?}")
+        })
+    })
+}
+
+pub fn queues<G: Scripted>(crowd: &Crowd<G>) -> Result<(), String> {
+    let pages = crowd.present().map(|(_, peer)| peer.client.queued());
+    let queued: Vec<_> = [crowd.stepper.room.queued()].into_iter().chain(pages).collect();
+    ensure(queued.iter().all(|length| *length <= MAX_QUEUED), || {
+        format!("a queue has grown: the room and its pages hold {queued:?}")
+    })
+}
+
+pub fn emptying<G: Scripted>(mut crowd: Crowd<G>) -> Result<(), String> {
+    (0..crowd.stepper.peers.len()).for_each(|index| crowd.leave(index));
+    crowd.pause(LONG_PAUSE_MS);
+    crowd.stepper.run(1100);
+    let (found, world) = (crowd.stepper.room.occupancy(), crowd.stepper.room.world());
+    let people = world.inputs.iter().flatten().count();
+    ensure(found.players + found.spectators + people == 0, || {
+        format!("a seat has leaked: all have left, but the room has {found:?} and its rules {people} people")
+    })
+}
