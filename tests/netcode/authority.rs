@@ -12,7 +12,7 @@ fn with_an_echo<G: Scripted>(echoes: bool) -> u32 {
     let mut sim = Sim::default();
     (sim.players, sim.rtt_ms, sim.jitter_ms) = (1, 0, 0);
     let mut stepper = sim.stepper::<G>().unwrap();
-    stepper.add(Request { spectate: true, token: Some("token-1".into()), ..named("Eve") }, lag(0.0));
+    stepper.add(Request { spectate: true, token: Some(format!("{:032}", 1)), ..named("Eve") }, lag(0.0));
     stepper.run(500);
     // The room then hears nothing of the player, but through the spectator.
     stepper.peers[0].up.stall_until(f64::MAX);

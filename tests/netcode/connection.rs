@@ -47,7 +47,7 @@ fn a_lost_connection_keeps_the_seat_for_twenty_seconds() {
 fn a_wrong_token_takes_nobodys_seat() {
     let mut stepper = alone(0.0);
     stepper.run(100);
-    let thief = stepper.add(Request { token: Some("token-".into()), ..named("Ann") }, lag(0.0));
+    let thief = stepper.add(Request { token: Some("0".repeat(31)), ..named("Ann") }, lag(0.0));
     stepper.run(100);
     assert_eq!(stepper.peers[thief].fault.map(|fault| fault.0), Some(Refusal::Full));
     assert_eq!(stepper.peers[0].fault, None);
@@ -70,7 +70,7 @@ fn a_token_is_sent_to_its_owner_alone() {
     let heard: Vec<u8> =
         std::iter::from_fn(|| stepper.peers[1].down.receive(f64::MAX)).flat_map(|(_, bytes)| bytes).collect();
     let heard = String::from_utf8_lossy(&heard);
-    assert!(heard.contains("hello") && heard.contains("token-2"));
+    assert!(heard.contains("hello") && heard.contains(&format!("{:032}", 2)));
     assert!(!heard.contains(&token(&stepper.peers[0])));
 }
 

@@ -93,14 +93,15 @@ impl<G: Game> Stepper<G> {
         index
     }
 
-    /// Gives a page a new connection. The room is not told that any old one has ended.
-    pub fn connect(&mut self, index: usize) {
+    /// Gives a page a new connection. The room is not told that any old one, which is returned, has ended.
+    pub fn connect(&mut self, index: usize) -> Option<MemberId> {
         self.connections += 1;
         let peer = &mut self.peers[index];
         peer.up.clear();
         peer.down.clear();
-        (peer.connection, peer.has_greeted, peer.fault) = (Some(self.connections), false, None);
+        (peer.has_greeted, peer.fault) = (false, None);
         peer.client.connect(peer.clock_ms);
+        peer.connection.replace(self.connections)
     }
 
     /// Closes a page's connection.
@@ -143,7 +144,7 @@ impl<G: Game> Stepper<G> {
                 continue;
             }
             let (_, request) = Greeting::parse(&bytes)?;
-            let (fresh_token, source) = (format!("token-{id}"), index as u64);
+            let (fresh_token, source) = (format!("{id:032}"), index as u64);
             let replaced =
                 self.room.join(Arrival { id, request: &request, fresh_token, source }, self.now)?;
             for peer in self.peers.iter_mut().filter(|peer| replaced.is_some() && peer.connection == replaced)

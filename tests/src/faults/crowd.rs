@@ -2,7 +2,7 @@
 
 use warpback_core::{
     Device, Dice, Scripted,
-    driver::{Lag, Peer, Refusal, Request, Stepper, scripted},
+    driver::{Lag, MemberId, Peer, Refusal, Request, Stepper, scripted},
 };
 
 const STEP_MS: u32 = 100;
@@ -25,6 +25,8 @@ pub struct Crowd<G: Scripted> {
     pub stepper: Stepper<G>,
     /// For each page, with whether it only watches.
     states: Vec<(State, bool)>,
+    /// Connections that a page gave up without a close, with that page.
+    abandoned: Vec<(usize, MemberId)>,
     dice: Dice,
     loses_closes: bool,
 }
@@ -34,6 +36,7 @@ impl<G: Scripted> Crowd<G> {
         let mut crowd = Self {
             stepper: Stepper::new(seats, seed),
             states: Vec::new(),
+            abandoned: Vec::new(),
             dice: Dice::new(seed),
             loses_closes,
         };
@@ -80,6 +83,10 @@ impl<G: Scripted> Crowd<G> {
     pub fn leave(&mut self, index: usize) {
         if !self.loses_closes {
             self.stepper.disconnect(index);
+            // If the page's last greeting never arrived, only the relay's pings end these.
+            for (_, id) in self.abandoned.extract_if(.., |(page, _)| *page == index) {
+                self.stepper.room.leave(id, self.stepper.now);
+            }
         }
         (self.states[index].0, self.stepper.peers[index].is_frozen) = (State::Gone, true);
     }
@@ -97,7 +104,7 @@ impl<G: Scripted> Crowd<G> {
         let request = Request {
             name: format!("P{number}"),
             spectate,
-            token: Some(format!("{number:032}")),
+            token: Some(format!("own-{number:028}")),
             ..Request::default()
         };
         let (lag, device) = (self.lag(), [Device::Keys, Device::Stick][number % 2]);
@@ -148,7 +155,7 @@ impl<G: Scripted> Crowd<G> {
         if self.states[index].1 {
             self.stepper.disconnect(index);
         }
-        self.stepper.connect(index);
+        self.abandoned.extend(self.stepper.connect(index).map(|id| (index, id)));
     }
 
     fn tend(&mut self, index: usize) -> Result<(), String> {
