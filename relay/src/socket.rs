@@ -33,7 +33,7 @@ use warpback_core::{
     driver::{Fault, MAX_UP_BYTES, Refusal},
 };
 
-const READ_BUFFER_BYTES: usize = 1024;
+const READ_BUFFER_BYTES: usize = 256;
 /// The room holds every later message to [`MAX_UP_BYTES`].
 const MAX_GREETING_BYTES: usize = MAX_UP_BYTES + Level::MAX_BYTES;
 /// Beyond a message's own bytes: its frames' heads, and the start of the next.

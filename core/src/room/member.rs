@@ -47,7 +47,7 @@ pub struct Member<G: Game> {
     /// The stamp that took longest since the last echo, and its arrival on the room's clock.
     slowest: Option<(u16, f64)>,
     echoed_at: f64,
-    outbox: Vec<u8>,
+    notices: Vec<u8>,
     viewer: <FeedOf<G> as Feed<G>>::Viewer,
 }
 
@@ -69,22 +69,22 @@ impl<G: Game> Member<G> {
             confirmed: 0,
             slowest: None,
             echoed_at: f64::MIN,
-            outbox: Vec::new(),
+            notices: Vec::new(),
             viewer: Default::default(),
         }
     }
 
     /// Queues encoded notices for the next beat.
     pub fn tell(&mut self, notices: &[u8]) {
-        if self.outbox.len() + notices.len() <= MAX_NOTICE_BYTES {
-            self.outbox.extend_from_slice(notices);
+        if self.notices.len() + notices.len() <= MAX_NOTICE_BYTES {
+            self.notices.extend_from_slice(notices);
         } else if self.flow == Flow::Following {
             self.flow = Flow::NeedsSnapshot;
         }
     }
 
     pub fn queued(&self) -> usize {
-        self.outbox.len()
+        self.notices.len()
     }
 
     pub fn resync(&mut self, sent: u16, room_ms: f64) {
@@ -104,29 +104,32 @@ impl<G: Game> Member<G> {
         }
     }
 
-    /// Sends this beat's message, if there is anything to say.
+    /// Sends this beat's message, if there is anything to say. All members share `out`, so none keeps a large buffer.
     pub fn flush(
         &mut self,
         (world, feed, seating): (&World<G>, &mut FeedOf<G>, &Seating<G>),
         (room_ms, loop_hz): (f64, u8),
         has_stepped: bool,
+        out: &mut Vec<u8>,
         send: &mut dyn FnMut(MemberId, &[u8]),
     ) {
+        out.clear();
+        out.extend(std::mem::take(&mut self.notices));
         match self.flow {
             Flow::NeedsSnapshot if self.snapshots.spend(SNAPSHOTS, room_ms) => {
-                self.echo(room_ms, loop_hz);
-                self.outbox.append(&mut self.level.take().unwrap_or_default());
-                append(&mut self.outbox, &Down::Snapshot { tick: world.tick, people: seating.people() });
-                feed.write_snapshot(world, self.seat, &mut self.viewer, &mut self.outbox);
+                self.echo(room_ms, loop_hz, out);
+                out.extend(self.level.take().unwrap_or_default());
+                append(out, &Down::Snapshot { tick: world.tick, people: seating.people() });
+                feed.write_snapshot(world, self.seat, &mut self.viewer, out);
                 (self.flow, self.confirmed) = (Flow::Following, world.tick);
             }
             Flow::Following => {
                 if room_ms - self.echoed_at >= ECHO_INTERVAL_MS {
-                    self.echo(room_ms, loop_hz);
+                    self.echo(room_ms, loop_hz, out);
                 }
                 if has_stepped {
-                    append(&mut self.outbox, &Down::Batch { tick_low_byte: world.tick as u8 });
-                    feed.write_batch(world, self.seat, &mut self.viewer, &mut self.outbox);
+                    append(out, &Down::Batch { tick_low_byte: world.tick as u8 });
+                    feed.write_batch(world, self.seat, &mut self.viewer, out);
                 }
                 if world.tick.saturating_sub(self.confirmed) >= MAX_UNCONFIRMED_SECONDS * G::TICK_HZ {
                     self.flow = Flow::Behind { last_sent: world.tick };
@@ -134,17 +137,15 @@ impl<G: Game> Member<G> {
             }
             _ => {}
         }
-        if !self.outbox.is_empty() {
-            send(self.id, &self.outbox);
-            self.outbox.clear();
-            self.outbox.shrink_to(512);
+        if !out.is_empty() {
+            send(self.id, out);
         }
     }
 
-    fn echo(&mut self, room_ms: f64, loop_hz: u8) {
+    fn echo(&mut self, room_ms: f64, loop_hz: u8, out: &mut Vec<u8>) {
         let Some((stamp, arrived)) = self.slowest.take() else { return };
         let echo = Echo { stamp, arrived_ms: arrived as u64, held_ms: (room_ms - arrived) as u16, loop_hz };
-        append(&mut self.outbox, &Down::Clock(echo));
+        append(out, &Down::Clock(echo));
         self.echoed_at = room_ms;
     }
 }

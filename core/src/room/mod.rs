@@ -103,6 +103,8 @@ pub struct Room<G: Game> {
     seating: Seating<G>,
     /// In order of id.
     members: Vec<Member<G>>,
+    /// Where each member's is put together.
+    message: Vec<u8>,
     /// Applied before the next tick.
     changes: Vec<Change<G>>,
     talk: Talk,
@@ -132,6 +134,7 @@ impl<G: Game> Room<G> {
             feed: FeedOf::<G>::default(),
             seating: Seating::new(setup.seats().len() as u16),
             members: Vec::new(),
+            message: Vec::new(),
             changes: Vec::new(),
             talk: Talk::default(),
             turning: Turning::new(now),
@@ -373,7 +376,7 @@ impl<G: Game> Room<G> {
         self.score(false);
         let clock = (now - self.epoch, self.loop_hz().unwrap_or(0.0).round() as u8);
         for member in &mut self.members {
-            member.flush((&self.world, &mut self.feed, &self.seating), clock, true, send);
+            member.flush((&self.world, &mut self.feed, &self.seating), clock, true, &mut self.message, send);
         }
     }
 

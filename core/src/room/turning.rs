@@ -119,6 +119,7 @@ impl<G: Game> Room<G> {
                     (&self.world, &mut self.feed, &self.seating),
                     (now - self.epoch, 0),
                     has_stepped,
+                    &mut self.message,
                     send,
                 );
                 if member.flow == Flow::NeedsSnapshot {

@@ -32,6 +32,7 @@ export async function startColyseus(settings) {
 
 /** One of the relay's metrics for a game. */
 export async function relayMetric(url, name, game) {
-  const metrics = await (await fetch(new URL("metrics", url))).text();
+  // The relay ends a kept connection after 10 s, and Node, unlike a browser, does not try again.
+  const metrics = await (await fetch(new URL("metrics", url), { headers: { connection: "close" } })).text();
   return Number(metrics.match(new RegExp(`^warpback_${name}\\{game="${game}"\\} (\\S+)`, "m"))?.[1] ?? 0);
 }
