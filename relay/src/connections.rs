@@ -4,7 +4,7 @@
 //! noted, for the page's clock, and the room then reads all its sockets together, with warm caches.
 
 use crate::{
-    lock,
+    lock, runtime,
     socket::{Heard, Socket},
 };
 use futures::task::AtomicWaker;
@@ -38,6 +38,7 @@ impl Wake for Bell {
     fn wake(self: Arc<Self>) {
         lock(&self.1.sockets).push((self.0, Instant::now()));
         self.1.task.wake();
+        runtime::stir();
     }
 }
 
