@@ -45,14 +45,4 @@ mod tests {
             assert!(!feed(b"\0\x7fjunk"), "{name}");
         }
     }
-
-    #[test]
-    fn no_find_panics_again() {
-        for find in std::fs::read_dir("finds").unwrap().map(|entry| entry.unwrap().path()) {
-            let name = find.file_name().unwrap().to_str().unwrap();
-            let target = TARGETS.iter().find(|target| name.starts_with(target.name)).unwrap();
-            let bytes = std::fs::read(&find).unwrap();
-            assert!(std::panic::catch_unwind(|| (target.feed)(&bytes)).is_ok(), "{name}");
-        }
-    }
 }

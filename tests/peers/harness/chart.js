@@ -2,8 +2,8 @@
 // Its colours are mid-tones on no background, so that it reads on light and dark pages alike.
 import { SIDE_NAMES, formatNumber, formatRatio } from "./table.js";
 
-const WIDTH = 760;
-const BARS_LEFT = 250;
+const WIDTH = 820;
+const BARS_LEFT = 310;
 /** Colyseus's bar is always this long, and ours is in proportion. */
 const FULL_BAR = 400;
 const BAR_HEIGHT = 14;

@@ -25,10 +25,20 @@ struct Confirmed {
     names: Vec<(String, Duration)>,
 }
 
+/// When the room stepped the tick that a page has reached, as a page here may read far behind its room.
+/// `opened` is the best guess so far of when that room began, in seconds from `started`.
+fn room_time<G: Game>(page: &Visitor<G>, opened: &mut f64, started: Instant) -> Duration {
+    let Some(picture) = page.client.picture() else { return started.elapsed() };
+    let played = f64::from(picture.confirmed.tick) / f64::from(G::TICK_HZ);
+    *opened = opened.min(started.elapsed().as_secs_f64() - played);
+    Duration::from_secs_f64((*opened + played).max(0.0))
+}
+
 /// One page builds all round itself while others roll off the platform, each in a room of its own.
 fn play_and_kill(relay: Relay, world: &str, after: Duration) -> Confirmed {
     let (mut builder, started) = (enter(&relay, world, None).0, Instant::now());
     let (mut confirmed, mut fallers, mut asked) = (Confirmed::default(), Vec::new(), Vec::new());
+    let mut world_opened = f64::MAX;
     for beat in (0..).take_while(|_| started.elapsed() < after) {
         let way = Vec2::from_angle(beat as f32 * 0.13);
         let look = Look::towards(Vec3::new(way.x, -0.5, way.y));
@@ -40,16 +50,18 @@ fn play_and_kill(relay: Relay, world: &str, after: Duration) -> Confirmed {
             Input { look, deed, ..Input::default() }
         });
         let built = asked.extract_if(.., |cell| builder.block(*cell) == Block::Lantern);
-        confirmed.cells.extend(built.map(|cell| (cell, started.elapsed())));
+        let time = room_time(&builder, &mut world_opened, started);
+        confirmed.cells.extend(built.map(|cell| (cell, time)));
         if beat % 2 == 0 && fallers.len() < FALLERS {
             let name = format!("{world} {beat}");
             let request = Request { name: name.clone(), room: Some(name.clone()), ..Request::default() };
-            fallers.push((name, relay.visit::<Sumo>(request)));
+            fallers.push((name, relay.visit::<Sumo>(request), f64::MAX));
         }
-        for (name, faller) in &mut fallers {
+        for (name, faller, opened) in &mut fallers {
             let notices = faller.turn(&mut |_| sumo::Input { stick: Stick::new(Vec2::X), turbo: true });
             let is_over = notices.iter().any(|notice| matches!(notice, Notice::GameOver(_)));
-            confirmed.names.extend(is_over.then(|| (name.clone(), started.elapsed())));
+            let time = room_time(faller, opened, started);
+            confirmed.names.extend(is_over.then(|| (name.clone(), time)));
         }
     }
     let killed = started.elapsed();
