@@ -34,11 +34,21 @@ fn room_time<G: Game>(page: &Visitor<G>, opened: &mut f64, started: Instant) -> 
     Duration::from_secs_f64((*opened + played).max(0.0))
 }
 
+/// Takes in one message, if any is left from a relay that is gone.
+fn read_late<G: Game>(page: &mut Visitor<G>) -> Option<Vec<Notice<G>>> {
+    if let Message::Binary(bytes) = page.socket.read().ok()? {
+        page.client.receive(&bytes, page.now());
+    }
+    page.client.frame(page.now(), &mut |_, _| G::Input::default());
+    Some(page.client.take_notices())
+}
+
 /// One page builds all round itself while others roll off the platform, each in a room of its own.
 fn play_and_kill(relay: Relay, world: &str, after: Duration) -> Confirmed {
     let (mut builder, started) = (enter(&relay, world, None).0, Instant::now());
     let (mut confirmed, mut fallers, mut asked) = (Confirmed::default(), Vec::new(), Vec::new());
     let mut world_opened = f64::MAX;
+    let is_over = |notices: &[Notice<Sumo>]| notices.iter().any(|it| matches!(it, Notice::GameOver(_)));
     for beat in (0..).take_while(|_| started.elapsed() < after) {
         let way = Vec2::from_angle(beat as f32 * 0.13);
         let look = Look::towards(Vec3::new(way.x, -0.5, way.y));
@@ -59,16 +69,26 @@ fn play_and_kill(relay: Relay, world: &str, after: Duration) -> Confirmed {
         }
         for (name, faller, opened) in &mut fallers {
             let notices = faller.turn(&mut |_| sumo::Input { stick: Stick::new(Vec2::X), turbo: true });
-            let is_over = notices.iter().any(|notice| matches!(notice, Notice::GameOver(_)));
             let time = room_time(faller, opened, started);
-            confirmed.names.extend(is_over.then(|| (name.clone(), time)));
+            confirmed.names.extend(is_over(&notices).then(|| (name.clone(), time)));
         }
     }
     let killed = started.elapsed();
     drop(relay);
+    while read_late(&mut builder).is_some() {
+        let time = room_time(&builder, &mut world_opened, started);
+        let built = asked.extract_if(.., |cell| builder.block(*cell) == Block::Lantern);
+        confirmed.cells.extend(built.map(|cell| (cell, time)));
+    }
+    for (name, faller, opened) in &mut fallers {
+        while let Some(notices) = read_late(faller) {
+            let time = room_time(faller, opened, started);
+            confirmed.names.extend(is_over(&notices).then(|| (name.clone(), time)));
+        }
+    }
     let times =
         confirmed.cells.iter_mut().map(|it| &mut it.1).chain(confirmed.names.iter_mut().map(|it| &mut it.1));
-    times.for_each(|time| *time = killed - *time);
+    times.for_each(|time| *time = killed.saturating_sub(*time));
     confirmed
 }
 
