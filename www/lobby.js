@@ -2,9 +2,9 @@
 import { askCode, newCode } from "./codes.js";
 import { button, every, h, onEnter, stylesheet } from "./dom.js";
 import { locate } from "./files.js";
-import { getJson } from "./site.js";
+import { getJson, relayBase } from "./site.js";
 
-/** @typedef {{ game: string, room: string, public: boolean, players: number, seats: number, spectators: number }} Listing */
+/** @typedef {{ game: string, room: string, public: boolean, players: number, seats: number, spectators: number, relay?: string }} Listing */
 /** @typedef {(changes: Record<string, string>) => string} Link gives the arcade's address with these in its query */
 
 const TEXT = {
@@ -96,12 +96,20 @@ export function createLobby({ site, lang, relay, link, signal }) {
     dialog.showModal();
   }
 
+  /** A game that this site lacks is played on the page of the relay that has the room.
+   * @param {{ game: string, room: string, relay?: string }} room @param {Record<string, string>} [more] */
+  function enter({ game, room, relay: host }, more) {
+    const page = host && relay && !site.games.some(({ name }) => name === game) && relayBase(host, relay);
+    return page ? `${page}?${new URLSearchParams({ game, room, ...more })}` : link({ game, room, ...more });
+  }
+
   /** @param {Listing} listing */
-  function row({ game, room, players, seats, spectators }) {
+  function row(listing) {
+    const { game, room, players, seats, spectators } = listing;
     const entry = site.games.find(({ name }) => name === game);
-    const join = players < seats ? h("a", { className: "button main", href: link({ game, room }) }, text.join) : "";
+    const join = players < seats ? h("a", { className: "button main", href: enter(listing) }, text.join) : "";
     const people = h("span", "", `${players}/${seats}`, spectators ? ` · ${text.watching(spectators)}` : "");
-    const watch = h("a", { className: "button", href: link({ game, room, spectate: "" }) }, text.watch);
+    const watch = h("a", { className: "button", href: enter(listing, { spectate: "" }) }, text.watch);
     return h("li", "", h("b", "", entry ? title(entry) : game), h("bdi", "", room), people, join, watch);
   }
 
@@ -125,7 +133,7 @@ export function createLobby({ site, lang, relay, link, signal }) {
   async function enterCode() {
     if (!code.value.trim() || !relay) return;
     const answer = await askCode(code.value, relay);
-    if (answer?.ok) location.assign(link(await answer.json()));
+    if (answer?.ok) location.assign(enter(await answer.json()));
     else wrong.textContent = !answer ? text.down : answer.status === 429 ? text.guessing : text.noCode;
   }
   onEnter(code, enterCode);

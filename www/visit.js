@@ -272,7 +272,7 @@ export class Visit {
     };
     const choices = [button(text.playOffline, choose(this.#name, false))];
     if (reason === "replaced") choices.unshift(button(text.playHere, choose(this.#name)));
-    if (this.#relay && /malformed|crashed/.test(reason)) choices.unshift(button(text.tryOnline, choose(this.#name)));
+    if (this.#relay && /malformed|crashed|away/.test(reason)) choices.unshift(button(text.tryOnline, choose(this.#name)));
     if (reason === "full" && this.#name) choices.unshift(button(text.watch, () => this.#watchUntilFree()));
     const page = h("a", { className: "button", href: `${this.#relay}?game=${context.game}`, target: "_blank", rel: "noopener" }, text.relayPage);
     context.freeMouse?.();

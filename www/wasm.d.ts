@@ -201,6 +201,7 @@ export type Ending =
   | "unknown_game"
   | "bad_room"
   | "no_more_worlds"
+  | "away" // the relay that keeps this world is down
   | "bad_world"
   | "bad_level"
   | "kicked"

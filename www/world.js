@@ -14,6 +14,7 @@ const TEXT = {
     saved: "This world is being saved again, and nothing was lost.",
     refused: "This browser will not store the world, so it lasts only until you leave the page.",
     no_more_worlds: "This relay has no room for another world. Visit one that exists, or leave the room name empty.",
+    away: "This world is away: the server that keeps it cannot be reached. Nothing in it is lost. Try again soon.",
     bad_world: "This world cannot be opened, and was left as it is. It may be damaged or from a newer release, or the disk may be full.",
   },
   ja: {
@@ -25,6 +26,7 @@ const TEXT = {
     saved: "ワールドの保存が再開しました。失われたものはありません。",
     refused: "このブラウザには保存できないため、ページを離れるとワールドは消えます。",
     no_more_worlds: "このリレーにはこれ以上ワールドを作れません。既存のルーム名を入れるか、空欄にしてください。",
+    away: "このワールドを保管しているサーバーに、いまつながりません。データは残っています。しばらくしてからお試しください。",
     bad_world: "ワールドを開けません（データはそのままです）。壊れているか、新しい版のものか、ディスクがいっぱいかもしれません。",
   },
 };

@@ -7,6 +7,7 @@
 
 mod client;
 mod dice;
+mod directions;
 mod game;
 mod ghost;
 mod grid;
@@ -58,6 +59,7 @@ pub mod math {
 #[doc(hidden)]
 pub mod driver {
     pub use crate::client::{Client, Notice, Picture, Skimmer, Tally};
+    pub use crate::directions::Directions;
     pub use crate::game::check;
     pub use crate::ghost::{Report, Reports, WAIT_MS};
     pub use crate::level::Plan;
@@ -74,7 +76,7 @@ pub mod driver {
     pub use crate::text::Cleaner;
     pub use crate::turns::takes_turns;
     pub use crate::wire::{
-        Access, Fault, Greeting, Line, MAX_UP_BYTES, Person, Refusal, Request, Rule, Up, encode,
+        Access, Fault, Greeting, Line, MAX_UP_BYTES, PROTOCOL, Person, Refusal, Request, Rule, Up, encode,
     };
     pub use crate::world::{Change, World, ticks_per_beat};
 }

@@ -6,7 +6,8 @@ use crate::{Game, Seat, ghost::Reports, level::Plan};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 const MAGIC: [u8; 4] = *b"WARP";
-const PROTOCOL: u32 = 1;
+/// The version of everything after the [`Greeting`].
+pub const PROTOCOL: u32 = 1;
 
 /// The longest message that a page may send, but for a level in its first.
 pub const MAX_UP_BYTES: usize = 2048;
@@ -97,6 +98,8 @@ pub enum Refusal {
     Guessing = 4014,
     Origin = 4015,
     Crashed = 4016,
+    Elsewhere = 4017,
+    Away = 4018,
 }
 
 /// A refusal, and the sentence that explains it.

@@ -30,6 +30,8 @@ const fn busy(reason: &'static str) -> Fault {
     Fault(Refusal::Busy, reason)
 }
 
+pub const ALL_CLIENTS: Fault = busy("the relay has all the clients that it can take");
+
 /// Where a connection comes from, and its share of the connections.
 #[derive(Clone)]
 pub struct Peer {
@@ -82,6 +84,8 @@ impl Pool {
 }
 
 pub struct Admission {
+    /// The setting, or less if the system allows too few files.
+    pub max_clients: usize,
     connections: Pool,
     clients: Pool,
     joins: Allowances,
@@ -101,6 +105,7 @@ impl Admission {
             );
         }
         Self {
+            max_clients,
             connections: Pool::new(connections, max_clients_per_address * CONNECTIONS_A_CLIENT),
             clients: Pool::new(max_clients, max_clients_per_address),
             joins: Allowances::new(JOINS),
@@ -120,10 +125,7 @@ impl Admission {
     }
 
     pub fn join(&self, peer: &Peer) -> Result<Share, Fault> {
-        let reasons = [
-            "this address has all the clients that it may",
-            "the relay has all the clients that it can take",
-        ];
+        let reasons = ["this address has all the clients that it may", ALL_CLIENTS.1];
         let share = match peer.is_own_machine() || self.joins.allow(peer.address, true) {
             true => self.clients.take(peer.address, peer.is_own_machine(), reasons),
             false => Err(busy("this address joins more than 10 times a second")),

@@ -126,6 +126,13 @@ impl Connections {
             .extend(connection.socket.write(bytes, &mut self.frame).err().map(|fault| (id, Some(fault))));
     }
 
+    /// Tells a page where to try if it loses this relay. One that has too much unread is ended by its next message.
+    pub(crate) fn direct(&mut self, id: MemberId, directions: &str) {
+        if let Some(connection) = self.open.get_mut(&id).filter(|_| !directions.is_empty()) {
+            connection.socket.write_text(directions).ok();
+        }
+    }
+
     /// Pings, when that is due, and ends those that have been silent for too long.
     pub fn ping(&mut self) {
         let now = Instant::now();

@@ -1,27 +1,28 @@
-//! Which rooms there are, and who goes into which.
+//! This relay's rooms, and what they share.
 
 use crate::{
     Hosting,
     admission::Admission,
-    codes::{Guesses, NO_SUCH_CODE, is_private},
+    codes::{Guesses, NO_SUCH_CODE, for_log, is_private},
+    fleet::{Bulletin, Fleet, Offer, Referral, SETTLING, Summary, View, weight},
     hosted::Hosted,
     lock,
     metrics::Metrics,
     rankings::Rankings,
     room_task::Opening,
     socket::Socket,
-    worlds::Keeper,
+    worlds::{Homes, Keeper},
 };
-use serde::Serialize;
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard},
+    time::Duration,
 };
 use tokio::sync::mpsc;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use warpback_core::{
     Level,
-    driver::{Fault, Occupancy, Refusal, Request},
+    driver::{Fault, Occupancy, PROTOCOL, Refusal, Request},
 };
 
 /// A room costs about as much as it has seats, since bots fill them. Public rooms fill up before another
@@ -30,15 +31,19 @@ const MAX_SEATS_IN_NAMED_ROOMS: usize = 24_000;
 /// Visitors on their way into one room.
 const MAX_ARRIVING: usize = 1024;
 const PUBLIC_PREFIX: &str = "public-";
+const DRAIN_POLL: Duration = Duration::from_millis(100);
 
 pub const RESTARTING: Fault = Fault(Refusal::Restarting, "the relay is stopping");
+pub const ALL_ROOMS: Fault = Fault(Refusal::Busy, "the relay has all the rooms that it can run");
+pub const NOBODY_THERE: Fault = Fault(Refusal::NoRoom, "nobody is playing there");
+const ELSEWHERE: Fault = Fault(Refusal::Elsewhere, "the room is on another relay");
 
 pub struct Visitor {
     pub socket: Socket,
     pub request: Request,
     /// The one that they asked for.
     pub level: Option<Level>,
-    /// They asked for a public or private world that is stored.
+    /// Their room is a world that is stored here.
     pub is_stored: bool,
 }
 
@@ -55,32 +60,27 @@ pub struct Status {
 }
 
 struct Entry {
-    door: mpsc::Sender<Box<Visitor>>,
+    /// A room ends when this is dropped.
+    door: Option<mpsc::Sender<Box<Visitor>>>,
     status: Status,
     /// Sent to the room but not yet in its occupancy. A room does not close while there are any.
     arriving: usize,
+    /// The players who have been sent to it.
+    came: u32,
 }
 
 impl Entry {
-    /// It has a free seat, and is not mostly held by tabs that nobody is looking at. Nobody is sent to take turns
+    /// A room that is mostly held by tabs that nobody is looking at has no free seat. Nobody is sent to take turns
     /// with someone who has gone.
-    fn is_inviting(&self, takes_turns: bool) -> bool {
-        let Occupancy { players, active, away, seats, .. } = self.status.occupancy;
-        players + self.arriving < seats && 2 * (players - active) <= seats && !(takes_turns && away > 0)
+    fn summary(&self, takes_turns: bool) -> Summary {
+        let Occupancy { players, active, away, seats, spectators } = self.status.occupancy;
+        let is_inviting =
+            self.door.is_some() && 2 * (players - active) <= seats && !(takes_turns && away > 0);
+        let free = if is_inviting { seats.saturating_sub(players + self.arriving) } else { 0 };
+        let [players, seats, spectators, lively, free] =
+            [players, seats, spectators, active + self.arriving, free].map(|count| count as u32);
+        Summary { players, seats, spectators, lively, came: self.came, free }
     }
-}
-
-/// A line of `/api/rooms`.
-#[derive(Serialize)]
-pub struct Listing {
-    game: &'static str,
-    room: String,
-    public: bool,
-    /// A quick match could be sent there now.
-    inviting: bool,
-    players: usize,
-    seats: usize,
-    spectators: usize,
 }
 
 #[derive(Clone)]
@@ -93,19 +93,37 @@ struct Shared {
     rooms: Mutex<BTreeMap<RoomKey, Entry>>,
     rankings: Rankings,
     keeper: Keeper,
+    homes: Homes,
+    fleet: Fleet,
     guesses: Guesses,
     metrics: Metrics,
     tasks: TaskTracker,
+    draining: CancellationToken,
     closing: CancellationToken,
 }
 
 pub fn is_public(room: &str) -> bool {
-    room.strip_prefix(PUBLIC_PREFIX).is_some_and(|number| number.parse::<u32>().is_ok())
+    public_number(room).is_some()
+}
+
+pub fn public_number(room: &str) -> Option<u32> {
+    room.strip_prefix(PUBLIC_PREFIX)?.parse().ok()
+}
+
+pub fn public_name(number: u32) -> String {
+    format!("{PUBLIC_PREFIX}{number}")
 }
 
 impl Directory {
-    pub fn new(games: Vec<Hosted>, hosting: Hosting, rankings: Rankings, keeper: Keeper) -> Self {
-        let (rooms, guesses, tasks, closing) = Default::default();
+    pub fn new(
+        games: Vec<Hosted>,
+        hosting: Hosting,
+        fleet: Fleet,
+        rankings: Rankings,
+        keeper: Keeper,
+        homes: Homes,
+    ) -> Self {
+        let (rooms, guesses, tasks, draining, closing) = Default::default();
         let metrics = Metrics::new(games.iter().map(|game| game.name));
         let admission = Admission::new(&hosting);
         Self(Arc::new(Shared {
@@ -115,6 +133,9 @@ impl Directory {
             rooms,
             rankings,
             keeper,
+            homes,
+            fleet,
+            draining,
             guesses,
             metrics,
             tasks,
@@ -154,11 +175,12 @@ impl Directory {
         self.rooms().contains_key(&(game, room.to_owned()))
     }
 
-    pub async fn is_stored(&self, game: usize, room: &str) -> bool {
-        let (keeper, Hosted { name, lasts, .. }, room) =
-            (self.keeper().clone(), &self.games()[game], room.to_owned());
-        let name = *name;
-        *lasts && tokio::task::spawn_blocking(move || keeper.has(name, &room)).await.unwrap_or(false)
+    pub fn homes(&self) -> &Homes {
+        &self.0.homes
+    }
+
+    pub fn fleet(&self) -> &Fleet {
+        &self.0.fleet
     }
 
     pub fn metrics(&self) -> &Metrics {
@@ -176,36 +198,83 @@ impl Directory {
         }
         self.metrics().saving_stopped.set(self.has_stopped_saving().into());
         self.metrics().tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
+        let view = self.fleet().view();
+        self.metrics().relays.set(view.live().count() as i64);
+        self.metrics().redis_away.set(view.trouble.is_some().into());
+        drop(view);
         self.metrics().text()
     }
 
-    pub fn list(&self) -> Vec<Listing> {
-        let listing = |((game, room), entry): (&RoomKey, &Entry)| {
-            let Occupancy { players, seats, spectators, .. } = entry.status.occupancy;
-            let (Hosted { name: game, takes_turns, .. }, public) = (&self.games()[*game], is_public(room));
-            let inviting = public && entry.is_inviting(*takes_turns);
-            Listing { game, room: room.clone(), public, inviting, players, seats, spectators }
-        };
-        self.rooms().iter().filter(|((_, room), _)| !is_private(room)).map(listing).collect()
-    }
-
-    /// Sends a visitor into a room, which is opened for them if need be, or turns them away.
-    pub fn admit(&self, game: usize, visitor: Visitor) {
-        let mut rooms = self.rooms();
-        let entry = match self.find_or_open(&mut rooms, game, &visitor) {
-            Ok(entry) => entry,
-            Err(fault) => return self.dismiss(visitor.socket, Some(fault)),
-        };
-        match entry.door.try_send(Box::new(visitor)) {
-            Ok(()) => entry.arriving += 1,
-            Err(full) => {
-                self.dismiss(full.into_inner().socket, Some(Fault(Refusal::Busy, "the room is busy")))
-            }
+    pub fn bulletin(&self) -> Bulletin {
+        let mut offers: Vec<_> =
+            self.games().iter().map(|game| Offer { rules: game.rules, ..Offer::default() }).collect();
+        let (rooms, mut clients, mut weights) = (self.rooms(), 0, 0);
+        for ((game, name), entry) in rooms.iter() {
+            offers[*game].rooms.insert(name.clone(), entry.summary(self.games()[*game].takes_turns));
+            (clients, weights) =
+                (clients + entry.status.clients, weights + weight(entry.status.occupancy.seats));
+        }
+        let (capacity, is_draining) = (self.admission().max_clients, self.is_draining());
+        let takes_clients = !is_draining && clients < capacity;
+        Bulletin {
+            data: self.homes().id().into(),
+            protocol: PROTOCOL,
+            load: clients + weights,
+            capacity,
+            is_draining,
+            takes_clients,
+            takes_rooms: takes_clients && rooms.len() < self.hosting().max_rooms,
+            games: self.games().iter().map(|game| game.name.into()).zip(offers).collect(),
         }
     }
 
-    /// Closes a socket in the background.
+    /// With this relay's rooms as they are now.
+    pub fn view(&self) -> MutexGuard<'_, View> {
+        let mut view = self.fleet().view();
+        view.refresh_own(self.bulletin());
+        view
+    }
+
+    /// Sends a visitor into a room, which is opened for them if need be, or turns them away.
+    pub fn admit(&self, key: RoomKey, visitor: Visitor) {
+        let mut rooms = self.rooms();
+        let refused = match self.find_or_open(&mut rooms, key, &visitor) {
+            Ok(Entry { door: Some(door), arriving, came, .. }) => {
+                let is_player = !visitor.request.spectate;
+                let Err(full) = door.try_send(Box::new(visitor)) else {
+                    return (*arriving, *came) = (*arriving + 1, came.wrapping_add(is_player.into()));
+                };
+                (full.into_inner().socket, Fault(Refusal::Busy, "the room is busy"))
+            }
+            Ok(_) => (visitor.socket, RESTARTING),
+            Err(fault) => (visitor.socket, fault),
+        };
+        drop(rooms);
+        self.dismiss(refused.0, Some(refused.1));
+    }
+
+    /// Closes a socket in the background. A page that is told to come back is sent to another relay, if there is one.
     pub fn dismiss(&self, socket: Socket, fault: Option<Fault>) {
+        match fault {
+            Some(RESTARTING) => self.pass_on(socket, &Referral::None, RESTARTING),
+            fault => self.shut(socket, fault),
+        }
+    }
+
+    /// Sends a page to the other relays, or with none closes its socket for that `fault`.
+    pub fn pass_on(&self, socket: Socket, referral: &Referral, fault: Fault) {
+        match self.fleet().directions_to_others(referral) {
+            Some(directions) => self.send_on(socket, &directions),
+            None => self.shut(socket, Some(fault)),
+        }
+    }
+
+    pub fn send_on(&self, mut socket: Socket, directions: &str) {
+        let fault = socket.write_text(directions).err();
+        self.spawn(socket.close(fault.or(Some(ELSEWHERE))));
+    }
+
+    fn shut(&self, socket: Socket, fault: Option<Fault>) {
         if let Some(Fault(refusal, reason)) = fault {
             self.metrics().count_drop(refusal);
             tracing::debug!(address = %socket.peer.address, reason, "socket closed");
@@ -230,9 +299,10 @@ impl Directory {
         let mut rooms = self.rooms();
         arrivals.close();
         // It may have unlisted itself already, and the name be another room's by now.
-        if rooms.get(key).is_some_and(|entry| entry.door.is_closed()) {
+        if rooms.get(key).is_some_and(|entry| entry.door.as_ref().is_none_or(mpsc::Sender::is_closed)) {
             rooms.remove(key);
         }
+        drop(rooms);
         while let Ok(visitor) = arrivals.try_recv() {
             self.dismiss(visitor.socket, Some(fault));
         }
@@ -243,17 +313,46 @@ impl Directory {
         self.0.tasks.spawn(task);
     }
 
+    /// Ends a room whose name another relay has.
+    pub fn evict(&self, game: &str, room: &str) {
+        let key =
+            self.games().iter().position(|hosted| hosted.name == game).map(|game| (game, room.to_owned()));
+        if key.and_then(|key| self.rooms().get_mut(&key)?.door.take()).is_some() {
+            tracing::warn!(
+                game,
+                room = for_log(room),
+                "another relay has this room, so its players are sent there"
+            );
+        }
+    }
+
+    pub fn is_draining(&self) -> bool {
+        self.0.draining.is_cancelled()
+    }
+
+    /// Opens no more rooms, and waits for the matches to end. A world has no end, so it is not waited for.
+    pub async fn drain(&self) {
+        self.0.draining.cancel();
+        // Until the others have heard, they send visitors here.
+        tokio::time::sleep(SETTLING).await;
+        while self.rooms().keys().any(|(game, _)| !self.games()[*game].lasts) {
+            tokio::time::sleep(DRAIN_POLL).await;
+        }
+    }
+
     pub async fn closing(&self) {
         self.0.closing.cancelled().await;
     }
 
     pub async fn close(&self) {
+        self.0.draining.cancel();
         self.0.closing.cancel();
         self.rooms().clear();
         self.0.tasks.close();
         self.0.tasks.wait().await;
     }
 
+    /// Never take the fleet's view while this is held.
     fn rooms(&self) -> MutexGuard<'_, BTreeMap<RoomKey, Entry>> {
         lock(&self.0.rooms)
     }
@@ -261,28 +360,25 @@ impl Directory {
     fn find_or_open<'a>(
         &self,
         rooms: &'a mut BTreeMap<RoomKey, Entry>,
-        game: usize,
+        key: RoomKey,
         Visitor { socket, request, level, is_stored }: &Visitor,
     ) -> Result<&'a mut Entry, Fault> {
         if self.0.closing.is_cancelled() {
             return Err(RESTARTING);
         }
-        // An invitation to a public room that has closed leads to another, or any number could be opened.
-        let is_there =
-            |name: &String| !is_public(name) || *is_stored || rooms.contains_key(&(game, name.clone()));
-        let (name, takes_turns) = (request.room.clone().filter(is_there), self.games()[game].takes_turns);
-        let key = (game, name.unwrap_or_else(|| public_room(rooms, (game, takes_turns), request.spectate)));
         if !rooms.contains_key(&key) {
-            let named = rooms.iter().filter(|((of, name), _)| *of == game && !is_public(name));
+            let named = rooms.iter().filter(|((of, name), _)| *of == key.0 && !is_public(name));
             let named_seats: usize = named.map(|(_, entry)| entry.status.occupancy.seats).sum();
             if is_private(&key.1) && !request.opens_private && !is_stored {
                 return Err(NO_SUCH_CODE);
             } else if request.spectate {
-                return Err(Fault(Refusal::NoRoom, "nobody is playing there"));
+                return Err(NOBODY_THERE);
+            } else if self.is_draining() {
+                return Err(RESTARTING);
             } else if rooms.len() >= self.hosting().max_rooms
                 || !is_public(&key.1) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS
             {
-                return Err(Fault(Refusal::Busy, "the relay has all the rooms that it can run"));
+                return Err(ALL_ROOMS);
             } else if !is_public(&key.1) {
                 self.admission().open_room(&socket.peer)?;
             }
@@ -304,23 +400,6 @@ impl Directory {
             directory: self.clone(),
         }));
         let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
-        Entry { door, status: Status { occupancy, ..Status::default() }, arriving: 0 }
-    }
-}
-
-/// The liveliest public room that has a place, so that people meet; or else the first unused name.
-fn public_room(
-    rooms: &BTreeMap<RoomKey, Entry>,
-    (game, takes_turns): (usize, bool),
-    spectate: bool,
-) -> String {
-    let public = rooms.iter().filter(|((of, name), _)| *of == game && is_public(name));
-    let open = public.filter(|(_, room)| spectate || room.is_inviting(takes_turns));
-    match open.max_by_key(|(_, room)| room.status.occupancy.active + room.arriving) {
-        Some(((_, name), _)) => name.clone(),
-        None => {
-            let mut names = (1..=rooms.len() + 1).map(|number| (game, format!("{PUBLIC_PREFIX}{number}")));
-            names.find(|key| !rooms.contains_key(key)).map(|(_, name)| name).unwrap_or_default()
-        }
+        Entry { door: Some(door), status: Status { occupancy, ..Status::default() }, arriving: 0, came: 0 }
     }
 }

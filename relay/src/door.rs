@@ -1,13 +1,14 @@
 //! A new socket's first message: who is this, and where do they want to go?
 
 use crate::{
-    admission::Peer,
-    codes::{as_code, is_private},
+    admission::{ALL_CLIENTS, Peer},
+    codes::as_code,
     directory::{Directory, Visitor, is_public},
+    fleet::{self, Place, Referral, Seeker},
     socket::{Heard, Socket},
 };
 use hyper::upgrade::OnUpgrade;
-use std::{future::poll_fn, net::IpAddr, time::Duration};
+use std::{future::poll_fn, time::Duration};
 use unicode_normalization::UnicodeNormalization;
 use warpback_core::{
     Level,
@@ -19,11 +20,20 @@ const MAX_ROOM_NAME: usize = 32;
 const OTHER_ORIGIN: Fault =
     Fault(Refusal::Origin, "this page's origin is not among the relay's allowed_origins");
 
-pub async fn receive(upgrade: OnUpgrade, peer: Peer, is_allowed: bool, directory: Directory) {
+pub async fn receive(
+    upgrade: OnUpgrade,
+    peer: Peer,
+    referral: Referral,
+    is_allowed: bool,
+    directory: Directory,
+) {
     let Some(mut socket) = Socket::accept(upgrade, peer).await else { return };
     let place = if is_allowed { directory.admission().join(&socket.peer) } else { Err(OTHER_ORIGIN) };
     match place {
         Ok(place) => socket.place = Some(place),
+        Err(ALL_CLIENTS) if matches!(referral, Referral::None | Referral::Anew) => {
+            return directory.pass_on(socket, &referral, ALL_CLIENTS);
+        }
         Err(fault) => return directory.dismiss(socket, Some(fault)),
     }
     let heard = tokio::select! {
@@ -32,40 +42,49 @@ pub async fn receive(upgrade: OnUpgrade, peer: Peer, is_allowed: bool, directory
         () = directory.closing() => Heard::Fault(crate::directory::RESTARTING),
     };
     let wish = match heard {
-        Heard::Message(bytes) => read(&bytes, &directory),
+        Heard::Message(bytes) => read(&bytes),
         Heard::Pulse => Err(Fault(Refusal::Malformed, "the first message is not a greeting")),
         Heard::Fault(fault) => Err(fault),
         Heard::Gone => return,
     };
-    let address = socket.peer.address;
-    let prepared = async {
-        let (game, mut request) = wish?;
-        let is_stored = check_name(game, &request, address, &directory).await?;
-        Ok((game, prepare_level(game, &mut request, &directory).await?, is_stored, request))
+    let (greeting, request) = match wish {
+        Ok(wish) => wish,
+        Err(fault) => return directory.dismiss(socket, Some(fault)),
     };
-    match prepared.await {
-        Ok((game, level, is_stored, request)) => {
-            directory.admit(game, Visitor { socket, request, level, is_stored })
-        }
-        Err(fault) => directory.dismiss(socket, Some(fault)),
+    match find_game(&greeting, &directory) {
+        Ok(game) => lead(socket, game, request, referral, directory).await,
+        Err(fault) => match fleet::forward(&directory, &greeting, request.room.as_deref()) {
+            Some(directions) => directory.send_on(socket, &directions),
+            None => directory.dismiss(socket, Some(fault)),
+        },
     }
 }
 
-/// Counts a guess at a code. Returns whether a public or private room is a stored world, which anyone may open.
-async fn check_name(
+/// Takes a visitor to a room here, or sends them to the relay that has theirs.
+pub async fn lead(
+    socket: Socket,
     game: usize,
-    request: &Request,
-    address: IpAddr,
-    directory: &Directory,
-) -> Result<bool, Fault> {
-    let Some(room) = request.room.as_deref().filter(|room| is_public(room) || is_private(room)) else {
-        return Ok(false);
-    };
-    let is_stored = directory.is_stored(game, room).await;
-    if is_private(room) {
-        directory.guesses().count(address, is_stored || directory.is_open(game, room))?;
+    mut request: Request,
+    referral: Referral,
+    directory: Directory,
+) {
+    if matches!(referral, Referral::Matched(_) | Referral::Anew) {
+        request.room = None;
     }
-    Ok(is_stored)
+    let address = socket.peer.address;
+    let placed = async {
+        let place = Seeker::new(&directory, game, &request, &referral).await?.place(address).await?;
+        let is_here = matches!(place, Place::Here { .. });
+        Ok((place, if is_here { prepare_level(game, &mut request, &directory).await? } else { None }))
+    };
+    match placed.await {
+        Ok((Place::Here { room, is_stored }, level)) => {
+            request.room.take_if(|asked| *asked != room);
+            directory.admit((game, room), Visitor { socket, request, level, is_stored });
+        }
+        Ok((Place::There(directions), _)) => directory.send_on(socket, &directions),
+        Err(fault) => directory.dismiss(socket, Some(fault)),
+    }
 }
 
 /// A public room's level is the relay's to choose.
@@ -81,15 +100,19 @@ async fn prepare_level(
     }
 }
 
-fn read(bytes: &[u8], directory: &Directory) -> Result<(usize, Request), Fault> {
+fn read(bytes: &[u8]) -> Result<(Greeting, Request), Fault> {
     let (greeting, mut request) = Greeting::parse(bytes)?;
+    request.room = request.room.as_deref().map(room_name).transpose()?;
+    Ok((greeting, request))
+}
+
+fn find_game(greeting: &Greeting, directory: &Directory) -> Result<usize, Fault> {
     let game = directory.games().iter().position(|game| game.name == greeting.game);
     let game = game.ok_or(Fault(Refusal::UnknownGame, "this relay does not have that game"))?;
     if directory.games()[game].rules != greeting.rules {
         return Err(Fault(Refusal::Versions, "the page and the relay were built from different rules"));
     }
-    request.room = request.room.as_deref().map(room_name).transpose()?;
-    Ok((game, request))
+    Ok(game)
 }
 
 /// Friends meet however they type a name: in any case, and in full or half width.

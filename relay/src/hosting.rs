@@ -6,6 +6,7 @@ use std::{
     net::{IpAddr, SocketAddr},
     path::PathBuf,
     str::FromStr,
+    time::Duration,
 };
 
 pub const TITLE: &str = "Warpback";
@@ -23,6 +24,9 @@ pub struct Hosting {
     pub trusted_proxies: Vec<Proxy>,
     /// The certificate's file, and its key's.
     pub tls: Option<(PathBuf, PathBuf)>,
+    /// It may hold a password.
+    pub redis: Option<String>,
+    pub drain: Duration,
 }
 
 impl Default for Hosting {
@@ -37,6 +41,8 @@ impl Default for Hosting {
             allowed_origins: None,
             trusted_proxies: Vec::new(),
             tls: None,
+            redis: None,
+            drain: Duration::from_secs(60),
         }
     }
 }

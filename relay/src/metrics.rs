@@ -35,6 +35,8 @@ pub struct Metrics {
     pub games: Vec<GameMetrics>,
     pub saving_stopped: Gauge,
     pub tasks: Gauge,
+    pub relays: Gauge,
+    pub redis_away: Gauge,
     drops: Family<[(&'static str, String); 1], Counter>,
 }
 
@@ -54,7 +56,13 @@ impl Metrics {
         let received_bytes = family(&mut registry, "received_bytes", "WebSocket payload from pages");
         let warps = family(&mut registry, "warps", "Warps, as pages report them");
         let desyncs = family(&mut registry, "desyncs", "Desyncs, as pages report them");
-        let [saving_stopped, tasks] = [(); 2].map(|()| Gauge::default());
+        let [saving_stopped, tasks, relays, redis_away] = [(); 4].map(|()| Gauge::default());
+        registry.register(
+            "relays",
+            "The relays that this one knows to be up, itself included",
+            relays.clone(),
+        );
+        registry.register("redis_away", "1 while Redis cannot be used", redis_away.clone());
         registry.register(
             "saving_stopped",
             "1 while the disk refuses rankings or worlds",
@@ -76,7 +84,7 @@ impl Metrics {
             warps: warps.get_or_create_owned(&game),
             desyncs: desyncs.get_or_create_owned(&game),
         });
-        Self { games: games.collect(), registry, saving_stopped, tasks, drops }
+        Self { games: games.collect(), registry, saving_stopped, tasks, relays, redis_away, drops }
     }
 
     pub fn count_drop(&self, refusal: Refusal) {

@@ -1,8 +1,11 @@
 //! What a host does with the stored rankings. A relay that runs on the same folder follows within a second.
 
-use crate::{Arcade, rankings::Board, store::Store};
+use crate::{
+    Arcade,
+    rankings::Board,
+    store::{Store, unix_time},
+};
 use anyhow::{Context, Result, ensure};
-use rusqlite::params;
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,6 +17,8 @@ pub struct Ranked {
     pub rank: usize,
     pub name: String,
     pub score: f64,
+    #[serde(skip)]
+    at: i64,
 }
 
 /// One game's rankings in one data folder.
@@ -45,6 +50,7 @@ impl Records {
                 rank,
                 name: entry.name,
                 score: entry.score,
+                at: entry.at,
             }));
         }
         ensure!(level.is_none() || !lines.is_empty(), "no list of {} has that level's id", self.game.game);
@@ -61,10 +67,9 @@ impl Records {
             self.game.game
         );
         for line in &found {
-            self.store.file().execute(
-                "DELETE FROM rankings WHERE game = ? AND scoring = ? AND level = ? AND name = ?",
-                params![self.game.game, self.game.scoring, line.level, line.name],
-            )?;
+            let mut board = self.game.on(line.level.clone());
+            board.remove(&line.name, line.at.max(unix_time()));
+            self.store.save(&board)?;
         }
         Ok(found)
     }

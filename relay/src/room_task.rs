@@ -4,6 +4,9 @@ use crate::{
     codes::{for_log, is_private},
     connections::Connections,
     directory::{Directory, RESTARTING, RoomKey, Status, Visitor, is_public},
+    door,
+    drain::WindDown,
+    fleet::{self, Referral},
     metrics::GameMetrics,
     random, secret,
     socket::Socket,
@@ -19,7 +22,7 @@ use std::{
     time::Duration,
 };
 use tokio::{
-    sync::mpsc,
+    sync::{mpsc, watch},
     task::coop::{consume_budget, unconstrained},
     time::{Instant, sleep_until},
 };
@@ -29,6 +32,9 @@ use warpback_core::{
 };
 
 const CRASHED: Fault = Fault(Refusal::Crashed, "the game's rules failed; the relay's log says where");
+
+/// Watching opens no room, so the players of one that moves go first.
+const HEAD_START: Duration = Duration::from_secs(1);
 
 pub struct Opening {
     pub key: RoomKey,
@@ -51,6 +57,8 @@ struct RoomTask<G: Game> {
     world: Option<Kept>,
     /// Held here while the rules seat its visitor, so that it too is told if they panic.
     entering: Option<Socket>,
+    fallbacks: watch::Receiver<String>,
+    wind_down: Option<WindDown>,
 }
 
 pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrivals, directory }: Opening) {
@@ -82,16 +90,19 @@ pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrival
         last_id: 0,
         sources: RandomState::new(),
         entering: None,
+        fallbacks: directory.fleet().fallbacks(),
+        wind_down: None,
     };
-    let Err(panic) = AssertUnwindSafe(task.host(&mut arrivals)).catch_unwind().await else {
-        return tracing::info!(game = G::NAME, room = logged, "room closed");
-    };
-    // The state may be half stepped, so nothing more of it is ranked or saved.
-    let fault = crashed(panic);
-    directory.abandon(&task.key, arrivals, fault);
-    let ids: Vec<_> = task.connections.ids().collect();
-    let seated = ids.into_iter().filter_map(|id| task.connections.remove(id));
-    seated.chain(task.entering).for_each(|socket| directory.dismiss(socket, Some(fault)));
+    // After a panic the state may be half stepped, so nothing more of it is ranked or saved.
+    let crash = AssertUnwindSafe(task.host(&mut arrivals)).catch_unwind().await.err().map(crashed);
+    directory.abandon(&task.key, arrivals, crash.unwrap_or(RESTARTING));
+    match crash {
+        Some(fault) => {
+            task.take_sockets().into_iter().for_each(|socket| directory.dismiss(socket, Some(fault)))
+        }
+        None => task.hand_over().await,
+    }
+    tracing::info!(game = G::NAME, room = logged, "room closed");
 }
 
 async fn open<G: Game>(
@@ -112,9 +123,12 @@ async fn open<G: Game>(
     let (keeper, name) = (directory.keeper().clone(), name.to_owned());
     let opening =
         tokio::task::spawn_blocking(move || keeper.open(&name, &mut room).map(|kept| (room, Some(kept))));
-    opening.await.unwrap_or_else(|failure| {
+    let opened = opening.await.unwrap_or_else(|failure| {
         failure.try_into_panic().map_or(Err(RESTARTING), |panic| resume_unwind(panic))
-    })
+    })?;
+    // The other relays hear of a new world before anyone builds in it.
+    fleet::share(directory).await.ok();
+    Ok(opened)
 }
 
 impl<G: Game> RoomTask<G> {
@@ -129,10 +143,10 @@ impl<G: Game> RoomTask<G> {
                     consume_budget().await;
                     beat.as_mut().reset(self.next_beat());
                     let status = self.status();
-                    if self.world.as_ref().is_some_and(Kept::is_deleted) {
-                        directory.update(&self.key, Status::default(), 0);
-                        break;
-                    } else if published.replace(status) != Some(status) && !directory.update(&self.key, status, 0) {
+                    if self.world.as_ref().is_some_and(Kept::is_deleted)
+                        || self.wind_down.as_ref().is_some_and(WindDown::is_over)
+                        || published.replace(status) != Some(status) && !directory.update(&self.key, status, 0)
+                    {
                         break;
                     }
                 }
@@ -140,7 +154,7 @@ impl<G: Game> RoomTask<G> {
                     unconstrained(async { self.read() }).await;
                     consume_budget().await;
                 }
-                // The directory shuts every door when the relay stops.
+                // The directory shuts the door when the relay stops, or another has the name.
                 visitor = arrivals.recv() => {
                     if !unconstrained(async { visitor.is_some_and(|visitor| self.admit(*visitor)) }).await {
                         break;
@@ -155,8 +169,27 @@ impl<G: Game> RoomTask<G> {
         }
         self.room.finish_all();
         self.pass_on_news();
+    }
+
+    /// Sends the pages of a room that has closed to find it again, on another relay if there is one.
+    async fn hand_over(mut self) {
+        let (directory, is_draining) = (self.directory.clone(), self.directory.is_draining());
+        if is_draining {
+            directory.fleet().release(G::NAME, &self.key.1).await;
+        }
+        let referral = if is_draining && is_public(&self.key.1) { Referral::Anew } else { Referral::None };
+        let players = Vec::from_iter(self.room.seated().filter_map(|(id, _)| self.connections.remove(id)));
+        players.into_iter().for_each(|socket| directory.pass_on(socket, &referral, RESTARTING));
+        let spectators = self.take_sockets();
+        if !spectators.is_empty() && directory.fleet().is_shared() {
+            tokio::time::sleep(HEAD_START).await;
+        }
+        spectators.into_iter().for_each(|socket| directory.pass_on(socket, &referral, RESTARTING));
+    }
+
+    fn take_sockets(&mut self) -> Vec<Socket> {
         let ids: Vec<_> = self.connections.ids().collect();
-        ids.into_iter().for_each(|id| self.close(id, Some(RESTARTING)));
+        ids.into_iter().filter_map(|id| self.connections.remove(id)).chain(self.entering.take()).collect()
     }
 
     fn now(&self) -> f64 {
@@ -201,6 +234,7 @@ impl<G: Game> RoomTask<G> {
             Ok(replaced) => {
                 replaced.into_iter().for_each(|id| self.close(id, Some(Fault::REPLACED)));
                 self.connections.add(self.last_id, visitor.socket);
+                self.connections.direct(self.last_id, &self.fallbacks.borrow());
                 if let Some(level) = visitor.level.filter(|_| visitor.request.chooses_level) {
                     self.room.choose_level(self.last_id, level, random());
                 }
@@ -211,8 +245,14 @@ impl<G: Game> RoomTask<G> {
                 }
             }
             Err(Fault(Refusal::Full, _)) if is_public(&self.key.1) && !visitor.request.spectate => {
-                visitor.request.room = None;
-                self.directory.admit(self.key.0, visitor);
+                let Visitor { socket, request, .. } = visitor;
+                self.directory.spawn(door::lead(
+                    socket,
+                    self.key.0,
+                    request,
+                    Referral::Anew,
+                    self.directory.clone(),
+                ));
             }
             Err(fault) => self.directory.dismiss(visitor.socket, Some(fault)),
         }
@@ -242,6 +282,27 @@ impl<G: Game> RoomTask<G> {
         self.pass_on_news();
         self.connections.ping();
         self.close_ended();
+        if self.fallbacks.has_changed().unwrap_or(false) {
+            let (fallbacks, ids) =
+                (self.fallbacks.borrow_and_update().clone(), Vec::from_iter(self.connections.ids()));
+            ids.into_iter().for_each(|id| self.connections.direct(id, &fallbacks));
+        }
+        if !G::LASTS && self.directory.is_draining() {
+            self.wind_down();
+        }
+    }
+
+    /// Strangers move on one by one, as their goes end. Friends stay together until the last has.
+    fn wind_down(&mut self) {
+        let wind_down = self.wind_down.get_or_insert_with(|| WindDown::new(self.room.running_goes()));
+        wind_down.update(&Vec::from_iter(self.room.running_goes()), Instant::now());
+        let done = self.room.seated().filter(|(_, seat)| is_public(&self.key.1) && !wind_down.awaits(*seat));
+        for (id, _) in Vec::from_iter(done) {
+            if let Some(socket) = self.connections.remove(id) {
+                self.directory.pass_on(socket, &Referral::Anew, RESTARTING);
+            }
+            self.room.leave(id, self.now());
+        }
     }
 
     fn close_ended(&mut self) {

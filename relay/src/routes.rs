@@ -1,6 +1,14 @@
 //! What answers at each path.
 
-use crate::{admission::Peer, codes::is_private, directory::Directory, door, files::Served, metrics};
+use crate::{
+    admission::Peer,
+    codes::is_private,
+    directory::Directory,
+    door,
+    files::Served,
+    fleet::{self, Referral},
+    metrics,
+};
 use bytes::Bytes;
 use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
 use std::sync::Arc;
@@ -22,18 +30,13 @@ pub fn all(
     // Not `warp::ws()`: its 128 KiB read buffer for each socket cannot be made smaller.
     let socket = warp::path!("ws")
         .and(warp::header::headers_cloned())
+        .and(warp::query::raw().or(warp::any().map(String::new)).unify())
         .and(warp::ext::optional())
         .and(warp::ext::get())
         .and(directory.clone())
         .map(upgrade);
     let health = warp::path!("healthz").and(directory.clone()).map(health);
-    let rooms = warp::path!("api" / "rooms").and(directory.clone()).map(|directory: Directory| {
-        reply(
-            StatusCode::OK,
-            "application/json",
-            serde_json::json!({ "rooms": directory.list() }).to_string(),
-        )
-    });
+    let rooms = warp::path!("api" / "rooms").and(directory.clone()).map(rooms);
     let rankings =
         warp::path!("api" / "rankings" / String).and(warp::query()).and(directory.clone()).map(rankings);
     let code = warp::path!("api" / "rooms" / String).and(warp::ext::get()).and(directory.clone()).then(code);
@@ -70,13 +73,29 @@ fn outside(prefix: String) -> impl Filter<Extract = (Response,), Error = Rejecti
     })
 }
 
-fn upgrade(headers: HeaderMap, upgrade: Option<OnUpgrade>, peer: Peer, directory: Directory) -> Response {
+fn upgrade(
+    headers: HeaderMap,
+    query: String,
+    upgrade: Option<OnUpgrade>,
+    peer: Peer,
+    directory: Directory,
+) -> Response {
     let Some((key, upgrade)) = headers.get(SEC_WEBSOCKET_KEY).zip(upgrade) else {
         return reply(StatusCode::UPGRADE_REQUIRED, "text/plain", "this address takes WebSockets only\n");
     };
     // A page cannot read a refused upgrade's answer, so it is let in to be told why not.
-    let is_allowed = directory.hosting().allows(&headers);
-    directory.spawn(door::receive(upgrade, peer, is_allowed, directory.clone()));
+    let is_allowed = directory.hosting().allows(&headers)
+        || headers
+            .get(ORIGIN)
+            .and_then(|it| it.to_str().ok())
+            .is_some_and(|it| directory.fleet().view().has_served(it));
+    directory.spawn(door::receive(
+        upgrade,
+        peer,
+        Referral::from_query(&query),
+        is_allowed,
+        directory.clone(),
+    ));
     hyper::Response::builder()
         .status(StatusCode::SWITCHING_PROTOCOLS)
         .header(CONNECTION, "upgrade")
@@ -85,21 +104,42 @@ fn upgrade(headers: HeaderMap, upgrade: Option<OnUpgrade>, peer: Peer, directory
         .body(Bytes::new())
 }
 
-/// It is 200 even so, as a restart would lose what waits to be saved.
+/// Only a relay that drains is other than 200. After the other faults it still plays, and a restart would not help.
 fn health(directory: Directory) -> Response {
-    let stopped = "saving has stopped, and play goes on; the log says why\n";
-    reply(StatusCode::OK, "text/plain", if directory.has_stopped_saving() { stopped } else { "ok\n" })
+    let redis = directory.fleet().view().trouble.clone();
+    let faults = [
+        directory.is_draining().then(|| "draining: matches are ending, and no new room opens here\n".into()),
+        directory
+            .has_stopped_saving()
+            .then(|| "saving has stopped, and play goes on; the log says why\n".into()),
+        redis.map(|cause| format!("Redis is away, and play goes on in this relay's rooms: {cause}\n")),
+    ];
+    let text =
+        faults.into_iter().flatten().reduce(|all: String, fault| all + &fault).unwrap_or("ok\n".into());
+    reply(
+        if directory.is_draining() { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::OK },
+        "text/plain",
+        text,
+    )
+}
+
+fn rooms(directory: Directory) -> Response {
+    let mut rooms = directory.view().list();
+    rooms.sort_by_key(|room| {
+        directory.games().iter().position(|game| game.name == room.game).unwrap_or(usize::MAX)
+    });
+    let list = serde_json::to_string(&rooms).unwrap_or_default();
+    reply(StatusCode::OK, "application/json", format!(r#"{{"rooms":{list}}}"#))
 }
 
 /// Says which game a private room's code is for.
 async fn code(code: String, peer: Peer, directory: Directory) -> Response {
-    let mut found = None;
-    if let Some(code) = door::room_name(&code).ok().filter(|code| is_private(code)) {
-        for (index, game) in directory.games().iter().enumerate() {
-            if directory.is_open(index, &code) || directory.is_stored(index, &code).await {
-                found = Some(serde_json::json!({ "game": game.name, "room": code }));
-            }
-        }
+    let (mut found, may_ask) = (None, directory.guesses().count(peer.address, true).is_ok());
+    if let Some(code) = door::room_name(&code).ok().filter(|code| may_ask && is_private(code))
+        && let Some((game, relay)) = fleet::find_code(&directory, &code).await
+    {
+        let room = found.insert(serde_json::json!({ "game": game, "room": code }));
+        relay.into_iter().for_each(|relay| room["relay"] = relay.into());
     }
     match (directory.guesses().count(peer.address, found.is_some()), found) {
         (Err(fault), _) => reply(StatusCode::TOO_MANY_REQUESTS, "text/plain", format!("{}\n", fault.1)),

@@ -1,21 +1,23 @@
 //! A relay's start and stop.
 
 use crate::{
-    Arcade, Hosting,
+    Arcade,
     directory::Directory,
     files::Served,
-    hosted::Hosted,
+    fleet::{self, Fleet},
     listener,
     rankings::{Board, Rankings, Writer},
     site::{self, Form},
     store::Store,
     tls,
-    worlds::Keeper,
+    worlds::{Homes, Keeper},
 };
+use futures::{Stream, StreamExt};
 use std::{
     fs::{self, File, TryLockError},
     net::SocketAddr,
     path::Path,
+    pin::pin,
 };
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
@@ -27,11 +29,8 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     tls: Option<TlsAcceptor>,
-    games: Vec<Hosted>,
-    hosting: Hosting,
-    rankings: Rankings,
+    directory: Directory,
     writer: Writer,
-    keeper: Keeper,
     _claim: Option<File>,
 }
 
@@ -43,44 +42,56 @@ impl Server {
         let ranked: Vec<_> = games.iter().filter_map(Board::of).collect();
         let mut boards = ranked.clone();
         let store = Store::open(data, &mut boards)?;
-        let keeper = Keeper::new(store.clone());
+        let (keeper, homes) =
+            (Keeper::new(store.clone()), Homes::open(store.clone(), hosting.redis.is_some())?);
+        let fleet = Fleet::new(&hosting, homes.id().into())?;
         let (rankings, writer) = Rankings::start(ranked, boards, store);
-        Ok(Self {
-            address: listener.local_addr()?,
-            listener,
-            tls,
-            games,
-            hosting,
-            rankings,
-            writer,
-            keeper,
-            _claim,
-        })
+        let directory = Directory::new(games, hosting, fleet, rankings, keeper, homes);
+        fleet::enter(&directory).await?;
+        fleet::share(&directory).await.ok();
+        Ok(Self { address: listener.local_addr()?, listener, tls, directory, writer, _claim })
     }
 
     /// An address that a browser on this machine can open.
     pub fn url(&self) -> String {
         let (scheme, prefix) =
-            (if self.tls.is_some() { "https" } else { "http" }, self.hosting.prefix.path());
+            (if self.tls.is_some() { "https" } else { "http" }, self.directory.hosting().prefix.path());
         match self.address {
             any if any.ip().is_unspecified() => format!("{scheme}://localhost:{}{prefix}", any.port()),
             address => format!("{scheme}://{address}{prefix}"),
         }
     }
 
-    /// Serves until `stop` completes, then tells every page, closes its socket, and saves.
-    pub async fn run(self, stop: impl Future<Output = ()>) {
-        let site =
-            Served::new(site::build(Form::Folder, &self.games, Some("./"), &self.hosting), &self.hosting);
-        let directory = Directory::new(self.games, self.hosting, self.rankings, self.keeper.clone());
-        let saving = tokio::spawn(self.keeper.clone().keep_saving());
+    /// Serves until the first of `stops`, drains if it is one of several, then tells every page, closes its socket, and
+    /// saves. A second stop cuts the drain short.
+    pub async fn run(self, stops: impl Stream<Item = ()>) {
+        let (directory, hosting, mut stops) = (&self.directory, self.directory.hosting(), pin!(stops));
+        let site = Served::new(site::build(Form::Folder, directory.games(), Some("./"), hosting), hosting);
+        let saving = tokio::spawn(directory.keeper().clone().keep_saving());
+        let stop = async {
+            stops.next().await;
+            if directory.fleet().is_shared() {
+                tracing::info!(
+                    "draining for up to {} s; a second signal stops at once",
+                    hosting.drain.as_secs()
+                );
+                tokio::select! {
+                    _ = tokio::time::timeout(hosting.drain, directory.drain()) => {}
+                    _ = stops.next() => {}
+                }
+            }
+        };
         tokio::select! {
             () = stop => {}
             () = listener::serve(self.listener, self.tls, site, directory.clone()) => {}
+            () = fleet::keep_beating(directory) => {}
+            () = fleet::keep_sharing(directory) => {}
         }
         directory.close().await;
         saving.abort();
-        self.keeper.save();
+        directory.keeper().save();
+        fleet::share(directory).await.ok();
+        fleet::leave(directory).await;
         drop(self.writer);
     }
 }

@@ -112,6 +112,10 @@ impl Socket {
         self.write_frame(OpCode::Data(Data::Binary), bytes, frame)
     }
 
+    pub(crate) fn write_text(&mut self, text: &str) -> Result<(), Fault> {
+        self.write_frame(OpCode::Data(Data::Text), text.as_bytes(), &mut Vec::new())
+    }
+
     pub(crate) fn ping(&mut self, frame: &mut Vec<u8>) -> Result<(), Fault> {
         self.write_frame(OpCode::Control(Control::Ping), &[], frame)
     }

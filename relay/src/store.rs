@@ -18,7 +18,7 @@ pub const FILE: &str = "warpback.sqlite";
 const APPLICATION_ID: i32 = 0x5741_5250;
 
 /// The file's `user_version` is how many of these it has had. Add to the end, and never change one.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     "CREATE TABLE rankings (
     game TEXT NOT NULL,
     scoring INTEGER NOT NULL,
@@ -44,13 +44,36 @@ CREATE TABLE world_parts (
     bytes BLOB NOT NULL,
     PRIMARY KEY (world, part)
 ) STRICT",
+    "CREATE TABLE folder (id TEXT NOT NULL) STRICT;
+INSERT INTO folder VALUES (lower(hex(randomblob(16))));
+ALTER TABLE worlds ADD COLUMN claim INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE other_folders (id TEXT PRIMARY KEY, edition INTEGER NOT NULL) STRICT;
+CREATE TABLE other_worlds (
+    folder TEXT NOT NULL,
+    game TEXT NOT NULL,
+    name TEXT NOT NULL,
+    claim INTEGER NOT NULL,
+    PRIMARY KEY (folder, game, name)
+) STRICT;
+CREATE TABLE removals (
+    game TEXT NOT NULL,
+    scoring INTEGER NOT NULL,
+    level TEXT NOT NULL,
+    name TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (game, scoring, level, name)
+) STRICT",
 ];
 
 #[derive(Clone)]
 pub struct Store(Arc<Mutex<Connection>>);
 
 pub fn unix_time() -> i64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64
+    unix_ms() / 1000
+}
+
+pub fn unix_ms() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64
 }
 
 impl Store {
@@ -90,15 +113,23 @@ impl Store {
         Ok(read_boards(&self.file(), games)?)
     }
 
-    /// Adds a board's unsaved entries, keeping each name's best and the top of those.
+    /// Adds a board's unsaved removals and entries, keeping each name's best and the top of those.
     pub fn save(&self, board: &Board) -> Result<()> {
         let mut file = self.file();
         let transaction = file.transaction()?;
+        for (name, at) in board.removals.iter().filter(|(name, _)| board.unsaved.contains(*name)) {
+            for statement in [
+                "INSERT INTO removals VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)",
+                "DELETE FROM rankings WHERE game = ? AND scoring = ? AND level = ? AND name = ? AND at <= ?",
+            ] {
+                transaction.execute(statement, params![board.game, board.scoring, board.level, name, at])?;
+            }
+        }
         for Entry { name, score, tally, at } in board.unsaved() {
             transaction.execute(
                 "INSERT INTO rankings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
                  SET score = excluded.score, tally = excluded.tally, at = excluded.at
-                 WHERE (excluded.score - score) * ? > 0",
+                 WHERE ((score - excluded.score) * ?, excluded.at, excluded.tally) < (0, at, tally)",
                 params![board.game, board.scoring, board.level, name, score, tally, at, board.sign],
             )?;
         }
@@ -130,7 +161,9 @@ impl Store {
 
         let transaction = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
         pending.iter().try_for_each(|migration| transaction.execute_batch(migration))?;
-        transaction.prepare("SELECT 1 FROM worlds, world_parts").context(DAMAGED)?;
+        transaction
+            .prepare("SELECT 1 FROM worlds, world_parts, folder, other_folders, other_worlds")
+            .context(DAMAGED)?;
         *boards = read_boards(&transaction, boards).context(DAMAGED)?;
         // This is also the proof that the file can be written, before anyone has a score to lose.
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
@@ -145,8 +178,12 @@ fn read_boards(file: &Connection, games: &[Board]) -> rusqlite::Result<Vec<Board
 }
 
 fn read_game(file: &Connection, game: &Board) -> rusqlite::Result<Vec<Board>> {
-    let mut levels =
-        file.prepare("SELECT DISTINCT level FROM rankings WHERE game = ? AND scoring = ? ORDER BY level")?;
+    let mut levels = file.prepare(
+        "SELECT level FROM rankings WHERE game = ?1 AND scoring = ?2
+         UNION SELECT level FROM removals WHERE game = ?1 AND scoring = ?2 ORDER BY level",
+    )?;
+    let mut removed =
+        file.prepare("SELECT name, at FROM removals WHERE game = ? AND scoring = ? AND level = ?")?;
     let mut best = file.prepare(&format!("SELECT name, score, tally, at {BEST}"))?;
     let boards = levels.query_map(params![game.game, game.scoring], |row| {
         let mut board = game.on(row.get(0)?);
@@ -155,6 +192,10 @@ fn read_game(file: &Connection, game: &Board) -> rusqlite::Result<Vec<Board>> {
                 Ok(Entry { name: row.get(0)?, score: row.get(1)?, tally: row.get(2)?, at: row.get(3)? })
             })?;
         board.entries = entries.collect::<Result<_, _>>()?;
+        let removals =
+            removed.query_map(params![game.game, game.scoring, board.level], |row| row.try_into())?;
+        board.removals = removals.collect::<Result<_, _>>()?;
+        board.entries.retain(|entry| board.removals.get(&entry.name).is_none_or(|at| entry.at > *at));
         Ok(board)
     })?;
     boards.collect()
@@ -173,5 +214,5 @@ fn connect(path: &Path) -> Result<Connection> {
     Ok(file)
 }
 
-const BEST: &str = "FROM rankings WHERE game = ?1 AND scoring = ?2 AND level = ?3 ORDER BY score * ?4 DESC, at, rowid LIMIT ?5";
+const BEST: &str = "FROM rankings WHERE game = ?1 AND scoring = ?2 AND level = ?3 ORDER BY score * ?4 DESC, at, name LIMIT ?5";
 const DAMAGED: &str = "it is damaged: restore a backup, or move it away to start afresh";

@@ -84,7 +84,7 @@ export async function launchFirefox() {
   return launch({ browser: "firefox", env, executablePath: process.env.FIREFOX || findProgram("firefox-esr"), extraPrefsFirefox: { "webgl.force-enabled": true } });
 }
 
-/** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, log(): string, stop(): Promise<void> }>} */
+/** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, log(): string, stop(): Promise<void>, kill(): Promise<void> }>} */
 export async function startRelay({ port = 0, args = [], command = [binary(), "serve", ...args, "--listen"] } = {}) {
   const child = spawn(command[0], [...command.slice(1), `127.0.0.1:${port}`], { cwd: scratchFolder() });
   const exited = once(child, "close");
@@ -107,7 +107,22 @@ export async function startRelay({ port = 0, args = [], command = [binary(), "se
       child.kill("SIGTERM");
       await exited;
     },
+    async kill() {
+      child.kill("SIGKILL");
+      await exited;
+    },
   };
+}
+
+/** A real Redis that stores nothing, for as long as the test lasts. @returns {Promise<number>} its port */
+export async function startRedis(t, ...args) {
+  const port = await freePort();
+  const flags = ["--bind", "127.0.0.1", "--save", "", "--port", `${port}`, ...args];
+  const child = spawn(process.env.REDIS_SERVER || findProgram("redis-server"), flags, { cwd: scratchFolder() });
+  const exited = once(child, "close");
+  t.after(() => (child.kill("SIGKILL"), exited));
+  for await (const line of createInterface(child.stdout)) if (line.includes("Ready to accept")) return child.stdout.resume(), port;
+  throw new Error("Redis did not start");
 }
 
 /** Runs `warpback export` with any further arguments, and returns the folder. */

@@ -1,35 +1,15 @@
 // The relay behind the real nginx and Caddy, each run on the example that the guide gives, and with TLS of its own.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import https from "node:https";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { connection, eventually, inPlay, nudge, seated, stats, until, useArcade } from "./arcade.js";
-import { findProgram, freePort, scratchFolder, startRelay } from "./harness.js";
+import { freePort, scratchFolder, startRelay } from "./harness.js";
+import { adapt, caddyOn, cert, example, folder, key, runProxy, status } from "./proxies.js";
 
 const arcade = useArcade();
-const folder = scratchFolder();
-const [cert, key] = ["cert.pem", "key.pem"].map((name) => path.join(folder, name));
-execFileSync("openssl", ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=games.example", "-addext", "subjectAltName=DNS:games.example", "-out", cert, "-keyout", key], { stdio: "pipe" });
-
-const example = (name) => fileURLToPath(new URL(`../../examples/hosting/${name}`, import.meta.url));
 const securePage = () => arcade.page({ ignoreHTTPSErrors: true });
-
-/** Asks from another loopback address than the proxy's own, which the relay trusts. */
-async function status(address, headers = {}) {
-  const { host, port, pathname } = new URL(address);
-  const request = https.get({ host: "127.0.0.1", localAddress: "127.0.0.2", port, path: pathname, ca: readFileSync(cert), headers: { host, ...headers } });
-  return (await once(request, "response"))[0].resume().statusCode;
-}
-
-/** The example, with this test's ports and files in place of the host's. */
-function adapt(name, changes) {
-  return changes.reduce((text, [from, to]) => (assert.ok(text.includes(from), from), text.replace(from, to)), readFileSync(example(name), "utf8"));
-}
 
 const PROXIES = {
   nginx(port, relay) {
@@ -45,25 +25,14 @@ const PROXIES = {
     writeFileSync(path.join(folder, "nginx.conf"), `daemon off; master_process off; pid nginx.pid; events {} http { access_log off; ${scratch}\n${server} }`);
     return ["-p", folder, "-c", "nginx.conf", "-e", "stderr"];
   },
-  caddy(port, relay) {
-    const site = adapt("Caddyfile", [
-      ["games.example {", `games.example:${port} {\nbind 127.0.0.1\ntls ${cert} ${key}`],
-      ["127.0.0.1:8080", `127.0.0.1:${relay.port}`],
-    ]);
-    writeFileSync(path.join(folder, "Caddyfile"), `{\nadmin off\nauto_https off\n}\n${site}`);
-    return ["run", "--config", path.join(folder, "Caddyfile")];
-  },
+  caddy: (port, relay) => caddyOn(port, "Caddyfile", [["127.0.0.1:8080", `127.0.0.1:${relay.port}`]]),
 };
 
 async function behind(t, name) {
   const relay = await startRelay({ args: ["--config", example("warpback.toml"), "--data", scratchFolder()] });
   t.after(relay.stop);
   const port = await freePort();
-  const env = { ...process.env, XDG_DATA_HOME: folder, XDG_CONFIG_HOME: folder };
-  const proxy = spawn(findProgram(name), PROXIES[name](port, relay), { env, stdio: "ignore" });
-  const closed = once(proxy, "close");
-  t.after(() => (proxy.kill("SIGKILL"), closed));
-  await eventually(() => fetch(`http://127.0.0.1:${port}`).catch(() => null), name);
+  await runProxy(t, name, port, PROXIES[name](port, relay));
   return { relay, site: `https://games.example:${port}/games` };
 }
 

@@ -7,16 +7,20 @@ use crate::{
 use serde::Serialize;
 use warpback_core::{
     Game, Level, Part, Setup,
-    driver::{Arrival, Cleaner, Client, Greeting, Lag, Link, Refusal, Request, Room},
+    driver::{Arrival, Cleaner, Client, Directions, Greeting, Lag, Link, Refusal, Request, Room},
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
 /// The wait before another attempt doubles from the first to the last, and each is spread by half.
 const FIRST_RETRY_MS: f64 = 250.0;
 const LAST_RETRY_MS: f64 = 4000.0;
+/// The longest while some relay answers, as a dead one's rooms will soon be free.
+const DIRECTED_RETRY_MS: f64 = 1000.0;
 
 /// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
-const ENDINGS: [(Refusal, &str); 16] = [
+const ENDINGS: [(Refusal, &str); 18] = [
+    (Refusal::Busy, "busy"),
+    (Refusal::Away, "away"),
     (Refusal::Malformed, "malformed"),
     (Refusal::Oversized, "malformed"),
     (Refusal::Versions, "versions"),
@@ -61,7 +65,7 @@ pub struct Connection<G: Game> {
     pub up_bytes: f64,
     pub down_bytes: f64,
     far: Far<G>,
-    url: String,
+    directions: Directions,
     listener: Listener,
     retry_ms: f64,
 }
@@ -91,8 +95,19 @@ impl<G: Game> Connection<G> {
             (State::Offline, Far::Local { room, has_greeted: false })
         };
         let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));
-        let (url, retry_ms) = (url.unwrap_or_default(), FIRST_RETRY_MS);
-        Self { state, ending: None, up, down, up_bytes: 0.0, down_bytes: 0.0, far, url, listener, retry_ms }
+        let (directions, retry_ms) = (Directions::new(url.unwrap_or_default()), FIRST_RETRY_MS);
+        Self {
+            state,
+            ending: None,
+            up,
+            down,
+            up_bytes: 0.0,
+            down_bytes: 0.0,
+            far,
+            directions,
+            listener,
+            retry_ms,
+        }
     }
 
     /// Makes a room that runs here the world that the browser has stored, if it has one.
@@ -124,11 +139,28 @@ impl<G: Game> Connection<G> {
         match event {
             SocketEvent::Open => client.connect(now),
             SocketEvent::Message(bytes) => self.down.send(now, bytes),
+            SocketEvent::Directions(text) => self.directions.hear(text),
             SocketEvent::Closed { code, reason } => {
-                let ending = ENDINGS.iter().find(|(refusal, _)| *refusal as u16 == code);
-                // Someone who had a place keeps trying for it.
-                let is_turned_away = code == Refusal::Busy as u16 && self.state == State::Connecting;
-                self.lose(ending.map(|(_, name)| *name).or(is_turned_away.then_some("busy")), reason, now);
+                let (is, is_new) = (|refusal| code == refusal as u16, self.state == State::Connecting);
+                let ending = match ENDINGS.iter().find(|(refusal, _)| is(*refusal)) {
+                    // The page can load other rules only from the relay that it began with.
+                    Some((Refusal::Versions | Refusal::UnknownGame, _))
+                        if !is_new && !self.directions.is_home() =>
+                    {
+                        None
+                    }
+                    // Someone who had a place keeps trying for it.
+                    Some((Refusal::Busy | Refusal::Away, _)) if !is_new => None,
+                    ending => ending.map(|(_, name)| *name),
+                };
+                self.lose(ending, reason, now);
+                if is(Refusal::Elsewhere) && self.directions.are_known() && self.directions.may_hop() {
+                    (self.far, self.retry_ms) =
+                        (Far::Waiting { until: now }, self.retry_ms.min(DIRECTED_RETRY_MS));
+                    if is_new {
+                        self.state = State::Connecting;
+                    }
+                }
             }
         }
     }
@@ -145,7 +177,7 @@ impl<G: Game> Connection<G> {
     /// Moves every message that is due.
     pub fn pump(&mut self, client: &mut Client<G>, now: f64) {
         if matches!(self.far, Far::Waiting { until } if now >= until) {
-            match Socket::open(&self.url, &self.listener) {
+            match Socket::open(self.directions.take(), &self.listener) {
                 Ok(socket) => self.far = Far::Socket { socket, since: now },
                 Err(_) => self.lose(None, "the browser will not open this relay's address".into(), now),
             }
@@ -173,7 +205,8 @@ impl<G: Game> Connection<G> {
     fn lose(&mut self, ending: Option<&'static str>, detail: String, now: f64) {
         self.up.clear();
         self.down.clear();
-        if let Some(name) = ending.or((self.state == State::Connecting).then_some("unreachable")) {
+        let is_unreachable = self.state == State::Connecting && !self.directions.are_known();
+        if let Some(name) = ending.or(is_unreachable.then_some("unreachable")) {
             (self.state, self.far, self.ending) = (State::Closed, Far::Nothing, Some((name, detail)));
         } else {
             let until = now + self.retry_ms * (0.5 + js_sys::Math::random());

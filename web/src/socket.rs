@@ -7,6 +7,7 @@ use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
 pub enum SocketEvent {
     Open,
     Message(Vec<u8>),
+    Directions(String),
     Closed { code: u16, reason: String },
 }
 
@@ -56,10 +57,12 @@ impl Drop for Socket {
     }
 }
 
-/// A text message is none of ours, and reads as an empty one.
 fn message(event: JsValue) -> SocketEvent {
     let data = event.unchecked_into::<MessageEvent>().data();
-    SocketEvent::Message(if data.is_object() { js_sys::Uint8Array::new(&data).to_vec() } else { Vec::new() })
+    match data.as_string() {
+        Some(text) => SocketEvent::Directions(text),
+        None => SocketEvent::Message(js_sys::Uint8Array::new(&data).to_vec()),
+    }
 }
 
 fn closed(event: JsValue) -> SocketEvent {

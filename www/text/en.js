@@ -46,7 +46,7 @@ export default {
   stale: "That did not load. The site may have been updated.",
   no_room: "Nobody is playing here yet. These are bots.",
   full: "This room is full.",
-  moved: (/** @type {string} */ asked, /** @type {string} */ room) => `“${asked}” is full, so you are in “${room}”.`,
+  moved: (/** @type {string} */ asked, /** @type {string} */ room) => `“${asked}” is full or away, so you are in “${room}”.`,
   lost: "The relay does not answer. Still trying.",
   unfocused: "Click to play",
   replaced: "Another tab has taken your seat.",

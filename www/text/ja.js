@@ -47,7 +47,7 @@ export default {
   stale: "読み込めませんでした。サイトが更新されたかもしれません。",
   no_room: "まだ誰もいないので、ボットの対戦を表示しています。",
   full: "このルームは満員です。",
-  moved: (asked, room) => `「${asked}」は満員のため、「${room}」に参加しました。`,
+  moved: (asked, room) => `「${asked}」は満員か休止中のため、「${room}」に参加しました。`,
   lost: "リレーに接続できません。再接続中です。",
   unfocused: "クリックしてあそぶ",
   replaced: "別のタブでプレイ中です。",

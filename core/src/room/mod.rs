@@ -174,6 +174,17 @@ impl<G: Game> Room<G> {
         }
     }
 
+    /// The seats whose go is running, in rising order. To wait for an opponent is no go.
+    pub fn running_goes(&self) -> impl Iterator<Item = Seat> {
+        let is_on = !takes_turns::<G>() || self.turn_of.is_some();
+        self.seating.sitters().filter(move |(_, sitter)| is_on && !sitter.is_scored).map(|(seat, _)| seat)
+    }
+
+    /// The connections that have a seat.
+    pub fn seated(&self) -> impl Iterator<Item = (MemberId, Seat)> {
+        self.members.iter().filter_map(|member| Some((member.id, member.seat?)))
+    }
+
     /// The ticks of the last second, which are fewer than the game's when the room is overloaded.
     pub fn loop_hz(&self) -> Option<f64> {
         self.pace.2

@@ -46,8 +46,9 @@ impl Rankings {
             Action::List { .. } => ("Entries", records.list(self.level.as_deref())?),
             Action::Remove { name, .. } => ("Removed", records.remove(name, self.level.as_deref())?),
         };
-        let line =
-            |Ranked { level, rank, name, score }: &Ranked| format!("\n{level}{rank:>4}{score:>12.2}  {name}");
+        let line = |Ranked { level, rank, name, score, .. }: &Ranked| {
+            format!("\n{level}{rank:>4}{score:>12.2}  {name}")
+        };
         let readable =
             format!("{heading}: {}{}", entries.len(), entries.iter().map(line).collect::<String>());
         self.format.print(serde_json::json!({ "entries": entries }), &readable)

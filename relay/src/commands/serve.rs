@@ -5,6 +5,7 @@ use super::{
     settings::{Settings, variable},
 };
 use crate::{Arcade, runtime::runtime, server::Server};
+use futures::{Stream, stream::poll_fn};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -31,32 +32,26 @@ impl Serve {
         let title = arcade.hosting.title.clone();
         let server = Server::bind(arcade, &address, &data).await?;
         // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
-        let stop = stop_signal()?;
+        let stops = stop_signals()?;
         let url = server.url();
         self.format
             .print(serde_json::json!({ "url": url }), &format!("{title} is at {url} (Ctrl-C stops it)"))?;
-        server.run(stop).await;
+        server.run(stops).await;
         tracing::info!("stopped");
         Ok(())
     }
 }
 
 #[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+fn stop_signals() -> std::io::Result<impl Stream<Item = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
+    let interrupts = poll_fn(move |context| interrupt.poll_recv(context));
+    Ok(futures::stream::select(interrupts, poll_fn(move |context| terminate.poll_recv(context))))
 }
 
 #[cfg(windows)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+fn stop_signals() -> std::io::Result<impl Stream<Item = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
+    Ok(poll_fn(move |context| interrupt.poll_recv(context)))
 }

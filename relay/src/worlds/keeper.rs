@@ -1,6 +1,6 @@
 //! Opens worlds for rooms, and writes what they change.
 
-use super::{KeyHash, World, hash, table};
+use super::{Claim, KeyHash, World, hash, table};
 use crate::{codes::for_log, directory::is_public, lock, secret, store::Store};
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior::Immediate};
@@ -22,7 +22,7 @@ const SAVE_EVERY: Duration = Duration::from_millis(200);
 const RETRY: Duration = Duration::from_secs(5);
 
 const NO_MORE: Fault = Fault(Refusal::NoMoreWorlds, "the relay has all the worlds that it can keep");
-const UNUSABLE: Fault = Fault(Refusal::BadWorld, "the relay cannot open this world; its log says why");
+pub const UNUSABLE: Fault = Fault(Refusal::BadWorld, "the relay cannot open this world; its log says why");
 
 /// A part replaces its older self, so this never outgrows its world.
 #[derive(Default)]
@@ -91,10 +91,6 @@ impl Keeper {
         }
     }
 
-    pub fn has(&self, game: &str, name: &str) -> bool {
-        table::find(&lock(&self.state).store.file(), game, name).is_ok_and(|id| id.is_some())
-    }
-
     /// Returns false if the disk refused.
     pub fn save(&self) -> bool {
         let saved = lock(&self.state).save();
@@ -142,7 +138,7 @@ impl State {
                 let new_key = (!is_public(name)).then(secret);
                 let (game, owner) = (G::NAME.into(), new_key.as_deref().map(hash));
                 let world = World { game, name: name.into(), owner, is_locked: false, parts: room.save() };
-                (table::insert(&file, &world)?, owner, new_key)
+                (table::insert(&file, &world, Claim::Made)?, owner, new_key)
             }
         };
         file.commit()?;

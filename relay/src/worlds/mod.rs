@@ -1,11 +1,13 @@
 //! Worlds that last. Rooms touch memory alone; what they change is written five times a second.
 
 mod file;
+mod homes;
 mod keeper;
 mod shelf;
 mod table;
 
-pub use keeper::{Keeper, Kept};
+pub use homes::{Holdings, Homes};
+pub use keeper::{Keeper, Kept, UNUSABLE};
 pub use shelf::{Shelf, WorldEntry};
 
 use sha2::{Digest, Sha256};
@@ -16,6 +18,14 @@ const MAX_WORLDS: u32 = 100;
 
 /// Only this is stored of an owner's key.
 type KeyHash = [u8; 32];
+
+/// Of two relays' worlds of one name, the one with the greater claim is used: the last to be imported, or else the
+/// first to be made.
+#[derive(Clone, Copy)]
+enum Claim {
+    Made = -1,
+    Imported = 1,
+}
 
 /// One world, whole.
 #[derive(serde::Serialize, serde::Deserialize)]

@@ -1,6 +1,6 @@
 //! What a host does with the stored worlds. All of it is safe while a relay runs on the same folder.
 
-use super::{MAX_WORLDS, file, hash, table};
+use super::{Claim, MAX_WORLDS, file, hash, table};
 use crate::{Arcade, directory::is_public, door::room_name, hosted::Hosted, secret, store::Store};
 use anyhow::{Context, Result, anyhow, ensure};
 use rusqlite::{Connection, TransactionBehavior::Immediate};
@@ -76,7 +76,7 @@ impl Shelf {
             !is_owned || table::make_room(&file, |_| false)?,
             "there are {MAX_WORLDS} worlds already, which is the limit; delete one"
         );
-        table::change(&file, table::insert(&file, &world)?, &[], None)?;
+        table::change(&file, table::insert(&file, &world, Claim::Imported)?, &[], None)?;
         file.commit()?;
         Ok((world.name, new_key))
     }

@@ -1,7 +1,7 @@
 //! The worlds' two tables.
 
-use super::{MAX_WORLDS, World, WorldEntry};
-use crate::store::unix_time;
+use super::{Claim, MAX_WORLDS, World, WorldEntry};
+use crate::store::{unix_ms, unix_time};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use warpback_core::Part;
 
@@ -34,10 +34,10 @@ pub fn list(file: &Connection) -> Result<Vec<WorldEntry>> {
     entries.collect()
 }
 
-pub fn insert(file: &Connection, world: &World) -> Result<i64> {
+pub fn insert(file: &Connection, world: &World, claim: Claim) -> Result<i64> {
     file.execute(
-        "INSERT INTO worlds (game, name, owner, locked) VALUES (?, ?, ?, ?)",
-        params![world.game, world.name, world.owner, world.is_locked],
+        "INSERT INTO worlds (game, name, owner, locked, claim) VALUES (?, ?, ?, ?, ?)",
+        params![world.game, world.name, world.owner, world.is_locked, claim as i64 * unix_ms()],
     )?;
     let id = file.last_insert_rowid();
     put_parts(file, id, &world.parts).map(|()| id)

@@ -26,6 +26,11 @@ pub fn warpback(arguments: &[&str]) -> Command {
     command
 }
 
+pub fn send_signal(process: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", process.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 pub struct Relay {
     pub process: Child,
     pub address: String,
@@ -131,8 +136,7 @@ impl Relay {
     }
 
     pub fn signal(&mut self, name: &str) -> std::process::ExitStatus {
-        let kill = format!("kill -{name} {}", self.process.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        send_signal(&self.process, name);
         self.process.wait().unwrap()
     }
 }
@@ -213,6 +217,7 @@ pub fn closed(socket: &mut WebSocket<TcpStream>) -> (u16, String) {
 }
 
 /// Asks until the relay, which lists rooms a moment after they change, gives the answer.
+#[track_caller]
 pub fn eventually<T: PartialEq + std::fmt::Debug>(wanted: T, ask: impl Fn() -> T) {
     let asked = Instant::now();
     while ask() != wanted && asked.elapsed() < PATIENCE {

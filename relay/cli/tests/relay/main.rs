@@ -1,5 +1,7 @@
 //! The real binary, over real sockets on loopback.
 
+#[cfg(unix)]
+mod arcade;
 mod audience;
 mod authority;
 mod backup;

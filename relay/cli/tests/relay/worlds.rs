@@ -232,7 +232,8 @@ fn a_world_that_cannot_be_read_is_refused_and_left_as_it_is() {
 fn a_file_from_before_worlds_keeps_its_rankings_and_gains_worlds() {
     let data = Data::new();
     data.relay().interrupt();
-    let older = "DROP TABLE worlds; DROP TABLE world_parts; PRAGMA user_version = 1;
+    let older = "DROP TABLE worlds; DROP TABLE world_parts; DROP TABLE folder; DROP TABLE other_folders;
+                 DROP TABLE other_worlds; DROP TABLE removals; PRAGMA user_version = 1;
         INSERT INTO rankings VALUES ('sumo', 1, '', 'Ann', 12.5, 2, 1)";
     data.sql().execute_batch(older).unwrap();
     let relay = data.relay();

@@ -41,6 +41,9 @@ struct Report {
     connected: usize,
     refused: usize,
     dropped: usize,
+    /// How often a client was sent from its room to another relay.
+    moves: u32,
+    longest_move_s: f64,
     verifying: usize,
     desyncs: u32,
     warps: u32,
@@ -78,6 +81,8 @@ impl Load {
             ("down, heaviest client", format!("{:.0} B/s", found.heaviest_down_bytes_per_s)),
             ("up, each client", format!("{:.0} B/s", found.up_bytes_per_client_s)),
         ];
+        let moved = format!("{} times, in {:.2} s at most", found.moves, found.longest_move_s);
+        rows.extend((found.moves > 0).then_some(("moved to another relay", moved)));
         rows.extend(found.first_fault.clone().map(|fault| ("first fault", fault)));
         self.format.print(serde_json::to_value(&found)?, &report::table(&title, &rows))?;
         let Report { refused, dropped, desyncs, .. } = found;
@@ -118,10 +123,7 @@ impl Load {
 
 fn socket_address(url: &str) -> anyhow::Result<String> {
     match url.parse::<Uri>().ok().as_ref().and_then(Uri::scheme_str) {
-        Some("http") => Ok(format!("ws{}/ws", url["http".len()..].trim_end_matches('/'))),
-        Some("https") => {
-            bail!("load does not speak TLS: give the relay's own http address, behind its proxy")
-        }
+        Some("http" | "https") => Ok(format!("ws{}/ws", url["http".len()..].trim_end_matches('/'))),
         _ => bail!("{url:?} is not a relay's address: give its http address, such as http://127.0.0.1:8080"),
     }
 }
@@ -134,6 +136,11 @@ fn summarise(outcomes: &[Outcome]) -> Report {
         connected: connected.len(),
         refused: outcomes.len() - connected.len(),
         dropped: connected.iter().filter(|outcome| outcome.fault.is_some()).count(),
+        moves: connected.iter().map(|outcome| outcome.moves).sum(),
+        longest_move_s: connected
+            .iter()
+            .map(|outcome| outcome.longest_move.as_secs_f64())
+            .fold(0.0, f64::max),
         verifying: connected.iter().filter(|outcome| outcome.verifies).count(),
         desyncs: connected.iter().map(|outcome| outcome.desyncs).sum(),
         warps: connected.iter().map(|outcome| outcome.warps).sum(),

@@ -1,6 +1,6 @@
 //! One scripted player on a real socket. It acts when a batch comes, so in real time it needs no timer.
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use futures::{SinkExt, StreamExt};
 use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -12,15 +12,20 @@ use tokio::{
 };
 use tokio_tungstenite::{
     connect_async_with_config,
-    tungstenite::{Message, protocol::WebSocketConfig},
+    tungstenite::{
+        Message,
+        protocol::{CloseFrame, WebSocketConfig},
+    },
 };
 use warpback_core::{
     Device, Game,
-    driver::{Client, Hands, Request, Script, Skimmer, Up, encode, takes_turns},
+    driver::{Client, Directions, Hands, Refusal, Request, Script, Skimmer, Up, encode, takes_turns},
 };
 
 /// A relay that says nothing for this long has dropped the client.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// Between attempts, while it is on its way to another relay.
+const RETRY: Duration = Duration::from_millis(250);
 /// How often a player presses "again", in case their go is over.
 const AGAIN_MS: f64 = 2000.0;
 /// A room of turns is quiet while a player thinks, so the player needs frames of its own.
@@ -57,7 +62,7 @@ impl<G: Game> Crowd<G> {
     }
 }
 
-/// From the first batch that came while measuring to the last.
+/// From the first batch that came while measuring to the last, less any time between rooms.
 #[derive(Clone, Copy, Default)]
 pub struct Span {
     pub seconds: f64,
@@ -73,6 +78,9 @@ pub struct Outcome {
     pub span: Option<Span>,
     pub desyncs: u32,
     pub warps: u32,
+    /// How often it was sent from a room to another relay, and the longest that it was then without one.
+    pub moves: u32,
+    pub longest_move: Duration,
     pub fault: Option<String>,
 }
 
@@ -83,6 +91,11 @@ struct LoadPlayer<G: Game> {
     hands: Hands<G>,
     skimmer: Skimmer<G>,
     again_at: f64,
+    started: Instant,
+    directions: Directions,
+    /// When it was sent elsewhere, until it is in a room.
+    sent_at: Option<Instant>,
+    joining: Option<mpsc::Sender<()>>,
     outcome: Outcome,
 }
 
@@ -97,6 +110,7 @@ pub async fn play<G: Game>(
     let mut player = LoadPlayer {
         number,
         hands: (crowd.script)(device, number.into()),
+        directions: Directions::new(crowd.url.clone()),
         crowd,
         client: Client::new(Request {
             name: format!("Load {}", number + 1),
@@ -107,32 +121,61 @@ pub async fn play<G: Game>(
         }),
         skimmer: Skimmer::default(),
         again_at: 0.0,
+        started: Instant::now(),
+        sent_at: None,
+        joining: Some(joining),
         outcome: Outcome { verifies, ..Outcome::default() },
     };
-    let fault = player.run(Some(joining), phase).await.err().map(|error| error.to_string());
+    let fault = player.run(&phase).await.err().map(|error| error.to_string());
     let tally = player.client.tally();
     Outcome { fault, desyncs: tally.desyncs, warps: tally.warps, ..player.outcome }
 }
 
 impl<G: Game> LoadPlayer<G> {
-    async fn run(
-        &mut self,
-        mut joining: Option<mpsc::Sender<()>>,
-        phase: watch::Receiver<Phase>,
-    ) -> anyhow::Result<()> {
+    /// Follows the relays' directions, as a page does. A connection that is simply lost is a fault.
+    async fn run(&mut self, phase: &watch::Receiver<Phase>) -> anyhow::Result<()> {
+        loop {
+            let (fault, may_hop) = match self.visit(phase).await {
+                Ok(None) => return Ok(()),
+                Ok(Some(CloseFrame { code, reason })) => {
+                    let is = |refusal| u16::from(code) == refusal as u16;
+                    if is(Refusal::Elsewhere) && self.sent_at.is_none() {
+                        self.sent_at = Some(Instant::now());
+                        self.outcome.moves += u32::from(self.outcome.has_joined);
+                    }
+                    ensure!(
+                        [Refusal::Elsewhere, Refusal::Restarting, Refusal::Away].into_iter().any(is),
+                        reason
+                    );
+                    (anyhow!(reason), is(Refusal::Elsewhere) && self.directions.may_hop())
+                }
+                Err(error) => (error, false),
+            };
+            if self.sent_at.is_none_or(|sent_at| sent_at.elapsed() > PATIENCE) {
+                return Err(fault);
+            } else if !may_hop {
+                tokio::time::sleep(RETRY).await;
+            }
+        }
+    }
+
+    /// Plays on one socket, until the relay closes it or the test is over.
+    async fn visit(&mut self, phase: &watch::Receiver<Phase>) -> anyhow::Result<Option<CloseFrame>> {
         let config = WebSocketConfig::default().read_buffer_size(4096);
-        let connecting = connect_async_with_config(&self.crowd.url, Some(config), true);
+        let connecting = connect_async_with_config(self.directions.take(), Some(config), true);
         let (mut socket, _) = timeout(PATIENCE, connecting).await.context("the relay does not answer")??;
-        let started = Instant::now();
-        self.client.connect(0.0);
+        let started = self.started;
+        let now = || started.elapsed().as_secs_f64() * 1000.0;
+        self.skimmer = Skimmer::default();
+        self.client.connect(now());
         let mut outgoing = self.client.take_outgoing();
-        let mut first = None;
-        while *phase.borrow() != Phase::Over {
+        let mut last = None;
+        while *phase.borrow() != Phase::Over || self.sent_at.is_some() {
             for message in outgoing.drain(..) {
                 self.outcome.span.iter_mut().for_each(|span| span.up_bytes += message.len());
-                socket.send(Message::binary(message)).await?;
+                // The relay's reason for closing may be waiting to be read.
+                socket.send(Message::binary(message)).await.ok();
             }
-            let now = || started.elapsed().as_secs_f64() * 1000.0;
             let heard = match timeout(
                 if takes_turns::<G>() { THINKING_FRAME } else { PATIENCE },
                 socket.next(),
@@ -148,22 +191,30 @@ impl<G: Game> LoadPlayer<G> {
             };
             let bytes = match heard.ok_or(anyhow!("the socket closed"))?? {
                 Message::Binary(bytes) => bytes,
-                Message::Close(frame) => bail!("{}", frame.map_or("closed".into(), |frame| frame.reason)),
+                Message::Text(text) => {
+                    self.directions.hear(text.to_string());
+                    continue;
+                }
+                Message::Close(frame) => return frame.context("closed").map(Some),
                 _ => continue,
             };
             let now = now();
             outgoing = self.answer(&bytes, now);
 
             let Some(tick) = self.skimmer.tick() else { continue };
-            self.outcome.has_joined |= joining.take().is_some();
+            if let Some(sent_at) = self.sent_at.take().filter(|_| self.outcome.has_joined) {
+                self.outcome.longest_move = self.outcome.longest_move.max(sent_at.elapsed());
+            }
+            self.outcome.has_joined |= self.joining.take().is_some();
             if *phase.borrow() == Phase::Measuring {
-                let (since, first_tick) = *first.get_or_insert((now, tick));
+                let (then, last_tick) = last.replace((now, tick)).unwrap_or((now, tick));
                 let span = self.outcome.span.get_or_insert_default();
-                (span.seconds, span.ticks) = ((now - since) / 1000.0, tick.saturating_sub(first_tick));
+                span.seconds += (now - then) / 1000.0;
+                span.ticks += tick.saturating_sub(last_tick);
                 span.down_bytes += bytes.len();
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn answer(&mut self, bytes: &[u8], now: f64) -> Vec<Vec<u8>> {

@@ -18,7 +18,12 @@ pub fn read(path: &Path) -> Result<Settings> {
     let fault = |at: usize, cause: &str| {
         let number = text.as_bytes()[..at.min(text.len())].iter().filter(|&&byte| byte == b'\n').count();
         let line = text.lines().nth(number).unwrap_or_default().trim();
-        let shown: String = line.chars().filter(|it| !it.is_control()).take(60).collect();
+        // It may hold Redis's password, under a mistyped key too.
+        let is_secret =
+            line.contains('@') || ["redis", "pass"].iter().any(|word| line.to_lowercase().contains(word));
+        let shown = if is_secret { line.split(['=', ':', ' ']).next().unwrap_or_default() } else { line };
+        let cause = if is_secret { cause.split('"').next().unwrap_or_default().trim_end() } else { cause };
+        let shown: String = shown.chars().filter(|it| !it.is_control()).take(60).collect();
         let hint = match line {
             _ if line.contains('\\') && line.contains('"') => format!("; {BACKSLASHES}"),
             _ if line.contains(['“', '”', '‘', '’']) => "; use straight quotes".into(),

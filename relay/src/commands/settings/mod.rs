@@ -12,7 +12,10 @@ use crate::{
     hosting::{Hosting, Origin, Prefix, Proxy, SiteAddress},
 };
 use anyhow::{Result, bail};
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 use values::{GameName, Limit, Listen, Text};
 
 /// An empty variable counts as unset, as a compose file leaves it.
@@ -56,7 +59,7 @@ pub struct Settings {
     /// The site's title
     #[arg(long, value_name = "TEXT", env = variable("WARPBACK_TITLE"))]
     title: Option<String>,
-    /// The address that visitors open, for link previews
+    /// The address that visitors open, for link previews; with --redis, the one that reaches this relay alone
     #[arg(long, value_name = "URL", env = variable("WARPBACK_PUBLIC_URL"))]
     public_url: Option<Text<SiteAddress>>,
     /// The path to answer under, such as /games/
@@ -83,6 +86,12 @@ pub struct Settings {
     /// Its private key in PEM form
     #[arg(long, value_name = "FILE", env = variable("WARPBACK_TLS_KEY"))]
     tls_key: Option<PathBuf>,
+    /// Joins the relays that use this Redis into one arcade: redis://:PASSWORD@HOST:PORT, or rediss:// for TLS
+    #[arg(long, value_name = "URL", env = variable("WARPBACK_REDIS"), hide_env_values = true)]
+    redis: Option<String>,
+    /// With --redis, how long a relay that is told to stop waits for its matches; 60 by default
+    #[arg(long, value_name = "S", env = variable("WARPBACK_DRAIN_SECONDS"))]
+    drain_seconds: Option<Limit>,
 }
 
 /// The settings that an export has too.
@@ -127,6 +136,8 @@ impl Settings {
             trusted_proxies: self.trusted_proxies.or(under.trusted_proxies),
             tls_cert: self.tls_cert.or(under.tls_cert),
             tls_key: self.tls_key.or(under.tls_key),
+            redis: self.redis.or(under.redis),
+            drain_seconds: self.drain_seconds.or(under.drain_seconds),
         })
     }
 
@@ -168,6 +179,8 @@ impl Settings {
             allowed_origins: self.allowed_origins.map(all),
             trusted_proxies: self.trusted_proxies.map_or(usual.trusted_proxies, all),
             tls: self.tls_cert.zip(self.tls_key),
+            redis: self.redis,
+            drain: self.drain_seconds.map_or(usual.drain, |limit| Duration::from_secs(limit.0 as u64)),
         };
         Ok(Arcade { games: arcade.games, hosting })
     }

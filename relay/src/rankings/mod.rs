@@ -1,89 +1,25 @@
 //! Each ranked game's top 30, or each of its levels'. Rooms and requests touch memory alone; a thread of its own writes the file.
 
-use crate::{
-    hosted::Hosted,
-    lock,
-    store::{Store, unix_time},
-};
+mod board;
+
+pub use board::{Board, Entry, TOP};
+
+use crate::{hosted::Hosted, lock, store::Store};
+use board::SharedBoard;
 use serde_json::{Value, json};
 use std::{
-    collections::BTreeSet,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread::JoinHandle,
     time::Duration,
 };
 use warpback_core::driver::{Finish, Plan};
 
-pub const TOP: usize = 30;
 /// Past this, levels that visitors bring get no list, so that strangers cannot fill the disk.
 const MAX_BOARDS: usize = 2000;
 /// Scores wait in memory while the disk refuses them.
 const RETRY: Duration = Duration::from_secs(5);
 /// How soon an entry that the host has removed from the file is gone from memory too.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
-
-/// A name's best go.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    pub name: String,
-    pub score: f64,
-    pub tally: u32,
-    /// Seconds since 1970.
-    pub at: i64,
-}
-
-#[derive(Clone)]
-pub struct Board {
-    pub game: &'static str,
-    pub scoring: u32,
-    /// The level's id; empty in a game without levels.
-    pub level: String,
-    /// -1 where less is better.
-    pub sign: f64,
-    /// Best first; of equals, the earlier.
-    pub entries: Vec<Entry>,
-    /// The names whose entries the file lacks. Only those are written, so a removed one does not come back.
-    unsaved: BTreeSet<String>,
-}
-
-impl Board {
-    /// Empty, if the game is ranked.
-    pub fn of(game: &Hosted) -> Option<Self> {
-        let (level, sign) = (String::new(), if game.ranks_times { -1.0 } else { 1.0 });
-        Some(Self {
-            game: game.name,
-            scoring: game.scoring?,
-            level,
-            sign,
-            entries: Vec::new(),
-            unsaved: BTreeSet::new(),
-        })
-    }
-
-    /// The same game's, on a level.
-    pub fn on(&self, level: String) -> Self {
-        Self { level, entries: Vec::new(), unsaved: BTreeSet::new(), ..*self }
-    }
-
-    pub fn unsaved(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| self.unsaved.contains(&entry.name))
-    }
-
-    fn is(&self, other: &Self) -> bool {
-        (self.game, &self.level) == (other.game, &other.level)
-    }
-
-    fn enter(&mut self, entry: Entry) {
-        let place = self.entries.partition_point(|other| self.sign * other.score >= self.sign * entry.score);
-        if place < TOP && self.entries[..place].iter().all(|better| better.name != entry.name) {
-            self.entries.retain(|worse| worse.name != entry.name);
-            self.unsaved.insert(entry.name.clone());
-            self.entries.insert(place, entry);
-            self.entries.truncate(TOP);
-            self.unsaved.retain(|name| self.entries.iter().any(|entry| entry.name == *name));
-        }
-    }
-}
 
 struct State {
     boards: Vec<Board>,
@@ -135,11 +71,32 @@ impl Rankings {
         let mut state = self.state();
         if !is_brought || state.has_room_for(&wanted) {
             let board = state.find(&wanted);
-            board.enter(Entry { name, score, tally: standing.tally, at: unix_time() });
+            board.enter_now(name, score, standing.tally);
             if !board.unsaved.is_empty() {
                 self.0.1.notify_one();
             }
         }
+    }
+
+    /// Takes in another relay's board, if this one scores that game in the same way.
+    pub fn merge(&self, games: &[Hosted], shared: SharedBoard) {
+        let game = games
+            .iter()
+            .filter_map(Board::of)
+            .find(|it| it.game == shared.game && it.scoring == shared.scoring);
+        if let Some(game) = game {
+            self.state().find(&game.on(shared.level.clone())).merge(shared);
+            self.0.1.notify_one();
+        }
+    }
+
+    /// Boards that hold something that the other relays may lack.
+    pub fn unshared(&self, most: usize) -> Vec<SharedBoard> {
+        self.state().boards.iter().filter(|board| !board.is_shared).take(most).map(Board::shared).collect()
+    }
+
+    pub fn forget_shared(&self) {
+        self.state().boards.iter_mut().for_each(|board| board.is_shared = false);
     }
 
     /// The answer to `/api/rankings/GAME`. With no `level`, it is the usual one's.
@@ -191,8 +148,18 @@ impl Rankings {
             store.save(&saved)?;
             let mut state = self.state();
             let board = state.find(&saved);
-            let newer = board.unsaved().filter(|entry| !saved.entries.contains(entry));
-            board.unsaved = newer.map(|entry| entry.name.clone()).collect();
+            let line = |board: &Board, name: &String| {
+                (
+                    board.entries.iter().find(|entry| entry.name == *name).cloned(),
+                    board.removals.get(name).copied(),
+                )
+            };
+            board.unsaved = board
+                .unsaved
+                .iter()
+                .filter(|name| line(board, name) != line(&saved, name))
+                .cloned()
+                .collect();
         }
         Ok(())
     }
@@ -204,6 +171,7 @@ impl Rankings {
             let boards = store.boards(games)?;
             let mut state = self.state();
             for old in std::mem::replace(&mut state.boards, boards) {
+                old.removals.iter().for_each(|(name, at)| state.find(&old).remove(name, *at));
                 old.unsaved().for_each(|entry| state.find(&old).enter(entry.clone()));
             }
             *seen = edition;
@@ -222,33 +190,10 @@ impl Drop for Writer {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
-    fn board(scoring: u32) -> Board {
-        Board {
-            game: "tag",
-            scoring,
-            level: String::new(),
-            sign: 1.0,
-            entries: Vec::new(),
-            unsaved: BTreeSet::new(),
-        }
-    }
-
-    fn entry(name: impl ToString, score: u32) -> Entry {
-        Entry { name: name.to_string(), score: score.into(), tally: 1, at: 5 }
-    }
-
-    #[test]
-    fn a_board_keeps_the_best_go_of_each_of_its_top_thirty_names() {
-        let mut board = board(1);
-        (1..=40).for_each(|score| board.enter(entry(score, score)));
-        for (name, score) in [("40", 12), ("20", 99), ("tie", 39), ("low", 11)] {
-            board.enter(entry(name, score));
-        }
-        let names: Vec<_> = board.entries.iter().map(|entry| entry.name.as_str()).collect();
-        assert_eq!((names.len(), &names[..5], names[29]), (30, &["20", "40", "39", "tie", "38"][..], "12"));
-    }
+    use super::{
+        board::tests::{board, entry},
+        *,
+    };
 
     #[test]
     fn at_the_limit_only_levels_with_a_list_have_room() {
@@ -267,6 +212,9 @@ mod tests {
         let store = Store::open(folder.path(), &mut Vec::new()).unwrap();
         boards[0].enter(entry("'); DROP TABLE rankings; -- 🐍", 7));
         boards[3].enter(entry("1", 99));
+        boards[3].enter(entry("2", 98));
+        store.save(&boards[3]).unwrap();
+        boards[3].remove("2", 5);
         for score in 1..=50 {
             boards[1].enter(entry(score % 45, score));
             boards[2].enter(entry(score % 45, 60 - score));
@@ -275,6 +223,7 @@ mod tests {
         let mut read = vec![board(1), board(2), timed];
         Store::open(folder.path(), &mut read).unwrap();
         assert!(read.iter().map(|board| &board.entries).eq(boards.iter().map(|board| &board.entries)));
+        assert_eq!(read[3].removals, [("2".into(), 5)].into());
         assert_eq!((read[2].entries[0].score, read[2].entries[29].score), (10.0, 39.0));
     }
 }

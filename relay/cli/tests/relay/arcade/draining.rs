@@ -1,0 +1,102 @@
+//! A relay that is told to stop.
+
+use super::*;
+use warpback_core::TurnTaking;
+use warpback_games::bomber::Bomber;
+
+fn begin_drain(relay: &Relay) {
+    send_signal(&relay.process, "TERM");
+    eventually(true, || relay.get("/healthz").0.contains("503"));
+    assert!(relay.get("/healthz").1.starts_with("draining"));
+}
+
+#[test]
+fn a_draining_relay_opens_nothing_lets_a_match_end_and_then_moves_its_players_together() {
+    let mut trio = Trio::start_with([&["--drain-seconds", "600"]; 3]);
+    let request = Request { seats: Some(2), ..named("friends") };
+    let [ann, bob] = [trio.room_on::<Sumo>(0, request.clone()), trio.enter(0, request.clone())];
+    let waiting = trio.room_on::<Bomber>(0, named("waiting"));
+    begin_drain(&trio.relays[0]);
+
+    waiting.await_welcome(2);
+    let newcomers = [named("new"), Request::default()].map(|request| trio.enter::<Sumo>(0, request));
+    assert!(newcomers.iter().all(|page| trio.host_of(page) != 0) && trio.host_of(&waiting) != 0);
+    let watcher = trio.enter::<Sumo>(1, Request { spectate: true, ..request });
+    assert_eq!(trio.host_of(&watcher), 0);
+
+    ann.fall();
+    eventually(true, || {
+        trio.relays[1].metric("tick_hz{game=\"sumo\"}") + trio.relays[2].metric("tick_hz{game=\"sumo\"}")
+            > 0.0
+    });
+    [&ann, &bob].into_iter().for_each(Page::assert_undisturbed);
+    bob.fall();
+    [&ann, &bob, &watcher].iter().for_each(|page| page.await_welcome(2));
+    assert_eq!([&ann, &bob].map(|page| page.seen().scores[0].0), [1, 1], "both goes ended where they began");
+    assert_eq!([&bob, &watcher].map(Page::last_welcome), [ann.last_welcome(), ann.last_welcome()]);
+    assert!(trio.relays[0].process.wait().unwrap().success());
+}
+
+#[test]
+fn strangers_are_matched_anew_when_their_duel_ends() {
+    let mut trio = Trio::start_with([&["--drain-seconds", "600"]; 3]);
+    let pages = [0, 1].map(|through| trio.enter::<Bomber>(through, Request::default()));
+    eventually([2, 2], || pages.each_ref().map(Page::people));
+    let host = trio.host_of(&pages[0]);
+    begin_drain(&trio.relays[host]);
+    pages.iter().for_each(|page| page.seen().hands = |game| game.default_move());
+    pages.iter().for_each(|page| page.await_welcome(2));
+    assert_eq!(pages.each_ref().map(|page| page.seen().scores[0].0), [1, 1]);
+    assert_eq!(pages[0].last_welcome(), pages[1].last_welcome());
+    assert!(trio.relays[host].process.wait().unwrap().success());
+}
+
+#[test]
+fn the_time_limit_or_a_second_signal_ends_a_drain_and_the_cut_go_is_ranked_everywhere() {
+    let mut trio = Trio::start_with([&["--drain-seconds", "1"], &["--drain-seconds", "600"], &[]]);
+    let request = |room| Request { seats: Some(1), ..named(room) };
+    let pages = [trio.room_on::<Sumo>(0, request("limit")), trio.room_on::<Sumo>(1, request("second"))];
+    let snake =
+        trio.room_on::<warpback_games::snake::Arena>(1, Request { name: "Cut".into(), ..named("arena") });
+    eventually(true, || snake.seen().client.picture().is_some_and(|it| it.confirmed.tick > 30));
+    begin_drain(&trio.relays[1]);
+    assert!(trio.relays[0].signal("TERM").success() && trio.relays[1].signal("INT").success());
+    pages.iter().for_each(|page| eventually(2, || trio.host_of(page)));
+    eventually("Cut".into(), || trio.relays[2].json("/api/rankings/snake")["entries"][0]["name"].clone());
+}
+
+#[test]
+fn a_rolling_restart_under_load_keeps_the_arcade_open() {
+    let mut trio = Trio::start_with([&["--drain-seconds", "4"]; 3]);
+    let loads = ["sumo", "bomber"].map(|game| {
+        let flags = ["--clients", "48", "--verify", "6", "--seconds", "24", "--json"];
+        warpback(&["load", &url(&trio.relays[0]), game]).args(flags).stdout(Stdio::piped()).spawn().unwrap()
+    });
+    let clients =
+        |game| trio.relays.iter().map(|relay| relay.metric(&format!("clients{{game=\"{game}\"}}"))).sum();
+    eventually([48.0; 2], || ["sumo", "bomber"].map(clients));
+
+    let mut newcomers = 0;
+    for index in 0..3 {
+        send_signal(&trio.relays[index].process, "TERM");
+        while trio.relays[index].process.try_wait().unwrap().is_none() {
+            newcomers += 1;
+            trio.enter::<Sumo>(
+                (index + 1) % 3,
+                Request { seats: Some(1), ..named(&format!("new {newcomers}")) },
+            );
+        }
+        trio.start_again(index);
+        trio.await_all();
+    }
+    for load in loads {
+        let output = load.wait_with_output().unwrap();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        println!("{report}");
+        let counts = ["connected", "refused", "dropped", "desyncs"].map(|key| report[key].as_u64().unwrap());
+        assert!(
+            output.status.success() && counts == [48, 0, 0, 0] && report["moves"].as_u64() >= Some(48),
+            "{report}"
+        );
+    }
+}

@@ -1,0 +1,121 @@
+//! The registry of a relay that is alone.
+
+use super::{Answer, Holder, PAGE, Record, Registry, Roll, Wish};
+use crate::lock;
+use std::{
+    collections::BTreeMap,
+    future::ready,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+pub struct Memory {
+    lease: Duration,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    bulletins: Expiring<Vec<u8>>,
+    leases: Expiring<Holder>,
+    /// The next place to grant in each room.
+    places: Expiring<u64>,
+    /// Each with the count of writes at which it was written.
+    records: BTreeMap<String, (u64, Vec<u8>)>,
+    writes: u64,
+}
+
+#[derive(Default)]
+struct Expiring<T>(BTreeMap<String, (Instant, T)>);
+
+impl<T> Expiring<T> {
+    fn get(&self, key: &str, now: Instant) -> Option<&T> {
+        self.0.get(key).filter(|(until, _)| *until > now).map(|(_, value)| value)
+    }
+
+    fn set(&mut self, key: &str, value: T, until: Instant) {
+        self.0.insert(key.into(), (until, value));
+    }
+
+    fn sweep(&mut self, now: Instant) {
+        self.0.retain(|_, (until, _)| *until > now);
+    }
+}
+
+impl Memory {
+    pub fn new(lease: Duration) -> Self {
+        Self { lease, state: Mutex::default() }
+    }
+
+    /// `act` is given the time now, and that at which what it sets expires.
+    fn with<T: Send + 'static>(&self, act: impl FnOnce(&mut State, Instant, Instant) -> T) -> Answer<'_, T> {
+        let (mut state, now) = (lock(&self.state), Instant::now());
+        Box::pin(ready(Ok(act(&mut state, now, now + self.lease))))
+    }
+}
+
+impl Registry for Memory {
+    fn beat<'a>(&'a self, me: &'a str, bulletin: &'a [u8], names: &'a [String]) -> Answer<'a, Roll> {
+        self.with(|State { bulletins, leases, places, .. }, now, until| {
+            bulletins.sweep(now);
+            leases.sweep(now);
+            places.sweep(now);
+            let (was_known, mut lost) = (bulletins.get(me, now).is_some(), Vec::new());
+            bulletins.set(me, bulletin.into(), until);
+            for (index, name) in names.iter().enumerate() {
+                match leases.get(name, now) {
+                    Some(holder) if holder != me => lost.push(index),
+                    _ => leases.set(name, me.into(), until),
+                }
+            }
+            let all = bulletins
+                .0
+                .iter()
+                .map(|(holder, (until, bytes))| (holder.clone(), *until - now, bytes.clone()));
+            Roll { was_known, lost, bulletins: all.collect() }
+        })
+    }
+
+    fn claim<'a>(&'a self, me: &'a str, wishes: &'a [Wish]) -> Answer<'a, Option<(usize, Holder)>> {
+        self.with(|state, now, until| {
+            wishes.iter().enumerate().find_map(|(index, Wish { name, relay, places })| {
+                let held = state.leases.get(name, now).cloned();
+                let holder = held.clone().or(relay.clone())?;
+                if let Some(places) = places {
+                    let place = places.start.max(state.places.get(name, now).copied().unwrap_or(0));
+                    places.contains(&place).then(|| state.places.set(name, place + 1, until))?;
+                }
+                if held.is_none() || holder == me {
+                    state.leases.set(name, holder.clone(), until);
+                }
+                Some((index, holder))
+            })
+        })
+    }
+
+    fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Answer<'a, ()> {
+        self.with(|State { leases, .. }, now, _| {
+            for name in names {
+                if leases.get(name, now).is_some_and(|holder| holder == me) {
+                    leases.0.remove(name);
+                }
+            }
+        })
+    }
+
+    fn exchange<'a>(&'a self, seen: u64, posts: &'a [Record]) -> Answer<'a, (u64, Vec<Record>)> {
+        self.with(|State { records, writes, .. }, _, _| {
+            for (key, value) in posts {
+                if records.get(key).is_none_or(|(written, _)| *written <= seen) {
+                    *writes += 1;
+                    records.insert(key.clone(), (*writes, value.clone()));
+                }
+            }
+            let mut newer: Vec<_> = records.iter().filter(|(_, (written, _))| *written > seen).collect();
+            newer.sort_by_key(|(_, (written, _))| *written);
+            newer.truncate(PAGE);
+            let last = newer.last().map_or(seen, |(_, (written, _))| *written);
+            (last, newer.into_iter().map(|(key, (_, value))| (key.clone(), value.clone())).collect())
+        })
+    }
+}

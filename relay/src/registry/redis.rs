@@ -1,0 +1,105 @@
+//! The registry in Redis or Valkey. Each call is one run of `registry.lua`.
+
+use super::{Answer, Holder, PAGE, Record, Registry, Roll, Wish};
+use crate::lock;
+use anyhow::{Context, Result, ensure};
+use redis::{
+    AsyncConnectionConfig, Client, ErrorKind, FromRedisValue, IntoConnectionInfo, ProtocolVersion,
+    RedisError, Script, ServerErrorKind, ToRedisArgs, aio::MultiplexedConnection,
+};
+use std::{sync::Mutex, time::Duration};
+
+/// Well under the 5 s for which a page waits for its welcome.
+const TIMEOUT: Duration = Duration::from_secs(2);
+/// It never quotes the address, which may hold a password.
+const NO_ADDRESS: &str = "redis is not an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS; \
+                          in a password, write # as %23, / as %2F, ? as %3F and % as %25";
+
+pub struct Redis {
+    client: Client,
+    lease: Duration,
+    script: Script,
+    /// Dropped at any error, so that a link that has died in silence is replaced too.
+    connection: Mutex<Option<MultiplexedConnection>>,
+}
+
+impl Redis {
+    /// It connects at its first call.
+    pub fn new(url: &str, lease: Duration) -> Result<Self> {
+        // With one of these, a piece of the password would be taken for the host, and shown.
+        let login = url.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@'));
+        ensure!(!url.contains('#') && login.is_none_or(|(login, _)| !login.contains(['/', '?'])), NO_ADDRESS);
+        let info = url.trim().into_connection_info().ok().context(NO_ADDRESS)?;
+        // A server that lacks the newer protocol quotes its greeting, password and all.
+        let settings = info.redis_settings().clone().set_protocol(ProtocolVersion::RESP2);
+        let client = Client::open(info.set_redis_settings(settings))?;
+        Ok(Self {
+            client,
+            lease,
+            script: Script::new(include_str!("registry.lua")),
+            connection: Mutex::default(),
+        })
+    }
+
+    /// With no password.
+    pub fn address(&self) -> String {
+        self.client.get_connection_info().addr().to_string()
+    }
+
+    async fn connect(&self) -> Result<MultiplexedConnection, RedisError> {
+        if let Some(connection) = lock(&self.connection).clone() {
+            return Ok(connection);
+        }
+        let config = AsyncConnectionConfig::new()
+            .set_connection_timeout(Some(TIMEOUT))
+            .set_response_timeout(Some(TIMEOUT));
+        let connection = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        Ok(lock(&self.connection).insert(connection).clone())
+    }
+
+    fn call<T: FromRedisValue + Send>(&self, name: &str, arguments: impl ToRedisArgs) -> Answer<'_, T> {
+        let mut call = self.script.arg(name);
+        call.arg(self.lease.as_millis() as u64).arg(arguments);
+        Box::pin(async move {
+            let answer = call.invoke_async(&mut self.connect().await?).await;
+            Ok(answer.inspect_err(|_| *lock(&self.connection) = None)?)
+        })
+    }
+}
+
+/// The password, the user's rights or the certificate is wrong, which waiting will not mend.
+pub fn is_refusal(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<RedisError>().is_some_and(|error| {
+        matches!(error.kind(), ErrorKind::AuthenticationFailed | ErrorKind::Server(ServerErrorKind::NoPerm))
+            || error.code() == Some("NOAUTH")
+            || error.to_string().contains("certificate")
+    })
+}
+
+impl Registry for Redis {
+    fn beat<'a>(&'a self, me: &'a str, bulletin: &'a [u8], names: &'a [String]) -> Answer<'a, Roll> {
+        Box::pin(async move {
+            let (was_known, lost, bulletins): (_, _, Vec<(_, _, _)>) =
+                self.call("beat", (me, bulletin, names)).await?;
+            let timed = |(holder, left, bytes)| (holder, Duration::from_millis(left), bytes);
+            Ok(Roll { was_known, lost, bulletins: bulletins.into_iter().map(timed).collect() })
+        })
+    }
+
+    fn claim<'a>(&'a self, me: &'a str, wishes: &'a [Wish]) -> Answer<'a, Option<(usize, Holder)>> {
+        let words = |Wish { name, relay, places }: &Wish| {
+            let [first, beyond] =
+                places.as_ref().map(|it| [it.start, it.end].map(|end| end.to_string())).unwrap_or_default();
+            [name.clone(), relay.clone().unwrap_or_default(), first, beyond]
+        };
+        self.call("claim", (me, wishes.iter().flat_map(words).collect::<Vec<_>>()))
+    }
+
+    fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Answer<'a, ()> {
+        self.call("release", (me, names))
+    }
+
+    fn exchange<'a>(&'a self, seen: u64, posts: &'a [Record]) -> Answer<'a, (u64, Vec<Record>)> {
+        self.call("exchange", (seen, PAGE, posts))
+    }
+}
