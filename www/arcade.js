@@ -82,8 +82,10 @@ function go(name, value) {
 /** A code may be for another game's room. */
 async function enterRoom() {
   const typed = room.value.trim();
-  const answer = relay && /^\w{3}[- ]?\w{3}$/.test(typed.normalize("NFKC")) && (await (await import("./codes.js")).askCode(typed, relay));
-  if (answer && answer.ok) location.assign(link(await answer.json()));
+  if (!relay || !/^\w{3}[- ]?\w{3}$/.test(typed.normalize("NFKC"))) return go("room", typed);
+  const { askCode, roomLink } = await import("./codes.js");
+  const answer = await askCode(typed, relay);
+  if (answer?.ok) location.assign(roomLink(await answer.json(), link));
   else go("room", typed);
 }
 onEnter(room, enterRoom);

@@ -1,3 +1,6 @@
+import { SITE } from "./files.js";
+import { relayBase } from "./site.js";
+
 /** `relay/src/codes.rs` has the same, and says why. */
 const ALPHABET = "bcdfghjkmnpqrstvwxz23456789";
 
@@ -11,4 +14,12 @@ export function newCode() {
 export function askCode(typed, relay) {
   const code = (typed.match(/[?&]room=([^&#]*)/)?.[1] ?? typed).normalize("NFKC").replace(/[^a-z\d]/gi, "");
   return fetch(new URL(`api/rooms/${code || "-"}`, relay)).catch(() => null);
+}
+
+/** The address of a room that a relay has told of. A game that this site lacks is played on the page of the relay that has it.
+ * @param {{ game: string, room: string, relay?: string }} found @param {(query: Record<string, string>) => string} link
+ * @param {Record<string, string>} [more] */
+export function roomLink({ game, room, relay }, link, more) {
+  const page = relay && !SITE.games.some(({ name }) => name === game) && relayBase(relay, document.baseURI);
+  return page ? `${page}?${new URLSearchParams({ game, room, ...more })}` : link({ game, room, ...more });
 }

@@ -1,8 +1,8 @@
 /** @import { GameEntry, Lang, Site } from "./wasm.js" */
-import { askCode, newCode } from "./codes.js";
+import { askCode, newCode, roomLink } from "./codes.js";
 import { button, every, h, onEnter, stylesheet } from "./dom.js";
 import { locate } from "./files.js";
-import { getJson, relayBase } from "./site.js";
+import { getJson } from "./site.js";
 
 /** @typedef {{ game: string, room: string, public: boolean, players: number, seats: number, spectators: number, relay?: string }} Listing */
 /** @typedef {(changes: Record<string, string>) => string} Link gives the arcade's address with these in its query */
@@ -96,20 +96,13 @@ export function createLobby({ site, lang, relay, link, signal }) {
     dialog.showModal();
   }
 
-  /** A game that this site lacks is played on the page of the relay that has the room.
-   * @param {{ game: string, room: string, relay?: string }} room @param {Record<string, string>} [more] */
-  function enter({ game, room, relay: host }, more) {
-    const page = host && relay && !site.games.some(({ name }) => name === game) && relayBase(host, relay);
-    return page ? `${page}?${new URLSearchParams({ game, room, ...more })}` : link({ game, room, ...more });
-  }
-
   /** @param {Listing} listing */
   function row(listing) {
     const { game, room, players, seats, spectators } = listing;
     const entry = site.games.find(({ name }) => name === game);
-    const join = players < seats ? h("a", { className: "button main", href: enter(listing) }, text.join) : "";
+    const join = players < seats ? h("a", { className: "button main", href: roomLink(listing, link) }, text.join) : "";
     const people = h("span", "", `${players}/${seats}`, spectators ? ` · ${text.watching(spectators)}` : "");
-    const watch = h("a", { className: "button", href: enter(listing, { spectate: "" }) }, text.watch);
+    const watch = h("a", { className: "button", href: roomLink(listing, link, { spectate: "" }) }, text.watch);
     return h("li", "", h("b", "", entry ? title(entry) : game), h("bdi", "", room), people, join, watch);
   }
 
@@ -133,7 +126,7 @@ export function createLobby({ site, lang, relay, link, signal }) {
   async function enterCode() {
     if (!code.value.trim() || !relay) return;
     const answer = await askCode(code.value, relay);
-    if (answer?.ok) location.assign(enter(await answer.json()));
+    if (answer?.ok) location.assign(roomLink(await answer.json(), link));
     else wrong.textContent = !answer ? text.down : answer.status === 429 ? text.guessing : text.noCode;
   }
   onEnter(code, enterCode);

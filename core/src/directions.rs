@@ -20,9 +20,10 @@ impl Directions {
         Self { addresses: home, told_bytes: 0, next: 0, hops: 0 }
     }
 
-    /// Takes a relay's text message, in which each address ends with a space.
+    /// Takes a relay's text message, in which each address ends with a space. Any other text is ignored.
     pub fn hear(&mut self, mut text: String) {
-        if let Some(home) = self.addresses.get(self.told_bytes..).filter(|_| text.len() <= MAX_BYTES) {
+        let is_fit = text.len() <= MAX_BYTES && text.starts_with("ws") && text.ends_with(' ');
+        if let Some(home) = self.addresses.get(self.told_bytes..).filter(|_| is_fit) {
             (self.told_bytes, self.next) = (text.len(), 0);
             text.push_str(home);
             self.addresses = text;
@@ -65,8 +66,13 @@ mod tests {
             format!("{}:{}", directions.take().to_owned(), directions.is_home())
         };
         assert_eq!([(); 2].map(|()| take(&mut directions)), ["home:true"; 2]);
-        ["old ", "a お ", &"long ".repeat(1000)].into_iter().for_each(|text| directions.hear(text.into()));
-        assert_eq!([(); 4].map(|()| take(&mut directions)), ["a:false", "お:false", "home:true", "a:false"]);
+        ["wsold ", "wsa お ", &"ws ".repeat(2000), "no address ", "wscut"]
+            .into_iter()
+            .for_each(|text| directions.hear(text.into()));
+        assert_eq!(
+            [(); 4].map(|()| take(&mut directions)),
+            ["wsa:false", "お:false", "home:true", "wsa:false"]
+        );
         assert_eq!([(); 6].map(|()| directions.may_hop()), [true, true, true, true, false, true]);
     }
 }

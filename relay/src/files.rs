@@ -6,9 +6,9 @@ use crate::{
     site::{self, HASHED_FOLDER, INDEX},
 };
 use bytes::Bytes;
-use flate2::{Compression, read::GzEncoder};
 use hyper::{HeaderMap, StatusCode, header::*};
-use std::{collections::BTreeMap, io::Read};
+use libdeflater::{CompressionLvl, Compressor};
+use std::collections::BTreeMap;
 use tokio::sync::OnceCell;
 
 /// `connect-src` is open because `?relay=` may name any relay, which can supply play but no script.
@@ -82,9 +82,10 @@ impl File {
     async fn gzipped(&self) -> Option<Bytes> {
         let plain = self.plain.clone();
         let compress = move || {
-            let mut packed = Vec::new();
-            GzEncoder::new(&plain[..], Compression::best()).read_to_end(&mut packed).ok()?;
-            (packed.len() < plain.len()).then(|| packed.into())
+            // libdeflate's gzip is 4% smaller than zlib's. It fails if the result does not fit.
+            let mut packed = vec![0; plain.len()];
+            let length = Compressor::new(CompressionLvl::best()).gzip_compress(&plain, &mut packed).ok()?;
+            Some(Bytes::copy_from_slice(&packed[..length]))
         };
         self.gzipped.get_or_init(async || tokio::task::spawn_blocking(compress).await.ok()?).await.clone()
     }

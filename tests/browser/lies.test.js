@@ -13,7 +13,7 @@ const dice = (seed) => (bound) => (seed = (seed * 48271) % 2147483647) % bound;
 function spoil(message, below) {
   const kind = below(10);
   if (kind === 0) return message.subarray(0, below(message.length));
-  if (kind === 1) return "text, which the relay never sends";
+  if (kind === 1) return "text, which is no list of relays";
   if (kind === 2) return Buffer.concat([message, Buffer.alloc(1 << 20, below(256))]);
   const spoilt = Buffer.from(message);
   for (let count = 0; count < kind - 2; count++) spoilt[below(spoilt.length)] = [0, 0x7f, 0xff, below(256)][below(4)];

@@ -65,7 +65,7 @@ test("two pages enter through different relays, play each other, and meet again 
 });
 
 test("a world whose relay is down says so, and opens when it is back; the lobby leads to a game that its relay lacks", async (t) => {
-  const relays = await startPlain(t, [["--games", "sumo"], ["--games", "voxel"], ["--games", "voxel"]]);
+  const relays = await startPlain(t, [["--games", "sumo,race"], ["--games", "voxel"], ["--games", "voxel"]]);
   const query = { game: "voxel", room: "castle", name: "Ann" };
   const page = await arcade.open(query, { page: await watchedPage({ viewport: { width: 400, height: 300 } }), site: relays[1].url });
   await connection(page, "online");

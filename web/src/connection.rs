@@ -68,6 +68,8 @@ pub struct Connection<G: Game> {
     directions: Directions,
     listener: Listener,
     retry_ms: f64,
+    /// No room has welcomed it yet.
+    is_new: bool,
 }
 
 impl<G: Game> Connection<G> {
@@ -107,6 +109,7 @@ impl<G: Game> Connection<G> {
             directions,
             listener,
             retry_ms,
+            is_new: true,
         }
     }
 
@@ -131,7 +134,7 @@ impl<G: Game> Connection<G> {
 
     pub fn welcomed(&mut self) {
         if matches!(self.far, Far::Socket { .. }) {
-            (self.state, self.retry_ms) = (State::Online, FIRST_RETRY_MS);
+            (self.state, self.retry_ms, self.is_new) = (State::Online, FIRST_RETRY_MS, false);
         }
     }
 
@@ -140,27 +143,28 @@ impl<G: Game> Connection<G> {
             SocketEvent::Open => client.connect(now),
             SocketEvent::Message(bytes) => self.down.send(now, bytes),
             SocketEvent::Directions(text) => self.directions.hear(text),
-            SocketEvent::Closed { code, reason } => {
-                let (is, is_new) = (|refusal| code == refusal as u16, self.state == State::Connecting);
-                let ending = match ENDINGS.iter().find(|(refusal, _)| is(*refusal)) {
-                    // The page can load other rules only from the relay that it began with.
-                    Some((Refusal::Versions | Refusal::UnknownGame, _))
-                        if !is_new && !self.directions.is_home() =>
-                    {
-                        None
-                    }
-                    // Someone who had a place keeps trying for it.
-                    Some((Refusal::Busy | Refusal::Away, _)) if !is_new => None,
-                    ending => ending.map(|(_, name)| *name),
-                };
-                self.lose(ending, reason, now);
-                if is(Refusal::Elsewhere) && self.directions.are_known() && self.directions.may_hop() {
-                    (self.far, self.retry_ms) =
-                        (Far::Waiting { until: now }, self.retry_ms.min(DIRECTED_RETRY_MS));
-                    if is_new {
-                        self.state = State::Connecting;
-                    }
-                }
+            SocketEvent::Closed { code, reason } => self.hear_close(code, reason, now),
+        }
+    }
+
+    fn hear_close(&mut self, code: u16, reason: String, now: f64) {
+        let (is, was_connecting) = (|refusal| code == refusal as u16, self.state == State::Connecting);
+        let ending = match ENDINGS.iter().find(|(refusal, _)| is(*refusal)) {
+            // The page can load other rules only from the relay that it began with.
+            Some((Refusal::Versions | Refusal::UnknownGame, _))
+                if !self.is_new && !self.directions.is_home() =>
+            {
+                None
+            }
+            // Someone who had a place keeps trying for it.
+            Some((Refusal::Busy | Refusal::Away, _)) if !self.is_new => None,
+            ending => ending.map(|(_, name)| *name),
+        };
+        self.lose(ending, reason, now);
+        if is(Refusal::Elsewhere) && self.directions.are_known() && self.directions.may_hop() {
+            (self.far, self.retry_ms) = (Far::Waiting { until: now }, self.retry_ms.min(DIRECTED_RETRY_MS));
+            if was_connecting {
+                self.state = State::Connecting;
             }
         }
     }
@@ -205,7 +209,7 @@ impl<G: Game> Connection<G> {
     fn lose(&mut self, ending: Option<&'static str>, detail: String, now: f64) {
         self.up.clear();
         self.down.clear();
-        let is_unreachable = self.state == State::Connecting && !self.directions.are_known();
+        let is_unreachable = self.is_new && !self.directions.are_known();
         if let Some(name) = ending.or(is_unreachable.then_some("unreachable")) {
             (self.state, self.far, self.ending) = (State::Closed, Far::Nothing, Some((name, detail)));
         } else {

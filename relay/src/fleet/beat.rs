@@ -96,7 +96,11 @@ async fn try_beat(directory: &Directory) -> Result<()> {
     let names: Vec<_> =
         rooms.iter().map(|(game, room)| lease_name(game, room)).chain(fleet.identity()).collect();
     let roll = fleet.registry.beat(&fleet.me, &serde_json::to_vec(&bulletin)?, &names).await?;
-    for &index in &roll.lost {
+    let lost = roll.lost.clone();
+    fleet.has_lost_records.fetch_or(!roll.was_known, Ordering::Relaxed);
+    // First, so that a room which is evicted knows where to send its pages.
+    fleet.view().hear(roll, asked_at);
+    for index in lost {
         match rooms.get(index) {
             // A world's room is where its data is, whoever has the lease.
             Some((game, _)) if directory.games().iter().any(|it| it.name == *game && it.lasts) => {}
@@ -104,10 +108,8 @@ async fn try_beat(directory: &Directory) -> Result<()> {
             None => bail!(CLASHES[(index - rooms.len()).min(1)]),
         }
     }
-    fleet.has_lost_records.fetch_or(!roll.was_known, Ordering::Relaxed);
     if was_cut_off {
         tracing::info!(redis = fleet.redis, "Redis is in use again");
     }
-    fleet.view().hear(roll, asked_at);
     Ok(())
 }
