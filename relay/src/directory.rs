@@ -206,6 +206,11 @@ impl Directory {
     }
 
     pub fn bulletin(&self) -> Bulletin {
+        self.describe(false)
+    }
+
+    /// For a visitor who `has_place` among its clients, the relay is not full of them.
+    fn describe(&self, has_place: bool) -> Bulletin {
         let mut offers: Vec<_> =
             self.games().iter().map(|game| Offer { rules: game.rules, ..Offer::default() }).collect();
         let (rooms, mut clients, mut weights) = (self.rooms(), 0, 0);
@@ -214,8 +219,14 @@ impl Directory {
             (clients, weights) =
                 (clients + entry.status.clients, weights + weight(entry.status.occupancy.seats));
         }
+        for (game, offer) in self.games().iter().zip(&mut offers) {
+            let named = offer.rooms.iter().filter(|(name, _)| !is_public(name));
+            offer.is_crowded = named.map(|(_, room)| room.seats as usize).sum::<usize>()
+                >= MAX_SEATS_IN_NAMED_ROOMS
+                || game.lasts && (self.homes().is_full() || self.keeper().is_stuck());
+        }
         let (capacity, is_draining) = (self.admission().max_clients, self.is_draining());
-        let takes_clients = !is_draining && clients < capacity;
+        let takes_clients = !is_draining && (has_place || clients < capacity);
         Bulletin {
             data: self.homes().id().into(),
             protocol: PROTOCOL,
@@ -228,10 +239,14 @@ impl Directory {
         }
     }
 
+    pub fn takes_rooms(&self) -> bool {
+        !self.is_draining() && self.rooms().len() < self.hosting().max_rooms
+    }
+
     /// With this relay's rooms as they are now.
     pub fn view(&self) -> MutexGuard<'_, View> {
         let mut view = self.fleet().view();
-        view.refresh_own(self.bulletin());
+        view.refresh_own(self.describe(true));
         view
     }
 
@@ -263,7 +278,9 @@ impl Directory {
 
     /// Sends a page to the other relays, or with none closes its socket for that `fault`.
     pub fn pass_on(&self, socket: Socket, referral: &Referral, fault: Fault) {
-        match self.fleet().directions_to_others(referral) {
+        // Without Redis the others cannot know that this relay is shut, and would send the page back.
+        let back = self.fleet().is_cut_off().then(|| Referral::Back(String::new()));
+        match self.fleet().directions_to_others(back.as_ref().unwrap_or(referral)) {
             Some(directions) => self.send_on(socket, &directions),
             None => self.shut(socket, Some(fault)),
         }

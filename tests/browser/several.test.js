@@ -46,8 +46,8 @@ async function together(pages) {
 
 test("two pages enter through different relays, play each other, and meet again when their relay is killed", async (t) => {
   const relays = await startPlain(t, Array(3).fill(["--allowed-origins", "https://blog.example"]));
-  const query = { game: "sumo", room: "friends", seats: 2 };
-  const ann = await arcade.play({ ...query, name: "Ann" }, { page: await watchedPage(), site: relays[0].url });
+  const query = { game: "sumo", room: "k3x-9bq", seats: 2 };
+  const ann = await arcade.play({ ...query, name: "Ann", private: "" }, { page: await watchedPage(), site: relays[0].url });
   const bob = await arcade.play({ ...query, name: "Bob" }, { page: await watchedPage(), site: relays[1].url });
   await together([ann, bob]);
   assert.equal(bob.playsOn, relays[0].url, "the relay that served Ann her page is the one that dies");
@@ -55,13 +55,16 @@ test("two pages enter through different relays, play each other, and meet again 
   await say(bob, "from next door");
   await shown(ann, "from next door");
 
+  const watcher = await arcade.open({ ...query, spectate: "" }, { page: await watchedPage({ viewport: { width: 320, height: 240 } }), site: relays[2].url });
+  await together([ann, watcher]);
+
   await relays[0].kill();
   await connection(ann, "reconnecting");
-  await eventually(() => [ann, bob].every((page) => page.playsOn !== relays[0].url));
+  await eventually(() => [ann, bob, watcher].every((page) => page.playsOn !== relays[0].url));
   await together([ann, bob]);
   await inPlay(ann);
   await nudge(ann);
-  for (const page of [ann, bob]) assert.deepEqual([page.loads, (await stats(page)).desyncs, await page.evaluate(() => probe.heard("error"))], [1, 0, []]);
+  for (const page of [ann, bob, watcher]) assert.deepEqual([page.loads, (await stats(page)).desyncs, await page.evaluate(() => probe.heard("error"))], [1, 0, []]);
 });
 
 test("a world whose relay is down says so, and opens when it is back; the lobby leads to a game that its relay lacks", async (t) => {

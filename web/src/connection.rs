@@ -158,6 +158,12 @@ impl<G: Game> Connection<G> {
             }
             // Someone who had a place keeps trying for it.
             Some((Refusal::Busy | Refusal::Away, _)) if !self.is_new => None,
+            // A spectator may be back before the players who will open the room again.
+            Some((Refusal::NoRoom | Refusal::NoSuchCode, _))
+                if !self.is_new && self.directions.are_known() && self.retry_ms < LAST_RETRY_MS =>
+            {
+                None
+            }
             ending => ending.map(|(_, name)| *name),
         };
         self.lose(ending, reason, now);

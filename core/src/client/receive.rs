@@ -49,7 +49,11 @@ impl<G: Game> Client<G> {
                     self.request.opens_private = self.seat.is_some();
                     self.notices.push(Notice::Order { is_maker, are_spectators_quiet });
                 }
-                Down::Turn { tenths_left } => deadline = Some(now + f64::from(tenths_left) * 100.0),
+                Down::Turn { tenths_left } => {
+                    deadline = Some(now + f64::from(tenths_left) * 100.0);
+                    self.turning.most_tenths = self.turning.most_tenths.max(tenths_left);
+                    self.request.turn_seconds = Some((self.turning.most_tenths / 10) as u8);
+                }
                 Down::Refused { tick_low_byte } => {
                     self.is_stale |=
                         self.picture.as_ref().is_some_and(|it| it.confirmed.tick as u8 == tick_low_byte);
@@ -95,6 +99,8 @@ impl<G: Game> Client<G> {
         if world.tick != tick || tick > MAX_TICK || world.inputs.len() > most || people.len() > most {
             return Err(Desync);
         }
+        // Whoever is first to open the room again, after a restart or on another relay, makes it as it was.
+        self.request.seats = Some(world.inputs.len() as u16);
         match &mut self.picture {
             // Mending a world that is still in play: the correction is blended like any other.
             Some(picture) if (picture.confirmed.tick..=picture.predicted.tick).contains(&tick) => {

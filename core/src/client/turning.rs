@@ -19,6 +19,8 @@ pub struct Turning {
     pub shown: Option<u32>,
     /// When the open turn's time runs out.
     pub deadline: Option<f64>,
+    /// The longest that a turn has had left, which is the room's timer.
+    pub most_tenths: u16,
     frames: u32,
 }
 

@@ -23,7 +23,7 @@ impl Fleet {
     async fn find_clash(&self) -> Result<Option<&'static str>> {
         for (name, clash) in self.identity().into_iter().zip(CLASHES) {
             let wish = [Wish { name, relay: Some(self.me.clone()), places: None }];
-            if self.registry.claim(&self.me, &wish).await?.is_some_and(|(_, holder)| holder != self.me) {
+            if self.registry.claim(&self.me, &wish, &[]).await?.is_some_and(|(_, holder)| holder != self.me) {
                 return self.registry.release(&self.me, &self.identity()).await.map(|()| Some(clash));
             }
         }
@@ -77,10 +77,11 @@ async fn beat(directory: &Directory) {
     if let Err(error) = try_beat(directory).await {
         fleet.fail(&error);
     }
-    let own = Referral::None.to(url_of(&fleet.me));
-    let fallbacks =
-        fleet.directions_to_others(&Referral::None).map(|others| own + &others).unwrap_or_default();
-    fleet.fallbacks.send_if_modified(|told| std::mem::replace(told, fallbacks) != *told);
+    if fleet.is_shared() {
+        let others = fleet.directions_to_others(&Referral::None).unwrap_or_default();
+        let fallbacks = Referral::None.to(url_of(&fleet.me)) + &others;
+        fleet.fallbacks.send_if_modified(|told| std::mem::replace(told, fallbacks) != *told);
+    }
 }
 
 async fn try_beat(directory: &Directory) -> Result<()> {

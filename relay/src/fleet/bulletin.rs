@@ -27,6 +27,8 @@ pub struct Bulletin {
 #[serde(default)]
 pub struct Offer {
     pub rules: u32,
+    /// It may well refuse a new named room of this game, so any other relay is preferred.
+    pub is_crowded: bool,
     pub rooms: BTreeMap<String, Summary>,
 }
 

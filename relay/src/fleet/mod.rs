@@ -25,7 +25,7 @@ use std::{
         Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 use tokio::sync::watch;
 
@@ -54,10 +54,15 @@ pub struct Fleet {
     /// The registry may have lost records since they were last read.
     has_lost_records: AtomicBool,
     records: tokio::sync::Mutex<records::Read>,
+    warned_at: Mutex<Option<Instant>>,
 }
 
 fn url_of(holder: &str) -> &str {
     holder.split_once(' ').map_or("", |(_, url)| url)
+}
+
+fn id_of(holder: &str) -> &str {
+    holder.split_once(' ').map_or("", |(id, _)| id)
 }
 
 /// A room's name in the registry.
@@ -86,6 +91,7 @@ impl Fleet {
             fallbacks: watch::Sender::default(),
             has_lost_records: AtomicBool::default(),
             records: Default::default(),
+            warned_at: Mutex::default(),
         })
     }
 
@@ -97,7 +103,7 @@ impl Fleet {
         lock(&self.view)
     }
 
-    /// A text message for each page in a room, or nothing if there is no other relay.
+    /// A text message for each page in a room, or nothing without Redis.
     pub fn fallbacks(&self) -> watch::Receiver<String> {
         self.fallbacks.subscribe()
     }
@@ -119,17 +125,28 @@ impl Fleet {
         }
     }
 
-    fn is_cut_off(&self) -> bool {
+    /// Once a minute, since strangers decide how often there is cause.
+    fn may_warn(&self) -> bool {
+        let mut warned_at = lock(&self.warned_at);
+        let is_due = warned_at.is_none_or(|at| at.elapsed() > Duration::from_secs(60));
+        is_due.then(|| *warned_at = Some(Instant::now())).is_some()
+    }
+
+    pub fn is_cut_off(&self) -> bool {
         self.view().trouble.is_some()
     }
 
     /// The outer `None` says that the registry cannot be used. Only a beat tries it again, so no visitor waits.
-    async fn claim(&self, wishes: &[Wish]) -> Option<Option<(usize, Holder)>> {
+    async fn claim(&self, wishes: &[Wish], shunned: &[Holder]) -> Option<Option<(usize, Holder)>> {
         if self.is_cut_off() {
             return None;
         }
-        let granted =
-            self.registry.claim(&self.me, wishes).await.inspect_err(|error| self.fail(error)).ok()?;
+        let granted = self
+            .registry
+            .claim(&self.me, wishes, shunned)
+            .await
+            .inspect_err(|error| self.fail(error))
+            .ok()?;
         Some(granted.filter(|(index, _)| *index < wishes.len()))
     }
 

@@ -1,7 +1,7 @@
 //! What every relay keeps a copy of: the rankings, and who holds which world. Each merges the registry's records into
 //! its own file, and posts whatever it knows that they lack. So any one of them can refill an empty registry.
 
-use super::{BEAT, Fleet};
+use super::{BEAT, Fleet, SETTLING};
 use crate::{
     codes::for_log,
     directory::Directory,
@@ -13,6 +13,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     sync::atomic::Ordering,
 };
+use tokio::time::Instant;
 
 const BOARD: &str = "top ";
 const WORLDS: &str = "worlds ";
@@ -25,6 +26,12 @@ pub struct Read {
     holdings: BTreeMap<String, Holdings>,
     /// The worlds here that have given way to another relay's, by game and name.
     outranked: BTreeSet<(String, String)>,
+    /// The worlds that have just left a folder, each with the time by which an import of it would be known.
+    vacated: BTreeMap<(String, String), Instant>,
+}
+
+pub async fn may_be_moving_until(fleet: &Fleet, game: &str, name: &str) -> Option<Instant> {
+    fleet.records.lock().await.vacated.get(&(game.into(), name.into())).copied()
 }
 
 /// Never returns.
@@ -45,6 +52,7 @@ pub async fn share(directory: &Directory) -> Result<()> {
         (read.seen, read.holdings) = Default::default();
         rankings.forget_shared();
     }
+    read.vacated.retain(|_, until| *until > Instant::now());
     while read.exchange(fleet, directory, &[]).await? == PAGE {}
 
     let (homes, shared) = (directory.homes().clone(), read.holdings.clone());
@@ -83,9 +91,12 @@ impl Read {
             fleet.registry.exchange(self.seen, posts).await.inspect_err(|error| fleet.fail(error))?;
         self.seen = seen;
         for (key, value) in &records {
-            if let Some(id) = key.strip_prefix(WORLDS) {
-                self.holdings
-                    .extend(serde_json::from_slice(value).ok().map(|holdings| (id.into(), holdings)));
+            if let Some(id) = key.strip_prefix(WORLDS)
+                && let Ok(holdings) = serde_json::from_slice::<Holdings>(value)
+            {
+                let gone = self.holdings.get(id).into_iter().flat_map(|before| before.less(&holdings));
+                self.vacated.extend(gone.map(|world| (world, Instant::now() + SETTLING)));
+                self.holdings.insert(id.into(), holdings);
             } else if key.starts_with(BOARD)
                 && let Ok(board) = serde_json::from_slice(value)
             {

@@ -8,8 +8,8 @@ pub enum Referral {
     Sent,
     /// A quick match has kept it a place in this room.
     Matched(String),
-    /// It could not reach the relay that it was sent to.
-    Back,
+    /// It could not reach the relay that it was sent to, whose id this is.
+    Back(String),
     /// Its public room is closing, so it wants a quick match.
     Anew,
 }
@@ -18,8 +18,8 @@ impl Referral {
     pub fn from_query(query: &str) -> Self {
         match query {
             "sent" => Self::Sent,
-            "back" => Self::Back,
             "anew" => Self::Anew,
+            back if back.starts_with("back=") => Self::Back(back["back=".len()..].into()),
             room if crate::directory::is_public(room) => Self::Matched(room.into()),
             _ => Self::None,
         }
@@ -30,7 +30,7 @@ impl Referral {
         let query = match self {
             Self::None => String::new(),
             Self::Sent => "?sent".into(),
-            Self::Back => "?back".into(),
+            Self::Back(id) => format!("?back={id}"),
             Self::Anew => "?anew".into(),
             Self::Matched(room) => format!("?{room}"),
         };

@@ -160,8 +160,19 @@ impl View {
     /// Of equals, this one, which saves the page a hop.
     pub fn least_loaded(&self, game: &str, rules: u32) -> Option<Holder> {
         let able = self.fresh().filter(|(_, bulletin)| bulletin.takes_rooms && bulletin.offers(game, rules));
-        let rank = |holder: &Holder| (self.peers[holder].share_in_use().to_bits(), *holder != self.me);
-        able.map(|(holder, _)| holder).min_by_key(|holder| rank(holder)).cloned()
+        let rank = |&(holder, bulletin): &(&Holder, &Bulletin)| {
+            (bulletin.games[game].is_crowded, self.peers[holder].share_in_use().to_bits(), *holder != self.me)
+        };
+        able.min_by_key(rank).map(|(holder, _)| holder.clone())
+    }
+
+    /// Those that a quick match must keep away from.
+    pub fn shunned(&self, game: &str, rules: u32, unreachable: Option<&Holder>) -> Vec<Holder> {
+        let able =
+            self.fresh().filter(|(_, bulletin)| bulletin.takes_clients && bulletin.offers(game, rules));
+        let able: BTreeSet<_> =
+            able.map(|(holder, _)| holder).filter(|holder| Some(*holder) != unreachable).collect();
+        self.peers.keys().filter(|holder| !able.contains(holder)).cloned().collect()
     }
 
     /// Counts a new room against its relay until that relay's bulletin can, so that a rush is spread.
@@ -171,11 +182,9 @@ impl View {
         }
     }
 
-    /// The public rooms that a page could be sent to, the liveliest first, so that people meet.
-    pub fn public_rooms(&self, game: &str, rules: u32) -> Vec<(&Holder, &String, &Summary)> {
-        let able =
-            self.fresh().filter(|(_, bulletin)| bulletin.takes_clients && bulletin.offers(game, rules));
-        let all = able.flat_map(|(holder, bulletin)| {
+    /// The liveliest first, so that people meet.
+    pub fn public_rooms(&self, game: &str) -> Vec<(&Holder, &String, &Summary)> {
+        let all = self.fresh().flat_map(|(holder, bulletin)| {
             bulletin.rooms(game).map(move |(name, room)| (holder, name, room))
         });
         let mut rooms: Vec<_> = all.filter(|(_, name, _)| is_public(name)).collect();

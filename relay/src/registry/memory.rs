@@ -76,11 +76,16 @@ impl Registry for Memory {
         })
     }
 
-    fn claim<'a>(&'a self, me: &'a str, wishes: &'a [Wish]) -> Answer<'a, Option<(usize, Holder)>> {
+    fn claim<'a>(
+        &'a self,
+        me: &'a str,
+        wishes: &'a [Wish],
+        shunned: &'a [Holder],
+    ) -> Answer<'a, Option<(usize, Holder)>> {
         self.with(|state, now, until| {
             wishes.iter().enumerate().find_map(|(index, Wish { name, relay, places })| {
                 let held = state.leases.get(name, now).cloned();
-                let holder = held.clone().or(relay.clone())?;
+                let holder = held.clone().or(relay.clone()).filter(|holder| !shunned.contains(holder))?;
                 if let Some(places) = places {
                     let place = places.start.max(state.places.get(name, now).copied().unwrap_or(0));
                     places.contains(&place).then(|| state.places.set(name, place + 1, until))?;

@@ -24,8 +24,14 @@ pub trait Registry: Send + Sync {
     /// Posts a relay's bulletin, and takes or renews the lease on each name that no other relay holds.
     fn beat<'a>(&'a self, me: &'a str, bulletin: &'a [u8], names: &'a [String]) -> Answer<'a, Roll>;
 
-    /// Grants the first wish that can be, and returns its index and its name's holder. It renews only `me`'s lease.
-    fn claim<'a>(&'a self, me: &'a str, wishes: &'a [Wish]) -> Answer<'a, Option<(usize, Holder)>>;
+    /// Grants the first wish that can be, and returns its index and its name's holder. A name that a `shunned` relay
+    /// holds cannot be. It renews only `me`'s lease.
+    fn claim<'a>(
+        &'a self,
+        me: &'a str,
+        wishes: &'a [Wish],
+        shunned: &'a [Holder],
+    ) -> Answer<'a, Option<(usize, Holder)>>;
 
     /// Ends the lease on each of these names that `me` holds.
     fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Answer<'a, ()>;

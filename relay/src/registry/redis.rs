@@ -2,12 +2,12 @@
 
 use super::{Answer, Holder, PAGE, Record, Registry, Roll, Wish};
 use crate::lock;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use redis::{
     AsyncConnectionConfig, Client, ErrorKind, FromRedisValue, IntoConnectionInfo, ProtocolVersion,
     RedisError, Script, ServerErrorKind, ToRedisArgs, aio::MultiplexedConnection,
 };
-use std::{sync::Mutex, time::Duration};
+use std::{fmt, sync::Mutex, time::Duration};
 
 /// Well under the 5 s for which a page waits for its welcome.
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -53,7 +53,9 @@ impl Redis {
         let config = AsyncConnectionConfig::new()
             .set_connection_timeout(Some(TIMEOUT))
             .set_response_timeout(Some(TIMEOUT));
-        let connection = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        let mut connection = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        // A server that wants a password says so to a short command, but takes a long one for a broken link.
+        redis::cmd("PING").exec_async(&mut connection).await?;
         Ok(lock(&self.connection).insert(connection).clone())
     }
 
@@ -61,19 +63,38 @@ impl Redis {
         let mut call = self.script.arg(name);
         call.arg(self.lease.as_millis() as u64).arg(arguments);
         Box::pin(async move {
-            let answer = call.invoke_async(&mut self.connect().await?).await;
-            Ok(answer.inspect_err(|_| *lock(&self.connection) = None)?)
+            let answer = async { call.invoke_async(&mut self.connect().await?).await }.await;
+            answer.map_err(|error| {
+                *lock(&self.connection) = None;
+                describe(&error)
+            })
         })
     }
 }
 
 /// The password, the user's rights or the certificate is wrong, which waiting will not mend.
+#[derive(Debug)]
+struct Refused(String);
+
+impl fmt::Display for Refused {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
 pub fn is_refusal(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<RedisError>().is_some_and(|error| {
+    error.is::<Refused>()
+}
+
+fn describe(error: &RedisError) -> anyhow::Error {
+    let mut text = error.to_string();
+    // A server that does not know a command quotes its arguments, and those of the first are the password.
+    text.truncate(text.find(", with args").unwrap_or(text.len()));
+    let is_refused =
         matches!(error.kind(), ErrorKind::AuthenticationFailed | ErrorKind::Server(ServerErrorKind::NoPerm))
             || error.code() == Some("NOAUTH")
-            || error.to_string().contains("certificate")
-    })
+            || text.contains("certificate");
+    if is_refused { anyhow!(Refused(text)) } else { anyhow!(text) }
 }
 
 impl Registry for Redis {
@@ -86,13 +107,18 @@ impl Registry for Redis {
         })
     }
 
-    fn claim<'a>(&'a self, me: &'a str, wishes: &'a [Wish]) -> Answer<'a, Option<(usize, Holder)>> {
+    fn claim<'a>(
+        &'a self,
+        me: &'a str,
+        wishes: &'a [Wish],
+        shunned: &'a [Holder],
+    ) -> Answer<'a, Option<(usize, Holder)>> {
         let words = |Wish { name, relay, places }: &Wish| {
             let [first, beyond] =
                 places.as_ref().map(|it| [it.start, it.end].map(|end| end.to_string())).unwrap_or_default();
             [name.clone(), relay.clone().unwrap_or_default(), first, beyond]
         };
-        self.call("claim", (me, wishes.iter().flat_map(words).collect::<Vec<_>>()))
+        self.call("claim", (me, shunned.join("\n"), wishes.iter().flat_map(words).collect::<Vec<_>>()))
     }
 
     fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Answer<'a, ()> {

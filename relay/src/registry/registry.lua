@@ -37,16 +37,20 @@ local function take_place(name, first, beyond)
 end
 
 -- A wish is four arguments, of which the last three may be empty.
-function calls.claim(me)
-  for at = 4, #ARGV, 4 do
+function calls.claim(me, shunned_lines)
+  local shunned = { [""] = true }
+  for holder in shunned_lines:gmatch("[^\n]+") do
+    shunned[holder] = true
+  end
+  for at = 5, #ARGV, 4 do
     local name, relay, first, beyond = ARGV[at], ARGV[at + 1], tonumber(ARGV[at + 2]), tonumber(ARGV[at + 3])
     local held = redis.call("GET", LEASE .. name)
     local holder = held or relay
-    if holder ~= "" and (not first or take_place(name, first, beyond)) then
+    if not shunned[holder] and (not first or take_place(name, first, beyond)) then
       if not held or holder == me then
         redis.call("SET", LEASE .. name, holder, "PX", lease_ms)
       end
-      return { at / 4 - 1, holder }
+      return { (at - 5) / 4, holder }
     end
   end
 end

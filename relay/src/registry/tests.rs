@@ -43,7 +43,7 @@ fn wish(name: &str, relay: Option<&str>, places: Option<Range<u64>>) -> Wish {
 }
 
 async fn holder(registry: &dyn Registry, me: &str, name: &str, relay: Option<&str>) -> Option<Holder> {
-    registry.claim(me, &[wish(name, relay, None)]).await.unwrap().map(|(_, holder)| holder)
+    registry.claim(me, &[wish(name, relay, None)], &[]).await.unwrap().map(|(_, holder)| holder)
 }
 
 fn record(key: impl ToString, value: &[u8]) -> Record {
@@ -86,7 +86,7 @@ async fn each_place_is_granted_once(registry: &dyn Registry) {
             wish("x", Some("a"), Some(places)),
             wish("y", Some("b"), Some(0..1)),
         ];
-        registry.claim("a", &wishes).await.unwrap()
+        registry.claim("a", &wishes, &[]).await.unwrap()
     };
     let (x, y) = (Some((1, "a".to_owned())), Some((2, "b".to_owned())));
     assert_eq!([ask(0..2).await, ask(0..2).await], [x.clone(), x.clone()]);
@@ -94,11 +94,20 @@ async fn each_place_is_granted_once(registry: &dyn Registry) {
     assert_eq!([ask(0..2).await, ask(1..2).await], [y, None]);
     // Others have come and gone, and one place is free.
     assert_eq!([ask(7..8).await, ask(7..8).await], [x, None]);
+    let held = [wish("x", Some("c"), Some(8..9)), wish("y", None, None)];
+    let shunning = async |holders: &[&str]| {
+        let holders: Vec<_> = holders.iter().map(|holder| holder.to_string()).collect();
+        registry.claim("c", &held, &holders).await.unwrap().map(|(index, _)| index)
+    };
+    assert_eq!(
+        [shunning(&["b", "a"]).await, shunning(&["a"]).await, shunning(&["ab"]).await],
+        [None, Some(1), Some(0)]
+    );
 }
 
 async fn what_its_holder_does_not_renew_expires(registry: &dyn Registry) {
     let (last_place, asked) = ([wish("room", Some("a"), Some(0..1))], Instant::now());
-    registry.claim("a", &last_place).await.unwrap().unwrap();
+    registry.claim("a", &last_place, &[]).await.unwrap().unwrap();
     registry.beat("a", b"a", &["x".into()]).await.unwrap();
     while holder(registry, "b", "x", Some("b")).await.unwrap() == "a" {
         assert!(asked.elapsed() < Duration::from_secs(40), "asking for a name keeps it from expiring");
@@ -107,7 +116,7 @@ async fn what_its_holder_does_not_renew_expires(registry: &dyn Registry) {
     assert!(asked.elapsed() >= Duration::from_millis(290));
     assert_eq!(registry.beat("b", b"b", &[]).await.unwrap().bulletins.len(), 1);
     assert!(!registry.beat("a", b"a", &[]).await.unwrap().was_known);
-    assert!(registry.claim("a", &last_place).await.unwrap().is_some());
+    assert!(registry.claim("a", &last_place, &[]).await.unwrap().is_some());
 }
 
 async fn a_record_is_written_only_over_what_its_writer_has_read(registry: &dyn Registry) {

@@ -1,10 +1,20 @@
 //! Which relay holds each world. Every relay stores what the others hold, so a world whose relay is down is known
 //! of even if Redis is lost meanwhile.
 
-use crate::store::{Store, unix_ms};
+use super::MAX_WORLDS;
+use crate::{
+    directory::is_public,
+    store::{Store, unix_ms},
+};
 use rusqlite::{Connection, Result, TransactionBehavior::Immediate, params};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 /// The worlds in one data folder.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -15,10 +25,17 @@ pub struct Holdings {
     worlds: BTreeSet<(String, String, i64)>,
 }
 
+impl Holdings {
+    /// The game and name of each world that `other` lacks.
+    pub fn less<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (String, String)> {
+        self.worlds.difference(&other.worlds).map(|(game, name, _)| (game.clone(), name.clone()))
+    }
+}
+
 /// The holdings to post, by folder; and the game and name of each world here that another relay's outranks.
 type Reconciled = (Vec<(String, Holdings)>, BTreeSet<(String, String)>);
 
-/// Every method waits for the disk.
+/// `find` and `reconcile` wait for the disk.
 #[derive(Clone)]
 pub struct Homes {
     store: Store,
@@ -26,16 +43,22 @@ pub struct Homes {
     id: String,
     /// A relay that has left an arcade goes by its own worlds alone.
     heeds_others: bool,
+    is_full: Arc<AtomicBool>,
 }
 
 impl Homes {
     pub fn open(store: Store, heeds_others: bool) -> Result<Self> {
         let id = store.file().query_row("SELECT id FROM folder", [], |row| row.get(0))?;
-        Ok(Self { store, id, heeds_others })
+        Ok(Self { store, id, heeds_others, is_full: Arc::default() })
     }
 
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// It had all the named worlds that it may, when it was last reconciled.
+    pub fn is_full(&self) -> bool {
+        self.is_full.load(Ordering::Relaxed)
     }
 
     /// By name, the folder of that world and of each public one.
@@ -70,6 +93,8 @@ impl Homes {
         }
         let mut query = file.prepare_cached("SELECT game, name, claim FROM worlds")?;
         let worlds: BTreeSet<_> = query.query_map([], |row| row.try_into())?.collect::<Result<_>>()?;
+        let named = worlds.iter().filter(|(_, name, _): &&(String, String, i64)| !is_public(name));
+        self.is_full.store(named.count() >= MAX_WORLDS as usize, Ordering::Relaxed);
         let is_outranked = |(game, name, claim): &&(String, String, i64)| {
             let rivals = (game.clone(), name.clone(), i64::MIN)..=(game.clone(), name.clone(), i64::MAX);
             others.iter().any(|(id, other)| {

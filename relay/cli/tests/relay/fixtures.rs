@@ -11,11 +11,23 @@ use warpback_games::voxel::Block;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
 
+pub fn data_from(fixture: &str) -> Data {
+    let data = Data::new();
+    fs::copy(format!("{FOLDER}/{fixture}"), data.path("warpback.sqlite")).unwrap();
+    data
+}
+
 #[test]
 fn a_database_of_format_two_opens_with_its_rankings_and_its_world() {
-    let data = Data::new();
-    fs::copy(format!("{FOLDER}/format-2.sqlite"), data.path("warpback.sqlite")).unwrap();
-    let relay = data.relay();
+    assert_whole(&data_from("format-2.sqlite").relay());
+}
+
+#[test]
+fn a_database_of_format_three_opens_with_those_too() {
+    assert_whole(&data_from("format-3.sqlite").relay());
+}
+
+fn assert_whole(relay: &Relay) {
     let entry = |rank, name, score, tally| json!({ "rank": rank, "name": name, "score": score, "tally": tally, "at": 1_790_000_000 });
     for (game, entries) in [
         ("sumo", json!([entry(1, "力士", 61.5, 4), entry(2, "Ann", 12.25, 0)])),
@@ -24,7 +36,7 @@ fn a_database_of_format_two_opens_with_its_rankings_and_its_world() {
     ] {
         assert_eq!(relay.json(&format!("/api/rankings/{game}"))["entries"], entries);
     }
-    let (visitor, access) = enter(&relay, "castle", Some("opensesame"));
+    let (visitor, access) = enter(relay, "castle", Some("opensesame"));
     assert_eq!((visitor.block(IVec3::ZERO), access.is_owner, access.is_locked), (Block::Lantern, true, true));
 }
 

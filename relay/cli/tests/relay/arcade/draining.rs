@@ -100,3 +100,34 @@ fn a_rolling_restart_under_load_keeps_the_arcade_open() {
         );
     }
 }
+
+#[test]
+fn a_room_that_moves_keeps_its_size_and_its_timer_whoever_opens_it() {
+    let mut trio = Trio::start_with([&["--drain-seconds", "1"]; 3]);
+    let makers = (
+        trio.room_on::<Sumo>(0, Request { seats: Some(16), ..named("big") }),
+        trio.room_on::<Bomber>(0, Request { turn_seconds: Some(120), ..named("slow") }),
+    );
+    let (invited, rival) = (trio.enter::<Sumo>(1, named("big")), trio.enter::<Bomber>(1, named("slow")));
+    eventually(true, || rival.seen().client.turn_seconds_left(0.0).is_some());
+    drop(makers);
+    assert!(trio.relays[0].signal("TERM").success());
+    invited.await_welcome(2);
+    rival.await_welcome(2);
+    assert_eq!(invited.seen().client.picture().unwrap().confirmed.inputs.len(), 16);
+    let newcomer = trio.enter::<Bomber>(1, named("slow"));
+    eventually(true, || newcomer.seen().client.turn_seconds_left(0.0).is_some_and(|left| left >= 100.0));
+}
+
+#[test]
+fn a_relay_that_drains_while_redis_is_away_still_gets_its_players_a_room() {
+    let mut trio = Trio::start_with([&["--drain-seconds", "600"]; 3]);
+    let _holder = trio.room_on::<Sumo>(0, Request { seats: Some(1), ..named("long") });
+    let waiting = trio.room_on::<Bomber>(0, named("waiting"));
+    trio.relays.iter().for_each(|relay| eventually(2, || listed(relay).len()));
+    trio.redis.stop();
+    trio.relays.iter().for_each(|relay| eventually(1.0, || relay.metric("redis_away")));
+    begin_drain(&trio.relays[0]);
+    waiting.await_welcome(2);
+    assert!(trio.host_of(&waiting) != 0 && trio.relays[0].process.try_wait().unwrap().is_none());
+}

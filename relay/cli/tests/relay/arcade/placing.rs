@@ -14,6 +14,12 @@ fn crowd<G: Game>(trio: &Trio, count: usize, request: impl Fn(usize) -> Request)
     pages
 }
 
+/// The bulletin of a relay that has sumo, and nothing to do.
+fn idle_with(rules: u32) -> Value {
+    json!({ "protocol": PROTOCOL, "capacity": 99_999, "takes_clients": true, "takes_rooms": true,
+        "games": { "sumo": { "rules": rules } } })
+}
+
 #[test]
 fn a_hundred_who_ask_for_one_new_name_at_once_land_in_one_room() {
     let trio = Trio::start();
@@ -88,14 +94,9 @@ fn a_code_an_invitation_and_a_spectator_find_the_room_through_any_relay() {
 fn new_rooms_go_to_the_least_loaded_relay_with_that_game_and_those_rules() {
     let trio = Trio::start_with([&[], &[], &["--games", "bomber"]]);
     let rules = Sumo::RULES_VERSION + 1;
-    let idle = json!({ "protocol": PROTOCOL, "capacity": 99_999, "takes_clients": true, "takes_rooms": true,
-        "games": { "sumo": { "rules": rules } } });
-    trio.redis.ask(&["SET", "warpback:1:bulletin:1 http://127.0.0.1:1/", &idle.to_string(), "PX", "600000"]);
-    trio.redis.ask(&["SADD", "warpback:1:relays", "1 http://127.0.0.1:1/"]);
+    let newer = trio.pretend(idle_with(rules));
     let _heavy = trio.room_on::<Arena>(0, named("heavy"));
-    trio.relays
-        .iter()
-        .for_each(|relay| eventually((4.0, 1), || (relay.metric("relays"), listed(relay).len())));
+    trio.relays.iter().for_each(|relay| eventually(1, || listed(relay).len()));
     let _pages = crowd::<Sumo>(&trio, 6, |number| named(&format!("room {number}")));
     assert_eq!(trio.open_rooms("sumo")[..2], [0.0, 6.0]);
     trio.relays.iter().for_each(|relay| eventually(7, || listed(relay).len()));
@@ -109,7 +110,7 @@ fn new_rooms_go_to_the_least_loaded_relay_with_that_game_and_those_rules() {
         socket.send(Message::binary(encode(&(greeting, request)))).unwrap();
         socket.read().unwrap().into_text().unwrap().to_string()
     };
-    assert_eq!(ask_with_other_rules(Request::default()), "ws://127.0.0.1:1/ws ");
+    assert_eq!(ask_with_other_rules(Request::default()), newer.replace("1 http", "ws") + "ws ");
     assert!(ask_with_other_rules(named("room 1")).contains("different rules"));
 }
 
@@ -136,4 +137,28 @@ fn a_page_of_any_of_the_relays_may_play_on_each() {
         [url(&trio.relays[1]).trim_end_matches('/'), "http://127.0.0.1:1"].map(answer_to),
         [4000, 4015]
     );
+}
+
+#[test]
+fn quick_match_passes_over_any_number_of_names_that_an_unfit_relay_holds() {
+    let trio = Trio::start();
+    let newer = trio.pretend(idle_with(Sumo::RULES_VERSION + 1));
+    for number in 1..=20 {
+        trio.redis.ask(&["SET", &format!("warpback:1:lease:room sumo public-{number}"), &newer]);
+    }
+    assert_eq!(trio.enter::<Sumo>(0, Request::default()).last_welcome().1, "public-21");
+}
+
+#[test]
+fn a_relay_that_pages_cannot_reach_does_not_swallow_the_new_rooms() {
+    let trio = Trio::start();
+    let _busy = [0, 1, 2].map(|index| trio.room_on::<Arena>(index, named(&format!("busy {index}"))));
+    trio.relays.iter().for_each(|relay| eventually(3, || listed(relay).len()));
+    let unreachable = trio.pretend(idle_with(Sumo::RULES_VERSION));
+    for request in [Request::default(), named("friends")] {
+        let page = trio.enter::<Sumo>(1, request);
+        assert!(page.seen().sockets > 2 && trio.host_of(&page) == 1);
+    }
+    let log = trio.relays[1].log();
+    assert!(log.contains("check its public_url") && log.contains(&unreachable[2..]), "{log}");
 }

@@ -9,9 +9,16 @@ const ESCAPED: &str = "hunter2%2F%23%3F%40";
 /// All that a run printed, which must have failed.
 fn failure(command: &mut Command) -> String {
     let folder = tempfile::tempdir().unwrap();
-    let output = command.current_dir(&folder).env("RUST_LOG", "trace").output().unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(!output.status.success() && !printed.contains("hunter"), "{printed}");
+    let path = folder.path().join("printed");
+    let file = fs::File::create(&path).unwrap();
+    command.current_dir(&folder).env("RUST_LOG", "trace").stdout(file.try_clone().unwrap()).stderr(file);
+    let (mut process, began) = (command.spawn().unwrap(), Instant::now());
+    while process.try_wait().unwrap().is_none() && began.elapsed() < Duration::from_secs(30) {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    process.kill().unwrap();
+    let (status, printed) = (process.wait().unwrap(), fs::read_to_string(path).unwrap());
+    assert!(status.code().is_some_and(|code| code != 0) && !printed.contains("hunter"), "{printed}");
     printed
 }
 
@@ -116,4 +123,11 @@ fn a_second_relay_with_the_same_address_or_a_copy_of_the_data_is_refused() {
         );
     });
     assert_eq!((trio.relays[0].get("/healthz").1.as_str(), trio.relays[0].metric("relays")), ("ok\n", 3.0));
+}
+
+#[test]
+fn a_redis_that_quotes_the_password_back_is_not_quoted() {
+    let redis = RedisServer::start(&["--rename-command", "AUTH", ""]);
+    let url = format!("redis://:hunter2@127.0.0.1:{}", redis.port);
+    assert!(failure(warpback(&[]).args(member(&url, free_port()))).contains("unknown command 'AUTH'"));
 }

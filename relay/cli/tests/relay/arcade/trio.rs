@@ -86,6 +86,21 @@ impl Trio {
         page
     }
 
+    /// Makes it seem that a fourth relay is up, at an address where nothing listens. Returns its name in Redis.
+    pub fn pretend(&self, bulletin: Value) -> String {
+        let holder = format!("1 http://127.0.0.1:{}/", free_port());
+        self.redis.ask(&[
+            "SET",
+            &format!("warpback:1:bulletin:{holder}"),
+            &bulletin.to_string(),
+            "PX",
+            "600000",
+        ]);
+        self.redis.ask(&["SADD", "warpback:1:relays", &holder]);
+        self.relays.iter().for_each(|relay| eventually(4.0, || relay.metric("relays")));
+        holder
+    }
+
     pub fn open_rooms(&self, game: &str) -> [f64; 3] {
         self.relays.each_ref().map(|relay| relay.metric(&format!("rooms{{game=\"{game}\"}}")))
     }

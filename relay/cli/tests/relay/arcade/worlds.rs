@@ -96,3 +96,41 @@ fn without_redis_stored_worlds_open_and_no_named_one_is_made() {
     assert_eq!(trio.host_of(&trio.enter::<Voxel>(2, Request::default())), 2);
     assert_eq!(trio.data.each_ref().map(stored), [1, 0, 1]);
 }
+
+#[test]
+fn a_world_that_is_deleted_just_before_its_import_is_heard_of_is_not_made_again() {
+    let trio = Trio::start();
+    let page = trio.room_on::<Voxel>(0, named("castle"));
+    let file = trio.data[0].path("castle.world");
+    trio.data[0].worlds(&["export", "castle", &file]);
+    trio.data[0].worlds(&["delete", "castle"]);
+    eventually(0.0, || trio.open_rooms("voxel")[0]);
+    trio.data[1].worlds(&["import", &file]);
+    page.await_welcome(2);
+    assert_eq!((trio.host_of(&page), page.seen().welcomes.len()), (1, 2));
+    assert_eq!(trio.data.each_ref().map(stored), [0, 1, 0]);
+}
+
+#[test]
+fn new_worlds_keep_away_from_a_relay_that_has_all_it_may() {
+    let trio = Trio::start();
+    let fill = "WITH RECURSIVE n(i) AS (VALUES (1) UNION SELECT i + 1 FROM n WHERE i < 100)
+                INSERT INTO worlds (game, name, owner, locked, changed_at) SELECT 'voxel', i, zeroblob(32), 0, 1 FROM n";
+    trio.data[0].sql().execute(fill, []).unwrap();
+    eventually(Ok(100), || {
+        trio.data[1].sql().query_row("SELECT count(*) FROM other_worlds", [], |row| row.get(0))
+    });
+    assert_ne!(trio.host_of(&trio.enter::<Voxel>(0, named("castle"))), 0);
+}
+
+#[test]
+fn a_database_of_format_three_keeps_what_it_knew_of_other_relays_and_ignores_it_when_alone() {
+    let (redis, data) = (RedisServer::start(&[]), super::super::fixtures::data_from("format-3.sqlite"));
+    let relay =
+        Relay::start_from(warpback(&["--data", &data.path("")]).args(member(&redis.url(), free_port())));
+    assert_eq!(Page::<Voxel>::open(&relay, named("tower")).await_ending().0, 4018);
+    assert!(redis.ask(&["HVALS", "warpback:1:records"]).contains(r#""removals":{"Rude":1790000000}"#));
+    drop(relay);
+    let alone = data.relay();
+    Page::<Voxel>::open(&alone, named("tower")).await_welcome(1);
+}
