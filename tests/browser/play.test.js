@@ -232,7 +232,7 @@ test("an invitation to a full public room says where it led", async (t) => {
     await arcade.open({ room: "public-1", name: `Guest ${guest}` }, { page, site: relay.url });
     await connection(page, "online");
   }
-  await shown(page, "“public-1” is full, so you are in “public-2”.");
+  await shown(page, "“public-1” is full or away, so you are in “public-2”.");
 });
 
 test("the scoreboard keeps people before bots, and shows the ranks it is given", async () => {
