@@ -72,7 +72,7 @@ export interface Context {
 }
 
 export interface World {
-  text: Record<"tool" | "no_more_worlds" | "bad_world", string>;
+  text: Record<"tool" | "no_more_worlds" | "bad_world" | "away", string>;
   keys: { read(): Stored["key"]; write(key: Stored["key"]): void };
   /** null until a relay has said. */
   access: Access | null;
