@@ -7,12 +7,12 @@ use super::{
 };
 use crate::{
     codes::is_private,
-    directory::is_public,
-    registry::{Holder, Roll},
+    directory::{is_public, public_number},
+    registry::{Holder, Roll, Wish},
 };
 use serde::Serialize;
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     time::Duration,
 };
 use tokio::time::Instant;
@@ -48,6 +48,8 @@ pub struct View {
     renewed_at: Instant,
     /// A page outlives the relay that served it.
     known_urls: BTreeSet<String>,
+    /// The rooms whose places the registry has refused since the last beat, and where those places ended.
+    spent: BTreeMap<String, u64>,
 }
 
 /// A line of `/api/rooms`.
@@ -77,6 +79,7 @@ impl View {
             settled_at: now + SETTLING,
             renewed_at: now,
             known_urls: BTreeSet::new(),
+            spent: BTreeMap::new(),
         }
     }
 
@@ -103,6 +106,7 @@ impl View {
         self.peers
             .extend(before.into_iter().filter(|(holder, _)| now < self.settled_at || *holder == self.me));
         self.renewed_at = asked_at;
+        self.spent.clear();
     }
 
     /// Brings this relay's own rooms up to date. Its load stays as old as the others', or it would count twice.
@@ -182,12 +186,29 @@ impl View {
         }
     }
 
-    /// The liveliest first, so that people meet.
-    pub fn public_rooms(&self, game: &str) -> Vec<(&Holder, &String, &Summary)> {
+    /// Or everyone in a rush would ask again for each room that it has filled since the last bulletins.
+    pub fn count_spent(&mut self, refused: &[Wish]) {
+        self.spent.extend(refused.iter().filter_map(|it| Some((it.name.clone(), it.places.as_ref()?.end))));
+    }
+
+    pub fn is_spent(&self, wish: &Wish) -> bool {
+        let ends = self.spent.get(&wish.name).zip(wish.places.as_ref());
+        self.trouble.is_none() && ends.is_some_and(|(end, places)| *end == places.end)
+    }
+
+    /// The numbers that no public room has, counting up from `first`.
+    pub fn unused_numbers(&self, game: &str, first: u32) -> impl Iterator<Item = u32> + use<> {
+        let rooms = self.presumed().flat_map(|(_, bulletin)| bulletin.rooms(game));
+        let used: HashSet<_> = rooms.filter_map(|(name, _)| public_number(name)).collect();
+        (first..).filter(move |number| !used.contains(number))
+    }
+
+    /// Those with at least so many `free` seats. The liveliest first, so that people meet.
+    pub fn public_rooms(&self, game: &str, free: u32) -> Vec<(&Holder, &String, &Summary)> {
         let all = self.fresh().flat_map(|(holder, bulletin)| {
             bulletin.rooms(game).map(move |(name, room)| (holder, name, room))
         });
-        let mut rooms: Vec<_> = all.filter(|(_, name, _)| is_public(name)).collect();
+        let mut rooms: Vec<_> = all.filter(|(_, name, room)| room.free >= free && is_public(name)).collect();
         rooms.sort_by_key(|(_, name, room)| std::cmp::Reverse((room.lively, *name)));
         rooms
     }
@@ -261,6 +282,17 @@ mod tests {
             [view.least_loaded("tag", 2), view.least_loaded("four", 1)],
             [Some("1 http://newer/".into()), None]
         );
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_refused_room_is_passed_over_until_it_has_a_new_place_or_the_next_beat() {
+        let mut view = view(&[("public-1", 0, 0, 1, 1), ("public-3", 0, 0, 1, 1)]);
+        assert_eq!(Vec::from_iter(view.unused_numbers("tag", 1).take(3)), [2, 4, 5]);
+        let wish = |places| Wish { name: "public-1".into(), relay: None, places: Some(places) };
+        view.count_spent(&[wish(1..8)]);
+        assert_eq!([1..8, 5..8, 8..9].map(|places| view.is_spent(&wish(places))), [true, true, false]);
+        view.hear(Roll { was_known: true, lost: Vec::new(), bulletins: Vec::new() }, Instant::now());
+        assert!(!view.is_spent(&wish(1..8)));
     }
 
     #[tokio::test(start_paused = true)]

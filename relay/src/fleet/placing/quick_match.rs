@@ -3,7 +3,7 @@
 use super::Seeker;
 use crate::{
     directory::{NOBODY_THERE, is_public, public_name},
-    fleet::{View, lease_name},
+    fleet::{Referral, View, lease_name},
     hosted::Hosted,
     registry::{Holder, Registry, Wish},
 };
@@ -27,7 +27,14 @@ impl Seeker<'_> {
                 return first.zip(rooms.into_iter().next()).ok_or(NOBODY_THERE);
             }
             let granted = match fleet.claim(&wishes, &shunned).await {
-                Some(granted) => granted,
+                Some(granted) => {
+                    let refused = granted.as_ref().map_or(wishes.len(), |(index, _)| *index);
+                    // A page that came back may have been refused what others can have.
+                    if !matches!(self.referral, Referral::Back(_)) {
+                        fleet.view().count_spent(&wishes[..refused]);
+                    }
+                    granted
+                }
                 None if wishes.iter().any(|wish| wish.relay.as_ref() != Some(&fleet.me)) => continue,
                 None => fleet.stand_in.claim(&fleet.me, &wishes, &[]).await.ok().flatten(),
             };
@@ -47,17 +54,17 @@ impl Seeker<'_> {
 
     fn candidates(&self, view: &View, shunned: &[Holder]) -> impl Iterator<Item = (String, Wish)> {
         let (&Hosted { name: game, rules, seats, .. }, spectate) = (self.game, self.request.spectate);
-        let open = view.public_rooms(game).into_iter();
-        let open =
-            open.filter(move |(holder, _, room)| (spectate || room.free > 0) && !shunned.contains(holder));
+        let open = view.public_rooms(game, (!spectate).into()).into_iter();
+        let open = open.filter(move |(holder, ..)| !shunned.contains(holder));
         let open = open.map(|(holder, name, room)| (name.clone(), holder.clone(), room.places()));
 
         let chosen = self.choose_relay(view, false).filter(|_| !spectate);
         let (is_alone, can_open) = (view.trouble.is_some(), chosen.is_some());
         let stored = self.homes.keys().filter(move |name| is_alone && is_public(name)).cloned();
-        let numbered = (if is_alone { self.fleet.first_stand_in } else { 1 }..).map(public_name);
-        let names = stored.chain(numbered).take_while(move |_| can_open);
-        let unopened = names.filter(move |name| !view.presumed().any(|(_, it)| it.lists(game, name)));
+        let stored = stored.filter(move |name| !view.presumed().any(|(_, it)| it.lists(game, name)));
+        let first = if is_alone { self.fleet.first_stand_in } else { 1 };
+        let numbered = view.unused_numbers(game, first).map(public_name);
+        let unopened = stored.chain(numbered).take_while(move |_| can_open);
         let unopened = unopened.filter_map(move |name| {
             let keeper = |home: &String| {
                 let mut able = view.fresh().filter(|(_, it)| it.takes_rooms && it.offers(game, rules));
@@ -67,9 +74,10 @@ impl Seeker<'_> {
             let relay = self.homes.get(&name).map_or(chosen.clone(), keeper)?;
             Some((name, relay, 0..seats.grant(None).into()))
         });
-        open.chain(unopened).map(move |(room, relay, places)| {
+        let all = open.chain(unopened).map(move |(room, relay, places)| {
             let name = lease_name(game, &room);
             (room, Wish { name, relay: Some(relay), places: Some(places) })
-        })
+        });
+        all.filter(move |(_, wish)| spectate || !view.is_spent(wish))
     }
 }
