@@ -65,6 +65,15 @@ test("names are cleaned, cut between characters, and made distinct", async () =>
   assert.equal(await nameFor(`${"力".repeat(15)}${family}余り`), `${"力".repeat(15)}${family}`);
 });
 
+test("a line is sent at once, so leaving before the next frame does not lose it", async () => {
+  const [ann, bob] = await arcade.pair();
+  await ann.evaluate(() => {
+    probe.session().chat("bye");
+    probe.game().remove();
+  });
+  await shown(bob, "Ann bye");
+});
+
 test("a chat burst passes, a flood does not, and a rejoin does not lift the limit", async () => {
   const page = await arcade.play();
   const flood = async (word) => {

@@ -31,17 +31,6 @@ pub struct Shell {
     pub is_focused: bool,
     /// For the script, once the page is no longer borrowed.
     pub news: Vec<News>,
-    pub waiting_lines: Vec<String>,
-}
-
-impl Shell {
-    pub fn say(&mut self, line: String) {
-        if self.waiting_lines.len() < MAX_WAITING_LINES {
-            self.waiting_lines.push(line);
-        } else {
-            self.news.push(News::ChatLimited);
-        }
-    }
 }
 
 /// A page with its game's type erased, as wasm-bindgen exports nothing generic.
@@ -54,6 +43,7 @@ pub trait AnyPage {
     fn set_net(&mut self, lag: Lag, warp_threshold: f32);
     fn stall_until(&mut self, time: f64);
     fn again(&mut self);
+    fn say(&mut self, line: String, now: f64);
     fn lock(&mut self, is_locked: bool);
     fn rule(&mut self, rule: Rule);
     fn people(&self) -> Vec<String>;
@@ -68,6 +58,7 @@ pub struct Page<V: View> {
     client: Client<V::Game>,
     connection: Connection<V::Game>,
     warp_cue: WarpCue,
+    waiting_lines: Vec<String>,
     told_state: Option<State>,
     /// A go that has ended while the view was still showing how.
     held_ending: Option<Standing>,
@@ -99,7 +90,6 @@ impl<V: View> Page<V> {
             },
             is_focused: false,
             news: Vec::new(),
-            waiting_lines: Vec::new(),
         };
         let (view, warp_cue) = Default::default();
         Self {
@@ -108,6 +98,7 @@ impl<V: View> Page<V> {
             client,
             connection,
             warp_cue,
+            waiting_lines: Vec::new(),
             told_state: None,
             held_ending: None,
             has_drawn: false,
@@ -118,7 +109,7 @@ impl<V: View> Page<V> {
     /// Moves the bytes that are due, and passes on whatever came of them.
     fn exchange(&mut self, now: f64) {
         if matches!(self.connection.state, State::Online | State::Offline) {
-            self.shell.waiting_lines.drain(..).for_each(|line| self.client.chat(&line));
+            self.waiting_lines.drain(..).for_each(|line| self.client.chat(&line));
         }
         self.connection.pump(&mut self.client, now);
         let ending = self.held_ending.take_if(|_| !self.view.is_busy()).map(Notice::GameOver);
@@ -275,6 +266,16 @@ impl<V: View> AnyPage for Page<V> {
 
     fn again(&mut self) {
         self.client.again();
+    }
+
+    fn say(&mut self, line: String, now: f64) {
+        if self.waiting_lines.len() < MAX_WAITING_LINES {
+            self.waiting_lines.push(line);
+        } else {
+            self.shell.news.push(News::ChatLimited);
+        }
+        // The page may be gone before its next frame.
+        self.exchange(now);
     }
 
     fn lock(&mut self, is_locked: bool) {

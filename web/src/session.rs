@@ -240,7 +240,7 @@ impl Session {
     }
 
     pub fn chat(&self, text: String) {
-        self.0.with(|page| page.shell().say(text));
+        self.0.with(|page| page.say(text, self.0.clock.now()));
     }
 
     pub fn set_net(&self, delay_ms: f64, jitter_ms: f64, warp_threshold: f32, ghost: bool) {
