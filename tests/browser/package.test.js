@@ -19,7 +19,8 @@ test("the package has types, imports on a server, and plays in Vite's build and 
   const run = (program, ...args) => execFileSync(program, args, { cwd: root, encoding: "utf8", stdio: "pipe" });
   const write = (name, text) => writeFileSync(path.join(root, name), text);
   write("package.json", `{ "private": true, "type": "module" }`);
-  write("index.html", `<!doctype html><warpback-game game="sumo" name="Ann"></warpback-game><script type="module" src="main.ts"></script>`);
+  // In a full arena, a stray hit can knock a ball off before it has scored.
+  write("index.html", `<!doctype html><warpback-game game="sumo" name="Ann" room="vite" seats="2"></warpback-game><script type="module" src="main.ts"></script>`);
   write("main.ts", GUIDE.split("```ts\n")[1].split("```")[0]);
   write("wrong.ts", `import "warpback"; document.createElement("warpback-game").addEventListener("score", (event) => event.detail.drift);`);
   const tarball = run("npm", "pack", "--silent", exportSite("--npm", "--relay", arcade.relay.url)).trim();
