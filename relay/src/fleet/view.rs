@@ -12,7 +12,7 @@ use crate::{
 };
 use serde::Serialize;
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{BTreeMap, BTreeSet},
     time::Duration,
 };
 use tokio::time::Instant;
@@ -199,7 +199,7 @@ impl View {
     /// The numbers that no public room has, counting up from `first`.
     pub fn unused_numbers(&self, game: &str, first: u32) -> impl Iterator<Item = u32> + use<> {
         let rooms = self.presumed().flat_map(|(_, bulletin)| bulletin.rooms(game));
-        let used: HashSet<_> = rooms.filter_map(|(name, _)| public_number(name)).collect();
+        let used: BTreeSet<_> = rooms.filter_map(|(name, _)| public_number(name)).collect();
         (first..).filter(move |number| !used.contains(number))
     }
 
