@@ -48,9 +48,9 @@ impl Directions {
         end.and_then(|end| rest.get(..end)).unwrap_or(rest)
     }
 
-    /// Whether a client that has been sent elsewhere may go at once.
-    pub fn may_hop(&mut self) -> bool {
-        self.hops = (self.hops + 1) % (MAX_HOPS + 1);
+    /// Whether a client whose socket has closed may try the next address at once. Only hops in a row count.
+    pub fn may_hop(&mut self, was_sent_elsewhere: bool) -> bool {
+        self.hops = if was_sent_elsewhere && self.are_known() { (self.hops + 1) % (MAX_HOPS + 1) } else { 0 };
         self.hops > 0
     }
 }
@@ -73,6 +73,16 @@ mod tests {
             [(); 4].map(|()| take(&mut directions)),
             ["wsa:false", "お:false", "home:true", "wsa:false"]
         );
-        assert_eq!([(); 6].map(|()| directions.may_hop()), [true, true, true, true, false, true]);
+    }
+
+    #[test]
+    fn a_circle_is_slowed_and_being_sent_to_a_dead_relay_is_no_circle() {
+        let mut directions = Directions::new("home".into());
+        assert!(!directions.may_hop(true));
+        directions.hear("wsa ".into());
+        assert_eq!([(); 6].map(|()| directions.may_hop(true)), [true, true, true, true, false, true]);
+        for _ in 0..10 {
+            assert_eq!([false, true].map(|was_sent| directions.may_hop(was_sent)), [false, true]);
+        }
     }
 }

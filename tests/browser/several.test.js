@@ -59,8 +59,10 @@ test("two pages enter through different relays, play each other, and meet again 
   await together([ann, watcher]);
 
   await relays[0].kill();
+  const killedAt = Date.now();
   await connection(ann, "reconnecting");
-  await eventually(() => [ann, bob, watcher].every((page) => page.playsOn !== relays[0].url));
+  const msUntilBack = (page) => eventually(() => page.playsOn !== relays[0].url && Date.now() - killedAt);
+  t.diagnostic(`ms until the players and the spectator are back: ${await Promise.all([ann, bob, watcher].map(msUntilBack))}`);
   await together([ann, bob]);
   await inPlay(ann);
   await nudge(ann);

@@ -16,6 +16,8 @@ const FIRST_RETRY_MS: f64 = 250.0;
 const LAST_RETRY_MS: f64 = 4000.0;
 /// The longest while some relay answers, as a dead one's rooms will soon be free.
 const DIRECTED_RETRY_MS: f64 = 1000.0;
+/// How often a spectator asks again for a room that has gone.
+const LOOKS: u8 = 4;
 
 /// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
 const ENDINGS: [(Refusal, &str); 18] = [
@@ -68,6 +70,7 @@ pub struct Connection<G: Game> {
     directions: Directions,
     listener: Listener,
     retry_ms: f64,
+    looks_left: u8,
     /// No room has welcomed it yet.
     is_new: bool,
 }
@@ -109,6 +112,7 @@ impl<G: Game> Connection<G> {
             directions,
             listener,
             retry_ms,
+            looks_left: 0,
             is_new: true,
         }
     }
@@ -135,6 +139,7 @@ impl<G: Game> Connection<G> {
     pub fn welcomed(&mut self) {
         if matches!(self.far, Far::Socket { .. }) {
             (self.state, self.retry_ms, self.is_new) = (State::Online, FIRST_RETRY_MS, false);
+            self.looks_left = LOOKS;
         }
     }
 
@@ -160,14 +165,15 @@ impl<G: Game> Connection<G> {
             Some((Refusal::Busy | Refusal::Away, _)) if !self.is_new => None,
             // A spectator may be back before the players who will open the room again.
             Some((Refusal::NoRoom | Refusal::NoSuchCode, _))
-                if !self.is_new && self.directions.are_known() && self.retry_ms < LAST_RETRY_MS =>
+                if self.directions.are_known() && self.looks_left > 0 =>
             {
+                self.looks_left -= 1;
                 None
             }
             ending => ending.map(|(_, name)| *name),
         };
         self.lose(ending, reason, now);
-        if is(Refusal::Elsewhere) && self.directions.are_known() && self.directions.may_hop() {
+        if self.directions.may_hop(is(Refusal::Elsewhere)) {
             (self.far, self.retry_ms) = (Far::Waiting { until: now }, self.retry_ms.min(DIRECTED_RETRY_MS));
             if was_connecting {
                 self.state = State::Connecting;

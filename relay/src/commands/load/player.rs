@@ -135,7 +135,7 @@ impl<G: Game> LoadPlayer<G> {
     /// Follows the relays' directions, as a page does. A connection that is simply lost is a fault.
     async fn run(&mut self, phase: &watch::Receiver<Phase>) -> anyhow::Result<()> {
         loop {
-            let (fault, may_hop) = match self.visit(phase).await {
+            let (fault, was_sent) = match self.visit(phase).await {
                 Ok(None) => return Ok(()),
                 Ok(Some(CloseFrame { code, reason })) => {
                     let is = |refusal| u16::from(code) == refusal as u16;
@@ -147,13 +147,13 @@ impl<G: Game> LoadPlayer<G> {
                         [Refusal::Elsewhere, Refusal::Restarting, Refusal::Away].into_iter().any(is),
                         reason
                     );
-                    (anyhow!(reason), is(Refusal::Elsewhere) && self.directions.may_hop())
+                    (anyhow!(reason), is(Refusal::Elsewhere))
                 }
                 Err(error) => (error, false),
             };
             if self.sent_at.is_none_or(|sent_at| sent_at.elapsed() > PATIENCE) {
                 return Err(fault);
-            } else if !may_hop {
+            } else if !self.directions.may_hop(was_sent) {
                 tokio::time::sleep(RETRY).await;
             }
         }

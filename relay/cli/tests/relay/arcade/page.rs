@@ -106,7 +106,7 @@ impl<G: Game> Page<G> {
             let waits_for_it = !self.seen().welcomes.is_empty() && is(Refusal::Away);
             if closed.is_some() && !(is(Refusal::Elsewhere) || is(Refusal::Restarting) || waits_for_it) {
                 return self.seen().ending = closed;
-            } else if !(is(Refusal::Elsewhere) && directions.may_hop()) {
+            } else if !directions.may_hop(is(Refusal::Elsewhere)) {
                 thread::sleep(RETRY);
             }
         }
