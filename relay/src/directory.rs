@@ -199,7 +199,7 @@ impl Directory {
         self.metrics().saving_stopped.set(self.has_stopped_saving().into());
         self.metrics().tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
         let view = self.fleet().view();
-        self.metrics().relays.set(view.live().count() as i64);
+        self.metrics().relays.set(view.count_live() as i64);
         self.metrics().redis_away.set(view.trouble.is_some().into());
         drop(view);
         self.metrics().text()

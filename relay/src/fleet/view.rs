@@ -142,6 +142,11 @@ impl View {
         self.younger_than(LEASE)
     }
 
+    /// One that has restarted counts once, though the lease of its last run may not have ended.
+    pub fn count_live(&self) -> usize {
+        BTreeSet::from_iter(self.live().map(|(holder, _)| url_of(holder))).len()
+    }
+
     /// Those that can be sent a room or a quick match.
     pub fn fresh(&self) -> impl Iterator<Item = (&Holder, &Bulletin)> + Clone {
         self.younger_than(if self.trouble.is_some() { Duration::ZERO } else { FRESH_FOR })
@@ -293,6 +298,15 @@ mod tests {
         assert_eq!([1..8, 5..8, 8..9].map(|places| view.is_spent(&wish(places))), [true, true, false]);
         view.hear(Roll { was_known: true, lost: Vec::new(), bulletins: Vec::new() }, Instant::now());
         assert!(!view.is_spent(&wish(1..8)));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_relay_that_has_restarted_counts_once() {
+        let mut view = view(&[("me", 0, 0, 1, 1), ("other", 0, 0, 1, 1)]);
+        let bulletin = serde_json::to_vec(&Bulletin::default()).unwrap();
+        let bulletins = vec![("2 http://other/".into(), LEASE, bulletin)];
+        view.hear(Roll { was_known: true, lost: Vec::new(), bulletins }, Instant::now());
+        assert_eq!((view.live().count(), view.count_live()), (3, 2));
     }
 
     #[tokio::test(start_paused = true)]
