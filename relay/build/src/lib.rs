@@ -5,6 +5,7 @@
 //! ```
 
 mod bindings;
+mod paths;
 
 use anyhow::{Context, Result, bail, ensure};
 use std::{
@@ -34,6 +35,7 @@ const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_
 ///
 /// It uses a profile called `wasm`, in which the workspace may give a package its own `opt-level`.
 /// It adds the wasm target with rustup if that is missing, and runs again when a source file changes.
+/// The wasm names none of the builder's folders: a panic's file is relative to the workspace, or to its crate.
 ///
 /// If the build fails, it prints why and ends the build script.
 pub fn wasm(name: &str, package: &str, features: &[&str]) {
@@ -82,7 +84,9 @@ fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     for setting in PROFILE {
         cargo.args(["--config", &format!("profile.wasm.{setting}")]);
     }
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128");
+    let mut flags = paths::remap_flags(&folder)?;
+    flags.push("-Ctarget-feature=+simd128".into());
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     for variable in NATIVE_ONLY {
         cargo.env_remove(variable);
     }
