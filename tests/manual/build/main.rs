@@ -5,25 +5,17 @@ mod source;
 use source::Source;
 use std::{env, fs, path::Path};
 
+/// The docs and the starter game as they were released, which authors have copied into their own games.
+const RELEASED: &str = "tests/released/0.1.0";
+
 fn main() {
     let out = Path::new(&env::var_os("OUT_DIR").unwrap()).to_owned();
-    let (mut modules, mut tag) = (String::new(), Source::default());
-    for (number, block) in blocks(&read("docs/tutorial.md")).enumerate() {
-        modules += &module(&format!("tutorial_{number}"), &mut tag, block);
-    }
-    let mut dots = Source::default();
-    let starter = Source::parse(&read("examples/dots/src/lib.rs"));
-    for (number, block) in blocks(&read("docs/writing-games.md")).enumerate() {
-        // A host's block goes with the recipe before it.
-        if !block.starts_with("// host/") {
-            dots = starter.clone();
-        }
-        modules += &module(&format!("recipe_{number}"), &mut dots, block);
-    }
-
+    let (modules, tag) = follow_docs(".");
+    let (released_modules, _) = follow_docs(RELEASED);
     let example = Source::parse(&read("examples/tag/src/lib.rs"));
     let files = [
         ("modules.rs", modules),
+        ("released.rs", released_modules),
         ("tutorial.txt", tag.sorted().text()),
         ("tag.txt", example.sorted().text()),
         ("game.js", String::new()),
@@ -31,6 +23,24 @@ fn main() {
     ];
     files.iter().for_each(|(name, text)| fs::write(out.join(name), text).unwrap());
     println!("cargo::rustc-env=WARPBACK_BUILT_game={}", out.join("game").display());
+}
+
+/// Returns a module for each block of the docs under `root`, and the game in which their tutorial ends.
+fn follow_docs(root: &str) -> (String, Source) {
+    let (mut modules, mut tag) = (String::new(), Source::default());
+    for (number, block) in blocks(&read(&format!("{root}/docs/tutorial.md"))).enumerate() {
+        modules += &module(&format!("tutorial_{number}"), &mut tag, block);
+    }
+    let mut dots = Source::default();
+    let starter = Source::parse(&read(&format!("{root}/examples/dots/src/lib.rs")));
+    for (number, block) in blocks(&read(&format!("{root}/docs/writing-games.md"))).enumerate() {
+        // A host's block goes with the recipe before it.
+        if !block.starts_with("// host/") {
+            dots = starter.clone();
+        }
+        modules += &module(&format!("recipe_{number}"), &mut dots, block);
+    }
+    (modules, tag)
 }
 
 fn read(path: &str) -> String {
@@ -46,7 +56,7 @@ fn blocks(doc: &str) -> impl Iterator<Item = &str> {
 fn module(name: &str, game: &mut Source, block: &str) -> String {
     let mut other_file = String::new();
     if block.starts_with("// ") {
-        other_file = format!("mod file {{ use crate::blocks::{name} as game;\n{block} }}");
+        other_file = format!("mod file {{ use super::super::{name} as game;\n{block} }}");
     } else {
         game.merge(Source::parse(block));
     }

@@ -2,6 +2,8 @@
 #![cfg(test)]
 
 mod api;
+mod released_api;
+mod released_games;
 
 // A step may bring in something that only the next one uses.
 #[allow(dead_code)]
