@@ -1,0 +1,1 @@
+import "./assets/2d61005e58ee/warpback.js";
