@@ -1,5 +1,6 @@
 //! Makes the wasm that a page loads and its script, and leaves out what the page has no use for.
 
+use crate::minify;
 use anyhow::{Context, Result};
 use std::{fs, path::Path};
 use wasm_bindgen_cli_support::Bindgen;
@@ -30,6 +31,8 @@ pub fn generate(built: &Path, name: &str, out: &Path) -> Result<Vec<String>> {
         }
     }
     output.emit(out)?;
-    fs::write(out.join(format!("{name}.js")), script)?;
+    let file = format!("{name}.js");
+    let minified = minify::script(&file, &script, |import| Ok(import.specifier.to_owned()))?;
+    fs::write(out.join(file), minified)?;
     Ok(output.wasm().exports.iter().map(|export| export.name.clone()).collect())
 }

@@ -6,6 +6,8 @@
 
 mod bindings;
 mod paths;
+#[doc(hidden)]
+pub mod minify;
 
 use anyhow::{Context, Result, bail, ensure};
 use std::{

@@ -1,6 +1,6 @@
 //! Each game's files under content-hashed names, and the manifest that ties them together.
 
-use super::{Files, HASHED_FOLDER, hash, modules};
+use super::{Files, HASHED_FOLDER, hash};
 use crate::{Assets, Hosting, hosted::Hosted};
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -50,7 +50,7 @@ impl Catalogue {
 
     fn add_assets(&mut self, name: &str, Assets { script, wasm }: Assets) -> Value {
         // A script holds on to its wasm, and a page imports each address once. So other wasm needs another script.
-        let script = format!("{}//{}\n", modules::trim(&String::from_utf8_lossy(script)), hash(wasm));
+        let script = format!("{}\n//{}\n", String::from_utf8_lossy(script), hash(wasm));
         let script = self.add(name, "js", script.into());
         json!({ "script": script, "wasm": self.add(name, "wasm", wasm.into()), "bytes": wasm.len() })
     }

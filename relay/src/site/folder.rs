@@ -9,23 +9,32 @@ use super::{
 };
 use crate::Hosting;
 
-/// Modules that a browser would otherwise find only one round trip after another.
-const DEEP: [&str; 4] = ["visit.js", "hud.js", "controls.js", "touch.js"];
+/// The script that defines the element. Embedding pages load it from the root of the site.
+const ELEMENT: &str = "warpback.js";
 
 pub fn build(catalogue: Catalogue, hosting: &Hosting) -> Files {
     let file = format!(r#"new URL(path, path.startsWith("{HASHED_FOLDER}") ? HOME : import.meta.url)"#);
-    let modules =
-        modules::trimmed(&catalogue, Places { home: r#"new URL("../../", import.meta.url)"#, file: &file });
+    let places = Places { home: r#"new URL("../../", import.meta.url)"#, file: &file };
+    let modules = modules::all(&catalogue, places, |file| file.minified);
     let folder = format!("{HASHED_FOLDER}{}/", hash(format!("{modules:?}").as_bytes()));
     let address = |path: &str| format!("{folder}{path}");
-    let preloads =
-        DEEP.map(|path| format!(r#"<link rel="modulepreload" href="{}" />"#, address(path))).concat();
+    // Both entries name every module that they need, or a browser would spend a round trip on each level of imports.
+    let scripts = page::scripts();
+    let preloads: String = modules::import_graph(&scripts)[scripts.len()..]
+        .iter()
+        .map(|path| format!(r#"<link rel="modulepreload" href="{}" />"#, address(path)))
+        .collect();
+    // The element's own script comes first, so the modules run in the order that its imports give them.
+    let element: String = modules::import_graph(&[ELEMENT])
+        .iter()
+        .map(|path| format!("import \"./{}\";\n", address(path)))
+        .collect();
     let entries = [
         (
             INDEX,
             page::fill(hosting, Blanks { address: &address, picture: catalogue.picture(), head: &preloads }),
         ),
-        ("warpback.js", format!("import \"./{}\";\n", address("warpback.js"))),
+        (ELEMENT, element),
         ("site.json", catalogue.manifest.to_string()),
     ];
     let mut files = catalogue.files;

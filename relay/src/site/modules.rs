@@ -1,13 +1,22 @@
-//! The scripts and styles of `www/`.
+//! The scripts and styles of `www/`, which the build script has minified.
 
 use super::{INDEX, catalogue::Catalogue};
-use include_dir::{Dir, include_dir};
 use std::collections::BTreeMap;
 
-static WWW: Dir = include_dir!("$CARGO_MANIFEST_DIR/../www");
+/// A file of `www/`.
+pub struct File {
+    path: &'static str,
+    /// The text as it was written.
+    pub source: &'static str,
+    pub minified: &'static str,
+    /// For a script, the minified text with each import specifier replaced by `SCOPE` and the module's path.
+    pub scoped: Option<&'static str>,
+    /// The paths of the modules that it imports statically.
+    imports: &'static [&'static str],
+}
 
-/// The one module that differs between the site's forms. `www/files.d.ts` describes it.
-const GENERATED: &str = "files.js";
+// This defines the table `WWW`, `SCOPE`, and `GENERATED`, the path of the module that `www/files.d.ts` describes.
+include!(concat!(env!("OUT_DIR"), "/www.rs"));
 
 /// Where one form of the site has its files, as JavaScript expressions.
 pub struct Places<'a> {
@@ -17,43 +26,46 @@ pub struct Places<'a> {
     pub file: &'a str,
 }
 
-pub fn source(path: &str) -> &'static str {
-    WWW.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or_default()
+pub fn find(path: &str) -> Option<&'static File> {
+    WWW.iter().find(|file| file.path == path)
 }
 
-/// Of every file that ships, but for the page.
-pub fn paths() -> impl Iterator<Item = String> {
-    let files = WWW.files().chain(WWW.dirs().flat_map(Dir::files));
-    let paths = files.map(|file| file.path().to_string_lossy().replace('\\', "/"));
-    paths.filter(|path| path != INDEX && !path.ends_with(".d.ts"))
+/// Every file that ships, but for the page.
+fn shipped() -> impl Iterator<Item = &'static File> {
+    WWW.iter().filter(|file| file.path != INDEX && !file.path.ends_with(".d.ts"))
 }
 
-/// Those files as they were written, with the generated one.
-pub fn all(catalogue: &Catalogue, Places { home, file }: Places) -> BTreeMap<String, String> {
+pub fn stylesheet_paths() -> impl Iterator<Item = &'static str> {
+    shipped().map(|file| file.path).filter(|path| path.ends_with(".css"))
+}
+
+/// Returns the `text` of each file that ships by its path, together with the generated module.
+pub fn all(
+    catalogue: &Catalogue,
+    Places { home, file }: Places,
+    text: impl Fn(&File) -> &'static str,
+) -> BTreeMap<String, String> {
     let generated = format!(
         "export const SITE = {};\nexport const HOME = {home};\nexport const locate = (path) => {file};\n",
         catalogue.manifest
     );
-    paths()
-        .map(|path| (path.clone(), source(&path).to_owned()))
+    shipped()
+        .map(|file| (file.path.to_owned(), text(file).to_owned()))
         .chain([(GENERATED.to_owned(), generated)])
         .collect()
 }
 
-/// The same, without what only a reader needs.
-pub fn trimmed(catalogue: &Catalogue, places: Places) -> BTreeMap<String, String> {
-    let mut modules = all(catalogue, places);
-    // The generated one has a host's own text in it.
-    modules.iter_mut().filter(|(path, _)| *path != GENERATED).for_each(|(_, text)| *text = trim(text));
-    modules
-}
-
-/// Comments and indentation would be a fifth of what a visitor downloads of our scripts. It is not a parser:
-/// it is for the kit's own scripts and styles, which have no `/*` in a string.
-pub fn trim(text: &str) -> String {
-    let mut pieces = text.split("/*");
-    let first = pieces.next().into_iter();
-    let code: String = first.chain(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1))).collect();
-    let lines = code.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
-    lines.collect::<Vec<_>>().join("\n")
+/// Returns `entries` and then, nearest first, every module that must load before they can run.
+pub fn import_graph<'a>(entries: &[&'a str]) -> Vec<&'a str> {
+    let mut graph = entries.to_vec();
+    let mut visited = 0;
+    while let Some(path) = graph.get(visited) {
+        for import in find(path).map(|file| file.imports).unwrap_or_default() {
+            if !graph.contains(import) {
+                graph.push(import);
+            }
+        }
+        visited += 1;
+    }
+    graph
 }

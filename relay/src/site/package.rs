@@ -14,11 +14,11 @@ const ON_SERVER: &str = "server.js";
 pub fn build(mut catalogue: Catalogue) -> Files {
     // Posters are the front page's, which is not in the package.
     catalogue.files.retain(|path, _| !path.ends_with(".jpg"));
-    let styles = modules::paths().filter(|path| path.ends_with(".css"));
+    let styles = modules::stylesheet_paths().map(String::from);
     let entry = |path: String| format!(r#"  "{path}": new URL("./{path}", import.meta.url),"#);
     let entries: Vec<_> = catalogue.files.keys().cloned().chain(styles).map(entry).collect();
     let file = format!("({{\n{}\n}})[path]", entries.join("\n"));
-    let modules = modules::all(&catalogue, Places { home: "null", file: &file });
+    let modules = modules::all(&catalogue, Places { home: "null", file: &file }, |file| file.source);
 
     let (version, licence) = (env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_LICENSE"));
     let description = format!(
@@ -35,7 +35,7 @@ pub fn build(mut catalogue: Catalogue) -> Files {
     );
     let extras = [
         (DESCRIPTION, description),
-        (TYPES, modules::source("element.d.ts").to_owned()),
+        (TYPES, modules::find("element.d.ts").map_or("", |file| file.source).to_owned()),
         (ON_SERVER, "export {};\n".to_owned()),
     ];
     let texts = modules.into_iter().chain(extras.map(|(path, text)| (path.to_owned(), text)));

@@ -25,8 +25,16 @@ pub fn fill(hosting: &Hosting, Blanks { address, picture, head }: Blanks) -> Str
         "head" => picture.map(preview).unwrap_or_default() + head,
         file => address(file),
     };
-    let template = modules::trim(modules::source(INDEX));
-    // Blanks are written `{name}`, so every second piece is one.
-    let pieces = template.split(['{', '}']).enumerate();
-    pieces.map(|(index, piece)| if index % 2 == 0 { piece.to_owned() } else { value(piece) }).collect()
+    pieces().map(|(piece, is_blank)| if is_blank { value(piece) } else { piece.to_owned() }).collect()
+}
+
+/// The paths of the scripts that the page names.
+pub fn scripts() -> Vec<&'static str> {
+    pieces().filter(|&(piece, is_blank)| is_blank && piece.ends_with(".js")).map(|(path, _)| path).collect()
+}
+
+/// Splits the template, and says of each piece whether it is a blank. Blanks are written `{name}`, so every second is.
+fn pieces() -> impl Iterator<Item = (&'static str, bool)> {
+    let template = modules::find(INDEX).map_or("", |file| file.minified);
+    template.split(['{', '}']).zip([false, true].into_iter().cycle())
 }

@@ -3,7 +3,7 @@
 use super::{
     Files, INDEX,
     catalogue::Catalogue,
-    modules::{self, Places},
+    modules::{self, Places, SCOPE},
     page::{self, Blanks},
 };
 use crate::Hosting;
@@ -11,18 +11,14 @@ use base64::prelude::*;
 use serde_json::json;
 use std::collections::BTreeMap;
 
-/// A `data:` address has no neighbours, so modules find each other by name, through an import map.
-const SCOPE: &str = "warpback/";
-
 pub fn build(catalogue: &Catalogue, hosting: &Hosting) -> Files {
     let file = r#"new URL((locate.files ??= JSON.parse(document.getElementById("files").text))[path])"#;
     let (mut imports, mut files) = (BTreeMap::new(), BTreeMap::new());
-    for (path, text) in modules::trimmed(catalogue, Places { home: "null", file }) {
+    // A `data:` address has no neighbours, so modules find each other by name, through an import map.
+    let modules =
+        modules::all(catalogue, Places { home: "null", file }, |file| file.scoped.unwrap_or(file.minified));
+    for (path, text) in modules {
         if path.ends_with(".js") {
-            let named = |text: String, opening| {
-                text.replace(&format!("{opening}\"./"), &format!("{opening}\"{SCOPE}"))
-            };
-            let text = ["import ", "import(", "from "].into_iter().fold(text, named);
             imports.insert(format!("{SCOPE}{path}"), data_address(&path, text.as_bytes()));
         } else {
             files.insert(path.clone(), data_address(&path, text.as_bytes()));

@@ -1,0 +1,7 @@
+//! Minifies the site's scripts and stylesheets at build time, so that no relay carries a parser.
+
+mod script;
+mod stylesheet;
+
+pub use script::{Import, script};
+pub use stylesheet::stylesheet;
