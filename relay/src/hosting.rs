@@ -58,12 +58,12 @@ impl Hosting {
         };
         let host = headers.get(HOST).and_then(|host| host.to_str().ok());
         allowed.contains(&origin)
-            || self.public_url.as_ref().is_some_and(|url| url.0.starts_with(&format!("{}/", origin.0)))
+            || self.public_url.as_ref().is_some_and(|url| url.origin() == origin.0)
             || origin
                 .0
                 .split_once("://")
                 .zip(host)
-                .is_some_and(|((_, name), host)| name.eq_ignore_ascii_case(host))
+                .is_some_and(|((scheme, name), host)| is_http(scheme) && name.eq_ignore_ascii_case(host))
     }
 
     pub fn trusts(&self, address: IpAddr) -> bool {
@@ -95,6 +95,12 @@ impl SiteAddress {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Its scheme, host and port.
+    pub fn origin(&self) -> &str {
+        let third_slash = self.0.match_indices('/').nth(2);
+        &self.0[..third_slash.map_or(self.0.len(), |(index, _)| index)]
+    }
 }
 
 impl FromStr for SiteAddress {
@@ -102,12 +108,13 @@ impl FromStr for SiteAddress {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (origin, path) = split(text)
+            .filter(|(origin, _)| origin.split_once("://").is_some_and(|(scheme, _)| is_http(scheme)))
             .ok_or_else(|| format!("{text:?} is not an http address, such as https://games.example/"))?;
         Ok(Self(format!("{origin}{path}/")))
     }
 }
 
-/// A site, as browsers name it in `Origin`.
+/// A site or an app, as browsers name it in `Origin`. An app may have a scheme of its own: `capacitor://localhost`.
 #[derive(Clone, PartialEq)]
 pub struct Origin(pub String);
 
@@ -117,7 +124,9 @@ impl FromStr for Origin {
     fn from_str(text: &str) -> Result<Self, String> {
         match split(text) {
             None if text.trim() == "null" => Ok(Self("null".into())),
-            Some((origin, path)) if path.is_empty() && !origin.contains('*') => Ok(Self(origin)),
+            Some((origin, path)) if path.is_empty() && !origin.contains('*') && !is_socket(&origin) => {
+                Ok(Self(origin))
+            }
             _ => Err(format!(
                 "{text:?} is not an origin: give a scheme and a host alone, such as https://blog.example"
             )),
@@ -125,12 +134,25 @@ impl FromStr for Origin {
     }
 }
 
+fn is_http(scheme: &str) -> bool {
+    matches!(scheme, "http" | "https")
+}
+
+/// No page has a WebSocket's address as its origin, so to allow one is a mistake.
+fn is_socket(origin: &str) -> bool {
+    origin.starts_with("ws://") || origin.starts_with("wss://")
+}
+
 /// An address's origin as a browser writes it, and its path without the last slash.
 fn split(text: &str) -> Option<(String, String)> {
     let uri = text.trim().parse::<Uri>().ok().filter(|uri| uri.query().is_none())?;
     let (scheme, host) = (uri.scheme_str()?.to_lowercase(), uri.authority()?.as_str().to_lowercase());
-    let usual_port = [("http", ":80"), ("https", ":443")].into_iter().find(|(name, _)| *name == scheme)?.1;
-    let origin = format!("{scheme}://{}", host.strip_suffix(usual_port).unwrap_or(&host));
+    let without_usual_port = match scheme.as_str() {
+        "http" => host.strip_suffix(":80"),
+        "https" => host.strip_suffix(":443"),
+        _ => None,
+    };
+    let origin = format!("{scheme}://{}", without_usual_port.unwrap_or(&host));
     Some((origin, uri.path().trim_end_matches('/').to_owned()))
 }
 

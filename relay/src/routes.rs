@@ -7,7 +7,7 @@ use crate::{
     door,
     files::Served,
     fleet::{self, Referral},
-    metrics,
+    metrics, qr,
 };
 use bytes::Bytes;
 use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
@@ -27,10 +27,12 @@ pub fn all(
     let (site, prefix) = (Arc::new(site), directory.hosting().prefix.clone());
     let directory = warp::any().map(move || directory.clone());
 
+    let raw_query = warp::query::raw().or(warp::any().map(String::new)).unify();
+
     // Not `warp::ws()`: its 128 KiB read buffer for each socket cannot be made smaller.
     let socket = warp::path!("ws")
         .and(warp::header::headers_cloned())
-        .and(warp::query::raw().or(warp::any().map(String::new)).unify())
+        .and(raw_query)
         .and(warp::ext::optional())
         .and(warp::ext::get())
         .and(directory.clone())
@@ -43,12 +45,14 @@ pub fn all(
     let metrics = warp::path!("metrics")
         .and(directory)
         .map(|directory: Directory| reply(StatusCode::OK, metrics::CONTENT_TYPE, directory.scrape()));
+    let qr = warp::path!("qr").and(raw_query).then(qr::answer);
     let files = warp::path::tail().and(warp::header::headers_cloned()).then(move |path: Tail, headers| {
         let site = site.clone();
         async move { site.answer(path.as_str(), &headers).await }
     });
 
-    let api = health.or(rooms).unify().or(code).unify().or(rankings).unify().or(metrics).unify();
+    let api =
+        health.or(rooms).unify().or(code).unify().or(rankings).unify().or(metrics).unify().or(qr).unify();
     let under_prefix = prefix
         .0
         .iter()

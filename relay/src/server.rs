@@ -5,7 +5,7 @@ use crate::{
     directory::Directory,
     files::Served,
     fleet::{self, Fleet},
-    listener,
+    lan, listener,
     rankings::{Board, Rankings, Writer},
     site::{self, Form},
     store::Store,
@@ -14,6 +14,7 @@ use crate::{
 };
 use futures::{Stream, StreamExt};
 use std::{
+    fmt::Display,
     fs::{self, File, TryLockError},
     net::SocketAddr,
     path::Path,
@@ -54,12 +55,21 @@ impl Server {
 
     /// An address that a browser on this machine can open.
     pub fn url(&self) -> String {
-        let (scheme, prefix) =
-            (if self.tls.is_some() { "https" } else { "http" }, self.directory.hosting().prefix.path());
         match self.address {
-            any if any.ip().is_unspecified() => format!("{scheme}://localhost:{}{prefix}", any.port()),
-            address => format!("{scheme}://{address}{prefix}"),
+            any if any.ip().is_unspecified() => self.url_at(format!("localhost:{}", any.port())),
+            address => self.url_at(address),
         }
+    }
+
+    /// Addresses that other machines can open, if the relay listens on every interface.
+    pub fn lan_urls(&self) -> Vec<String> {
+        let url = |address| self.url_at(SocketAddr::new(address, self.address.port()));
+        lan::addresses(&self.listener).into_iter().map(url).collect()
+    }
+
+    fn url_at(&self, host: impl Display) -> String {
+        let scheme = if self.tls.is_some() { "https" } else { "http" };
+        format!("{scheme}://{host}{}", self.directory.hosting().prefix.path())
     }
 
     /// Serves until the first of `stops`, drains if it is one of several, then tells every page, closes its socket, and

@@ -16,7 +16,8 @@ impl Format {
     /// Prints whichever form was asked for.
     pub fn print(&self, object: serde_json::Value, readable: &str) -> anyhow::Result<()> {
         let text = if self.json { &object.to_string() } else { readable };
-        Ok(writeln!(std::io::stdout(), "{text}")?)
+        // It is one write, so that it does not fail when a reader closes the pipe after the first line.
+        Ok(std::io::stdout().write_all(format!("{text}\n").as_bytes())?)
     }
 }
 

@@ -34,8 +34,9 @@ impl Serve {
         // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
         let stops = stop_signals()?;
         let url = server.url();
-        self.format
-            .print(serde_json::json!({ "url": url }), &format!("{title} is at {url} (Ctrl-C stops it)"))?;
+        let mut lines = vec![format!("{title} is at {url} (Ctrl-C stops it)")];
+        lines.extend(server.lan_urls().iter().map(|url| format!("On your network it is at {url}")));
+        self.format.print(serde_json::json!({ "url": url }), &lines.join("\n"))?;
         server.run(stops).await;
         tracing::info!("stopped");
         Ok(())

@@ -225,3 +225,8 @@ pub fn eventually<T: PartialEq + std::fmt::Debug>(wanted: T, ask: impl Fn() -> T
     }
     assert_eq!(ask(), wanted);
 }
+
+/// The value of the header `name` in a response's head, or nothing.
+pub fn header<'a>(head: &'a str, name: &str) -> &'a str {
+    head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
+}

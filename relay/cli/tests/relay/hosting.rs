@@ -4,15 +4,11 @@ use super::*;
 use tungstenite::client::IntoClientRequest;
 use warpback_games::bomber::Bomber;
 
-fn header<'a>(head: &'a str, name: &str) -> &'a str {
-    head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
-}
-
 #[test]
 fn files_are_compressed_and_only_hashed_ones_are_cached_for_good() {
     let relay = Relay::start();
     let wasm = format!("/{}", relay.json("/site.json")["games"][0]["wasm"].as_str().unwrap());
-    let (head, packed) = relay.get_with(&wasm, "accept-encoding: br, gzip;q=0.8");
+    let (head, packed) = relay.get_with(&wasm, "accept-encoding: deflate, gzip;q=0.8");
     let (mut unpacked, (_, plain)) = (Vec::new(), relay.get_with(&wasm, "accept-encoding: gzip;q=0"));
     flate2::read::GzDecoder::new(&packed[..]).read_to_end(&mut unpacked).unwrap();
     assert!(plain.starts_with(b"\0asm") && unpacked == plain && packed.len() < plain.len() / 2);
@@ -29,10 +25,6 @@ fn files_are_compressed_and_only_hashed_ones_are_cached_for_good() {
         let (again, body) = relay.get_with(path, &format!("if-none-match: {}", header(&head, "etag")));
         assert!(again.contains("304") && body.is_empty());
     }
-    assert!(
-        header(&relay.get("/").0, "content-security-policy")
-            .contains("script-src 'self' 'wasm-unsafe-eval';")
-    );
 }
 
 #[test]
@@ -80,7 +72,7 @@ fn a_game_that_is_off_and_a_visitor_past_a_limit_are_told_so() {
 
 #[test]
 fn only_allowed_origins_may_play_or_frame_the_page() {
-    let relay = Relay::start_with(&["--allowed-origins", "https://blog.example"]);
+    let relay = Relay::start_with(&["--allowed-origins", "capacitor://localhost,https://blog.example"]);
     let answer = |origin: &str| {
         let mut request = format!("ws://{}/ws", relay.address).into_client_request().unwrap();
         request.headers_mut().insert("origin", origin.parse().unwrap());
@@ -93,9 +85,13 @@ fn only_allowed_origins_may_play_or_frame_the_page() {
         ["https://blog.example", &own, "https://other.example", "null"].map(answer),
         [4000, 4000, 4015, 4015]
     );
+    assert_eq!(
+        ["capacitor://localhost", "ionic://localhost", "http://localhost"].map(answer),
+        [4000, 4015, 4015]
+    );
     assert!(
         header(&relay.get("/").0, "content-security-policy")
-            .ends_with("frame-ancestors 'self' https://blog.example")
+            .ends_with("frame-ancestors 'self' capacitor://localhost https://blog.example")
     );
 }
 
@@ -109,4 +105,29 @@ fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
         assert!((0..100).any(|_| is_stopped("192.0.2.1")));
         assert_eq!((0..10).all(|_| !is_stopped("192.0.2.2")), are_apart);
     }
+}
+
+#[test]
+fn only_a_relay_on_every_interface_prints_addresses_for_other_machines() {
+    let lines = |address| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = warpback(&["--listen", address, "--prefix", "fun"]);
+        let mut relay = command.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(relay.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let first = lines.next().unwrap();
+        relay.kill().unwrap();
+        relay.wait().unwrap();
+        (first, lines.collect::<Vec<_>>())
+    };
+    assert_eq!(lines("127.0.0.1:0").1, [""; 0]);
+
+    let (first, others) = lines("0.0.0.0:0");
+    let port_and_path =
+        first.strip_prefix("Warpback is at http://localhost:").unwrap().split(' ').next().unwrap();
+    let interfaces = if_addrs::get_if_addrs().unwrap();
+    let mut own = interfaces.iter().filter(|it| it.is_oper_up() && !it.is_loopback() && !it.is_link_local());
+    let wanted = own
+        .find(|it| it.ip().is_ipv4())
+        .map(|it| format!("On your network it is at http://{}:{port_and_path}", it.ip()));
+    assert_eq!(others.first(), wanted.as_ref());
 }

@@ -23,6 +23,7 @@ mod rooms;
 mod settings;
 #[cfg(target_os = "linux")]
 mod siege;
+mod site;
 mod sockets;
 mod worlds;
 
