@@ -46,11 +46,37 @@ impl Rankings {
             Action::List { .. } => ("Entries", records.list(self.level.as_deref())?),
             Action::Remove { name, .. } => ("Removed", records.remove(name, self.level.as_deref())?),
         };
+        let shown = if arcade.find(Some(game))?.ranks_times { format_time } else { format_score };
         let line = |Ranked { level, rank, name, score, .. }: &Ranked| {
-            format!("\n{level}{rank:>4}{score:>12.2}  {name}")
+            format!("\n{level}{rank:>4}{:>12}  {name}", shown(*score))
         };
         let readable =
             format!("{heading}: {}{}", entries.len(), entries.iter().map(line).collect::<String>());
         self.format.print(serde_json::json!({ "entries": entries }), &readable)
+    }
+}
+
+/// Cuts a score to tenths, as the page does, so that nobody is shown more than they reached.
+fn format_score(score: f64) -> String {
+    // The small term keeps a score that is a hair under a tenth, as floats often are, from losing that tenth.
+    let tenths = (score * 10.0 + 1e-6_f64.copysign(score)) as i64;
+    (tenths as f64 / 10.0).to_string()
+}
+
+/// Writes seconds as `m:ss.hh`, to the nearest hundredth, as the page does.
+fn format_time(seconds: f64) -> String {
+    let hundredths = (seconds * 100.0).round() as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_score_is_cut_to_tenths_and_a_time_has_minutes() {
+        let scores = [1193.0 / 60.0, 0.7 + 0.1, 216.0, -1.26, -0.01];
+        assert_eq!(scores.map(format_score), ["19.8", "0.8", "216", "-1.2", "0"]);
+        assert_eq!([1699.0 / 60.0, 59.999, 605.05].map(format_time), ["0:28.32", "1:00.00", "10:05.05"]);
     }
 }
