@@ -130,6 +130,13 @@ pub trait Game: Clone + Send + 'static {
 
     /// Says whether the person in a seat may change a world that lasts. It follows each join, and its owner's word.
     fn permit(&mut self, _seat: Seat, _may_change: bool) {}
+
+    /// Whether someone who joined now would have a long wait before they could play. Quick match then passes the
+    /// room over. This is not an interface yet: it may change between releases.
+    #[doc(hidden)]
+    fn is_closed_to_newcomers(&self) -> bool {
+        false
+    }
 }
 
 /// Fails the build of a game whose constants cannot work.

@@ -166,6 +166,8 @@ pub enum Up<G: Game> {
     },
     /// From a private room's maker.
     Rule(Rule),
+    /// The visitor is going for good, so their seat is not kept.
+    Leave,
 }
 
 /// What a private room's maker may do.

@@ -71,11 +71,14 @@ struct Entry {
 
 impl Entry {
     /// A room that is mostly held by tabs that nobody is looking at has no free seat. Nobody is sent to take turns
-    /// with someone who has gone.
+    /// with someone who has gone, or to watch a match that they are too late for.
     fn summary(&self, takes_turns: bool) -> Summary {
-        let Occupancy { players, active, away, seats, spectators } = self.status.occupancy;
-        let is_inviting =
-            self.door.is_some() && 2 * (players - active) <= seats && !(takes_turns && away > 0);
+        let Occupancy { players, active, away, seats, spectators, is_closed_to_newcomers } =
+            self.status.occupancy;
+        let is_inviting = self.door.is_some()
+            && !is_closed_to_newcomers
+            && 2 * (players - active) <= seats
+            && !(takes_turns && away > 0);
         let free = if is_inviting { seats.saturating_sub(players + self.arriving) } else { 0 };
         let [players, seats, spectators, lively, free] =
             [players, seats, spectators, active + self.arriving, free].map(|count| count as u32);

@@ -219,15 +219,15 @@ impl<G: Game> RoomTask<G> {
             fresh_token: secret(),
             source: self.sources.hash_one(visitor.socket.peer.address),
         };
-        // The directory may not have heard yet that the one who was waiting here has gone.
-        let is_stood_up = takes_turns::<G>()
+        // The directory may not have heard yet that the one who was waiting here has gone, or that play has begun.
+        let occupancy = self.room.occupancy();
+        let is_misdirected = (occupancy.is_closed_to_newcomers || takes_turns::<G>() && occupancy.away > 0)
             && visitor.request.room.is_none()
             && !visitor.request.spectate
-            && self.room.occupancy().away > 0
             && !self.room.keeps_seat_for(visitor.request.token.as_deref());
         self.entering = Some(visitor.socket);
         let joined =
-            if is_stood_up { Err(Fault(Refusal::Full, "")) } else { self.room.join(arrival, self.now()) };
+            if is_misdirected { Err(Fault(Refusal::Full, "")) } else { self.room.join(arrival, self.now()) };
         visitor.socket = self.entering.take().expect("it was just put there");
         let is_in_use = self.directory.update(&self.key, self.status(), 1);
         match joined {
@@ -267,6 +267,7 @@ impl<G: Game> RoomTask<G> {
         });
         self.metrics.received_bytes.inc_by(received);
         self.room.take_kicked().into_iter().for_each(|id| self.close(id, Some(KICKED)));
+        self.room.take_departed().into_iter().for_each(|id| self.close(id, None));
         self.close_ended();
     }
 

@@ -126,10 +126,11 @@ impl Socket {
             .format(bytes.len() as u64, frame)
             .expect("a Vec takes anything");
         frame.extend_from_slice(bytes);
-        self.stream
-            .get_mut()
-            .send(frame)
-            .map_err(|_| Fault(Refusal::Stalled, "the page is not taking what it is sent"))
+        match self.stream.get_mut().send(frame).map_err(|error| error.kind()) {
+            // The page has gone, perhaps saying so as it went. The next read takes its last messages, and then ends it.
+            Ok(()) | Err(ErrorKind::ConnectionReset | ErrorKind::BrokenPipe) => Ok(()),
+            Err(_) => Err(Fault(Refusal::Stalled, "the page is not taking what it is sent")),
+        }
     }
 
     pub(crate) async fn close(mut self, fault: Option<Fault>) {

@@ -225,6 +225,12 @@ impl<G: Game> Client<G> {
         self.send(&Up::Lock(is_locked));
     }
 
+    /// Gives the seat up at once, where a connection that merely closes keeps it for a while. Send what is outgoing,
+    /// and then close the connection. A later [`connect`](Self::connect) gets a new seat.
+    pub fn leave(&mut self) {
+        self.send(&Up::Leave);
+    }
+
     /// The ticks that the room says it ran in its last second; 0 until it has said.
     pub fn loop_hz(&self) -> u8 {
         self.clock.loop_hz

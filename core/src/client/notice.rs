@@ -28,7 +28,7 @@ pub enum Notice<G: Game> {
     Time(f64),
     /// Our go ended.
     GameOver(Standing),
-    /// Our next go began.
+    /// Our go is no longer over: the next began, or we have no standing until it does.
     Playing,
     /// We drifted this far, past the threshold.
     Warp(f32),
@@ -76,7 +76,8 @@ impl Ledger {
     }
 
     pub fn stand<G: Game>(&mut self, standing: Option<Standing>, notices: &mut Vec<Notice<G>>) {
-        let Some(now) = standing else { return };
+        // A player with no standing has no finished run. Their score is kept, to notice when it next changes.
+        let Some(now) = standing.or(self.standing.map(|last| last.finished(false))) else { return };
         let before = self.standing.replace(now).unwrap_or(Standing::new(0.0));
         if before.finished && !now.finished {
             notices.push(Notice::Playing);

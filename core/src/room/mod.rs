@@ -69,6 +69,8 @@ pub struct Occupancy {
     pub seats: usize,
     /// Connections with no seat.
     pub spectators: usize,
+    /// Whether someone who sat down now would have a long wait before they could play.
+    pub is_closed_to_newcomers: bool,
 }
 
 /// One go of one person, as the room scored it.
@@ -103,6 +105,8 @@ pub struct Room<G: Game> {
     seating: Seating<G>,
     /// In order of id.
     members: Vec<Member<G>>,
+    /// The members who have said that they are leaving, until the driver takes them.
+    departed: Vec<MemberId>,
     /// Where each member's is put together.
     message: Vec<u8>,
     /// Applied before the next tick.
@@ -134,6 +138,7 @@ impl<G: Game> Room<G> {
             feed: FeedOf::<G>::default(),
             seating: Seating::new(setup.seats().len() as u16),
             members: Vec::new(),
+            departed: Vec::new(),
             message: Vec::new(),
             changes: Vec::new(),
             talk: Talk::default(),
@@ -171,6 +176,7 @@ impl<G: Game> Room<G> {
             away: self.seating.sitters().filter(|(_, sitter)| sitter.away_since.is_some()).count(),
             seats: self.world.inputs.len(),
             spectators: self.members.iter().filter(|member| member.seat.is_none()).count(),
+            is_closed_to_newcomers: self.world.game.is_closed_to_newcomers(),
         }
     }
 
@@ -272,6 +278,11 @@ impl<G: Game> Room<G> {
         }
     }
 
+    /// The connections that have said that they are leaving since the last call, for the driver to close.
+    pub fn take_departed(&mut self) -> Vec<MemberId> {
+        std::mem::take(&mut self.departed)
+    }
+
     /// Takes one message. On a fault the driver closes that connection, and calls [`leave`](Self::leave).
     pub fn receive(&mut self, id: MemberId, bytes: &[u8], now: f64) -> Result<(), Fault> {
         self.let_lost_time_go(now);
@@ -313,6 +324,7 @@ impl<G: Game> Room<G> {
             }
             Up::Chat(text) => self.chat(index, &text, now),
             Up::Resync { stamp } => member.resync(stamp, now - self.epoch),
+            Up::Leave => self.depart(id, now),
             Up::Warped => self.news.warps += 1,
             Up::Desynced => self.news.desyncs += 1,
             Up::Pause => {
@@ -372,9 +384,20 @@ impl<G: Game> Room<G> {
         }
     }
 
+    fn depart(&mut self, id: MemberId, now: f64) {
+        let seat = self.remove(id, now).and_then(|member| member.seat);
+        if let Some(sitter) = self.seating.get_mut(seat) {
+            sitter.give_up();
+        }
+        self.departed.push(id);
+    }
+
     fn begin_beat(&mut self, now: f64) {
         while let Some((seat, mut sitter)) = self.seating.expire(now) {
-            self.news.finishes.extend(sitter.score(self.world.game.standing(seat), true));
+            // Someone who leaves before their join is stepped has not earned the standing of the bot in their seat.
+            if !self.changes.iter().any(|change| matches!(change, Change::Join(joined) if *joined == seat)) {
+                self.news.finishes.extend(sitter.score(self.world.game.standing(seat), true));
+            }
             self.changes.push(Change::Leave(seat));
             self.tell_followers(&Down::Left(seat));
             self.pass_on_from(seat);

@@ -41,12 +41,22 @@ impl<G: Game> Sitter<G> {
     /// Hands each go in once: when it finishes, or as it stands if the person `is_leaving`.
     /// A time is handed in as soon as it is their best.
     pub fn score(&mut self, standing: Option<Standing>, is_leaving: bool) -> Option<Finish> {
-        let standing = standing?;
+        let Some(standing) = standing else {
+            // The finished run is gone, so the next finish is another run's.
+            self.is_scored = false;
+            return None;
+        };
         let was_scored = std::mem::replace(&mut self.is_scored, standing.finished || is_leaving);
         let best = standing.time.filter(|time| self.best_time.is_none_or(|best| *time < best));
         self.best_time = best.or(self.best_time);
         let is_due = if G::RANKS_TIMES { best.is_some() } else { self.is_scored && !was_scored };
         (self.is_ranked && is_due).then(|| Finish { name: self.name.clone(), standing })
+    }
+
+    /// Ends the grace, so that the next beat frees the seat, and no token takes it back before then.
+    pub fn give_up(&mut self) {
+        self.away_since = Some(f64::MIN);
+        self.tokens.clear();
     }
 
     pub fn release_controls(&mut self) {

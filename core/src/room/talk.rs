@@ -140,8 +140,7 @@ impl<G: Game> Room<G> {
             self.talk.kicked.push(id);
         }
         for (_, sitter) in self.seating.sitters_mut().filter(|(_, sitter)| sitter.name == name) {
-            // Its grace has run out, and its token is no more.
-            (sitter.away_since, sitter.tokens) = (Some(f64::MIN), Vec::new());
+            sitter.give_up();
         }
         let bans = &mut self.talk.bans;
         bans.drain(..bans.len().saturating_sub(MAX_BANS - 1));

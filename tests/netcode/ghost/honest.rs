@@ -145,3 +145,12 @@ fn damaged_messages_panic_neither_side() {
         survives_damage::<Voxel>(seed, seed % 2 == 0, &damage);
     }
 }
+
+#[test]
+fn the_card_after_a_fatal_fall_stays_until_again() {
+    let mut stepper = hall(50.0, [on_floor(0, 0), on_floor(4, 0)], |game| {
+        game.fill(IVec3::new(8, 1, 0), IVec3::new(8, FLOOR, 0), |_| Block::Air);
+    });
+    stepper.room.world_mut().game.respawn_in(ANN, IVec3::new(8, 60, 0));
+    crate::game_over::assert_card_stays_until_again(&mut stepper);
+}

@@ -5,7 +5,7 @@ import { NONE, Reader, text, varint } from "./postcard.js";
 import { CountingSocket } from "./socket.js";
 
 const PROTOCOL = 1;
-const RULES_VERSIONS = { sumo: 1, snake: 1 };
+const RULES_VERSIONS = { sumo: 2, snake: 2 };
 const HEARTBEAT_MS = 450;
 /** Inputs are meant for at least this many ticks past the last one heard of, so that they arrive in time. */
 const LEAD_TICKS = 2 * BEAT_TICKS;

@@ -41,6 +41,7 @@ impl Race {
             Phase::Countdown if now >= self.ends_at => {
                 self.enter(Phase::Racing, now, LONGEST_RACE_TICKS);
                 self.started_at = now;
+                self.late_starts_until = now.saturating_add(LATE_START_TICKS);
                 self.entries.iter_mut().for_each(|entry| entry.lap_began = now);
             }
             Phase::Racing => {
@@ -61,6 +62,21 @@ impl Race {
             Phase::Results if now >= self.ends_at => self.line_up(course, Phase::Grid),
             _ => {}
         }
+    }
+
+    /// Puts a newcomer on the grid of a race that has just begun. They do not take over the bot's car where it is,
+    /// because a lap that a bot has partly driven must not be ranked as theirs.
+    pub(super) fn start_late(&mut self, seat: Seat) {
+        let Some(course) = &self.course else { return };
+        let (progress, across) = grid_slot(course, seat.index());
+        let mut car = Car::at(course, progress, across, self.dice.below(u32::MAX));
+        car.shelter = SHELTER_TICKS;
+        let entry = &mut self.entries[seat];
+        entry.driver = Driver::Person;
+        entry.car = Some(car);
+        entry.lap_began = self.now;
+        let latest = self.started_at.saturating_add(LATEST_START_TICKS);
+        self.late_starts_until = self.now.saturating_add(LATE_START_TICKS).min(latest);
     }
 
     /// A lap is done when progress first reaches the next whole number of laps.

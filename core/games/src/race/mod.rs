@@ -36,6 +36,8 @@ pub struct Race {
     pub started_at: u32,
     /// The tick by which the countdown, the race or the results end.
     pub ends_at: u32,
+    /// During a race, someone who joins before this tick still gets a car.
+    late_starts_until: u32,
     dice: Dice,
     #[serde(skip)]
     course: Option<Arc<Course>>,
@@ -63,7 +65,7 @@ pub enum Driver {
     Bot,
     /// A person who is in this race.
     Person,
-    /// A person who came late, and watches until the next.
+    /// A person who came too late to start, and watches until the next.
     Waiting,
 }
 
@@ -72,7 +74,7 @@ pub enum Driver {
 pub struct Entry {
     /// Who has the seat.
     pub driver: Driver,
-    /// `None` for someone who came late.
+    /// `None` for someone who came too late to start.
     pub car: Option<Car>,
     /// Laps done.
     pub laps: u8,
@@ -120,6 +122,7 @@ pub enum Event {
 
 impl Game for Race {
     const NAME: &'static str = "race";
+    const RULES_VERSION: u32 = 2;
     const SEATS: Seats = Seats::new(7, 24);
     const WARP_THRESHOLD: f32 = 2.0 * CAR_LENGTH;
     const SCORING_VERSION: Option<u32> = Some(1);
@@ -140,6 +143,7 @@ impl Game for Race {
             now: 0,
             started_at: 0,
             ends_at: 0,
+            late_starts_until: 0,
             dice: setup.dice(),
             course: None,
         }
@@ -195,6 +199,18 @@ impl Game for Race {
         };
         if is_first {
             self.phase = Phase::Opening;
+        } else if self.phase == Phase::Racing && self.now < self.late_starts_until {
+            self.start_late(seat);
+        }
+    }
+
+    fn is_closed_to_newcomers(&self) -> bool {
+        // A race among bots gives way to whoever comes.
+        let has_people = self.entries.iter().any(|entry| entry.driver == Driver::Person);
+        match self.phase {
+            Phase::Opening | Phase::Grid | Phase::Countdown => false,
+            Phase::Racing => has_people && self.late_starts_until.saturating_sub(self.now) < JOINING_TICKS,
+            Phase::Results => has_people && self.ends_at.saturating_sub(self.now) > LONGEST_WAIT_TICKS,
         }
     }
 

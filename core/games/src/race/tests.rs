@@ -119,6 +119,7 @@ fn seven_cars_wait_for_the_throttle_and_the_lights_and_each_person_replaces_a_bo
 #[test]
 fn a_race_is_three_timed_laps_and_a_late_joiner_watches_until_the_next() {
     let mut world = started(7, &ring());
+    drive(&mut world, |race| race.now > race.started_at + LATE_START_TICKS);
     world.join(BOB);
     drive(&mut world, |race| race.entries[0].is_done());
     let (entry, standing) = (world.entries[0].clone(), world.standing(ANN).unwrap());
@@ -130,6 +131,45 @@ fn a_race_is_three_timed_laps_and_a_late_joiner_watches_until_the_next() {
     world.command(ANN, Ready);
     world.run(1);
     assert_eq!((world.phase, world.cars().count(), world.entries[0].laps), (Phase::Countdown, 7, 0));
+}
+
+#[test]
+fn a_room_that_is_open_to_newcomers_gives_them_a_car_within_twenty_seconds() {
+    let mut world = started(7, &ring());
+    let mut seen = Vec::new();
+    // Ann never drives, which holds the race open for minutes.
+    while seen.last() != Some(&(Phase::Grid, false)) {
+        seen.push((world.phase, world.is_closed_to_newcomers()));
+        if !world.is_closed_to_newcomers() {
+            let mut visit = started(7, &ring());
+            visit.run(world.tick() - visit.tick() + JOINING_TICKS / 2);
+            visit.join(BOB);
+            visit.run(16 * 60);
+            assert!(visit.car(BOB).is_some() && visit.entries[BOB].driver == Driver::Person, "{seen:?}");
+        }
+        world.run(2 * 60);
+    }
+    seen.dedup();
+    let wanted =
+        [(Phase::Racing, false), (Phase::Racing, true), (Phase::Results, true), (Phase::Results, false)];
+    assert_eq!(seen[..4], wanted);
+}
+
+#[test]
+fn a_late_starter_begins_on_the_grid_and_keeps_the_race_open_for_a_friend_up_to_a_limit() {
+    let mut world = started(7, &ring());
+    for seat in (1..=3).map(Seat) {
+        world.run(13 * 60);
+        assert!(!world.is_closed_to_newcomers());
+        world.join(seat);
+        let entry = &world.entries[seat];
+        assert_eq!((entry.laps, entry.best_lap, entry.lap_began), (0, None, world.tick()));
+        assert!(world.car(seat).unwrap().progress < 0);
+    }
+    world.run(7 * 60);
+    assert!(world.is_closed_to_newcomers());
+    world.join(Seat(4));
+    assert!(world.car(Seat(4)).is_none());
 }
 
 #[test]

@@ -80,3 +80,13 @@ pub(super) const GRACE_TICKS: u32 = 30 * 60;
 pub(super) const BOT_GRACE_TICKS: u32 = 90 * 60;
 pub(super) const LONGEST_RACE_TICKS: u32 = 20 * 60 * 60;
 pub(super) const RESULTS_TICKS: u32 = 20 * 60;
+
+/// Someone who comes within this long of the green light, or of the last late starter, still starts from the grid.
+/// So friends who come seconds apart race together.
+pub(super) const LATE_START_TICKS: u32 = 15 * 60;
+/// Nobody starts later than this after the green light.
+pub(super) const LATEST_START_TICKS: u32 = 45 * 60;
+/// Quick match stops sending people this long before the last moment to start, since a join takes a few ticks.
+pub(super) const JOINING_TICKS: u32 = 60;
+/// Quick match sends people to a room that is showing results only if the next race lines up within this.
+pub(super) const LONGEST_WAIT_TICKS: u32 = 15 * 60;

@@ -59,6 +59,7 @@ pub enum Event {
 
 impl Game for Arena {
     const NAME: &'static str = "snake";
+    const RULES_VERSION: u32 = 2;
     const SEATS: Seats = Seats::fixed(tuning::SEATS);
     /// About the radius of the tightest turn.
     const WARP_THRESHOLD: f32 = 40.0;
@@ -89,7 +90,7 @@ impl Game for Arena {
             .map(|snake| Place::flat(snake.head()).in_life(snake.life))
     }
 
-    /// A page has the player's own and the leaders'; the room has everyone's.
+    /// A page has the player's own, the leaders' and their friends'; the room has everyone's.
     fn standing(&self, seat: Seat) -> Option<Standing> {
         let own = self.own.filter(|(own, _)| *own == seat);
         if self.referee.is_some() || own.is_some() {
@@ -97,9 +98,7 @@ impl Game for Arena {
             let standing = Standing::new(snake.length()).tallied(snake.kills).finished(!snake.is_alive);
             return Some(standing.ranked(rank.map(u32::from)));
         }
-        let (&(_, length, kills), rank) =
-            self.overview.leaders.iter().zip(1..).find(|((leader, ..), _)| *leader == seat)?;
-        Some(Standing::new(length).tallied(kills).ranked(Some(rank)))
+        self.overview.standing(seat)
     }
 
     fn join(&mut self, seat: Seat) {

@@ -2,10 +2,12 @@
 
 use super::{Arena, Snake, tuning::*};
 use serde::{Deserialize, Serialize};
-use warpback_core::{Seat, math::Vec2};
+use warpback_core::{Seat, Standing, math::Vec2};
 
 const LEADERS: usize = 10;
 const MAPPED_SNAKES: usize = 12;
+/// Up to this many people are all listed and mapped, at about 8 bytes a second each. More are a crowd, and none is.
+const MAX_LISTED_PEOPLE: usize = 16;
 
 /// A place on the minimap, in two bytes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -31,8 +33,31 @@ pub struct Overview {
     pub giants: Vec<[Spot; 3]>,
     /// Where people are, while they are few enough to be looking for each other.
     pub friends: Vec<(Seat, Spot)>,
+    /// How those people are doing, the dead among them too.
+    scores: Vec<Score>,
     /// Living snakes.
     pub count: u16,
+}
+
+/// A person's line on the scoreboard.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Score {
+    seat: Seat,
+    length: u32,
+    kills: u32,
+    /// A dead snake has no rank, and has 0 here.
+    rank: u16,
+}
+
+impl Overview {
+    /// The standing of a leader or of a listed person.
+    pub(super) fn standing(&self, seat: Seat) -> Option<Standing> {
+        let leaders = self.leaders.iter().zip(1..);
+        let leaders = leaders.map(|(&(seat, length, kills), rank)| Score { seat, length, kills, rank });
+        let score = leaders.chain(self.scores.iter().copied()).find(|score| score.seat == seat)?;
+        let rank = (score.rank > 0).then_some(u32::from(score.rank));
+        Some(Standing::new(score.length).tallied(score.kills).ranked(rank).finished(rank.is_none()))
+    }
 }
 
 impl Snake {
@@ -51,6 +76,14 @@ impl Arena {
         }
         let outline =
             |snake: &&Snake| [0, 1, 2].map(|half| Spot::new(snake.body.point(snake.body.count() * half / 2)));
+        let people = self.listed_people();
+        let living_people = people.iter().filter(|snake| snake.is_alive);
+        let score = |snake: &&Snake| Score {
+            seat: snake.seat,
+            length: snake.length(),
+            kills: snake.kills,
+            rank: self.rank_of(snake.seat).unwrap_or(0),
+        };
         Overview {
             leaders: longest
                 .iter()
@@ -58,7 +91,8 @@ impl Arena {
                 .map(|snake| (snake.seat, snake.length(), snake.kills))
                 .collect(),
             giants: longest.iter().map(outline).collect(),
-            friends: self.friends().into_iter().map(|snake| (snake.seat, Spot::new(snake.head()))).collect(),
+            friends: living_people.map(|snake| (snake.seat, Spot::new(snake.head()))).collect(),
+            scores: people.iter().map(score).collect(),
             count: self.living().count() as u16,
         }
     }
@@ -68,7 +102,14 @@ impl Arena {
         Some(self.living().filter(|snake| snake.merit() >= own.merit()).count() as u16)
     }
 
-    /// The living people, unless they are a crowd.
+    /// Every person's snake, living or dead, unless they are a crowd.
+    fn listed_people(&self) -> Vec<&Snake> {
+        let people: Vec<_> =
+            self.snakes.iter().filter(|snake| !snake.is_bot).take(MAX_LISTED_PEOPLE + 1).collect();
+        if people.len() > MAX_LISTED_PEOPLE { Vec::new() } else { people }
+    }
+
+    /// The living people, while they are few enough for a newcomer to start near one.
     pub(super) fn friends(&self) -> Vec<&Snake> {
         let people: Vec<_> = self.living().filter(|snake| !snake.is_bot).take(FRIENDS + 1).collect();
         if people.len() > FRIENDS { Vec::new() } else { people }

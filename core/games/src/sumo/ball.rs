@@ -36,8 +36,10 @@ pub struct Ball {
     pub survived: u32,
     /// In this life.
     pub knock_outs: u32,
-    /// Who gets the credit if it falls.
+    /// Who gets the credit if it falls. It lapses after a few seconds on the platform, but stays after a fall.
     pub last_touched_by: Option<Seat>,
+    /// Ticks until that credit lapses.
+    credit_left: u8,
     /// Up to [`TURBO_FULL`].
     pub turbo: u16,
     /// The turbo ran dry and has not recovered yet.
@@ -61,6 +63,7 @@ impl Ball {
             survived: 0,
             knock_outs: 0,
             last_touched_by: None,
+            credit_left: 0,
             turbo: TURBO_FULL,
             is_winded: false,
             is_boosting: false,
@@ -82,6 +85,20 @@ impl Ball {
     /// The free distance between two balls; negative when they overlap.
     pub fn gap_to(&self, other: &Ball) -> f32 {
         self.position.distance(other.position) - self.radius - other.radius
+    }
+
+    pub(super) fn touch(&mut self, by: Seat) {
+        self.last_touched_by = Some(by);
+        self.credit_left = CREDIT_TICKS;
+    }
+
+    /// Counts one more tick on the platform.
+    pub(super) fn survive(&mut self) {
+        self.survived = self.survived.saturating_add(1);
+        self.credit_left = self.credit_left.saturating_sub(1);
+        if self.credit_left == 0 {
+            self.last_touched_by = None;
+        }
     }
 
     pub(super) fn roll(&mut self, input: Input) {

@@ -63,6 +63,7 @@ impl Event {
 
 impl Game for Sumo {
     const NAME: &'static str = "sumo";
+    const RULES_VERSION: u32 = 2;
     const SEATS: Seats = Seats::new(8, 32);
     /// A player's ball, edge to edge.
     const WARP_THRESHOLD: f32 = 2.0 * PLAYER_RADIUS;
@@ -164,7 +165,8 @@ impl Sumo {
             for (first, a) in earlier.iter_mut().enumerate().filter(|(_, a)| a.is_playing()) {
                 let Some((at, speed)) = b.is_playing().then(|| a.collide(b)).flatten() else { continue };
                 let seats = [Seat(first as u16), Seat(second as u16)];
-                (a.last_touched_by, b.last_touched_by) = (Some(seats[1]), Some(seats[0]));
+                a.touch(seats[1]);
+                b.touch(seats[0]);
                 if speed >= HIT_SPEED {
                     Event::Hit(seats, at, speed).show(tick);
                 }
@@ -178,7 +180,7 @@ impl Sumo {
             Phase::Dropping(..=1) => self.land(seat, tick),
             Phase::Dropping(left) => ball.phase = Phase::Dropping(left - 1),
             Phase::Playing if ball.position.length() > PLATFORM_RADIUS => self.fall(seat, tick),
-            Phase::Playing => ball.survived = ball.survived.saturating_add(1),
+            Phase::Playing => ball.survive(),
             Phase::Falling(FALL_TICKS..) => ball.phase = Phase::Out(0),
             Phase::Falling(ticks) => {
                 ball.phase = Phase::Falling(ticks + 1);

@@ -111,6 +111,18 @@ fn the_last_ball_to_touch_gets_the_knock_out() {
 }
 
 #[test]
+fn credit_lapses_on_the_platform_but_stays_after_a_fall() {
+    for (seconds, credited) in [(3, Some(B)), (5, None), (20, None)] {
+        let mut world = staged(&[Vec2::X * 780.0, Vec2::X * 681.0]);
+        world.run(seconds * 60);
+        hold(&mut world, Vec2::X, false);
+        assert!(world.run(600).contains(&Event::Fell(A, credited)), "after {seconds} s");
+        assert_eq!(world.balls[A].last_touched_by, credited);
+        assert_eq!(world.balls[B].knock_outs, u32::from(credited.is_some()));
+    }
+}
+
+#[test]
 fn balls_on_one_point_part_with_no_nan() {
     let mut world = staged(&[Vec2::ZERO; 3]);
     world.run(30);

@@ -39,6 +39,8 @@ pub(super) const SPAWN_TRIES: u32 = 12;
 pub(super) const HOVER_TICKS: u16 = 15;
 /// Contacts that close more slowly than this are leaning, not hits.
 pub(super) const HIT_SPEED: f32 = 1.5;
+/// A touch earns a knock-out only if the ball falls within this long. A ball at turbo speed coasts for 150.
+pub(super) const CREDIT_TICKS: u8 = 240;
 
 /// How long a fallen bot stays out.
 pub(super) const BOT_REST_TICKS: u16 = 75;

@@ -2,7 +2,10 @@
 
 use super::*;
 use serde_json::json;
-use warpback_games::bomber::Bomber;
+use warpback_games::{
+    bomber::Bomber,
+    race::{self, Phase, Race},
+};
 
 const CODE: &str = "k3x-9bq";
 
@@ -47,6 +50,34 @@ fn quick_match_seats_nobody_with_someone_who_has_left() {
     while leaver.socket.read().is_ok() {}
     let [(_ann, anns), (_bob, bobs)] = [(); 2].map(|()| quick_match(&relay, None));
     assert!(anns != room && anns == bobs, "{room}, {anns}, {bobs}");
+}
+
+#[test]
+fn quick_match_joins_a_race_that_has_just_begun_but_not_one_that_is_under_way() {
+    let relay = Relay::start();
+    let race_for = |visitor: &mut Visitor<Race>, seconds: u32| loop {
+        visitor.turn(&mut |game| race::Input { gas: game.phase == Phase::Grid, ..Default::default() });
+        let game = visitor.client.picture().map(|picture| &picture.confirmed.game);
+        if game.is_some_and(|game| game.phase == Phase::Racing && game.now >= game.started_at + seconds * 60)
+        {
+            break;
+        }
+    };
+    let room_with_a_car = || {
+        let mut visitor = relay.visit::<Race>(Request::default());
+        let (room, _) = visitor.welcome();
+        visitor.assert_alive();
+        let game = &visitor.client.picture().unwrap().confirmed.game;
+        let entry = &game.entries[visitor.client.seat().unwrap()];
+        assert!(entry.car.is_some() && entry.driver == race::Driver::Person);
+        (room, entry.lap_began.saturating_sub(game.started_at) / 60)
+    };
+    let mut idler = relay.visit::<Race>(Request::default());
+    race_for(&mut idler, 1);
+    let (room, seconds_late) = room_with_a_car();
+    assert_eq!(room, "public-1");
+    race_for(&mut idler, seconds_late + 16);
+    assert_eq!(room_with_a_car().0, "public-2");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod duel;
 mod fixtures;
 mod harness;
 mod hosting;
+mod leaving;
 #[cfg(target_os = "linux")]
 mod limits;
 mod load;

@@ -8,6 +8,7 @@ export const TURBO_SPEED = 15;
 export const TURBO_RESTART = 60;
 const TOP_SPEED = 10;
 const TURBO_PUSH = 0.7;
+const CREDIT_TICKS = 240;
 const TURBO_FULL = 180;
 const TURBO_DRAIN = 3;
 const DEAD_ZONE = 0.2;
@@ -41,6 +42,7 @@ export class Ball {
     this.since = tick;
     this.knockOuts = 0;
     this.lastTouchedBy = null;
+    this.creditLeft = 0;
     this.turbo = TURBO_FULL;
     this.isWinded = false;
     /** The input that its player holds. */
@@ -54,6 +56,11 @@ export class Ball {
 
   gapTo(other) {
     return length(other.x - this.x, other.y - this.y) - 2 * RADIUS;
+  }
+
+  /** Counts one more tick on the platform. */
+  survive() {
+    if (this.creditLeft > 0 && --this.creditLeft === 0) this.lastTouchedBy = null;
   }
 
   roll() {
@@ -106,5 +113,6 @@ export class Ball {
     this.vx += nx * speed;
     this.vy += ny * speed;
     this.lastTouchedBy = by;
+    this.creditLeft = CREDIT_TICKS;
   }
 }

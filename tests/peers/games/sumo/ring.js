@@ -59,6 +59,7 @@ export class Ring {
     const ticks = this.tick - ball.since;
     if (ball.isPlaying) {
       if (length(ball.x, ball.y) > PLATFORM_RADIUS) this.fall(ball);
+      else ball.survive();
     } else if (ball.phase === Phase.DROPPING) {
       if (ticks >= DROP_TICKS) this.land(ball);
     } else if (ball.phase === Phase.FALLING && ticks > FALL_TICKS) {

@@ -1,0 +1,60 @@
+//! Giving a seat up at once.
+
+use super::*;
+use warpback_core::driver::{Up, encode};
+use warpback_games::bomber::{Bomber, Fate};
+
+#[test]
+fn a_seat_that_is_given_up_is_ranked_freed_and_passed_on_within_a_beat() {
+    let mut stepper = Stepper::<Sumo>::new(2, 1);
+    stepper.room.make_private();
+    let [ann, bo] = ["Ann", "Bo"].map(|name| stepper.add(named(name), lag(0.0)));
+    stepper.run(5000);
+    stepper.peers[ann].client.leave();
+    stepper.run(2);
+    stepper.disconnect(ann);
+    stepper.run(55);
+
+    let finishes = stepper.room.take_news().finishes;
+    assert_eq!(
+        Vec::from_iter(finishes.iter().map(|go| (go.name.as_str(), go.standing.score as u32))),
+        [("Ann", 4)]
+    );
+    assert!(ball(&stepper, 0).is_bot());
+    assert_eq!(stepper.room.take_departed().len(), 1);
+    assert_eq!(count(&stepper.peers[bo], |notice| matches!(notice, Notice::Left(_))), 1);
+    assert_eq!(count(&stepper.peers[bo], |notice| matches!(notice, Notice::Order { is_maker: true, .. })), 1);
+
+    stepper.connect(ann);
+    stepper.run(500);
+    assert_eq!(stepper.peers[ann].client.seat(), Some(Seat(0)));
+    assert!(!ball(&stepper, 0).is_bot() && ball(&stepper, 0).survived == 0);
+}
+
+#[test]
+fn someone_who_leaves_as_they_join_is_not_given_the_score_of_a_bot() {
+    let mut stepper = Stepper::<Sumo>::new(1, 1);
+    stepper.run(10_010);
+    let ann = stepper.add(named("Ann"), lag(0.0));
+    stepper.peers[ann].client.leave();
+    stepper.run(10);
+    assert_eq!(stepper.room.occupancy().players, 1);
+    stepper.run(100);
+    assert_eq!((stepper.room.occupancy().players, stepper.room.take_news().finishes), (0, vec![]));
+}
+
+#[test]
+fn leaving_a_game_of_turns_is_a_forfeit_at_once() {
+    let mut stepper = Stepper::<Bomber>::new(2, 1);
+    let [ann, bo] = ["Ann", "Bo"].map(|name| stepper.add(named(name), lag(0.0)));
+    stepper.run(1000);
+    stepper.peers[ann].client.leave();
+    stepper.run(100);
+    assert_eq!(stepper.room.world().game.board.fighters[0].fate, Some(Fate::Forfeited));
+    assert!(stepper.peers[bo].client.is_finished());
+}
+
+#[test]
+fn the_message_comes_after_those_of_released_pages() {
+    assert_eq!(encode(&Up::<Sumo>::Leave), [12]);
+}
