@@ -29,7 +29,9 @@ WARPBACK_BIN and FLOOR_BIN name programs to use instead of building them.`;
 function readOptions() {
   const shaping = ["only", "rounds", "seconds", "warm-up", "clients"];
   const valued = Object.fromEntries([...shaping, "chart"].map((name) => [name, { type: "string" }]));
-  const { values } = parseArgs({ options: { ...valued, json: { type: "boolean" }, help: { type: "boolean", short: "h" } } });
+  const { values } = parseArgs({
+    options: { ...valued, json: { type: "boolean" }, help: { type: "boolean", short: "h" } },
+  });
   const whole = (name, most) => {
     if (values[name] === undefined) return DEFAULTS[name];
     const value = Number(values[name]);
@@ -37,8 +39,16 @@ function readOptions() {
     throw new Error(`--${name} must be a whole number from 1 to ${most}, not "${values[name]}"`);
   };
   return {
-    names: values.only === undefined ? Object.keys(SCENARIOS) : [...new Set(values.only.split(",").flatMap(scenariosNamed))],
-    options: { rounds: whole("rounds", 50), seconds: whole("seconds", 60), warmUpSeconds: whole("warm-up", 60), clients: whole("clients", 1000) },
+    names:
+      values.only === undefined
+        ? Object.keys(SCENARIOS)
+        : [...new Set(values.only.split(",").flatMap(scenariosNamed))],
+    options: {
+      rounds: whole("rounds", 50),
+      seconds: whole("seconds", 60),
+      warmUpSeconds: whole("warm-up", 60),
+      clients: whole("clients", 1000),
+    },
     // A trial must not replace the chart in the docs.
     chart: values.chart ?? (shaping.some((name) => name in values) ? null : DOCS_CHART),
     json: values.json,
@@ -48,7 +58,8 @@ function readOptions() {
 
 function scenariosNamed(word) {
   const names = Object.keys(SCENARIOS).filter((name) => name === word || name.startsWith(`${word}-`));
-  if (names.length === 0) throw new Error(`there is no scenario "${word}": choose from ${Object.keys(SCENARIOS).join(", ")}`);
+  if (names.length === 0)
+    throw new Error(`there is no scenario "${word}": choose from ${Object.keys(SCENARIOS).join(", ")}`);
   return names;
 }
 
@@ -59,10 +70,16 @@ async function main() {
   const results = {};
   for (const name of names) {
     results[name] = await SCENARIOS[name](options, (side, rounds) => {
-      console.error(`${name}, ${SIDE_NAMES[side]}, round ${rounds.length}: ${rounds.at(-1).faults.join("; ") || "done"}`);
+      console.error(
+        `${name}, ${SIDE_NAMES[side]}, round ${rounds.length}: ${rounds.at(-1).faults.join("; ") || "done"}`,
+      );
     });
   }
-  const machine = { cpu: cpus()[0].model, node: process.versions.node, colyseus: manifest.dependencies["@colyseus/core"] };
+  const machine = {
+    cpu: cpus()[0].model,
+    node: process.versions.node,
+    colyseus: manifest.dependencies["@colyseus/core"],
+  };
   const report = { machine, options, results, rows: makeRows(results) };
   console.log(json ? JSON.stringify(report) : formatReport(report));
   if (chart) writeFileSync(chart, drawChart(report.rows));

@@ -4,7 +4,10 @@ import { schema, t } from "@colyseus/schema";
 import { BEAT_TICKS, TICK_HZ } from "../games/common.js";
 
 /** Only the fields that change are sent. */
-const Input = schema({ way: t.uint8().default(0), boost: t.boolean().default(false), again: t.boolean().default(false) }, "Input");
+const Input = schema(
+  { way: t.uint8().default(0), boost: t.boolean().default(false), again: t.boolean().default(false) },
+  "Input",
+);
 
 /** A longer queue than this would be lag that never goes away, as a room takes one input for each step. */
 const MAX_QUEUED_MS = 100;

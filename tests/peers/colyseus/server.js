@@ -23,7 +23,12 @@ setInterval(() => {
 answerParent({
   async listen({ inputHz, rttMs }) {
     const transport = new WebSocketTransport({ pingInterval: PING_MS, perMessageDeflate: false });
-    const server = new Server({ transport, greet: false, gracefullyShutdown: false, logger: { ...console, warn() {} } });
+    const server = new Server({
+      transport,
+      greet: false,
+      gracefullyShutdown: false,
+      logger: { ...console, warn() {} },
+    });
     for (const [game, GameRoom] of Object.entries({ sumo: SumoRoom, snake: SnakeRoom })) {
       server.define(game, GameRoom, { inputHz }).on("create", (room) => rooms.push(room));
     }

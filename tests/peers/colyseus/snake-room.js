@@ -16,7 +16,15 @@ const MAPPED_SNAKES = 12;
 const PATCH_BUFFER_BYTES = 4 << 20;
 
 const SnakeState = schema(
-  { x: t.int16(), y: t.int16(), heading: t.uint8(), length: t.uint16(), flags: t.uint8(), life: t.uint8(), rank: t.uint16() },
+  {
+    x: t.int16(),
+    y: t.int16(),
+    heading: t.uint8(),
+    length: t.uint16(),
+    flags: t.uint8(),
+    life: t.uint8(),
+    rank: t.uint16(),
+  },
   "Snake",
 );
 /** A view holds patches, which is far cheaper than holding single pellets. */
@@ -63,7 +71,8 @@ export class SnakeRoom extends SeatedRoom {
     for (const patch of pellets.changed) copyInto(this.patchStates[patch].pellets, pellets.patches[patch]);
     pellets.changed.clear();
     this.covers.refill(living);
-    for (const { seat, client } of this.players) if (snakes[seat]) client.userData.update(snakes[seat], this.covers);
+    for (const { seat, client } of this.players)
+      if (snakes[seat]) client.userData.update(snakes[seat], this.covers);
     // Each view's encoding walks all that changed, so a snake that nobody sees is left unchanged.
     for (const { client } of this.players) for (const seat of client.userData.snakes.ids) this.publish(seat);
     if (tick % TICK_HZ === 0) this.publishOverview();
@@ -78,7 +87,11 @@ export class SnakeRoom extends SeatedRoom {
     state.y = Math.round(snake.ys[0] * PLACE_SCALE);
     state.heading = Math.round((snake.heading / TAU) * 256) & 0xff;
     state.length = snake.length;
-    state.flags = (snake.isAlive ? 1 : 0) | (snake.isDashing ? 2 : 0) | (snake.hatching > 0 ? 4 : 0) | (snake.isBot ? 8 : 0);
+    state.flags =
+      (snake.isAlive ? 1 : 0) |
+      (snake.isDashing ? 2 : 0) |
+      (snake.hatching > 0 ? 4 : 0) |
+      (snake.isBot ? 8 : 0);
     state.life = snake.life & 0xff;
   }
 
@@ -87,7 +100,10 @@ export class SnakeRoom extends SeatedRoom {
     ranked.forEach((snake, index) => {
       if (!snake.isBot) this.snakeStates[snake.seat].rank = index + 1;
     });
-    copyInto(this.state.leaders, ranked.slice(0, LEADERS).flatMap((snake) => [snake.seat, snake.length, snake.kills]));
+    copyInto(
+      this.state.leaders,
+      ranked.slice(0, LEADERS).flatMap((snake) => [snake.seat, snake.length, snake.kills]),
+    );
     copyInto(this.state.giants, ranked.slice(0, MAPPED_SNAKES).flatMap(outline));
   }
 }

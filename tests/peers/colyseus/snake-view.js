@@ -68,7 +68,10 @@ export class SnakeView {
     const count = covers.search(x, y, reach + LINGER);
     for (let index = 0; index < count; index++) {
       const disc = covers.found[index];
-      this.snakes.find(covers.seats[disc], (covers.xs[disc] - x) ** 2 + (covers.ys[disc] - y) ** 2 <= (reach + MARGIN) ** 2);
+      this.snakes.find(
+        covers.seats[disc],
+        (covers.xs[disc] - x) ** 2 + (covers.ys[disc] - y) ** 2 <= (reach + MARGIN) ** 2,
+      );
     }
   }
 
@@ -77,7 +80,8 @@ export class SnakeView {
     for (let row = lineOf(y - furthest); row <= lineOf(y + furthest); row++) {
       for (let column = lineOf(x - furthest); column <= lineOf(x + furthest); column++) {
         const squared = (edgeOf(column) + PATCH / 2 - x) ** 2 + (edgeOf(row) + PATCH / 2 - y) ** 2;
-        if (squared <= furthest ** 2) this.patches.find(row * SIDE + column, squared <= (reach + MARGIN) ** 2);
+        if (squared <= furthest ** 2)
+          this.patches.find(row * SIDE + column, squared <= (reach + MARGIN) ** 2);
       }
     }
   }

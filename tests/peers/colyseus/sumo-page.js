@@ -9,7 +9,8 @@ import { readBall } from "./sumo-state.js";
 /** As in `warpback sim`. */
 const AGAIN_TICKS = TICK_HZ;
 
-const placeOf = ({ x, y, life, phase }) => (phase === Phase.PLAYING || phase === Phase.FALLING ? { x, y, life } : null);
+const placeOf = ({ x, y, life, phase }) =>
+  phase === Phase.PLAYING || phase === Phase.FALLING ? { x, y, life } : null;
 
 export class SumoPage {
   ring = new Ring(0);
@@ -71,8 +72,10 @@ export class SumoPage {
     const acknowledged = this.input.lastProcessed;
     this.guesses.get(acknowledged)?.forEach((guess, seat) => {
       const truth = placeOf(readBall(balls[seat], {}, tick));
-      if (guess && guess.life === truth?.life) this.onError(seat === this.script.seat, length(guess.x - truth.x, guess.y - truth.y));
+      if (guess && guess.life === truth?.life)
+        this.onError(seat === this.script.seat, length(guess.x - truth.x, guess.y - truth.y));
     });
-    for (const inputNumber of this.guesses.keys()) if (inputNumber <= acknowledged) this.guesses.delete(inputNumber);
+    for (const inputNumber of this.guesses.keys())
+      if (inputNumber <= acknowledged) this.guesses.delete(inputNumber);
   }
 }

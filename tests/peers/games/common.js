@@ -26,7 +26,10 @@ export function unit(x, y) {
 
 /** Moves a thumb or a pointer part of the way to its goal, with a tremor. */
 export function ease(hand, goal, speed, tremor) {
-  return { x: hand.x + (goal.x - hand.x) * speed + tremor.x, y: hand.y + (goal.y - hand.y) * speed + tremor.y };
+  return {
+    x: hand.x + (goal.x - hand.x) * speed + tremor.x,
+    y: hand.y + (goal.y - hand.y) * speed + tremor.y,
+  };
 }
 
 /** Keys and sticks by turns if `controls` is "mixed", as in `warpback sim`. */

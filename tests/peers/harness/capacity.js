@@ -40,5 +40,12 @@ export async function measureCapacity(game, clients, { seconds }) {
     ...missedRate("ticks", report.tick_hz, TICK_HZ),
   ];
   const cpuMicroseconds = (shares.serverShare * 1e6) / clients;
-  return { ...shares, cpuMicroseconds, tickHz: report.tick_hz, downBytes: report.down_bytes_per_client_s, memoryKib, faults };
+  return {
+    ...shares,
+    cpuMicroseconds,
+    tickHz: report.tick_hz,
+    downBytes: report.down_bytes_per_client_s,
+    memoryKib,
+    faults,
+  };
 }

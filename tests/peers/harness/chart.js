@@ -14,8 +14,10 @@ const INK = "#767d86";
 const COLOURS = { warpback: "#2f81f7", colyseus: "#9aa0a8", target: "#d9730d" };
 
 const text = (x, y, content, attributes = "") => `<text x="${x}" y="${y}"${attributes}>${content}</text>`;
-const box = (x, y, width, colour) => `<rect x="${x}" y="${y}" width="${width}" height="${BAR_HEIGHT}" fill="${colour}"/>`;
-const targetMark = (x, y) => `<path d="M${x} ${y - 2}v${BAR_HEIGHT + 4}" stroke="${COLOURS.target}" stroke-width="2"/>`;
+const box = (x, y, width, colour) =>
+  `<rect x="${x}" y="${y}" width="${width}" height="${BAR_HEIGHT}" fill="${colour}"/>`;
+const targetMark = (x, y) =>
+  `<path d="M${x} ${y - 2}v${BAR_HEIGHT + 4}" stroke="${COLOURS.target}" stroke-width="2"/>`;
 
 function legend() {
   return [
@@ -38,7 +40,12 @@ function bars({ title, warpback, other, ratio, target, hasFaults }, top) {
     box(BARS_LEFT, top, ours, COLOURS.warpback),
     box(BARS_LEFT, top + BAR_HEIGHT + 2, theirs, COLOURS.colyseus),
     targetMark(BARS_LEFT + goal, top),
-    text(BARS_LEFT + Math.max(ours, goal) + 6, top + 12, ourLabel, ` fill="${COLOURS.warpback}" font-weight="bold"`),
+    text(
+      BARS_LEFT + Math.max(ours, goal) + 6,
+      top + 12,
+      ourLabel,
+      ` fill="${COLOURS.warpback}" font-weight="bold"`,
+    ),
     text(BARS_LEFT + theirs + 6, top + BAR_HEIGHT + 14, formatNumber(other.median)),
   ];
 }
@@ -48,7 +55,9 @@ export function drawChart(rows) {
   const shapes = legend();
   let top = LEGEND_HEIGHT;
   for (const [heading, group] of Map.groupBy(charted, (row) => `${row.measure}, ${row.unit}`)) {
-    shapes.push(text(BARS_LEFT, top + 18, heading[0].toUpperCase() + heading.slice(1), ' font-weight="bold"'));
+    shapes.push(
+      text(BARS_LEFT, top + 18, heading[0].toUpperCase() + heading.slice(1), ' font-weight="bold"'),
+    );
     top += HEADING_HEIGHT;
     for (const row of group) {
       shapes.push(...bars(row, top));

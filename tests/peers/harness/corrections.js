@@ -11,10 +11,25 @@ const ROOMS = 10;
 
 /** `seconds` of play in each room, on each side. */
 export async function simulateWarpback(rttMs, { seconds }) {
-  const flags = ["--players", SEATS, "--rtt", rttMs, "--jitter", 0, "--seconds", Math.ceil(ROOMS * seconds), "--json"];
+  const flags = [
+    "--players",
+    SEATS,
+    "--rtt",
+    rttMs,
+    "--jitter",
+    0,
+    "--seconds",
+    Math.ceil(ROOMS * seconds),
+    "--json",
+  ];
   const sim = new Child(cores.server, WARPBACK, ["sim", "sumo", ...flags.map(String)]);
   const report = JSON.parse(await sim.firstLine());
-  return { own: report.drift_p99, others: report.others_error_p99, downBytes: report.down_bytes_per_client_s, faults: [] };
+  return {
+    own: report.drift_p99,
+    others: report.others_error_p99,
+    downBytes: report.down_bytes_per_client_s,
+    faults: [],
+  };
 }
 
 /** With an input for every tick, which is both Colyseus's default and its most exact. */
@@ -24,6 +39,9 @@ export async function playColyseus(rttMs, { warmUpSeconds, seconds }) {
   const plan = { url: server.url, clients: ROOMS * SEATS, warmUpSeconds, seconds };
   const figures = await pages.ask("play", plan, warmUpSeconds + seconds);
   await Promise.all([server.child.stop(), pages.stop()]);
-  const faults = [...missedRate("messages down", figures.downHz, BEAT_HZ), ...missedRate("messages up", figures.upHz, TICK_HZ)];
+  const faults = [
+    ...missedRate("messages down", figures.downHz, BEAT_HZ),
+    ...missedRate("messages up", figures.upHz, TICK_HZ),
+  ];
   return { ...figures, faults };
 }

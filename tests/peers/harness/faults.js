@@ -3,7 +3,9 @@
 const RATE_TOLERANCE = 0.03;
 
 export function missedRate(what, measured, wanted) {
-  return Math.abs(measured / wanted - 1) <= RATE_TOLERANCE ? [] : [`${measured.toFixed(1)} ${what} a second, not ${wanted}`];
+  return Math.abs(measured / wanted - 1) <= RATE_TOLERANCE
+    ? []
+    : [`${measured.toFixed(1)} ${what} a second, not ${wanted}`];
 }
 
 export function wrongCount(what, counted, wanted) {

@@ -24,7 +24,10 @@ function threadTimes(pid) {
 export function startCpuMeter(pid) {
   const [before, since] = [threadTimes(pid), now()];
   return () => {
-    const nanoseconds = [...threadTimes(pid)].reduce((sum, [thread, time]) => sum + time - (before.get(thread) ?? 0), 0);
+    const nanoseconds = [...threadTimes(pid)].reduce(
+      (sum, [thread, time]) => sum + time - (before.get(thread) ?? 0),
+      0,
+    );
     return nanoseconds / 1e9 / (now() - since);
   };
 }
@@ -36,7 +39,9 @@ export function residentKib(pid) {
 /** By connection, all that the server on `port` has sent: WebSocket frames, and the headers of every segment, bare ACKs too. */
 function wireBytes(port) {
   const options = { encoding: "utf8", maxBuffer: 64 << 20 };
-  const lines = execFileSync("ss", ["-tinHO", "state", "established", `sport = :${port}`], options).trim().split("\n");
+  const lines = execFileSync("ss", ["-tinHO", "state", "established", `sport = :${port}`], options)
+    .trim()
+    .split("\n");
   const counter = (line, name) => Number(line.match(new RegExp(` ${name}:(\\d+)`))?.[1] ?? 0);
   const total = (line) => counter(line, "bytes_sent") + counter(line, "segs_out") * SEGMENT_HEADER_BYTES;
   return new Map(lines.map((line) => [line.split(/\s+/)[3], total(line)]));
@@ -45,5 +50,7 @@ function wireBytes(port) {
 /** Returns a function that gives the bytes a second that the server has put on the wire since. */
 export function startWireMeter(port) {
   const [before, since] = [wireBytes(port), now()];
-  return () => [...wireBytes(port)].reduce((sum, [peer, bytes]) => sum + bytes - (before.get(peer) ?? bytes), 0) / (now() - since);
+  return () =>
+    [...wireBytes(port)].reduce((sum, [peer, bytes]) => sum + bytes - (before.get(peer) ?? bytes), 0) /
+    (now() - since);
 }

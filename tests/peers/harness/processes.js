@@ -15,14 +15,19 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => p
 
 /** Of the cores that this process may use, the first for the load and the last for the servers. */
 export const cores = (() => {
-  const allowed = readFileSync("/proc/self/status", "utf8").match(/Cpus_allowed_list:(.*)/)[1].match(/\d+/g);
+  const allowed = readFileSync("/proc/self/status", "utf8")
+    .match(/Cpus_allowed_list:(.*)/)[1]
+    .match(/\d+/g);
   return { load: allowed[0], server: allowed.at(-1) };
 })();
 
 /** Keeps the benchmark's own work off the servers' core. */
 export function pinSelf() {
-  if (cores.load === cores.server) throw new Error("the benchmark needs two cores: one for the server, one for the load");
-  execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", cores.load, String(process.pid)], { stdio: "ignore" });
+  if (cores.load === cores.server)
+    throw new Error("the benchmark needs two cores: one for the server, one for the load");
+  execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", cores.load, String(process.pid)], {
+    stdio: "ignore",
+  });
 }
 
 export class Child {
@@ -30,7 +35,12 @@ export class Child {
 
   /** Starts one of this folder's Node programs, which answers by way of child.js. */
   static async node(core, file) {
-    const child = new Child(core, process.execPath, [fileURLToPath(new URL(`../${file}`, import.meta.url))], ["ipc"]);
+    const child = new Child(
+      core,
+      process.execPath,
+      [fileURLToPath(new URL(`../${file}`, import.meta.url))],
+      ["ipc"],
+    );
     await child.awaitAlive(once(child.process, "message"));
     return child;
   }
@@ -46,7 +56,10 @@ export class Child {
     this.pid = this.process.pid;
     this.lines = createInterface(this.process.stdout);
     this.ended = once(this.process, "close").finally(() => running.delete(this.process));
-    this.process.stderr.on("data", (text) => (this.errors = (this.errors + text).slice(-KEPT_ERROR_CHARACTERS)));
+    this.process.stderr.on(
+      "data",
+      (text) => (this.errors = (this.errors + text).slice(-KEPT_ERROR_CHARACTERS)),
+    );
     running.add(this.process);
   }
 
@@ -54,7 +67,11 @@ export class Child {
   async awaitAlive(promise, seconds = 0) {
     const timeout = once(AbortSignal.timeout(Math.ceil(seconds + PATIENCE_SECONDS) * 1000), "abort");
     const fail = (what) => Promise.reject(new Error(`${this.name} ${what}\n${this.errors}`.trim()));
-    return Promise.race([promise, this.ended.then(() => fail("ended early")), timeout.then(() => fail("hangs"))]);
+    return Promise.race([
+      promise,
+      this.ended.then(() => fail("ended early")),
+      timeout.then(() => fail("hangs")),
+    ]);
   }
 
   async firstLine(seconds) {

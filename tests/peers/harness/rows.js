@@ -10,7 +10,11 @@ const CORE = { figure: "serverShare", name: "CPU", unit: "share of one core", ag
 const OWN = { figure: "own", name: "own ball's correction", unit: "units, 99th percentile" };
 const OTHERS = { figure: "others", name: "other balls' correction", unit: "units, 99th percentile" };
 
-const fraction = (parts) => ({ text: `at most 1/${parts}`, ratio: 1 / parts, isMet: ({ ratio }) => ratio <= 1 / parts });
+const fraction = (parts) => ({
+  text: `at most 1/${parts}`,
+  ratio: 1 / parts,
+  isMet: ({ ratio }) => ratio <= 1 / parts,
+});
 const times = (most) => ({ text: `at most ${most} times`, ratio: most, isMet: ({ ratio }) => ratio <= most });
 const kib = (most) => ({ text: `at most ${most} KiB`, isMet: ({ warpback }) => warpback.median <= most });
 /** A missed tick rate is a fault of the round. */
@@ -23,14 +27,25 @@ const atDefaults = (controls, payloadParts) => ({
 });
 const capacity = (title) => ({
   title: crowd(title),
-  measures: [{ ...TICKS, target: FULL_RATE }, CORE, { ...CPU, against: "tenth", target: times(1) }, { ...MEMORY, against: null, target: kib(16) }],
+  measures: [
+    { ...TICKS, target: FULL_RATE },
+    CORE,
+    { ...CPU, against: "tenth", target: times(1) },
+    { ...MEMORY, against: null, target: kib(16) },
+  ],
 });
 const CORRECTIONS = { title: ({ rttMs }) => `Sumo, ${rttMs} ms round trip`, measures: [OWN, OTHERS] };
 
 const LAYOUT = {
   "sumo-equal": {
     title: crowd("Sumo, N clients, equal rates"),
-    measures: [{ ...CPU, target: fraction(2) }, { ...CPU, against: "floor", target: times(1.25) }, PAYLOAD, WIRE, MEMORY],
+    measures: [
+      { ...CPU, target: fraction(2) },
+      { ...CPU, against: "floor", target: times(1.25) },
+      PAYLOAD,
+      WIRE,
+      MEMORY,
+    ],
   },
   "sumo-sticks": atDefaults("sticks", 7),
   "sumo-keys": atDefaults("keyboards", 10),
@@ -47,7 +62,11 @@ const LAYOUT = {
 export function makeRows(results) {
   return Object.entries(results).flatMap(([scenario, result]) => {
     const { title, measures } = LAYOUT[scenario];
-    return measures.map((measure) => ({ scenario, title: title(result), ...makeRow(measure, result.rounds) }));
+    return measures.map((measure) => ({
+      scenario,
+      title: title(result),
+      ...makeRow(measure, result.rounds),
+    }));
   });
 }
 

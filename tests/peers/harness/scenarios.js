@@ -38,14 +38,22 @@ const capacity = (game, usualClients) => async (options, onRound) => {
 
 const corrections = (rttMs) => async (options, onRound) => {
   const times = { ...options, seconds: options.seconds * CORRECTION_TIME_FACTOR };
-  const rounds = { warpback: [await simulateWarpback(rttMs, times)], colyseus: [await playColyseus(rttMs, times)] };
+  const rounds = {
+    warpback: [await simulateWarpback(rttMs, times)],
+    colyseus: [await playColyseus(rttMs, times)],
+  };
   onRound("colyseus", rounds.colyseus);
   return { rttMs, rounds };
 };
 
 export const SCENARIOS = {
   "sumo-equal": sideBySide({ game: "sumo", clients: 800, controls: "mixed", hasFloor: true }),
-  "sumo-sticks": sideBySide({ game: "sumo", clients: CLIENTS_AT_DEFAULTS, controls: "sticks", atDefaults: true }),
+  "sumo-sticks": sideBySide({
+    game: "sumo",
+    clients: CLIENTS_AT_DEFAULTS,
+    controls: "sticks",
+    atDefaults: true,
+  }),
   "sumo-keys": sideBySide({ game: "sumo", clients: CLIENTS_AT_DEFAULTS, controls: "keys", atDefaults: true }),
   snake: sideBySide({ game: "snake", clients: 200, controls: "mixed" }),
   "capacity-sumo": capacity("sumo", 3000),

@@ -16,7 +16,14 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export async function startRelay() {
   const data = mkdtempSync(join(scratch, "data-"));
-  const child = new Child(cores.server, WARPBACK, ["serve", "--listen", `${HOST}:0`, "--data", data, "--json"]);
+  const child = new Child(cores.server, WARPBACK, [
+    "serve",
+    "--listen",
+    `${HOST}:0`,
+    "--data",
+    data,
+    "--json",
+  ]);
   return { child, url: JSON.parse(await child.firstLine()).url };
 }
 

@@ -1,7 +1,12 @@
 // The results as Markdown.
 import { summarise } from "./statistics.js";
 
-export const SIDE_NAMES = { warpback: "Warpback", colyseus: "Colyseus", floor: "our floor", tenth: "ours with a tenth" };
+export const SIDE_NAMES = {
+  warpback: "Warpback",
+  colyseus: "Colyseus",
+  floor: "our floor",
+  tenth: "ours with a tenth",
+};
 
 export function formatNumber(value) {
   const digits = value >= 100 ? 0 : value >= 1 ? 1 : 2;
@@ -24,10 +29,14 @@ function mainTable(rows) {
     row.scenario === rows[index - 1]?.scenario ? "" : row.title,
     `${row.measure}, ${row.unit}`,
     formatSummary(row.warpback),
-    row.other ? (row.against === "colyseus" ? "" : `${SIDE_NAMES[row.against]}: `) + formatSummary(row.other) : "",
+    row.other
+      ? (row.against === "colyseus" ? "" : `${SIDE_NAMES[row.against]}: `) + formatSummary(row.other)
+      : "",
     row.other ? formatRatio(row.ratio) : "",
     row.target?.text ?? "",
-    [row.target && (row.isMet ? "met" : "**missed**"), row.hasFaults && "see faults"].filter(Boolean).join("; "),
+    [row.target && (row.isMet ? "met" : "**missed**"), row.hasFaults && "see faults"]
+      .filter(Boolean)
+      .join("; "),
   ]);
   return markdown(["Scenario", "Measure", "Warpback", "Colyseus", "Ratio", "Target", "Result"], lines);
 }
@@ -62,10 +71,14 @@ function percent(share) {
 function faultList(sides) {
   const lines = sides.flatMap(({ scenario, side, rounds }) =>
     rounds.flatMap(({ faults }, index) =>
-      faults.length > 0 ? [`- ${scenario}, ${SIDE_NAMES[side]}, round ${index + 1}: ${faults.join("; ")}`] : [],
+      faults.length > 0
+        ? [`- ${scenario}, ${SIDE_NAMES[side]}, round ${index + 1}: ${faults.join("; ")}`]
+        : [],
     ),
   );
-  return lines.length > 0 ? ["Faults, in rounds that still count above:", "", ...lines].join("\n") : "Every round kept its rates.";
+  return lines.length > 0
+    ? ["Faults, in rounds that still count above:", "", ...lines].join("\n")
+    : "Every round kept its rates.";
 }
 
 export function formatReport({ machine, options, results, rows }) {

@@ -25,7 +25,8 @@ async function addPlayer(plan, number) {
   pacer.add((acts, now) => {
     const tick = acts * ticksPerAct;
     const inputs = [];
-    for (let index = 0; index < inputsPerAct; index++) inputs.push(inputAt(plan.traces[number], tick + index));
+    for (let index = 0; index < inputsPerAct; index++)
+      inputs.push(inputAt(plan.traces[number], tick + index));
     player.play(inputs, tick % AGAIN_TICKS === 0, now);
   });
 }

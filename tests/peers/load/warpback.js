@@ -39,7 +39,13 @@ function greeting(game, name) {
     choosesLevel: false,
     stamp: stamp(performance.now()),
   };
-  const fields = [[...Buffer.from("WARP")], varint(PROTOCOL), text(game), varint(RULES_VERSIONS[game]), ...Object.values(request)];
+  const fields = [
+    [...Buffer.from("WARP")],
+    varint(PROTOCOL),
+    text(game),
+    varint(RULES_VERSIONS[game]),
+    ...Object.values(request),
+  ];
   return Buffer.from(fields.flat());
 }
 
@@ -52,7 +58,10 @@ export class WarpbackPlayer {
 
   /** The floor is sent the same reports, but no greeting, and what it sends means nothing. */
   static async join({ url, game, isFloor, sendsEveryBeat }, number) {
-    const player = new WarpbackPlayer(new CountingSocket(new URL("ws", url.replace("http", "ws"))), sendsEveryBeat);
+    const player = new WarpbackPlayer(
+      new CountingSocket(new URL("ws", url.replace("http", "ws"))),
+      sendsEveryBeat,
+    );
     player.socket.on("message", (bytes) => (isFloor ? (player.tick += BEAT_TICKS) : player.skim(bytes)));
     await once(player.socket, "open");
     if (!isFloor) player.socket.send(greeting(game, `Load ${number + 1}`));
@@ -69,7 +78,8 @@ export class WarpbackPlayer {
     while (!reader.isDone) {
       const kind = reader.varint();
       if (kind === Down.BATCH || kind === Down.SNAPSHOT) {
-        this.tick = kind === Down.SNAPSHOT ? reader.varint() : this.tick + ((reader.byte() - this.tick) & 0xff);
+        this.tick =
+          kind === Down.SNAPSHOT ? reader.varint() : this.tick + ((reader.byte() - this.tick) & 0xff);
         return;
       }
       if (!NOTICE_FIELDS[kind]) throw new Error(`the relay sent notice ${kind}: add it to NOTICE_FIELDS`);
@@ -95,6 +105,8 @@ export class WarpbackPlayer {
     }
     if (changes.length === 0 && !this.sendsEveryBeat && now - this.reportedAt < HEARTBEAT_MS) return;
     this.reportedAt = now;
-    this.socket.send(Buffer.from([Up.REPORT, ...stamp(now), ...varint(this.tick), changes.length, ...changes.flat()]));
+    this.socket.send(
+      Buffer.from([Up.REPORT, ...stamp(now), ...varint(this.tick), changes.length, ...changes.flat()]),
+    );
   }
 }

@@ -39,7 +39,8 @@ export class Arena {
     this.scatterFood();
     for (let seat = SEATS - 1; seat >= SEATS - SNAKES; seat--) {
       const grown = Math.floor(START_LENGTH * (LONGEST_FOUNDER / START_LENGTH) ** (this.dice.next() ** 2.2));
-      for (let attempt = 0; attempt < FOUNDER_TRIES && !this.snakes[seat]; attempt++) this.spawn(seat, true, grown);
+      for (let attempt = 0; attempt < FOUNDER_TRIES && !this.snakes[seat]; attempt++)
+        this.spawn(seat, true, grown);
     }
   }
 
@@ -92,7 +93,12 @@ export class Arena {
   }
 
   think(bot) {
-    const temper = { heldWay: bot.way, hunts: bot.hunts, isCareless: this.dice.chance(BOT_LAPSE), reaction: PLAN_TICKS };
+    const temper = {
+      heldWay: bot.way,
+      hunts: bot.hunts,
+      isCareless: this.dice.chance(BOT_LAPSE),
+      reaction: PLAN_TICKS,
+    };
     bot.intend(plan(this, bot, temper, this.dice));
   }
 
@@ -103,7 +109,10 @@ export class Arena {
   }
 
   kill(snake) {
-    const pieces = Math.min(Math.floor((snake.grains * REMAINS_SHARE) / GRAINS_BY_SIZE[Size.REMAINS]), MAX_REMAINS);
+    const pieces = Math.min(
+      Math.floor((snake.grains * REMAINS_SHARE) / GRAINS_BY_SIZE[Size.REMAINS]),
+      MAX_REMAINS,
+    );
     for (let piece = 0; piece < pieces; piece++) {
       this.dropFrom(snake, Math.floor((piece * snake.count) / pieces), snake.radius, Size.REMAINS);
     }
@@ -124,7 +133,12 @@ export class Arena {
   scatterFood() {
     for (let missing = PELLETS - this.pellets.count; missing > 0; missing--) {
       const { x, y } = this.dice.inDisc(PELLET_FIELD_RADIUS);
-      this.pellets.drop(x, y, this.dice.chance(LARGE_PELLET_CHANCE) ? Size.LARGE : Size.SMALL, this.dice.below(HUES));
+      this.pellets.drop(
+        x,
+        y,
+        this.dice.chance(LARGE_PELLET_CHANCE) ? Size.LARGE : Size.SMALL,
+        this.dice.below(HUES),
+      );
     }
   }
 
@@ -132,7 +146,8 @@ export class Arena {
     for (const seat of this.waiting) if (this.spawn(seat, false, START_LENGTH)) this.waiting.delete(seat);
     if (this.living.length > SNAKES) {
       const bots = this.living.filter((snake) => snake.isBot);
-      if (bots.length > 0) this.kill(bots.reduce((shortest, bot) => (bot.grains < shortest.grains ? bot : shortest)));
+      if (bots.length > 0)
+        this.kill(bots.reduce((shortest, bot) => (bot.grains < shortest.grains ? bot : shortest)));
     }
     // People get the lowest seats, so bots keep to the highest.
     for (let seat = SEATS - 1; seat >= 0 && this.living.length < SNAKES; seat--) {

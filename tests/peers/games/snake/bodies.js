@@ -60,8 +60,13 @@ export class Bodies {
     let count = 0;
     for (let row = this.line(y - reach); row <= bottom; row++) {
       for (let column = left; column <= right; column++) {
-        for (let stretch = this.newest[row * this.side + column]; stretch >= 0; stretch = this.older[stretch]) {
-          if ((this.xs[stretch] - x) ** 2 + (this.ys[stretch] - y) ** 2 <= reach * reach) this.found[count++] = stretch;
+        for (
+          let stretch = this.newest[row * this.side + column];
+          stretch >= 0;
+          stretch = this.older[stretch]
+        ) {
+          if ((this.xs[stretch] - x) ** 2 + (this.ys[stretch] - y) ** 2 <= reach * reach)
+            this.found[count++] = stretch;
         }
       }
     }

@@ -26,7 +26,9 @@ export class Pellets {
     const row = lineOf(y);
     const pellets = this.patches[row * SIDE + column];
     if (pellets.length >= MAX_IN_PATCH) return;
-    pellets.push(((x - edgeOf(column)) & 255) | (((y - edgeOf(row)) & 255) << 8) | (size << 16) | (hue % HUES << 18));
+    pellets.push(
+      ((x - edgeOf(column)) & 255) | (((y - edgeOf(row)) & 255) << 8) | (size << 16) | ((hue % HUES) << 18),
+    );
     this.changed.add(row * SIDE + column);
     this.count++;
   }

@@ -44,6 +44,9 @@ export class SnakeScript {
     }
     const turn = wrap(goal - own.heading);
     const key = turn >= KEY_SLACK ? Steer.RIGHT : turn <= -KEY_SLACK ? Steer.LEFT : Steer.STRAIGHT;
-    return { way: this.usesKeys ? key : towards(Math.atan2(this.pointer.y, this.pointer.x)), boost: this.acted.boost };
+    return {
+      way: this.usesKeys ? key : towards(Math.atan2(this.pointer.y, this.pointer.x)),
+      boost: this.acted.boost,
+    };
   }
 }

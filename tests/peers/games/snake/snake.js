@@ -64,7 +64,10 @@ export class Snake {
 
   /** Half the diagonal of its player's screen. */
   get sight() {
-    return START_SIGHT + SIGHT_GAIN * Math.log10(clamp(this.length, START_LENGTH, FURTHEST_SIGHTED_LENGTH) / START_LENGTH);
+    return (
+      START_SIGHT +
+      SIGHT_GAIN * Math.log10(clamp(this.length, START_LENGTH, FURTHEST_SIGHTED_LENGTH) / START_LENGTH)
+    );
   }
 
   grow(grains) {

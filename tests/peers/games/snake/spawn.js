@@ -20,7 +20,8 @@ export function hatch(arena, seat, isBot, snakeLength) {
   layBody(snake, start, dice);
   // A grown body must not fall across someone's path.
   for (let point = 2 * STRETCH; point < snake.count; point += 2 * STRETCH) {
-    const isClose = (other) => length(other.xs[0] - snake.xs[point], other.ys[0] - snake.ys[point]) < CLEARANCE / 2;
+    const isClose = (other) =>
+      length(other.xs[0] - snake.xs[point], other.ys[0] - snake.ys[point]) < CLEARANCE / 2;
     if (living.some(isClose)) return null;
   }
   snake.isBot = isBot;

@@ -38,7 +38,8 @@ export function plan(arena, own, { heldWay, hunts, isCareless, reaction }, dice)
   const chase = rival && hunts && isBold ? cutOff(start, rival) : null;
   const wish = chase ?? forage(start, arena.pellets, isBold) ?? wander(start, dice);
   const wishedTurn = wrap(wish.heading - start.heading);
-  if (isCareless || danger(start, wishedTurn, wish.boost) === 0) return { way: towards(wish.heading), boost: wish.boost };
+  if (isCareless || danger(start, wishedTurn, wish.boost) === 0)
+    return { way: towards(wish.heading), boost: wish.boost };
 
   let safest = 0;
   let leastCost = Infinity;
@@ -117,7 +118,8 @@ function danger(start, turn, isDashing) {
     for (let at = 0; at < hazardsEnd; at += 4) {
       const squared = (hazards[at] - x) ** 2 + (hazards[at + 1] - y) ** 2;
       const reach = hazards[at + 2] + start.radius + 4;
-      if (squared < reach * reach && hazards[at + 3] < yieldsUntil) depth = Math.max(depth, reach - Math.sqrt(squared));
+      if (squared < reach * reach && hazards[at + 3] < yieldsUntil)
+        depth = Math.max(depth, reach - Math.sqrt(squared));
     }
     sum += depth * (LEGS - leg) * 0.2;
   }
@@ -147,17 +149,26 @@ function forage({ x, y, heading }, pellets, isBold) {
         const dy = pelletY(pellet, row) - y;
         const distance = length(dx, dy);
         // Going for one inside the turning circle ends in an orbit.
-        if (distance <= MOUTH || distance ** 2 <= ((2 * MOVE) / TURN) * Math.abs(wayX * dy - wayY * dx)) continue;
+        if (distance <= MOUTH || distance ** 2 <= ((2 * MOVE) / TURN) * Math.abs(wayX * dy - wayY * dx))
+          continue;
         const worth = grainsOf(pellet) / (25 + 1.8 * distance - 0.8 * (wayX * dx + wayY * dy));
         if (!best || worth > best.worth) best = { dx, dy, worth, grains: grainsOf(pellet) };
       }
     }
   }
-  return best && { heading: Math.atan2(best.dy, best.dx), boost: isBold && best.grains === GRAINS_BY_SIZE[Size.REMAINS] };
+  return (
+    best && {
+      heading: Math.atan2(best.dy, best.dx),
+      boost: isBold && best.grains === GRAINS_BY_SIZE[Size.REMAINS],
+    }
+  );
 }
 
 function wander({ x, y, heading }, dice) {
   const whim = dice.inDisc(0.4);
   const pull = 0.3 / FIELD_RADIUS;
-  return { heading: Math.atan2(Math.sin(heading) + whim.y - y * pull, Math.cos(heading) + whim.x - x * pull), boost: false };
+  return {
+    heading: Math.atan2(Math.sin(heading) + whim.y - y * pull, Math.cos(heading) + whim.x - x * pull),
+    boost: false,
+  };
 }

@@ -50,7 +50,8 @@ export class Ring {
     for (const ball of balls) if (ball.isPlaying) ball.roll();
     for (let second = 1; second < balls.length; second++) {
       if (!balls[second].isPlaying) continue;
-      for (let first = 0; first < second; first++) if (balls[first].isPlaying) balls[first].collide(balls[second]);
+      for (let first = 0; first < second; first++)
+        if (balls[first].isPlaying) balls[first].collide(balls[second]);
     }
     for (const ball of balls) this.age(ball);
   }

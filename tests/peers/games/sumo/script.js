@@ -32,7 +32,8 @@ export class SumoScript {
     if (!own.isPlaying) return HANDS_OFF;
     if (tick >= this.decidesAt) {
       this.decidesAt = tick + Math.floor(this.dice.between(...DECISION_TICKS));
-      if (!ring.balls[this.targetSeat]?.isPlaying || this.dice.chance(FICKLENESS)) this.chooseTarget(ring, own);
+      if (!ring.balls[this.targetSeat]?.isPlaying || this.dice.chance(FICKLENESS))
+        this.chooseTarget(ring, own);
       const { direction, boost } = plan(own, ring.balls[this.targetSeat]);
       this.goal = direction;
       this.boost = boost && (this.boost || own.turbo >= TURBO_RESTART);
@@ -69,7 +70,10 @@ function plan(own, target) {
   }
   if (!target?.isPlaying) {
     const round = unit(-own.y, own.x);
-    return { direction: unit(round.x * 4 - own.x * 0.004 - own.vx, round.y * 4 - own.y * 0.004 - own.vy), boost: false };
+    return {
+      direction: unit(round.x * 4 - own.x * 0.004 - own.vx, round.y * 4 - own.y * 0.004 - own.vy),
+      boost: false,
+    };
   }
   const gap = own.gapTo(target);
   const lead = Math.min(gap / TURBO_SPEED, 20);
