@@ -1,3 +1,5 @@
+// Small helpers for building the page's elements.
+
 import { locate } from "./files.js";
 
 /**
@@ -14,39 +16,80 @@ export function h(tag, props, ...children) {
   return node;
 }
 
-/** @param {string} name */
-export const stylesheet = (name) => h("link", { rel: "stylesheet", href: `${locate(name)}` });
+/** @param {string} path from the root of `www/` */
+export const stylesheet = (path) => h("link", { rel: "stylesheet", href: `${locate(path)}` });
 
-/** Settles when a stylesheet has come or failed. @param {HTMLLinkElement} sheet */
+/**
+ * Resolves when a stylesheet has come or failed.
+ * @param {HTMLLinkElement} sheet
+ */
 export const settled = (sheet) => new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
 
-/** @param {string} label @param {() => void} onclick */
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ */
 export const button = (label, onclick, className = "button") =>
   h("button", { type: "button", className, onclick }, label);
 
-/** A button that shows only an icon. @param {string} label @param {string} path on a 24-unit square @param {() => void} onclick */
+/**
+ * A button that shows an icon, and has its label for a tooltip.
+ * @param {string} label
+ * @param {string} path an SVG path on a 24-unit square
+ * @param {() => void} onclick
+ */
 export function iconButton(label, path, onclick) {
-  const [svg, line] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, line] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   svg.setAttribute("viewBox", "0 0 24 24");
   line.setAttribute("d", path);
   svg.append(line);
   return h("button", { type: "button", className: "tool", title: label, ariaLabel: label, onclick }, svg);
 }
 
-/** Whether a key belongs to an IME conversion. Safari says so only by key code. @param {KeyboardEvent} event */
-export const composing = (event) => event.isComposing || event.keyCode === 229;
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+export const closeButton = (label, onclick) => iconButton(label, "M7 7l10 10M17 7L7 17", onclick);
 
-/** Runs `action` on an Enter that is not an IME's. Forms would not do: a sandboxed frame blocks them.
- * @param {HTMLElement} field @param {() => void} action */
-export function onEnter(field, action) {
-  field.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || composing(event)) return;
-    event.preventDefault();
-    action();
-  });
+/**
+ * A box that scrolls, and shows an arrow while there is more below, since a phone shows no scroll bar.
+ * @param {(Node | string)[]} children
+ */
+export function scroller(...children) {
+  const content = h("div", "content", ...children);
+  const box = h("div", "scroller", content);
+  const update = () => {
+    const hidden = box.scrollHeight - box.clientHeight;
+    box.classList.toggle("has-more", hidden - box.scrollTop > 1);
+    // Only a box that has the focus can be scrolled by keys.
+    if (hidden > 1) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  };
+  const observer = new ResizeObserver(update);
+  observer.observe(box);
+  observer.observe(content);
+  box.onscroll = update;
+  return box;
 }
 
-/** @param {AbortSignal} signal @param {number} ms @param {() => void} action */
+/**
+ * Sets an element's text, unless it is the same. Rewriting a live region makes a screen reader say it again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Calls `action` at an interval, until `signal` aborts.
+ * @param {AbortSignal} signal
+ * @param {number} ms
+ * @param {() => void} action
+ */
 export function every(signal, ms, action) {
   const timer = setInterval(action, ms);
   signal.addEventListener("abort", () => clearInterval(timer));

@@ -33,10 +33,26 @@ export type WarpbackEventMap = Omit<HTMLElementEventMap, keyof WarpbackDetails> 
 
 export interface WarpbackGameElement extends HTMLElement {
   stats(): WarpbackStats;
-  addEventListener<Type extends keyof WarpbackEventMap>(type: Type, listener: (event: WarpbackEventMap[Type]) => void, options?: boolean | AddEventListenerOptions): void;
-  addEventListener(type: string, listener: EventListenerOrEventListenerObject, options?: boolean | AddEventListenerOptions): void;
-  removeEventListener<Type extends keyof WarpbackEventMap>(type: Type, listener: (event: WarpbackEventMap[Type]) => void, options?: boolean | EventListenerOptions): void;
-  removeEventListener(type: string, listener: EventListenerOrEventListenerObject, options?: boolean | EventListenerOptions): void;
+  addEventListener<Type extends keyof WarpbackEventMap>(
+    type: Type,
+    listener: (event: WarpbackEventMap[Type]) => void,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  addEventListener(
+    type: string,
+    listener: EventListenerOrEventListenerObject,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  removeEventListener<Type extends keyof WarpbackEventMap>(
+    type: Type,
+    listener: (event: WarpbackEventMap[Type]) => void,
+    options?: boolean | EventListenerOptions,
+  ): void;
+  removeEventListener(
+    type: string,
+    listener: EventListenerOrEventListenerObject,
+    options?: boolean | EventListenerOptions,
+  ): void;
 }
 
 declare global {

@@ -7,5 +7,5 @@ export const SITE: Site;
 /** The arcade page's folder; null in a single file and in the npm package. */
 export const HOME: URL | null;
 
-/** Finds a stylesheet by its name, or a file that `SITE` names. */
+/** Finds a stylesheet by its path from this folder, or a file that `SITE` names. */
 export function locate(path: string): URL;

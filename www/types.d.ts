@@ -1,10 +1,36 @@
 // Shapes that the site's modules share.
 
-import type english from "./text/en.js";
-import type { About, Access, GameEntry, GameModule, Lang, Level, Notice, Order, Session, StartOptions } from "./wasm.js";
+import type { VisitEvent } from "./element/machine.js";
+import type { Hud } from "./hud/hud.js";
+import type arcadeText from "./text/en/arcade.js";
+import type panelText from "./text/en/panels.js";
+import type playText from "./text/en/play.js";
+import type {
+  About,
+  Access,
+  GameEntry,
+  GameModule,
+  Lang,
+  Level,
+  Notice,
+  Session,
+  StartOptions,
+} from "./wasm.js";
 
-/** One language's wording. */
-export type Text = typeof english;
+export type { HudPart } from "./wasm.js";
+
+/** The three parts of one language's wording. */
+export type Text = typeof playText;
+export type ArcadeText = typeof arcadeText;
+export type PanelText = typeof panelText;
+
+/** What the arcade's page offers the element in it. */
+export interface Arcade {
+  /** False when a link, not the site's owner, named the relay: no code is then loaded from it. */
+  trustsRelay: boolean;
+  /** Changes one thing in the page's query, and so an attribute. An empty value drops it. */
+  go(name: string, value: string): void;
+}
 
 /** The element's attributes, parsed. */
 export interface Config {
@@ -14,14 +40,16 @@ export interface Config {
   /** The name that the prompt last gave, in an earlier room or game. */
   lastName: string;
   relay: string | null;
-  /** False when a link, not the site's owner, named the relay: no code is then loaded from it. */
-  trusted: boolean;
+  /** It is null on any other page than the arcade's. */
+  arcade: Arcade | null;
   seats: number | null;
   turnSeconds: number | null;
   private: boolean;
   spectate: boolean;
   offline: boolean;
   lang: Lang;
+  /** Unlike the others, this attribute can change during a visit. */
+  hud(): string | null;
   /** The level that the player took along from the last room. */
   level: Level | null;
   /** Makes a private room, by setting attributes, and takes a level along. */
@@ -40,29 +68,29 @@ export interface Net {
 
 /** What the HUD and the controls know of a visit. */
 export interface Context {
-  game: string;
-  ranked: boolean;
+  config: Config;
+  entry: GameEntry;
   /** The relay's http folder, if there is one to try. */
   relay: URL | null;
   text: Text;
   about: About;
   net: Net;
+  /** The grid that holds the canvas and every part of the HUD. */
   stage: HTMLElement;
   canvas: HTMLCanvasElement;
   /** Aborts when the visit ends. */
   signal: AbortSignal;
+  /** A relay with other rules replaces it, so never keep the result. */
+  game(): GameModule;
+  hud(): Hud;
+  /** Tells the visit's state machine what has happened. */
+  dispatch(event: VisitEvent): void;
   /** Sessions come and go, so never keep the result. */
   session(): Session | null;
   /** Hands `net` to the session. */
   applyNet(): void;
-  /** Gives up on the relay, and offers a way back. */
-  goOffline(): void;
   /** The arcade's address for a room. */
   invite(room: string): string;
-  /** Connects afresh, to the same seat. */
-  rejoin(): void;
-  /** Says that a part of the page did not load, as happens after the site is updated. */
-  stale(): void;
   /** In a game whose worlds last. */
   world?: World;
   /** In a game with levels. */
@@ -72,7 +100,6 @@ export interface Context {
 }
 
 export interface World {
-  text: Record<"tool" | "no_more_worlds" | "bad_world" | "away", string>;
   keys: { read(): Stored["key"]; write(key: Stored["key"]): void };
   /** null until a relay has said. */
   access: Access | null;
@@ -82,9 +109,7 @@ export interface World {
 }
 
 export interface Levels {
-  text: Record<"tool" | "bad_level", string>;
-  entry: GameEntry;
-  game(): GameModule;
+  text: Text["courses"];
   /** The running room's. */
   current: { level: Level; id: string } | null;
   /** A file that was dropped on the game, until the panel takes it. */
@@ -100,47 +125,42 @@ export interface Levels {
   best(): number;
 }
 
-export interface Chat {
-  element: HTMLElement;
-  /** Names, for this visit. */
-  muted: Set<string>;
-  /** null unless the room is private. */
-  order: Order | null;
-  ownName: string;
-  open(): void;
-  /** Adds a line of the page's own. */
-  tell(message: string): void;
-  hear(notice: Notice): void;
-  /** Of the lines in the log, newest first. */
-  speakers(): string[];
-  toggleMute(name: string): void;
-  hideSpectators(hides: boolean): void;
+/** What stays in the HUD for as long as it is true: a sentence, a button, or both. */
+export interface Standing {
+  text?: string;
+  offer?: HTMLElement;
 }
 
-/** A panel that is loaded when it is first opened. */
+/** What the HUD says of a session. */
+export interface SessionNotes {
+  /** It is shown once. */
+  notice?: string;
+  standing?: Standing;
+}
+
+/** The card that says why a game cannot go on. */
+export interface Refusal {
+  message: string;
+  hint?: string;
+  choices: HTMLElement[];
+}
+
 export interface Panel {
-  element: HTMLElement;
-  /** Called when what it shows may have changed. */
-  refresh?(): void;
+  title: string;
+  content: HTMLElement[];
+  /** It is called when the panel opens, and while it is open whenever what it shows may have changed. */
+  refresh(): void;
+  /** Also call `refresh` this often. */
+  refreshMs?: number;
 }
 
-export type PanelName = "levels" | "net" | "people" | "rankings" | "world";
+export type PanelName = "invite" | "levels" | "net" | "people" | "rankings" | "world";
+export type OverlayName = PanelName | "menu" | "scores";
 
 export interface Panels {
-  /** Opening one closes the other. Without `open`, it toggles. */
-  show(name: PanelName, open?: boolean): void;
+  /** Shows this one alone, or none. */
+  show(name: PanelName | null): void;
   refresh(): void;
-}
-
-/** What panels need to know of the player. */
-export interface Standing {
-  chat: Chat;
-  /** As the relay cleaned it. */
-  room: string;
-  /** As the relay cleaned it; empty while watching. */
-  name: string;
-  /** The page runs a room only until the relay has one to watch. */
-  preview: boolean;
 }
 
 /** A line of `api/rankings/GAME`. */
@@ -155,8 +175,8 @@ export interface Entry {
 
 export type Emit = (type: string, detail: object) => void;
 
-/** Keys that are not the game's, by `KeyboardEvent.code`. */
-export type Shortcuts = Record<string, (() => void) | undefined>;
+/** Finds what a key does that is not the game's, by its letter in upper case, or `Enter`. */
+export type Shortcuts = (letter: string) => (() => void) | undefined;
 
 /** The stored formats, each saved as JSON under `warpback.KIND[.ID]` with `v` beside these fields. */
 export interface Stored {

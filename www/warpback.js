@@ -1,20 +1,45 @@
+// Defines <warpback-game>. The folders beside this file hold, in the order in which a newcomer needs them:
+//
+//   element/  loads a game, and decides which session runs
+//   hud/      lays out what stands round the play area
+//   input/    routes keys, the mouse and touch
+//   panels/   the tools' panels, which are loaded when one is first opened
+//   arcade/   the arcade's own page: its header and its front page
+//   text/     every translation
+
 /** @import { Config, Net } from "./types.js" */
 /** @import { WarpbackStats } from "./element.js" */
 import { h, settled, stylesheet } from "./dom.js";
-import { pickLang, untrusted } from "./site.js";
-import { Visit } from "./visit.js";
+import { arcades } from "./element/addresses.js";
+import { Visit } from "./element/visit.js";
+import { pickLang } from "./text/index.js";
 
-/** `<warpback-game>`. Each set of attributes gets a visit of its own. */
+const STYLESHEETS = ["element/base.css", "hud/layout.css", "hud/hud.css", "input/touch.css"];
+const MAX_SEATS = 999;
+
+/** Each set of attributes gets a visit of its own. */
 class WarpbackGame extends HTMLElement {
-  static observedAttributes = ["game", "room", "name", "relay", "spectate", "offline", "lang", "seats", "private", "turn-seconds"];
+  static observedAttributes = [
+    "game",
+    "room",
+    "name",
+    "relay",
+    "spectate",
+    "offline",
+    "lang",
+    "seats",
+    "private",
+    "turn-seconds",
+    "hud",
+  ];
 
-  /** Outlives visits, so that full screen does too. */
+  /** It outlives visits, so that full screen does too. */
   #frame = h("div", "frame");
-  #sheet = stylesheet("warpback.css");
-  #styled = settled(this.#sheet);
+  #sheets = STYLESHEETS.map(stylesheet);
+  #styled = Promise.all(this.#sheets.map(settled));
   /** @type {Visit | null} */
   #visit = null;
-  #queued = false;
+  #isRestartQueued = false;
   /** @type {Config["level"]} */
   #level = null;
   /** @type {Net} */
@@ -22,7 +47,7 @@ class WarpbackGame extends HTMLElement {
 
   constructor() {
     super();
-    this.attachShadow({ mode: "open", delegatesFocus: true }).append(this.#sheet, this.#frame);
+    this.attachShadow({ mode: "open", delegatesFocus: true }).append(...this.#sheets, this.#frame);
   }
 
   connectedCallback() {
@@ -35,9 +60,14 @@ class WarpbackGame extends HTMLElement {
     queueMicrotask(() => this.isConnected || this.#stop());
   }
 
-  /** @param {string} name @param {string | null} before @param {string | null} after */
+  /**
+   * @param {string} name
+   * @param {string | null} before
+   * @param {string | null} after
+   */
   attributeChangedCallback(name, before, after) {
     if (before === after) return;
+    if (name === "hud") return this.#visit?.sync();
     if (name === "game") this.#net.threshold = null;
     this.#restart();
   }
@@ -45,8 +75,17 @@ class WarpbackGame extends HTMLElement {
   /** @returns {WarpbackStats} */
   stats() {
     const stats = this.isConnected ? this.#visit?.session?.stats() : null;
-    const { tick = 0, players = 0, position = null, rtt_ms = 0, drift = 0, warps = 0, desyncs = 0 } = stats ?? {};
-    const connection = stats?.connection ?? (this.isConnected && !this.#visit?.ended ? "connecting" : "closed");
+    const {
+      tick = 0,
+      players = 0,
+      position = null,
+      rtt_ms = 0,
+      drift = 0,
+      warps = 0,
+      desyncs = 0,
+    } = stats ?? {};
+    const connection =
+      stats?.connection ?? (this.isConnected && !this.#visit?.hasStopped ? "connecting" : "closed");
     return { connection, tick, players, position, rtt_ms, drift, warps, desyncs };
   }
 
@@ -63,17 +102,21 @@ class WarpbackGame extends HTMLElement {
 
   /** Attributes set together cost one restart. */
   #restart() {
-    if (this.#queued) return;
-    this.#queued = true;
+    if (this.#isRestartQueued) return;
+    this.#isRestartQueued = true;
     queueMicrotask(() => {
-      this.#queued = false;
+      this.#isRestartQueued = false;
       const config = this.#config();
       this.#level = null;
       this.#stop();
       if (!this.isConnected) return;
-      this.#visit = new Visit(this.#frame, this.#styled, config, this.#net, (type, detail) =>
-        this.dispatchEvent(new CustomEvent(type, { detail })),
-      );
+      this.#visit = new Visit({
+        frame: this.#frame,
+        styled: this.#styled,
+        config,
+        net: this.#net,
+        emit: (type, detail) => this.dispatchEvent(new CustomEvent(type, { detail })),
+      });
     });
   }
 
@@ -89,13 +132,14 @@ class WarpbackGame extends HTMLElement {
       name: get("name"),
       lastName: this.#visit?.lastName ?? "",
       relay: get("relay"),
-      trusted: !untrusted.has(this),
-      seats: seats > 0 ? Math.min(seats, 999) : null,
+      arcade: arcades.get(this) ?? null,
+      seats: seats > 0 ? Math.min(seats, MAX_SEATS) : null,
       turnSeconds: Number(get("turn-seconds")) || null,
       private: flag("private"),
       spectate: flag("spectate"),
       offline: flag("offline"),
       lang: pickLang(this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang),
+      hud: () => get("hud"),
       level: this.#level,
       moveTo: (room, level) => {
         this.#level = level;

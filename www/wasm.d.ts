@@ -1,7 +1,7 @@
 // What the page's script and a game's wasm say to each other. Private to the kit:
-// `abi` in site.json changes whenever this does.
+// `abi` changes whenever a release changes this. `element/released-page.js` adapts it to the pages of ABI 1.
 
-/** site.json, beside warpback.js, and `SITE` in files.js. Its URLs are relative to site.json. */
+/** `SITE` in files.js. Its URLs are relative to site.json, which `relay/src/site/manifest.rs` makes from it. */
 export interface Site {
   abi: number;
   title: string;
@@ -21,6 +21,8 @@ export interface GameEntry extends Assets {
   name: string;
   rules: number;
   ranked: boolean;
+  /** Its rankings are of times. */
+  timed: boolean;
   turns: boolean;
   seats: [least: number, usual: number, most: number];
   /** The URL of its picture, and its title and line in each language. */
@@ -41,12 +43,18 @@ export interface Level {
 /** The module that turns a player's file into a level's source. */
 export interface Importer {
   /** `message` is a summary or, with no source, what is wrong; the PNG then marks where. */
-  read(file: Uint8Array, lang: Lang): [{ source?: number[]; message: string }, Uint8Array<ArrayBuffer> | undefined];
+  read(
+    file: Uint8Array,
+    lang: Lang,
+  ): [{ source?: number[]; message: string }, Uint8Array<ArrayBuffer> | undefined];
 }
 
 /** The module at `script`. */
 export interface GameModule {
   about(lang: Lang): About;
+  /** How the game writes a final score, and a time in seconds. */
+  format_score(score: number): string;
+  format_time(seconds: number): string;
   /** Paints a picture of a level, on a canvas that has a size. */
   draw_level(level: Level, canvas: HTMLCanvasElement): void;
   /** Starts the frame loop, which sizes the canvas's pixels to its CSS box. `listener` is never called from inside a method. */
@@ -54,6 +62,8 @@ export interface GameModule {
 }
 
 export type Lang = "en" | "ja";
+
+export type HudPart = "status" | "tools" | "scores" | "chat" | "help" | "notices";
 
 export interface About {
   title: string;
@@ -66,6 +76,10 @@ export interface About {
   timed: boolean;
   /** One touch button for each label. */
   buttons: string[];
+  /** For each of the game's buttons, the `KeyboardEvent.code` of each of its keys. */
+  keys: string[][];
+  /** The parts that show unless the page picks others. */
+  hud: HudPart[];
   warp_threshold: number;
   /** It is seen through the player's eyes. */
   looks: boolean;
@@ -85,6 +99,11 @@ export interface StartOptions {
   calm: boolean;
   /** The ws:// or wss:// address; null runs the room in the page. */
   url: string | null;
+  /**
+   * It is called after each lost or failed socket, with the address to try next and the failures since the last welcome.
+   * Call `answer` once, and later: true opens the socket, and false counts as another failure.
+   */
+  redial(url: string, failures: number, answer: (isWorthTrying: boolean) => void): void;
   /** null asks for a public room. */
   room: string | null;
   /** The size of the room, if this visitor is the one who opens it. */
@@ -110,6 +129,12 @@ export interface Session {
   /** Closes the socket and the sound and ends the loop. Call `free` next. */
   stop(): void;
   free(): void;
+  /** Gives the seat up at once. Without this, the relay keeps it for a while after the socket closes. */
+  leave(): void;
+  /** The part of the canvas that the HUD leaves clear, in CSS pixels. It is the whole canvas until this is called. */
+  set_play_area(left: number, top: number, width: number, height: number): void;
+  /** Presses one of the choices on the game's card. */
+  choose(index: number): void;
   /** Takes a `KeyboardEvent.code`; true if the game uses that key. */
   key(code: string, down: boolean): boolean;
   /** Releases every key, button and the stick. */
@@ -162,6 +187,8 @@ export interface Stats {
   tick: number;
   /** People with a seat, bots aside. */
   players: number;
+  /** The room's size. */
+  seats: number;
   /** The player's predicted place; null when watching or out of play. */
   position: Point | null;
   rtt_ms: number;
@@ -206,7 +233,9 @@ export type Ending =
   | "bad_level"
   | "kicked"
   | "no_such_code"
-  | "guessing" | "origin" | "busy"
+  | "guessing"
+  | "origin"
+  | "busy"
   | "crashed" // a panic, in the room or in the page
   | "malformed";
 
@@ -231,6 +260,10 @@ export type Notice =
   | { type: "gameover"; score: number; tally: number; headline: string; summary: string }
   /** In play again after a game over. */
   | { type: "playing" }
+  /** The card that the view shows beside the play area has changed. */
+  | { type: "card"; card: GameCard | null }
+  /** The view explains a change that the player did not ask for. */
+  | { type: "notice"; text: string }
   | { type: "warp"; drift: number }
   /** The player's go has a better time, in seconds. */
   | { type: "time"; time: number }
@@ -240,8 +273,25 @@ export type Notice =
   /** What has changed in an offline world. */
   | { type: "save"; parts: Part[] };
 
+/** `Card` in `web/src/card.rs`. */
+export interface GameCard {
+  title: string;
+  paragraphs: string[];
+  heads: string[];
+  rows: { cells: string[]; you: boolean }[];
+  question: string;
+  choices: string[];
+  picked: number | null;
+}
+
 /** In a world that lasts, after each welcome and each change. `new_key` is told once, to the world's maker. */
-export type Access = { type: "access"; owner: boolean; locked: boolean; unsaved: boolean; new_key: string | null };
+export type Access = {
+  type: "access";
+  owner: boolean;
+  locked: boolean;
+  unsaved: boolean;
+  new_key: string | null;
+};
 
 /** A line of chat. A spectator has no seat. */
 export type Line = { name: string; seat: number | null; text: string };

@@ -132,8 +132,7 @@ pub trait Game: Clone + Send + 'static {
     fn permit(&mut self, _seat: Seat, _may_change: bool) {}
 
     /// Whether someone who joined now would have a long wait before they could play. Quick match then passes the
-    /// room over. This is not an interface yet: it may change between releases.
-    #[doc(hidden)]
+    /// room over. Someone who names the room is still let in.
     fn is_closed_to_newcomers(&self) -> bool {
         false
     }

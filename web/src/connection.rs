@@ -2,7 +2,7 @@
 
 use crate::{
     characters::characters,
-    socket::{Listener, Socket, SocketEvent},
+    socket::{Dialler, Socket, SocketEvent},
 };
 use serde::Serialize;
 use warpback_core::{
@@ -11,11 +11,8 @@ use warpback_core::{
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
-/// The wait before another attempt doubles from the first to the last, and each is spread by half.
-const FIRST_RETRY_MS: f64 = 250.0;
-const LAST_RETRY_MS: f64 = 4000.0;
-/// The longest while some relay answers, as a dead one's rooms will soon be free.
-const DIRECTED_RETRY_MS: f64 = 1000.0;
+/// While some relay answers, earlier failures count as at most this many, since a dead relay's rooms will soon be free.
+const DIRECTED_FAILURES: u32 = 2;
 /// How often a spectator asks again for a room that has gone.
 const LOOKS: u8 = 4;
 
@@ -52,9 +49,18 @@ pub enum State {
 }
 
 enum Far<G: Game> {
-    Local { room: Box<Room<G>>, has_greeted: bool },
-    Socket { socket: Socket, since: f64 },
-    Waiting { until: f64 },
+    Local {
+        room: Box<Room<G>>,
+        has_greeted: bool,
+    },
+    Socket {
+        socket: Socket,
+        since: f64,
+    },
+    /// The script has been asked when to try this address.
+    Waiting {
+        url: String,
+    },
     Nothing,
 }
 
@@ -68,8 +74,9 @@ pub struct Connection<G: Game> {
     pub down_bytes: f64,
     far: Far<G>,
     directions: Directions,
-    listener: Listener,
-    retry_ms: f64,
+    dialler: Dialler,
+    /// Attempts that have failed since the last welcome.
+    failures: u32,
     looks_left: u8,
     /// No room has welcomed it yet.
     is_new: bool,
@@ -80,13 +87,13 @@ impl<G: Game> Connection<G> {
     pub fn open(
         url: Option<String>,
         Request { seats, level, turn_seconds, .. }: Request,
-        listener: Listener,
+        dialler: Dialler,
         client: &mut Client<G>,
         now: f64,
     ) -> Self {
         let seed = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
         let (state, far) = if url.is_some() {
-            (State::Connecting, Far::Waiting { until: now })
+            (State::Connecting, Far::Nothing)
         } else {
             client.connect(now);
             let mut room = Box::new(Room::new(
@@ -100,8 +107,8 @@ impl<G: Game> Connection<G> {
             (State::Offline, Far::Local { room, has_greeted: false })
         };
         let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));
-        let (directions, retry_ms) = (Directions::new(url.unwrap_or_default()), FIRST_RETRY_MS);
-        Self {
+        let directions = Directions::new(url.unwrap_or_default());
+        let mut connection = Self {
             state,
             ending: None,
             up,
@@ -110,15 +117,19 @@ impl<G: Game> Connection<G> {
             down_bytes: 0.0,
             far,
             directions,
-            listener,
-            retry_ms,
+            dialler,
+            failures: 0,
             looks_left: 0,
             is_new: true,
+        };
+        if state == State::Connecting {
+            connection.dial_next(now);
         }
+        connection
     }
 
     /// Makes a room that runs here the world that the browser has stored, if it has one.
-    pub fn restore(&mut self, parts: wasm_bindgen::JsValue, now: f64) {
+    pub fn restore(&mut self, parts: wasm_bindgen::JsValue) {
         let Far::Local { room, .. } = &mut self.far else { return };
         let restored = match serde_wasm_bindgen::from_value::<Vec<Part>>(parts) {
             Ok(parts) if parts.is_empty() => Ok(()),
@@ -126,7 +137,7 @@ impl<G: Game> Connection<G> {
             Err(_) => Err("it is damaged".into()),
         };
         if let Err(cause) = restored {
-            self.lose(Some("bad_world"), cause, now);
+            self.end("bad_world", cause);
         }
     }
 
@@ -138,13 +149,17 @@ impl<G: Game> Connection<G> {
 
     pub fn welcomed(&mut self) {
         if matches!(self.far, Far::Socket { .. }) {
-            (self.state, self.retry_ms, self.is_new) = (State::Online, FIRST_RETRY_MS, false);
+            (self.state, self.failures, self.is_new) = (State::Online, 0, false);
             self.looks_left = LOOKS;
         }
     }
 
     pub fn hear(&mut self, event: SocketEvent, client: &mut Client<G>, now: f64) {
         match event {
+            SocketEvent::Redial { is_worth_trying } => match std::mem::replace(&mut self.far, Far::Nothing) {
+                Far::Waiting { url } if is_worth_trying => self.dial(&url, now),
+                _ => self.lose("the relay does not answer".into()),
+            },
             SocketEvent::Open => client.connect(now),
             SocketEvent::Message(bytes) => self.down.send(now, bytes),
             SocketEvent::Directions(text) => self.directions.hear(text),
@@ -153,7 +168,7 @@ impl<G: Game> Connection<G> {
     }
 
     fn hear_close(&mut self, code: u16, reason: String, now: f64) {
-        let (is, was_connecting) = (|refusal| code == refusal as u16, self.state == State::Connecting);
+        let is = |refusal| code == refusal as u16;
         let ending = match ENDINGS.iter().find(|(refusal, _)| is(*refusal)) {
             // The page can load other rules only from the relay that it began with.
             Some((Refusal::Versions | Refusal::UnknownGame, _))
@@ -172,12 +187,11 @@ impl<G: Game> Connection<G> {
             }
             ending => ending.map(|(_, name)| *name),
         };
-        self.lose(ending, reason, now);
-        if self.directions.may_hop(is(Refusal::Elsewhere)) {
-            (self.far, self.retry_ms) = (Far::Waiting { until: now }, self.retry_ms.min(DIRECTED_RETRY_MS));
-            if was_connecting {
-                self.state = State::Connecting;
-            }
+        let may_hop = self.directions.may_hop(is(Refusal::Elsewhere));
+        match ending {
+            Some(name) => self.end(name, reason),
+            None if may_hop => self.hop(now),
+            None => self.lose(reason),
         }
     }
 
@@ -186,18 +200,12 @@ impl<G: Game> Connection<G> {
         if let Far::Socket { socket, since } = &self.far
             && if socket.is_open() { client.is_cut_off(now) } else { now - since > OPEN_TIMEOUT_MS }
         {
-            self.lose(None, "the relay does not answer".into(), now);
+            self.lose("the relay does not answer".into());
         }
     }
 
     /// Moves every message that is due.
     pub fn pump(&mut self, client: &mut Client<G>, now: f64) {
-        if matches!(self.far, Far::Waiting { until } if now >= until) {
-            match Socket::open(self.directions.take(), &self.listener) {
-                Ok(socket) => self.far = Far::Socket { socket, since: now },
-                Err(_) => self.lose(None, "the browser will not open this relay's address".into(), now),
-            }
-        }
         let is_open = match &self.far {
             Far::Socket { socket, .. } => socket.is_open(),
             far => matches!(far, Far::Local { .. }),
@@ -218,17 +226,56 @@ impl<G: Game> Connection<G> {
         }
     }
 
-    fn lose(&mut self, ending: Option<&'static str>, detail: String, now: f64) {
+    /// Sends what the client has queued at once, past any simulated lag, since the page is about to go.
+    pub fn flush(&mut self, client: &mut Client<G>, now: f64) {
+        for message in client.take_outgoing() {
+            self.far.deliver(&message, now);
+        }
+    }
+
+    fn dial(&mut self, url: &str, now: f64) {
+        match self.dialler.dial(url) {
+            Ok(socket) => self.far = Far::Socket { socket, since: now },
+            Err(_) => self.lose("the browser will not open this relay's address".into()),
+        }
+    }
+
+    fn dial_next(&mut self, now: f64) {
+        let url = self.directions.take().to_owned();
+        self.dial(&url, now);
+    }
+
+    /// Goes straight to the relay that this one has sent us to.
+    fn hop(&mut self, now: f64) {
+        self.hang_up();
+        self.failures = self.failures.min(DIRECTED_FAILURES);
+        if self.state == State::Online {
+            self.state = State::Reconnecting;
+        }
+        self.dial_next(now);
+    }
+
+    /// Tries again later, unless no relay has ever answered.
+    fn lose(&mut self, detail: String) {
+        if self.is_new && !self.directions.are_known() {
+            return self.end("unreachable", detail);
+        }
+        self.hang_up();
+        self.failures = self.failures.saturating_add(1);
+        let url = self.directions.take().to_owned();
+        self.dialler.ask_to_redial(&url, self.failures);
+        (self.state, self.far) = (State::Reconnecting, Far::Waiting { url });
+    }
+
+    fn end(&mut self, name: &'static str, detail: String) {
+        self.hang_up();
+        (self.state, self.ending) = (State::Closed, Some((name, detail)));
+    }
+
+    fn hang_up(&mut self) {
+        self.far = Far::Nothing;
         self.up.clear();
         self.down.clear();
-        let is_unreachable = self.is_new && !self.directions.are_known();
-        if let Some(name) = ending.or(is_unreachable.then_some("unreachable")) {
-            (self.state, self.far, self.ending) = (State::Closed, Far::Nothing, Some((name, detail)));
-        } else {
-            let until = now + self.retry_ms * (0.5 + js_sys::Math::random());
-            (self.state, self.far) = (State::Reconnecting, Far::Waiting { until });
-            self.retry_ms = LAST_RETRY_MS.min(self.retry_ms * 2.0);
-        }
     }
 }
 

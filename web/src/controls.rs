@@ -1,8 +1,7 @@
 //! Keyboard, touch, mouse and gamepad, as one stick and some buttons.
 
+use crate::{Area, gamepads::PadState};
 use warpback_core::{Stick, math::Vec2};
-use wasm_bindgen::JsCast;
-use web_sys::{Gamepad, GamepadButton, Window};
 
 /// Keys go by position, so these are the same keys on AZERTY and with Caps Lock or an IME on.
 const STICK_KEYS: [(&str, Vec2); 8] = [
@@ -68,11 +67,13 @@ pub struct Controls {
     /// The mouse while it is the device in use: where it is, and the same as `analogue` for its direction.
     pointer: Option<Vec2>,
     aim: (Stick, u32),
+    aim_in_play_area: (Stick, u32),
     click: Latch<()>,
     /// Where, and whether it is of the second kind.
     tap: Option<(Vec2, bool)>,
-    /// The canvas's, in a view that points.
+    /// These two are as they were last drawn, which is what a tap or the mouse was aimed at.
     pub(crate) screen: Vec2,
+    pub(crate) play_area: Area,
     turn: Vec2,
     pad_turn: Vec2,
 }
@@ -97,6 +98,11 @@ impl Controls {
         self.aim.0
     }
 
+    /// The same as [`aim`](Self::aim), from the centre of the [play area](crate::Pen::play_area).
+    pub fn aim_in_play_area(&self) -> Stick {
+        self.aim_in_play_area.0
+    }
+
     /// Whether a mouse button is down.
     pub fn click(&self) -> bool {
         self.click.is_down(())
@@ -110,7 +116,7 @@ impl Controls {
 
     /// The same in the units of [`Pen::field`](crate::Pen::field), given the same `reach`.
     pub fn tap_on_field(&self, reach: Vec2) -> Option<Vec2> {
-        self.tap().map(|at| (at - self.screen / 2.0) / crate::figure::zoom(self.screen, reach))
+        self.tap().map(|at| (at - self.play_area.centre()) / crate::figure::zoom(self.play_area, reach))
     }
 
     /// The same as [`tap`](Self::tap), for the right button or a long press.
@@ -184,29 +190,17 @@ impl Controls {
     }
 
     pub(crate) fn release(&mut self) {
-        *self = Self::new(self.button_keys, self.looks);
+        *self = Self {
+            screen: self.screen,
+            play_area: self.play_area,
+            ..Self::new(self.button_keys, self.looks)
+        };
     }
 
-    /// Reads every gamepad. Returns true if a button that means "again" has just gone down.
-    pub(crate) fn poll_gamepads(&mut self, window: &Window) -> bool {
-        let before = std::mem::take(&mut self.pad_buttons);
-        (self.pad_tilt, self.pad_turn) = (Vec2::ZERO, Vec2::ZERO);
-        // A frame's permissions policy can forbid gamepads, and then this throws.
-        for pad in window
-            .navigator()
-            .get_gamepads()
-            .iter()
-            .flat_map(js_sys::Array::iter)
-            .filter(|pad| pad.is_object())
-        {
-            let pad: Gamepad = pad.unchecked_into();
-            for (button, number) in pad.buttons().iter().zip(0..u32::BITS) {
-                self.pad_buttons |= u32::from(button.unchecked_into::<GamepadButton>().pressed()) << number;
-            }
-            let axis = |number| pad.axes().get(number).as_f64().unwrap_or(0.0) as f32;
-            self.pad_tilt += Vec2::new(axis(0), axis(1));
-            self.pad_turn += Vec2::new(axis(2), axis(3));
-        }
+    /// Returns true if a button that means "again" has just gone down.
+    pub(crate) fn set_gamepads(&mut self, pads: PadState) -> bool {
+        let before = std::mem::replace(&mut self.pad_buttons, pads.buttons);
+        (self.pad_tilt, self.pad_turn) = (pads.left_stick, pads.right_stick);
         for (number, (_, way)) in (PAD_D_PAD..).zip(&STICK_KEYS[..4]) {
             self.pad_tilt += *way * (self.pad_buttons >> number & 1) as f32;
         }
@@ -226,6 +220,8 @@ impl Controls {
             self.pointer = None;
         }
         follow(&mut self.aim, self.pointer.unwrap_or_default().normalize_or_zero());
+        let in_play_area = self.pointer.map(|at| at + self.screen / 2.0 - self.play_area.centre());
+        follow(&mut self.aim_in_play_area, in_play_area.unwrap_or_default().normalize_or_zero());
         let input = read(self);
         self.were_down = (0..MAX_BUTTONS).map(|index| u32::from(self.button(index)) << index).sum();
         self.keys.tapped.clear();
@@ -253,6 +249,15 @@ mod tests {
         assert_eq!(sample(&mut controls, 1), (Stick::new(Vec2::X), true));
         assert_eq!(sample(&mut controls, 2), (Stick::default(), false));
         assert!(!controls.set_key("Tab", true));
+    }
+
+    #[test]
+    fn a_tap_on_a_field_is_measured_from_the_middle_of_the_play_area() {
+        let mut controls = Controls::new(&[], false);
+        controls.play_area = Area { corner: Vec2::new(0.0, 100.0), size: Vec2::new(400.0, 200.0) };
+        controls.release();
+        controls.set_tap(Vec2::new(288.0, 200.0), false);
+        assert_eq!(controls.tap_on_field(Vec2::ONE), Some(Vec2::X));
     }
 
     #[test]

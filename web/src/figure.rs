@@ -1,22 +1,24 @@
 //! A field and a player in one call each, for a game that has no art of its own yet.
 
-use crate::{Colour, Paint, Pen, Scene};
+use crate::{Area, Colour, Paint, Pen, Scene};
 use warpback_core::{Game, Seat, math::Vec2};
 
-/// The field takes this much of the canvas, which leaves room for names over its edge.
+/// The field takes this much of the play area, which leaves room for names over its edge.
 const FIELD_SHARE: f32 = 0.88;
 
-pub fn zoom(screen: Vec2, reach: Vec2) -> f32 {
-    (screen / 2.0 / reach).min_element() * FIELD_SHARE
+/// Pixels a unit, for a field that fills `area`.
+pub fn zoom(area: Area, reach: Vec2) -> f32 {
+    (area.size / 2.0 / reach).min_element() * FIELD_SHARE
 }
 
 impl Pen {
-    /// Paints the canvas with the night, and runs `draw` with the origin in the middle, in units such that `reach` to
-    /// each side of it fits on any screen.
+    /// Paints the canvas with the night, and runs `draw` with the origin in the middle of the
+    /// [play area](Self::play_area), in units such that `reach` to each side of it fits there on any screen.
     pub fn field(&self, reach: Vec2, draw: impl FnOnce()) {
         let (middle, night) = (self.size() / 2.0, [(0.0, Colour::hex(0x2c2659)), (1.0, Colour::INK)]);
         self.rect(Vec2::ZERO, self.size(), Paint::Radial(middle, middle.length(), &night));
-        self.camera(Vec2::ZERO, zoom(self.size(), reach), draw);
+        let area = self.play_area();
+        self.moved(area.centre(), 0.0, Vec2::splat(zoom(area, reach)), draw);
     }
 
     /// Draws a seat's body as a round figure in its colour, with its name, eyes that look where it goes, and its ghost

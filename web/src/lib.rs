@@ -3,12 +3,16 @@
 //!
 //! `use warpback_web::prelude::*;` brings in what a small game needs, for its rules too.
 
+mod area;
+mod card;
 mod characters;
 mod check;
 mod colour;
 mod connection;
 mod controls;
 mod figure;
+mod format;
+mod gamepads;
 #[cfg(feature = "gl")]
 mod gl;
 mod options;
@@ -26,8 +30,11 @@ mod sprite;
 mod view;
 mod warp_cue;
 
+pub use area::Area;
+pub use card::Card;
 pub use colour::Colour;
 pub use controls::Controls;
+pub use format::{format_tenths, format_time};
 #[cfg(feature = "gl")]
 pub use gl::{Backdrop, Camera, Frame, Gl, Mesh, Quads, Shader, Sky};
 pub use particles::Particles;
@@ -36,7 +43,7 @@ pub use scene::Scene;
 pub use shake::Shake;
 pub use sound::{Sound, Tone};
 pub use sprite::Sprite;
-pub use view::{GameOver, Lang, Text, View};
+pub use view::{GameOver, HudPart, Lang, Text, View};
 
 /// What a [`Mirror`](warpback_core::Mirror) or [`Turns`](warpback_core::Turns) game and its view usually need.
 pub mod prelude {
@@ -76,6 +83,16 @@ macro_rules! export {
             #[wasm_bindgen(wasm_bindgen = bindgen)]
             pub fn about(lang: &str) -> Result<JsValue, JsValue> {
                 $crate::exported::about::<$view>(lang)
+            }
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            pub fn format_score(score: f64) -> String {
+                <$view as $crate::View>::format_score(score)
+            }
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            pub fn format_time(seconds: f64) -> String {
+                $crate::format_time(seconds)
             }
 
             #[wasm_bindgen(wasm_bindgen = bindgen)]

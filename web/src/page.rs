@@ -1,13 +1,14 @@
 //! One running game in a page: a client, its connection, and a view.
 
 use crate::{
-    Controls, GameOver, Lang, Scene, Sound, View,
+    Card, Controls, GameOver, Lang, Scene, Sound, View,
     connection::{Connection, State},
+    gamepads::Gamepads,
     options::Options,
     report::{News, Row, Stats, to_js},
     scene::Show,
     screen::Screen,
-    socket::{Listener, SocketEvent},
+    socket::{Dialler, Listener, SocketEvent},
     warp_cue::WarpCue,
 };
 use std::cmp::Reverse;
@@ -26,6 +27,7 @@ pub struct Shell {
     pub window: Window,
     pub screen: Screen,
     pub controls: Controls,
+    pub gamepads: Gamepads,
     pub sound: Sound,
     pub show: Show,
     pub is_focused: bool,
@@ -43,6 +45,8 @@ pub trait AnyPage {
     fn set_net(&mut self, lag: Lag, warp_threshold: f32);
     fn stall_until(&mut self, time: f64);
     fn again(&mut self);
+    fn choose(&mut self, index: usize);
+    fn leave(&mut self, now: f64);
     fn say(&mut self, line: String, now: f64);
     fn lock(&mut self, is_locked: bool);
     fn rule(&mut self, rule: Rule);
@@ -60,6 +64,7 @@ pub struct Page<V: View> {
     warp_cue: WarpCue,
     waiting_lines: Vec<String>,
     told_state: Option<State>,
+    told_card: Option<Card>,
     /// A go that has ended while the view was still showing how.
     held_ending: Option<Standing>,
     has_drawn: bool,
@@ -70,20 +75,25 @@ impl<V: View> Page<V> {
     pub fn new(options: Options, window: Window, screen: Screen, listener: Listener, now: f64) -> Self {
         let request = options.request::<V::Game>();
         let mut client = Client::new(request.clone());
-        let mut connection = Connection::open(options.text("url"), request, listener, &mut client, now);
+        let url = options.text("url");
+        let is_offline = url.is_none();
+        let dialler = Dialler::new(listener, options.get("redial"));
+        let mut connection = Connection::open(url, request, dialler, &mut client, now);
         if V::Game::LASTS {
-            connection.restore(options.get("parts"), now);
+            connection.restore(options.get("parts"));
         }
         connection.pump(&mut client, now);
         let shell = Shell {
             window,
             screen,
             controls: Controls::new(V::BUTTONS, V::LOOKS),
+            gamepads: Gamepads::default(),
             sound: Sound::default(),
             show: Show {
                 lang: Lang::from_code(&options.text("lang").unwrap_or_default()),
                 ghosts: false,
                 is_calm: options.flag("calm"),
+                is_offline,
                 seconds: 0.0,
                 frame_seconds: 0.0,
                 turn_seconds: None,
@@ -100,6 +110,7 @@ impl<V: View> Page<V> {
             warp_cue,
             waiting_lines: Vec::new(),
             told_state: None,
+            told_card: None,
             held_ending: None,
             has_drawn: false,
             framed_at: now,
@@ -191,11 +202,15 @@ impl<V: View> Page<V> {
         self.view.animate(&scene, &self.shell.sound);
         if let Some(pen) = self.shell.screen.pen() {
             self.view.draw(&scene, pen);
-            if V::POINTS {
-                self.shell.controls.screen = pen.size();
-            }
+            (self.shell.controls.screen, self.shell.controls.play_area) = (pen.size(), pen.play_area());
             self.warp_cue.draw(pen, scene.show);
         }
+        let card = self.view.card(&scene);
+        if card != self.told_card {
+            self.told_card = card.clone();
+            self.shell.news.push(News::Card { card });
+        }
+        self.shell.news.extend(self.view.notice(&scene).map(|text| News::Notice { text }));
         if !std::mem::replace(&mut self.has_drawn, true) {
             self.shell.news.push(News::Ready);
         }
@@ -208,12 +223,12 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn frame(&mut self, now: f64) {
-        let Shell { show, sound, controls, window, is_focused, .. } = &mut self.shell;
+        let Shell { show, sound, controls, gamepads, window, is_focused, .. } = &mut self.shell;
         show.frame_seconds = MAX_FRAME_SECONDS.min((now - self.framed_at).max(0.0) as f32 / 1000.0);
         show.seconds += show.frame_seconds;
         self.framed_at = now;
         sound.next_frame();
-        if *is_focused && controls.poll_gamepads(window) {
+        if *is_focused && controls.set_gamepads(gamepads.poll(window)) {
             self.client.again();
         }
         if V::LOOKS {
@@ -268,6 +283,15 @@ impl<V: View> AnyPage for Page<V> {
         self.client.again();
     }
 
+    fn choose(&mut self, index: usize) {
+        self.view.choose(index);
+    }
+
+    fn leave(&mut self, now: f64) {
+        self.client.leave();
+        self.connection.flush(&mut self.client, now);
+    }
+
     fn say(&mut self, line: String, now: f64) {
         if self.waiting_lines.len() < MAX_WAITING_LINES {
             self.waiting_lines.push(line);
@@ -298,6 +322,7 @@ impl<V: View> AnyPage for Page<V> {
             connection: self.connection.state,
             tick: picture.map_or(0, |picture| picture.predicted.tick),
             players: self.client.people().len() as u32,
+            seats: picture.map_or(0, |picture| picture.predicted.seats().len() as u32),
             position: place.map(|place| place.position.into()),
             rtt_ms: self.client.rtt_ms(),
             drift: tally.drift,

@@ -1,6 +1,6 @@
 //! Canvas 2D, in vectors and colours.
 
-use crate::{Colour, Sprite};
+use crate::{Area, Colour, Sprite};
 use std::f64::consts::TAU;
 use warpback_core::math::Vec2;
 use web_sys::{CanvasGradient, CanvasRenderingContext2d};
@@ -9,6 +9,8 @@ use web_sys::{CanvasGradient, CanvasRenderingContext2d};
 const FONT_SIZE: f32 = 32.0;
 const FONT: &str =
     "800 32px ui-rounded, 'Hiragino Maru Gothic ProN', 'M PLUS Rounded 1c', Nunito, system-ui, sans-serif";
+/// Pixels that a caption keeps from the play area's sides.
+const CAPTION_MARGIN: f32 = 6.0;
 
 /// What a shape is filled or stroked with. A [`Colour`] converts into one.
 #[derive(Clone, Copy, Debug)]
@@ -33,11 +35,13 @@ impl From<Colour> for Paint<'_> {
 pub struct Pen {
     context: CanvasRenderingContext2d,
     size: Vec2,
+    /// `None` where there is no HUD, as in a sprite.
+    pub(crate) play_area: Option<Area>,
 }
 
 impl Pen {
     pub(crate) fn new(context: CanvasRenderingContext2d) -> Self {
-        Self { context, size: Vec2::ZERO }
+        Self { context, size: Vec2::ZERO, play_area: None }
     }
 
     /// Sets the state that a resize of the canvas wipes.
@@ -65,6 +69,13 @@ impl Pen {
     /// The canvas's size in CSS pixels.
     pub fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// The part of the canvas that the page's HUD leaves clear. Paint scenery over the whole canvas, but keep what a
+    /// player must see or touch in here. It changes with the screen, and makes way for a [`Card`](crate::Card).
+    /// On a touch screen, the stick and the buttons lie over its bottom corners.
+    pub fn play_area(&self) -> Area {
+        self.play_area.unwrap_or(Area { corner: Vec2::ZERO, size: self.size })
     }
 
     /// Runs `draw` with the origin at `to`, turned by `angle` and then stretched by `scale`.
@@ -179,6 +190,15 @@ impl Pen {
             self.fill_with(colour.into());
             self.context.fill_text(text, 0.0, 0.0).ok();
         });
+    }
+
+    /// The same, but smaller if it would be wider than the [play area](Self::play_area) has room for.
+    /// Use it outside any camera, for a sentence whose length depends on a name or on the language.
+    pub fn caption(&self, text: &str, centre: Vec2, height: f32, colour: Colour) {
+        let area = self.play_area();
+        let room = area.size.x - 2.0 * ((centre.x - area.centre().x).abs() + CAPTION_MARGIN);
+        let width = self.context.measure_text(text).map_or(0.0, |metrics| metrics.width() as f32);
+        self.text(text, centre, height.min(room.max(0.0) * FONT_SIZE / width.max(1.0)), colour);
     }
 
     /// Marks where the relay last had a body, as [`Scene::ghost`](crate::Scene::ghost) gives it.

@@ -1,6 +1,6 @@
 //! What crosses to the page's script. `www/wasm.d.ts` describes each shape.
 
-use crate::connection::State;
+use crate::{Card, HudPart, connection::State};
 use serde::Serialize;
 use warpback_core::{Part, Seat, driver::Line, math::Vec3};
 use wasm_bindgen::JsValue;
@@ -17,6 +17,8 @@ pub struct About {
     pub tally_label: &'static str,
     pub time_label: &'static str,
     pub buttons: &'static [&'static str],
+    pub keys: &'static [&'static [&'static str]],
+    pub hud: &'static [HudPart],
     pub warp_threshold: f32,
     pub looks: bool,
     pub points: bool,
@@ -49,6 +51,7 @@ pub struct Stats {
     pub connection: State,
     pub tick: u32,
     pub players: u32,
+    pub seats: u32,
     pub position: Option<Point>,
     pub rtt_ms: f64,
     pub drift: f32,
@@ -119,6 +122,12 @@ pub enum News {
         summary: String,
     },
     Playing,
+    Card {
+        card: Option<Card>,
+    },
+    Notice {
+        text: String,
+    },
     Warp {
         drift: f32,
     },

@@ -27,6 +27,7 @@ pub(crate) struct Show {
     pub ghosts: bool,
     /// The player has asked for reduced motion.
     pub is_calm: bool,
+    pub is_offline: bool,
     pub seconds: f32,
     pub frame_seconds: f32,
     pub turn_seconds: Option<f32>,
@@ -99,6 +100,11 @@ impl<'a, G: Game> Scene<'a, G> {
     /// The same, cut between characters to fit a number of half-width columns.
     pub fn label(&self, seat: Seat, columns: usize) -> String {
         fit(self.name(seat), columns, characters)
+    }
+
+    /// Whether the room runs in this page, so that nobody else can come.
+    pub fn is_offline(&self) -> bool {
+        self.show.is_offline
     }
 
     /// The page's language.

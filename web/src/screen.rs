@@ -1,6 +1,6 @@
 //! Keeps the canvas's pixels in step with its box on the page.
 
-use crate::Pen;
+use crate::{Area, Pen};
 use warpback_core::math::Vec2;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlCanvasElement;
@@ -19,6 +19,11 @@ impl Screen {
     pub fn new(canvas: HtmlCanvasElement) -> Result<Self, JsValue> {
         let context = canvas.get_context("2d")?.ok_or("the canvas has no 2D context")?;
         Ok(Self { canvas, pen: Pen::new(context.unchecked_into()), pixels: Vec2::ZERO })
+    }
+
+    pub fn set_play_area(&mut self, area: Area) {
+        // Views divide by its size.
+        self.pen.play_area = Some(Area { size: area.size.max(Vec2::ONE), ..area });
     }
 
     /// The pen for this frame, unless the canvas has no area.

@@ -1,7 +1,7 @@
 //! The handle that the page's script holds, and the frame loop behind it.
 
 use crate::{
-    Lang, View,
+    Area, Lang, View,
     options::{Options, plan_from_js},
     page::{AnyPage, Page},
     report::{About, HowToPlay, News, to_js},
@@ -22,8 +22,8 @@ use web_sys::{HtmlCanvasElement, Performance, Window};
 
 /// The most delay or stall that can be asked for, which bounds what the simulated link holds.
 const MAX_LAG_MS: f64 = 5000.0;
-/// A hidden tab gets no frames, but must still win its seat back after a lost connection.
-const RETRY_TIMER_MS: i32 = 1000;
+/// A hidden tab gets no frames, but must still give up on a socket that does not open.
+const WATCH_TIMER_MS: i32 = 1000;
 /// For touch buttons that a game has not labelled: a gamepad's names for the same buttons.
 const PAD_LABELS: [&str; 4] = ["A", "B", "X", "Y"];
 
@@ -91,6 +91,8 @@ pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
         time_label: text.time,
         timed: V::Game::RANKS_TIMES,
         buttons: text.buttons.unwrap_or(&PAD_LABELS[..V::BUTTONS.len().min(PAD_LABELS.len())]),
+        keys: V::BUTTONS,
+        hud: V::HUD,
         warp_threshold: V::Game::WARP_THRESHOLD,
         looks: V::LOOKS,
         points: V::POINTS,
@@ -155,7 +157,7 @@ pub fn start<V: View>(
     running.request_frame();
     let on_timer = running.on_timer.as_ref().unchecked_ref();
     running.timer.set(
-        running.window.set_interval_with_callback_and_timeout_and_arguments_0(on_timer, RETRY_TIMER_MS)?,
+        running.window.set_interval_with_callback_and_timeout_and_arguments_0(on_timer, WATCH_TIMER_MS)?,
     );
     Ok(Session(running))
 }
@@ -172,6 +174,19 @@ impl Session {
         self.0.window.clear_interval_with_handle(self.0.timer.get());
         self.0.is_stopped.set(true);
         self.0.page.take();
+    }
+
+    pub fn leave(&self) {
+        self.0.with(|page| page.leave(self.0.clock.now()));
+    }
+
+    pub fn set_play_area(&self, left: f32, top: f32, width: f32, height: f32) {
+        let area = Area { corner: Vec2::new(left, top), size: Vec2::new(width, height) };
+        self.0.with(|page| page.shell().screen.set_play_area(area));
+    }
+
+    pub fn choose(&self, index: usize) {
+        self.0.with(|page| page.choose(index));
     }
 
     pub fn key(&self, code: &str, down: bool) -> bool {

@@ -1,18 +1,52 @@
 //! A WebSocket that is closed and silenced when it is dropped.
 
+use js_sys::Function;
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
 
 pub enum SocketEvent {
+    /// The script's answer to [`Dialler::ask_to_redial`].
+    Redial {
+        is_worth_trying: bool,
+    },
     Open,
     Message(Vec<u8>),
     Directions(String),
-    Closed { code: u16, reason: String },
+    Closed {
+        code: u16,
+        reason: String,
+    },
 }
 
 /// Returns false once a panic has lost the page, which can then never drop its socket.
 pub type Listener = Rc<dyn Fn(SocketEvent) -> bool>;
+
+/// Opens sockets. When to open another after a loss is the script's decision: see `www/element/retry.js`.
+pub struct Dialler {
+    listener: Listener,
+    redial: Function,
+}
+
+impl Dialler {
+    /// `redial` is the one in `StartOptions`.
+    pub fn new(listener: Listener, redial: JsValue) -> Self {
+        Self { listener, redial: redial.unchecked_into() }
+    }
+
+    pub fn dial(&self, url: &str) -> Result<Socket, JsValue> {
+        Socket::open(url, &self.listener)
+    }
+
+    /// The answer comes later, as a [`SocketEvent::Redial`].
+    pub fn ask_to_redial(&self, url: &str, failures: u32) {
+        let listener = self.listener.clone();
+        let answer = Closure::once_into_js(move |answer: JsValue| {
+            listener(SocketEvent::Redial { is_worth_trying: answer.is_truthy() });
+        });
+        self.redial.call3(&JsValue::NULL, &url.into(), &failures.into(), &answer).ok();
+    }
+}
 
 pub struct Socket {
     socket: WebSocket,
@@ -20,7 +54,7 @@ pub struct Socket {
 }
 
 impl Socket {
-    pub fn open(url: &str, listener: &Listener) -> Result<Self, JsValue> {
+    fn open(url: &str, listener: &Listener) -> Result<Self, JsValue> {
         let socket = WebSocket::new(url)?;
         socket.set_binary_type(BinaryType::Arraybuffer);
         let handler = |read: fn(JsValue) -> SocketEvent| {

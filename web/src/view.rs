@@ -1,6 +1,7 @@
 //! What a game must offer the page.
 
-use crate::{Colour, Controls, Pen, Scene, Sound};
+use crate::{Card, Colour, Controls, Pen, Scene, Sound};
+use serde::Serialize;
 use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 
 /// How a game looks, sounds and is controlled. Its own fields are for show alone, such as a camera.
@@ -19,7 +20,8 @@ pub trait View: Default + 'static {
     /// The arrows and WASD are always the stick. A gamepad's buttons go by their numbers, unless some are named
     /// here as `Pad0` to `Pad15`. A view that [looks](Self::LOOKS) also has `Mouse0`, `Mouse2`, `WheelUp` and `WheelDown`.
     /// A touch screen shows the first four, unless [`Text::touch`] labels them. A key named here is taken from the page's
-    /// own shortcuts, which are C, F, M, N, O, P, R, T and Enter.
+    /// own shortcuts, which are C, F, M, N, O, P, R, T and Enter. A letter goes by its position, and on a keyboard that has
+    /// it elsewhere, also by its label.
     const BUTTONS: &'static [&'static [&'static str]] = &[];
 
     /// The game is seen through the player's eyes: a click locks the mouse, and [`look`](Self::look) is called.
@@ -27,6 +29,10 @@ pub trait View: Default + 'static {
 
     /// The game is played by pointing at the canvas: see [`Controls::tap`] and [`Controls::second_tap`].
     const POINTS: bool = false;
+
+    /// The parts of the page's HUD that show, unless the element's `hud` attribute picks others.
+    /// What is left out gives its room to the [play area](Pen::play_area).
+    const HUD: &'static [HudPart] = HudPart::ALL;
 
     /// The words that the page shows round the game.
     fn text(lang: Lang) -> Text {
@@ -62,7 +68,22 @@ pub trait View: Default + 'static {
     fn look(&mut self, _turn: Vec2) {}
 
     /// Paints the whole canvas, once a frame. Nothing is cleared for it, except by [`Pen::field`].
+    /// Keep what a player must see or touch inside [`Pen::play_area`].
     fn draw(&mut self, scene: &Scene<Self::Game>, pen: &Pen);
+
+    /// Asked once a frame for results, rules or a menu to show beside the play area.
+    fn card(&mut self, _scene: &Scene<Self::Game>) -> Option<Card> {
+        None
+    }
+
+    /// Called when the player presses one of the [card's choices](Card::choices).
+    fn choose(&mut self, _index: usize) {}
+
+    /// Asked once a frame for a sentence that explains a change which the player did not ask for.
+    /// The page queues it with its own notices, so give each one once.
+    fn notice(&mut self, _scene: &Scene<Self::Game>) -> Option<String> {
+        None
+    }
 
     /// Shows or sounds one of the rules' events. It comes once, however often its tick is re-run.
     fn event(&mut self, _event: <Self::Game as Game>::Event, _scene: &Scene<Self::Game>, _sound: &Sound) {}
@@ -83,10 +104,40 @@ pub trait View: Default + 'static {
         format!("Bot {}", u32::from(seat.0) + 1)
     }
 
+    /// Writes a final score for the leaderboard and the personal best. By default it has one decimal, unless that is zero.
+    fn format_score(score: f64) -> String {
+        crate::format::format_plain(score)
+    }
+
     /// The words on the card at the end of the player's go.
     fn game_over(&mut self, _standing: Standing, scene: &Scene<Self::Game>) -> GameOver {
         GameOver::new(scene.lang().pick("Game over", "ゲームオーバー"), "")
     }
+}
+
+/// A part of the page's HUD. Prompts, cards and touch controls are not parts: without them a game cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum HudPart {
+    /// The badge with the connection's state and the room's name.
+    Status,
+    /// The buttons that open the panels, and their keys.
+    Tools,
+    /// The scoreboard.
+    Scores,
+    /// The chat, and its key.
+    Chat,
+    /// The line on how to play.
+    Help,
+    /// The sentences that explain what has happened, and the button that may go with them.
+    Notices,
+}
+
+impl HudPart {
+    /// Every part.
+    pub const ALL: &'static [Self] =
+        &[Self::Status, Self::Tools, Self::Scores, Self::Chat, Self::Help, Self::Notices];
 }
 
 /// The page's language.

@@ -31,7 +31,7 @@ impl WarpCue {
                 });
                 pen.ring(half, 40.0 + half.min_element() * left * left * left, 5.0, Colour::TEAL);
             }
-            pen.text("WARP", half * Vec2::new(1.0, 0.55), 44.0, Colour::TEAL);
+            pen.text("WARP", pen.play_area().at(0.5, 0.27), 44.0, Colour::TEAL);
         });
     }
 }

@@ -5,9 +5,9 @@
 //! ```
 
 mod bindings;
-mod paths;
 #[doc(hidden)]
 pub mod minify;
+mod paths;
 
 use anyhow::{Context, Result, bail, ensure};
 use std::{

@@ -6,8 +6,8 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 use warpback_core::driver::Plan;
 
-/// The version of `www/wasm.d.ts`. A page loads another relay's games only if this is the same.
-const ABI: u32 = 1;
+/// The version of `www/wasm.d.ts`. See [`manifest`](super::manifest) for how pages of other versions are served.
+pub const ABI: u32 = 2;
 
 pub struct Catalogue {
     pub files: Files,
@@ -33,6 +33,7 @@ impl Catalogue {
         let mut entry = self.add_assets(game.name, game.assets);
         (entry["name"], entry["rules"]) = (game.name.into(), game.rules.into());
         entry["ranked"] = game.scoring.is_some().into();
+        entry["timed"] = game.ranks_times.into();
         entry["turns"] = game.takes_turns.into();
         entry["seats"] = json!([game.seats.least(), game.seats.grant(None), game.seats.most()]);
         if let Some(poster) = &game.poster {

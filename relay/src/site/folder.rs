@@ -3,7 +3,7 @@
 use super::{
     Files, HASHED_FOLDER, INDEX,
     catalogue::Catalogue,
-    hash,
+    hash, manifest,
     modules::{self, Places},
     page::{self, Blanks},
 };
@@ -35,9 +35,9 @@ pub fn build(catalogue: Catalogue, hosting: &Hosting) -> Files {
             page::fill(hosting, Blanks { address: &address, picture: catalogue.picture(), head: &preloads }),
         ),
         (ELEMENT, element),
-        ("site.json", catalogue.manifest.to_string()),
     ];
     let mut files = catalogue.files;
+    files.extend(manifest::build(&catalogue.manifest, &folder));
     files.extend(modules.into_iter().map(|(path, text)| (address(&path), text.into())));
     files.extend(entries.map(|(path, text)| (path.to_owned(), text.into())));
     files

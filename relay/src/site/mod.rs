@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod folder;
+mod manifest;
 mod modules;
 mod package;
 mod page;

@@ -4,7 +4,7 @@
 //! when steered down.
 
 use serde::{Deserialize, Serialize};
-use warpback_web::prelude::*;
+use warpback_web::{HudPart, prelude::*};
 
 const IS_RELAY: bool = !cfg!(target_arch = "wasm32");
 
@@ -44,6 +44,9 @@ struct SlideView;
 
 impl View for SlideView {
     type Game = Slide<{ if cfg!(feature = "second") { 2 } else { 1 } }>;
+
+    /// It has no scores to show, and nobody to talk to.
+    const HUD: &'static [HudPart] = &[HudPart::Status, HudPart::Help, HudPart::Notices];
 
     fn input(&mut self, controls: &Controls, _: &Self::Game, _: Seat) -> Stick {
         controls.stick()

@@ -2,7 +2,7 @@
 
 use super::Gl;
 use crate::{Colour, Pen, Scene, report::to_js, screen::pixels_for};
-use warpback_core::{Game, math::Vec2};
+use warpback_core::Game;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebglLoseContext};
 
@@ -55,7 +55,7 @@ impl<K> Backdrop<K> {
         let Some((kept, gl, Surface { canvas, .. })) = &mut self.live else {
             let words =
                 scene.lang().pick("This game needs WebGL2. Trying again…", "WebGL2 が必要です。再試行中…");
-            pen.text(words, pen.size() * Vec2::new(0.5, 0.4), 16.0, Colour::PAPER);
+            pen.caption(words, pen.play_area().at(0.5, 0.4), 16.0, Colour::PAPER);
             return None;
         };
         let [width, height] = pixels_for(pen.size(), MAX_PIXELS).to_array().map(|pixels| pixels as u32);

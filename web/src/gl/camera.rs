@@ -17,6 +17,8 @@ pub struct Camera {
     /// The tangents of half the view's width and height.
     pub half: Vec2,
     screen: Vec2,
+    /// Where `forward` points on the screen, in clip space.
+    shift: Vec2,
     depths: [f32; 2],
 }
 
@@ -25,7 +27,15 @@ impl Camera {
     /// It sees what is between the two `depths`.
     pub fn new(eye: Vec3, [forward, right]: [Vec3; 2], screen: Vec2, spread: f32, depths: [f32; 2]) -> Self {
         let half = screen.normalize() * spread;
-        Self { eye, forward, right, up: right.cross(forward), half: half / half.y.max(1.0), screen, depths }
+        let (up, half) = (right.cross(forward), half / half.y.max(1.0));
+        Self { eye, forward, right, up, half, screen, shift: Vec2::ZERO, depths }
+    }
+
+    /// Shifts the picture, without turning the camera, so that `forward` points at this pixel of the pen's and not at
+    /// the middle of the canvas. Give it the centre of the [play area](crate::Pen::play_area).
+    #[must_use]
+    pub fn centred_on(self, pixel: Vec2) -> Self {
+        Self { shift: (pixel / self.screen * 2.0 - 1.0) * Vec2::new(1.0, -1.0), ..self }
     }
 
     /// From the world to WebGL's clip space.
@@ -33,7 +43,8 @@ impl Camera {
         let [near, far] = self.depths;
         let row = |way: Vec3, shift: f32| way.extend(shift - way.dot(self.eye));
         let depth = row(self.forward * (far + near) / (far - near), -2.0 * far * near / (far - near));
-        let (across, up) = (row(self.right / self.half.x, 0.0), row(self.up / self.half.y, 0.0));
+        let across = row(self.right / self.half.x + self.forward * self.shift.x, 0.0);
+        let up = row(self.up / self.half.y + self.forward * self.shift.y, 0.0);
         Mat4::from_cols(across, up, depth, row(self.forward, 0.0)).transpose()
     }
 
@@ -42,12 +53,13 @@ impl Camera {
         let [across, up, forward, none] =
             [self.right * self.half.x, self.up * self.half.y, self.forward, Vec3::ZERO]
                 .map(|way| way.extend(0.0));
-        Mat4::from_cols(across, up, forward, none)
+        Mat4::from_cols(across, up, forward - across * self.shift.x - up * self.shift.y, none)
     }
 
     /// Whether any of a box may be in view.
     pub fn shows(&self, centre: Vec3, half: Vec3) -> bool {
-        let sides = [(self.right, self.half.x), (self.up, self.half.y)];
+        let spread = self.half * (1.0 + self.shift.abs());
+        let sides = [(self.right, spread.x), (self.up, spread.y)];
         sides
             .into_iter()
             .flat_map(|(way, spread)| [way, -way].map(|way| way + self.forward * spread))
@@ -57,7 +69,23 @@ impl Camera {
     /// Where a point in front of the eye is, in the pen's pixels.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let (way, depth) = (point - self.eye, (point - self.eye).dot(self.forward));
-        let across = Vec2::new(way.dot(self.right), -way.dot(self.up)) / depth / self.half;
-        (depth > self.depths[0]).then(|| (across + 1.0) * self.screen / 2.0)
+        let clip = Vec2::new(way.dot(self.right), way.dot(self.up)) / depth / self.half + self.shift;
+        (depth > self.depths[0]).then(|| (clip * Vec2::new(1.0, -1.0) + 1.0) * self.screen / 2.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shifted_camera_looks_through_the_pixel_that_it_was_given() {
+        let camera =
+            Camera::new(Vec3::ZERO, [Vec3::NEG_Z, Vec3::X], Vec2::new(800.0, 400.0), 1.0, [0.1, 99.0])
+                .centred_on(Vec2::new(200.0, 300.0));
+        let ahead = Vec3::NEG_Z * 5.0;
+        assert_eq!(camera.project(ahead), Some(Vec2::new(200.0, 300.0)));
+        assert_eq!(camera.matrix().project_point3(ahead).truncate(), Vec2::splat(-0.5));
+        assert!(camera.rays().transform_vector3(Vec3::new(-0.5, -0.5, 1.0)).abs_diff_eq(Vec3::NEG_Z, 1e-6));
     }
 }

@@ -1,56 +1,53 @@
-//! How to play, in three pictures that cover the board.
+//! Three moving pictures, one for each of the numbered rules.
 
-use super::{pieces, words};
+use super::pieces;
 use warpback_core::{Seat, math::Vec2};
-use warpback_games::bomber::{Fate, tuning::SIDE};
-use warpback_web::{Colour, Lang, Pen};
+use warpback_games::bomber::Fate;
+use warpback_web::{Colour, Pen};
 
-/// In units of one cell, from the board's top left.
-pub fn draw(pen: &Pen, lang: Lang, seconds: f32) {
-    let side = f32::from(SIDE);
-    pen.plate(Vec2::splat(side / 2.0), Vec2::splat(side + 0.4), 0.25, Colour::hex(0x1d1a3d));
+/// Each picture's share of the play area, in cells: its number, three cells of floor and a margin.
+const SLOT: Vec2 = Vec2::new(4.4, 1.6);
+const LARGEST_CELL: f32 = 90.0;
+
+/// Fills the play area with the pictures, in a row or in a column.
+pub fn draw(pen: &Pen, seconds: f32) {
+    let area = pen.play_area();
+    let cell = |way: Vec2| (area.size / (SLOT + 2.0 * SLOT * way)).min_element().min(LARGEST_CELL);
+    let way = if cell(Vec2::X) > cell(Vec2::Y) { Vec2::X } else { Vec2::Y };
+    pen.moved(area.centre(), 0.0, Vec2::splat(cell(way)), || {
+        for rule in 0..3 {
+            let start = SLOT * way * (rule as f32 - 1.0) - Vec2::X * 0.65;
+            pen.text(&(rule + 1).to_string(), start - Vec2::X * 0.95, 0.6, Colour::GOLD);
+            picture(pen, rule, start, seconds);
+        }
+    });
+}
+
+/// `start` is the middle of the first of its three cells.
+fn picture(pen: &Pen, rule: usize, start: Vec2, seconds: f32) {
     let [red, blue] = [0, 1].map(|seat| Colour::of_seat(Seat(seat)));
     let beat = (seconds * 0.5).fract();
-    for (row, lines) in words::guide(lang).into_iter().enumerate() {
-        let y = 1.15 + 2.05 * row as f32;
-        let at = |x: f32| Vec2::new(0.75 + x, y);
-        (0..3).for_each(|x| pieces::floor(pen, at(x as f32), x % 2 == 0));
-        match row {
-            0 => {
-                pieces::fighter(pen, (at((beat * 6.0 - 1.0).clamp(0.0, 1.0)), 0.0), red, Vec2::X, None);
-                pieces::bomb(pen, at(2.0), 6, (beat * 8.0 - 4.0).clamp(0.0, 1.0), seconds);
-            }
-            1 if beat < 0.6 => {
-                pieces::bomb(pen, at(0.0), 3 - (beat * 5.0) as u8, 1.0, seconds);
-                pieces::wooden_crate(pen, at(2.0));
-            }
-            1 => {
-                pieces::power_up(pen, at(2.0), true, seconds);
-                (0..3).for_each(|layer| {
-                    pieces::blast(pen, [at(0.0), at(2.0)], ((beat - 0.6) * 4.0).min(1.0), layer)
-                });
-            }
-            _ => {
-                pieces::wall(pen, at(0.0), true);
-                pieces::fighter(
-                    pen,
-                    (at(1.0), 0.0),
-                    blue,
-                    Vec2::X,
-                    (beat > 0.45).then_some(Fate::Suffocated),
-                );
-                pieces::bomb(pen, at(2.0), 6, (beat * 8.0 - 1.5).clamp(0.0, 1.0), seconds);
+    let at = |x: f32| start + Vec2::X * x;
+    (0..3).for_each(|x| pieces::floor(pen, at(x as f32), x % 2 == 0));
+    match rule {
+        0 => {
+            pieces::fighter(pen, (at((beat * 6.0 - 1.0).clamp(0.0, 1.0)), 0.0), red, Vec2::X, None);
+            pieces::bomb(pen, at(2.0), 6, (beat * 8.0 - 4.0).clamp(0.0, 1.0), seconds);
+        }
+        1 if beat < 0.6 => {
+            pieces::bomb(pen, at(0.0), 3 - (beat * 5.0) as u8, 1.0, seconds);
+            pieces::wooden_crate(pen, at(2.0));
+        }
+        1 => {
+            pieces::power_up(pen, at(2.0), true, seconds);
+            for layer in 0..3 {
+                pieces::blast(pen, [at(0.0), at(2.0)], ((beat - 0.6) * 4.0).min(1.0), layer);
             }
         }
-        for (line, (text, colour)) in
-            lines.into_iter().zip([Colour::GOLD, Colour::PAPER, Colour::PAPER]).enumerate()
-        {
-            pen.text(
-                text,
-                Vec2::new(6.15, y + 0.46 * (line as f32 - 1.0)),
-                if line == 0 { 0.36 } else { 0.29 },
-                colour,
-            );
+        _ => {
+            pieces::wall(pen, at(0.0), true);
+            pieces::fighter(pen, (at(1.0), 0.0), blue, Vec2::X, (beat > 0.45).then_some(Fate::Suffocated));
+            pieces::bomb(pen, at(2.0), 6, (beat * 8.0 - 1.5).clamp(0.0, 1.0), seconds);
         }
     }
 }

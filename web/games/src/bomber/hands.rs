@@ -1,6 +1,6 @@
 //! From a click, a tap, a key or a stick to a move or a wish.
 
-use super::layout::Layout;
+use super::layout::{Layout, Plate};
 use warpback_core::{
     Seat,
     math::{IVec2, Vec2},
@@ -21,7 +21,7 @@ pub struct Hands {
     /// The next plain click or arrow sets a bomb.
     is_armed: bool,
     is_holding: bool,
-    pub shows_guide: bool,
+    pub shows_rules: bool,
     pub hovered: Option<Cell>,
     /// Which bot the keys have picked.
     pub pick: usize,
@@ -36,7 +36,19 @@ pub fn is_offered_bot(game: &Bomber, seat: Seat) -> bool {
         && game.sides.get(seat.index() ^ 1).is_some_and(|other| other.who != Who::Person)
 }
 
+/// The place in [`STRENGTHS`] of a seat's opponent, if that is a bot which the rules still let them change.
+pub fn changeable_bot(game: &Bomber, seat: Seat) -> Option<usize> {
+    let other = game.sides.get(seat.index() ^ 1).filter(|_| game.board.turn < 2)?;
+    STRENGTHS.iter().position(|strength| other.who == Who::Bot(*strength))
+}
+
 impl Hands {
+    /// Asks for the bot at this place in [`STRENGTHS`].
+    pub fn choose_bot(&mut self, index: usize) {
+        (self.pick, self.has_picked) = (index, false);
+        self.wish = Some(Wish::Bot(STRENGTHS[index]));
+    }
+
     pub fn sets_bombs(&self) -> bool {
         self.is_armed || self.is_holding
     }
@@ -51,29 +63,29 @@ impl Hands {
     ) -> Click {
         let [toggles, asks_help] = [TOGGLE, HELP].map(|button| controls.pressed(button));
         let (tap, way) = (controls.tap(), self.pressed_way(controls));
-        let is_tapped = |button: super::layout::Button| tap.is_some_and(|at| button.holds(at));
+        let is_tapped = |button: Option<Plate>| button.zip(tap).is_some_and(|(button, at)| button.holds(at));
+        let (bomb, help) = layout.furniture.map(|furniture| (furniture.bomb, furniture.help)).unzip();
         (self.is_holding, self.hovered) =
             (controls.button(HOLD), controls.pointer().and_then(|at| layout.cell_at(at + screen / 2.0)));
 
         if is_offered_bot(game, seat) {
             self.pick = self.pick.saturating_add_signed(way.map_or(0, |way| way.x as isize)).min(2);
-            let tapped = layout.bots(game.board.is_over()).into_iter().position(is_tapped);
-            self.pick = tapped.unwrap_or(self.pick);
-            self.has_picked = (self.has_picked || way.is_some()) && tapped.is_none() && !toggles;
-            self.wish = (tapped.is_some() || toggles).then_some(Wish::Bot(STRENGTHS[self.pick]));
+            self.has_picked |= way.is_some();
+            if toggles {
+                self.choose_bot(self.pick);
+            }
         } else if std::mem::take(&mut self.has_picked) {
             // "Again" has brought the last bot back, and the player had picked another.
             self.wish = Some(Wish::Bot(STRENGTHS[self.pick]));
         }
         if game.is_waiting() || game.board.is_over() {
-            (self.is_armed, self.shows_guide) = (false, false);
+            (self.is_armed, self.shows_rules) = (false, false);
             return Click::None;
-        } else if asks_help || is_tapped(layout.help) || self.shows_guide && (tap.is_some() || way.is_some())
-        {
-            self.shows_guide = !self.shows_guide;
+        } else if asks_help || is_tapped(help) || self.shows_rules && (tap.is_some() || way.is_some()) {
+            self.shows_rules = !self.shows_rules;
             return Click::None;
         }
-        self.is_armed ^= toggles || is_tapped(layout.bomb);
+        self.is_armed ^= toggles || is_tapped(bomb);
         let stepped = way.and_then(|way| game.board.fighters.get(seat.index())?.cell.plus(way));
         let click = match (
             controls.second_tap().and_then(|at| layout.cell_at(at)),

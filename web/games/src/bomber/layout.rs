@@ -1,60 +1,106 @@
-//! Where things go, on a wide screen and on an upright one.
+//! Where the board, the players' cards and the buttons go in the play area.
 
 use warpback_core::math::Vec2;
 use warpback_games::bomber::{Cell, tuning::SIDE};
+use warpback_web::Area;
 
-#[derive(Clone, Copy, Default)]
-pub struct Button {
+/// The board with its frame, in cells.
+const FRAMED_CELLS: f32 = SIDE as f32 + 0.4;
+// The rest are in pixels.
+const GAP: f32 = 4.0;
+const STATUS_HEIGHT: f32 = 26.0;
+const CARD: Vec2 = Vec2::new(152.0, 52.0);
+const NARROWEST_CARD: f32 = 108.0;
+/// The help button is this square, and the bomb button is as high.
+const BUTTON_SIDE: f32 = 44.0;
+/// Beside a smaller board than this, two cards and the buttons do not fit.
+const SMALLEST_FURNISHED_SIDE: f32 = 164.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Plate {
     pub centre: Vec2,
     pub size: Vec2,
 }
 
-impl Button {
+impl Plate {
     pub fn holds(self, point: Vec2) -> bool {
-        (point - self.centre).abs().cmple(self.size / 2.0 + 3.0).all()
+        (point - self.centre).abs().cmple((self.size + GAP) / 2.0).all()
     }
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Layout {
-    /// The board's top left, and the pixels in a cell.
+    /// The board's top left.
     pub corner: Vec2,
+    /// Pixels in a cell.
     pub cell: f32,
     /// The middle of the line that says whose turn it is.
     pub status: Vec2,
-    /// The middle of each seat's card.
-    pub cards: [Vec2; 2],
-    pub bomb: Button,
-    pub help: Button,
+    /// It is `None` where a card has left room for the board alone.
+    pub furniture: Option<Furniture>,
+}
+
+/// What stands round the board.
+#[derive(Clone, Copy)]
+pub struct Furniture {
+    /// By seat.
+    pub cards: [Plate; 2],
+    pub bomb: Plate,
+    pub help: Plate,
+}
+
+/// Where the cards and the buttons stand, as seen from the board.
+#[derive(Clone, Copy)]
+enum Arrangement {
+    BothSides,
+    TwoRowsBelow,
+    OneRowBelow,
+    RightSide,
+    Nowhere,
+}
+
+impl Arrangement {
+    /// Those that show the furniture. The roomiest come first, and win a tie.
+    const ALL: [Self; 4] = [Self::BothSides, Self::TwoRowsBelow, Self::OneRowBelow, Self::RightSide];
+
+    /// The width and the height that it takes from the board.
+    fn margin(self) -> Vec2 {
+        let beside = match self {
+            Self::BothSides => Vec2::X * 2.0 * (CARD.x + 2.0 * GAP),
+            Self::TwoRowsBelow => Vec2::Y * (CARD.y + BUTTON_SIDE + 5.0 * GAP),
+            Self::OneRowBelow => Vec2::Y * (CARD.y + GAP),
+            Self::RightSide => Vec2::X * (NARROWEST_CARD + GAP),
+            Self::Nowhere => Vec2::ZERO,
+        };
+        beside + Vec2::new(2.0 * GAP, STATUS_HEIGHT + GAP)
+    }
+
+    /// The side of the framed board.
+    fn side(self, area: Area) -> f32 {
+        (area.size - self.margin()).min_element().max(FRAMED_CELLS)
+    }
 }
 
 impl Layout {
-    pub fn new(screen: Vec2) -> Self {
-        let is_wide = screen.x > 1.15 * screen.y;
-        let (top, side) = match is_wide {
-            true if screen.y < 450.0 => (40.0, screen.y - 84.0),
-            true => (62.0, (screen.y - 122.0).min(screen.x - 330.0)),
-            false => (152.0, (screen.x - 26.0).min(screen.y - 318.0)),
+    /// Takes the arrangement that leaves the largest board.
+    pub fn new(area: Area) -> Self {
+        let larger = |best: Arrangement, next: Arrangement| {
+            if next.side(area) > best.side(area) { next } else { best }
         };
-        let side = side.max(120.0);
-        let (corner, middle) = (Vec2::new((screen.x - side) / 2.0, top), screen.x / 2.0);
-        let (cards, buttons) = match is_wide {
-            true => {
-                let (aside, y) = (side / 2.0 + 88.0, (top + side * 0.5).max(146.0));
-                ([-aside, aside].map(|x| Vec2::new(middle + x, y)), Vec2::new(middle + aside, y + 70.0))
-            }
-            false => (
-                [-0.25, 0.25].map(|x| Vec2::new(middle + x * screen.x.min(420.0), top + side + 40.0)),
-                Vec2::new(middle, top + side + 98.0),
-            ),
+        let best = Arrangement::ALL.into_iter().fold(Arrangement::BothSides, larger);
+        let arrangement = if best.side(area) < SMALLEST_FURNISHED_SIDE { Arrangement::Nowhere } else { best };
+        let side = arrangement.side(area);
+        let top_left = area.centre() - (arrangement.margin() + side) / 2.0;
+        let board = match arrangement {
+            Arrangement::RightSide => Vec2::new(top_left.x + GAP, top_left.y + STATUS_HEIGHT),
+            _ => Vec2::new(area.centre().x - side / 2.0, top_left.y + STATUS_HEIGHT),
         };
+        let cell = side / FRAMED_CELLS;
         Self {
-            corner,
-            cell: side / f32::from(SIDE),
-            status: Vec2::new(middle, top - if is_wide && screen.y >= 450.0 { 36.0 } else { 25.0 }),
-            cards,
-            bomb: Button { centre: buttons - Vec2::X * 25.0, size: Vec2::new(98.0, 46.0) },
-            help: Button { centre: buttons + Vec2::X * 53.0, size: Vec2::splat(46.0) },
+            corner: board + (side - cell * f32::from(SIDE)) / 2.0,
+            cell,
+            status: Vec2::new(area.centre().x, board.y - STATUS_HEIGHT / 2.0),
+            furniture: furnish(arrangement, Area { corner: board, size: Vec2::splat(side) }, area),
         }
     }
 
@@ -70,16 +116,74 @@ impl Layout {
     pub fn point(&self, at: Vec2) -> Vec2 {
         self.corner + at * self.cell
     }
+}
 
-    /// The three bots' buttons: under the guide or, so as not to hide a finished game, in place of the status.
-    pub fn bots(&self, is_over: bool) -> [Button; 3] {
-        let (y, height) = match is_over {
-            true => (self.status.y - 2.0, 32.0),
-            false => (self.point(Vec2::splat(8.0)).y, 1.05 * self.cell),
-        };
-        [1.7, 4.5, 7.3].map(|x| Button {
-            centre: Vec2::new(self.point(Vec2::splat(x)).x, y),
-            size: Vec2::new(2.5 * self.cell, height),
-        })
+fn furnish(arrangement: Arrangement, board: Area, area: Area) -> Option<Furniture> {
+    let card = |centre, width| Plate { centre, size: Vec2::new(width, CARD.y) };
+    let buttons = |centre, width| Plate { centre, size: Vec2::new(width, BUTTON_SIDE) };
+    let below = board.at(0.5, 1.0) + Vec2::Y * (GAP + CARD.y / 2.0);
+    let card_to_buttons = Vec2::Y * ((CARD.y + BUTTON_SIDE) / 2.0 + 2.0 * GAP);
+    let (cards, buttons) = match arrangement {
+        Arrangement::Nowhere => return None,
+        Arrangement::BothSides => {
+            let aside = Vec2::X * ((board.size.x + CARD.x) / 2.0 + 2.0 * GAP);
+            let middle = board.centre() - card_to_buttons / 2.0;
+            let cards = [middle - aside, middle + aside].map(|centre| card(centre, CARD.x));
+            (cards, buttons(cards[1].centre + card_to_buttons, CARD.x))
+        }
+        Arrangement::TwoRowsBelow => {
+            let width = CARD.x.min(area.size.x / 2.0 - 2.0 * GAP);
+            let aside = Vec2::X * (width / 2.0 + GAP);
+            let cards = [below - aside, below + aside].map(|centre| card(centre, width));
+            (cards, buttons(below + card_to_buttons, CARD.x))
+        }
+        Arrangement::OneRowBelow => {
+            let width = CARD.x.min((area.size.x - NARROWEST_CARD) / 2.0 - 2.0 * GAP);
+            let aside = Vec2::X * ((width + NARROWEST_CARD) / 2.0 + GAP);
+            let cards = [below - aside, below + aside].map(|centre| card(centre, width));
+            (cards, buttons(below, NARROWEST_CARD))
+        }
+        Arrangement::RightSide => {
+            let second = board.at(1.0, 0.5) + Vec2::X * (GAP + NARROWEST_CARD / 2.0);
+            let first = second - Vec2::Y * (CARD.y + GAP);
+            let cards = [first, second].map(|centre| card(centre, NARROWEST_CARD));
+            (cards, buttons(second + card_to_buttons, NARROWEST_CARD))
+        }
+    };
+    let bomb_width = buttons.size.x - BUTTON_SIDE - GAP;
+    let button = |shift: f32, width| Plate {
+        centre: buttons.centre + Vec2::X * shift,
+        size: Vec2::new(width, BUTTON_SIDE),
+    };
+    let bomb = button(-(BUTTON_SIDE + GAP) / 2.0, bomb_width);
+    Some(Furniture { cards, bomb, help: button((bomb_width + GAP) / 2.0, BUTTON_SIDE) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn area(width: u16, height: u16) -> Area {
+        Area { corner: Vec2::new(7.0, 90.0), size: Vec2::new(width.into(), height.into()) }
+    }
+
+    #[test]
+    fn everything_is_inside_the_play_area_and_nothing_overlaps() {
+        for (width, height) in
+            (300..1700).step_by(23).flat_map(|x| (200..1100).step_by(17).map(move |y| (x, y)))
+        {
+            let (area, layout) = (area(width, height), Layout::new(area(width, height)));
+            let board = Plate { centre: layout.point(Vec2::splat(4.5)), size: Vec2::splat(layout.side()) };
+            let Furniture { cards, bomb, help } = layout.furniture.unwrap();
+            let plates = [board, cards[0], cards[1], bomb, help];
+            for (index, plate) in plates.iter().enumerate() {
+                let reach = (plate.centre - area.centre()).abs() + plate.size / 2.0;
+                assert!(reach.cmple(area.size / 2.0 + 0.01).all(), "{plate:?} leaves {area:?}");
+                for other in &plates[..index] {
+                    let gap = (plate.centre - other.centre).abs() - (plate.size + other.size) / 2.0;
+                    assert!(gap.max_element() >= 0.0, "{plate:?} covers {other:?} in {area:?}");
+                }
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Bomber's view.
 
+mod cards;
+mod changes;
 mod field;
 mod guide;
 mod hands;
@@ -15,7 +17,7 @@ use std::collections::VecDeque;
 use warpback_core::{Seat, Standing, TurnTaking, math::Vec2};
 use warpback_games::bomber::{Bomber, Cells, Click, Event, Objection, Wish};
 use warpback_web::{
-    Colour, Controls, GameOver, Lang, Paint, Particles, Pen, Scene, Shake, Sound, Text, Tone, View,
+    Card, Colour, Controls, GameOver, Lang, Paint, Particles, Pen, Scene, Shake, Sound, Text, Tone, View,
 };
 
 /// A spectator is not waited for, so turns may pile up. Past this many the oldest go unseen.
@@ -26,7 +28,13 @@ const OBJECTION_SECONDS: f32 = 1.2;
 #[derive(Default)]
 pub struct BomberView {
     hands: hands::Hands,
+    changes: changes::Changes,
+    /// These two are as they were last drawn, which is what a click was aimed at.
     screen: Vec2,
+    layout: Layout,
+    /// Whether the card on show starts with a button for each bot.
+    offers_bots: bool,
+    has_started_offline: bool,
     /// The first is being shown.
     replays: VecDeque<Replay>,
     /// In cells.
@@ -54,11 +62,43 @@ impl View for BomberView {
     }
 
     fn input(&mut self, controls: &Controls, game: &Bomber, seat: Seat) -> Click {
-        self.hands.input(controls, game, seat, &Layout::new(self.screen), self.screen)
+        self.hands.input(controls, game, seat, &self.layout, self.screen)
     }
 
     fn command(&mut self) -> Option<Wish> {
         self.hands.wish.take()
+    }
+
+    fn card(&mut self, scene: &Scene<Bomber>) -> Option<Card> {
+        let (game, seat, lang) = (scene.game(), scene.seat()?, scene.lang());
+        if self.hands.shows_rules {
+            let bot = hands::changeable_bot(game, seat);
+            self.offers_bots = bot.is_some();
+            return Some(cards::rules(bot, lang));
+        }
+        self.offers_bots = !self.is_busy() && hands::is_offered_bot(game, seat);
+        match (self.offers_bots, game.is_waiting()) {
+            (true, true) if !scene.is_offline() => Some(cards::waiting(self.hands.pick, lang)),
+            (true, false) => Some(cards::next_opponent(self.hands.pick, lang)),
+            _ => None,
+        }
+    }
+
+    fn choose(&mut self, index: usize) {
+        self.hands.shows_rules = false;
+        if self.offers_bots && index < hands::STRENGTHS.len() {
+            self.hands.choose_bot(index);
+        }
+    }
+
+    fn notice(&mut self, scene: &Scene<Bomber>) -> Option<String> {
+        // Nobody can come to an offline room, so there is nobody to wait for.
+        if scene.is_offline() && scene.game().is_waiting() && !self.has_started_offline {
+            self.has_started_offline = true;
+            self.hands.choose_bot(self.hands.pick);
+            return Some(words::offline_start(scene.lang()).into());
+        }
+        self.changes.explain(scene)
     }
 
     fn is_busy(&self) -> bool {
@@ -103,54 +143,53 @@ impl View for BomberView {
     }
 
     fn draw(&mut self, scene: &Scene<Bomber>, pen: &Pen) {
-        self.screen = pen.size();
-        let (game, lang, layout) = (scene.game(), scene.lang(), Layout::new(self.screen));
+        (self.screen, self.layout) = (pen.size(), Layout::new(pen.play_area()));
+        let (game, lang, layout) = (scene.game(), scene.lang(), self.layout);
         let night = [(0.0, Colour::hex(0x332c6b)), (1.0, Colour::INK)];
         pen.rect(
             Vec2::ZERO,
             self.screen,
             Paint::Radial(self.screen / 2.0, self.screen.length() / 2.0, &night),
         );
+        if game.is_waiting() && !scene.is_offline() {
+            guide::draw(pen, scene.seconds());
+            // A player's card says so, and a spectator has no card.
+            if scene.seat().is_none() {
+                pen.text(
+                    words::waiting(lang),
+                    pen.play_area().at(0.5, 0.0) + Vec2::Y * 14.0,
+                    16.0,
+                    Colour::PAPER,
+                );
+            }
+            return;
+        }
         let moment = self.replays.front().map_or(Moment::still(game.board), Replay::moment);
         let choices = scene.seat().filter(|_| self.was_own_turn).map(|seat| field::Choices {
             cells: game.board.reach(seat.index() & 1),
             are_bombs: self.hands.sets_bombs(),
             hovered: self.hands.hovered,
         });
-        let is_offered_bot =
-            !self.is_busy() && scene.seat().is_some_and(|seat| hands::is_offered_bot(game, seat));
         pen.moved(layout.corner + self.shake.offset(scene), 0.0, Vec2::splat(layout.cell), || {
-            match game.is_waiting() || self.hands.shows_guide {
-                true => guide::draw(pen, lang, scene.seconds()),
-                false => field::draw(pen, &moment, choices.unwrap_or_default(), scene.seconds()),
-            }
-            if let Some(seat) = scene.seat().filter(|_| self.was_own_turn && !self.hands.shows_guide) {
+            field::draw(pen, &moment, choices.unwrap_or_default(), scene.seconds());
+            if let Some(seat) = scene.seat().filter(|_| self.was_own_turn) {
                 field::point_at(pen, moment.fighters[seat.index() & 1].0, scene.seconds());
             }
             self.particles.draw(pen, scene.frame_seconds());
         });
 
         let signs = signs::Signs { scene, pen, layout, board: &moment.board };
-        if !(is_offered_bot && game.board.is_over()) {
-            signs.status(self.full_time);
+        signs.status(self.full_time);
+        if let Some(furniture) = layout.furniture {
+            signs.cards(furniture.cards);
+            if scene.seat().is_some() && game.mover().is_some() {
+                signs.button(furniture.bomb, words::bomb(lang), self.hands.sets_bombs());
+                signs.button(furniture.help, "?", self.hands.shows_rules);
+            }
         }
-        signs.cards();
         if let Some((objection, since)) = self.objection {
             let left = OBJECTION_SECONDS - (scene.seconds() - since);
             signs.banner(words::objection(objection, lang), (4.0 * left).clamp(0.0, 1.0));
-        }
-        if is_offered_bot {
-            let buttons = layout.bots(game.board.is_over());
-            if game.is_waiting() {
-                let above = buttons[1].centre - Vec2::Y * layout.cell;
-                pen.text(words::offer(lang), above, 0.42 * layout.cell, Colour::TEAL);
-            }
-            for (index, (button, strength)) in buttons.into_iter().zip(hands::STRENGTHS).enumerate() {
-                signs.button(button, words::strength(strength, lang), index == self.hands.pick);
-            }
-        } else if scene.seat().is_some() && game.mover().is_some() {
-            signs.button(layout.bomb, words::bomb(lang), self.hands.sets_bombs());
-            signs.button(layout.help, "?", self.hands.shows_guide);
         }
     }
 }

@@ -14,19 +14,48 @@ pub fn text(lang: Lang) -> Text {
     )
 }
 
-pub fn guide(lang: Lang) -> [[&'static str; 3]; 3] {
+pub fn rules_title(lang: Lang) -> &'static str {
+    lang.pick("How to play", "あそびかた")
+}
+
+pub fn rules(lang: Lang) -> [&'static str; 3] {
     lang.pick(
         [
-            ["One action a turn", "Step, or set a bomb beside you.", "There is no passing."],
-            ["Fuses count turns", "Blasts chain, break crates", "and uncover power-ups."],
-            ["Burn them or box them in", "Whoever cannot act loses.", "Late on, the walls close in."],
+            "1. One action a turn: step, or set a bomb beside you. There is no passing.",
+            "2. Fuses count turns. Blasts chain, break crates and uncover power-ups.",
+            "3. Burn them or box them in: whoever cannot act loses. Late on, the walls close in.",
         ],
         [
-            ["1ターンに1手", "1歩動くか、となりに爆弾を置く。", "パスはできません。"],
-            ["導火線はターンで減る", "爆風は連鎖し、木箱をこわして", "アイテムを出します。"],
-            ["焼くか、閉じこめるか", "動けなくなったら負け。", "終盤は壁がせまってきます。"],
+            "1. 1ターンに1手。1歩動くか、となりに爆弾を置きます。パスはできません。",
+            "2. 導火線はターンで減ります。爆風は連鎖し、木箱をこわしてアイテムを出します。",
+            "3. 焼くか、閉じこめれば勝ち。動けなくなったら負けです。終盤は壁がせまってきます。",
         ],
     )
+}
+
+pub fn close(lang: Lang) -> &'static str {
+    lang.pick("Close", "閉じる")
+}
+
+pub fn offline_start(lang: Lang) -> &'static str {
+    lang.pick("The ? button has the rules, and stronger bots.", "ルールと強いボットは「?」ボタンから。")
+}
+
+pub fn replaces_bot(name: &str, lang: Lang) -> String {
+    let rest = lang.pick(
+        " has taken the bot's place, so a new game begins.",
+        "さんがボットと交代したため、新しい対戦を始めます。",
+    );
+    [name, rest].concat()
+}
+
+pub fn forfeits(name: &str, lang: Lang) -> String {
+    [name, lang.pick(" has left, and forfeits the game.", "さんが退出したため、不戦敗になりました。")]
+        .concat()
+}
+
+pub fn has_left(name: &str, lang: Lang) -> String {
+    [name, lang.pick(" has left, so there is no rematch.", "さんが退出したため、再戦はできません。")].concat()
 }
 
 pub fn strength(strength: Strength, lang: Lang) -> &'static str {

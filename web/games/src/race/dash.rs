@@ -1,6 +1,6 @@
-//! What is written over the race: place, lap, times, speed, the minimap, the lights, warnings and results.
+//! What is written over the race: place, lap, times, speed, the minimap, the lights and warnings.
 
-use super::{map::Map, words};
+use super::{map::Map, results, words};
 use std::f32::consts::PI;
 use warpback_core::{Seat, math::Vec2};
 use warpback_games::race::{
@@ -10,7 +10,8 @@ use warpback_games::race::{
 use warpback_web::{Colour, Pen, Scene};
 
 const GO: Colour = Colour::hex(0x4fd66b);
-const RESULT_ROW: f32 = 23.0;
+/// Pixels between the play area's edge and what is drawn in it.
+const MARGIN: f32 = 10.0;
 
 pub struct Dash<'a> {
     pub scene: &'a Scene<'a, Race>,
@@ -21,31 +22,26 @@ pub struct Dash<'a> {
 }
 
 impl Dash<'_> {
+    /// Everything stands along the top of the play area, since thumbs have the bottom corners.
     pub fn draw(&self) {
-        let (race, size) = (self.scene.game(), self.pen.size());
+        let (race, area) = (self.scene.game(), self.pen.play_area());
         let Some((entry, car)) = race.entries.get(self.watched.index()).zip(race.car(self.watched)) else {
             return;
         };
-        let is_small = size.x < 600.0 || size.y < 450.0;
-        let (map, map_size) = if is_small {
-            (Vec2::new(56.0, 150.0), Vec2::new(84.0, 66.0))
-        } else {
-            (size - Vec2::new(96.0, 76.0), Vec2::new(156.0, 118.0))
-        };
-        self.minimap(map, map_size);
-        if self.scene.seat().is_some() && (entry.is_done() || race.phase == Phase::Results) {
-            return self.results();
+        if results::are_shown(self.scene) {
+            return;
         }
-        let dial = match (is_small, size.y < 450.0) {
-            (false, _) => (map - Vec2::Y * 122.0, 46.0),
-            (true, true) => (map + Vec2::X * 84.0, 28.0),
-            (true, false) => (Vec2::new(size.x - 38.0, 162.0), 28.0),
+        let is_small = area.size.x < 600.0 || area.size.y < 400.0;
+        let (map, dial) =
+            if is_small { (Vec2::new(68.0, 60.0), 27.0) } else { (Vec2::new(156.0, 118.0), 46.0) };
+        self.minimap(area.corner + map / 2.0 + MARGIN, map);
+        let dial_centre = match area.size.y < 300.0 && area.size.x > 480.0 {
+            // On a low screen the right thumb's buttons reach the top.
+            true => area.corner + Vec2::new(map.x + dial + 2.0 * MARGIN, dial + MARGIN),
+            false => area.at(1.0, 0.0) + Vec2::new(-1.0, 1.0) * (dial + MARGIN),
         };
-        self.speed(car, dial);
-        self.standing(
-            entry,
-            Vec2::new(size.x / 2.0 + 14.0, if size.x < 760.0 && size.y >= 450.0 { 156.0 } else { 34.0 }),
-        );
+        self.speed(car, (dial_centre, dial));
+        self.standing(entry, area.at(0.5, 0.0) + Vec2::new(4.0, 26.0));
         self.notices(car);
     }
 
@@ -116,14 +112,10 @@ impl Dash<'_> {
 
     fn notices(&self, car: &Car) {
         let (race, lang, pen) = (self.scene.game(), self.scene.lang(), self.pen);
-        let at = Vec2::new(
-            pen.size().x / 2.0,
-            (pen.size().y * 0.3)
-                .max(if pen.size().x < 1000.0 { 230.0 } else { 100.0 })
-                .min(pen.size().y * 0.55),
-        );
+        let area = pen.play_area();
+        let at = area.at(0.5, 0.0) + Vec2::Y * (area.size.y * 0.28).max(108.0).min(area.size.y * 0.6);
         let say =
-            |text: &str, height: f32, colour| pen.text(text, at, height.min(pen.size().x / 19.0), colour);
+            |text: &str, height: f32, colour| pen.caption(text, at, height.min(area.size.x / 19.0), colour);
         let (left, run) = (race.ends_at.saturating_sub(race.now), race.now.saturating_sub(race.started_at));
         match race.phase {
             _ if self.scene.seat().is_none() => {}
@@ -147,42 +139,6 @@ impl Dash<'_> {
         for light in 0..3 {
             let at = centre + Vec2::X * 58.0 * (light as f32 - 1.0);
             self.pen.disc(at, 23.0, if light < lit { colour } else { Colour::PAPER.alpha(0.14) });
-        }
-    }
-
-    /// As many of the first as fit, and the player.
-    fn results(&self) {
-        let (race, lang, pen) = (self.scene.game(), self.scene.lang(), self.pen);
-        let (size, seats) = (pen.size(), || (0..race.entries.len() as u16).map(Seat));
-        // Clear of the tools and the scoreboard.
-        let top = match size {
-            Vec2 { x: 900.0.., .. } | Vec2 { y: ..450.0, .. } => 20.0,
-            Vec2 { x: ..640.0, .. } => 134.0,
-            _ => 200.0,
-        };
-        let rows =
-            (((size.y - top - 250.0) / RESULT_ROW) as u32).clamp(3, 10).min(race.cars().count() as u32);
-        let own = race.position(self.watched).unwrap_or(1);
-        let (left, width) = (size.x / 2.0 - if size.y < 450.0 { 110.0 } else { 160.0 }, 320.0);
-        pen.rect(
-            Vec2::new(left, top),
-            Vec2::new(width, RESULT_ROW * (rows as f32 + 1.4)),
-            Colour::INK.alpha(0.85),
-        );
-        let write = |row: u32, cells: [&str; 4], height: f32, colour: Colour| {
-            for (cell, x) in cells.into_iter().zip([22.0, 104.0, 214.0, 284.0]) {
-                pen.text(cell, Vec2::new(left + x, top + RESULT_ROW * (row as f32 + 0.7)), height, colour);
-            }
-        };
-        write(0, words::result_heads(lang), 11.0, Colour::hex(0xb6b0d8));
-        for row in 1..=rows {
-            let place = if row == rows { own.max(row) } else { row };
-            let Some(seat) = seats().find(|seat| race.position(*seat) == Some(place)) else { continue };
-            let entry = &race.entries[seat.index()];
-            let [time, best] =
-                [entry.time, entry.best_lap].map(|ticks| ticks.map_or("–".into(), words::time));
-            let colour = if Some(seat) == self.scene.seat() { Colour::GOLD } else { Colour::PAPER };
-            write(row, [&place.to_string(), &self.scene.label(seat, 16), &time, &best], 13.0, colour);
         }
     }
 }

@@ -5,6 +5,7 @@ mod ground;
 mod map;
 mod model;
 mod noise;
+mod results;
 mod scenery;
 mod shapes;
 mod stage;
@@ -23,8 +24,8 @@ use warpback_games::race::{
     tuning::{LAPS, TOP_SPEED},
 };
 use warpback_web::{
-    Backdrop, Camera, Colour, Controls, GameOver, Lang, Particles, Pen, Quads, Scene, Shake, Sound, Text,
-    Tone, View,
+    Area, Backdrop, Camera, Card, Colour, Controls, GameOver, Lang, Particles, Pen, Quads, Scene, Shake,
+    Sound, Text, Tone, View,
 };
 
 const GAS: usize = 0;
@@ -47,6 +48,7 @@ pub struct RaceView {
     particles: Particles,
     shake: Shake,
     screen: Vec2,
+    play_area: Area,
     /// Whom the camera follows, and in which life.
     watched: Option<(Seat, u32)>,
     /// The way that the camera looks, and how far it has opened out with speed.
@@ -100,10 +102,8 @@ impl View for RaceView {
                 sound.play(Tone::noise([3000.0, 300.0], if is_crash { 0.8 } else { 0.14 }).volume(force));
             }
             Event::Lapped { seat, ticks, is_best } if Some(seat) == scene.seat() => {
-                let (at, laps) = (
-                    self.screen * Vec2::new(0.5, 0.36),
-                    scene.game().entries.get(seat.index()).map(|it| it.laps),
-                );
+                let (at, laps) =
+                    (self.play_area.at(0.5, 0.4), scene.game().entries.get(seat.index()).map(|it| it.laps));
                 if laps.is_some_and(|laps| laps < LAPS) {
                     self.particles.word(
                         at,
@@ -141,6 +141,10 @@ impl View for RaceView {
         )
     }
 
+    fn card(&mut self, scene: &Scene<Race>) -> Option<Card> {
+        results::are_shown(scene).then(|| results::card(scene))
+    }
+
     fn draw_level(level: &Level, pen: &Pen) {
         if let Some(course) = level.tables::<Course>() {
             pen.rect(Vec2::ZERO, pen.size(), Colour::hex(0x35704a));
@@ -155,7 +159,7 @@ impl View for RaceView {
             self.backdrop.reset();
             (self.traces, self.watched) = Default::default();
         }
-        self.screen = pen.size();
+        (self.screen, self.play_area) = (pen.size(), pen.play_area());
         self.pose_cars(scene, course);
         let Some((watched, car)) = self.choose_watched(scene) else { return };
         let camera = self.camera(scene, course, watched, car);
@@ -226,13 +230,8 @@ impl RaceView {
         let eye = raised(pose.at - self.gaze * (8.6 - 1.3 * self.rush) * distance, 3.7 * distance + rumble);
         let forward = (raised(pose.at + self.gaze * 7.0, 0.9) - eye).normalize_or(Vec3::X);
         let ways = [forward, raised(self.gaze.perp(), 0.0)];
-        Camera::new(
-            eye + self.shake.offset(scene).extend(0.0),
-            ways,
-            self.screen,
-            1.0 + 0.42 * self.rush * self.rush,
-            stage::DEPTHS,
-        )
+        let (eye, spread) = (eye + self.shake.offset(scene).extend(0.0), 1.0 + 0.42 * self.rush * self.rush);
+        Camera::new(eye, ways, self.screen, spread, stage::DEPTHS).centred_on(self.play_area.centre())
     }
 
     /// What is solid, and what is see-through.
@@ -262,8 +261,8 @@ impl RaceView {
         for streak in (0..18).filter(|_| strength > 0.0) {
             let flight = seconds * 3.5 + streak as f32 * 0.37;
             let way = Vec2::from_angle(streak as f32 * 2.4 + flight.floor() * 1.7) * self.screen * 0.6;
-            let ends = [0.55, 0.75]
-                .map(|share| self.screen * Vec2::new(0.5, 0.42) + way * (share + 0.5 * flight.fract()));
+            let ends =
+                [0.55, 0.75].map(|share| self.play_area.at(0.5, 0.42) + way * (share + 0.5 * flight.fract()));
             pen.line(&ends, 2.0, Colour::PAPER.alpha(strength));
         }
     }

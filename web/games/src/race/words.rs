@@ -1,8 +1,8 @@
 //! Race's words, in English and Japanese.
 
-use warpback_core::{Seat, Standing};
-use warpback_games::race::{Entry, tuning::LAPS};
-use warpback_web::{GameOver, Lang, Text};
+use warpback_core::{Game, Seat, Standing};
+use warpback_games::race::{Entry, Race, tuning::LAPS};
+use warpback_web::{GameOver, Lang, Text, format_time};
 
 const BOTS: [(&str, &str); 8] = [
     ("Gale", "ハヤテ"),
@@ -34,9 +34,8 @@ pub fn bot_name(seat: Seat, lang: Lang) -> String {
     lang.pick([english, &number, " (bot)"], [japanese, &number, "(ボット)"]).concat()
 }
 
-/// Minutes, seconds and hundredths.
 pub fn time(ticks: u32) -> String {
-    format!("{}:{:02}.{:02}", ticks / 3600, ticks / 60 % 60, (ticks % 60 * 100 + 30) / 60)
+    format_time(f64::from(ticks) / f64::from(Race::TICK_HZ))
 }
 
 pub fn place(place: u32, lang: Lang) -> String {
@@ -83,7 +82,7 @@ pub fn closing(seconds: u32, lang: Lang) -> String {
 }
 
 pub fn result_heads(lang: Lang) -> [&'static str; 4] {
-    lang.pick(["", "Driver", "Time", "Best lap"], ["", "ドライバー", "タイム", "ベスト"])
+    lang.pick(["#", "Driver", "Time", "Best lap"], ["#", "ドライバー", "タイム", "ベスト"])
 }
 
 pub fn game_over(standing: Standing, entry: Option<&Entry>, lang: Lang) -> GameOver {

@@ -5,12 +5,10 @@ use warpback_games::snake::{Arena, tuning::FIELD_RADIUS};
 use warpback_web::{Colour, Pen, Scene};
 
 pub fn draw(pen: &Pen, scene: &Scene<Arena>, camera: Vec2) {
-    let (size, overview) = (pen.size(), &scene.game().overview);
-    // A small screen has its touch button in the corner.
-    let (centre, radius) = match size.x < 600.0 || size.y < 450.0 {
-        true => (Vec2::new(54.0, 154.0), 42.0),
-        false => (size - 86.0, 70.0),
-    };
+    let (area, overview) = (pen.play_area(), &scene.game().overview);
+    let radius = (area.size.min_element() / 8.0).clamp(36.0, 70.0);
+    // Thumbs have the bottom corners.
+    let centre = area.corner + radius + 10.0;
     pen.disc(centre, radius, Colour::INK.alpha(0.94));
     pen.ring(centre, radius, 2.0, Colour::hex(0x4b4090));
     for axis in [Vec2::X, Vec2::Y] {

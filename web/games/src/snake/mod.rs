@@ -30,7 +30,7 @@ pub struct SnakeView {
     centre: Vec2,
     /// Pixels a unit.
     zoom: f32,
-    /// Half the screen's diagonal, in units.
+    /// The distance to the canvas's furthest corner, in units.
     sight: f32,
     /// The life that the camera is on.
     life: Option<u32>,
@@ -57,7 +57,7 @@ impl View for SnakeView {
             1.0.. => Steer::RIGHT,
             _ if keys != Vec2::ZERO => Steer::default(),
             _ if controls.stick() != Stick::default() => Steer::towards(controls.stick().tilt()),
-            _ => Steer::towards(controls.aim().tilt()),
+            _ => Steer::towards(controls.aim_in_play_area().tilt()),
         };
         Input { steer, dash: controls.button(0) || controls.click() || keys.y < 0.0 }
     }
@@ -72,10 +72,13 @@ impl View for SnakeView {
     }
 
     fn draw(&mut self, scene: &Scene<Arena>, pen: &Pen) {
-        self.follow(scene, pen.size());
+        let off_centre = pen.size() / 2.0 - pen.play_area().centre();
+        self.follow(scene, pen.size() / 2.0 + off_centre.abs());
         self.echoes.expire(scene.seconds());
-        let window =
-            Window { centre: self.centre + self.shake.offset(scene), half: pen.size() / 2.0 / self.zoom };
+        let window = Window {
+            centre: self.centre + self.shake.offset(scene) + off_centre / self.zoom,
+            half: pen.size() / 2.0 / self.zoom,
+        };
         let mut figures: Vec<Figure> = Vec::new();
         for snake in scene.game().living() {
             let head = scene.position(snake.seat).map_or(snake.head(), |head| head.truncate());
@@ -107,8 +110,9 @@ impl View for SnakeView {
 }
 
 impl SnakeView {
-    /// Keeps the head in the very middle, which is where the mouse aims from.
-    fn follow(&mut self, scene: &Scene<Arena>, screen: Vec2) {
+    /// Keeps the head in the very middle of the play area, which is where the mouse aims from.
+    /// `reach` is from there to the canvas's furthest corner, in pixels.
+    fn follow(&mut self, scene: &Scene<Arena>, reach: Vec2) {
         let own = own(scene);
         let sight = own.map_or(SPECTATOR_SIGHT, Snake::sight);
         let life = own.map(|snake| snake.life);
@@ -122,7 +126,7 @@ impl SnakeView {
             None => Vec2::ZERO,
         };
         self.sight += (sight - self.sight) * scene.ease(0.5);
-        self.zoom = screen.length() / 2.0 / self.sight;
+        self.zoom = reach.length() / self.sight;
     }
 
     fn label(&self, figure: &Figure, scene: &Scene<Arena>, pen: &Pen) {
@@ -148,14 +152,13 @@ fn own<'a>(scene: &Scene<'a, Arena>) -> Option<&'a Snake> {
 
 fn score(scene: &Scene<Arena>, pen: &Pen) {
     let Some(snake) = own(scene).filter(|snake| snake.is_alive) else { return };
-    let top = Vec2::new(pen.size().x / 2.0, 34.0);
-    pen.text(&snake.length().to_string(), top, if pen.size().x < 600.0 { 26.0 } else { 36.0 }, Colour::PAPER);
-    let rank = scene.game().standing(snake.seat).and_then(|standing| standing.rank);
-    if let Some(rank) = rank.filter(|_| pen.size().x >= 600.0) {
+    let top = pen.play_area().at(0.5, 0.0) + Vec2::Y * 24.0;
+    pen.text(&snake.length().to_string(), top, 34.0, Colour::PAPER);
+    if let Some(rank) = scene.game().standing(snake.seat).and_then(|standing| standing.rank) {
         let line = words::rank(rank, scene.game().overview.count, scene.lang());
         pen.text(
             &line,
-            top + Vec2::Y * 30.0,
+            top + Vec2::Y * 28.0,
             13.0,
             if rank <= 10 { Colour::GOLD } else { Colour::hex(0xc9c2ee) },
         );

@@ -2,9 +2,9 @@
 
 use warpback_core::math::Vec2;
 use warpback_games::sumo::{Sumo, tuning::PLATFORM_RADIUS};
-use warpback_web::{Scene, Shake};
+use warpback_web::{Area, Pen, Scene, Shake};
 
-/// The side of the square of ground that any screen shows while playing, whatever its shape.
+/// The side of the square of ground that any play area shows while playing, whatever its shape.
 const PLAY_SPAN: f32 = 1400.0;
 /// The camera leans this far towards the ring's centre, where the rivals are.
 const LEAN: f32 = 0.25;
@@ -16,6 +16,7 @@ pub struct Camera {
     pub zoom: f32,
     pub shake: Shake,
     tremble: Vec2,
+    area: Area,
 }
 
 impl Camera {
@@ -23,10 +24,11 @@ impl Camera {
         self.centre + self.tremble
     }
 
-    pub fn follow(&mut self, ball: Option<Vec2>, screen: Vec2, scene: &Scene<Sumo>) {
-        let whole_ring = screen.min_element() / (2.35 * PLATFORM_RADIUS);
+    pub fn follow(&mut self, ball: Option<Vec2>, area: Area, scene: &Scene<Sumo>) {
+        self.area = area;
+        let whole_ring = area.size.min_element() / (2.35 * PLATFORM_RADIUS);
         let (centre, zoom, half_life) = match ball {
-            Some(at) => (at * (1.0 - LEAN), (screen.x * screen.y).sqrt() / PLAY_SPAN, 0.09),
+            Some(at) => (at * (1.0 - LEAN), area.size.element_product().sqrt() / PLAY_SPAN, 0.09),
             None => (Vec2::Y * 20.0, whole_ring, 0.35),
         };
         if self.zoom == 0.0 {
@@ -37,7 +39,12 @@ impl Camera {
         self.tremble = self.shake.offset(scene);
     }
 
-    pub fn to_screen(&self, at: Vec2, screen: Vec2) -> Vec2 {
-        (at - self.centre()) * self.zoom + screen / 2.0
+    pub fn to_screen(&self, at: Vec2) -> Vec2 {
+        (at - self.centre()) * self.zoom + self.area.centre()
+    }
+
+    /// Runs `draw` in the ring's units, with the camera's centre in the middle of the play area.
+    pub fn look(&self, pen: &Pen, draw: impl FnOnce()) {
+        pen.moved(self.to_screen(Vec2::ZERO), 0.0, Vec2::splat(self.zoom), draw);
     }
 }

@@ -9,11 +9,13 @@ mod wrestler;
 use camera::Camera;
 use warpback_core::{Game, Seat, Standing, math::Vec2};
 use warpback_games::sumo::{Event, Input, Phase, Sumo};
-use warpback_web::{Colour, Controls, GameOver, Lang, Particles, Pen, Scene, Sound, Text, View};
+use warpback_web::{
+    Colour, Controls, GameOver, Lang, Particles, Pen, Scene, Sound, Text, View, format_tenths,
+};
 use wrestler::{Mood, Wrestler};
 
 const NEWS_SECONDS: f32 = 2.5;
-/// Markers for rivals out of sight stand this many pixels inside the canvas.
+/// Markers for rivals out of sight stand this many pixels inside the play area.
 const MARKER_INSET: f32 = 14.0;
 
 /// All that is for show alone.
@@ -48,6 +50,10 @@ impl View for SumoView {
         self.react(event, scene, sound);
     }
 
+    fn format_score(score: f64) -> String {
+        format_tenths(score)
+    }
+
     fn game_over(&mut self, standing: Standing, scene: &Scene<Sumo>) -> GameOver {
         // After a reload the fall was not seen, but the state still knows who it was.
         let by = || Some(scene.name(scene.game().ball(scene.seat()?)?.last_touched_by?));
@@ -61,29 +67,25 @@ impl View for SumoView {
         let wrestlers = wrestlers(scene, &self.moods);
         let own =
             wrestlers.iter().find(|(seat, _)| Some(*seat) == scene.seat()).map(|(_, wrestler)| wrestler);
-        self.camera.follow(own.map(|own| own.at), pen.size(), scene);
+        self.camera.follow(own.map(|own| own.at), pen.play_area(), scene);
 
         stage::sky(pen, self.camera.centre(), scene.seconds());
-        pen.camera(self.camera.centre(), self.camera.zoom, || draw_ring(&wrestlers, own, scene, pen));
+        self.camera.look(pen, || draw_ring(&wrestlers, own, scene, pen));
         for (seat, wrestler) in wrestlers.iter().filter(|(_, wrestler)| wrestler.ball.is_playing()) {
             self.label(*seat, wrestler, scene, pen);
         }
-        pen.camera(self.camera.centre(), self.camera.zoom, || {
-            self.particles.draw(pen, scene.frame_seconds())
-        });
+        self.camera.look(pen, || self.particles.draw(pen, scene.frame_seconds()));
 
-        let top = Vec2::new(pen.size().x / 2.0, 34.0);
+        let top = pen.play_area().at(0.5, 0.0) + Vec2::Y * 24.0;
         if let Some(standing) =
             scene.seat().filter(|_| own.is_some()).and_then(|seat| scene.game().standing(seat))
         {
             let colour = if own.is_some_and(|own| own.is_leader) { Colour::GOLD } else { Colour::PAPER };
-            pen.text(&words::tenths(standing.score as f32), top, 36.0, colour);
+            pen.text(&format_tenths(standing.score), top, 36.0, colour);
         }
         let (line, since) = &self.news;
-        // A narrow screen has the scoreboard and the chat up there.
-        let below = if pen.size().x < 600.0 { pen.size().y * 0.62 } else { 36.0 };
         pen.faded((since + NEWS_SECONDS - scene.seconds()) * 3.0, || {
-            pen.text(line, top + Vec2::Y * below, 15.0, Colour::PAPER);
+            pen.caption(line, top + Vec2::Y * 32.0, 15.0, Colour::PAPER);
         });
     }
 }
@@ -94,20 +96,20 @@ impl SumoView {
         &mut self.moods[seat.index().min(last)]
     }
 
-    /// A name over a ball in sight, or a marker at the canvas's edge for one that is not.
+    /// A name over a ball in sight, or a marker at the play area's edge for one that is not.
     fn label(&self, seat: Seat, wrestler: &Wrestler, scene: &Scene<Sumo>, pen: &Pen) {
-        let half = pen.size() / 2.0;
-        let from_centre = self.camera.to_screen(wrestler.at, pen.size()) - half;
+        let (centre, half) = (pen.play_area().centre(), pen.play_area().size / 2.0);
+        let from_centre = self.camera.to_screen(wrestler.at) - centre;
         if (from_centre.abs() - half).max_element() < wrestler.ball.radius * self.camera.zoom {
             let (height, colour) = match (Some(seat) == scene.seat(), wrestler.ball.is_bot()) {
                 (true, _) => (15.0, Colour::GOLD),
                 (_, false) => (15.0, Colour::PAPER),
                 (_, true) => (11.0, Colour::hex(0xd8cdea)),
             };
-            let at = self.camera.to_screen(wrestler.overhead(), pen.size()) - Vec2::Y * height * 0.6;
+            let at = self.camera.to_screen(wrestler.overhead()) - Vec2::Y * height * 0.6;
             return pen.text(&scene.name(seat), at, height, colour);
         }
-        let at = half + from_centre * ((half - MARKER_INSET) / from_centre.abs()).min_element();
+        let at = centre + from_centre * ((half - MARKER_INSET) / from_centre.abs()).min_element();
         pen.moved(at, from_centre.to_angle(), Vec2::splat(8.0), || {
             let arrow = [Vec2::X, Vec2::new(-0.7, 0.85), Vec2::new(-0.7, -0.85), Vec2::X];
             pen.line(&arrow, 0.5, Colour::INK);

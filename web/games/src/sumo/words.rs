@@ -1,7 +1,7 @@
 //! Sumo's words, in English and Japanese.
 
 use warpback_core::{Seat, Standing};
-use warpback_web::{GameOver, Lang, Text};
+use warpback_web::{GameOver, Lang, Text, format_tenths};
 
 /// Bots' ring names.
 const BOTS: [(&str, &str); 16] = [
@@ -52,16 +52,11 @@ pub fn game_over(standing: Standing, by: Option<&str>, lang: Lang) -> GameOver {
         Some(by) => lang.pick(["Pushed out by ", by], [by, "に押し出された"]).concat(),
         None => lang.pick("You stepped out", "勇み足！").into(),
     };
-    let (time, count) = (tenths(standing.score as f32), standing.tally);
+    let (time, count) = (format_tenths(standing.score), standing.tally);
     let plural = if count == 1 { "" } else { "s" };
     let summary = lang.pick(
         format!("{time} s in the ring, {count} knock-out{plural}"),
         format!("土俵に{time}秒、白星{count}"),
     );
     GameOver::new(headline, summary)
-}
-
-pub fn tenths(seconds: f32) -> String {
-    let tenths = (seconds * 10.0) as u32;
-    format!("{}.{}", tenths / 10, tenths % 10)
 }

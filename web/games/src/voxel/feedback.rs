@@ -7,10 +7,7 @@ use super::{
     words,
 };
 use std::collections::VecDeque;
-use warpback_core::{
-    Dice, Seat,
-    math::{Vec2, Vec3},
-};
+use warpback_core::{Dice, Seat, math::Vec3};
 use warpback_games::voxel::{Block, Event, Land, Voxel};
 use warpback_web::{Colour, Frame, Quads, Scene, Sound, Tone};
 
@@ -132,6 +129,7 @@ impl VoxelView {
 
     /// A word over the crosshair.
     pub(super) fn tell(&mut self, text: &str, colour: Colour) {
-        self.particles.word(self.screen * Vec2::new(0.5, 0.42), text, 20.0, colour);
+        let height = (self.play_area.size.x / 28.0).min(20.0);
+        self.particles.word(self.play_area.at(0.5, 0.42), text, height, colour);
     }
 }

@@ -4,7 +4,7 @@ use super::hotbar;
 use std::f32::consts::{FRAC_PI_2, TAU};
 use warpback_core::math::{IVec3, Vec2, Vec3};
 use warpback_games::voxel::{Block, Deed, Input, Look, Voxel};
-use warpback_web::Controls;
+use warpback_web::{Area, Controls};
 
 pub const BUTTONS: &[&[&str]] = &[
     &["Space", "Pad0"],
@@ -87,7 +87,7 @@ impl Hands {
     }
 
     /// `shown` is the room's tick at which the others are drawn.
-    pub fn input(&mut self, controls: &Controls, game: &Voxel, shown: u32, screen: Vec2) -> Input {
+    pub fn input(&mut self, controls: &Controls, game: &Voxel, shown: u32, play_area: Area) -> Input {
         let slots = Block::HOTBAR.len();
         for button in (0..BUTTONS.len()).filter(|button| controls.pressed(*button)) {
             match button {
@@ -102,7 +102,8 @@ impl Hands {
                 _ => {}
             }
         }
-        self.slot = controls.tap().and_then(|at| hotbar::slot_at(at, screen)).unwrap_or(self.slot);
+        self.slot =
+            controls.tap().and_then(|at| hotbar::slot_at(at, play_area, self.slot)).unwrap_or(self.slot);
 
         self.repeats_in = self.repeats_in.saturating_sub(1);
         // Digging on while falling would make a shaft deep enough to kill.

@@ -1,23 +1,44 @@
 //! The bar along the bottom: the blocks to build with, and the player's hearts.
 
 use super::textures::{self, SIDE};
+use std::ops::Range;
 use warpback_core::math::Vec2;
 use warpback_games::voxel::{Block, tuning::HEALTH};
-use warpback_web::{Colour, Pen, Sprite};
+use warpback_web::{Area, Colour, Pen, Sprite};
 
-const SLOTS: f32 = Block::HOTBAR.len() as f32;
-const MARGIN: f32 = 12.0;
+const SLOTS: usize = Block::HOTBAR.len();
+const MARGIN: f32 = 8.0;
+/// No slot is narrower than a fingertip.
+const SMALLEST_SIDE: f32 = 40.0;
 
-/// The top left corner of the first slot, and a slot's side.
-fn layout(screen: Vec2) -> (Vec2, f32) {
-    let side = ((screen.x - 2.0 * MARGIN) / SLOTS).min(if screen.y < 420.0 { 42.0 } else { 52.0 });
-    (Vec2::new((screen.x - side * SLOTS) / 2.0, screen.y - MARGIN - side), side)
+/// The slots that fit the play area, which are those round the chosen one.
+struct Layout {
+    /// The top left corner of the first that shows.
+    corner: Vec2,
+    side: f32,
+    shown: Range<usize>,
 }
 
-pub fn slot_at(at: Vec2, screen: Vec2) -> Option<usize> {
-    let (corner, side) = layout(screen);
+impl Layout {
+    fn new(area: Area, chosen: usize) -> Self {
+        let width = area.size.x - 2.0 * MARGIN;
+        let largest = if area.size.y < 380.0 { SMALLEST_SIDE } else { 52.0 };
+        let side = (width / SLOTS as f32).min(largest).max(SMALLEST_SIDE);
+        let count = ((width / side + 0.01) as usize).clamp(1, SLOTS);
+        let first = chosen.saturating_sub(count / 2).min(SLOTS - count);
+        let corner = area.at(0.5, 1.0) - Vec2::new(side * count as f32 / 2.0, MARGIN + side);
+        Self { corner, side, shown: first..first + count }
+    }
+
+    fn centre(&self, slot: usize) -> Vec2 {
+        self.corner + Vec2::new(slot as f32 - self.shown.start as f32 + 0.5, 0.5) * self.side
+    }
+}
+
+pub fn slot_at(at: Vec2, area: Area, chosen: usize) -> Option<usize> {
+    let Layout { corner, side, mut shown } = Layout::new(area, chosen);
     let slots = (at - corner) / side;
-    ((0.0..SLOTS).contains(&slots.x) && slots.y > -0.2).then_some(slots.x as usize)
+    shown.nth(slots.x as usize).filter(|_| slots.x >= 0.0 && (-0.2..1.3).contains(&slots.y))
 }
 
 #[derive(Default)]
@@ -29,23 +50,33 @@ impl Hotbar {
         if self.0.is_empty() {
             self.0 = Block::HOTBAR.map(|block| Sprite::new(96, |pen| cube(pen, block))).into();
         }
-        let (corner, side) = layout(pen.size());
-        let centre = |slot: usize| corner + Vec2::new(slot as f32 + 0.5, 0.5) * side;
+        let layout = Layout::new(pen.play_area(), chosen);
+        let (corner, side, first, last) =
+            (layout.corner, layout.side, layout.shown.start, layout.shown.end - 1);
+        let centre = |slot: usize| layout.centre(slot);
         let plate = |first: usize, last: usize, grow: f32, colour: Colour| {
             let (from, to) = (centre(first) - side / 2.0 - grow, centre(last) + side / 2.0 + grow);
             pen.plate(from.midpoint(to), to - from, 11.0 + grow, colour);
         };
-        plate(0, self.0.len() - 1, 3.0, Colour::INK.alpha(0.78));
+        plate(first, last, 3.0, Colour::INK.alpha(0.78));
         plate(chosen, chosen, 1.0, Colour::GOLD);
         plate(chosen, chosen, -2.0, Colour::hex(0x443e80));
-        for (slot, icon) in self.0.iter().enumerate() {
+        for (slot, icon) in self.0.iter().enumerate().take(last + 1).skip(first) {
             pen.stamp(icon, centre(slot), Vec2::X * side * if slot == chosen { 0.41 } else { 0.35 });
             if side > 45.0 {
                 pen.text(&(slot + 1).to_string(), centre(slot) - side * 0.33, 10.0, Colour::hex(0xb6b0d8));
             }
         }
-        let line = corner.y - 17.0;
-        pen.text(name, Vec2::new(corner.x + (SLOTS - 1.1) * side, line), 14.0, Colour::PAPER);
+        for (end, way, has_more) in [(first, -1.0, first > 0), (last, 1.0, last + 1 < SLOTS)] {
+            let tip = centre(end) + Vec2::X * way * (side / 2.0 + 7.0);
+            let arrow =
+                [Vec2::new(-way, -1.2), Vec2::ZERO, Vec2::new(-way, 1.2)].map(|point| tip + point * 6.0);
+            if has_more {
+                pen.polygon(&arrow, Colour::GOLD);
+            }
+        }
+        let line = corner.y - 15.0;
+        pen.text(name, Vec2::new(centre(last).x - 0.6 * side, line), 14.0, Colour::PAPER);
         for point in 0..HEALTH {
             let lift = tremble * if point % 2 == 0 { 1.0 } else { -1.0 };
             let at = Vec2::new(corner.x + (f32::from(point) + 0.5) * side * 0.42, line + lift);

@@ -23,8 +23,8 @@ use warpback_games::voxel::{
     tuning::{EYE_HEIGHT, SHOWN_BEHIND_TICKS},
 };
 use warpback_web::{
-    Backdrop, Camera, Colour, Controls, Frame, GameOver, Lang, Paint, Particles, Pen, Quads, Scene, Shake,
-    Sound, Text, View,
+    Area, Backdrop, Camera, Colour, Controls, Frame, GameOver, Lang, Paint, Particles, Pen, Quads, Scene,
+    Shake, Sound, Text, View,
 };
 
 /// Closer than a body can come to a wall, and further than the fog.
@@ -46,6 +46,7 @@ pub struct VoxelView {
     particles: Particles,
     shake: Shake,
     screen: Vec2,
+    play_area: Area,
     eye: Vec3,
     /// What a camera that stands back is looking at, and how far back it is.
     watched: Vec3,
@@ -79,7 +80,7 @@ impl View for VoxelView {
     }
 
     fn input(&mut self, controls: &Controls, game: &Voxel, _: Seat) -> Input {
-        self.hands.input(controls, game, self.shown.round() as u32, self.screen)
+        self.hands.input(controls, game, self.shown.round() as u32, self.play_area)
     }
 
     fn event(&mut self, event: Event, scene: &Scene<Voxel>, sound: &Sound) {
@@ -95,7 +96,7 @@ impl View for VoxelView {
     }
 
     fn draw(&mut self, scene: &Scene<Voxel>, pen: &Pen) {
-        self.screen = pen.size();
+        (self.screen, self.play_area) = (pen.size(), pen.play_area());
         self.keep_time(scene);
         self.walkers.follow(scene, self.shown);
         let feet =
@@ -163,6 +164,7 @@ impl VoxelView {
         let tremble = self.shake.offset(scene).extend(0.0);
         let ways = [look.direction(), Look::new(look.yaw(), 0.0).direction().cross(Vec3::Y)];
         Camera::new(self.watched - look.direction() * self.back + tremble, ways, self.screen, 1.4, DEPTHS)
+            .centred_on(self.play_area.centre())
     }
 
     /// The outline on the aimed block, and the block in the hand or, from behind, the whole player.
@@ -188,7 +190,8 @@ impl VoxelView {
             origin: camera.eye,
             axes: [camera.right, camera.up, -camera.forward].map(|way| way * SCALE),
         };
-        let reach = camera.half * Vec2::new(0.68, -0.72) + Vec2::new(-0.2, 0.1) * swing;
+        let corner = self.play_area.size / self.screen * Vec2::new(0.68, -0.72);
+        let reach = camera.half * corner + Vec2::new(-0.2, 0.1) * swing;
         let hand = hand
             .moved(reach.x + bob, reach.y + bob.abs(), -1.0 - 0.2 * swing)
             .turned(0, 0.2 - 0.7 * swing)
@@ -210,7 +213,7 @@ impl VoxelView {
         }
         if let Some(feet) = feet.filter(|_| self.hands.shows_ghost) {
             let behind = words::ghost(feet.distance(own.feet_at(self.shown)), scene.lang());
-            pen.text(&behind, self.screen * Vec2::new(0.5, 0.3), 15.0, Colour::TEAL);
+            pen.caption(&behind, self.play_area.at(0.5, 0.3), 15.0, Colour::TEAL);
         } else if feet.is_some() {
             let has_prey = scene.game().prey(self.hands.look(), self.shown as u32).is_some();
             for (width, colour) in [
@@ -218,9 +221,9 @@ impl VoxelView {
                 (2.0, if has_prey { Colour::VERMILION } else { Colour::PAPER }),
             ] {
                 let turn = Vec2::from_angle(if has_prey { PI / 4.0 } else { 0.0 }) * 8.0;
-                [turn, turn.perp()]
-                    .into_iter()
-                    .for_each(|arm| pen.line(&[half - arm, half + arm], width, colour));
+                for arm in [turn, turn.perp()] {
+                    pen.line(&[-arm, arm].map(|arm| self.play_area.centre() + arm), width, colour);
+                }
             }
         }
         let chosen = (self.hands.slot, words::block(self.hands.slot, scene.lang()));

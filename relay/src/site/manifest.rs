@@ -1,0 +1,40 @@
+//! `site.json`, from which a page loads a relay's games when its own are out of date.
+//!
+//! A page takes games only behind the contract that it was built for. `games_by_abi` has them behind today's. A page of
+//! ABI 1 knows nothing but `abi` and `games`, so those keys lead it to the same wasm through an adapter.
+
+use super::{Files, HASHED_FOLDER, catalogue::ABI, hash};
+use serde_json::{Value, json};
+
+/// The adapter's path in `www/`.
+const ADAPTER: &str = "element/released-page.js";
+
+/// Returns `site.json`, and for each game the script that it names for a page of ABI 1.
+/// `modules` is the folder of the site's own modules, from the site's root.
+pub fn build(site: &Value, modules: &str) -> Files {
+    let mut files = Files::new();
+    let mut manifest = site.clone();
+    manifest["abi"] = 1.into();
+    manifest["games_by_abi"] = json!({ ABI.to_string(): site["games"] });
+    for game in manifest["games"].as_array_mut().into_iter().flatten() {
+        let script = adapted(game["script"].as_str().unwrap_or_default(), modules);
+        let path = format!("{HASHED_FOLDER}abi-1-{}.js", hash(script.as_bytes()));
+        game["script"] = path.as_str().into();
+        files.insert(path, script.into());
+    }
+    files.insert("site.json".into(), manifest.to_string().into());
+    files
+}
+
+/// Returns a module that is the game's `script` with its `start` wrapped.
+fn adapted(script: &str, modules: &str) -> String {
+    // A page starts the wasm once for each address that it loads. With the query, a new adapter gets a copy of the
+    // game's script to itself, and so cannot start one a second time under a session that is still running.
+    let game = Value::from(format!("../{script}?{}", hash(modules.as_bytes())));
+    format!(
+        "import {{ start as startGame }} from {game};\n\
+         import {{ adapt }} from \"../{modules}{ADAPTER}\";\n\
+         export {{ default, about, draw_level }} from {game};\n\
+         export const start = adapt(startGame);\n"
+    )
+}

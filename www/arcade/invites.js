@@ -1,0 +1,49 @@
+// Reads what people type or paste to reach a room: a private room's code, or a link.
+
+import { relayBase } from "../element/addresses.js";
+import { SITE } from "../files.js";
+
+/** @typedef {(changes: Record<string, string>) => string} Link gives the arcade's address with these in its query */
+
+/**
+ * Whether the relay may take a name for a code. It has the last word, since its alphabet is smaller.
+ * @param {string} name
+ */
+export const hasCodeShape = (name) => /^[a-z\d]{3}[-ー ]?[a-z\d]{3}$/i.test(name.normalize("NFKC").trim());
+
+/**
+ * The address of a room that a relay has told of. A game that this site lacks is played on the page of the relay that has it.
+ * @param {{ game: string, room: string, relay?: string }} found
+ * @param {Link} link
+ * @param {Record<string, string>} [more]
+ */
+export function roomLink({ game, room, relay }, link, more) {
+  const page = relay && !SITE.games.some(({ name }) => name === game) && relayBase(relay, document.baseURI);
+  return page ? `${page}?${new URLSearchParams({ game, room, ...more })}` : link({ game, room, ...more });
+}
+
+/**
+ * Finds where a code or a link leads. A link may come with the rest of the message that it was sent in.
+ * @param {string} typed
+ * @param {URL | null} relay
+ * @param {Link} link
+ * @returns {Promise<{ href: string } | { fault: "noCode" | "guessing" | "down" }>}
+ */
+export async function readInvite(typed, relay, link) {
+  const {
+    game,
+    room,
+    relay: itsRelay,
+  } = Object.fromEntries(new URLSearchParams(typed.match(/\?([^\s#?]*\broom=[^\s#]*)/)?.[1]));
+  const code = (room ?? typed).normalize("NFKC").replace(/[^a-z\d]/gi, "");
+  const isCode = room ? hasCodeShape(room) : hasCodeShape(typed);
+  if (room && (!isCode || itsRelay))
+    return { href: link({ ...(game && { game }), room, ...(itsRelay && { relay: itsRelay }) }) };
+  if (!isCode || !relay) return { fault: "noCode" };
+
+  const answer = await fetch(new URL(`api/rooms/${code}`, relay)).catch(() => null);
+  if (answer?.ok) return { href: roomLink(await answer.json(), link) };
+  // A name may have a code's shape and be none.
+  if (answer?.status === 404 && game && room) return { href: link({ game, room }) };
+  return { fault: !answer ? "down" : answer.status === 429 ? "guessing" : "noCode" };
+}

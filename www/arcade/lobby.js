@@ -1,0 +1,126 @@
+/** @import { ArcadeText } from "../types.js" */
+/** @import { GameEntry, Lang, Site } from "../wasm.js" */
+/** @import { Link } from "./invites.js" */
+import { button, every, h, stylesheet } from "../dom.js";
+import { getJson } from "../element/load.js";
+import { locate } from "../files.js";
+import { onEnter } from "../input/enter.js";
+import { readInvite, roomLink } from "./invites.js";
+import { privateRoomDialog } from "./private-room.js";
+
+/** @typedef {{ game: string, room: string, public: boolean, players: number, seats: number, spectators: number, relay?: string }} Listing */
+
+const REFRESH_MS = 3000;
+const MAX_ROOMS_SHOWN = 50;
+
+/**
+ * The front page.
+ * @param {{ site: Site, lang: Lang, text: ArcadeText["lobby"], relay: URL | null, link: Link, signal: AbortSignal }} page
+ */
+export function createLobby({ site, lang, text, relay, link, signal }) {
+  const title = (/** @type {GameEntry} */ game) => game.words?.[lang]?.[0] ?? game.name;
+  const counts = site.games.map(() => h("span", "count"));
+  const [rooms, says] = [h("ul", "rooms"), h("p", { role: "status" }, relay ? "" : text.noRelay)];
+  let shown = "";
+
+  /**
+   * @param {GameEntry} game
+   * @param {number} index
+   */
+  function card(game, index) {
+    const href = link({ game: game.name });
+    const picture = h(
+      "a",
+      { href, className: "picture", tabIndex: -1, ariaHidden: "true" },
+      game.poster ? h("img", { src: `${locate(game.poster)}`, alt: "" }) : "",
+    );
+    const choices = h(
+      "div",
+      "choices",
+      h("a", { href, className: "button main" }, relay ? text.quick : text.offline),
+      relay ? button(text.private, () => askOptions(game)) : "",
+    );
+    return h(
+      "article",
+      { ariaLabel: title(game) },
+      picture,
+      counts[index],
+      h("h2", "", title(game)),
+      h("p", "", game.words?.[lang]?.[1] ?? ""),
+      choices,
+    );
+  }
+
+  /** @param {GameEntry} game */
+  function askOptions(game) {
+    lobby.appendChild(privateRoomDialog({ game, title: title(game), text, link })).showModal();
+  }
+
+  /** @param {Listing} listing */
+  function row(listing) {
+    const { game, room, players, seats, spectators } = listing;
+    const entry = site.games.find(({ name }) => name === game);
+    const join =
+      players < seats ? h("a", { className: "button main", href: roomLink(listing, link) }, text.join) : "";
+    const people = h("span", "", `${players}/${seats}`, spectators ? ` · ${text.watching(spectators)}` : "");
+    const watch = h(
+      "a",
+      { className: "button", href: roomLink(listing, link, { spectate: "" }) },
+      text.watch,
+    );
+    return h("li", "", h("b", "", entry ? title(entry) : game), h("bdi", "", room), people, join, watch);
+  }
+
+  async function refresh() {
+    if (!relay || document.hidden) return;
+    /** @type {Listing[] | null} */
+    const listed = await getJson("api/rooms", relay)
+      .then(({ rooms }) => [...rooms])
+      .catch(() => null);
+    // Left alone when nothing has changed, so that focus keeps its place.
+    if (shown === (shown = JSON.stringify(listed))) return;
+    says.textContent = !listed ? text.down : listed.length ? "" : text.none;
+    site.games.forEach(({ name }, index) => {
+      const count = listed?.reduce((sum, room) => sum + (room.game === name ? room.players : 0), 0);
+      counts[index].textContent = count === undefined ? "" : text.playing(count);
+      counts[index].classList.toggle("live", !!count);
+    });
+    rooms.replaceChildren(
+      ...(listed ?? [])
+        .sort((a, b) => b.players - a.players)
+        .slice(0, MAX_ROOMS_SHOWN)
+        .map(row),
+    );
+  }
+
+  const code = h("input", {
+    placeholder: "k3x-9bq",
+    maxLength: 500,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: false,
+  });
+  const wrong = h("p", { role: "alert" });
+  async function enterCode() {
+    if (!code.value.trim()) return;
+    const found = await readInvite(code.value, relay, link);
+    wrong.textContent = "fault" in found ? text[found.fault] : "";
+    if ("href" in found) location.assign(found.href);
+  }
+  onEnter(code, enterCode);
+
+  refresh();
+  every(signal, REFRESH_MS, refresh);
+  const joining = relay
+    ? h("div", "code", h("label", "", text.code, code), button(text.join, enterCode), wrong)
+    : "";
+  const lobby = h(
+    "div",
+    "lobby",
+    stylesheet("arcade/lobby.css"),
+    h("div", "top", h("p", "pitch", text.pitch), joining),
+    h("div", "games", ...site.games.map(card)),
+    h("section", "", relay ? h("h2", "", text.rooms) : "", says, rooms),
+  );
+  return lobby;
+}

@@ -1,0 +1,64 @@
+/** @import { ArcadeText } from "../types.js" */
+/** @import { GameEntry } from "../wasm.js" */
+/** @import { Link } from "./invites.js" */
+import { button, h } from "../dom.js";
+import { newCode } from "../element/codes.js";
+
+const TURN_SECONDS = [5, 15, 30, 60, 120];
+const USUAL_TURN_SECONDS = 15;
+
+/**
+ * @param {number[]} values
+ * @param {number} usual
+ */
+const list = (values, usual) =>
+  h("select", "", ...values.map((value) => h("option", { selected: value === usual }, `${value}`)));
+
+/**
+ * The dialog that asks for a private room's options, and goes there. It removes itself when it closes.
+ * @param {{ game: GameEntry, title: string, text: ArcadeText["lobby"], link: Link }} page
+ */
+export function privateRoomDialog({ game, title, text, link }) {
+  const [least, usual, most] = game.seats;
+  const seats =
+    least < most
+      ? list(
+          Array.from({ length: most - least + 1 }, (_, more) => least + more),
+          usual,
+        )
+      : null;
+  const timer = game.turns ? list(TURN_SECONDS, USUAL_TURN_SECONDS) : null;
+
+  const ranking = h("p", { role: "status" });
+  // A time compares whatever the room's size.
+  if (seats && game.ranked && !game.timed) {
+    const explain = () =>
+      (ranking.textContent = Number(seats.value) === usual ? text.ranked : text.unranked(usual));
+    seats.onchange = explain;
+    explain();
+  }
+
+  function make() {
+    // The browser may keep this page as it is, for the Back button.
+    dialog.close();
+    const options = { ...(seats && { seats: seats.value }), ...(timer && { "turn-seconds": timer.value }) };
+    location.assign(link({ game: game.name, room: newCode(), private: "", ...options }));
+  }
+
+  const dialog = h(
+    "dialog",
+    { ariaLabel: text.private, onclose: () => dialog.remove() },
+    h("h2", "", `${title} · ${text.private}`),
+    h("p", "", text.unlisted),
+    seats ? h("label", "", text.seats, seats) : "",
+    timer ? h("label", "", text.timer, timer) : "",
+    ranking,
+    h(
+      "div",
+      "choices",
+      button(text.make, make, "button main"),
+      button(text.cancel, () => dialog.close()),
+    ),
+  );
+  return dialog;
+}

@@ -1,0 +1,72 @@
+/** @import { Context, Levels } from "../types.js" */
+/** @import { Level, Notice } from "../wasm.js" */
+import { newCode } from "./codes.js";
+import { record } from "./storage.js";
+
+/**
+ * A visit's dealings with levels: which is being played, which the player has chosen, and their best time on it.
+ * @param {Context} context
+ * @returns {Levels}
+ */
+export function createLevels(context) {
+  const { stage, config, entry, about, relay, game, hud, dispatch } = context;
+  // Only race's courses come with an importer.
+  const text = entry.importer ? context.text.courses : context.text.levels;
+  /** @type {Level | null} */
+  let chosen = config.level;
+  let isChoosing = false;
+  let isNewBest = false;
+  /** The id of the level that the running session last told of. */
+  let toldId = "";
+  const stored = () => record("best", `${entry.name}.${levels.current?.id}`);
+
+  stage.ondragover = (event) => !event.dataTransfer?.types.includes("Files");
+  stage.ondrop = (event) => {
+    levels.dropped = event.dataTransfer?.files[0] ?? null;
+    if (levels.dropped) hud().overlays.open("levels");
+    return !levels.dropped;
+  };
+
+  /** @param {Extract<Notice, { type: "level" }>} notice */
+  function explain({ id, level, refused }) {
+    const { notices } = hud();
+    if (refused && !toldId) notices.add(text.refused);
+    else if (toldId && toldId !== id) notices.add(text.changed(level.name));
+    else if (config.level) notices.add(context.text.inviteFirst);
+  }
+
+  /** @type {Levels} */
+  const levels = {
+    text,
+    current: null,
+    dropped: null,
+    isNamed: !!config.room && !/^public-\d+$/i.test(config.room),
+    play(level, online) {
+      if (online && !levels.isNamed) return config.moveTo(newCode(), level);
+      [chosen, isChoosing] = [level, online];
+      dispatch({ type: online || !relay ? "rejoin" : "go-offline" });
+    },
+    take() {
+      const options = { level: chosen, chooses_level: isChoosing };
+      [isChoosing, toldId] = [false, ""];
+      return options;
+    },
+    hear(notice) {
+      if (notice.type === "level") {
+        explain(notice);
+        [levels.current, toldId, config.level] = [notice, notice.id, null];
+      }
+      if (notice.type === "playing" || notice.type === "level") isNewBest = false;
+      if (notice.type === "time" && notice.time < (levels.best() || Infinity)) {
+        stored().write({ score: notice.time });
+        isNewBest = true;
+      }
+    },
+    best: () => stored().read().score,
+    bestLine() {
+      const label = isNewBest ? context.text.newBest : `${context.text.best} ·`;
+      return levels.best() ? `${label} ${about.time_label} ${game().format_time(levels.best())}` : "";
+    },
+  };
+  return levels;
+}

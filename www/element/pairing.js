@@ -1,0 +1,34 @@
+/** @import { Context } from "../types.js" */
+/** @import { Seat } from "./seat.js" */
+import { every } from "../dom.js";
+import { getJson } from "./load.js";
+import { LOOK_FOR_OPPONENT_MS } from "./retry.js";
+
+const numberOf = (/** @type {string} */ room) => Number(room.slice("public-".length));
+
+/**
+ * Two people can come to wait in different public rooms, when their opponents leave. The one in the later room moves.
+ * @param {Context} context
+ * @param {Seat} seat
+ */
+export function pairUp({ entry, relay, text, hud, session, dispatch, signal }, seat) {
+  const isWaiting = () => {
+    const stats = session()?.stats();
+    const isIdle = !stats?.position && hud().isPlaying && !hud().isGameOver;
+    return stats?.connection === "online" && stats.players === 1 && isIdle && !document.hidden;
+  };
+  every(signal, LOOK_FOR_OPPONENT_MS, async () => {
+    if (!relay || !isWaiting()) return;
+    /** @type {{ rooms?: { game: string, room: string, inviting: boolean, players: number }[] }} */
+    const { rooms } = await getJson("api/rooms", relay).catch(() => ({}));
+    const own = numberOf(seat.kept().room);
+    const found = rooms?.find(
+      (it) => it.game === entry.name && it.inviting && it.players && numberOf(it.room) < own,
+    );
+    if (!found || !isWaiting()) return;
+    session()?.leave();
+    seat.moveTo(found.room);
+    dispatch({ type: "rejoin" });
+    hud().notices.add(text.paired(found.room));
+  });
+}

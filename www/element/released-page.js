@@ -1,0 +1,121 @@
+// Lets a page of ABI 1 run today's games, which it loads from the relay when its own rules are out of date.
+//
+// That page lays its HUD over the canvas, and knows nothing of the play area, of cards, or of when to redial. This does
+// those things for it, with the class names that it has. No page of today's loads this file.
+
+/** @import { GameCard, GameModule, Notice, Session, StartOptions } from "../wasm.js" */
+import { h } from "../dom.js";
+import { cardBody, cardChoices } from "../hud/game-card.js";
+import { NoticeQueue } from "../hud/notice-queue.js";
+import { redial } from "./retry.js";
+
+const REFRESH_MS = 250;
+const GAP = 6;
+
+/**
+ * Wraps a game's `start`.
+ * @param {GameModule["start"]} start
+ * @returns {(options: Omit<StartOptions, "redial">, canvas: HTMLCanvasElement, listener: (notice: Notice) => void) => Session}
+ */
+export const adapt = (start) => (options, canvas, listener) => {
+  const stage = /** @type {HTMLElement} */ (canvas.parentElement);
+  const notices = new NoticeQueue();
+  const note = styled(h("p", { className: "note", role: "status" }), { animation: "none" });
+  const card = styled(h("div", { className: "card", hidden: true }), {
+    padding: "10px",
+    maxHeight: "45cqh",
+    overflowY: "auto",
+  });
+  // On a low screen that page hides all but the first thing in its foot, which is where its own card goes.
+  const box = styled(h("div", "hud", card, note), {
+    left: "50%",
+    translate: "-50%",
+    width: "min(380px, 96%)",
+    display: "grid",
+    gap: "4px",
+    fontSize: "12px",
+  });
+  stage.append(box);
+
+  const session = start({ ...options, redial }, canvas, (notice) => {
+    if (notice.type === "card") showCard(card, notice.card, (index) => session.choose(index));
+    else if (notice.type === "notice") notices.add(notice.text);
+    else listener(notice);
+  });
+
+  function layOut() {
+    note.textContent = notices.current;
+    const foot = /** @type {HTMLElement | null} */ (stage.querySelector(".foot"));
+    box.style.bottom = `${canvas.clientHeight - (foot?.offsetTop ?? canvas.clientHeight) + GAP}px`;
+    session.set_play_area(...clearArea(stage, card.hidden ? 0 : canvas.clientHeight - box.offsetTop));
+  }
+  layOut();
+  const timer = setInterval(() => {
+    notices.pass(REFRESH_MS);
+    layOut();
+  }, REFRESH_MS);
+
+  const stop = session.stop.bind(session);
+  session.stop = () => {
+    clearInterval(timer);
+    box.remove();
+    stop();
+  };
+  return session;
+};
+
+/**
+ * That page's policy allows no stylesheet but its own, and does allow this.
+ * @template {HTMLElement} E
+ * @param {E} element
+ * @param {Partial<CSSStyleDeclaration>} style
+ */
+function styled(element, style) {
+  Object.assign(element.style, style);
+  return element;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {GameCard | null} card
+ * @param {(index: number) => void} choose
+ */
+function showCard(element, card, choose) {
+  element.hidden = !card;
+  // The choices come first, since the card may have to scroll.
+  element.replaceChildren(...(card ? [...cardChoices(card, choose), ...cardBody(card)] : []));
+  for (const [selector, style] of /** @type {const} */ ([
+    [".choices", { margin: "4px 0 10px" }],
+    [".button", { padding: "10px 14px", background: "var(--rim)", boxShadow: "none", color: "inherit" }],
+    [".picked", { background: "var(--gold)", color: "var(--ink)" }],
+    ["table", { width: "100%", borderSpacing: "0" }],
+  ])) {
+    for (const part of element.querySelectorAll(selector)) styled(/** @type {HTMLElement} */ (part), style);
+  }
+}
+
+/**
+ * The roomiest rectangle that the tools, the scoreboard and the foot leave clear.
+ * @param {HTMLElement} stage
+ * @param {number} cardHeight from the bottom edge
+ * @returns {[left: number, top: number, width: number, height: number]}
+ */
+function clearArea(stage, cardHeight) {
+  const { clientWidth: width, clientHeight: height } = stage;
+  const [tools, scores, help] = [".corner", ".board", ".help"].map(
+    (selector) => /** @type {HTMLElement | null} */ (stage.querySelector(selector)),
+  );
+  const below = (/** @type {HTMLElement | null} */ part) =>
+    part ? part.offsetTop + part.offsetHeight + GAP : 0;
+  const rightOfTools = tools ? tools.offsetLeft + tools.offsetWidth + GAP : 0;
+  const leftOfScores = scores?.offsetWidth ? scores.offsetLeft - GAP : width;
+  const bottom = height - Math.max(cardHeight, help?.offsetHeight ? help.offsetHeight + 3 * GAP : 0);
+  /** @type {[number, number, number, number][]} */
+  const candidates = [
+    [0, Math.max(below(tools), below(scores)), width],
+    [0, below(tools), leftOfScores],
+    [rightOfTools, 0, leftOfScores],
+  ].map(([left, top, right]) => [left, top, right - left, bottom - top]);
+  const side = (/** @type {number[]} */ [, , across, down]) => Math.min(across, down);
+  return candidates.reduce((best, next) => (side(next) > side(best) ? next : best));
+}

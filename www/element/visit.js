@@ -1,0 +1,337 @@
+/** @import { Config, Context, Emit, Net, Text } from "../types.js" */
+/** @import { GameEntry, GameModule, Notice, Session, StartOptions } from "../wasm.js" */
+/** @import { Effect, Facts, Role, VisitEvent } from "./machine.js" */
+import { button, every, h } from "../dom.js";
+import { HOME, SITE, locate } from "../files.js";
+import { Hud } from "../hud/hud.js";
+import { hidePrompt, showNamePrompt, showRefusal } from "../hud/prompts.js";
+import { ALWAYS, loadText } from "../text/index.js";
+import { findRelay, inviteLink } from "./addresses.js";
+import { describeRefusal, describeSession, offlineReason } from "./explanations.js";
+import { getJson, loadRelaysGame, loadWasm } from "./load.js";
+import { INITIAL, transition } from "./machine.js";
+import { LOOK_FOR_ROOM_MS, redial } from "./retry.js";
+import { Seat } from "./seat.js";
+import { prefs } from "./storage.js";
+import { findObstacle } from "./support.js";
+
+/** The notices that the element passes on as events of the same name. */
+const EVENTS = ["join", "leave", "score", "gameover", "warp"];
+
+/** One game in one element, from loading to removal. It runs the sessions that `machine.js` asks for. */
+export class Visit {
+  /** @type {Session | null} */
+  session = null;
+  /** The name that the prompt last gave, which is carried to the next visit. */
+  lastName;
+
+  #config;
+  #emit;
+  #state = INITIAL;
+  #stage = h("div", "stage");
+  #abort = new AbortController();
+  /** It aborts when the session is replaced, so that whatever was on its way for that session is dropped. */
+  #sessionAbort = new AbortController();
+  /** @type {(() => void) | null} */
+  #announceReady = null;
+  /**
+   * These are there once the game has loaded.
+   * @type {{ context: Context, hud: Hud, game: GameModule, seat: Seat, facts: Facts }}
+   */
+  #parts = /** @type {never} */ (null);
+
+  /** @param {{ frame: HTMLElement, styled: Promise<unknown>, config: Config, net: Net, emit: Emit }} element */
+  constructor({ frame, styled, config, net, emit }) {
+    this.#config = config;
+    this.#emit = emit;
+    this.lastName = config.lastName;
+    frame.append(h("div", { className: "screen", lang: config.lang }, this.#stage));
+    const reload = button(ALWAYS[config.lang].reload, () => location.reload());
+    this.#load(styled, net).catch((error) => this.#failToLoad("load", error.message, reload));
+  }
+
+  get hasStopped() {
+    return this.#state.phase.is === "stopped";
+  }
+
+  /** Catches up with what a move in the document, or the `hud` attribute, has changed. */
+  sync() {
+    this.#parts?.hud.sync();
+  }
+
+  stop() {
+    this.#abort.abort();
+    this.#endSession();
+  }
+
+  /**
+   * @param {Promise<unknown>} styled
+   * @param {Net} net
+   */
+  async #load(styled, net) {
+    const { lang, game: name } = this.#config;
+    const entry = name === null ? SITE.games[0] : SITE.games.find((game) => game.name === name);
+    const obstacle = findObstacle();
+    const bar = this.#stage.appendChild(h("progress", ""));
+    /** @type {Promise<GameModule> | null} */
+    const loading = entry && !obstacle ? loadWasm(entry, locate, (fraction) => (bar.value = fraction)) : null;
+    const wording = loadText("play", lang);
+    wording.then(
+      (text) => (bar.ariaLabel = text.loading),
+      () => {},
+    );
+    const [text, game] = await Promise.all([wording, loading, styled]).finally(() => bar.remove());
+    if (obstacle) return this.#failToLoad("load", text[obstacle]);
+    if (!entry || !game) {
+      return this.#failToLoad(
+        "unknown_game",
+        text.noSuchGame(`${name}`, SITE.games.map((game) => game.name).join(", ")),
+      );
+    }
+    await this.#assemble(entry, game, text, net);
+  }
+
+  /**
+   * Puts the HUD round a game that has loaded, with the modules that only some games need, and enters.
+   * @param {GameEntry} entry
+   * @param {GameModule} game
+   * @param {Text} text
+   * @param {Net} net
+   */
+  async #assemble(entry, game, text, net) {
+    const config = this.#config;
+    const { signal } = this.#abort;
+    const about = game.about(config.lang);
+    const [look, point, pairing, worlds, levels] = await Promise.all([
+      about.looks ? import("../input/look.js") : null,
+      about.points ? import("../input/point.js") : null,
+      entry.turns ? import("./pairing.js") : null,
+      about.lasts ? import("./world.js") : null,
+      entry.levels && import("./levels.js"),
+    ]);
+    if (signal.aborted) return;
+
+    const found = findRelay(config);
+    const relay = found instanceof URL ? found : null;
+    /** @type {Context} */
+    const context = {
+      config,
+      entry,
+      relay,
+      text,
+      about,
+      net,
+      signal,
+      stage: this.#stage,
+      canvas: h("canvas", { tabIndex: 0, role: "application", ariaLabel: about.title }),
+      game: () => this.#parts.game,
+      hud: () => this.#parts.hud,
+      session: () => this.session,
+      dispatch: (event) => this.#dispatch(event),
+      applyNet: () =>
+        this.session?.set_net(
+          net.delay,
+          net.jitter,
+          net.threshold ?? about.warp_threshold,
+          net.open && net.ghost,
+        ),
+      invite: (room) => inviteLink(config, { relay, game: entry.name, room }),
+    };
+    context.world = worlds?.createWorld(context);
+    context.levels = levels?.createLevels(context);
+    context.freeMouse = look?.bindLook(context);
+    point?.bindPoint(context);
+
+    const seat = new Seat(context);
+    const isOwnRelay = !!relay && relay.href === HOME?.href;
+    const facts = {
+      hasRelay: !!relay,
+      trustsRelay: config.arcade?.trustsRelay ?? true,
+      isOwnRelay,
+      isOwnPage: isOwnRelay && !!config.arcade,
+      makesRoom: config.private,
+    };
+    this.#parts = { context, hud: new Hud(context), game, seat, facts };
+    this.#announceReady = () => this.#emit("ready", { game: entry.name, title: about.title });
+
+    if (!config.room) pairing?.pairUp(context, seat);
+    every(signal, LOOK_FOR_ROOM_MS, () => this.#lookForRoom());
+    // A page that is kept for the Forward button would hold its seat for as long as it is kept.
+    addEventListener("pagehide", ({ persisted }) => persisted && this.#dispatch({ type: "suspend" }), {
+      signal,
+    });
+    addEventListener("pageshow", () => this.#dispatch({ type: "resume" }), { signal });
+
+    const name = config.name ?? (seat.name || this.lastName);
+    /** @type {Role} */
+    const role = config.spectate
+      ? { kind: "spectator" }
+      : name
+        ? { kind: "player", name }
+        : { kind: "prompt" };
+    this.#dispatch({ type: "enter", role });
+  }
+
+  /**
+   * @param {string} reason
+   * @param {string} message
+   * @param {HTMLElement[]} choices
+   */
+  #failToLoad(reason, message, ...choices) {
+    if (this.#abort.signal.aborted) return;
+    this.#state = { ...this.#state, phase: { is: "stopped", reason: "load", detail: message } };
+    showRefusal(this.#stage, { message, choices });
+    this.#emit("error", { reason, message });
+  }
+
+  /** @param {VisitEvent} event */
+  #dispatch(event) {
+    if (this.#abort.signal.aborted) return;
+    const [state, ...effects] = transition(this.#state, event, this.#parts.facts);
+    this.#state = state;
+    for (const effect of effects) this.#perform(effect);
+  }
+
+  /** @param {Effect} effect */
+  #perform(effect) {
+    switch (effect) {
+      case "start":
+        return this.#start();
+      case "refuse":
+        return this.#refuse();
+      case "report":
+        return this.#emit("error", offlineReason(this.#parts.context, this.#state));
+      case "leave":
+        this.session?.leave();
+        return this.#endSession();
+      case "forget-room":
+        return this.#parts.seat.moveTo("");
+      case "fetch-rules":
+        return this.#fetchRules();
+      case "reload":
+        return location.reload();
+    }
+  }
+
+  async #start() {
+    const { context, hud, seat } = this.#parts;
+    const { phase, role } = this.#state;
+    this.#endSession();
+    const { signal } = this.#sessionAbort;
+
+    if (role.kind === "player") seat.takeAs(role.name);
+    if (role.kind === "player" && !this.#config.name) this.lastName = role.name;
+    if (role.kind === "prompt") showNamePrompt(context);
+    else hidePrompt(this.#stage);
+    hud.begin({
+      isPlaying: role.kind === "player",
+      isPreview: phase.is === "preview",
+      ...describeSession(context, this.#state),
+    });
+
+    const options = { ...this.#options(), ...context.levels?.take() };
+    const stored = context.world && (await context.world.open(!!options.url, !options.spectate));
+    if (signal.aborted) return;
+    try {
+      // A notice may end the session, which must not happen under the wasm's own stack frames.
+      this.session = this.#parts.game.start({ ...options, ...stored }, context.canvas, (notice) =>
+        queueMicrotask(() => signal.aborted || this.#hear(notice)),
+      );
+    } catch (error) {
+      return this.#dispatch({ type: "ended", reason: "load", detail: `${error}` });
+    }
+    context.applyNet();
+    hud.sync();
+  }
+
+  /** @returns {StartOptions} */
+  #options() {
+    const { context, seat } = this.#parts;
+    const { phase, role } = this.#state;
+    const config = this.#config;
+    const url = phase.is === "online" ? `${context.relay}ws`.replace(/^http/, "ws") : null;
+    const kept = url && role.kind === "player" ? seat.kept() : null;
+    // The page behind the name prompt watches with no name.
+    const watcher = role.kind === "spectator" ? (config.name ?? prefs.read().name) : "";
+    return {
+      url,
+      redial,
+      room: kept?.room || config.room,
+      seats: config.seats,
+      turn_seconds: config.turnSeconds,
+      // Whoever has had a seat in a private room may make it again.
+      private: config.private || !!kept?.room,
+      name: "name" in role ? role.name : watcher,
+      spectate: role.kind !== "player",
+      token: kept?.token || null,
+      lang: config.lang,
+      calm: matchMedia("(prefers-reduced-motion)").matches,
+    };
+  }
+
+  #endSession() {
+    const { phase } = this.#state;
+    this.#sessionAbort.abort();
+    this.#sessionAbort = new AbortController();
+    this.session?.stop();
+    // A session that has panicked may be held for good, and freeing it would throw.
+    if (phase.is !== "stopped" || phase.reason !== "crashed") this.session?.free();
+    this.session = null;
+  }
+
+  /** @param {Notice} notice */
+  #hear(notice) {
+    const { context, hud, seat } = this.#parts;
+    if (notice.type === "ended") {
+      const wasRejoiningQuickMatch =
+        this.#state.role.kind === "player" && !this.#config.room && !!seat.kept().room;
+      return this.#dispatch({ ...notice, wasRejoiningQuickMatch });
+    }
+    context.world?.hear(notice);
+    context.levels?.hear(notice);
+    hud.hear(notice);
+    if (this.#state.phase.is === "online") seat.hear(notice);
+
+    const { type, ...detail } = notice;
+    if (notice.type === "welcome") this.#dispatch({ type: "welcomed" });
+    if (notice.type === "connection" && notice.state === "reconnecting") this.#dispatch({ type: "cut-off" });
+    if (EVENTS.includes(type)) this.#emit(type, detail);
+    if (type === "ready") {
+      const announce = this.#announceReady;
+      this.#announceReady = null;
+      announce?.();
+    }
+  }
+
+  #refuse() {
+    const { context, hud, facts } = this.#parts;
+    const { reason, detail, ...refusal } = describeRefusal(context, this.#state, facts);
+    this.#endSession();
+    hud.end();
+    showRefusal(this.#stage, refusal);
+    console.info(`warpback: ${detail}`);
+    this.#emit("error", { reason, message: refusal.message });
+  }
+
+  async #fetchRules() {
+    const { relay, entry } = this.#parts.context;
+    const { signal } = this.#sessionAbort;
+    const game = relay && (await loadRelaysGame(entry.name, relay).catch(() => null));
+    if (signal.aborted) return;
+    const outcome = !game ? "failed" : game === this.#parts.game ? "same" : "newer";
+    this.#parts.game = game ?? this.#parts.game;
+    this.#dispatch({ type: "rules-fetched", outcome });
+  }
+
+  async #lookForRoom() {
+    const { relay, entry } = this.#parts.context;
+    if (this.#state.phase.is !== "preview" || !relay || document.hidden) return;
+    const wanted = this.#config.room?.normalize("NFKC").toLowerCase();
+    /** @type {{ rooms?: { game: string, room: string, public: boolean }[] }} */
+    const { rooms } = await getJson("api/rooms", relay).catch(() => ({}));
+    const hasOpened = rooms?.some(
+      (it) => it.game === entry.name && (wanted ? it.room === wanted : it.public),
+    );
+    if (hasOpened) this.#dispatch({ type: "room-opened" });
+  }
+}

@@ -1,0 +1,55 @@
+/** @import { Context, World } from "../types.js" */
+/** @import { Notice } from "../wasm.js" */
+import { openOfflineWorld } from "./offline-world.js";
+import { record } from "./storage.js";
+
+/**
+ * A visit's dealings with a world that lasts: the owner's key to one on a relay, and the parts of one that is offline.
+ * @param {Context} context
+ * @returns {World}
+ */
+export function createWorld({ entry: { name: game }, config, relay, text: { world: text }, hud, dispatch }) {
+  const note = (/** @type {string} */ message) => hud().notices.add(message);
+  const taken = () =>
+    dispatch({ type: "ended", reason: "replaced", detail: "another tab has this offline world" });
+  const name = config.room?.normalize("NFKC").toLowerCase() ?? "";
+  const keysOf = (/** @type {string} */ name) => record("key", JSON.stringify([relay, game, name]));
+  const keys = keysOf(name);
+  /** As the relay cleaned it, which is the name in an invitation. */
+  let cleanName = name;
+  /** @type {Awaited<ReturnType<typeof openOfflineWorld>> | null} */
+  let offline = null;
+  let opened = 0;
+
+  /** @type {World} */
+  const world = {
+    keys,
+    access: null,
+    async open(online, playing) {
+      const turn = ++opened;
+      const refused = () => turn === opened && playing && note(text.refused);
+      offline = world.access = null;
+      if (online) return { key: keys.read().key || null };
+      const found = await openOfflineWorld(game, name, playing, {
+        refused,
+        taken: () => turn === opened && taken(),
+      });
+      if (turn === opened) offline = found;
+      return { parts: found.parts };
+    },
+    /** @param {Notice} notice */
+    hear(notice) {
+      if (notice.type === "welcome") cleanName = notice.room;
+      if (notice.type === "save") offline?.save(notice.parts);
+      if (notice.type !== "access" || offline) return;
+      if (notice.new_key) {
+        for (const kept of [keys, keysOf(cleanName)]) kept.write({ key: notice.new_key });
+        note(text.made);
+      } else if (notice.locked !== !!world.access?.locked && !notice.owner)
+        note(notice.locked ? text.locked : text.unlocked);
+      if (notice.unsaved !== !!world.access?.unsaved) note(notice.unsaved ? text.unsaved : text.saved);
+      world.access = notice;
+    },
+  };
+  return world;
+}

@@ -1,0 +1,194 @@
+/** @import { Context } from "../types.js" */
+/** @import { Line, Notice, Order } from "../wasm.js" */
+import { closeButton, h } from "../dom.js";
+import { onEnter } from "../input/enter.js";
+
+const KEPT_LINES = 30;
+const MAX_LINE_LENGTH = 200;
+/** With more people than this, joins and leaves go untold. */
+const CROWD = 16;
+/** How long a small screen shows the latest line. */
+const LATEST_MS = 9000;
+/** A reader who is this many pixels from the end of the log still counts as following it. */
+const FOLLOWING_PIXELS = 8;
+
+/** The log and its field. A small screen shows only the latest line, until the chat is opened. */
+export class Chat {
+  /**
+   * Names, for this visit.
+   * @type {Set<string>}
+   */
+  muted = new Set();
+  /**
+   * It is null unless the room is private.
+   * @type {Order | null}
+   */
+  order = null;
+  ownName = "";
+  latest = h("p", { className: "latest", role: "status" });
+
+  #context;
+  #field;
+  #log = h("div", { className: "log", role: "log" });
+  /**
+   * What people have said, by its place in the log.
+   * @type {Map<Element, Line>}
+   */
+  #lines = new Map();
+  #hidesSpectators = false;
+  #isWatching = false;
+  #lastSent = "";
+  #latestTimer = 0;
+
+  /** @param {Context} context */
+  constructor(context) {
+    const { text, signal } = (this.#context = context);
+    this.#field = h("input", {
+      maxLength: MAX_LINE_LENGTH,
+      placeholder: text.say,
+      ariaLabel: text.say,
+      autocomplete: "off",
+      enterKeyHint: "send",
+    });
+    onEnter(this.#field, () => this.#send());
+    // It takes the focus when a line is dragged over, and so stays open.
+    this.element = h(
+      "div",
+      { className: "chat", tabIndex: -1 },
+      this.#log,
+      h(
+        "div",
+        "say",
+        this.#field,
+        closeButton(text.close, () => this.close()),
+      ),
+    );
+    this.element.addEventListener("focusout", ({ relatedTarget }) => {
+      if (!this.element.contains(/** @type {Node | null} */ (relatedTarget))) this.#setOpen(false);
+    });
+    signal.addEventListener("abort", () => clearTimeout(this.#latestTimer));
+  }
+
+  open() {
+    this.#context.hud().overlays.dismiss();
+    this.#setOpen(true);
+    this.#field.focus({ preventScroll: true });
+  }
+
+  /** Returns whether it was open. */
+  close() {
+    const wasOpen = this.#context.stage.matches(".chatting");
+    this.#context.hud().takeFocusFrom(this.element);
+    this.#setOpen(false);
+    return wasOpen;
+  }
+
+  /** The names on the lines in the log, newest first. */
+  speakers() {
+    return [...this.#lines.values()].map((line) => line.name).reverse();
+  }
+
+  /** @param {string} name */
+  toggleMute(name) {
+    if (!this.muted.delete(name)) this.muted.add(name);
+    this.#dropHidden();
+  }
+
+  /** @param {boolean} hides */
+  hideSpectators(hides) {
+    this.#hidesSpectators = hides;
+    this.#dropHidden();
+  }
+
+  /** @param {Notice} notice */
+  hear(notice) {
+    const { text, session } = this.#context;
+    switch (notice.type) {
+      case "chat":
+        return this.#say(notice);
+      case "welcome":
+        this.order = null;
+        this.ownName = notice.name;
+        this.#isWatching = notice.seat === null;
+        return;
+      case "order":
+        this.order = notice;
+        return;
+      case "history":
+        // It comes again after each reconnection, and has what was missed.
+        for (const element of this.#lines.keys()) this.#drop(element);
+        for (const line of notice.lines) this.#say(line);
+        return;
+      case "chat_limited":
+        this.#field.value ||= this.#lastSent;
+        return this.#tell(text.slowDown);
+      case "join":
+      case "leave":
+        if (!notice.you && (session()?.stats().players ?? 0) <= CROWD)
+          this.#tell(text[notice.type](notice.name));
+    }
+  }
+
+  /** @param {boolean} isOpen */
+  #setOpen(isOpen) {
+    this.#context.stage.classList.toggle("chatting", isOpen);
+    this.#log.tabIndex = isOpen ? 0 : -1;
+    this.#log.scrollTop = this.#log.scrollHeight;
+  }
+
+  #send() {
+    const { text, session } = this.#context;
+    if (this.order?.quiet && this.#isWatching) this.#tell(text.quiet);
+    else if (this.#field.value.trim()) session()?.chat((this.#lastSent = this.#field.value));
+    this.#field.value = "";
+    this.close();
+  }
+
+  /** @param {Line} line */
+  #isHidden({ name, seat }) {
+    return this.muted.has(name) || (this.#hidesSpectators && seat === null);
+  }
+
+  #dropHidden() {
+    this.latest.replaceChildren();
+    for (const [element, line] of this.#lines) if (this.#isHidden(line)) this.#drop(element);
+  }
+
+  /** @param {Line} line */
+  #say(line) {
+    if (this.#isHidden(line)) return;
+    const watcher = line.seat === null ? h("span", "watcher", ` (${this.#context.text.watching})`) : "";
+    const element = h("p", "", h("bdi", "who", line.name), watcher, " ", h("bdi", "", line.text));
+    this.#lines.set(element, line);
+    this.#add(element);
+  }
+
+  /**
+   * Adds a line of the page's own.
+   * @param {string} message
+   */
+  #tell(message) {
+    this.#add(h("p", "system", h("span", "", message)));
+  }
+
+  /** @param {HTMLElement} element */
+  #add(element) {
+    const log = this.#log;
+    const isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight <= FOLLOWING_PIXELS;
+    const isReading = !isFollowing && this.#context.stage.matches(".chatting");
+    log.append(element);
+    // Dropping old lines would move the one that is being read, so a reader's log may grow to twice the size.
+    while (log.children.length > (isReading ? 2 * KEPT_LINES : KEPT_LINES)) this.#drop(log.children[0]);
+    if (!isReading) log.scrollTop = log.scrollHeight;
+
+    this.latest.replaceChildren(...element.cloneNode(true).childNodes);
+    clearTimeout(this.#latestTimer);
+    this.#latestTimer = setTimeout(() => this.latest.replaceChildren(), LATEST_MS);
+  }
+
+  /** @param {Element} element */
+  #drop(element) {
+    element.remove();
+    this.#lines.delete(element);
+  }
+}

@@ -1,0 +1,196 @@
+/** @import { Context, HudPart, SessionNotes } from "../types.js" */
+/** @import { Notice } from "../wasm.js" */
+import { button, every, h } from "../dom.js";
+import { OFFER_OFFLINE_MS } from "../element/retry.js";
+import { bindControls } from "../input/controls.js";
+import { Chat } from "./chat.js";
+import { Notices } from "./notices.js";
+import { Overlays } from "./overlays.js";
+import { pickParts } from "./parts.js";
+import { Result } from "./result.js";
+import { createScoreboard } from "./scoreboard.js";
+import { createStatus } from "./status.js";
+import { Tools } from "./tools.js";
+
+const REFRESH_MS = 250;
+
+/** Everything that stands round the play area. `layout.css` places the parts, and the view is told what is left. */
+export class Hud {
+  isPlaying = false;
+  /** The page runs a room only until the relay has one to watch. */
+  isPreview = false;
+  /** As the relay cleaned it. */
+  room = "";
+  /** The player's name as the relay cleaned it; empty while watching. */
+  name = "";
+  /** @type {Set<HudPart>} */
+  parts = new Set();
+
+  #context;
+  #controls;
+  #status;
+  #scores;
+  #result;
+  #help;
+  #messages;
+  #offerOffline;
+  #playArea = h("div", "play");
+  /**
+   * When the link was lost, on the clock of `performance.now()`.
+   * @type {number | null}
+   */
+  #lostAt = null;
+
+  /** @param {Context} context */
+  constructor(context) {
+    const { stage, canvas, text, about, net, signal, session, dispatch } = (this.#context = context);
+    this.notices = new Notices();
+    this.overlays = new Overlays(context);
+    this.chat = new Chat(context);
+    this.tools = new Tools(context);
+    this.#status = createStatus(context);
+    this.#scores = createScoreboard(context);
+    this.#result = new Result(context);
+    this.#help = h(
+      "p",
+      "help",
+      h("span", "for-keys", about.how_to_play.keys),
+      h("span", "for-touch", about.how_to_play.touch),
+    );
+    this.#messages = h(
+      "div",
+      "messages",
+      this.#help,
+      h("div", "news", this.notices.line, this.chat.latest),
+      this.notices.offers,
+    );
+    this.#offerOffline = {
+      text: text.lost,
+      offer: button(text.playOffline, () => dispatch({ type: "go-offline" })),
+    };
+
+    stage.append(
+      canvas,
+      this.#playArea,
+      h("div", "bar", this.#status.element, this.#messages, this.#scores.line, this.tools.menuButton),
+      h("div", "side", this.tools.element, this.#scores.element, this.chat.element),
+      this.#result.element,
+      h("p", "unfocused", text.unfocused),
+    );
+    this.#controls = bindControls(context, (letter) =>
+      letter === "Enter" ? () => session()?.again() : this.tools.shortcut(letter),
+    );
+
+    // The play area may move without changing its size, but only when the stage does change.
+    const observer = new ResizeObserver(() => this.#tellPlayArea());
+    observer.observe(this.#playArea);
+    observer.observe(stage);
+    signal.addEventListener("abort", () => observer.disconnect());
+    every(signal, REFRESH_MS, () => {
+      this.#refresh();
+      if (this.#controls.isInSight()) this.notices.pass(REFRESH_MS);
+    });
+    if (net.open) queueMicrotask(() => this.overlays.open("net"));
+  }
+
+  get isGameOver() {
+    return this.#result.isGameOver;
+  }
+
+  /**
+   * Clears away what was the last session's.
+   * @param {SessionNotes & { isPlaying: boolean, isPreview: boolean }} session
+   */
+  begin({ isPlaying, isPreview, notice, standing }) {
+    this.isPlaying = isPlaying;
+    this.isPreview = isPreview;
+    this.room = this.name = "";
+    this.#context.stage.classList.toggle("playing", isPlaying);
+    this.#result.clear();
+    this.notices.withdraw("session");
+    if (notice) this.notices.add(notice, "session");
+    this.#stand("session", standing);
+    this.#showParts();
+  }
+
+  /** Clears the stage for the card that says why the visit has stopped. */
+  end() {
+    this.overlays.close();
+    this.#context.freeMouse?.();
+    this.begin({ isPlaying: false, isPreview: false });
+    this.#refresh();
+  }
+
+  /** Brings the session in line with the page. */
+  sync() {
+    this.#showParts();
+    this.#tellPlayArea();
+    this.#controls.sync();
+    this.tools.applySound();
+    this.#refresh();
+  }
+
+  /** @param {Notice} notice */
+  hear(notice) {
+    const { text, freeMouse } = this.#context;
+    if (notice.type === "welcome") [this.room, this.name] = [notice.room, notice.token ? notice.name : ""];
+    if (notice.type === "notice") this.notices.add(notice.text);
+    if (notice.type === "order" && notice.maker && !this.chat.order) this.notices.add(text.share(this.room));
+    if (notice.type === "ready") this.#controls.watchSight();
+    if (notice.type === "gameover") freeMouse?.();
+    this.#result.hear(notice);
+    this.chat.hear(notice);
+    if (["welcome", "gameover", "access", "level"].includes(notice.type)) this.overlays.refresh();
+    if (["welcome", "connection"].includes(notice.type)) this.#refresh();
+  }
+
+  /**
+   * Call it before taking `box` or its contents away, so that the keys go back to the game and not to the host page.
+   * @param {Element} box
+   */
+  takeFocusFrom(box) {
+    if (box.matches(":focus-within")) this.#context.canvas.focus({ preventScroll: true });
+  }
+
+  /** @type {Notices["stand"]} */
+  #stand(topic, standing) {
+    if (this.notices.standing(topic) === standing) return;
+    this.takeFocusFrom(this.notices.offers);
+    this.notices.stand(topic, standing);
+  }
+
+  #showParts() {
+    const { config, about } = this.#context;
+    const parts = (this.parts = pickParts(config.hud(), about.hud));
+    /** @type {Record<HudPart, HTMLElement[]>} */
+    const elements = {
+      status: [this.#status.element],
+      tools: [this.tools.element, this.tools.menuButton],
+      scores: [this.#scores.element, this.#scores.line],
+      chat: [this.chat.element, this.chat.latest, this.tools.buttons.chat],
+      help: [this.#help],
+      notices: [this.notices.line, this.notices.offers],
+    };
+    for (const [part, ofPart] of Object.entries(elements)) {
+      for (const element of ofPart) element.hidden = !parts.has(/** @type {HudPart} */ (part));
+    }
+    this.#messages.hidden = !parts.has("help") && !parts.has("notices") && !parts.has("chat");
+  }
+
+  #tellPlayArea() {
+    // Unlike a bounding box, these are in the canvas's own pixels under any zoom or transform.
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.#playArea;
+    this.#context.session()?.set_play_area(offsetLeft, offsetTop, offsetWidth, offsetHeight);
+  }
+
+  #refresh() {
+    const { stage, session } = this.#context;
+    const state = session()?.stats().connection ?? "closed";
+    stage.dataset.state = state;
+    this.#status.show(state);
+    this.#scores.refresh();
+    this.#lostAt = state === "reconnecting" ? (this.#lostAt ?? performance.now()) : null;
+    const isLong = this.#lostAt !== null && performance.now() - this.#lostAt >= OFFER_OFFLINE_MS;
+    this.#stand("lost", isLong ? this.#offerOffline : undefined);
+  }
+}

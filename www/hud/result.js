@@ -1,0 +1,110 @@
+/** @import { Context } from "../types.js" */
+/** @import { GameCard, Notice } from "../wasm.js" */
+import { button, h, scroller } from "../dom.js";
+import { record } from "../element/storage.js";
+import { leaveFocusWithGame } from "../input/focus.js";
+import { cardBody, cardChoices } from "./game-card.js";
+
+/** The card beside the play area. It holds how the player's run ended, and whatever the game's view has to add. */
+export class Result {
+  #context;
+  #ending = h("div", { role: "status" });
+  #endingChoices = h("div", "choices");
+  #body = h("div", "game-card");
+  #choices = h("div", "game-choices");
+  #scroller = scroller(this.#ending, this.#body);
+  /** The choices on show, as JSON. They are left alone while they stay the same, so that a press on one is not lost. */
+  #shownChoices = "";
+
+  /** @param {Context} context */
+  constructor(context) {
+    this.#context = context;
+    const actions = h("div", "actions", this.#choices, this.#endingChoices);
+    leaveFocusWithGame(actions, context);
+    this.element = h(
+      "div",
+      { className: "result card", hidden: true, tabIndex: -1 },
+      this.#scroller,
+      actions,
+    );
+  }
+
+  get isGameOver() {
+    return this.#ending.hasChildNodes();
+  }
+
+  clear() {
+    this.#showEnding(null);
+    this.#showCard(null);
+  }
+
+  /** @param {Notice} notice */
+  hear(notice) {
+    if (notice.type === "gameover") this.#showEnding(notice);
+    if (notice.type === "playing") this.#showEnding(null);
+    if (notice.type === "card") this.#showCard(notice.card);
+  }
+
+  /** @param {Extract<Notice, { type: "gameover" }> | null} ending */
+  #showEnding(ending) {
+    const { text, entry, session, hud } = this.#context;
+    hud().takeFocusFrom(this.element);
+    this.#ending.replaceChildren();
+    this.#endingChoices.replaceChildren();
+    if (ending) {
+      const lines = [
+        h("p", "", ending.summary),
+        h("p", "best", this.#keepBest(ending.score)),
+        h("p", "", this.#whyUnranked()),
+      ];
+      this.#ending.append(h("div", "over", h("h2", "", ending.headline), ...lines));
+      const again = button(text.again, () => session()?.again());
+      again.append(h("kbd", { ariaHidden: "true" }, "Enter"));
+      this.#endingChoices.append(again);
+      if (entry.ranked) this.#endingChoices.append(button(text.top, () => hud().overlays.open("rankings")));
+    }
+    this.#update();
+  }
+
+  /** @param {GameCard | null} card */
+  #showCard(card) {
+    const { session, hud } = this.#context;
+    this.#body.replaceChildren(...(card ? cardBody(card) : []));
+    const choices = JSON.stringify([card?.question, card?.choices, card?.picked]);
+    if (choices !== this.#shownChoices) {
+      this.#shownChoices = choices;
+      hud().takeFocusFrom(this.#choices);
+      this.#choices.replaceChildren(...(card ? cardChoices(card, (index) => session()?.choose(index)) : []));
+    }
+    this.#update();
+  }
+
+  #update() {
+    const isEmpty = ![this.#ending, this.#body, this.#choices].some((part) => part.hasChildNodes());
+    if (isEmpty) this.#context.hud().takeFocusFrom(this.element);
+    this.element.hidden = isEmpty;
+  }
+
+  /**
+   * Saves a personal best, and returns the line about it.
+   * @param {number} score
+   */
+  #keepBest(score) {
+    const { entry, text, about, levels, game } = this.#context;
+    if (about.timed && levels) return levels.bestLine();
+    const stored = record("best", entry.name);
+    const best = stored.read().score;
+    if (score <= best) return best ? `${text.best} · ${about.score_label} ${game().format_score(best)}` : "";
+    if (!about.timed) stored.write({ score });
+    return text.newBest;
+  }
+
+  /** A score from a room of another size than the usual would not compare, so the relay does not list it. */
+  #whyUnranked() {
+    const { entry, text, about, session } = this.#context;
+    const [, usual] = entry.seats;
+    const stats = session()?.stats();
+    const isOddSize = stats?.connection === "online" && stats.seats !== usual;
+    return entry.ranked && !about.timed && isOddSize ? text.unranked(usual) : "";
+  }
+}

@@ -1,0 +1,64 @@
+/** @import { Context, Panel, PanelName, Panels, PanelText } from "../types.js" */
+import { closeButton, h, scroller } from "../dom.js";
+import { createInvitePanel } from "./invite.js";
+import { createLevelsPanel } from "./levels.js";
+import { createNetPanel } from "./net.js";
+import { createPeoplePanel } from "./people.js";
+import { createRankingsPanel } from "./rankings.js";
+import { createWorldPanel } from "./world.js";
+
+/** @type {Record<PanelName, (context: Context, text: PanelText) => Panel>} */
+const PANELS = {
+  invite: createInvitePanel,
+  levels: createLevelsPanel,
+  net: createNetPanel,
+  people: createPeoplePanel,
+  rankings: createRankingsPanel,
+  world: createWorldPanel,
+};
+
+/**
+ * Builds each panel when it is first opened, puts it in its frame, and shows one at a time.
+ * @param {Context} context
+ * @param {PanelText} text
+ * @returns {Panels}
+ */
+export function createPanels(context, text) {
+  const { stage, signal, hud } = context;
+  /** @type {Map<PanelName, Panel & { element: HTMLElement }>} */
+  const built = new Map();
+  /** @type {Panel | null} */
+  let shown = null;
+  let timer = 0;
+  signal.addEventListener("abort", () => clearInterval(timer));
+
+  /** @param {PanelName} name */
+  function build(name) {
+    const panel = PANELS[name](context, text);
+    const header = h(
+      "header",
+      "",
+      h("h2", "", panel.title),
+      closeButton(context.text.close, () => hud().overlays.close()),
+    );
+    // It takes the focus when its text is clicked, so that the keys stay in the game.
+    const props = { className: `panel ${name}`, ariaLabel: panel.title, tabIndex: -1 };
+    const framed = {
+      ...panel,
+      element: stage.appendChild(h("section", props, header, scroller(...panel.content))),
+    };
+    built.set(name, framed);
+    return framed;
+  }
+
+  return {
+    show(name) {
+      shown = name && (built.get(name) ?? build(name));
+      for (const panel of built.values()) panel.element.hidden = panel !== shown;
+      clearInterval(timer);
+      if (shown?.refreshMs) timer = setInterval(shown.refresh, shown.refreshMs);
+      shown?.refresh();
+    },
+    refresh: () => shown?.refresh(),
+  };
+}

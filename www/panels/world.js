@@ -1,0 +1,53 @@
+/** @import { Context, Panel, PanelText, World } from "../types.js" */
+import { button, h } from "../dom.js";
+import { onEnter } from "../input/enter.js";
+
+/**
+ * Says whose world this is, and holds its owner's key and tools.
+ * @param {Context} context
+ * @param {PanelText} panelText
+ * @returns {Panel}
+ */
+export function createWorldPanel(context, { world: text }) {
+  const { canvas, session, hud, dispatch } = context;
+  const world = /** @type {World} */ (context.world);
+  let hasTried = false;
+
+  const says = h("p", { role: "status" });
+  const key = h("input", {
+    autocomplete: "off",
+    spellcheck: false,
+    maxLength: 100,
+    onfocus: () => key.select(),
+  });
+  const keyLine = h("label", "", text.key, key);
+  const lock = h("input", { type: "checkbox", onchange: () => session()?.lock(lock.checked) });
+  const lockLine = h("div", "switches", h("label", "", lock, text.lock));
+  const use = button(text.use, useKey);
+  onEnter(key, useKey);
+
+  function useKey() {
+    if (key.readOnly || !key.value.trim()) return;
+    hasTried = true;
+    world.keys.write({ key: key.value.trim() });
+    canvas.focus({ preventScroll: true });
+    dispatch({ type: "rejoin" });
+  }
+
+  function refresh() {
+    const { access } = world;
+    const isPublic = /^public-\d+$/.test(hud().room);
+    const canOwn = !!access && !isPublic && !!hud().name;
+    key.readOnly = !!access?.owner;
+    lock.checked = !!access?.locked;
+    keyLine.hidden = !canOwn;
+    lockLine.hidden = !key.readOnly;
+    use.hidden = !canOwn || key.readOnly;
+    if (key.readOnly) key.value = world.keys.read().key;
+    if (!access) says.textContent = session()?.stats().connection === "offline" ? text.offline : "";
+    else if (isPublic || access.owner) says.textContent = isPublic ? text.public : text.own;
+    else says.textContent = `${access.locked ? text.locked : text.open} ${hasTried ? text.wrong : ""}`;
+  }
+
+  return { title: text.title, content: [says, keyLine, lockLine, use], refresh };
+}

@@ -1,0 +1,30 @@
+// Finds the wording for a language. Each language comes in three parts, so that a first visit loads only what it shows.
+
+/** @import { Lang } from "../wasm.js" */
+
+// Bundlers follow an import only if its path is written out.
+const PARTS = {
+  play: { en: () => import("./en/play.js"), ja: () => import("./ja/play.js") },
+  arcade: { en: () => import("./en/arcade.js"), ja: () => import("./ja/arcade.js") },
+  panels: { en: () => import("./en/panels.js"), ja: () => import("./ja/panels.js") },
+};
+
+/** What must be said even when a language's file is what did not load. */
+export const ALWAYS = {
+  en: { name: "English", reload: "Reload" },
+  ja: { name: "日本語", reload: "再読み込み" },
+};
+
+/**
+ * @param {string | null | undefined} tag a language tag; by default the browser's
+ * @returns {Lang}
+ */
+export const pickLang = (tag) => (/^ja\b/i.test(tag || navigator.language) ? "ja" : "en");
+
+/**
+ * @template {keyof typeof PARTS} Part
+ * @param {Part} part
+ * @param {Lang} lang
+ * @returns {Promise<Awaited<ReturnType<(typeof PARTS)[Part]["en"]>>["default"]>}
+ */
+export const loadText = async (part, lang) => (await PARTS[part][lang]()).default;
