@@ -15,6 +15,8 @@ const find = (/** @type {string} */ selector) =>
 export class Header {
   #element = find("header");
   #room = /** @type {HTMLInputElement} */ (find("#room"));
+  /** It stands in for the header's own heading, which a screen reader cannot find in a closed menu. */
+  #heading = h("h1", "unseen", SITE.title);
   #game;
   #mayFold = false;
 
@@ -91,5 +93,7 @@ export class Header {
   #place() {
     const parent = this.#mayFold && SMALL.matches ? this.#game : document.body;
     if (this.#element.parentNode !== parent) parent.prepend(this.#element);
+    if (parent === this.#game && !this.#element.hidden) this.#game.before(this.#heading);
+    else this.#heading.remove();
   }
 }

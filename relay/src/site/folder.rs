@@ -15,7 +15,7 @@ const ELEMENT: &str = "warpback.js";
 pub fn build(catalogue: Catalogue, hosting: &Hosting) -> Files {
     let file = format!(r#"new URL(path, path.startsWith("{HASHED_FOLDER}") ? HOME : import.meta.url)"#);
     let places = Places { home: r#"new URL("../../", import.meta.url)"#, file: &file };
-    let modules = modules::all(&catalogue, places, |file| file.minified);
+    let modules = modules::all(&catalogue, places, |file| file.in_folder);
     let folder = format!("{HASHED_FOLDER}{}/", hash(format!("{modules:?}").as_bytes()));
     let address = |path: &str| format!("{folder}{path}");
     // Both entries name every module that they need, or a browser would spend a round trip on each level of imports.

@@ -8,10 +8,11 @@ pub struct File {
     path: &'static str,
     /// The text as it was written.
     pub source: &'static str,
+    /// In a script, each import specifier is replaced by `SCOPE` and the module's path.
     pub minified: &'static str,
-    /// For a script, the minified text with each import specifier replaced by `SCOPE` and the module's path.
-    pub scoped: Option<&'static str>,
-    /// The paths of the modules that it imports statically.
+    /// The minified text as a folder serves it. It is `None` for a module that is served merged into another.
+    pub in_folder: Option<&'static str>,
+    /// The paths of the modules that it imports statically in a folder.
     imports: &'static [&'static str],
 }
 
@@ -39,18 +40,18 @@ pub fn stylesheet_paths() -> impl Iterator<Item = &'static str> {
     shipped().map(|file| file.path).filter(|path| path.ends_with(".css"))
 }
 
-/// Returns the `text` of each file that ships by its path, together with the generated module.
+/// Returns the `text` of each file that has one, by its path, together with the generated module.
 pub fn all(
     catalogue: &Catalogue,
     Places { home, file }: Places,
-    text: impl Fn(&File) -> &'static str,
+    text: impl Fn(&File) -> Option<&'static str>,
 ) -> BTreeMap<String, String> {
     let generated = format!(
         "export const SITE = {};\nexport const HOME = {home};\nexport const locate = (path) => {file};\n",
         catalogue.manifest
     );
     shipped()
-        .map(|file| (file.path.to_owned(), text(file).to_owned()))
+        .filter_map(|file| Some((file.path.to_owned(), text(file)?.to_owned())))
         .chain([(GENERATED.to_owned(), generated)])
         .collect()
 }

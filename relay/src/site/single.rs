@@ -15,8 +15,7 @@ pub fn build(catalogue: &Catalogue, hosting: &Hosting) -> Files {
     let file = r#"new URL((locate.files ??= JSON.parse(document.getElementById("files").text))[path])"#;
     let (mut imports, mut files) = (BTreeMap::new(), BTreeMap::new());
     // A `data:` address has no neighbours, so modules find each other by name, through an import map.
-    let modules =
-        modules::all(catalogue, Places { home: "null", file }, |file| file.scoped.unwrap_or(file.minified));
+    let modules = modules::all(catalogue, Places { home: "null", file }, |file| Some(file.minified));
     for (path, text) in modules {
         if path.ends_with(".js") {
             imports.insert(format!("{SCOPE}{path}"), data_address(&path, text.as_bytes()));
