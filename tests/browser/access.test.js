@@ -8,7 +8,12 @@ const arcade = useArcade();
 async function assertAccessible(page, screen) {
   await page.evaluate(`if (!window.axe) { ${axe.source} }`);
   const { violations, passes } = await page.evaluate(() => window.axe.run({ preload: false }));
-  assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${screen}: ${id} at ${target}: ${failureSummary}`)), []);
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ target, failureSummary }) => `${screen}: ${id} at ${target}: ${failureSummary}`),
+    ),
+    [],
+  );
   assert.ok(passes.length > 10);
 }
 
@@ -18,7 +23,10 @@ async function choose(page, name) {
     await page.keyboard.press("Tab");
     return page.evaluate((name) => {
       const focused = document.activeElement.shadowRoot?.activeElement ?? document.activeElement;
-      return focused.matches("a, button, input") && (focused.ariaLabel ?? (focused.labels?.[0] ?? focused).textContent).startsWith(name);
+      return (
+        focused.matches("a, button, input") &&
+        (focused.ariaLabel ?? (focused.labels?.[0] ?? focused).textContent).startsWith(name)
+      );
     }, name);
   }, name);
   await page.keyboard.press("Enter");
@@ -37,7 +45,10 @@ test("from the front page to a private game, its panels and its end, by keyboard
   await assertAccessible(page, "name prompt");
   await choose(page, "Your name");
   await inPlay(page);
-  for (const [tool, words] of [["People", "People"], ["Net panel", "Round trip"]]) {
+  for (const [tool, words] of [
+    ["People", "People"],
+    ["Net panel", "Round trip"],
+  ]) {
     await choose(page, tool);
     await page.locator(".panel:visible", { hasText: words }).waitFor();
     await assertAccessible(page, tool);
@@ -49,7 +60,7 @@ test("from the front page to a private game, its panels and its end, by keyboard
   await page.keyboard.up("ArrowLeft");
   await assertAccessible(page, "game over");
   await choose(page, "Top 30");
-  await page.locator(".entries", { hasText: "Guest" }).waitFor();
+  await page.locator(".rankings", { hasText: "Guest" }).waitFor();
   await assertAccessible(page, "top 30");
   await choose(page, "Again");
   await inPlay(page);
@@ -62,7 +73,10 @@ test("from the front page to a private game, its panels and its end, by keyboard
 
 test("the other games' panels and a refusal have no axe finding on a phone, in Japanese", async () => {
   const page = await arcade.page({ ...PHONE, viewport: { width: 360, height: 560 }, locale: "ja-JP" });
-  for (const [game, key] of [["race", "KeyC"], ["voxel", "KeyO"]]) {
+  for (const [game, key] of [
+    ["race", "KeyC"],
+    ["voxel", "KeyO"],
+  ]) {
     await arcade.open({ game, name: "Ann", room: "axe" }, { page });
     await seated(page);
     await page.keyboard.press(key);
@@ -82,7 +96,7 @@ test("with reduced motion, a card does not slide in and a landing does not shake
     await page.keyboard.down("ArrowLeft");
     await heard(page, "gameover");
     await page.keyboard.up("ArrowLeft");
-    const animation = await page.evaluate(() => getComputedStyle(probe.find(".over")).animationName);
+    const animation = await page.evaluate(() => getComputedStyle(probe.find(".result")).animationName);
     const turns = await page.evaluate(async () => {
       const { transform } = CanvasRenderingContext2D.prototype;
       const [matrices, offsets] = [[], []];
@@ -94,7 +108,14 @@ test("with reduced motion, a card does not slide in and a landing does not shake
       for (let frame = 0; frame < 100; frame++) {
         await probe.step(1000 / 60);
         // The camera's is the transform that a frame uses twice. A shake sends it to and fro.
-        offsets.push(Number(matrices.splice(0).find((matrix, index, all) => all.lastIndexOf(matrix) > index).split(",")[5]));
+        offsets.push(
+          Number(
+            matrices
+              .splice(0)
+              .find((matrix, index, all) => all.lastIndexOf(matrix) > index)
+              .split(",")[5],
+          ),
+        );
       }
       const steps = offsets.slice(1).map((offset, index) => offset - offsets[index]);
       return steps.filter((step, index) => step * steps[index - 1] < -0.001).length;

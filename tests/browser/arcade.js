@@ -14,7 +14,7 @@ export const GAMES = ["sumo", "snake", "race", "bomber", "voxel"];
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
 /** Gives a test file a browser and a relay. Pages close after each test, which fails if one of them threw. */
-export function useArcade() {
+export function useArcade(launchOptions) {
   let browser;
   let rooms = 0;
   const contexts = [];
@@ -25,7 +25,11 @@ export function useArcade() {
 
     /** A blank page in a profile of its own. It is small, because drawing is done in software. */
     async page(options = {}) {
-      const context = await browser.newContext({ viewport: { width: 720, height: 480 }, locale: "en-GB", ...options });
+      const context = await browser.newContext({
+        viewport: { width: 720, height: 500 },
+        locale: "en-GB",
+        ...options,
+      });
       contexts.push(context);
       context.setDefaultTimeout(PATIENCE_MS);
       context.on("weberror", (error) => thrown.push(error.error()));
@@ -65,7 +69,7 @@ export function useArcade() {
 
   before(async () => {
     arcade.relay = await startRelay();
-    browser = await launchBrowser();
+    browser = await launchBrowser(launchOptions);
   });
   afterEach(async () => {
     await Promise.all(contexts.splice(0).map((context) => context.close()));
@@ -93,7 +97,21 @@ export const inPlay = (page) => until(page, () => probe.stats()?.position && pro
 /** In any game: bomber has no body in play until it has an opponent. */
 export const seated = (page) => until(page, () => probe.me() && probe.heard("ready").length);
 export const connection = (page, state) => until(page, (state) => probe.stats()?.connection === state, state);
-export const shown = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** Waits until a person could read the text. To Playwright, what has faded to nothing is still visible. */
+export function shown(page, text) {
+  const isOpaque = (elements) =>
+    elements.some((element) => element.checkVisibility({ opacityProperty: true }));
+  return eventually(
+    () =>
+      page
+        .getByText(text)
+        .filter({ visible: true })
+        .evaluateAll(isOpaque)
+        .catch(() => false),
+    text,
+  );
+}
 
 export async function ticks(page, count) {
   const { tick } = await stats(page);
@@ -105,7 +123,10 @@ export async function rest(page, name) {
   let last;
   return eventually(async () => {
     await ticks(page, 12);
-    const now = await page.evaluate((name) => (name ? probe.row(name)?.position : probe.stats().position), name);
+    const now = await page.evaluate(
+      (name) => (name ? probe.row(name)?.position : probe.stats().position),
+      name,
+    );
     assert.ok(now, "the ball fell off");
     const still = last && now.x === last.x && now.y === last.y;
     last = now;
@@ -124,7 +145,9 @@ function settle(page) {
 /** The horizontal way to the centre, which leaves the most room to roll. */
 export async function inward(page) {
   const from = (await stats(page)).position;
-  return from.x > 0 ? { from, sign: -1, arrow: "ArrowLeft", letter: "KeyA" } : { from, sign: 1, arrow: "ArrowRight", letter: "KeyD" };
+  return from.x > 0
+    ? { from, sign: -1, arrow: "ArrowLeft", letter: "KeyA" }
+    : { from, sign: 1, arrow: "ArrowRight", letter: "KeyD" };
 }
 
 /** Holds a real key and runs `action` in the page once the ball rolls. The page keeps the time, so a slow machine rolls it no further. */
@@ -141,6 +164,39 @@ export async function nudge(page) {
   const { arrow } = await whileRolling(page, ({ arrow }) => probe.key("keyup", { code: arrow }));
   await page.keyboard.up(arrow);
   return rest(page);
+}
+
+/** Presses a tool's button, through the menu where the screen is small. */
+export async function useTool(page, name) {
+  const menu = page.getByRole("button", { name: "Menu" });
+  if (await menu.isVisible()) await menu.click();
+  await page.locator(".tools").getByRole("button", { name }).click();
+}
+
+/** Picks from a list as a person does: a click opens it, and keys choose. `selectOption` would work on a list that cannot open. */
+export async function pick(list, option) {
+  await list.click();
+  await eventually(() => list.evaluate((select) => select.matches(":open")), "the list to open");
+  const index = await list.evaluate(
+    (select, option) => [...select.options].findIndex(({ text }) => text === option),
+    option,
+  );
+  for (const key of ["Home", ...Array(index).fill("ArrowDown"), "Enter"])
+    await list.page().keyboard.press(key);
+  await eventually(async () => (await list.inputValue()) === option, option);
+}
+
+/** Drags one finger through these points. */
+export async function swipe(page, ...points) {
+  const devtools = await page.context().newCDPSession(page);
+  for (const [index, [x, y]] of points.entries()) {
+    await devtools.send("Input.dispatchTouchEvent", {
+      type: index ? "touchMove" : "touchStart",
+      touchPoints: [{ x, y }],
+    });
+    await page.evaluate(() => probe.frame());
+  }
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
 
 export async function say(page, text) {

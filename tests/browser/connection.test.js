@@ -1,6 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connection, eventually, heard, inPlay, nudge, rest, shown, stats, ticks, until, useArcade, whileRolling } from "./arcade.js";
+import {
+  connection,
+  eventually,
+  heard,
+  inPlay,
+  nudge,
+  rest,
+  shown,
+  stats,
+  ticks,
+  until,
+  useArcade,
+  whileRolling,
+} from "./arcade.js";
 import { exportSite, serveFolder, startProxy, startRelay } from "./harness.js";
 
 const arcade = useArcade();
@@ -29,7 +42,10 @@ test("a duplicated tab takes the seat; the first says why and does not fight", a
   first.on("websocket", () => attempts++);
 
   const second = await arcade.page();
-  await second.addInitScript((items) => Object.assign(sessionStorage, items), await first.evaluate(() => ({ ...sessionStorage })));
+  await second.addInitScript(
+    (items) => Object.assign(sessionStorage, items),
+    await first.evaluate(() => ({ ...sessionStorage })),
+  );
   await second.goto(first.url());
   await inPlay(second);
   await shown(first, "Another tab has taken your seat.");
@@ -95,7 +111,10 @@ test("pages rejoin by themselves when the relay restarts", async (t) => {
   await connection(page, "online");
   await inPlay(page);
   await nudge(page);
-  assert.deepEqual((await relay.rooms()).map(({ room, players }) => [room, players]), [["lasting", 1]]);
+  assert.deepEqual(
+    (await relay.rooms()).map(({ room, players }) => [room, players]),
+    [["lasting", 1]],
+  );
 });
 
 test("a relay that is down means offline play, with a way back", async (t) => {
@@ -116,7 +135,10 @@ async function meetOtherRules(t, { exportArgs = [], query = {}, refusals = Infin
   t.after(site.stop);
   const page = await arcade.page();
   const seen = { sockets: 0, fromRelay: [] };
-  page.on("request", (request) => request.url().startsWith(arcade.relay.url) && seen.fromRelay.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(arcade.relay.url) && seen.fromRelay.push(request.url()),
+  );
   await page.routeWebSocket(/\/ws/, (socket) => {
     if (++seen.sockets > refusals) socket.connectToServer();
     else socket.onMessage(() => socket.close(OTHER_RULES));
@@ -140,7 +162,10 @@ test("other rules even then: no loop", async (t) => {
 
 test("other rules on a relay from ?relay=: no code is loaded from it", async (t) => {
   const { page, seen } = await meetOtherRules(t, { query: { relay: arcade.relay.url } });
-  assert.equal(await page.getByRole("link", { name: "Open the relay's page" }).getAttribute("href"), `${arcade.relay.url}?game=sumo`);
+  assert.equal(
+    await page.getByRole("link", { name: "Open the relay's page" }).getAttribute("href"),
+    `${arcade.relay.url}?game=sumo`,
+  );
   await page.getByRole("button", { name: "Play offline" }).click();
   await inPlay(page);
   assert.deepEqual(seen, { sockets: 1, fromRelay: [] });
@@ -149,7 +174,10 @@ test("other rules on a relay from ?relay=: no code is loaded from it", async (t)
 test("a relay that stays away brings an offer to play offline, which goes when it is back", async (t) => {
   let relay = await startRelay();
   t.after(() => relay.stop());
-  const [patient, hasty] = [await arcade.play({}, { site: relay.url }), await arcade.play({}, { site: relay.url })];
+  const [patient, hasty] = [
+    await arcade.play({}, { site: relay.url }),
+    await arcade.play({}, { site: relay.url }),
+  ];
   const offer = (page) => page.getByRole("button", { name: "Play offline" });
   await relay.stop();
   await shown(patient, "Reconnecting…");
@@ -199,6 +227,36 @@ test("an offline game comes back from hidden with ticks that never run backwards
     run();
     return seen;
   });
-  assert.deepEqual(seen, seen.toSorted((a, b) => a - b));
+  assert.deepEqual(
+    seen,
+    seen.toSorted((a, b) => a - b),
+  );
   assert.ok(seen.at(-1) - seen.at(-61) >= 50, "the game runs on");
+});
+
+test("a panel that is first opened during a network cut opens when the network is back", async () => {
+  const page = await arcade.play({ offline: "" });
+  await page.context().setOffline(true);
+  await page.keyboard.press("KeyN");
+  await shown(page, "The panel will open when it is back.");
+  await page.context().setOffline(false);
+  await shown(page, "Round trip");
+  await page.context().setOffline(true);
+  await page.keyboard.press("KeyP");
+  await shown(page, "Nobody else is here yet.");
+});
+
+test("a player whose seat was not kept through a cut is told that the game is forfeited", async (t) => {
+  const proxy = await startProxy(arcade.relay.port);
+  t.after(proxy.stop);
+  const query = { game: "bomber", room: "forfeit", "turn-seconds": 120 };
+  const [ann, bob] = [
+    await arcade.open({ ...query, name: "Ann" }, { site: proxy.url }),
+    await arcade.open({ ...query, name: "Bob" }),
+  ];
+  await Promise.all([ann, bob].map(inPlay));
+  proxy.drop();
+  await shown(bob, "Ann has left, and forfeits the game.");
+  proxy.mend();
+  await shown(ann, "so that game is forfeited.");
 });

@@ -1,12 +1,29 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, heard, inPlay, inward, nudge, rest, say, until, useArcade, whileRolling } from "./arcade.js";
+import {
+  PHONE,
+  heard,
+  inPlay,
+  inward,
+  nudge,
+  rest,
+  say,
+  stats,
+  ticks,
+  until,
+  useArcade,
+  whileRolling,
+} from "./arcade.js";
 
 const arcade = useArcade();
 const MOST_PIXELS = 4_300_000;
 
 const interruptions = {
   "focus is lost": () => document.querySelector("#room").focus(),
+  "the browser's own menu opens": () =>
+    probe
+      .find("canvas")
+      .dispatchEvent(new MouseEvent("contextmenu", { bubbles: true, cancelable: true, composed: true })),
   "the chat opens": () => probe.key("keydown", { code: "KeyT" }),
 };
 for (const [name, interrupt] of Object.entries(interruptions)) {
@@ -19,20 +36,33 @@ for (const [name, interrupt] of Object.entries(interruptions)) {
 
 test("keys go by position under AZERTY, Caps Lock and an IME", async () => {
   const page = await arcade.play();
-  for (const layout of [{ key: "q" }, { key: "D", modifierCapsLock: true }, { key: "Process", keyCode: 229 }]) {
+  for (const layout of [
+    { key: "q" },
+    { key: "D", modifierCapsLock: true },
+    { key: "Process", keyCode: 229 },
+  ]) {
     const { from, sign, letter } = await inward(page);
-    await page.evaluate(async (init) => {
-      probe.key("keydown", init);
-      await probe.moved();
-      probe.key("keyup", init);
-    }, { ...layout, code: letter });
+    await page.evaluate(
+      async (init) => {
+        probe.key("keydown", init);
+        await probe.moved();
+        probe.key("keyup", init);
+      },
+      { ...layout, code: letter },
+    );
     assert.equal(Math.sign((await rest(page)).x - from.x), sign, layout.key);
   }
 });
 
 test("the game takes only its own keys", async () => {
   const page = await arcade.play();
-  const keys = [{ code: "Space" }, { code: "Tab" }, { code: "F5" }, { code: "KeyD", ctrlKey: true }, { code: "KeyT", metaKey: true }];
+  const keys = [
+    { code: "Space" },
+    { code: "Tab" },
+    { code: "F5" },
+    { code: "KeyD", ctrlKey: true },
+    { code: "KeyT", metaKey: true },
+  ];
   const taken = await page.evaluate((keys) => keys.map((init) => probe.key("keydown", init)), keys);
   assert.deepEqual(taken, [true, false, false, false, false]);
 });
@@ -47,7 +77,7 @@ test("one finger steers while another dashes, and the page neither scrolls nor z
   // Only turbo takes a ball past 10 units a tick.
   await page.evaluate(async () => {
     const watch = async () => {
-      for (let last = probe.stats(); last.position; ) {
+      for (let last = probe.stats(); last.position;) {
         await probe.frame();
         const now = probe.stats();
         const speed = now.position && (now.position.x - last.position.x) / (now.tick - last.tick);
@@ -59,7 +89,11 @@ test("one finger steers while another dashes, and the page neither scrolls nor z
   });
 
   const devtools = await page.context().newCDPSession(page);
-  for (const [type, ...touchPoints] of [["touchStart", thumb], ["touchStart", thumb, other], ["touchMove", pushed, other]]) {
+  for (const [type, ...touchPoints] of [
+    ["touchStart", thumb],
+    ["touchStart", thumb, other],
+    ["touchMove", pushed, other],
+  ]) {
     await devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
   }
   assert.equal(Math.sign(await until(page, () => window.dash)), sign);
@@ -68,17 +102,50 @@ test("one finger steers while another dashes, and the page neither scrolls nor z
   await page.locator(".pad:not(.down)").waitFor();
 });
 
-test("a gamepad steers, and plays again", async () => {
+/** A page with a gamepad, whose `window.pad` says what it reports. `x` is its first axis. */
+async function pageWithGamepad(mapping, rest) {
   const page = await arcade.page();
-  await page.addInitScript(() => {
-    const state = (window.pad = { x: 0, held: null });
-    const define = (object, fields) => Object.defineProperties(object, Object.getOwnPropertyDescriptors(fields));
-    const button = (pressed) => define(Object.create(GamepadButton.prototype), { pressed, value: +pressed });
-    navigator.getGamepads = () => {
-      const buttons = Array.from({ length: 17 }, (_, index) => button(index === state.held));
-      return [null, define(Object.create(Gamepad.prototype), { connected: true, mapping: "standard", axes: [state.x, 0, 0, 0], buttons })];
-    };
+  await page.addInitScript(
+    ([mapping, rest]) => {
+      const state = (window.pad = { x: rest, held: null });
+      const define = (object, fields) =>
+        Object.defineProperties(object, Object.getOwnPropertyDescriptors(fields));
+      const button = (pressed) =>
+        define(Object.create(GamepadButton.prototype), { pressed, value: +pressed });
+      navigator.getGamepads = () => {
+        const buttons = Array.from({ length: 17 }, (_, index) => button(index === state.held));
+        return [
+          null,
+          define(Object.create(Gamepad.prototype), {
+            connected: true,
+            mapping,
+            axes: [state.x, rest, rest, rest],
+            buttons,
+          }),
+        ];
+      };
+    },
+    [mapping, rest],
+  );
+  return page;
+}
+
+test("an unmapped gamepad whose axes rest at one end gives no input until one moves", async () => {
+  const page = await arcade.play({}, { page: await pageWithGamepad("", -1) });
+  const { position } = await stats(page);
+  await ticks(page, 60);
+  assert.deepEqual((await stats(page)).position, position);
+  await page.evaluate(async () => {
+    window.pad.x = 1;
+    await probe.moved();
+    window.pad.x = -1;
   });
+  const moved = await rest(page);
+  assert.ok(moved.x > position.x && moved.y === position.y);
+});
+
+test("a gamepad steers, and plays again", async () => {
+  const page = await pageWithGamepad("standard", 0);
   await arcade.play({}, { page });
   const { from, sign } = await inward(page);
   await page.evaluate(async (x) => {
@@ -96,7 +163,10 @@ test("a gamepad steers, and plays again", async () => {
 });
 
 test("the game runs at one speed on 30, 60 and 144 Hz screens", async () => {
-  const page = await arcade.play({ offline: "" }, { page: await arcade.page({ viewport: { width: 320, height: 240 } }) });
+  const page = await arcade.play(
+    { offline: "" },
+    { page: await arcade.page({ viewport: { width: 320, height: 240 } }) },
+  );
   for (const hertz of [30, 60, 144]) {
     const ticks = await page.evaluate((hertz) => {
       const run = (seconds) => {
@@ -112,16 +182,28 @@ test("the game runs at one speed on 30, 60 and 144 Hz screens", async () => {
 
 for (const ratio of [1.25, 3]) {
   test(`at pixel ratio ${ratio} the canvas stays sharp and capped, and the pointer aligned, through resizes`, async () => {
-    const page = await arcade.play({ offline: "" }, { page: await arcade.page({ deviceScaleFactor: ratio }) });
+    const page = await arcade.play(
+      { offline: "" },
+      { page: await arcade.page({ deviceScaleFactor: ratio }) },
+    );
     await page.evaluate(() => (probe.session().pointer = (...where) => (window.pointed = where)));
-    for (const [width, height] of [[400, 800], [800, 400], [2400, 1400]]) {
+    for (const [width, height] of [
+      [400, 800],
+      [800, 400],
+      [2400, 1400],
+    ]) {
       await page.setViewportSize({ width, height });
+      await page.evaluate(() => probe.frame().then(probe.frame));
       const box = await page.getByRole("application").boundingBox();
       assert.deepEqual([box.width, Math.round(box.y + box.height)], [width, height]);
-      const canvas = await until(page, (shape) => {
-        const { width, height } = probe.find("canvas");
-        return Math.abs(width / height - shape) < 0.01 && { width, height };
-      }, box.width / box.height);
+      const canvas = await until(
+        page,
+        (shape) => {
+          const { width, height } = probe.find("canvas");
+          return Math.abs(width / height - shape) < 0.01 && { width, height };
+        },
+        box.width / box.height,
+      );
       if (width > 2000) assert.ok(canvas.width * canvas.height <= MOST_PIXELS);
       else assert.equal(canvas.width, width * Math.min(ratio, 2));
 
@@ -168,7 +250,7 @@ test("sound starts after a gesture, and mutes for good", async () => {
 });
 
 test("a click on the empty header leaves the keys with the game; without them it says so", async () => {
-  const page = await arcade.play({}, { page: await arcade.page({ viewport: { width: 1000, height: 400 } }) });
+  const page = await arcade.play({}, { page: await arcade.page({ viewport: { width: 1000, height: 500 } }) });
   const hint = page.getByText("Click to play");
   await hint.waitFor({ state: "hidden" });
   await page.getByLabel("Room name").click();
@@ -189,7 +271,11 @@ test("the mouse steers through the HUD, and a button let go outside the canvas i
     const { x, y } = await page.locator(part).boundingBox();
     await page.mouse.move(x + 12, y + 12);
     const pointed = await page.evaluate(() => window.pointed);
-    assert.ok(Math.hypot(pointed[0] + canvas.width / 2 - x - 12, pointed[1] + canvas.y + canvas.height / 2 - y - 12) < 1.5, part);
+    assert.ok(
+      Math.hypot(pointed[0] + canvas.width / 2 - x - 12, pointed[1] + canvas.y + canvas.height / 2 - y - 12) <
+        1.5,
+      part,
+    );
   }
   const pressed = () => page.evaluate(() => window.pointed[2]);
   await page.mouse.down();

@@ -22,7 +22,8 @@ async function open(query, { site = relay.url, page } = {}) {
   if (!page) {
     // A window each, because a tab behind another gets no frames.
     pages.push((page = await browser.newPage({ type: "window" })));
-    page.on("pageerror", (error) => thrown.push(error));
+    // Firefox reports a socket that has failed as if the page had thrown.
+    page.on("pageerror", (error) => /establish a connection/.test(error.message) || thrown.push(error));
     await page.setViewport({ width: 480, height: 360 });
     await page.evaluateOnNewDocument(PROBE);
   }
@@ -42,13 +43,20 @@ for (const [game, keys] of GAMES.map((game) => [game, game === "voxel" ? ["KeyW"
     for (const key of keys) await page.keyboard.up(key);
     // A checksum comes once a second.
     if (game !== "bomber") await ticks(page, 70);
-    assert.deepEqual(await page.evaluate(() => [probe.stats().connection, probe.stats().desyncs, probe.heard("error")]), ["online", 0, []]);
-    if (["race", "voxel"].includes(game)) assert.ok(await page.evaluate(() => !!probe.find(".backdrop").getContext("webgl2")));
+    assert.deepEqual(
+      await page.evaluate(() => [probe.stats().connection, probe.stats().desyncs, probe.heard("error")]),
+      ["online", 0, []],
+    );
+    if (["race", "voxel"].includes(game))
+      assert.ok(await page.evaluate(() => !!probe.find(".backdrop").getContext("webgl2")));
   });
 }
 
 test("Firefox: an embed on another origin takes a name, keeps its ball over a reload, and chats with a spectator", async (t) => {
-  const site = await servePage(t, `<script type="module" src="${relay.url}warpback.js"></script><warpback-game game="sumo" room="embed" seats="1"></warpback-game>`);
+  const site = await servePage(
+    t,
+    `<script type="module" src="${relay.url}warpback.js"></script><warpback-game game="sumo" room="embed" seats="1"></warpback-game>`,
+  );
   const page = await open({}, { site });
   await heard(page, "ready");
   await page.type("warpback-game >>> .join input", "Ann");
@@ -63,6 +71,32 @@ test("Firefox: an embed on another origin takes a name, keeps its ball over a re
   assert.deepEqual((await stats(page)).position, place);
   const watcher = await open({ game: "sumo", room: "embed", spectate: "" });
   await until(watcher, () => probe.find(".log")?.textContent.includes("Ann hello"));
+});
+
+test("Firefox: a long outage costs few failed sockets, so Firefox does not hold the next one back", async (t) => {
+  let own = await startRelay();
+  t.after(() => own.stop());
+  const page = await open({ game: "sumo", name: "Ann", room: "outage", seats: 1 }, { site: own.url });
+  await inPlay(page);
+  await page.evaluate(() => {
+    const [realTimeout, realFetch] = [setTimeout, fetch];
+    window.tries = { sockets: 0, waitedMs: 0, asked: 0 };
+    // The waits between attempts are hurried, and Firefox's own delays are not.
+    window.setTimeout = (action, ms) => ((window.tries.waitedMs += ms), realTimeout(action, ms / 100));
+    window.fetch = (...request) => (window.tries.asked++, realFetch(...request));
+    window.WebSocket = class extends WebSocket {
+      constructor(...args) {
+        super(...args);
+        window.tries.sockets++;
+      }
+    };
+  });
+  await own.stop();
+  await until(page, () => window.tries.waitedMs > 180_000);
+  const { sockets, asked } = await page.evaluate(() => window.tries);
+  assert.ok(sockets <= 6 && asked > 40, `${sockets} sockets and ${asked} requests`);
+  own = await startRelay({ port: own.port });
+  await connection(page, "online");
 });
 
 test("Firefox: the single file leads from its front page to offline play, from disk", async () => {

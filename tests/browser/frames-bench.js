@@ -51,7 +51,9 @@ async function report(title, query, rttMs) {
   const page = await browser.newPage({ locale: "en-GB", viewport: { width: 480, height: 320 } });
   await page.addInitScript(timeFrames);
   await page.goto(`${relay.url}?${query}&name=Bench`);
-  await page.waitForFunction(() => /line/.test(document.querySelector("warpback-game")?.stats?.().connection));
+  await page.waitForFunction(() =>
+    /line/.test(document.querySelector("warpback-game")?.stats?.().connection),
+  );
   const { times, stats } = await page.evaluate(measure, { seconds: SECONDS, rttMs });
   await page.close();
   times.sort((a, b) => a - b);
@@ -67,9 +69,20 @@ const browser = await launchBrowser();
 try {
   console.log(`Chromium ${browser.version()}`);
   for (const [game, clients] of Object.entries(COMPANY)) {
-    const load = spawn(binary(), ["load", relay.url, game, ...["--clients", clients, "--verify", 7, "--seconds", 2 * SECONDS].map(String)], { stdio: "ignore" });
+    const load = spawn(
+      binary(),
+      [
+        "load",
+        relay.url,
+        game,
+        ...["--clients", clients, "--verify", 7, "--seconds", 2 * SECONDS].map(String),
+      ],
+      { stdio: "ignore" },
+    );
     const ended = once(load, "close");
-    await report(game, `game=${game}${game === "voxel" ? "&room=load-1" : ""}`, RTT_MS).finally(() => load.kill());
+    await report(game, `game=${game}${game === "voxel" ? "&room=load-1" : ""}`, RTT_MS).finally(() =>
+      load.kill(),
+    );
     await ended;
   }
   await report("snake offline, with its room", "game=snake&offline", 0);

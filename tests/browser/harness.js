@@ -12,7 +12,9 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const BINARY = path.resolve(process.env.WARPBACK_BIN ?? fileURLToPath(new URL("../../target/debug/warpback", import.meta.url)));
+const BINARY = path.resolve(
+  process.env.WARPBACK_BIN ?? fileURLToPath(new URL("../../target/debug/warpback", import.meta.url)),
+);
 
 /** Like many plain hosts, this one has never heard of wasm. */
 const CONTENT_TYPES = {
@@ -53,24 +55,51 @@ export async function freePort() {
 
 /** A program on PATH, or where `tests/run` unpacks it. */
 export function findProgram(name) {
-  const unpacked = ["bin", "sbin"].map((folder) => fileURLToPath(new URL(`../../target/servers/usr/${folder}`, import.meta.url)));
-  const found = [...process.env.PATH.split(path.delimiter), ...unpacked].map((folder) => path.join(folder, name)).find(existsSync);
+  const unpacked = ["bin", "sbin"].map((folder) =>
+    fileURLToPath(new URL(`../../target/servers/usr/${folder}`, import.meta.url)),
+  );
+  const found = [...process.env.PATH.split(path.delimiter), ...unpacked]
+    .map((folder) => path.join(folder, name))
+    .find(existsSync);
   if (!found) throw new Error(`${name} is not on PATH: install it, or run tests/run`);
   return found;
 }
 
 /** @returns {Promise<import("playwright-core").Browser>} */
-export function launchBrowser() {
+export function launchBrowser({ keepsPagesForBack = false } = {}) {
   // The whole browser spends 3 s of CPU on a window for each page.
   const executablePath = process.env.CHROMIUM || findProgram("chromium-headless-shell");
-  const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run", "--host-resolver-rules=MAP *.example 127.0.0.1"];
+  const args = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--host-resolver-rules=MAP *.example 127.0.0.1",
+  ];
   // WebGL in software, so that no test needs a graphics card.
-  return chromium.launch({ executablePath, args: [...args, "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-accelerated-2d-canvas"] });
+  return chromium.launch({
+    // Playwright turns the back/forward cache off, and the headless shell must also be told to turn it on.
+    ignoreDefaultArgs: keepsPagesForBack ? ["--disable-back-forward-cache"] : [],
+    executablePath,
+    args: [
+      ...args,
+      ...(keepsPagesForBack ? ["--enable-bfcache"] : []),
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-gpu-compositing",
+      "--disable-accelerated-2d-canvas",
+    ],
+  });
 }
 
-/** On Linux, Firefox has WebGL only with a display. */
+/** On Linux, Firefox has WebGL only with a display, and WebKit does not start without one. */
 async function startDisplay() {
-  const server = spawn(findProgram("Xvfb"), ["-displayfd", "1", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(
+    findProgram("Xvfb"),
+    ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"],
+    { stdio: ["ignore", "pipe", "ignore"] },
+  );
   process.once("exit", () => server.kill());
   const [number] = await once(createInterface(server.stdout), "line");
   server.stdout.destroy();
@@ -81,11 +110,49 @@ async function startDisplay() {
 export async function launchFirefox() {
   const { launch } = await import("puppeteer-core");
   const env = { ...process.env, ...(process.platform === "linux" && (await startDisplay())) };
-  return launch({ browser: "firefox", env, executablePath: process.env.FIREFOX || findProgram("firefox-esr"), extraPrefsFirefox: { "webgl.force-enabled": true } });
+  return launch({
+    browser: "firefox",
+    env,
+    executablePath: process.env.FIREFOX || findProgram("firefox-esr"),
+    extraPrefsFirefox: { "webgl.force-enabled": true },
+  });
+}
+
+/**
+ * WebKitGTK, through its WebDriver server.
+ * @returns {Promise<{ driver: import("selenium-webdriver").WebDriver, stop(): Promise<void> }>}
+ */
+export async function launchWebKit() {
+  const { Builder } = await import("selenium-webdriver");
+  const { waitForServer } = await import("selenium-webdriver/http/util.js");
+  const [port, home] = [await freePort(), scratchFolder()];
+  const folders = { XDG_CACHE_HOME: home, XDG_DATA_HOME: home, XDG_CONFIG_HOME: home };
+  const env = { ...process.env, ...(await startDisplay()), ...folders, NO_AT_BRIDGE: "1", no_proxy: "*" };
+  const program = process.env.WEBKIT_DRIVER || findProgram("WebKitWebDriver");
+  const server = spawn(program, [`--port=${port}`, "--host=127.0.0.1"], { env, stdio: "ignore" });
+  const exited = once(server, "close");
+  process.once("exit", () => server.kill());
+  const url = `http://127.0.0.1:${port}`;
+  await waitForServer(url, 60_000);
+  const driver = await new Builder()
+    .usingServer(url)
+    .withCapabilities({ browserName: "MiniBrowser" })
+    .build();
+  return {
+    driver,
+    async stop() {
+      await driver.quit().finally(() => server.kill());
+      await exited;
+    },
+  };
 }
 
 /** @returns {Promise<{ url: string, port: number, rooms(): Promise<object[]>, log(): string, stop(): Promise<void>, kill(): Promise<void> }>} */
-export async function startRelay({ port = 0, args = [], command = [binary(), "serve", ...args, "--listen"] } = {}) {
+export async function startRelay({
+  port = 0,
+  args = [],
+  command = [binary(), "serve", ...args, "--listen"],
+} = {}) {
   const child = spawn(command[0], [...command.slice(1), `127.0.0.1:${port}`], { cwd: scratchFolder() });
   const exited = once(child, "close");
   process.once("exit", () => child.kill());
@@ -118,10 +185,13 @@ export async function startRelay({ port = 0, args = [], command = [binary(), "se
 export async function startRedis(t, ...args) {
   const port = await freePort();
   const flags = ["--bind", "127.0.0.1", "--save", "", "--port", `${port}`, ...args];
-  const child = spawn(process.env.REDIS_SERVER || findProgram("redis-server"), flags, { cwd: scratchFolder() });
+  const child = spawn(process.env.REDIS_SERVER || findProgram("redis-server"), flags, {
+    cwd: scratchFolder(),
+  });
   const exited = once(child, "close");
   t.after(() => (child.kill("SIGKILL"), exited));
-  for await (const line of createInterface(child.stdout)) if (line.includes("Ready to accept")) return child.stdout.resume(), port;
+  for await (const line of createInterface(child.stdout))
+    if (line.includes("Ready to accept")) return (child.stdout.resume(), port);
   throw new Error("Redis did not start");
 }
 
@@ -136,9 +206,11 @@ export function exportSite(...args) {
  * A plain file host.
  * @returns {Promise<{ url: string, stop(): Promise<void> }>}
  */
-export async function serveFolder(folder, { prefix = "", headers = {} } = {}) {
+export async function serveFolder(folder, { prefix = "", headers = {}, hasIndex = true } = {}) {
   const server = http.createServer(async (request, response) => {
-    const wanted = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    const { pathname } = new URL(request.url, "http://localhost");
+    if (!hasIndex && pathname.endsWith("/")) return void response.writeHead(403).end();
+    const wanted = pathname.replace(/\/$/, "/index.html");
     const inside = wanted.startsWith(`/${prefix}`);
     const body = inside && (await readFile(path.join(folder, wanted.slice(prefix.length))).catch(() => null));
     const type = CONTENT_TYPES[path.extname(wanted)] ?? "application/octet-stream";
@@ -156,7 +228,11 @@ export async function serveFolder(folder, { prefix = "", headers = {} } = {}) {
 /** Serves one page of someone else's, for as long as the test lasts. */
 export async function servePage(t, html, { files = {}, headers } = {}) {
   const folder = scratchFolder();
-  for (const [name, text] of Object.entries({ "index.html": `<!doctype html><meta charset="utf-8">${html}`, ...files })) writeFileSync(path.join(folder, name), text);
+  for (const [name, text] of Object.entries({
+    "index.html": `<!doctype html><meta charset="utf-8">${html}`,
+    ...files,
+  }))
+    writeFileSync(path.join(folder, name), text);
   const host = await serveFolder(folder, { headers });
   t.after(host.stop);
   return host.url;
@@ -181,6 +257,11 @@ export async function startProxy(port) {
     cut() {
       dead = true;
       for (const socket of sockets) socket.unpipe().resume();
+    },
+    /** The same, but both ends are told at once. */
+    drop() {
+      dead = true;
+      for (const socket of sockets) socket.destroy();
     },
     mend() {
       dead = false;

@@ -16,7 +16,8 @@ function spoil(message, below) {
   if (kind === 1) return "text, which is no list of relays";
   if (kind === 2) return Buffer.concat([message, Buffer.alloc(1 << 20, below(256))]);
   const spoilt = Buffer.from(message);
-  for (let count = 0; count < kind - 2; count++) spoilt[below(spoilt.length)] = [0, 0x7f, 0xff, below(256)][below(4)];
+  for (let count = 0; count < kind - 2; count++)
+    spoilt[below(spoilt.length)] = [0, 0x7f, 0xff, below(256)][below(4)];
   return spoilt;
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, heard, inPlay, say, shown, until, useArcade } from "./arcade.js";
+import { PHONE, heard, inPlay, pick, say, shown, until, useArcade } from "./arcade.js";
 import { exportSite, serveFolder, startRelay } from "./harness.js";
 
 const arcade = useArcade();
@@ -17,7 +17,10 @@ test("the front page pictures each game, counts its players, and leads into thei
   const lobby = await arcade.open({}, { page: await arcade.page(PHONE) });
   await card(lobby, "Bomber").getByText("0 playing").waitFor();
   await until(lobby, () => [...document.images].filter((image) => image.naturalWidth > 500).length === 5);
-  assert.equal(await lobby.evaluate(() => document.querySelector(".lobby").scrollWidth), PHONE.viewport.width);
+  assert.equal(
+    await lobby.evaluate(() => document.querySelector(".lobby").scrollWidth),
+    PHONE.viewport.width,
+  );
 
   const ann = await arcade.open({});
   await card(ann, "Bomber").getByRole("link", { name: "Quick match" }).click();
@@ -43,18 +46,24 @@ test("two who come to wait in different public rooms are brought together", asyn
   const [ann, bob, cy] = pages;
   await bob.close();
   // Bob's seat is kept for 20 seconds.
-  await heard(ann, "gameover");
+  await shown(ann, "Bob has left, and forfeits the game.");
   await Promise.all([until(ann, () => probe.row("Cy")), inPlay(cy)]);
+  await shown(cy, "Someone was waiting in “public-1”");
 });
 
 test("a private room has its options, is not listed, and is joined by a typed code", async () => {
   const ann = await arcade.open({});
   await card(ann, "Sumo").getByRole("button", { name: "Private room" }).click();
-  await ann.getByRole("combobox").selectOption("3");
+  await shown(ann, "count for the top 30");
+  await pick(ann.getByRole("combobox"), "3");
+  await shown(ann, "Not ranked: the top 30 is for rooms of 8 seats.");
   await ann.getByRole("button", { name: "Make the room" }).click();
   await enter(ann, "Ann");
   const code = new URL(ann.url()).searchParams.get("room");
-  assert.deepEqual((await arcade.relay.rooms()).filter(({ game }) => game === "sumo"), []);
+  assert.deepEqual(
+    (await arcade.relay.rooms()).filter(({ game }) => game === "sumo"),
+    [],
+  );
 
   const bob = await arcade.open({});
   const type = async (typed) => {
@@ -66,6 +75,8 @@ test("a private room has its options, is not listed, and is joined by a typed co
   await type(` ${code.toUpperCase().replace("-", " ")}`);
   await enter(bob, "Bob");
   await until(ann, () => probe.row("Bob") && probe.session().scoreboard().length === 3);
+  await ann.keyboard.down("ArrowUp");
+  await ann.locator(".over").getByText("Not ranked: the top 30 is for rooms of 8 seats.").waitFor();
 });
 
 test("a joiner sees the history, anyone can mute, and the maker quiets spectators and sends someone out", async () => {
@@ -97,6 +108,51 @@ test("a joiner sees the history, anyone can mute, and the maker quiets spectator
   assert.equal((await heard(bob, "error")).reason, "kicked");
   await shown(bob, "has sent you out");
   assert.equal((await heard(ann, "gameover")).headline, "You win!");
+});
+
+test("someone who chose Watch can take a free seat", async () => {
+  await arcade.play({ room: "gallery", seats: 2 });
+  const page = await arcade.open({});
+  await page
+    .getByRole("listitem")
+    .filter({ hasText: "gallery" })
+    .getByRole("link", { name: "Watch" })
+    .click();
+  await page.getByRole("button", { name: "Take a seat" }).click();
+  await enter(page, "Bob");
+  await until(page, () => probe.row("Ann"));
+});
+
+test("a link that is pasted in place of a code leads to its room, whatever the room's kind", async () => {
+  await arcade
+    .play({ game: "snake", room: "m7m-7m7", private: "" })
+    .then((page) => page.evaluate(() => probe.hide(true)));
+  const page = await arcade.page();
+  for (const [game, room] of [
+    ["snake", "m7m-7m7"],
+    ["sumo", "私の 部屋"],
+    ["bomber", "public-1"],
+  ]) {
+    await arcade.open({}, { page });
+    await page.getByRole("textbox", { name: "Have a code?" }).click();
+    await page.keyboard.insertText(
+      `Come and play? ${arcade.relay.url}?${new URLSearchParams({ game, room })} now`,
+    );
+    await page.keyboard.press("Enter");
+    await page.waitForURL(
+      (url) => url.searchParams.get("game") === game && url.searchParams.get("room") === room,
+    );
+  }
+});
+
+test("a room name that has a code's shape is explained, and another is offered", async () => {
+  const page = await arcade.play();
+  await page.getByLabel("Room name").fill("mtg 234");
+  await page.keyboard.press("Enter");
+  await shown(page, "has the shape of a private room's code");
+  await page.getByRole("button", { name: "Use “mtg 234 room”" }).click();
+  await page.locator(".badge", { hasText: "mtg 234 room" }).waitFor();
+  await inPlay(page);
 });
 
 test("with no relay, the front page says so and its games play offline", async (t) => {

@@ -9,7 +9,9 @@ import { startRelay } from "./harness.js";
 const arcade = useArcade();
 
 async function host(t) {
-  const relay = await startRelay({ command: [fileURLToPath(new URL("../../target/debug/versions", import.meta.url)), "serve", "--listen"] });
+  const relay = await startRelay({
+    command: [fileURLToPath(new URL("../../target/debug/versions", import.meta.url)), "serve", "--listen"],
+  });
   t.after(() => relay.stop());
   return relay;
 }
@@ -17,14 +19,20 @@ async function host(t) {
 test("a panic in the rules ends that room, tells its pages and the log, and leaves other rooms running", async (t) => {
   const relay = await host(t);
   const options = { site: relay.url };
-  const [ann, bystander] = [await arcade.play({ room: "doomed", seats: 4 }, options), await arcade.play({}, options)];
+  const [ann, bystander] = [
+    await arcade.play({ room: "doomed", seats: 4 }, options),
+    await arcade.play({}, options),
+  ];
   const bob = await arcade.play({ room: "doomed", name: "Bob" }, options);
   await ann.keyboard.down("ArrowUp");
   for (const page of [ann, bob]) assert.equal((await heard(page, "error")).reason, "crashed");
   await shown(bob, "the relay's log says where");
   await eventually(() => /the room has ended.*slide.*the dot went up/.test(relay.log()));
   await ticks(bystander, 30);
-  assert.deepEqual([(await stats(bystander)).connection, await bystander.evaluate(() => probe.heard("error"))], ["online", []]);
+  assert.deepEqual(
+    [(await stats(bystander)).connection, await bystander.evaluate(() => probe.heard("error"))],
+    ["online", []],
+  );
 
   await bob.getByRole("button", { name: "Try online" }).click();
   await connection(bob, "online");

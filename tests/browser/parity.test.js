@@ -24,21 +24,33 @@ for (const [game, ticks, least] of [
   test(`${game}: native code and wasm in Chromium and in Firefox agree after ${ticks} ticks`, async (t) => {
     const folder = scratchFolder();
     const native = JSON.parse(execFileSync(NATIVE, [game, String(ticks), folder], { encoding: "utf8" }));
-    assert.ok(least.every((count, index) => native[index + 1] > count), `too quiet a match: ${native}`);
+    assert.ok(
+      least.every((count, index) => native[index + 1] > count),
+      `too quiet a match: ${native}`,
+    );
 
     writeFileSync(path.join(folder, "index.html"), "<!doctype html>");
-    writeFileSync(path.join(folder, "match.js"), `import load, { play } from "./parity.js";
+    writeFileSync(
+      path.join(folder, "match.js"),
+      `import load, { play } from "./parity.js";
       await load(await (await fetch("parity_bg.wasm")).arrayBuffer());
-      postMessage([...play("${game}", ${ticks})]);`);
+      postMessage([...play("${game}", ${ticks})]);`,
+    );
     const host = await serveFolder(folder);
     t.after(host.stop);
-    const inBrowsers = await Promise.all(browsers.map(async (browser) => {
-      const page = await browser.newPage();
-      t.after(() => page.close());
-      await page.goto(host.url);
-      // In a worker, which the browser's driver does not slow down with its debugger.
-      return page.evaluate(() => new Promise((onmessage, onerror) => Object.assign(new Worker("match.js", { type: "module" }), { onmessage, onerror })).then(({ data }) => data));
-    }));
+    const inBrowsers = await Promise.all(
+      browsers.map(async (browser) => {
+        const page = await browser.newPage();
+        t.after(() => page.close());
+        await page.goto(host.url);
+        // In a worker, which the browser's driver does not slow down with its debugger.
+        return page.evaluate(() =>
+          new Promise((onmessage, onerror) =>
+            Object.assign(new Worker("match.js", { type: "module" }), { onmessage, onerror }),
+          ).then(({ data }) => data),
+        );
+      }),
+    );
     assert.deepEqual(inBrowsers, [native, native]);
   });
 }

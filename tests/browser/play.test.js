@@ -1,6 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, connection, eventually, heard, inPlay, inward, nudge, rest, shown, stats, ticks, until, useArcade } from "./arcade.js";
+import {
+  PHONE,
+  connection,
+  eventually,
+  heard,
+  inPlay,
+  inward,
+  nudge,
+  rest,
+  say,
+  shown,
+  stats,
+  ticks,
+  until,
+  useArcade,
+} from "./arcade.js";
 import { startRelay } from "./harness.js";
 
 const arcade = useArcade();
@@ -28,7 +43,11 @@ test("two pages see each other move and collide", async () => {
     }
     probe.session().release();
   }, bobWas);
-  await until(bob, (was) => probe.heard("gameover").length || probe.distance(probe.stats().position ?? was, was) > 10, bobWas);
+  await until(
+    bob,
+    (was) => probe.heard("gameover").length || probe.distance(probe.stats().position ?? was, was) > 10,
+    bobWas,
+  );
   for (const page of [ann, bob]) assert.equal((await stats(page)).desyncs, 0);
 });
 
@@ -86,7 +105,10 @@ test("a fall shows the game-over card and keeps the best score; Enter plays agai
   await page.keyboard.up("ArrowUp");
   await shown(page, result.headline);
   await shown(page, "New personal best!");
-  assert.deepEqual(await page.evaluate(() => JSON.parse(localStorage["warpback.best.sumo"])), { v: 1, score: result.score });
+  assert.deepEqual(await page.evaluate(() => JSON.parse(localStorage["warpback.best.sumo"])), {
+    v: 1,
+    score: result.score,
+  });
 
   await page.keyboard.press("Enter");
   await inPlay(page);
@@ -131,12 +153,18 @@ test("watching creates no room, and follows one that opens later", async () => {
 });
 
 test("a full room says so, and can be watched", async () => {
-  await arcade.play({ room: "tiny" });
+  const ann = await arcade.play({ room: "tiny" });
   const page = await arcade.open({ room: "tiny", name: "Bob" });
   assert.equal((await heard(page, "error")).reason, "full");
   await shown(page, "This room is full.");
   await page.getByRole("button", { name: "Watch" }).click();
   await until(page, () => probe.row("Ann"));
+
+  // On a small screen, the line that says so leaves room for the chat.
+  await page.setViewportSize({ width: 390, height: 664 });
+  await say(ann, "wait your turn");
+  await shown(page, "wait your turn");
+  await shown(page, "This room is full.");
 });
 
 test("the invite link names the room, with or without a clipboard", async () => {
@@ -148,6 +176,7 @@ test("the invite link names the room, with or without a clipboard", async () => 
   const link = await page.evaluate(() => navigator.clipboard.readText());
   assert.equal(link, `${arcade.relay.url}?game=sumo&room=public-1`);
 
+  await page.getByRole("button", { name: "Close" }).click();
   await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
   await invite.click();
   assert.equal(await page.getByLabel("Copy this link").inputValue(), link);
@@ -182,15 +211,17 @@ test("simulated lag is marked in the badge after the panel closes", async () => 
   await page.locator(".badge", { hasText: "+250 ms" }).waitFor();
 });
 
-test("the net panel draws the relay's ghost, and leaves the help line whole", async () => {
+test("the net panel draws the relay's ghost", async () => {
   const page = await arcade.play({}, { page: await arcade.page({ viewport: { width: 1100, height: 680 } }) });
-  const teal = () => page.evaluate(() => {
-    const canvas = probe.find("canvas");
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    let count = 0;
-    for (let at = 0; at < data.length; at += 4) count += Math.hypot(data[at] - 0x3d, data[at + 1] - 0xdb, data[at + 2] - 0xc4) < 12;
-    return count;
-  });
+  const teal = () =>
+    page.evaluate(() => {
+      const canvas = probe.find("canvas");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4)
+        count += Math.hypot(data[at] - 0x3d, data[at + 1] - 0xdb, data[at + 2] - 0xc4) < 12;
+      return count;
+    });
   // The scenery has some teal too, so this compares one view with and without, once the camera has settled.
   await page.keyboard.press("KeyN");
   await ticks(page, 60);
@@ -205,9 +236,6 @@ test("the net panel draws the relay's ghost, and leaves the help line whole", as
     }
     return counts[1] > Math.max(counts[0], counts[2]) + 100;
   }, "a ghost that comes and goes");
-
-  const [panel, help] = [await page.locator(".net").boundingBox(), await page.locator(".help").boundingBox()];
-  assert.ok(help.x >= panel.x + panel.width);
 });
 
 test("the name from the prompt is carried to another room and another game", async () => {
@@ -240,10 +268,19 @@ test("the scoreboard keeps people before bots, and shows the ranks it is given",
   await page.evaluate(() => {
     const row = (rank, name, more) => ({ rank, name, score: 1, tally: 0, colour: "red", ...more });
     const bots = [1, 2, 3, 4, 5, 6].map((rank) => row(rank, `Bot ${rank}`, { bot: true }));
-    probe.session().scoreboard = () => [...bots, row(70, "Bob", { bot: false }), row(null, "Ann", { bot: false, you: true })];
+    probe.session().scoreboard = () => [
+      ...bots,
+      row(70, "Bob", { bot: false }),
+      row(null, "Ann", { bot: false, you: true }),
+    ];
   });
   await shown(page, "Bob");
-  assert.deepEqual(await page.locator(".board td:first-child").allTextContents(), ["1", "2", "3", "70", "–"]);
+  assert.deepEqual(await page.locator(".score-line bdi").allTextContents(), ["Bob", "Ann"]);
+  await page.setViewportSize({ width: 390, height: 250 });
+  await page.getByRole("button", { name: "Scoreboard" }).tap();
+  const ranks = () => page.locator(".board td:first-child").allTextContents();
+  await eventually(async () => (await ranks()).length);
+  assert.match((await ranks()).join(), /^1,(2,(3,)?)?70,–$/);
 });
 
 test("joins go untold in a crowd", async () => {

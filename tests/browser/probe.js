@@ -14,6 +14,7 @@
     if (!callback) return;
     const paints = realNow() >= (paintsAt.get(callback) ?? 0);
     skipsPaint = !paints && !probe.paintsAlways;
+    written = [];
     callback(time);
     skipsPaint = false;
     if (paints) paintsAt.set(callback, realNow() + PAINT_EVERY_MS);
@@ -24,7 +25,10 @@
   const paintsAt = new WeakMap();
   let skipsPaint = false;
   for (const [{ prototype }, methods] of [
-    [CanvasRenderingContext2D, ["clearRect", "drawImage", "fill", "fillRect", "fillText", "stroke", "strokeText"]],
+    [
+      CanvasRenderingContext2D,
+      ["clearRect", "drawImage", "fill", "fillRect", "fillText", "stroke", "strokeText"],
+    ],
     [WebGL2RenderingContext, ["clear", "drawArrays", "drawElements"]],
   ]) {
     for (const [name, paint] of methods.map((name) => [name, prototype[name]])) {
@@ -34,7 +38,34 @@
     }
   }
 
-  performance.now = () => frozenAt ?? realNow();
+  // What the last frame wrote on the game's canvas, in CSS pixels from its top left.
+  let written = [];
+  const { fillText } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+    if (this.canvas.role === "application" && this.globalAlpha > 0) {
+      written.push({ text, pen: this, matrix: this.getTransform() });
+    }
+    fillText.call(this, text, ...place);
+  };
+  function measure({ text, pen, matrix }) {
+    const ratio = pen.canvas.width / pen.canvas.clientWidth;
+    const [x, y, scale] = [matrix.e, matrix.f, Math.hypot(matrix.a, matrix.b)].map(
+      (pixels) => pixels / ratio,
+    );
+    const { width, actualBoundingBoxAscent: up, actualBoundingBoxDescent: down } = pen.measureText(text);
+    return { text, x, y, width: width * scale, height: (up + down) * scale };
+  }
+
+  // Bomber draws its floor in units of one cell, from the origin.
+  let firstCell = null;
+  const { fillRect } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.fillRect = function (x, y, width, height) {
+    if (x === 0 && y === 0 && Math.abs(width - 1.01) < 0.001) firstCell = this.getTransform();
+    fillRect.call(this, x, y, width, height);
+  };
+
+  let hurriedMs = 0;
+  performance.now = () => frozenAt ?? realNow() + hurriedMs;
   window.cancelAnimationFrame = (id) => waiting.delete(id);
   window.requestAnimationFrame = (callback) => {
     const id = ++lastId;
@@ -68,15 +99,54 @@
     find: (selector) => probe.game().shadowRoot.querySelector(selector),
     session: () => probe.game()?.[Symbol.for("warpback.session")],
     stats: () => probe.game()?.stats?.(),
-    me: () => probe.session()?.scoreboard().find((row) => row.you),
-    row: (name) => probe.session()?.scoreboard().find((row) => row.name === name),
+    me: () =>
+      probe
+        .session()
+        ?.scoreboard()
+        .find((row) => row.you),
+    row: (name) =>
+      probe
+        .session()
+        ?.scoreboard()
+        .find((row) => row.name === name),
     heard: (type) => probe.events.filter((event) => event.type === type).map((event) => event.detail),
     distance: (a, b) => Math.hypot(a.x - b.x, a.y - b.y),
     frame: () => new Promise(realFrame),
+    written: () => written.map(measure),
+
+    /** Bomber's board on the page, as it was last drawn: its top left, and the pixels in a cell. */
+    board() {
+      const canvas = probe.find("canvas");
+      const { left, top, width } = canvas.getBoundingClientRect();
+      const scale = width / canvas.width;
+      return (
+        firstCell && {
+          x: left + firstCell.e * scale,
+          y: top + firstCell.f * scale,
+          cell: firstCell.a * scale,
+        }
+      );
+    },
+
+    /** Has the next frames reach the screen, for a screenshot. */
+    async paint() {
+      probe.paintsAlways = true;
+      for (let frame = 0; frame < 2; frame++) await probe.frame();
+      probe.paintsAlways = false;
+    },
+
+    /** Walks a voxel player in a wide, wavering circle. */
+    wander() {
+      probe.session().stick(0, Math.sin(performance.now() / 4000) > 0 ? -1 : 0);
+      probe.session().look(0.004, 0);
+    },
+
     pendingFrames: () => waiting.size,
 
     key(type, init, target = probe.find("canvas")) {
-      return !target.dispatchEvent(new KeyboardEvent(type, { bubbles: true, cancelable: true, composed: true, ...init }));
+      return !target.dispatchEvent(
+        new KeyboardEvent(type, { bubbles: true, cancelable: true, composed: true, ...init }),
+      );
     },
 
     /** Resolves in the frame in which the ball has left where it is now. */
@@ -89,11 +159,18 @@
       }
     },
 
-    /** Takes over the clock and the screen for good: time then passes only here, by one frame of `ms`. */
+    /** Takes over the clock and the screen until `resume`: time then passes only here, by one frame of `ms`. */
     step(ms) {
       paused = true;
       frozenAt = performance.now() + ms;
       for (const id of [...waiting.keys()]) runFrame(id, frozenAt);
+    },
+
+    /** Lets the clock run on from where `step` left it. */
+    resume() {
+      hurriedMs = frozenAt - realNow();
+      [paused, frozenAt] = [false, null];
+      for (const id of [...waiting.keys()]) realFrame((time) => runFrame(id, time));
     },
 
     /** Moves the clock that `step` took over, with no frame. */

@@ -12,25 +12,60 @@ import { findProgram, scratchFolder } from "./harness.js";
 
 export const folder = scratchFolder();
 export const [cert, key] = ["cert.pem", "key.pem"].map((name) => path.join(folder, name));
-execFileSync("openssl", ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=games.example", "-addext", "subjectAltName=DNS:games.example,IP:127.0.0.1", "-addext", "basicConstraints=CA:false", "-out", cert, "-keyout", key], { stdio: "pipe" });
+execFileSync(
+  "openssl",
+  [
+    "req",
+    "-x509",
+    "-newkey",
+    "ec",
+    "-pkeyopt",
+    "ec_paramgen_curve:P-256",
+    "-nodes",
+    "-subj",
+    "/CN=games.example",
+    "-addext",
+    "subjectAltName=DNS:games.example,IP:127.0.0.1",
+    "-addext",
+    "basicConstraints=CA:false",
+    "-out",
+    cert,
+    "-keyout",
+    key,
+  ],
+  { stdio: "pipe" },
+);
 
 export const example = (name) => fileURLToPath(new URL(`../../examples/hosting/${name}`, import.meta.url));
 
 /** Asks from another loopback address than the proxy's own, which the relay trusts. */
 export async function status(address, headers = {}) {
   const { host, port, pathname } = new URL(address);
-  const request = https.get({ host: "127.0.0.1", localAddress: "127.0.0.2", port, path: pathname, ca: readFileSync(cert), headers: { host, ...headers } });
+  const request = https.get({
+    host: "127.0.0.1",
+    localAddress: "127.0.0.2",
+    port,
+    path: pathname,
+    ca: readFileSync(cert),
+    headers: { host, ...headers },
+  });
   return (await once(request, "response"))[0].resume().statusCode;
 }
 
 /** The example, with this test's ports and files in place of the host's. */
 export function adapt(name, changes) {
-  return changes.reduce((text, [from, to]) => (assert.ok(text.includes(from), from), text.replaceAll(from, to)), readFileSync(example(name), "utf8"));
+  return changes.reduce(
+    (text, [from, to]) => (assert.ok(text.includes(from), from), text.replaceAll(from, to)),
+    readFileSync(example(name), "utf8"),
+  );
 }
 
 /** Caddy's arguments, for an example with these changes. */
 export function caddyOn(port, name, changes) {
-  const site = adapt(name, [["games.example {", `games.example:${port} {\nbind 127.0.0.1\ntls ${cert} ${key}`], ...changes]);
+  const site = adapt(name, [
+    ["games.example {", `games.example:${port} {\nbind 127.0.0.1\ntls ${cert} ${key}`],
+    ...changes,
+  ]);
   writeFileSync(path.join(folder, "Caddyfile"), `{\nadmin off\nauto_https off\n}\n${site}`);
   return ["run", "--config", path.join(folder, "Caddyfile")];
 }

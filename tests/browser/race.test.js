@@ -2,13 +2,16 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { PHONE, inPlay, shown, stats, until, useArcade } from "./arcade.js";
+import { PHONE, eventually, inPlay, pick, shown, stats, until, useArcade, useTool } from "./arcade.js";
+import { lose, settle } from "./sweep/states.js";
 
 const arcade = useArcade();
 const SMALL = { viewport: { width: 620, height: 400 } };
 const sample = (name) => fileURLToPath(new URL(`../course/files/${name}`, import.meta.url));
-const play = async (query, page) => arcade.play({ game: "race", seats: 2, ...query }, { page: page ?? (await arcade.page(SMALL)) });
-const drivesOff = async (page, from) => until(page, (from) => probe.distance(probe.stats().position, from) > 10, from);
+const play = async (query, page) =>
+  arcade.play({ game: "race", seats: 2, ...query }, { page: page ?? (await arcade.page(SMALL)) });
+const drivesOff = async (page, from) =>
+  until(page, (from) => probe.distance(probe.stats().position, from) > 10, from);
 
 async function courseOf(page) {
   await page.keyboard.press("KeyC");
@@ -42,18 +45,27 @@ test("a page brings a picture to a new room, a second gets the course without th
   const grid = await Promise.all(pages.map(async (page) => (await stats(page)).position));
   for (const page of pages) await page.keyboard.down("ArrowUp");
   await Promise.all(pages.map((page, index) => drivesOff(page, grid[index])));
-  for (const page of pages) assert.deepEqual(await page.evaluate(() => [probe.stats().players, probe.stats().desyncs]), [2, 0]);
-  assert.deepEqual(importers.map((urls) => urls.length), [1, 0]);
+  for (const page of pages)
+    assert.deepEqual(await page.evaluate(() => [probe.stats().players, probe.stats().desyncs]), [2, 0]);
+  assert.deepEqual(
+    importers.map((urls) => urls.length),
+    [1, 0],
+  );
 });
 
 test("a dropped file that is no course is refused with its place, and a good one races offline", async () => {
   const page = await play();
   const drop = (name) =>
-    page.evaluate(([name, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-      probe.find("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    }, [name, [...readFileSync(sample(name))]]);
+    page.evaluate(
+      ([name, bytes]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        probe
+          .find("canvas")
+          .dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      [name, [...readFileSync(sample(name))]],
+    );
   await drop("eight.png");
   await shown(page, /“eight.png” cannot be raced: the road crosses or forks near x=1\d\d/);
   await page.locator("canvas.fault").waitFor();
@@ -67,22 +79,88 @@ test("a dropped file that is no course is refused with its place, and a good one
 
 test("the first player changes a named room's course for both, and the second is told that they cannot", async () => {
   const pages = [await play({ room: "club" }), await play({ room: "club", name: "Bob" })];
-  for (const [page, course] of [[pages[1], "Long Meadow"], [pages[0], "Switchback"]]) {
+  for (const [page, course] of [
+    [pages[1], "Long Meadow"],
+    [pages[0], "Switchback"],
+  ]) {
     await page.keyboard.press("KeyC");
     await shown(page, "Draw one loop");
-    await Promise.all([page.waitForResponse(/\.level$/), page.getByRole("combobox").selectOption(course)]);
+    await Promise.all([page.waitForResponse(/\.level$/), pick(page.getByRole("combobox"), course)]);
     await page.getByRole("button", { name: "Race in this room" }).click();
     if (page === pages[1]) await shown(page, "Only the first player");
   }
+  await shown(pages[1], "has changed the course to “Switchback”");
   await pages[1].keyboard.press("KeyC");
   await until(pages[1], () => probe.find("select").value === "Switchback");
   for (const page of pages) assert.equal((await stats(page)).desyncs, 0);
 });
 
+test("on a phone the list of courses opens at a tap, and a refused file's reason is in sight", async () => {
+  const page = await play(
+    { offline: "" },
+    await arcade.page({ ...PHONE, viewport: { width: 568, height: 280 } }),
+  );
+  await useTool(page, "Courses");
+  await shown(page, "Draw one loop");
+  const list = page.getByRole("combobox");
+  await list.tap();
+  await page.evaluate(() => probe.frame().then(probe.frame));
+  await eventually(() => list.evaluate((select) => select.matches(":open")), "the list to open");
+  await page.keyboard.press("Escape");
+
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByRole("button", { name: "Bring your own" }).tap(),
+  ]);
+  await chooser.setFiles(sample("eight.png"));
+  await page.locator("canvas.fault").waitFor();
+  const [reason, box] = [
+    await page.getByText("cannot be raced").boundingBox(),
+    await page.locator(".panel .scroller").boundingBox(),
+  ];
+  assert.ok(
+    reason.y >= box.y && reason.y + reason.height <= box.y + box.height,
+    JSON.stringify([reason, box]),
+  );
+});
+
+test("the results list every car, and a lap's time is written the same way everywhere", async () => {
+  const page = await play(
+    { offline: "", seats: 7 },
+    await arcade.page({ ...PHONE, viewport: { width: 390, height: 664 } }),
+  );
+  await lose(page, "race");
+  await settle(page);
+  const box = await page.locator(".result .scroller").boundingBox();
+  const rows = await page.locator(".result tbody tr").all();
+  assert.equal(rows.length, 7);
+  for (const row of rows) {
+    const { y, height } = await row.boundingBox();
+    assert.ok(y >= box.y && y + height <= box.y + box.height + 1);
+  }
+  assert.match(await rows[0].locator("td").last().innerText(), /^\d:\d\d\.\d\d$/);
+
+  await page.route("**/api/rankings/race*", (route) =>
+    route.fulfill({ json: { entries: [{ rank: 1, name: "Cy", score: 1699 / 60, tally: 3, at: 0 }] } }),
+  );
+  await play({}, page);
+  await useTool(page, "Top 30");
+  await shown(page, /^0:28\.32$/);
+});
+
 test("on a phone the gas button starts the race", async () => {
-  const page = await play({ offline: "" }, await arcade.page({ ...PHONE, viewport: { width: 320, height: 480 } }));
-  const [box, grid] = [await page.getByRole("button", { name: "Gas" }).boundingBox(), (await stats(page)).position];
+  const page = await play(
+    { offline: "" },
+    await arcade.page({ ...PHONE, viewport: { width: 320, height: 480 } }),
+  );
+  const [box, grid] = [
+    await page.getByRole("button", { name: "Gas" }).boundingBox(),
+    (await stats(page)).position,
+  ];
   const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: box.x + box.width / 2, y: box.y + box.height / 2 }] });
+  await devtools.send("Input.dispatchTouchEvent", {
+    type: "touchStart",
+    touchPoints: [{ x: box.x + box.width / 2, y: box.y + box.height / 2 }],
+  });
   await drivesOff(page, grid);
 });

@@ -4,7 +4,19 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { connection, eventually, heard, inPlay, nudge, say, seated, shown, stats, until, useArcade } from "./arcade.js";
+import {
+  connection,
+  eventually,
+  heard,
+  inPlay,
+  nudge,
+  say,
+  seated,
+  shown,
+  stats,
+  until,
+  useArcade,
+} from "./arcade.js";
 import { freePort, scratchFolder, startRedis, startRelay } from "./harness.js";
 import { adapt, caddyOn, runProxy, status } from "./proxies.js";
 
@@ -22,69 +34,110 @@ async function startThree(t, argsOf) {
     };
     await start();
   }
-  for (const { url } of relays) await eventually(async () => (await (await fetch(`${url}metrics`)).text()).includes("warpback_relays 3"));
+  for (const { url } of relays)
+    await eventually(async () => (await (await fetch(`${url}metrics`)).text()).includes("warpback_relays 3"));
   return relays;
 }
 
 async function startPlain(t, more = []) {
   const redis = `redis://127.0.0.1:${await startRedis(t)}`;
-  return startThree(t, (index, port) => ["--redis", redis, "--public-url", `http://127.0.0.1:${port}`, ...(more[index] ?? [])]);
+  return startThree(t, (index, port) => [
+    "--redis",
+    redis,
+    "--public-url",
+    `http://127.0.0.1:${port}`,
+    ...(more[index] ?? []),
+  ]);
 }
 
 /** A page that notes the last socket to bring it play, and how often it has loaded. */
 async function watchedPage(options) {
   const page = Object.assign(await arcade.page(options), { playsOn: "", loads: 0 });
   page.on("load", () => page.loads++);
-  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => typeof payload !== "string" && (page.playsOn = socket.url().replace(/^ws(.*\/)ws.*/, "http$1"))));
+  page.on("websocket", (socket) =>
+    socket.on(
+      "framereceived",
+      ({ payload }) =>
+        typeof payload !== "string" && (page.playsOn = socket.url().replace(/^ws(.*\/)ws.*/, "http$1")),
+    ),
+  );
   return page;
 }
 
 async function together(pages) {
-  for (const page of pages) await until(page, () => probe.stats()?.connection === "online" && probe.stats().players === 2);
+  for (const page of pages)
+    await until(page, () => probe.stats()?.connection === "online" && probe.stats().players === 2);
   assert.equal(pages[0].playsOn, pages[1].playsOn);
 }
 
 test("two pages enter through different relays, play each other, and meet again when their relay is killed", async (t) => {
   const relays = await startPlain(t, Array(3).fill(["--allowed-origins", "https://blog.example"]));
   const query = { game: "sumo", room: "k3x-9bq", seats: 2 };
-  const ann = await arcade.play({ ...query, name: "Ann", private: "" }, { page: await watchedPage(), site: relays[0].url });
-  const bob = await arcade.play({ ...query, name: "Bob" }, { page: await watchedPage(), site: relays[1].url });
+  const ann = await arcade.play(
+    { ...query, name: "Ann", private: "" },
+    { page: await watchedPage(), site: relays[0].url },
+  );
+  const bob = await arcade.play(
+    { ...query, name: "Bob" },
+    { page: await watchedPage(), site: relays[1].url },
+  );
   await together([ann, bob]);
   assert.equal(bob.playsOn, relays[0].url, "the relay that served Ann her page is the one that dies");
   await nudge(bob);
   await say(bob, "from next door");
   await shown(ann, "from next door");
 
-  const watcher = await arcade.open({ ...query, spectate: "" }, { page: await watchedPage({ viewport: { width: 320, height: 240 } }), site: relays[2].url });
+  const watcher = await arcade.open(
+    { ...query, spectate: "" },
+    { page: await watchedPage({ viewport: { width: 320, height: 240 } }), site: relays[2].url },
+  );
   await together([ann, watcher]);
 
   await relays[0].kill();
   const killedAt = Date.now();
   await connection(ann, "reconnecting");
   const msUntilBack = (page) => eventually(() => page.playsOn !== relays[0].url && Date.now() - killedAt);
-  t.diagnostic(`ms until the players and the spectator are back: ${await Promise.all([ann, bob, watcher].map(msUntilBack))}`);
+  t.diagnostic(
+    `ms until the players and the spectator are back: ${await Promise.all([ann, bob, watcher].map(msUntilBack))}`,
+  );
   await together([ann, bob]);
   await inPlay(ann);
   await nudge(ann);
-  for (const page of [ann, bob, watcher]) assert.deepEqual([page.loads, (await stats(page)).desyncs, await page.evaluate(() => probe.heard("error"))], [1, 0, []]);
+  for (const page of [ann, bob, watcher])
+    assert.deepEqual(
+      [page.loads, (await stats(page)).desyncs, await page.evaluate(() => probe.heard("error"))],
+      [1, 0, []],
+    );
 });
 
 test("a world whose relay is down says so, and opens when it is back; the lobby leads to a game that its relay lacks", async (t) => {
-  const relays = await startPlain(t, [["--games", "sumo,race"], ["--games", "voxel"], ["--games", "voxel"]]);
+  const relays = await startPlain(t, [
+    ["--games", "sumo,race"],
+    ["--games", "voxel"],
+    ["--games", "voxel"],
+  ]);
   const query = { game: "voxel", room: "castle", name: "Ann" };
-  const page = await arcade.open(query, { page: await watchedPage({ viewport: { width: 400, height: 300 } }), site: relays[1].url });
+  const page = await arcade.open(query, {
+    page: await watchedPage({ viewport: { width: 400, height: 300 } }),
+    site: relays[1].url,
+  });
   await connection(page, "online");
   assert.equal(page.playsOn, relays[1].url);
 
   await arcade.open({}, { page, site: relays[0].url });
-  assert.equal(await page.locator(".rooms a.main").getAttribute("href"), `${relays[1].url}?game=voxel&room=castle`);
+  assert.equal(
+    await page.locator(".rooms a.main").getAttribute("href"),
+    `${relays[1].url}?game=voxel&room=castle`,
+  );
 
   await relays[1].kill();
   await arcade.open(query, { page, site: relays[2].url });
   await shown(page, "This world is away");
   assert.equal((await heard(page, "error")).reason, "away");
   await relays[1].start();
-  await eventually(async () => (await (await fetch(`${relays[2].url}metrics`)).text()).includes("warpback_relays 3"));
+  await eventually(async () =>
+    (await (await fetch(`${relays[2].url}metrics`)).text()).includes("warpback_relays 3"),
+  );
   await page.getByRole("button", { name: "Try online" }).click();
   await connection(page, "online");
   assert.equal(page.playsOn, relays[1].url);
@@ -95,16 +148,43 @@ test("behind the guide's Caddyfile, a quick match pairs two pages, and they play
   const site = `https://games.example:${port}/`;
   const relays = await startThree(t, (index) => {
     const file = path.join(scratchFolder(), "warpback.toml");
-    const changes = [["https://games.example/relay-1", `${site}relay-${index + 1}`], ["10.0.0.9:6379", `127.0.0.1:${redis}`], ["10.0.0.8", "127.0.0.1"], ["= 60", "= 4"]];
+    const changes = [
+      ["https://games.example/relay-1", `${site}relay-${index + 1}`],
+      ["10.0.0.9:6379", `127.0.0.1:${redis}`],
+      ["10.0.0.8", "127.0.0.1"],
+      ["= 60", "= 4"],
+    ];
     writeFileSync(file, adapt("several/warpback.toml", changes));
     return ["--config", file];
   });
-  await runProxy(t, "caddy", port, caddyOn(port, "several/Caddyfile", relays.map((relay, index) => [`10.0.0.${index + 1}:8080`, `127.0.0.1:${relay.port}`])));
-  const routes = ["healthz", "relay-2/healthz", "metrics", "relay-2/metrics", "relay-2/metrics/", "relay-2//metrics"];
-  assert.deepEqual(await Promise.all(routes.map((route) => status(site + route))), [200, 200, 404, 404, 404, 404]);
+  await runProxy(
+    t,
+    "caddy",
+    port,
+    caddyOn(
+      port,
+      "several/Caddyfile",
+      relays.map((relay, index) => [`10.0.0.${index + 1}:8080`, `127.0.0.1:${relay.port}`]),
+    ),
+  );
+  const routes = [
+    "healthz",
+    "relay-2/healthz",
+    "metrics",
+    "relay-2/metrics",
+    "relay-2/metrics/",
+    "relay-2//metrics",
+  ];
+  assert.deepEqual(
+    await Promise.all(routes.map((route) => status(site + route))),
+    [200, 200, 404, 404, 404, 404],
+  );
 
   const enter = async (name, site) => {
-    const page = await arcade.open({ game: "bomber", name }, { page: await watchedPage({ ignoreHTTPSErrors: true }), site });
+    const page = await arcade.open(
+      { game: "bomber", name },
+      { page: await watchedPage({ ignoreHTTPSErrors: true }), site },
+    );
     await seated(page);
     return page;
   };

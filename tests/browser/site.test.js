@@ -3,7 +3,20 @@ import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:f
 import path from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { GAMES, PHONE, connection, heard, inPlay, nudge, seated, shown, stats, ticks, until, useArcade } from "./arcade.js";
+import {
+  GAMES,
+  PHONE,
+  connection,
+  heard,
+  inPlay,
+  nudge,
+  seated,
+  shown,
+  stats,
+  ticks,
+  until,
+  useArcade,
+} from "./arcade.js";
 import { exportSite, freePort, serveFolder } from "./harness.js";
 
 const arcade = useArcade();
@@ -13,27 +26,30 @@ const STRICT_CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 /** Plays on until the game has stepped, and gives how it is connected. */
 async function playsOn(page, game) {
   await seated(page);
-  if (game === "bomber") await page.keyboard.press("Space");
+  if (game === "bomber" && (await stats(page)).connection === "online") await page.keyboard.press("Space");
   await inPlay(page);
   if (game !== "bomber") await ticks(page, 3);
   return (await stats(page)).connection;
 }
 
 for (const game of GAMES) {
-  test(`a first visit to ${game} is at most ${FIRST_VISIT_KB[game]} kB gzipped`, async (t) => {
+  test(`a first visit to ${game} is at most ${FIRST_VISIT_KB[game]} kB in Brotli`, async (t) => {
     // The longer language, with the touch controls.
     const page = await arcade.page({ ...PHONE, viewport: { width: 320, height: 400 }, locale: "ja-JP" });
-    const urls = new Set();
-    page.on("request", (request) => urls.add(request.url()));
+    const responses = [];
+    page.on("response", (response) => responses.push([response.url(), response.headers()]));
     await arcade.open({ game, name: "Ann", room: "first" }, { page });
     assert.equal(await playsOn(page, game), "online");
     await page.close();
+    const files = new Map(responses);
     const total = { wasm: 0, rest: 0 };
-    for (const url of urls) {
-      const response = await fetch(url, { headers: { "accept-encoding": "gzip" } });
-      total[url.endsWith(".wasm") ? "wasm" : "rest"] += Number(response.headers.get("content-length") ?? NaN);
+    for (const [url, headers] of files) {
+      if (url.endsWith(".wasm")) assert.equal(headers["content-encoding"], "br");
+      total[url.endsWith(".wasm") ? "wasm" : "rest"] += Number(headers["content-length"] ?? NaN);
     }
-    t.diagnostic(`${game}: ${total.wasm + total.rest} bytes as the relay sends them, in ${urls.size} files; ${total.wasm} are wasm`);
+    t.diagnostic(
+      `${game}: ${total.wasm + total.rest} bytes as the relay sends them, in ${files.size} files; ${total.wasm} are wasm`,
+    );
     assert.ok(total.wasm > 0 && total.wasm + total.rest <= FIRST_VISIT_KB[game] * 1000);
   });
 }
@@ -55,7 +71,10 @@ test("the exported folder and the single file on disk each play all five games o
 test("the single file has the front page, its panels and the course reader, and takes the query's relay", async () => {
   const site = `${pathToFileURL(exportSite("--single-file"))}/index.html`;
   const page = await arcade.open({ lang: "ja" }, { site });
-  await until(page, () => [...document.querySelectorAll(".lobby img")].filter((image) => image.naturalWidth).length === 5);
+  await until(
+    page,
+    () => [...document.querySelectorAll(".lobby img")].filter((image) => image.naturalWidth).length === 5,
+  );
   await arcade.play({ relay: arcade.relay.url, room: "disk" }, { page, site });
   await connection(page, "online");
   await page.evaluate(() => void (navigator.clipboard.writeText = async (link) => (window.copied = link)));
@@ -63,7 +82,9 @@ test("the single file has the front page, its panels and the course reader, and 
   assert.equal(await until(page, () => window.copied), `${arcade.relay.url}?game=sumo&room=disk`);
   await arcade.play({ game: "race" }, { page, site });
   await page.keyboard.press("KeyC");
-  await page.locator("input[type=file]").setInputFiles(fileURLToPath(new URL("../course/files/bean.png", import.meta.url)));
+  await page
+    .locator("input[type=file]")
+    .setInputFiles(fileURLToPath(new URL("../course/files/bean.png", import.meta.url)));
   await shown(page, "A bot takes");
 });
 
@@ -107,13 +128,19 @@ test("a page cached from before a deploy still plays, and a part that has gone o
 test("a public page that cannot reach a relay on localhost says why, and plays offline", async (t) => {
   const host = await serveFolder(exportSite());
   t.after(host.stop);
-  const page = await arcade.play({ relay: `http://localhost:${await freePort()}` }, { site: host.url.replace("127.0.0.1", "games.example") });
+  const page = await arcade.play(
+    { relay: `http://localhost:${await freePort()}` },
+    { site: host.url.replace("127.0.0.1", "games.example") },
+  );
   await shown(page, "A relay on your own computer");
   await connection(page, "offline");
 });
 
 test("the exported site plays from a plain file server, under a prefix and a strict CSP", async (t) => {
-  const site = await serveFolder(exportSite(), { prefix: "games/", headers: { "content-security-policy": STRICT_CSP } });
+  const site = await serveFolder(exportSite(), {
+    prefix: "games/",
+    headers: { "content-security-policy": STRICT_CSP },
+  });
   t.after(site.stop);
   const page = await arcade.page();
   const complaints = [];
@@ -129,7 +156,9 @@ test("the exported site plays from a plain file server, under a prefix and a str
 
 test("HTML in place of the wasm is reported with its URL", async () => {
   const page = await arcade.page();
-  await page.route("**/*.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<!doctype html>" }));
+  await page.route("**/*.wasm", (route) =>
+    route.fulfill({ contentType: "text/html", body: "<!doctype html>" }),
+  );
   await arcade.open({ game: "sumo" }, { page });
   assert.match((await heard(page, "error")).message, /^http:.+\.wasm: not a wasm file$/);
   await shown(page, "not a wasm file");
@@ -138,7 +167,9 @@ test("HTML in place of the wasm is reported with its URL", async () => {
 test("an unknown game gets one clear message", async () => {
   const page = await arcade.open({ game: "chess" });
   await shown(page, "There is no game “chess” here.");
-  assert.deepEqual(await page.evaluate(() => probe.heard("error").map(({ reason }) => reason)), ["unknown_game"]);
+  assert.deepEqual(await page.evaluate(() => probe.heard("error").map(({ reason }) => reason)), [
+    "unknown_game",
+  ]);
   assert.equal((await stats(page)).connection, "closed");
 });
 
@@ -159,7 +190,11 @@ test("the game plays on when storage throws", async () => {
   const page = await arcade.page();
   await page.addInitScript(() => {
     for (const area of ["localStorage", "sessionStorage"]) {
-      Object.defineProperty(window, area, { get: () => { throw new DOMException("denied", "SecurityError"); } });
+      Object.defineProperty(window, area, {
+        get: () => {
+          throw new DOMException("denied", "SecurityError");
+        },
+      });
     }
   });
   await arcade.play({}, { page });

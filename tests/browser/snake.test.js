@@ -29,11 +29,14 @@ function motion(page) {
 
 test("the snake heads for the mouse", async () => {
   const page = await play();
-  const box = await page.getByRole("application").boundingBox();
+  const box = await page.locator(".play").boundingBox();
   for (const heading of [0, Math.PI / 2, -2.5]) {
     await whileAlive(page, async () => {
       for (const reach of [90, 100]) {
-        await page.mouse.move(box.x + box.width / 2 + reach * Math.cos(heading), box.y + box.height / 2 + reach * Math.sin(heading));
+        await page.mouse.move(
+          box.x + box.width / 2 + reach * Math.cos(heading),
+          box.y + box.height / 2 + reach * Math.sin(heading),
+        );
       }
       const moves = [await motion(page), await motion(page), await motion(page)];
       return moves.every((move) => move && Math.abs(turn(heading, move.heading)) < 0.1);
@@ -43,11 +46,17 @@ test("the snake heads for the mouse", async () => {
 
 test("the left and right keys turn it", async () => {
   const page = await play();
-  for (const [key, sign] of [["ArrowRight", 1], ["ArrowLeft", -1]]) {
+  for (const [key, sign] of [
+    ["ArrowRight", 1],
+    ["ArrowLeft", -1],
+  ]) {
     await page.keyboard.down(key);
     await whileAlive(page, async () => {
       const moves = [await motion(page), await motion(page), await motion(page)];
-      return moves.every(Boolean) && [1, 2].every((at) => sign * turn(moves[at - 1].heading, moves[at].heading) > 0.25);
+      return (
+        moves.every(Boolean) &&
+        [1, 2].every((at) => sign * turn(moves[at - 1].heading, moves[at].heading) > 0.25)
+      );
     });
     await page.keyboard.up(key);
   }
@@ -55,13 +64,16 @@ test("the left and right keys turn it", async () => {
 
 test("a held mouse button dashes at twice the speed, once the snake has eaten", async () => {
   const page = await play();
-  await page.mouse.move(500, 300);
+  await page.mouse.move(400, 300);
   await page.mouse.down();
   await whileAlive(page, async () => (await motion(page))?.speed > 3.5);
 });
 
 test("on a phone a thumb steers, a death shows its card, and the button plays again", async () => {
-  const page = await play({ offline: "" }, { page: await arcade.page({ ...PHONE, viewport: { width: 320, height: 480 } }) });
+  const page = await play(
+    { offline: "" },
+    { page: await arcade.page({ ...PHONE, viewport: { width: 320, height: 480 } }) },
+  );
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 100, y: 300 }] });
   await devtools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 160, y: 300 }] });
@@ -76,10 +88,12 @@ test("on a phone a thumb steers, a death shows its card, and the button plays ag
   await until(page, () => probe.step(50) ?? probe.stats().position);
 });
 
-test("two pages in one room count each other and stay in step", async () => {
+test("two pages in one room list each other and stay in step", async () => {
   const pages = [await play({ room: "pit" }), await play({ room: "pit", name: "Bob" })];
   for (const page of pages) await until(page, () => probe.stats().players === 2);
   await shown(pages[0], "Bob joined");
+  for (const [index, friend] of ["Bob", "Ann"].entries())
+    await pages[index].locator(".board").getByText(friend).waitFor();
   for (const page of pages) await page.keyboard.down("ArrowLeft");
   await ticks(pages[0], 240);
   for (const page of pages) {
@@ -89,7 +103,10 @@ test("two pages in one room count each other and stay in step", async () => {
 });
 
 test("offline has the full field, with ten bots in the lead", async () => {
-  const page = await play({ offline: "" }, { page: await arcade.page({ viewport: { width: 720, height: 600 } }) });
+  const page = await play(
+    { offline: "" },
+    { page: await arcade.page({ viewport: { width: 720, height: 760 } }) },
+  );
   await eventually(async () => (await page.locator(".board .bot").count()) === 10, "ten leaders");
   for (const name of await page.locator(".board .bot bdi").allTextContents()) assert.match(name, /^NPC \d+$/);
   await whileAlive(page, async () => Math.abs((await motion(page))?.speed - 2) < 0.1);
@@ -100,7 +117,10 @@ test("offline has the full field, with ten bots in the lead", async () => {
 test("each game's wasm is loaded only when it is chosen", async () => {
   const page = await arcade.page();
   const loaded = [];
-  page.on("request", (request) => request.url().endsWith(".wasm") && loaded.push(request.url().match(/snake|sumo/)[0]));
+  page.on(
+    "request",
+    (request) => request.url().endsWith(".wasm") && loaded.push(request.url().match(/snake|sumo/)[0]),
+  );
   await play({}, { page });
   assert.deepEqual(loaded, ["snake"]);
   await page.getByRole("button", { name: "Sumo" }).click();
@@ -119,12 +139,15 @@ test("a spectator watches, and a hidden tab is back in step within a second", as
 
   await page.evaluate(() => probe.hide(true));
   await ticks(watcher, 300);
-  const took = await page.evaluate(async (tick) => {
-    const start = performance.now();
-    probe.hide(false);
-    while (probe.stats().tick < tick && performance.now() < start + 5000) await probe.frame();
-    return performance.now() - start;
-  }, (await stats(watcher)).tick);
+  const took = await page.evaluate(
+    async (tick) => {
+      const start = performance.now();
+      probe.hide(false);
+      while (probe.stats().tick < tick && performance.now() < start + 5000) await probe.frame();
+      return performance.now() - start;
+    },
+    (await stats(watcher)).tick,
+  );
   assert.ok(took < 1000, `it took ${took} ms`);
   await whileAlive(page, async () => Math.abs((await motion(page))?.speed - 2) < 0.1);
   for (const each of [page, watcher]) assert.equal((await stats(each)).desyncs, 0);

@@ -16,7 +16,10 @@ test("a Japanese browser gets Japanese and loads no English, until the switch", 
   await inPlay(page);
   await page.locator(".badge", { hasText: "オンラインどひょう" }).waitFor();
   assert.match(await page.locator(".help").innerText(), JAPANESE);
-  assert.deepEqual(loaded.filter((url) => url.endsWith("/en.js")), []);
+  assert.deepEqual(
+    loaded.filter((url) => url.includes("/text/en/")),
+    [],
+  );
 
   await page.getByRole("button", { name: "English" }).click();
   await shown(page, "Online");
@@ -49,7 +52,8 @@ test("markup in a name, a chat line or a room name is only text", async () => {
 
   const prompt = await arcade.open({ room: "<i>dojo</i>" });
   await until(prompt, () => probe.heard("ready").length + probe.heard("error").length);
-  for (const each of [page, watcher, prompt]) assert.equal(await each.locator(".stage :is(i, img)").count(), 0);
+  for (const each of [page, watcher, prompt])
+    assert.equal(await each.locator(".stage :is(i, img)").count(), 0);
 });
 
 test("names are cleaned, cut between characters, and made distinct", async () => {
@@ -83,7 +87,10 @@ test("a chat burst passes, a flood does not, and a rejoin does not lift the limi
     await shown(page, "Too fast");
     return chatLines(page);
   };
-  assert.deepEqual(await flood("one"), [1, 2, 3, 4, 5].map((line) => `Ann one ${line}`));
+  assert.deepEqual(
+    await flood("one"),
+    [1, 2, 3, 4, 5].map((line) => `Ann one ${line}`),
+  );
   await page.reload();
   await inPlay(page);
   assert.ok((await flood("two")).filter((line) => line.includes("two")).length < 5);

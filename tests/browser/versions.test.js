@@ -41,10 +41,23 @@ test("the owner's relay has newer rules: the page loads them from it, and plays 
   assert.deepEqual([(await stats(page)).desyncs, await page.evaluate(() => probe.heard("error"))], [0, []]);
 });
 
+test("the parts of the HUD that the author has left out do not show, unless the page asks for them", async (t) => {
+  const { page } = await meet(t, { isOwners: true });
+  await inPlay(page);
+  await page.locator(".badge").waitFor();
+  assert.equal(await page.getByRole("button", { name: "People" }).count(), 0);
+  await page.evaluate(() => probe.game().setAttribute("hud", "tools"));
+  await page.getByRole("button", { name: "People" }).waitFor();
+  await page.locator(".badge").waitFor({ state: "hidden" });
+});
+
 test("a link's relay has newer rules: no code comes from it, and the page offers its own rules offline", async (t) => {
   const { page, relay, fromRelay } = await meet(t, { isOwners: false });
   assert.equal((await heard(page, "error")).reason, "versions");
-  assert.equal(await page.getByRole("link", { name: "Open the relay's page" }).getAttribute("href"), `${relay.url}?game=slide`);
+  assert.equal(
+    await page.getByRole("link", { name: "Open the relay's page" }).getAttribute("href"),
+    `${relay.url}?game=slide`,
+  );
   await page.getByRole("button", { name: "Play offline" }).click();
   assert.deepEqual([await speed(page), fromRelay], [1, []]);
 });

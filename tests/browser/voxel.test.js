@@ -5,7 +5,8 @@ import { PHONE, eventually, inPlay, shown, stats, ticks, until, useArcade } from
 const arcade = useArcade();
 /** Smaller still than the other games' pages, as all of its 3D is drawn in software. */
 const SMALL = { viewport: { width: 620, height: 320 } };
-const play = async (query, page) => arcade.play({ game: "voxel", ...query }, { page: page ?? (await arcade.page(SMALL)) });
+const play = async (query, page) =>
+  arcade.play({ game: "voxel", ...query }, { page: page ?? (await arcade.page(SMALL)) });
 const standsAt = (page, y) => until(page, (y) => probe.stats().position?.y === y, y);
 const lookDown = (page) => page.evaluate(() => probe.session().look(0, 2));
 const edits = (page, count) => until(page, (count) => probe.me()?.tally === count, count);
@@ -17,12 +18,20 @@ async function reload(page) {
 
 /** The colour in the middle of the view, a little to the side of the crosshair. */
 async function colourAhead(page) {
-  const box = await page.getByRole("application").boundingBox();
+  const box = await page.locator(".play").boundingBox();
   const clip = { x: box.x + box.width / 2 - 40, y: box.y + box.height / 2 - 40, width: 24, height: 24 };
   const png = [...(await page.screenshot({ clip }))];
   return page.evaluate(async (png) => {
     const pen = new OffscreenCanvas(1, 1).getContext("2d");
-    pen.drawImage(await createImageBitmap(new Blob([new Uint8Array(png)]), { resizeWidth: 1, resizeHeight: 1, resizeQuality: "high" }), 0, 0);
+    pen.drawImage(
+      await createImageBitmap(new Blob([new Uint8Array(png)]), {
+        resizeWidth: 1,
+        resizeHeight: 1,
+        resizeQuality: "high",
+      }),
+      0,
+      0,
+    );
     const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
     return green > red && green > blue + 30 ? "grass" : blue > red + 30 && blue > 90 ? "tiles" : "other";
   }, png);
@@ -65,7 +74,7 @@ test("offline, the world and its edits are there after a reload", async () => {
   await lookDown(page);
   // A new visit starts somewhere else on the meadow, so it walks back.
   await page.evaluate(async ({ x, z }) => {
-    for (let facing = 0, gap = Infinity; gap > 0.3; ) {
+    for (let facing = 0, gap = Infinity; gap > 0.3;) {
       const at = probe.stats().position;
       const yaw = Math.atan2(x - at.x, at.z - z);
       probe.session().look(yaw - facing, 0);
@@ -90,23 +99,33 @@ test("a lost WebGL context is rebuilt without leaving the room", async () => {
   });
   await until(page, () => probe.find(".backdrop") && probe.find(".backdrop") !== window.lost);
   await sees(page, "grass");
-  assert.deepEqual(await page.evaluate(() => [probe.stats().connection, probe.heard("ready").length]), ["online", 1]);
+  assert.deepEqual(await page.evaluate(() => [probe.stats().connection, probe.heard("ready").length]), [
+    "online",
+    1,
+  ]);
 });
 
-test("a click locks the pointer, and then the mouse digs", async () => {
-  const page = await play();
-  await page.mouse.click(300, 150);
-  await until(page, () => probe.game().shadowRoot.pointerLockElement);
+test("a notice that comes after another has gone is seen too", async () => {
+  const page = await play({ offline: "" });
+  await shown(page, "Playing offline");
+  await page.locator(".note").waitFor({ state: "hidden" });
+  await page.evaluate(() => (IDBFactory.prototype.open = () => JSON.parse("the disk is full")));
   await lookDown(page);
-  await page.mouse.down();
-  await page.mouse.up();
-  await until(page, () => probe.me().tally > 0);
+  await page.keyboard.press("KeyQ");
+  await shown(page, "will not store the world");
 });
 
 test("on a phone one thumb walks while the other turns the view", async () => {
-  const page = await play({ offline: "" }, await arcade.page({ ...PHONE, viewport: { width: 320, height: 480 } }));
+  const page = await play(
+    { offline: "" },
+    await arcade.page({ ...PHONE, viewport: { width: 320, height: 480 } }),
+  );
   const devtools = await page.context().newCDPSession(page);
-  const touch = (type, ...points) => devtools.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+  const touch = (type, ...points) =>
+    devtools.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+    });
   const from = (await stats(page)).position;
   await touch("touchStart", [70, 330], [180, 230]);
   await touch("touchMove", [70, 330], [310, 230]);
@@ -148,7 +167,9 @@ test("the net panel shows the relay's loop rate", async () => {
 
 test("where the browser refuses storage, the preview and offline play run from memory", async () => {
   const page = await arcade.page(SMALL);
-  await page.addInitScript(() => Object.defineProperty(window, "indexedDB", { get: () => JSON.parse("refused") }));
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "indexedDB", { get: () => JSON.parse("refused") }),
+  );
   await arcade.open({ game: "voxel", offline: "" }, { page });
   await until(page, () => probe.heard("ready").length);
   await page.getByRole("button", { name: "Play" }).click();

@@ -15,11 +15,16 @@ const project = path.join(scratchFolder(), "My Game");
 const source = path.join(project, "src/lib.rs");
 // Kept between runs, so that only the project's own crates are built again.
 const CARGO_TARGET_DIR = path.join(TARGET, "new-project");
-const serve = (port) => startRelay({ port, command: [path.join(CARGO_TARGET_DIR, "debug/my-game"), "--listen"] });
+const serve = (port) =>
+  startRelay({ port, command: [path.join(CARGO_TARGET_DIR, "debug/my-game"), "--listen"] });
 let starter;
 
 function run(program, args, { cwd = project, fails = false } = {}) {
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: "utf8", env: { ...process.env, CARGO_TARGET_DIR } });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    encoding: "utf8",
+    env: { ...process.env, CARGO_TARGET_DIR },
+  });
   assert.equal(status !== 0, fails, stdout + stderr);
   return fails ? stdout + stderr : stdout;
 }
@@ -50,8 +55,13 @@ test("two pages play each other, load joins them, and the pages follow an edit",
   const [ann, bob] = [await join("Ann"), await join("Bob")];
   await ann.keyboard.down("ArrowRight");
   await until(bob, () => probe.row("Ann")?.position.x > 450);
-  const load = JSON.parse(run("cargo", ["run", "--", "load", relay.url, "--clients", "4", "--seconds", "1", "--json"]));
-  assert.deepEqual([load.connected, load.desyncs, (await stats(ann)).desyncs, (await stats(bob)).desyncs], [4, 0, 0, 0]);
+  const load = JSON.parse(
+    run("cargo", ["run", "--", "load", relay.url, "--clients", "4", "--seconds", "1", "--json"]),
+  );
+  assert.deepEqual(
+    [load.connected, load.desyncs, (await stats(ann)).desyncs, (await stats(bob)).desyncs],
+    [4, 0, 0, 0],
+  );
 
   await relay.stop();
   await connection(bob, "reconnecting");
@@ -68,7 +78,10 @@ test("two pages play each other, load joins them, and the pages follow an edit",
 });
 
 test("its lints refuse std's trigonometry and unordered maps", () => {
-  edit("let spot = self.spots[seat];", "let spot = self.spots[seat] * self.prize.x.sin() * std::collections::HashMap::<u8, u8>::new().len() as f32;");
+  edit(
+    "let spot = self.spots[seat];",
+    "let spot = self.spots[seat] * self.prize.x.sin() * std::collections::HashMap::<u8, u8>::new().len() as f32;",
+  );
   const output = run("cargo", ["clippy", "-p", "game"], { fails: true });
   assert.match(output, /disallowed method `f32::sin`[^]*use warpback_core::math/);
   assert.match(output, /disallowed type `std::collections::HashMap`/);
@@ -80,7 +93,11 @@ test("misuse fails the build with the fix", () => {
     ["Seats::new(4, 16)", "Seats::new(16, 4)", "needs 1 <= usual <= most"],
     ["export!(MyGameView)", "export!(MyGame)", "`export!` takes the type that has `impl View`"],
     ["= Mirror", "= Turns", "TurnTaking"],
-    ["type Game = MyGame;", `type Game = MyGame; const BUTTONS: &'static [&'static [&'static str]] = &[&["e"]];`, "as KeyboardEvent.code does"],
+    [
+      "type Game = MyGame;",
+      `type Game = MyGame; const BUTTONS: &'static [&'static [&'static str]] = &[&["e"]];`,
+      "as KeyboardEvent.code does",
+    ],
   ]) {
     edit(from, to);
     const output = run("cargo", ["clippy", "-p", "game"], { fails: true });

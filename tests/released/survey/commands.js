@@ -33,12 +33,13 @@ const SETTINGS = {
 
 const run = (args, cwd) => execFileSync(binary(), args, { cwd, encoding: "utf8", timeout: PATIENCE_MS });
 
-/** Reads the short help of a command and of those under it, in which each flag has one line. */
+/** Reads the short help of a command and of those under it. A flag's entry may be wrapped. */
 function flagsOf(command) {
   const help = run([...command, "-h"]);
   const name = ["warpback", ...command].join(" ");
   const facts = [name];
-  for (const entry of help.split(/^(?= +(?:-\w, )?--)/m).slice(1)) {
+  for (const wrapped of help.split(/^(?= {2,6}(?:-\w, )?--)/m).slice(1)) {
+    const entry = wrapped.replace(/\s+/g, " ");
     const [, short, long, value] = entry.match(/(?:(-\w), )?(--[\w-]+)( <)?/);
     const flag = `${name} ${long}${value ? " VALUE" : ""}`;
     const variable = entry.match(/\[env: (\w+)/)?.[1];
