@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { releasedSite } from "../released/frozen.js";
-import { GAMES, PHONE, inPlay, shown, ticks, until, useArcade } from "./arcade.js";
-import { serveFolder } from "./harness.js";
+import { GAMES, PHONE, connection, inPlay, shown, ticks, until, useArcade } from "./arcade.js";
+import { serveFolder, startProxy } from "./harness.js";
 import { serveEmbed } from "./sweep/embed.js";
 import { inspect } from "./sweep/inspect.js";
 import { settle, sweep } from "./sweep/states.js";
@@ -67,6 +67,51 @@ for (const sample of [
     const { faults, screens } = await sweep(arcade, { ...sample, open: embed?.open });
     assert.deepEqual(faults, []);
     assert.ok(screens >= 8 * sample.sizes.length, `${screens} screens`);
+  });
+}
+
+for (const lang of ["en", "ja"]) {
+  test(`the front page, its dialogs, a refusal and a lost link can be seen and pressed on a phone, in ${lang}`, async (t) => {
+    const room = `a room with the longest name, ${lang}`;
+    await arcade.play({ room, seats: 2 });
+    const proxy = await startProxy(arcade.relay.port);
+    t.after(proxy.stop);
+    const page = await arcade.page(PHONE);
+    const faults = [];
+
+    async function inspectOnceShown(selector) {
+      await page.locator(selector).first().waitFor();
+      for (const [width, height] of [
+        [320, 480],
+        [568, 270],
+      ]) {
+        await page.setViewportSize({ width, height });
+        await settle(page);
+        const found = await page.evaluate(inspect, { isTouch: true });
+        faults.push(...found.faults.map((fault) => `${selector} at ${width}x${height}: ${fault}`));
+      }
+    }
+
+    await arcade.open({ lang }, { page });
+    await inspectOnceShown(".rooms li");
+    await page.locator("article button").first().tap();
+    await inspectOnceShown("dialog[open]");
+
+    await arcade.open({ lang, room: "mtg 234", name: "Bob" }, { page });
+    await inspectOnceShown(".veil .choices button");
+    await page.locator(".tool-menu").tap();
+    await page.locator("#embed").tap();
+    await inspectOnceShown("dialog.embed[open]");
+
+    await arcade.open({ lang, room, spectate: "" }, { page, site: proxy.url });
+    await connection(page, "online");
+    await inspectOnceShown(".offers button");
+
+    // A new world has the longest notice, and voxel the most buttons under it.
+    await arcade.play({ game: "voxel", lang }, { page, site: proxy.url });
+    proxy.drop();
+    await inspectOnceShown("[data-state=reconnecting] .offers button");
+    assert.deepEqual(faults, []);
   });
 }
 

@@ -85,7 +85,7 @@ export async function showEmbed({ page, game, attributes, text }) {
     ...snippets,
     h(
       "div",
-      "",
+      "foot",
       says,
       button(text.close, () => dialog.close()),
     ),

@@ -68,7 +68,8 @@ export function createLobby({ site, lang, text, relay, link, signal }) {
       { className: "button", href: roomLink(listing, link, { spectate: "" }) },
       text.watch,
     );
-    return h("li", "", h("b", "", entry ? title(entry) : game), h("bdi", "", room), people, join, watch);
+    const name = h("div", "room-name", h("b", "", entry ? title(entry) : game), h("bdi", "", room), people);
+    return h("li", "", name, join, watch);
   }
 
   async function refresh() {

@@ -2,7 +2,8 @@
 
 /**
  * Returns a sentence for each fault of the layout as it is now, and the share of the screen that is not the play area.
- * It knows the released page's class names too, so that it can be shown to fail there.
+ * It knows the released page's class names too, so that it can be shown to fail there. On the front page, and while a
+ * dialog is open, only the controls are inspected.
  */
 export function inspect({ isTouch }) {
   const LEAST_TARGET = 40;
@@ -13,10 +14,13 @@ export function inspect({ isTouch }) {
   const OVERLAYS = ".panel, .veil .card, .unfocused, .pad, .stick";
 
   const game = document.querySelector("warpback-game");
-  const root = game.shadowRoot;
+  const dialog = document.querySelector("dialog[open]");
+  const root = (!dialog && game?.shadowRoot) || new DocumentFragment();
   const faults = [];
   const all = (selector) =>
-    [...document.querySelectorAll(selector), ...root.querySelectorAll(selector)].filter(isVisible);
+    [...(dialog ?? document).querySelectorAll(selector), ...root.querySelectorAll(selector)].filter(
+      isVisible,
+    );
   const name = (element) =>
     `${element.className || element.localName} “${(element.ariaLabel ?? element.textContent).slice(0, 24)}”`;
   const parentOf = (element) => element.assignedSlot ?? element.parentElement ?? element.getRootNode().host;
@@ -74,10 +78,14 @@ export function inspect({ isTouch }) {
       faults.push(`${name(control)} is cut off`);
     if (isTouch && Math.min(width, height) < LEAST_TARGET - 0.5)
       faults.push(`${name(control)} is ${Math.round(width)} by ${Math.round(height)} px`);
-    if (control.matches("button") && control.scrollWidth > control.clientWidth + 1)
-      faults.push(`${name(control)} is too narrow for its label`);
     if (scroller) scroller.scrollTop = scrolled;
   }
+  for (const labelled of all("button, .button, .badge [role=status]")) {
+    if (labelled.scrollWidth > labelled.clientWidth + 1)
+      faults.push(`${name(labelled)} is too narrow for its label`);
+  }
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("the page is wider than the screen");
+  if (!game || dialog) return { faults };
 
   const stage = root.querySelector(".stage");
   const playArea = box(root.querySelector(".play") ?? root.querySelector("canvas"));
@@ -96,7 +104,11 @@ export function inspect({ isTouch }) {
       if (!isNested && overlap(box(part), box(other))) faults.push(`${name(part)} overlaps ${name(other)}`);
     }
   }
-  if (document.documentElement.scrollWidth > innerWidth) faults.push("the page is wider than the screen");
+  // A browser scrolls such a box to show the focus, and no finger can scroll it back.
+  for (const holder of [stage, ...ancestors(stage)].filter((element) => root.contains(element))) {
+    if (getComputedStyle(holder).overflowY === "hidden" && holder.scrollHeight > holder.clientHeight + 1)
+      faults.push(`${name(holder)} can be scrolled out of place`);
+  }
 
   // The view writes names wherever their bodies are, and cheers wherever something happens. All else is its own HUD.
   const names = game[Symbol.for("warpback.session")]?.scoreboard().map((row) => row.name) ?? [];

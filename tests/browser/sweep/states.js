@@ -35,9 +35,8 @@ export async function settle(page) {
   await page.evaluate(async () => {
     await probe.frame();
     await Promise.all(
-      probe
-        .game()
-        .shadowRoot.getAnimations()
+      (probe.game()?.shadowRoot ?? document)
+        .getAnimations()
         .map((animation) => animation.finished.catch(() => {})),
     );
     for (let frame = 0; frame < 3; frame++) await probe.frame();
