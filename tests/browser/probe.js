@@ -135,10 +135,12 @@
       probe.paintsAlways = false;
     },
 
-    /** Walks a voxel player in a wide, wavering circle. */
-    wander() {
-      probe.session().stick(0, Math.sin(performance.now() / 4000) > 0 ? -1 : 0);
-      probe.session().look(0.004, 0);
+    /** One frame of a voxel player who builds a tower underfoot and walks off it, again and again with no time to heal. */
+    jumpOffTowers() {
+      const isBuilding = performance.now() % 3800 < 2700;
+      for (const key of ["Space", "KeyE"]) probe.session().key(key, isBuilding);
+      probe.session().look(0.01, isBuilding ? 2 : -0.15);
+      probe.session().stick(0, isBuilding ? 0 : -1);
     },
 
     pendingFrames: () => waiting.size,

@@ -80,6 +80,9 @@ export function inspect({ isTouch }) {
       faults.push(`${name(control)} is ${Math.round(width)} by ${Math.round(height)} px`);
     if (scroller) scroller.scrollTop = scrolled;
   }
+  for (const code of all(".qr")) {
+    if (!isInside(box(code), box(code.closest(".scroller")))) faults.push("the QR code is not whole");
+  }
   for (const labelled of all("button, .button, .badge [role=status]")) {
     if (labelled.scrollWidth > labelled.clientWidth + 1)
       faults.push(`${name(labelled)} is too narrow for its label`);

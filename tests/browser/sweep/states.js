@@ -8,7 +8,7 @@ const NAME = { en: "Wilhelmina Wombw", ja: "寿限無寿限無五劫の擦り切
 const LINE = "That was a very close one, and I would like to have another go at it straight away";
 const PANELS = ["people", "net", "rankings", "world", "levels", "invite"];
 
-/** What loses each game soonest, as keys to hold. A voxel player walks until the zombies find them. */
+/** What loses each game soonest, as keys to hold. A voxel player jumps off a tower. */
 const LOSING_KEYS = { sumo: ["ArrowUp"], snake: [], race: ["ArrowUp"], bomber: [], voxel: [] };
 
 /** Plays an offline game to its end, on a hurried clock. */
@@ -19,7 +19,7 @@ export async function lose(page, game) {
     page,
     (game) => {
       for (let frame = 0; frame < 100 && !probe.heard("gameover").length; frame++) {
-        if (game === "voxel") probe.wander();
+        if (game === "voxel") probe.jumpOffTowers();
         probe.step(100);
       }
       return probe.heard("gameover").length;

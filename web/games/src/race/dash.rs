@@ -12,6 +12,8 @@ use warpback_web::{Colour, Pen, Scene};
 const GO: Colour = Colour::hex(0x4fd66b);
 /// Pixels between the play area's edge and what is drawn in it.
 const MARGIN: f32 = 10.0;
+/// A notice stands at least this far down: under the small minimap, and on a low screen still above the thumbs.
+const NOTICE_TOP: f32 = 86.0;
 
 pub struct Dash<'a> {
     pub scene: &'a Scene<'a, Race>,
@@ -113,7 +115,7 @@ impl Dash<'_> {
     fn notices(&self, car: &Car) {
         let (race, lang, pen) = (self.scene.game(), self.scene.lang(), self.pen);
         let area = pen.play_area();
-        let at = area.at(0.5, 0.0) + Vec2::Y * (area.size.y * 0.28).max(108.0).min(area.size.y * 0.6);
+        let at = area.at(0.5, 0.0) + Vec2::Y * (area.size.y * 0.28).max(NOTICE_TOP).min(area.size.y * 0.6);
         let say =
             |text: &str, height: f32, colour| pen.caption(text, at, height.min(area.size.x / 19.0), colour);
         let (left, run) = (race.ends_at.saturating_sub(race.now), race.now.saturating_sub(race.started_at));
