@@ -2,13 +2,22 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connection, heard } from "../browser/arcade.js";
+import { connection, eventually, heard } from "../browser/arcade.js";
 import { freePort, scratchFolder, serveFolder, servePage, startRelay } from "../browser/harness.js";
 import { assertPlays, elementHtml, visitor } from "./playing.js";
 
 async function scriptOf(relay, game) {
   const site = await (await fetch(`${relay.url}site.json`)).json();
   return site.games.find(({ name }) => name === game).script;
+}
+
+/** Like `until`, in a page that may reload meanwhile. */
+const acrossReloads = (page, check) => eventually(() => page.evaluate(check).catch(() => false), check);
+
+/** A page that came from the relay takes any new build of its game, and keys that were held before are let go. */
+async function awaitRebuiltGame(page, isRebuilt) {
+  if (isRebuilt)
+    await acrossReloads(page, () => !!probe.session() && probe.session() !== window.releasedSession);
 }
 
 /**
@@ -20,8 +29,11 @@ async function scriptOf(relay, game) {
 export function testUpgrades(arcade, game, release) {
   const who = visitor(game, "upgrade");
 
-  /** `open` brings the page to the released relay. */
-  async function upgrade(t, open, { isEmbedded = false } = {}) {
+  /**
+   * `open` brings the page to the released relay. `awaitRules` waits until it runs the rules that it will stay with, and
+   * is told whether today's relay has another build of the game. `loads` counts the page's reloads.
+   */
+  async function upgrade(t, open, awaitRules) {
     const [port, data] = [await freePort(), scratchFolder()];
     const released = await release.startRelay({ port, data });
     t.after(released.stop);
@@ -31,6 +43,7 @@ export function testUpgrades(arcade, game, release) {
     await connection(page, "online");
     await heard(page, "ready");
     await heard(page, "join");
+    await page.evaluate(() => void (window.releasedSession = probe.session()));
 
     await released.stop();
     await connection(page, "reconnecting");
@@ -39,28 +52,38 @@ export function testUpgrades(arcade, game, release) {
     const today = await startRelay({ port, args: ["--data", data] });
     t.after(today.stop);
 
-    // An arcade page loads afresh once when its game has changed. An element must never reload its host.
-    const reloads = !isEmbedded && (await scriptOf(today, game)) !== releasedScript;
-    if (reloads && loads === 0) await page.waitForEvent("load");
+    const isRebuilt = (await scriptOf(today, game)) !== releasedScript;
+    await awaitRules(page, isRebuilt);
     await assertPlays(page, today, who);
-    assert.equal(loads, reloads ? 1 : 0);
+    return { page, loads, isRebuilt };
   }
 
-  test(`${game}, open in the released relay's own page, plays on after the upgrade`, (t) =>
-    upgrade(t, (page, relay) => arcade.open(who, { page, site: relay })));
-
-  test(`${game}, embedded from the released relay, plays on after the upgrade`, (t) => {
-    const embed = async (page, relay) => {
-      const html = `<script type="module" src="${relay}warpback.js"></script>${elementHtml(who)}`;
-      await page.goto(await servePage(t, html));
-    };
-    return upgrade(t, embed, { isEmbedded: true });
+  test(`${game}, open in the released relay's own page, plays on after the upgrade`, async (t) => {
+    const open = (page, relay) => arcade.open(who, { page, site: relay });
+    const { loads, isRebuilt } = await upgrade(t, open, awaitRebuiltGame);
+    assert.equal(loads, isRebuilt ? 1 : 0);
   });
 
-  test(`${game}, open in a site that the release exported, plays on after the upgrade`, (t) =>
-    upgrade(t, async (page, relay) => {
+  test(`${game}, embedded from the released relay, plays on after the upgrade`, async (t) => {
+    async function open(page, relay) {
+      const html = `<script type="module" src="${relay}warpback.js"></script>${elementHtml(who)}`;
+      await page.goto(await servePage(t, html));
+    }
+    const { loads } = await upgrade(t, open, awaitRebuiltGame);
+    assert.equal(loads, 0, "an element must never reload its host");
+  });
+
+  test(`${game}, open in a site that the release exported, plays on after the upgrade`, async (t) => {
+    async function open(page, relay) {
       const host = await serveFolder(release.exportSite(relay));
       t.after(host.stop);
       await arcade.open(who, { page, site: host.url });
-    }));
+    }
+    // Such a site keeps its own build while the relay accepts its rules. If it is refused, it loads afresh first.
+    const { page, loads } = await upgrade(t, open, (page) =>
+      acrossReloads(page, () => probe.stats()?.connection === "online"),
+    );
+    const keptItsBuild = await page.evaluate(() => probe.session() === window.releasedSession);
+    assert.equal(loads, keptItsBuild ? 0 : 1);
+  });
 }
