@@ -126,12 +126,13 @@ test("a stranger who takes the bot's place is explained", async () => {
   await shown(ann, "Bob has taken the bot's place");
 });
 
-test("cells are at least 32 px on a phone 360 px wide", async () => {
+test("cells are at least 32 px on a phone 360 px wide", async (t) => {
   const page = await arcade.play({ game: "bomber", offline: "" }, { page: await arcade.page(PHONE) });
   for (const height of [520, 560, 640, 740]) {
     await page.setViewportSize({ width: 360, height });
     await settle(page);
     const { cell } = await page.evaluate(() => probe.board());
+    t.diagnostic(`360x${height}: ${cell.toFixed(1)} px`);
     assert.ok(cell >= 32, `${cell} px at a height of ${height}`);
   }
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { releasedSite } from "../released/frozen.js";
-import { GAMES, PHONE, connection, inPlay, shown, ticks, until, useArcade } from "./arcade.js";
+import { GAMES, PHONE, connection, inPlay, shown, ticks, until, useArcade, useTool } from "./arcade.js";
 import { serveFolder, startProxy } from "./harness.js";
 import { serveEmbed } from "./sweep/embed.js";
 import { inspect } from "./sweep/inspect.js";
@@ -195,4 +195,18 @@ test("the hud attribute picks the parts that show, gives their room to the game,
   await page.getByRole("button", { name: "Again" }).click();
   await inPlay(page);
   assert.equal(await page.evaluate(() => probe.heard("ready").length), 1);
+});
+
+test("the QR code is whole while a result is up", async () => {
+  const page = await arcade.play();
+  await page.keyboard.down("ArrowUp");
+  await page.getByRole("button", { name: "Again" }).waitFor();
+  await page.keyboard.up("ArrowUp");
+  await useTool(page, "Copy invite link");
+  await page.locator(".qr").waitFor();
+  await settle(page);
+  assert.deepEqual((await page.evaluate(inspect, { isTouch: false })).faults, []);
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Again" }).click();
+  await inPlay(page);
 });
