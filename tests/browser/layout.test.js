@@ -122,6 +122,7 @@ test("the same inspection fails the released page", async (t) => {
   await arcade.play({ offline: "", seats: 8 }, { page, site: host.url });
   await page.keyboard.press("KeyN");
   await shown(page, "Round trip");
+  await settle(page);
   const { faults } = await page.evaluate(inspect, { isTouch: true });
   for (const kind of [
     /is \d+ by \d+ px/,

@@ -43,6 +43,12 @@ const type = (...keys) =>
     .sendKeys(...keys)
     .perform();
 
+/** A person sees only painted frames, and the page finishes its layout in the step before each paint. */
+async function layoutFaults() {
+  await driver.executeAsyncScript((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  return (await inPage(inspect, { isTouch: false })).faults;
+}
+
 for (const game of GAMES) {
   test(`WebKit: ${game} plays online by keyboard, with no desync`, async () => {
     await driver.get(`${relay.url}?${new URLSearchParams({ game, name: "Ann", room: "webkit", seats: 1 })}`);
@@ -76,7 +82,7 @@ test("WebKit: the layout is sound, compact and roomy, with the menu, a panel and
   ]) {
     await click(press);
     await find(opened);
-    assert.deepEqual((await inPage(inspect, { isTouch: false })).faults, []);
+    assert.deepEqual(await layoutFaults(), []);
   }
   await type(Key.ESCAPE, "t");
   await find(".say input");
@@ -85,7 +91,7 @@ test("WebKit: the layout is sound, compact and roomy, with the menu, a panel and
   await driver.manage().window().setRect({ width: 1000, height: 700 });
   await find(".log", "Ann hello");
   await find(".board", "Ann");
-  assert.deepEqual((await inPage(inspect, { isTouch: false })).faults, []);
+  assert.deepEqual(await layoutFaults(), []);
   await driver.manage().window().setRect({ width: 600, height: 460 });
 });
 
