@@ -127,7 +127,9 @@ export async function launchWebKit() {
   const { waitForServer } = await import("selenium-webdriver/http/util.js");
   const [port, home] = [await freePort(), scratchFolder()];
   const folders = { XDG_CACHE_HOME: home, XDG_DATA_HOME: home, XDG_CONFIG_HOME: home };
-  const env = { ...process.env, ...(await startDisplay()), ...folders, NO_AT_BRIDGE: "1", no_proxy: "*" };
+  // The page's process outlives the driver for a moment, and would write its shader cache while `home` is removed.
+  const switches = { MESA_SHADER_CACHE_DISABLE: "true", NO_AT_BRIDGE: "1", no_proxy: "*" };
+  const env = { ...process.env, ...(await startDisplay()), ...folders, ...switches };
   const program = process.env.WEBKIT_DRIVER || findProgram("WebKitWebDriver");
   const server = spawn(program, [`--port=${port}`, "--host=127.0.0.1"], { env, stdio: "ignore" });
   const exited = once(server, "close");
