@@ -5,46 +5,30 @@
 //!
 //! Test the rules with a [`Rehearsal`], and that every machine agrees on them with [`sync_test`].
 
+mod api;
 mod client;
-mod dice;
-mod directions;
-mod game;
-mod ghost;
-mod grid;
-mod level;
-mod link;
-mod mirror;
-mod nearby;
-mod rehearsal;
+mod protocol;
 mod replication;
 mod room;
-mod seat;
-mod stepper;
-mod stick;
-#[cfg(not(target_arch = "wasm32"))]
-mod sync;
-mod text;
-mod tick;
-mod turns;
-mod wire;
-mod world;
+mod session;
+mod testing;
 
-pub use dice::Dice;
-pub use game::{Game, Part, Place, Setup, Standing};
-pub use ghost::{Ghost, Ghosts, Step};
-pub use grid::Grid;
-pub use level::{Level, Tables};
-pub use mirror::Mirror;
-pub use nearby::{Nearby, Thing, Things};
-pub use rehearsal::Rehearsal;
+pub use api::dice::Dice;
+pub use api::game::{Game, Part, Place, Setup, Standing};
+pub use api::grid::Grid;
+pub use api::level::{Level, Tables};
+pub use api::seat::{Seat, Seats};
+pub use api::stick::Stick;
+pub use api::tick::Tick;
+pub use api::turns::{Thought, TurnTaking, Turns};
 pub use replication::Replication;
-pub use seat::{Seat, Seats};
-pub use stepper::script::{Device, Player, Scripted};
-pub use stick::Stick;
+pub use replication::ghost::{Ghost, Ghosts, Step};
+pub use replication::mirror::Mirror;
+pub use replication::nearby::{Nearby, Thing, Things};
+pub use testing::rehearsal::Rehearsal;
+pub use testing::script::{Device, Player, Scripted};
 #[cfg(not(target_arch = "wasm32"))]
-pub use sync::sync_test;
-pub use tick::Tick;
-pub use turns::{Thought, TurnTaking, Turns};
+pub use testing::sync::sync_test;
 
 /// Arithmetic that gives the same bits in wasm and in native code, which `f32::sin` and its kin do not.
 ///
@@ -58,25 +42,27 @@ pub mod math {
 /// What the kit's own drivers and tests are built from. Not an interface: it changes between releases.
 #[doc(hidden)]
 pub mod driver {
-    pub use crate::client::{Client, Notice, Picture, Skimmer, Tally};
-    pub use crate::directions::Directions;
-    pub use crate::game::check;
-    pub use crate::ghost::{Report, Reports, WAIT_MS};
-    pub use crate::level::Plan;
-    pub use crate::link::{Lag, Link};
+    pub use crate::api::game::check;
+    pub use crate::api::level::LevelSpec;
+    pub use crate::api::state::{Change, GameState, ticks_per_batch};
+    pub use crate::api::turns::takes_turns;
+    pub use crate::client::redirects::Redirects;
+    pub use crate::client::{Client, LoadClient, Notice, PredictedState, PredictionStats};
+    pub use crate::protocol::{
+        Access, ChatLine, ClientMessage, CloseCode, Fault, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES,
+        OwnerAction, PROTOCOL, Person, encode,
+    };
+    pub use crate::replication::ghost::{Report, Reports, WAIT_MS};
     pub use crate::replication::roams;
     pub use crate::room::{
-        Allowance, Arrival, Finish, KICKED, MemberId, Occupancy, READY_LIMIT_MS, Rate, Room, RoomNews,
+        Arrival, ConnectionId, KICKED, Occupancy, READY_LIMIT_MS, Rate, RateLimiter, Room, RoomEvents,
+        RunResult,
     };
-    pub use crate::stepper::{
+    pub use crate::session::text::TextCleaner;
+    pub use crate::testing::link::{Lag, Link};
+    pub use crate::testing::{
         Peer, Stepper,
-        script::{Hands, Script, at_random, scripted},
+        script::{Controller, Script, at_random, scripted},
         sim::{Sim, SimError, SimReport},
     };
-    pub use crate::text::Cleaner;
-    pub use crate::turns::takes_turns;
-    pub use crate::wire::{
-        Access, Fault, Greeting, Line, MAX_UP_BYTES, PROTOCOL, Person, Refusal, Request, Rule, Up, encode,
-    };
-    pub use crate::world::{Change, World, ticks_per_beat};
 }

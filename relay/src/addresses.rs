@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex},
     time::Instant,
 };
-use warpback_core::driver::{Allowance, Rate};
+use warpback_core::driver::{Rate, RateLimiter};
 
 /// Past this many addresses with a used allowance, the rest share one.
 const MAX_ADDRESSES: usize = 10_000;
@@ -25,7 +25,7 @@ pub struct Allowances {
     rate: Rate,
     since: Instant,
     /// With the allowance of sweeping it.
-    by_address: Mutex<(BTreeMap<Option<IpAddr>, Allowance>, Allowance)>,
+    by_address: Mutex<(BTreeMap<Option<IpAddr>, RateLimiter>, RateLimiter)>,
 }
 
 impl Allowances {

@@ -11,7 +11,7 @@ use std::{
     sync::Arc,
 };
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use warpback_core::driver::{Fault, Rate, Refusal};
+use warpback_core::driver::{CloseCode, Fault, Rate};
 
 /// Beyond the host's `max_clients`, for files and refusals.
 const SPARE_CONNECTIONS: usize = 2000;
@@ -27,7 +27,7 @@ const NEW_ROOMS: Rate = Rate { burst: 60, interval_ms: 2000.0 };
 const WARNINGS: Rate = Rate { burst: 1, interval_ms: 60_000.0 };
 
 const fn busy(reason: &'static str) -> Fault {
-    Fault(Refusal::Busy, reason)
+    Fault(CloseCode::Busy, reason)
 }
 
 pub const ALL_CLIENTS: Fault = busy("the relay has all the clients that it can take");

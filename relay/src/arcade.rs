@@ -9,7 +9,7 @@ use anyhow::Context;
 use std::process::ExitCode;
 use warpback_core::{
     Game, Level, Scripted,
-    driver::{Plan, scripted},
+    driver::{LevelSpec, scripted},
 };
 
 /// A list of games, which [`main`](Arcade::main) serves, exports and measures.
@@ -78,7 +78,7 @@ impl Arcade {
         let levels = levels.as_mut().expect("set Game::HAS_LEVELS before listing a level");
         // The kit's own courses, which come with an importer, are slow to prepare and are tested.
         let is_fit = importer.is_some()
-            || Level::prepare::<G>(Plan { source: source.clone(), ..Plan::default() }).is_some();
+            || Level::prepare::<G>(LevelSpec { source: source.clone(), ..LevelSpec::default() }).is_some();
         assert!(is_fit, "the level {name:?} must be at most 24 KiB, and one that Game::prepare accepts");
         levels.list(name, source);
         self

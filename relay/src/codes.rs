@@ -2,15 +2,15 @@
 
 use crate::addresses::Allowances;
 use std::net::IpAddr;
-use warpback_core::driver::{Fault, Rate, Refusal};
+use warpback_core::driver::{CloseCode, Fault, Rate};
 
 /// No vowels, so that a code spells nothing, and no characters that look alike. `www/codes.js` has the same.
 const ALPHABET: &str = "bcdfghjkmnpqrstvwxz23456789";
 /// Room for a classroom's slips. There are 350 million codes.
 const MISSES: Rate = Rate { burst: 30, interval_ms: 2000.0 };
 
-pub const NO_SUCH_CODE: Fault = Fault(Refusal::NoSuchCode, "no room has that code");
-const GUESSING: Fault = Fault(Refusal::Guessing, "too many wrong codes; wait a minute");
+pub const NO_SUCH_CODE: Fault = Fault(CloseCode::NoSuchCode, "no room has that code");
+const GUESSING: Fault = Fault(CloseCode::Guessing, "too many wrong codes; wait a minute");
 
 /// A cleaned room name as a code, such as `k3x-9bq`, if it has that shape with or without the hyphen or a space.
 /// A code has a letter and a digit, so no word or number is taken for one.

@@ -15,7 +15,7 @@ use std::{
     time::Duration,
 };
 use tokio::time::Instant;
-use warpback_core::driver::{Fault, MemberId, Refusal};
+use warpback_core::driver::{CloseCode, ConnectionId, Fault};
 
 /// A browser answers pings without the page's timers, so a hidden tab stays. Proxies see traffic, too.
 const PING_EVERY: Duration = Duration::from_secs(10);
@@ -27,12 +27,12 @@ const MAX_AT_ONCE: u32 = 1000;
 /// The sockets that may have something to read, with the time at which it came, and a task that waits for that.
 #[derive(Default)]
 struct Rung {
-    sockets: Mutex<Vec<(MemberId, Instant)>>,
+    sockets: Mutex<Vec<(ConnectionId, Instant)>>,
     task: AtomicWaker,
 }
 
 /// A socket's waker, which rings once after each read.
-struct Bell(MemberId, Arc<Rung>);
+struct Bell(ConnectionId, Arc<Rung>);
 
 impl Wake for Bell {
     fn wake(self: Arc<Self>) {
@@ -51,13 +51,13 @@ struct Connection {
 
 /// Poll them outside tokio's fairness budget, which would make all but the first hundred look blocked.
 pub struct Connections {
-    open: BTreeMap<MemberId, Box<Connection>>,
+    open: BTreeMap<ConnectionId, Box<Connection>>,
     rung: Arc<Rung>,
-    reading: Vec<(MemberId, Instant)>,
+    reading: Vec<(ConnectionId, Instant)>,
     frame: Vec<u8>,
     pinged_at: Instant,
     /// Those that have closed or failed, until the room takes them.
-    ended: Vec<(MemberId, Option<Fault>)>,
+    ended: Vec<(ConnectionId, Option<Fault>)>,
 }
 
 impl Default for Connections {
@@ -69,19 +69,19 @@ impl Default for Connections {
 
 impl Connections {
     /// `id` has not been used before.
-    pub fn add(&mut self, id: MemberId, socket: Socket) {
+    pub fn add(&mut self, id: ConnectionId, socket: Socket) {
         let bell = Waker::from(Arc::new(Bell(id, self.rung.clone())));
         bell.wake_by_ref();
         self.open.insert(id, Box::new(Connection { socket, bell, heard_at: Instant::now(), pulses: 0 }));
     }
 
     /// Hands a socket back, to be closed.
-    pub fn remove(&mut self, id: MemberId) -> Option<Socket> {
+    pub fn remove(&mut self, id: ConnectionId) -> Option<Socket> {
         self.open.remove(&id).map(|connection| connection.socket)
     }
 
     /// In rising order.
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = MemberId> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = ConnectionId> {
         self.open.keys().copied()
     }
 
@@ -92,7 +92,7 @@ impl Connections {
     }
 
     /// Gives `hear` each message that has come, and when that socket's first did. A fault from it ends that connection.
-    pub fn read(&mut self, mut hear: impl FnMut(MemberId, &[u8], Instant) -> Result<(), Fault>) {
+    pub fn read(&mut self, mut hear: impl FnMut(ConnectionId, &[u8], Instant) -> Result<(), Fault>) {
         std::mem::swap(&mut self.reading, &mut lock(&self.rung.sockets));
         for (id, arrived) in self.reading.drain(..) {
             let Some(connection) = self.open.get_mut(&id) else { continue };
@@ -103,11 +103,11 @@ impl Connections {
                 connection.pulses += u32::from(matches!(heard, Heard::Pulse));
                 let outcome = match heard {
                     _ if count > MAX_AT_ONCE => {
-                        Err(Some(Fault(Refusal::Flooding, "too many messages at once")))
+                        Err(Some(Fault(CloseCode::Flooding, "too many messages at once")))
                     }
                     Heard::Message(bytes) => hear(id, &bytes, arrived).map_err(Some),
                     Heard::Pulse if connection.pulses <= MAX_PULSES_BETWEEN_PINGS => Ok(()),
-                    Heard::Pulse => Err(Some(Fault(Refusal::Flooding, "more than 10 pings a second"))),
+                    Heard::Pulse => Err(Some(Fault(CloseCode::Flooding, "more than 10 pings a second"))),
                     Heard::Fault(fault) => Err(Some(fault)),
                     Heard::Gone => Err(None),
                 };
@@ -120,14 +120,14 @@ impl Connections {
     }
 
     /// Never waits. A page that has too much unread is ended.
-    pub fn write(&mut self, id: MemberId, bytes: &[u8]) {
+    pub fn write(&mut self, id: ConnectionId, bytes: &[u8]) {
         let Some(connection) = self.open.get_mut(&id) else { return };
         self.ended
             .extend(connection.socket.write(bytes, &mut self.frame).err().map(|fault| (id, Some(fault))));
     }
 
     /// Tells a page where to try if it loses this relay. One that has too much unread is ended by its next message.
-    pub(crate) fn direct(&mut self, id: MemberId, directions: &str) {
+    pub(crate) fn direct(&mut self, id: ConnectionId, directions: &str) {
         if let Some(connection) = self.open.get_mut(&id).filter(|_| !directions.is_empty()) {
             connection.socket.write_text(directions).ok();
         }
@@ -143,7 +143,7 @@ impl Connections {
         for (&id, connection) in &mut self.open {
             connection.pulses = 0;
             let pinged = match now - connection.heard_at >= DEAD_AFTER {
-                true => Err(Fault(Refusal::Stalled, "nothing was heard for 30 seconds")),
+                true => Err(Fault(CloseCode::Stalled, "nothing was heard for 30 seconds")),
                 false => connection.socket.ping(&mut self.frame),
             };
             self.ended.extend(pinged.err().map(|fault| (id, Some(fault))));
@@ -151,7 +151,7 @@ impl Connections {
     }
 
     /// Those to [`remove`](Self::remove), and why, unless they left.
-    pub fn take_ended(&mut self) -> Vec<(MemberId, Option<Fault>)> {
+    pub fn take_ended(&mut self) -> Vec<(ConnectionId, Option<Fault>)> {
         std::mem::take(&mut self.ended)
     }
 }

@@ -22,7 +22,7 @@ use tokio::sync::mpsc;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use warpback_core::{
     Level,
-    driver::{Fault, Occupancy, PROTOCOL, Refusal, Request},
+    driver::{CloseCode, Fault, JoinRequest, Occupancy, PROTOCOL},
 };
 
 /// A room costs about as much as it has seats, since bots fill them. Public rooms fill up before another
@@ -33,14 +33,14 @@ const MAX_ARRIVING: usize = 1024;
 const PUBLIC_PREFIX: &str = "public-";
 const DRAIN_POLL: Duration = Duration::from_millis(100);
 
-pub const RESTARTING: Fault = Fault(Refusal::Restarting, "the relay is stopping");
-pub const ALL_ROOMS: Fault = Fault(Refusal::Busy, "the relay has all the rooms that it can run");
-pub const NOBODY_THERE: Fault = Fault(Refusal::NoRoom, "nobody is playing there");
-const ELSEWHERE: Fault = Fault(Refusal::Elsewhere, "the room is on another relay");
+pub const RESTARTING: Fault = Fault(CloseCode::Restarting, "the relay is stopping");
+pub const ALL_ROOMS: Fault = Fault(CloseCode::Busy, "the relay has all the rooms that it can run");
+pub const NOBODY_THERE: Fault = Fault(CloseCode::NoRoom, "nobody is playing there");
+const ELSEWHERE: Fault = Fault(CloseCode::Elsewhere, "the room is on another relay");
 
 pub struct Visitor {
     pub socket: Socket,
-    pub request: Request,
+    pub request: JoinRequest,
     /// The one that they asked for.
     pub level: Option<Level>,
     /// Their room is a world that is stored here.
@@ -262,7 +262,7 @@ impl Directory {
                 let Err(full) = door.try_send(Box::new(visitor)) else {
                     return (*arriving, *came) = (*arriving + 1, came.wrapping_add(is_player.into()));
                 };
-                (full.into_inner().socket, Fault(Refusal::Busy, "the room is busy"))
+                (full.into_inner().socket, Fault(CloseCode::Busy, "the room is busy"))
             }
             Ok(_) => (visitor.socket, RESTARTING),
             Err(fault) => (visitor.socket, fault),
@@ -406,7 +406,7 @@ impl Directory {
         Ok(rooms.entry(key).or_insert_with_key(|key| self.open(key, request, level.clone())))
     }
 
-    fn open(&self, key: &RoomKey, request: &Request, level: Option<Level>) -> Entry {
+    fn open(&self, key: &RoomKey, request: &JoinRequest, level: Option<Level>) -> Entry {
         let game = &self.games()[key.0];
         let seats = game.seats.grant(request.seats.filter(|_| !is_public(&key.1)));
         let turn_seconds = request.turn_seconds.filter(|_| !is_public(&key.1));

@@ -12,13 +12,13 @@ use std::{future::poll_fn, time::Duration};
 use unicode_normalization::UnicodeNormalization;
 use warpback_core::{
     Level,
-    driver::{Cleaner, Fault, Greeting, Refusal, Request},
+    driver::{CloseCode, Fault, Hello, JoinRequest, TextCleaner},
 };
 
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_ROOM_NAME: usize = 32;
 const OTHER_ORIGIN: Fault =
-    Fault(Refusal::Origin, "this page's origin is not among the relay's allowed_origins");
+    Fault(CloseCode::Origin, "this page's origin is not among the relay's allowed_origins");
 
 pub async fn receive(
     upgrade: OnUpgrade,
@@ -38,12 +38,12 @@ pub async fn receive(
     }
     let heard = tokio::select! {
         heard = poll_fn(|context| socket.poll_hear(context)) => heard,
-        () = tokio::time::sleep(GREETING_TIMEOUT) => Heard::Fault(Fault(Refusal::Stalled, "no greeting came")),
+        () = tokio::time::sleep(GREETING_TIMEOUT) => Heard::Fault(Fault(CloseCode::Stalled, "no greeting came")),
         () = directory.closing() => Heard::Fault(crate::directory::RESTARTING),
     };
     let wish = match heard {
         Heard::Message(bytes) => read(&bytes),
-        Heard::Pulse => Err(Fault(Refusal::Malformed, "the first message is not a greeting")),
+        Heard::Pulse => Err(Fault(CloseCode::Malformed, "the first message is not a greeting")),
         Heard::Fault(fault) => Err(fault),
         Heard::Gone => return,
     };
@@ -64,7 +64,7 @@ pub async fn receive(
 pub async fn lead(
     socket: Socket,
     game: usize,
-    mut request: Request,
+    mut request: JoinRequest,
     referral: Referral,
     directory: Directory,
 ) {
@@ -90,7 +90,7 @@ pub async fn lead(
 /// A public room's level is the relay's to choose.
 async fn prepare_level(
     game: usize,
-    request: &mut Request,
+    request: &mut JoinRequest,
     directory: &Directory,
 ) -> Result<Option<Level>, Fault> {
     let has_say = !request.spectate && request.room.as_deref().is_some_and(|room| !is_public(room));
@@ -100,26 +100,26 @@ async fn prepare_level(
     }
 }
 
-fn read(bytes: &[u8]) -> Result<(Greeting, Request), Fault> {
-    let (greeting, mut request) = Greeting::parse(bytes)?;
+fn read(bytes: &[u8]) -> Result<(Hello, JoinRequest), Fault> {
+    let (greeting, mut request) = Hello::parse(bytes)?;
     request.room = request.room.as_deref().map(room_name).transpose()?;
     Ok((greeting, request))
 }
 
-fn find_game(greeting: &Greeting, directory: &Directory) -> Result<usize, Fault> {
+fn find_game(greeting: &Hello, directory: &Directory) -> Result<usize, Fault> {
     let game = directory.games().iter().position(|game| game.name == greeting.game);
-    let game = game.ok_or(Fault(Refusal::UnknownGame, "this relay does not have that game"))?;
+    let game = game.ok_or(Fault(CloseCode::UnknownGame, "this relay does not have that game"))?;
     if directory.games()[game].rules != greeting.rules {
-        return Err(Fault(Refusal::Versions, "the page and the relay were built from different rules"));
+        return Err(Fault(CloseCode::Versions, "the page and the relay were built from different rules"));
     }
     Ok(game)
 }
 
 /// Friends meet however they type a name: in any case, and in full or half width.
 pub fn room_name(typed: &str) -> Result<String, Fault> {
-    let name = Cleaner::NATIVE.clean(&typed.nfkc().collect::<String>().to_lowercase(), MAX_ROOM_NAME + 1);
-    if name.is_empty() || Cleaner::NATIVE.clean(&name, MAX_ROOM_NAME) != name {
-        return Err(Fault(Refusal::BadRoom, "a room's name must have 1 to 32 visible characters"));
+    let name = TextCleaner::NATIVE.clean(&typed.nfkc().collect::<String>().to_lowercase(), MAX_ROOM_NAME + 1);
+    if name.is_empty() || TextCleaner::NATIVE.clean(&name, MAX_ROOM_NAME) != name {
+        return Err(Fault(CloseCode::BadRoom, "a room's name must have 1 to 32 visible characters"));
     }
     Ok(as_code(&name).unwrap_or(name))
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 use tokio::sync::Mutex;
 use warpback_core::{
     Game, Level,
-    driver::{Cleaner, Fault, Plan, Refusal},
+    driver::{CloseCode, Fault, LevelSpec, TextCleaner},
 };
 
 /// Brought levels in use at once. One may take 6 MB.
@@ -13,15 +13,15 @@ const MAX_NAME: usize = 32;
 /// Levels are prepared one at a time, so strangers can take one core at most.
 const PATIENCE: Duration = Duration::from_secs(4);
 
-const BUSY: Fault = Fault(Refusal::Busy, "the relay is preparing other levels");
-const TOO_MANY: Fault = Fault(Refusal::BadLevel, "the relay has all the brought levels that it can hold");
-const UNFIT: Fault = Fault(Refusal::BadLevel, "that is not a level of this game");
+const BUSY: Fault = Fault(CloseCode::Busy, "the relay is preparing other levels");
+const TOO_MANY: Fault = Fault(CloseCode::BadLevel, "the relay has all the brought levels that it can hold");
+const UNFIT: Fault = Fault(CloseCode::BadLevel, "that is not a level of this game");
 
 pub struct Levels {
     /// The usual one is first.
-    pub listed: Vec<Plan>,
+    pub listed: Vec<LevelSpec>,
     pub reverses: bool,
-    prepare: fn(Plan) -> Option<Level>,
+    prepare: fn(LevelSpec) -> Option<Level>,
     /// By id.
     in_use: Mutex<BTreeMap<String, Level>>,
 }
@@ -41,36 +41,36 @@ impl Levels {
 
     pub fn list(&mut self, name: &str, source: Vec<u8>) {
         if self.listed.iter().all(|listed| listed.source != source) {
-            self.listed.push(Plan {
-                name: Cleaner::NATIVE.clean(name, MAX_NAME),
+            self.listed.push(LevelSpec {
+                name: TextCleaner::NATIVE.clean(name, MAX_NAME),
                 source,
                 is_reversed: false,
             });
         }
     }
 
-    pub fn listing(&self, plan: &Plan) -> Option<&Plan> {
+    pub fn listing(&self, plan: &LevelSpec) -> Option<&LevelSpec> {
         self.listed.iter().find(|listed| listed.source == plan.source)
     }
 
     /// Any of the listed ones.
-    pub fn draw(&self) -> Plan {
+    pub fn draw(&self) -> LevelSpec {
         self.listed[crate::random() as usize % self.listed.len()].clone()
     }
 
-    pub async fn prepare(&self, mut plan: Plan) -> Result<Level, Fault> {
+    pub async fn prepare(&self, mut plan: LevelSpec) -> Result<Level, Fault> {
         let (id, listing) = (plan.id(), self.listing(&plan));
         let mut in_use = tokio::time::timeout(PATIENCE, self.in_use.lock()).await.map_err(|_| BUSY)?;
         if let Some(level) = in_use.get(&id) {
             return Ok(level.clone());
         }
         in_use.retain(|_, level| level.is_shared());
-        let brought = in_use.values().filter(|level| self.listing(level.plan()).is_none());
+        let brought = in_use.values().filter(|level| self.listing(level.spec()).is_none());
         if listing.is_none() && brought.count() >= MAX_BROUGHT {
             return Err(TOO_MANY);
         }
-        plan.name =
-            listing.map_or_else(|| Cleaner::NATIVE.clean(&plan.name, MAX_NAME), |listed| listed.name.clone());
+        plan.name = listing
+            .map_or_else(|| TextCleaner::NATIVE.clean(&plan.name, MAX_NAME), |listed| listed.name.clone());
         let prepare = self.prepare;
         let level = tokio::task::spawn_blocking(move || prepare(plan)).await.ok().flatten().ok_or(UNFIT)?;
         Ok(in_use.entry(id).or_insert(level).clone())
@@ -107,7 +107,7 @@ mod tests {
     #[tokio::test]
     async fn only_so_many_brought_levels_are_in_use_at_once() {
         let levels = Levels::of::<Anywhere>().unwrap();
-        let bring = |number: u8| levels.prepare(Plan { source: vec![number], ..Plan::default() });
+        let bring = |number: u8| levels.prepare(LevelSpec { source: vec![number], ..LevelSpec::default() });
         let mut in_use = futures::future::try_join_all((0..64).map(bring)).await.unwrap();
         assert_eq!(bring(64).await.err(), Some(TOO_MANY));
         assert!(bring(0).await.is_ok() && levels.prepare(levels.draw()).await.is_ok());

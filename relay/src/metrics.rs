@@ -11,7 +11,7 @@ use prometheus_client::{
     registry::Registry,
 };
 use std::sync::atomic::AtomicU64;
-use warpback_core::driver::Refusal;
+use warpback_core::driver::CloseCode;
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -87,7 +87,7 @@ impl Metrics {
         Self { games: games.collect(), registry, saving_stopped, tasks, relays, redis_away, drops }
     }
 
-    pub fn count_drop(&self, refusal: Refusal) {
+    pub fn count_drop(&self, refusal: CloseCode) {
         self.drops.get_or_create(&[("reason", format!("{refusal:?}"))]).inc();
     }
 

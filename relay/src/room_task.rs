@@ -28,10 +28,10 @@ use tokio::{
 };
 use warpback_core::{
     Game, Level, Setup,
-    driver::{Arrival, Cleaner, Fault, KICKED, MemberId, Refusal, Room, takes_turns},
+    driver::{Arrival, CloseCode, ConnectionId, Fault, KICKED, Room, TextCleaner, takes_turns},
 };
 
-const CRASHED: Fault = Fault(Refusal::Crashed, "the game's rules failed; the relay's log says where");
+const CRASHED: Fault = Fault(CloseCode::Crashed, "the game's rules failed; the relay's log says where");
 
 /// Watching opens no room, so the players of one that moves go first.
 const HEAD_START: Duration = Duration::from_secs(1);
@@ -51,7 +51,7 @@ struct RoomTask<G: Game> {
     room: Room<G>,
     opened: Instant,
     connections: Connections,
-    last_id: MemberId,
+    last_id: ConnectionId,
     sources: RandomState,
     metrics: GameMetrics,
     world: Option<Kept>,
@@ -116,7 +116,7 @@ async fn open<G: Game>(
             levels.prepare(if is_public(name) { levels.draw() } else { levels.listed[0].clone() }).await?,
         );
     }
-    let mut room = Room::new(name, &Setup::new(seats, random()).on(level), Cleaner::NATIVE, 0.0);
+    let mut room = Room::new(name, &Setup::new(seats, random()).on(level), TextCleaner::NATIVE, 0.0);
     if !G::LASTS {
         return Ok((room, None));
     }
@@ -134,14 +134,14 @@ async fn open<G: Game>(
 impl<G: Game> RoomTask<G> {
     async fn host(&mut self, arrivals: &mut mpsc::Receiver<Box<Visitor>>) {
         let directory = self.directory.clone();
-        let mut beat = pin!(sleep_until(self.next_beat()));
+        let mut beat = pin!(sleep_until(self.next_wake()));
         let mut published = None;
         loop {
             tokio::select! {
                 () = &mut beat => {
                     unconstrained(async { self.beat() }).await;
                     consume_budget().await;
-                    beat.as_mut().reset(self.next_beat());
+                    beat.as_mut().reset(self.next_wake());
                     let status = self.status();
                     if self.world.as_ref().is_some_and(Kept::is_deleted)
                         || self.wind_down.as_ref().is_some_and(WindDown::is_over)
@@ -163,8 +163,8 @@ impl<G: Game> RoomTask<G> {
                 }
             }
             // A room of turns wakes for what it hears.
-            if takes_turns::<G>() && self.next_beat() < beat.deadline() {
-                beat.as_mut().reset(self.next_beat());
+            if takes_turns::<G>() && self.next_wake() < beat.deadline() {
+                beat.as_mut().reset(self.next_wake());
             }
         }
         self.room.finish_all();
@@ -196,8 +196,8 @@ impl<G: Game> RoomTask<G> {
         self.opened.elapsed().as_secs_f64() * 1000.0
     }
 
-    fn next_beat(&self) -> Instant {
-        self.opened + Duration::from_secs_f64(self.room.next_beat() / 1000.0)
+    fn next_wake(&self) -> Instant {
+        self.opened + Duration::from_secs_f64(self.room.next_wake() / 1000.0)
     }
 
     fn status(&self) -> Status {
@@ -226,8 +226,11 @@ impl<G: Game> RoomTask<G> {
             && !visitor.request.spectate
             && !self.room.keeps_seat_for(visitor.request.token.as_deref());
         self.entering = Some(visitor.socket);
-        let joined =
-            if is_misdirected { Err(Fault(Refusal::Full, "")) } else { self.room.join(arrival, self.now()) };
+        let joined = if is_misdirected {
+            Err(Fault(CloseCode::Full, ""))
+        } else {
+            self.room.join(arrival, self.now())
+        };
         visitor.socket = self.entering.take().expect("it was just put there");
         let is_in_use = self.directory.update(&self.key, self.status(), 1);
         match joined {
@@ -241,10 +244,10 @@ impl<G: Game> RoomTask<G> {
                 if let Some(world) = self.world.as_mut().filter(|_| !visitor.request.spectate)
                     && (world.new_key.is_some() || world.is_owned_by(visitor.request.key.as_deref()))
                 {
-                    self.room.crown(self.last_id, world.new_key.take());
+                    self.room.grant_owner(self.last_id, world.new_key.take());
                 }
             }
-            Err(Fault(Refusal::Full, _)) if is_public(&self.key.1) && !visitor.request.spectate => {
+            Err(Fault(CloseCode::Full, _)) if is_public(&self.key.1) && !visitor.request.spectate => {
                 let Visitor { socket, request, .. } = visitor;
                 self.directory.spawn(door::lead(
                     socket,
@@ -273,13 +276,13 @@ impl<G: Game> RoomTask<G> {
 
     fn beat(&mut self) {
         self.read();
-        let (now, mut sent, before) = (self.now(), 0, self.room.world().tick);
+        let (now, mut sent, before) = (self.now(), 0, self.room.state().tick);
         self.room.advance(now, &mut |id, bytes| {
             self.connections.write(id, bytes);
             sent += bytes.len() as u64;
         });
         self.metrics.sent_bytes.inc_by(sent);
-        self.time_ticks(self.room.world().tick - before, now);
+        self.time_ticks(self.room.state().tick - before, now);
         self.pass_on_news();
         self.connections.ping();
         self.close_ended();
@@ -295,8 +298,8 @@ impl<G: Game> RoomTask<G> {
 
     /// Strangers move on one by one, as their goes end. Friends stay together until the last has.
     fn wind_down(&mut self) {
-        let wind_down = self.wind_down.get_or_insert_with(|| WindDown::new(self.room.running_goes()));
-        wind_down.update(&Vec::from_iter(self.room.running_goes()), Instant::now());
+        let wind_down = self.wind_down.get_or_insert_with(|| WindDown::new(self.room.active_runs()));
+        wind_down.update(&Vec::from_iter(self.room.active_runs()), Instant::now());
         let done = self.room.seated().filter(|(_, seat)| is_public(&self.key.1) && !wind_down.awaits(*seat));
         for (id, _) in Vec::from_iter(done) {
             if let Some(socket) = self.connections.remove(id) {
@@ -318,7 +321,7 @@ impl<G: Game> RoomTask<G> {
     }
 
     fn pass_on_news(&mut self) {
-        let news = self.room.take_news();
+        let news = self.room.take_events();
         self.metrics.warps.inc_by(news.warps);
         self.metrics.desyncs.inc_by(news.desyncs);
         if let Some(world) = &self.world {
@@ -326,14 +329,14 @@ impl<G: Game> RoomTask<G> {
             self.room.set_unsaved(self.directory.keeper().is_stuck());
         }
         // Alone in a room of one, anybody could outlast everybody.
-        let is_fair = G::RANKS_TIMES || self.room.world().inputs.len() == usize::from(G::SEATS.grant(None));
-        for finish in news.finishes.into_iter().filter(|_| is_fair) {
+        let is_fair = G::RANKS_TIMES || self.room.state().inputs.len() == usize::from(G::SEATS.grant(None));
+        for finish in news.results.into_iter().filter(|_| is_fair) {
             let game = &self.directory.games()[self.key.0];
-            self.directory.rankings().enter(game, self.room.level().map(Level::plan), finish);
+            self.directory.rankings().enter(game, self.room.level().map(Level::spec), finish);
         }
     }
 
-    fn close(&mut self, id: MemberId, fault: Option<Fault>) {
+    fn close(&mut self, id: ConnectionId, fault: Option<Fault>) {
         let Some(socket) = self.connections.remove(id) else { return };
         self.directory.dismiss(socket, fault);
         self.room.leave(id, self.now());

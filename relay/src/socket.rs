@@ -30,12 +30,12 @@ use tokio_tungstenite::{
 };
 use warpback_core::{
     Level,
-    driver::{Fault, MAX_UP_BYTES, Refusal},
+    driver::{CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES},
 };
 
 const READ_BUFFER_BYTES: usize = 256;
-/// The room holds every later message to [`MAX_UP_BYTES`].
-const MAX_GREETING_BYTES: usize = MAX_UP_BYTES + Level::MAX_BYTES;
+/// The room holds every later message to [`MAX_CLIENT_MESSAGE_BYTES`].
+const MAX_GREETING_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BYTES;
 /// Beyond a message's own bytes: its frames' heads, and the start of the next.
 const FRAMING_BYTES: usize = 1024;
 const PULSE_HEAD_BYTES: usize = 6;
@@ -86,7 +86,7 @@ impl Socket {
     pub(crate) fn poll_hear(&mut self, context: &mut Context) -> Poll<Heard> {
         Poll::Ready(match ready!(self.stream.poll_next_unpin(context)) {
             Some(Ok(Message::Binary(bytes))) => {
-                self.stream.get_mut().may_read = MAX_UP_BYTES + FRAMING_BYTES;
+                self.stream.get_mut().may_read = MAX_CLIENT_MESSAGE_BYTES + FRAMING_BYTES;
                 Heard::Message(bytes)
             }
             Some(Ok(Message::Ping(bytes) | Message::Pong(bytes))) => {
@@ -94,14 +94,14 @@ impl Socket {
                 Heard::Pulse
             }
             Some(Ok(Message::Text(_)) | Err(Error::Utf8(_))) => {
-                Heard::Fault(Fault(Refusal::Malformed, "messages must be binary"))
+                Heard::Fault(Fault(CloseCode::Malformed, "messages must be binary"))
             }
             Some(Err(Error::Capacity(_))) => Heard::Fault(Fault::OVERSIZED),
             Some(Err(Error::Io(error))) if error.kind() == ErrorKind::QuotaExceeded => {
                 Heard::Fault(Fault::OVERSIZED)
             }
             Some(Err(Error::Protocol(error))) if error != ProtocolError::ResetWithoutClosingHandshake => {
-                Heard::Fault(Fault(Refusal::Malformed, "a frame broke the WebSocket protocol"))
+                Heard::Fault(Fault(CloseCode::Malformed, "a frame broke the WebSocket protocol"))
             }
             _ => Heard::Gone,
         })
@@ -129,7 +129,7 @@ impl Socket {
         match self.stream.get_mut().send(frame).map_err(|error| error.kind()) {
             // The page has gone, perhaps saying so as it went. The next read takes its last messages, and then ends it.
             Ok(()) | Err(ErrorKind::ConnectionReset | ErrorKind::BrokenPipe) => Ok(()),
-            Err(_) => Err(Fault(Refusal::Stalled, "the page is not taking what it is sent")),
+            Err(_) => Err(Fault(CloseCode::Stalled, "the page is not taking what it is sent")),
         }
     }
 

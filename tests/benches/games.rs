@@ -16,7 +16,7 @@ fn main() {
 /// With two people, and bots in the other seats.
 #[divan::bench(types = [Sumo, Race, Arena, Voxel], sample_count = 200, sample_size = 10)]
 fn step<G: Scripted>(bencher: Bencher) {
-    let (mut world, mut events) = (under_way::<G>(2).room.world().clone(), Vec::new());
+    let (mut world, mut events) = (under_way::<G>(2).room.state().clone(), Vec::new());
     bencher.bench_local(|| {
         world.step(&mut events);
         events.clear();
@@ -25,7 +25,7 @@ fn step<G: Scripted>(bencher: Bencher) {
 
 #[divan::bench]
 fn bomber_move(bencher: Bencher) {
-    let world = under_way::<Bomber>(2).room.world().clone();
+    let world = under_way::<Bomber>(2).room.state().clone();
     let play = Change::Move(world.game.default_move());
     bencher.with_inputs(|| world.clone()).bench_local_refs(|world| {
         world.apply(&play);
@@ -36,13 +36,13 @@ fn bomber_move(bencher: Bencher) {
 #[divan::bench(types = [Sumo, Race, Bomber])]
 fn encode_a_snapshot<G: Scripted + Serialize>(bencher: Bencher) {
     let stepper = under_way::<G>(2);
-    bencher.bench_local(|| encode(black_box(stepper.room.world())));
+    bencher.bench_local(|| encode(black_box(stepper.room.state())));
 }
 
 #[divan::bench(types = [Arena, Voxel])]
 fn encode_100_things<G: Scripted + Things>(bencher: Bencher) {
     let (stepper, mut ids) = (under_way::<G>(2), Vec::new());
-    let game = &stepper.room.world().game;
+    let game = &stepper.room.state().game;
     game.cover(|thing, _, _| ids.push(thing.id()));
     ids.dedup();
     bencher.bench_local(|| ids[..100].iter().map(|id| encode(&game.whole(*id)).len()).sum::<usize>());

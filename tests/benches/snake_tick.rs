@@ -1,7 +1,7 @@
 //! What one of the room's ticks costs, and the smoothing beside the plain way of doing it.
 
 use divan::{Bencher, black_box};
-use warpback_core::{Game, Seat, Setup, driver::World, math::Vec2};
+use warpback_core::{Game, Seat, Setup, driver::GameState, math::Vec2};
 use warpback_games::snake::{Arena, Body};
 use warpback_tests::fixed_population;
 
@@ -10,7 +10,7 @@ fn main() {
 }
 
 fn tick(bencher: Bencher, length: fn(Seat) -> u32) {
-    let (mut world, mut events) = (World::<Arena>::new(&Setup::new(Arena::SEATS.most(), 1)), Vec::new());
+    let (mut world, mut events) = (GameState::<Arena>::new(&Setup::new(Arena::SEATS.most(), 1)), Vec::new());
     world.game.pin_lengths(length);
     let mut step = || {
         world.step(&mut events);

@@ -45,20 +45,20 @@ fn main() {
 /// Spread over the world, people wake every zombie. Together, each is told of all the others.
 fn crowd(is_spread: bool) {
     let mut stepper = conditions(PLAYERS, 0, 1).stepper::<Voxel>().expect("the figures above are in range");
-    stepper.room.world_mut().game.populate(ZOMBIES, &[]);
+    stepper.room.state_mut().game.populate(ZOMBIES, &[]);
     stepper.run(1000);
     let (mut beats, mut fewest_awake) = (Vec::new(), u16::MAX);
     for second in 0..SECONDS {
         if is_spread && second % 3 == 0 {
-            scatter(&mut stepper.room.world_mut().game);
+            scatter(&mut stepper.room.state_mut().game);
         }
         beats.extend((0..20).map(|_| timed_beat(&mut stepper)));
         stepper.peers.iter_mut().for_each(|peer| peer.client.again());
         let mut things = 0;
-        stepper.room.world().game.cover(|_, _, _| things += 1);
+        stepper.room.state().game.cover(|_, _, _| things += 1);
         fewest_awake = fewest_awake.min(things - CHUNKS - PLAYERS);
     }
-    assert!(stepper.peers.iter().all(|peer| peer.client.tally().desyncs == 0));
+    assert!(stepper.peers.iter().all(|peer| peer.client.stats().desyncs == 0));
     let share = |beat: Duration| 100.0 * beat.as_secs_f64() / 0.05;
     let mean = beats.iter().sum::<Duration>() / beats.len() as u32;
     beats.sort();
@@ -84,7 +84,7 @@ fn scatter(game: &mut Voxel) {
 fn grown(side: i32) {
     let mut stepper = under_way::<Voxel>(12);
     let corner = IVec3::new(side / 2, 0, side / 2);
-    let game = &mut stepper.room.world_mut().game;
+    let game = &mut stepper.room.state_mut().game;
     game.fill(IVec3::Y * 2 - corner, IVec3::Y * 5 + corner, |cell| Block::HOTBAR[hash(1, cell) as usize % 9]);
     let (started, parts) = (Instant::now(), game.save());
     let (saving, mut opened) = (started.elapsed(), Voxel::new(&Setup::new(8, 1)));

@@ -5,7 +5,7 @@ mod texts;
 
 use warpback_core::{
     Level, Setup,
-    driver::{Plan, World},
+    driver::{GameState, LevelSpec},
     math::Vec2,
 };
 use warpback_course::{Imported, MAX_FILE_BYTES, import};
@@ -37,8 +37,9 @@ fn assert_lap(course: &Imported, lap: f32, what: &str) {
 #[track_caller]
 fn race(course: Imported, is_reversed: bool, what: &str) -> u32 {
     let level =
-        Level::prepare::<Race>(Plan { source: course.source, is_reversed, ..Plan::default() }).unwrap();
-    let (mut world, mut events) = (World::<Race>::new(&Setup::new(7, 1).on(Some(level))), Vec::new());
+        Level::prepare::<Race>(LevelSpec { source: course.source, is_reversed, ..LevelSpec::default() })
+            .unwrap();
+    let (mut world, mut events) = (GameState::<Race>::new(&Setup::new(7, 1).on(Some(level))), Vec::new());
     world.step(&mut events);
     let lives = |race: &Race| race.cars().fold(0_u32, |sum, car| sum.wrapping_add(car.life));
     let before = lives(&world.game);

@@ -13,7 +13,7 @@ fn allocations<G: Scripted>(players: u16) -> f64 {
         metered_beat(&mut stepper, |work| count += allocation_counter::measure(work).count_total);
         stepper.peers.iter_mut().for_each(|peer| peer.client.again());
     }
-    assert!(count > 0 && stepper.peers.iter().all(|peer| peer.client.tally().desyncs == 0));
+    assert!(count > 0 && stepper.peers.iter().all(|peer| peer.client.stats().desyncs == 0));
     count as f64 / f64::from(3 * BEATS)
 }
 

@@ -3,7 +3,7 @@
 use super::*;
 use warpback_core::{
     Dice, Scripted,
-    driver::{Sim, Up, encode},
+    driver::{ClientMessage, Sim, encode},
 };
 use warpback_games::{bomber::Bomber, race::Race, snake::Arena, voxel::Voxel};
 
@@ -12,24 +12,26 @@ fn with_an_echo<G: Scripted>(echoes: bool) -> u32 {
     let mut sim = Sim::default();
     (sim.players, sim.rtt_ms, sim.jitter_ms) = (1, 0, 0);
     let mut stepper = sim.stepper::<G>().unwrap();
-    stepper.add(Request { spectate: true, token: Some(format!("{:032}", 1)), ..named("Eve") }, lag(0.0));
+    stepper.add(JoinRequest { spectate: true, token: Some(format!("{:032}", 1)), ..named("Eve") }, lag(0.0));
     stepper.run(500);
     // The room then hears nothing of the player, but through the spectator.
     stepper.peers[0].up.stall_until(f64::MAX);
     let (mut dice, mut said) = (Dice::new(1), 0);
     for _ in 0..60 {
         stepper.run(50);
-        let again = G::again().filter(|_| dice.chance(0.2)).map(|again| encode(&Up::<G>::Command(again)));
+        let again =
+            G::again().filter(|_| dice.chance(0.2)).map(|again| encode(&ClientMessage::<G>::Command(again)));
         let held: Vec<_> =
             std::iter::from_fn(|| stepper.peers[0].up.receive(f64::MAX)).map(|it| it.1).collect();
         said += held.len();
-        for message in held.into_iter().chain(again).chain([encode(&Up::<G>::Lock(true))]).filter(|_| echoes)
+        for message in
+            held.into_iter().chain(again).chain([encode(&ClientMessage::<G>::Lock(true))]).filter(|_| echoes)
         {
             stepper.peers[1].up.send(stepper.now, message);
         }
     }
     assert!(said > 0 && stepper.peers[1].fault.is_none() && stepper.peers[1].client.seat().is_none());
-    stepper.room.world().checksum()
+    stepper.room.state().checksum()
 }
 
 #[test]
@@ -49,7 +51,7 @@ fn a_spectator_changes_nothing_in_any_game() {
 fn a_player_under_anothers_name_moves_only_their_own_ball() {
     let mut stepper = Stepper::<Sumo>::new(2, 1);
     (0..2).for_each(|_| _ = stepper.add(named("Ann"), lag(0.0)));
-    stepper.peers[1].hands = Box::new(|_, _, _| push(Vec2::X));
+    stepper.peers[1].controller = Box::new(|_, _, _| push(Vec2::X));
     stepper.run(500);
-    assert_eq!(stepper.room.world().inputs, [Some(Input::default()), Some(push(Vec2::X))]);
+    assert_eq!(stepper.room.state().inputs, [Some(Input::default()), Some(push(Vec2::X))]);
 }

@@ -4,7 +4,7 @@ use super::*;
 use proptest::{prelude::*, test_runner::RngSeed};
 use warpback_core::{
     Game,
-    driver::{Greeting, Refusal, Sim, Up, encode},
+    driver::{ClientMessage, CloseCode, Hello, Sim, encode},
 };
 
 #[test]
@@ -13,11 +13,11 @@ fn a_tampered_page_is_warped_and_mended_and_changes_nothing_for_others() {
         let mut stepper = Stepper::<Sumo>::new(2, 1);
         for _ in 0..2 {
             let peer = stepper.add(named("Ann"), lag(150.0));
-            stepper.peers[peer].hands = Box::new(|_, _, tick| push(Vec2::from_angle(tick as f32 * 0.3)));
+            stepper.peers[peer].controller = Box::new(|_, _, tick| push(Vec2::from_angle(tick as f32 * 0.3)));
         }
         stepper.run(3000);
         if tampers {
-            let picture = stepper.peers[0].client.picture_mut().unwrap();
+            let picture = stepper.peers[0].client.state_mut().unwrap();
             for world in [&mut picture.confirmed, &mut picture.predicted] {
                 let ball = &mut world.game.balls[0];
                 ball.position -= ball.position.normalize() * 200.0;
@@ -28,12 +28,12 @@ fn a_tampered_page_is_warped_and_mended_and_changes_nothing_for_others() {
     };
     let (honest, tampered) = (play(false), play(true));
     let confirmed = |stepper: &Stepper<Sumo>, peer: usize| {
-        stepper.peers[peer].client.picture().unwrap().confirmed.checksum()
+        stepper.peers[peer].client.state().unwrap().confirmed.checksum()
     };
-    let tally = |peer: usize| tampered.peers[peer].client.tally();
+    let tally = |peer: usize| tampered.peers[peer].client.stats();
     // The cheat's ball jumps twice: when it is moved, and when it is put back.
     assert_eq!((tally(0).desyncs, tally(0).warps, tally(1).desyncs, tally(1).warps), (1, 2, 0, 0));
-    assert_eq!(tampered.room.world().checksum(), honest.room.world().checksum());
+    assert_eq!(tampered.room.state().checksum(), honest.room.state().checksum());
     assert_eq!([0, 1].map(|peer| confirmed(&tampered, peer)), [0, 1].map(|peer| confirmed(&honest, peer)));
 }
 
@@ -44,14 +44,15 @@ fn inputs_sent_ten_times_as_fast_move_a_ball_no_faster() {
         stepper.add(named("Ann"), lag(0.0));
         stepper.run(2000);
         stepper.peers[0].is_frozen = true;
-        let (from, first) = (ball(&stepper, 0).position, stepper.room.world().tick + 1);
+        let (from, first) = (ball(&stepper, 0).position, stepper.room.state().tick + 1);
         for beat in 0..20 {
             for message in 0..messages_a_beat {
                 let confirmed = first + (beat * messages_a_beat + message) * 3;
                 let inputs = (0..3).map(|after| (after, push(-from.normalize()))).collect();
-                stepper.peers[0]
-                    .up
-                    .send(stepper.now, encode(&Up::<Sumo>::Report { stamp: 0, confirmed, inputs }));
+                stepper.peers[0].up.send(
+                    stepper.now,
+                    encode(&ClientMessage::<Sumo>::Inputs { stamp: 0, confirmed, inputs }),
+                );
             }
             stepper.run(50);
         }
@@ -64,13 +65,13 @@ fn inputs_sent_ten_times_as_fast_move_a_ball_no_faster() {
 
 #[test]
 fn a_bad_message_closes_that_connection_alone_with_a_reason() {
-    let heartbeat = encode(&Up::<Sumo>::Report { stamp: 0, confirmed: 0, inputs: vec![] });
+    let heartbeat = encode(&ClientMessage::<Sumo>::Inputs { stamp: 0, confirmed: 0, inputs: vec![] });
     for (messages, refusal) in [
-        (vec![vec![]], Refusal::Malformed),
-        (vec![vec![0xff; 9]], Refusal::Malformed),
-        (vec![[&heartbeat[..], &[0]].concat()], Refusal::Malformed),
-        (vec![vec![0; 2049]], Refusal::Oversized),
-        (vec![heartbeat.clone(); 1000], Refusal::Flooding),
+        (vec![vec![]], CloseCode::Malformed),
+        (vec![vec![0xff; 9]], CloseCode::Malformed),
+        (vec![[&heartbeat[..], &[0]].concat()], CloseCode::Malformed),
+        (vec![vec![0; 2049]], CloseCode::Oversized),
+        (vec![heartbeat.clone(); 1000], CloseCode::Flooding),
     ] {
         let mut stepper = Stepper::<Sumo>::new(8, 1);
         for _ in 0..2 {
@@ -80,17 +81,17 @@ fn a_bad_message_closes_that_connection_alone_with_a_reason() {
         messages.into_iter().for_each(|message| stepper.peers[0].up.send(200.0, message));
         stepper.run(2000);
         assert_eq!(stepper.peers[0].fault.map(|fault| fault.0), Some(refusal));
-        assert_eq!((stepper.peers[1].fault, stepper.peers[1].client.tally().desyncs), (None, 0));
+        assert_eq!((stepper.peers[1].fault, stepper.peers[1].client.stats().desyncs), (None, 0));
     }
 }
 
 #[test]
 fn the_greeting_keeps_its_shape() {
     assert_eq!(
-        encode(&Greeting::of::<Sumo>()),
+        encode(&Hello::of::<Sumo>()),
         [b"WARP\x01\x04sumo", &[Sumo::RULES_VERSION as u8][..]].concat()
     );
-    assert_eq!(Greeting::parse(b"WARP\x63\x04sumo\x01 anything").unwrap_err().0, Refusal::Versions);
+    assert_eq!(Hello::parse(b"WARP\x63\x04sumo\x01 anything").unwrap_err().0, CloseCode::Versions);
 }
 
 /// Spoils bytes of the messages that pass one way, and then checks that the other pages played on in step.
@@ -118,7 +119,7 @@ pub fn survives_damage<G: warpback_core::Scripted>(seed: u64, upwards: bool, dam
         stepper.run(150);
     }
     let bystander = &stepper.peers[1];
-    assert_eq!((bystander.fault, bystander.client.tally().desyncs), (None, 0));
+    assert_eq!((bystander.fault, bystander.client.stats().desyncs), (None, 0));
 }
 
 proptest! {

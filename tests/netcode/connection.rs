@@ -1,10 +1,10 @@
 //! Seats through reloads, hidden tabs and lost links.
 
 use super::*;
-use warpback_core::driver::{Fault, Refusal};
+use warpback_core::driver::{CloseCode, Fault};
 
 fn is_neutral(stepper: &Stepper<Sumo>) -> bool {
-    stepper.room.world().input(Seat(0)) == Some(Input::default())
+    stepper.room.state().input(Seat(0)) == Some(Input::default())
 }
 
 #[test]
@@ -13,7 +13,7 @@ fn a_reload_takes_the_ball_at_once_and_the_late_close_removes_nobody() {
     stepper.run(3000);
     let life = ball(&stepper, 0).life;
     let reloaded =
-        stepper.add(Request { token: Some(token(&stepper.peers[0])), ..named("Other") }, lag(50.0));
+        stepper.add(JoinRequest { token: Some(token(&stepper.peers[0])), ..named("Other") }, lag(50.0));
     stepper.run(200);
     assert_eq!(stepper.peers[0].fault, Some(Fault::REPLACED));
     stepper.room.leave(1, stepper.now);
@@ -26,7 +26,7 @@ fn a_reload_takes_the_ball_at_once_and_the_late_close_removes_nobody() {
 #[test]
 fn a_lost_connection_keeps_the_seat_for_twenty_seconds() {
     let mut stepper = alone(50.0);
-    let watcher = stepper.add(Request { spectate: true, ..Request::default() }, lag(0.0));
+    let watcher = stepper.add(JoinRequest { spectate: true, ..JoinRequest::default() }, lag(0.0));
     stepper.run(3000);
     let life = ball(&stepper, 0).life;
     stepper.disconnect(0);
@@ -47,9 +47,9 @@ fn a_lost_connection_keeps_the_seat_for_twenty_seconds() {
 fn a_wrong_token_takes_nobodys_seat() {
     let mut stepper = alone(0.0);
     stepper.run(100);
-    let thief = stepper.add(Request { token: Some("0".repeat(31)), ..named("Ann") }, lag(0.0));
+    let thief = stepper.add(JoinRequest { token: Some("0".repeat(31)), ..named("Ann") }, lag(0.0));
     stepper.run(100);
-    assert_eq!(stepper.peers[thief].fault.map(|fault| fault.0), Some(Refusal::Full));
+    assert_eq!(stepper.peers[thief].fault.map(|fault| fault.0), Some(CloseCode::Full));
     assert_eq!(stepper.peers[0].fault, None);
 }
 
@@ -98,7 +98,7 @@ fn a_tab_hidden_or_frozen_for_minutes_goes_neutral_and_is_back_within_a_second()
         assert!((4..=12).contains(&lead(&stepper, 0)), "{}", lead(&stepper, 0));
         stepper.peers[0].client.again();
         assert_eq!(drift_over(&mut stepper, 5000), 0.0);
-        assert_eq!(stepper.peers[0].client.tally().desyncs, 0);
+        assert_eq!(stepper.peers[0].client.stats().desyncs, 0);
     }
 }
 

@@ -15,7 +15,7 @@ fn arena(people: usize) -> Stepper<Arena> {
 }
 
 fn page(stepper: &Stepper<Arena>) -> &Arena {
-    &stepper.peers[0].client.picture().unwrap().confirmed.game
+    &stepper.peers[0].client.state().unwrap().confirmed.game
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_dead_friend_stays_on_the_list_until_they_leave() {
         stepper.run(100);
     }
     stepper.run(1100);
-    let (listed, truth) = (page(&stepper).standing(Seat(1)), stepper.room.world().game.standing(Seat(1)));
+    let (listed, truth) = (page(&stepper).standing(Seat(1)), stepper.room.state().game.standing(Seat(1)));
     assert!(listed == truth && listed.unwrap().finished, "{listed:?}");
     assert!(page(&stepper).overview.friends.iter().all(|(friend, _)| *friend != Seat(1)));
 

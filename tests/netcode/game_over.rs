@@ -77,7 +77,7 @@ fn the_card_goes_when_the_standing_does_and_the_next_finish_counts() {
     assert_card_stays_until_again(&mut stepper);
     stepper.run(1000);
     assert_eq!(card(&stepper), ["up", "down", "up"]);
-    assert_eq!(stepper.room.take_news().finishes.len(), 2);
+    assert_eq!(stepper.room.take_events().results.len(), 2);
 }
 
 #[test]

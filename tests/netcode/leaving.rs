@@ -1,7 +1,7 @@
 //! Giving a seat up at once.
 
 use super::*;
-use warpback_core::driver::{Up, encode};
+use warpback_core::driver::{ClientMessage, encode};
 use warpback_games::bomber::{Bomber, Fate};
 
 #[test]
@@ -15,7 +15,7 @@ fn a_seat_that_is_given_up_is_ranked_freed_and_passed_on_within_a_beat() {
     stepper.disconnect(ann);
     stepper.run(55);
 
-    let finishes = stepper.room.take_news().finishes;
+    let finishes = stepper.room.take_events().results;
     assert_eq!(
         Vec::from_iter(finishes.iter().map(|go| (go.name.as_str(), go.standing.score as u32))),
         [("Ann", 4)]
@@ -40,7 +40,7 @@ fn someone_who_leaves_as_they_join_is_not_given_the_score_of_a_bot() {
     stepper.run(10);
     assert_eq!(stepper.room.occupancy().players, 1);
     stepper.run(100);
-    assert_eq!((stepper.room.occupancy().players, stepper.room.take_news().finishes), (0, vec![]));
+    assert_eq!((stepper.room.occupancy().players, stepper.room.take_events().results), (0, vec![]));
 }
 
 #[test]
@@ -50,11 +50,11 @@ fn leaving_a_game_of_turns_is_a_forfeit_at_once() {
     stepper.run(1000);
     stepper.peers[ann].client.leave();
     stepper.run(100);
-    assert_eq!(stepper.room.world().game.board.fighters[0].fate, Some(Fate::Forfeited));
+    assert_eq!(stepper.room.state().game.board.fighters[0].fate, Some(Fate::Forfeited));
     assert!(stepper.peers[bo].client.is_finished());
 }
 
 #[test]
 fn the_message_comes_after_those_of_released_pages() {
-    assert_eq!(encode(&Up::<Sumo>::Leave), [12]);
+    assert_eq!(encode(&ClientMessage::<Sumo>::Leave), [12]);
 }

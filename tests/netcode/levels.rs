@@ -3,7 +3,7 @@
 use super::{cheats::survives_damage, lag, named};
 use warpback_core::{
     Dice, Game, Level,
-    driver::{Notice, Plan, Request, Sim, Stepper},
+    driver::{JoinRequest, LevelSpec, Notice, Sim, Stepper},
 };
 use warpback_games::race::{
     Input, Race,
@@ -11,8 +11,8 @@ use warpback_games::race::{
     tuning::CAR_LENGTH,
 };
 
-fn plan(course: usize) -> Plan {
-    Plan {
+fn plan(course: usize) -> LevelSpec {
+    LevelSpec {
         name: OWN_COURSES[course].0.into(),
         source: sketch(OWN_COURSES[course].1).to_source(),
         is_reversed: true,
@@ -37,11 +37,13 @@ fn race_meets_its_targets_at_150_ms() {
 #[test]
 fn the_first_player_changes_the_level_for_all_and_nobody_else_can() {
     let mut stepper = Stepper::<Race>::new(7, 1);
-    let choosing = |course| Request { level: Some(plan(course)), chooses_level: true, ..named("Ann") };
+    let choosing = |course| JoinRequest { level: Some(plan(course)), chooses_level: true, ..named("Ann") };
     let played = |stepper: &Stepper<Race>| -> Vec<_> {
-        stepper.peers.iter().map(|peer| peer.client.level().map(Level::plan).unwrap().name.clone()).collect()
+        stepper.peers.iter().map(|peer| peer.client.level().map(Level::spec).unwrap().name.clone()).collect()
     };
-    for request in [Request { spectate: true, ..choosing(2) }, Request { spectate: true, ..named("Cy") }] {
+    for request in
+        [JoinRequest { spectate: true, ..choosing(2) }, JoinRequest { spectate: true, ..named("Cy") }]
+    {
         stepper.add(request, lag(100.0));
     }
     stepper.run(1000);
@@ -50,7 +52,7 @@ fn the_first_player_changes_the_level_for_all_and_nobody_else_can() {
     hidden.client.set_hidden(true, hidden.clock_ms);
     for course in [1, 2] {
         let peer = stepper.add(choosing(course), lag(100.0));
-        stepper.peers[peer].hands = Box::new(|_, _, _| Input { gas: true, ..Input::default() });
+        stepper.peers[peer].controller = Box::new(|_, _, _| Input { gas: true, ..Input::default() });
         stepper.run(1000);
     }
     let hidden = &mut stepper.peers[1];
@@ -60,9 +62,9 @@ fn the_first_player_changes_the_level_for_all_and_nobody_else_can() {
     for (index, peer) in stepper.peers.iter().enumerate() {
         let was_refused =
             peer.notices.iter().any(|notice| matches!(notice, Notice::Level { was_refused: true }));
-        assert_eq!((was_refused, peer.client.tally().desyncs), (index % 3 == 0, 0));
+        assert_eq!((was_refused, peer.client.stats().desyncs), (index % 3 == 0, 0));
     }
-    assert!(stepper.room.world().game.cars().all(|car| car.velocity.length() > 1.0));
+    assert!(stepper.room.state().game.cars().all(|car| car.velocity.length() > 1.0));
 }
 
 #[test]
@@ -74,10 +76,10 @@ fn the_room_hands_in_each_best_lap_as_it_is_driven() {
     while !stepper.peers[0].client.is_finished() {
         stepper.run(1000);
         times.extend(
-            stepper.room.take_news().finishes.into_iter().map(|finish| finish.standing.time.unwrap()),
+            stepper.room.take_events().results.into_iter().map(|finish| finish.standing.time.unwrap()),
         );
     }
-    let best = stepper.room.world().game.standing(warpback_core::Seat(0)).unwrap().time;
+    let best = stepper.room.state().game.standing(warpback_core::Seat(0)).unwrap().time;
     assert!(
         times.len() >= 2 && times.is_sorted_by(|a, b| a > b) && times.last().copied() == best,
         "{times:?}"
@@ -95,8 +97,8 @@ fn damaged_messages_panic_neither_side() {
 
 #[test]
 fn the_games_own_courses_keep_their_ids_and_so_their_rankings() {
-    let ids =
-        OWN_COURSES.map(|(_, corners)| Plan { source: sketch(corners).to_source(), ..Plan::default() }.id());
+    let ids = OWN_COURSES
+        .map(|(_, corners)| LevelSpec { source: sketch(corners).to_source(), ..LevelSpec::default() }.id());
     assert_eq!(
         ids,
         [

@@ -4,18 +4,18 @@ use super::*;
 use serde::{Deserialize, Serialize};
 use warpback_core::{
     Game, Mirror, Setup, Tick,
-    driver::{Arrival, Cleaner, Refusal, Room, Up, encode},
+    driver::{Arrival, ClientMessage, CloseCode, Room, TextCleaner, encode},
 };
 use warpback_games::bomber::Bomber;
 
 fn spectators_let_in<G: Game>() -> usize {
-    let mut room = Room::<G>::new("hall", &Setup::new(2, 1), Cleaner::NATIVE, 0.0);
+    let mut room = Room::<G>::new("hall", &Setup::new(2, 1), TextCleaner::NATIVE, 0.0);
     let mut join = |id: u64, spectate| {
-        let request = Request { spectate, ..named(&id.to_string()) };
+        let request = JoinRequest { spectate, ..named(&id.to_string()) };
         room.join(Arrival { id, request: &request, fresh_token: id.to_string(), source: id }, 0.0)
     };
     let refusals: Vec<_> = (1..=2100).filter_map(|id| join(id, true).err()).collect();
-    assert!(refusals.iter().all(|fault| fault.0 == Refusal::Full && fault.1.contains("spectators")));
+    assert!(refusals.iter().all(|fault| fault.0 == CloseCode::Full && fault.1.contains("spectators")));
     assert!(join(0, false).is_ok(), "spectators kept a player out");
     2100 - refusals.len()
 }
@@ -52,13 +52,13 @@ fn commands_past_the_rate_are_ignored() {
     stepper.add(named("Ann"), lag(0.0));
     stepper.run(100);
     let mut send = |times: u32, gap_ms| {
-        let before = stepper.room.world().game.0;
+        let before = stepper.room.state().game.0;
         for _ in 0..times {
-            stepper.peers[0].up.send(stepper.now, encode(&Up::<Commands>::Command(())));
+            stepper.peers[0].up.send(stepper.now, encode(&ClientMessage::<Commands>::Command(())));
             stepper.run(gap_ms);
         }
         stepper.run(1000);
-        stepper.room.world().game.0 - before
+        stepper.room.state().game.0 - before
     };
     assert_eq!(send(100, 0), 8);
     assert_eq!(send(100, 50), 100);

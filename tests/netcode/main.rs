@@ -23,7 +23,7 @@ mod turns;
 
 use warpback_core::{
     Seat, Stick,
-    driver::{Lag, Notice, Peer, Request, Stepper},
+    driver::{JoinRequest, Lag, Notice, Peer, Stepper},
     math::Vec2,
 };
 use warpback_games::sumo::{Ball, Input, Sumo};
@@ -32,8 +32,8 @@ fn lag(rtt_ms: f64) -> Lag {
     Lag { rtt_ms, jitter_ms: 0.0 }
 }
 
-fn named(name: &str) -> Request {
-    Request { name: name.into(), ..Request::default() }
+fn named(name: &str) -> JoinRequest {
+    JoinRequest { name: name.into(), ..JoinRequest::default() }
 }
 
 fn push(tilt: Vec2) -> Input {
@@ -53,26 +53,26 @@ fn circle(game: &Sumo, seat: Seat, tick: u32) -> Input {
 fn alone(rtt_ms: f64) -> Stepper<Sumo> {
     let mut stepper = Stepper::new(1, 1);
     stepper.add(named("Ann"), lag(rtt_ms));
-    stepper.peers[0].hands = Box::new(circle);
+    stepper.peers[0].controller = Box::new(circle);
     stepper.peers[0].client.keep_samples();
     stepper
 }
 
 fn ball(stepper: &Stepper<Sumo>, seat: usize) -> &Ball {
-    &stepper.room.world().game.balls[seat]
+    &stepper.room.state().game.balls[seat]
 }
 
 /// How many ticks the page's guess is ahead of the room's clock.
 fn lead<G: warpback_core::Game>(stepper: &Stepper<G>, peer: usize) -> i64 {
-    let room = f64::from(stepper.room.world().tick + 3) - (stepper.room.next_beat() - stepper.now) * 0.06;
-    (f64::from(stepper.peers[peer].client.picture().unwrap().predicted.tick) - room).round() as i64
+    let room = f64::from(stepper.room.state().tick + 3) - (stepper.room.next_wake() - stepper.now) * 0.06;
+    (f64::from(stepper.peers[peer].client.state().unwrap().predicted.tick) - room).round() as i64
 }
 
 /// Runs on, and returns the first peer's worst drift meanwhile.
 fn drift_over(stepper: &mut Stepper<Sumo>, ms: u32) -> f32 {
-    let before = stepper.peers[0].client.tally().own_errors.len();
+    let before = stepper.peers[0].client.stats().own_errors.len();
     stepper.run(ms);
-    let errors = &stepper.peers[0].client.tally().own_errors[before..];
+    let errors = &stepper.peers[0].client.stats().own_errors[before..];
     assert!(errors.len() as u32 > ms / 25, "only {} ticks were measured", errors.len());
     errors.iter().copied().fold(0.0, f32::max)
 }

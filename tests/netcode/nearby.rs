@@ -4,7 +4,7 @@ use super::{cheats::survives_damage, lag, lead, named};
 use std::collections::{BTreeMap, BTreeSet};
 use warpback_core::{
     Dice, Seat, Things,
-    driver::{Arrival, Request, Sim, Stepper},
+    driver::{Arrival, JoinRequest, Sim, Stepper},
     math::Vec2,
 };
 use warpback_games::snake::{Arena, Input, Steer};
@@ -13,18 +13,18 @@ use warpback_tests::{bytes_down, effort, play, snake_match, unfair_deaths};
 #[test]
 fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_leaving_the_view_and_coming_back() {
     let mut stepper = snake_match(3, 1);
-    stepper.add(Request { spectate: true, ..Request::default() }, lag(150.0));
+    stepper.add(JoinRequest { spectate: true, ..JoinRequest::default() }, lag(150.0));
     let mut history = BTreeMap::new();
     let (mut checked, mut in_view, mut ever_seen) =
         ([0; 4], <[BTreeSet<u32>; 4]>::default(), BTreeSet::new());
     let mut returns = 0;
     play(&mut stepper, effort(40, 90), |stepper| {
-        history.entry(stepper.room.world().tick).or_insert_with(|| stepper.room.world().game.clone());
+        history.entry(stepper.room.state().tick).or_insert_with(|| stepper.room.state().game.clone());
         if history.len() > 12 {
             history.pop_first();
         }
         for (index, peer) in stepper.peers.iter().enumerate() {
-            let Some(page) = peer.client.picture().map(|picture| &picture.confirmed) else { continue };
+            let Some(page) = peer.client.state().map(|picture| &picture.confirmed) else { continue };
             if std::mem::replace(&mut checked[index], page.tick) == page.tick {
                 continue;
             }
@@ -48,7 +48,7 @@ fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_leaving_the_view_
         }
     });
     assert!(returns > effort(5, 20), "only {returns} snakes came back into view");
-    assert!(stepper.peers.iter().all(|peer| peer.client.tally().desyncs == 0));
+    assert!(stepper.peers.iter().all(|peer| peer.client.stats().desyncs == 0));
 }
 
 #[test]
@@ -56,12 +56,12 @@ fn a_lone_player_has_no_drift_at_any_confirmed_tick() {
     let mut stepper = Stepper::<Arena>::new(1000, 1);
     stepper.add(named("Ann"), lag(150.0));
     stepper.peers[0].client.keep_samples();
-    stepper.peers[0].hands = Box::new(|_, _, tick| Input {
+    stepper.peers[0].controller = Box::new(|_, _, tick| Input {
         steer: Steer::towards(Vec2::from_angle((tick / 30) as f32)),
         dash: false,
     });
     play(&mut stepper, 20, |_| ());
-    let errors = &stepper.peers[0].client.tally().own_errors;
+    let errors = &stepper.peers[0].client.stats().own_errors;
     assert!(errors.len() > 800 && errors.iter().all(|error| *error == 0.0));
 }
 
@@ -92,9 +92,9 @@ fn the_measure_of_fairness_does_catch_a_bad_link() {
 fn a_tampered_body_is_found_and_mended() {
     let mut stepper = snake_match(1, 1);
     stepper.run(2000);
-    stepper.peers[0].client.picture_mut().unwrap().confirmed.game.snakes[0].kills += 1;
+    stepper.peers[0].client.state_mut().unwrap().confirmed.game.snakes[0].kills += 1;
     play(&mut stepper, 5, |_| ());
-    assert_eq!(stepper.peers[0].client.tally().desyncs, 1);
+    assert_eq!(stepper.peers[0].client.stats().desyncs, 1);
 }
 
 #[test]
@@ -115,9 +115,9 @@ fn a_tab_hidden_or_frozen_for_minutes_is_back_in_step_within_a_second() {
     set_away(&mut stepper, false);
     stepper.run(999);
     for (index, peer) in stepper.peers.iter().enumerate() {
-        let confirmed = &peer.client.picture().unwrap().confirmed;
-        assert!(stepper.room.world().tick - confirmed.tick <= 9 && (4..=14).contains(&lead(&stepper, index)));
-        assert!(peer.down_bytes < 15_000 && peer.client.tally().desyncs == 0);
+        let confirmed = &peer.client.state().unwrap().confirmed;
+        assert!(stepper.room.state().tick - confirmed.tick <= 9 && (4..=14).contains(&lead(&stepper, index)));
+        assert!(peer.down_bytes < 15_000 && peer.client.stats().desyncs == 0);
         assert!(peer.client.is_finished(), "nobody steered all that time");
     }
 }
@@ -126,10 +126,10 @@ fn a_tab_hidden_or_frozen_for_minutes_is_back_in_step_within_a_second() {
 fn a_reload_returns_to_the_same_snake() {
     let mut stepper = snake_match(1, 1);
     stepper.run(500);
-    let life = stepper.room.world().game.snake(Seat(0)).unwrap().life;
+    let life = stepper.room.state().game.snake(Seat(0)).unwrap().life;
     stepper.connect(0);
     stepper.run(500);
-    assert_eq!(stepper.peers[0].client.picture().unwrap().predicted.game.snake(Seat(0)).unwrap().life, life);
+    assert_eq!(stepper.peers[0].client.state().unwrap().predicted.game.snake(Seat(0)).unwrap().life, life);
 }
 
 #[test]
@@ -145,10 +145,10 @@ fn damaged_messages_panic_neither_side() {
 fn a_watching_page_follows_seats_that_are_freed_and_taken_again() {
     let mut stepper = snake_match(2, 1);
     play(&mut stepper, 2, |_| ());
-    let old = stepper.room.world().game.snake(Seat(1)).unwrap().life;
+    let old = stepper.room.state().game.snake(Seat(1)).unwrap().life;
     stepper.disconnect(1);
     play(&mut stepper, 22, |_| ());
-    assert_eq!((stepper.room.world().game.snake(Seat(1)), stepper.peers[0].client.people().len()), (None, 1));
+    assert_eq!((stepper.room.state().game.snake(Seat(1)), stepper.peers[0].client.people().len()), (None, 1));
     stepper.add(named("Cy"), lag(50.0));
     // Seats from 500 up hold bots.
     (0..510).for_each(|number| {
@@ -158,7 +158,7 @@ fn a_watching_page_follows_seats_that_are_freed_and_taken_again() {
         stepper.room.join(arrival, stepper.now).unwrap();
     });
     play(&mut stepper, 4, |_| ());
-    let game = &stepper.room.world().game;
+    let game = &stepper.room.state().game;
     assert!(game.snake(Seat(1)).unwrap().life > old && !game.snake(Seat(505)).unwrap().is_bot);
-    assert!([0, 2].iter().all(|&peer| stepper.peers[peer].client.tally().desyncs == 0));
+    assert!([0, 2].iter().all(|&peer| stepper.peers[peer].client.stats().desyncs == 0));
 }

@@ -25,13 +25,13 @@ fn a_press_shows_in_the_next_tick_whatever_the_delay() {
     let mut stepper = Stepper::<Sumo>::new(1, 1);
     stepper.add(named("Ann"), lag(200.0));
     stepper.run(3000);
-    let tick = |stepper: &Stepper<Sumo>| stepper.peers[0].client.picture().unwrap().predicted.tick;
+    let tick = |stepper: &Stepper<Sumo>| stepper.peers[0].client.state().unwrap().predicted.tick;
     let pressed_at = tick(&stepper);
-    stepper.peers[0].hands = Box::new(|_, _, _| push(Vec2::X));
+    stepper.peers[0].controller = Box::new(|_, _, _| push(Vec2::X));
     while tick(&stepper) == pressed_at {
         stepper.run(1);
     }
-    assert!(stepper.peers[0].client.picture().unwrap().predicted.game.balls[0].velocity.x > 0.0);
+    assert!(stepper.peers[0].client.state().unwrap().predicted.game.balls[0].velocity.x > 0.0);
     assert_eq!(ball(&stepper, 0).velocity, Vec2::ZERO);
 }
 
@@ -40,10 +40,9 @@ fn largest_jump_after_a_missed_push(stepper: &mut Stepper<Sumo>, missed_ms: f64)
     stepper.add(named("Ann"), lag(0.0));
     stepper.run(4000);
     let way = -ball(stepper, 0).position.normalize();
-    stepper.peers[0].hands = Box::new(move |_, _, _| push(way));
+    stepper.peers[0].controller = Box::new(move |_, _, _| push(way));
     stall(stepper, missed_ms);
-    let drawn =
-        |stepper: &Stepper<Sumo>| stepper.peers[0].client.picture().unwrap().position(Seat(0)).unwrap();
+    let drawn = |stepper: &Stepper<Sumo>| stepper.peers[0].client.state().unwrap().position(Seat(0)).unwrap();
     let jumps = (0..1300).map(|_| {
         let before = drawn(stepper);
         stepper.run(1);
@@ -58,7 +57,7 @@ fn a_drift_under_the_threshold_is_blended() {
     let jump = largest_jump_after_a_missed_push(&mut stepper, 280.0);
     let client = &mut stepper.peers[0].client;
     assert!((30.0..Sumo::WARP_THRESHOLD).contains(&client.take_peak_drift()));
-    assert_eq!(client.tally().warps, 0);
+    assert_eq!(client.stats().warps, 0);
     assert!(jump < 12.0, "{jump}");
 }
 
@@ -66,7 +65,7 @@ fn a_drift_under_the_threshold_is_blended() {
 fn a_drift_past_the_threshold_is_one_snap_and_one_notice() {
     let mut stepper = Stepper::new(1, 1);
     let jump = largest_jump_after_a_missed_push(&mut stepper, 600.0);
-    assert_eq!(stepper.peers[0].client.tally().warps, 1);
+    assert_eq!(stepper.peers[0].client.stats().warps, 1);
     assert_eq!(count(&stepper.peers[0], |notice| matches!(notice, Notice::Warp(drift) if *drift > 100.0)), 1);
     assert!(jump > 25.0, "{jump}");
 }
@@ -74,7 +73,7 @@ fn a_drift_past_the_threshold_is_one_snap_and_one_notice() {
 #[test]
 fn a_respawn_is_no_warp_and_each_go_ends_once() {
     let mut stepper = alone(150.0);
-    stepper.peers[0].hands = Box::new(|_, _, _| push(Vec2::X));
+    stepper.peers[0].controller = Box::new(|_, _, _| push(Vec2::X));
     for _ in 0..3 {
         stepper.peers[0].client.again();
         stepper.run(5000);
@@ -83,7 +82,7 @@ fn a_respawn_is_no_warp_and_each_go_ends_once() {
     assert_eq!(count(peer, |notice| matches!(notice, Notice::GameOver(_))), 3);
     assert_eq!(count(peer, |notice| matches!(notice, Notice::Playing)), 2);
     assert_eq!(count(peer, |notice| matches!(notice, Notice::Event(Event::Fell(..)))), 3);
-    assert_eq!(peer.client.tally().warps, 0);
+    assert_eq!(peer.client.stats().warps, 0);
 }
 
 #[test]
@@ -93,7 +92,7 @@ fn a_hit_is_shown_once_however_often_it_is_re_run() {
         stepper.add(named("Ann"), lag(300.0));
     }
     stepper.run(3000);
-    stepper.peers[0].hands = Box::new(|game, _, _| match game.balls[0].last_touched_by {
+    stepper.peers[0].controller = Box::new(|game, _, _| match game.balls[0].last_touched_by {
         None => push((game.balls[1].position - game.balls[0].position).normalize()),
         Some(_) => Input::default(),
     });
@@ -109,17 +108,17 @@ fn prediction_stops_a_second_past_the_last_batch() {
     stepper.run(2000);
     stepper.peers[0].down.stall_until(f64::MAX);
     stepper.run(3000);
-    let picture = stepper.peers[0].client.picture().unwrap();
+    let picture = stepper.peers[0].client.state().unwrap();
     assert_eq!(picture.predicted.tick - picture.confirmed.tick, 60);
 }
 
 #[test]
 fn a_spectator_follows_the_room_and_takes_no_seat() {
     let mut stepper = alone(100.0);
-    let watcher = stepper.add(Request { spectate: true, ..Request::default() }, lag(100.0));
-    stepper.peers[watcher].hands = Box::new(|_, _, _| panic!("a spectator has no controls"));
+    let watcher = stepper.add(JoinRequest { spectate: true, ..JoinRequest::default() }, lag(100.0));
+    stepper.peers[watcher].controller = Box::new(|_, _, _| panic!("a spectator has no controls"));
     stepper.run(5000);
     let client = &stepper.peers[watcher].client;
-    assert_eq!((client.seat(), client.people().len(), client.tally().desyncs), (None, 1, 0));
+    assert_eq!((client.seat(), client.people().len(), client.stats().desyncs), (None, 1, 0));
     assert!(lead(&stepper, watcher).abs() <= 4);
 }

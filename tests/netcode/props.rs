@@ -35,9 +35,9 @@ fn a_prop_is_drawn_smoothly_through_a_correction() {
     stepper.add(named("Ann"), lag(0.0));
     stepper.add(named("Bob"), lag(200.0));
     stepper.run(3000);
-    stepper.peers[0].hands = Box::new(|_, _, _| Stick::new(Vec2::X));
+    stepper.peers[0].controller = Box::new(|_, _, _| Stick::new(Vec2::X));
     let seen = |stepper: &Stepper<Puck>| {
-        let picture = stepper.peers[1].client.picture().unwrap();
+        let picture = stepper.peers[1].client.state().unwrap();
         assert_eq!(picture.prop(1), None);
         Vec2::new(picture.predicted.game.0.x, picture.prop(0).unwrap().x)
     };

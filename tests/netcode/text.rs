@@ -1,7 +1,7 @@
 //! Names and chat, as others receive them.
 
 use super::*;
-use warpback_core::driver::{KICKED, Rule};
+use warpback_core::driver::{KICKED, OwnerAction};
 
 fn room_of(names: &[&str]) -> Stepper<Sumo> {
     fill(Stepper::new(8, 1), names)
@@ -39,7 +39,7 @@ fn names_are_cleaned_cut_and_made_unique() {
 #[test]
 fn chat_reaches_players_and_spectators_with_the_rooms_name_for_the_sender() {
     let mut stepper = room_of(&["Ann", "Bo"]);
-    let watcher = stepper.add(Request { spectate: true, ..named("Ann") }, lag(0.0));
+    let watcher = stepper.add(JoinRequest { spectate: true, ..named("Ann") }, lag(0.0));
     stepper.run(100);
     stepper.peers[0].client.chat("Bo: <b>hi</b>\n\u{202e}there");
     stepper.peers[0].client.chat(" \u{200b} ");
@@ -77,7 +77,7 @@ fn a_joiner_gets_the_last_twenty_lines() {
         stepper.peers[0].client.chat(&number.to_string());
         stepper.run(2000);
     }
-    let late = stepper.add(Request { spectate: true, ..named("Bo") }, lag(0.0));
+    let late = stepper.add(JoinRequest { spectate: true, ..named("Bo") }, lag(0.0));
     stepper.run(100);
     let history = stepper.peers[late].notices.iter().find_map(|notice| match notice {
         Notice::History(lines) => Some(lines.iter().map(|line| line.text.parse().unwrap()).collect()),
@@ -94,8 +94,8 @@ fn only_a_private_rooms_maker_can_switch_spectators_chat_off() {
         (private_room_of(&["Ann", "Bo"]), 2, true),
         (room_of(&["Ann", "Bo"]), 0, true),
     ] {
-        let watcher = stepper.add(Request { spectate: true, ..named("Cy") }, lag(0.0));
-        stepper.peers[by].client.rule(Rule::QuietSpectators(true));
+        let watcher = stepper.add(JoinRequest { spectate: true, ..named("Cy") }, lag(0.0));
+        stepper.peers[by].client.moderate(OwnerAction::QuietSpectators(true));
         stepper.run(100);
         stepper.peers[1].client.chat("player");
         stepper.peers[watcher].client.chat("spectator");
@@ -107,12 +107,12 @@ fn only_a_private_rooms_maker_can_switch_spectators_chat_off() {
 #[test]
 fn the_maker_sends_someone_out_for_good_and_nobody_else_can() {
     let mut stepper = private_room_of(&["Ann", "Bo", "Cy"]);
-    stepper.peers[1].client.rule(Rule::Kick("Cy".into()));
-    stepper.peers[0].client.rule(Rule::Kick("Ann".into()));
+    stepper.peers[1].client.moderate(OwnerAction::Kick("Cy".into()));
+    stepper.peers[0].client.moderate(OwnerAction::Kick("Ann".into()));
     stepper.run(100);
     assert_eq!(stepper.room.occupancy().players, 3);
 
-    stepper.peers[0].client.rule(Rule::Kick("Bo".into()));
+    stepper.peers[0].client.moderate(OwnerAction::Kick("Bo".into()));
     stepper.run(100);
     assert_eq!((stepper.peers[1].fault, stepper.room.occupancy().players), (Some(KICKED), 2));
     for comes_back_as in [None, Some("Someone new")] {
@@ -140,7 +140,7 @@ fn a_private_room_passes_to_another_when_its_maker_has_left() {
 fn a_crowd_of_spectators_shares_one_limit_which_leaves_the_players_theirs() {
     let mut stepper = room_of(&["Ann"]);
     for _ in 0..40 {
-        let watcher = stepper.add(Request { spectate: true, ..named("") }, lag(0.0));
+        let watcher = stepper.add(JoinRequest { spectate: true, ..named("") }, lag(0.0));
         stepper.peers[watcher].client.chat("go");
     }
     stepper.run(50);

@@ -20,11 +20,11 @@ fn a_room_that_spreads_its_ticks_steps_one_a_frame_and_plays_alike() {
     stepper.room.spread_ticks();
     assert_eq!(drift_over(&mut stepper, 10_000), 0.0);
     for _ in 0..100 {
-        let before = stepper.room.world().tick;
+        let before = stepper.room.state().tick;
         stepper.run(16);
-        assert!(stepper.room.world().tick - before <= 1);
+        assert!(stepper.room.state().tick - before <= 1);
     }
-    assert_eq!(stepper.peers[0].client.tally().desyncs, 0);
+    assert_eq!(stepper.peers[0].client.stats().desyncs, 0);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_page_sends_from_two_to_twenty_messages_a_second() {
         stepper.peers[0].up_messages - before
     };
     assert!((150..=200).contains(&sent_in_ten_seconds(&mut stepper)));
-    stepper.peers[0].hands = Box::new(|_, _, _| Input::default());
+    stepper.peers[0].controller = Box::new(|_, _, _| Input::default());
     assert!((20..=23).contains(&sent_in_ten_seconds(&mut stepper)));
 }
 
@@ -84,9 +84,9 @@ fn late_inputs_collapse_into_the_newest_direction_and_every_press() {
     stepper.add(named("Ann"), lag(0.0));
     stepper.run(3000);
     stepper.peers[0].up.stall_until(3400.0);
-    stepper.peers[0].hands = Box::new(|_, _, _| Input { turbo: true, ..push(Vec2::Y) });
+    stepper.peers[0].controller = Box::new(|_, _, _| Input { turbo: true, ..push(Vec2::Y) });
     stepper.run(50);
-    stepper.peers[0].hands = Box::new(|_, _, _| push(Vec2::X));
+    stepper.peers[0].controller = Box::new(|_, _, _| push(Vec2::X));
     stepper.run(370);
     let ball = ball(&stepper, 0);
     assert!(ball.velocity.x > 0.0 && ball.velocity.y.abs() < 1e-6, "{ball:?}");
@@ -97,9 +97,9 @@ fn late_inputs_collapse_into_the_newest_direction_and_every_press() {
 fn a_room_that_was_held_up_does_not_race_to_catch_up() {
     let mut stepper = alone(50.0);
     stepper.run(2000);
-    let before = stepper.room.world().tick;
+    let before = stepper.room.state().tick;
     stepper.now += 60_000.0;
     stepper.run(1000);
-    assert!(stepper.room.world().tick - before <= 63);
+    assert!(stepper.room.state().tick - before <= 63);
     assert_eq!(drift_over(&mut stepper, 3000), 0.0);
 }

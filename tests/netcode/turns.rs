@@ -3,7 +3,7 @@
 use super::{lag, named};
 use warpback_core::{
     Dice, Seat, TurnTaking,
-    driver::{Lag, Notice, READY_LIMIT_MS, Request, Sim, Stepper, Up, encode},
+    driver::{ClientMessage, JoinRequest, Lag, Notice, READY_LIMIT_MS, Sim, Stepper, encode},
 };
 use warpback_games::bomber::{Bomber, Cell, Click, Event, Fate, Objection, Strength, Wish};
 
@@ -28,15 +28,15 @@ fn scripted(seed: u64) -> Stepper<Bomber> {
 }
 
 fn watch(stepper: &mut Stepper<Bomber>, lag: Lag) -> usize {
-    stepper.add(Request { spectate: true, ..named("Cy") }, lag)
+    stepper.add(JoinRequest { spectate: true, ..named("Cy") }, lag)
 }
 
 fn game(stepper: &Stepper<Bomber>) -> &Bomber {
-    &stepper.room.world().game
+    &stepper.room.state().game
 }
 
 fn seen(stepper: &Stepper<Bomber>, peer: usize) -> &Bomber {
-    &stepper.peers[peer].client.picture().unwrap().predicted.game
+    &stepper.peers[peer].client.state().unwrap().predicted.game
 }
 
 /// The mover's index and the other's, which are their seats.
@@ -48,7 +48,7 @@ fn sides(stepper: &Stepper<Bomber>) -> (usize, usize) {
 /// Clicks in the page's next frame.
 fn click(stepper: &mut Stepper<Bomber>, peer: usize, click: Click) {
     let mut click = Some(click);
-    stepper.peers[peer].hands = Box::new(move |_, _, _| click.take().unwrap_or_default());
+    stepper.peers[peer].controller = Box::new(move |_, _, _| click.take().unwrap_or_default());
     stepper.run(17);
 }
 
@@ -58,7 +58,7 @@ fn step(stepper: &mut Stepper<Bomber>) {
 
 /// As a page that has been tampered with does.
 fn force(stepper: &mut Stepper<Bomber>, peer: usize, play: Click) {
-    let message = Up::<Bomber>::Move { tick_low_byte: stepper.room.world().tick as u8, play };
+    let message = ClientMessage::<Bomber>::Move { tick_low_byte: stepper.room.state().tick as u8, play };
     stepper.peers[peer].up.send(stepper.now, encode(&message));
 }
 
@@ -116,7 +116,7 @@ fn a_spectator_who_joins_at_any_turn_gets_one_snapshot_and_ends_with_the_players
         assert_eq!(stepper.peers.len(), 2 + usize::from(game(&stepper).board.turn) + 1, "seed {seed}");
         for (index, peer) in stepper.peers.iter().enumerate() {
             assert_eq!(seen(&stepper, index), game(&stepper), "seed {seed}, peer {index}");
-            assert_eq!((peer.client.tally().snapshots, peer.client.tally().desyncs), (1, 0));
+            assert_eq!((peer.client.stats().snapshots, peer.client.stats().desyncs), (1, 0));
         }
     }
     assert!(in_mid_animation > 40, "{in_mid_animation}");
@@ -198,7 +198,7 @@ fn out_of_turn_illegal_and_repeated_clicks_change_nothing() {
     let mut stepper = duel(50.0);
     let spectator = watch(&mut stepper, lag(50.0));
     stepper.run(200);
-    let ((mover, other), before) = (sides(&stepper), stepper.room.world().checksum());
+    let ((mover, other), before) = (sides(&stepper), stepper.room.state().checksum());
     let (legal, far) = (game(&stepper).default_move(), Click::Step(Cell::default()));
     click(&mut stepper, other, legal);
     click(&mut stepper, mover, far);
@@ -208,7 +208,7 @@ fn out_of_turn_illegal_and_repeated_clicks_change_nothing() {
         force(&mut stepper, peer, play);
     }
     stepper.run(500);
-    assert_eq!(stepper.room.world().checksum(), before);
+    assert_eq!(stepper.room.state().checksum(), before);
 
     (0..3).for_each(|_| force(&mut stepper, mover, legal));
     stepper.run(200);
@@ -261,12 +261,12 @@ fn an_idle_room_steps_no_ticks_and_wakes_once_a_second() {
     let mut stepper = Stepper::<Bomber>::new(2, 1);
     stepper.add(named("Ann"), lag(50.0));
     stepper.run(1000);
-    let (tick, mut wakes) = (stepper.room.world().tick, 0);
+    let (tick, mut wakes) = (stepper.room.state().tick, 0);
     for _ in 0..60_000 {
-        wakes += u32::from(stepper.room.next_beat() <= stepper.now + 1.0);
+        wakes += u32::from(stepper.room.next_wake() <= stepper.now + 1.0);
         stepper.run(1);
     }
-    assert_eq!(stepper.room.world().tick, tick);
+    assert_eq!(stepper.room.state().tick, tick);
     assert!((30..=90).contains(&wakes), "{wakes}");
 }
 
@@ -274,13 +274,13 @@ fn an_idle_room_steps_no_ticks_and_wakes_once_a_second() {
 fn a_bot_plays_someone_who_is_alone_until_a_person_takes_its_seat() {
     let mut stepper = Stepper::<Bomber>::new(2, 1);
     stepper.add(named("Ann"), lag(50.0));
-    stepper.peers[0].hands = Box::new(|game, _, _| game.default_move());
+    stepper.peers[0].controller = Box::new(|game, _, _| game.default_move());
     stepper.run(3000);
     assert!(game(&stepper).is_waiting());
     stepper.peers[0].client.command(Wish::Bot(Strength::Hard));
     stepper.run(5000);
     assert!(game(&stepper).board.turn >= 6, "{}", game(&stepper).board.turn);
-    assert_eq!(stepper.peers[0].client.tally().desyncs, 0);
+    assert_eq!(stepper.peers[0].client.stats().desyncs, 0);
 
     stepper.add(named("Bo"), lag(50.0));
     stepper.run(1000);

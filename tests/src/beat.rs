@@ -27,7 +27,7 @@ pub fn metered_beat<G: Game>(stepper: &mut Stepper<G>, mut meter: impl FnMut(&mu
             while let Some((_, bytes)) = peer.down.receive(f64::MAX) {
                 peer.client.receive(&bytes, peer.clock_ms);
             }
-            peer.client.frame(peer.clock_ms, &mut |game, tick| (peer.hands)(game, seat, tick));
+            peer.client.frame(peer.clock_ms, &mut |game, tick| (peer.controller)(game, seat, tick));
             peer.client.take_notices();
             up.extend(peer.client.take_outgoing().into_iter().map(|bytes| (id, bytes)));
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use warpback_core::{
     Seat,
-    driver::{Picture, Sim, Stepper},
+    driver::{PredictedState, Sim, Stepper},
 };
 use warpback_games::snake::{Arena, Snake, tuning::FIELD_RADIUS};
 
@@ -40,7 +40,7 @@ pub fn play(stepper: &mut Stepper<Arena>, seconds: u32, mut watch: impl FnMut(&S
 /// In a field held at [`fixed_population`]: each client's length, and its payload a second, joining included.
 pub fn bytes_down(players: u16, seconds: u32, seed: u64) -> Vec<(u32, f64)> {
     let mut stepper = snake_match(players, seed);
-    stepper.room.world_mut().game.pin_lengths(fixed_population);
+    stepper.room.state_mut().game.pin_lengths(fixed_population);
     play(&mut stepper, seconds, |_| ());
     let rates = stepper.peers.iter().filter_map(|peer| {
         Some((fixed_population(peer.client.seat()?), peer.down_bytes as f64 / f64::from(seconds)))
@@ -57,12 +57,12 @@ pub fn unfair_deaths(mut stepper: Stepper<Arena>, seconds: u32) -> (u32, u32) {
     let (mut counted, mut deaths) = (BTreeSet::new(), Vec::new());
     play(&mut stepper, seconds, |stepper| {
         for (index, peer) in stepper.peers.iter().enumerate() {
-            let Some((seat, picture)) = peer.client.seat().zip(peer.client.picture()) else { continue };
+            let Some((seat, picture)) = peer.client.seat().zip(peer.client.state()) else { continue };
             let (framed, contacts) = &mut shown[index];
             if std::mem::replace(framed, picture.predicted.tick) != *framed && shows_contact(picture, seat) {
                 contacts.insert(*framed);
             }
-            let room = stepper.room.world();
+            let room = stepper.room.state();
             if room.game.snake(seat).is_some_and(|snake| !snake.is_alive && counted.insert(snake.life)) {
                 deaths.push((index, room.tick));
             }
@@ -74,7 +74,7 @@ pub fn unfair_deaths(mut stepper: Stepper<Arena>, seconds: u32) -> (u32, u32) {
 }
 
 /// Whether the player's head, as it is drawn, overlaps the wall or another body as that is drawn.
-fn shows_contact(picture: &Picture<Arena>, seat: Seat) -> bool {
+fn shows_contact(picture: &PredictedState<Arena>, seat: Seat) -> bool {
     let head = |snake: &Snake| picture.position(snake.seat).map(|head| head.truncate());
     let Some((own, at)) = picture.predicted.game.snake(seat).and_then(|own| Some((own, head(own)?))) else {
         return false;

@@ -1,7 +1,7 @@
 //! Voxel's scenes and bytes.
 
 use warpback_core::{
-    driver::{Lag, Request, Sim, Stepper},
+    driver::{JoinRequest, Lag, Sim, Stepper},
     math::IVec3,
 };
 use warpback_games::voxel::{Block, CHUNKS, HALF_SIDE, Voxel, hash};
@@ -18,10 +18,10 @@ pub fn conditions(players: u16, rtt_ms: u32, seed: u64) -> Sim {
 pub fn joining(layers: i32) -> (usize, u64) {
     let mut stepper = Stepper::<Voxel>::new(8, 1);
     let (first, last) = (IVec3::new(-HALF_SIDE, 2, -HALF_SIDE), IVec3::new(HALF_SIDE, 1 + layers, HALF_SIDE));
-    stepper.room.world_mut().game.fill(first, last, |cell| Block::HOTBAR[hash(1, cell) as usize % 9]);
-    stepper.add(Request::default(), Lag { rtt_ms: 150.0, jitter_ms: 0.0 });
+    stepper.room.state_mut().game.fill(first, last, |cell| Block::HOTBAR[hash(1, cell) as usize % 9]);
+    stepper.add(JoinRequest::default(), Lag { rtt_ms: 150.0, jitter_ms: 0.0 });
     stepper.run(1000);
     let peer = &stepper.peers[0];
-    let land = &peer.client.picture().expect("a second is long enough to join").confirmed.game.land;
+    let land = &peer.client.state().expect("a second is long enough to join").confirmed.game.land;
     ((0..CHUNKS).filter(|chunk| land.cells(*chunk).is_some()).count(), peer.down_bytes)
 }

@@ -31,11 +31,11 @@ pub fn fit(text: String, columns: usize, split: fn(&str) -> Vec<String>) -> Stri
 #[cfg(test)]
 mod tests {
     use super::*;
-    use warpback_core::driver::Cleaner;
+    use warpback_core::driver::TextCleaner;
 
     #[test]
     fn a_label_is_cut_at_half_width_columns() {
-        let cut = |text: &str| fit(text.into(), 16, Cleaner::NATIVE.0);
+        let cut = |text: &str| fit(text.into(), 16, TextCleaner::NATIVE.0);
         assert_eq!(cut("abcdefghijklmnop"), "abcdefghijklmnop");
         assert_eq!(cut("aあいうえおかきくけこ"), "aあいうえおかき");
         assert_eq!(cut("ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀ"), "ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀ");

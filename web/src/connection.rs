@@ -7,7 +7,7 @@ use crate::{
 use serde::Serialize;
 use warpback_core::{
     Game, Level, Part, Setup,
-    driver::{Arrival, Cleaner, Client, Directions, Greeting, Lag, Link, Refusal, Request, Room},
+    driver::{Arrival, Client, CloseCode, Hello, JoinRequest, Lag, Link, Redirects, Room, TextCleaner},
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
@@ -17,25 +17,25 @@ const DIRECTED_FAILURES: u32 = 2;
 const LOOKS: u8 = 4;
 
 /// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
-const ENDINGS: [(Refusal, &str); 18] = [
-    (Refusal::Busy, "busy"),
-    (Refusal::Away, "away"),
-    (Refusal::Malformed, "malformed"),
-    (Refusal::Oversized, "malformed"),
-    (Refusal::Versions, "versions"),
-    (Refusal::UnknownGame, "unknown_game"),
-    (Refusal::NoRoom, "no_room"),
-    (Refusal::Full, "full"),
-    (Refusal::Replaced, "replaced"),
-    (Refusal::BadRoom, "bad_room"),
-    (Refusal::NoMoreWorlds, "no_more_worlds"),
-    (Refusal::BadWorld, "bad_world"),
-    (Refusal::BadLevel, "bad_level"),
-    (Refusal::Kicked, "kicked"),
-    (Refusal::NoSuchCode, "no_such_code"),
-    (Refusal::Guessing, "guessing"),
-    (Refusal::Origin, "origin"),
-    (Refusal::Crashed, "crashed"),
+const ENDINGS: [(CloseCode, &str); 18] = [
+    (CloseCode::Busy, "busy"),
+    (CloseCode::Away, "away"),
+    (CloseCode::Malformed, "malformed"),
+    (CloseCode::Oversized, "malformed"),
+    (CloseCode::Versions, "versions"),
+    (CloseCode::UnknownGame, "unknown_game"),
+    (CloseCode::NoRoom, "no_room"),
+    (CloseCode::Full, "full"),
+    (CloseCode::Replaced, "replaced"),
+    (CloseCode::BadRoom, "bad_room"),
+    (CloseCode::NoMoreWorlds, "no_more_worlds"),
+    (CloseCode::BadWorld, "bad_world"),
+    (CloseCode::BadLevel, "bad_level"),
+    (CloseCode::Kicked, "kicked"),
+    (CloseCode::NoSuchCode, "no_such_code"),
+    (CloseCode::Guessing, "guessing"),
+    (CloseCode::Origin, "origin"),
+    (CloseCode::Crashed, "crashed"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -73,7 +73,7 @@ pub struct Connection<G: Game> {
     pub up_bytes: f64,
     pub down_bytes: f64,
     far: Far<G>,
-    directions: Directions,
+    directions: Redirects,
     dialler: Dialler,
     /// Attempts that have failed since the last welcome.
     failures: u32,
@@ -86,7 +86,7 @@ impl<G: Game> Connection<G> {
     /// With no `url`, the room runs here.
     pub fn open(
         url: Option<String>,
-        Request { seats, level, turn_seconds, .. }: Request,
+        JoinRequest { seats, level, turn_seconds, .. }: JoinRequest,
         dialler: Dialler,
         client: &mut Client<G>,
         now: f64,
@@ -99,7 +99,7 @@ impl<G: Game> Connection<G> {
             let mut room = Box::new(Room::new(
                 "offline",
                 &Setup::new(G::SEATS.grant(seats), seed()).on(level.and_then(Level::prepare::<G>)),
-                Cleaner(characters),
+                TextCleaner(characters),
                 now,
             ));
             room.spread_ticks();
@@ -107,7 +107,7 @@ impl<G: Game> Connection<G> {
             (State::Offline, Far::Local { room, has_greeted: false })
         };
         let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));
-        let directions = Directions::new(url.unwrap_or_default());
+        let directions = Redirects::new(url.unwrap_or_default());
         let mut connection = Self {
             state,
             ending: None,
@@ -162,7 +162,7 @@ impl<G: Game> Connection<G> {
             },
             SocketEvent::Open => client.connect(now),
             SocketEvent::Message(bytes) => self.down.send(now, bytes),
-            SocketEvent::Directions(text) => self.directions.hear(text),
+            SocketEvent::Redirects(text) => self.directions.receive(text),
             SocketEvent::Closed { code, reason } => self.hear_close(code, reason, now),
         }
     }
@@ -171,15 +171,15 @@ impl<G: Game> Connection<G> {
         let is = |refusal| code == refusal as u16;
         let ending = match ENDINGS.iter().find(|(refusal, _)| is(*refusal)) {
             // The page can load other rules only from the relay that it began with.
-            Some((Refusal::Versions | Refusal::UnknownGame, _))
+            Some((CloseCode::Versions | CloseCode::UnknownGame, _))
                 if !self.is_new && !self.directions.is_home() =>
             {
                 None
             }
             // Someone who had a place keeps trying for it.
-            Some((Refusal::Busy | Refusal::Away, _)) if !self.is_new => None,
+            Some((CloseCode::Busy | CloseCode::Away, _)) if !self.is_new => None,
             // A spectator may be back before the players who will open the room again.
-            Some((Refusal::NoRoom | Refusal::NoSuchCode, _))
+            Some((CloseCode::NoRoom | CloseCode::NoSuchCode, _))
                 if self.directions.are_known() && self.looks_left > 0 =>
             {
                 self.looks_left -= 1;
@@ -187,7 +187,7 @@ impl<G: Game> Connection<G> {
             }
             ending => ending.map(|(_, name)| *name),
         };
-        let may_hop = self.directions.may_hop(is(Refusal::Elsewhere));
+        let may_hop = self.directions.may_hop(is(CloseCode::Elsewhere));
         match ending {
             Some(name) => self.end(name, reason),
             None if may_hop => self.hop(now),
@@ -286,7 +286,7 @@ impl<G: Game> Far<G> {
             Far::Socket { socket, .. } => socket.send(bytes),
             Far::Local { room, has_greeted: true } => drop(room.receive(0, bytes, now)),
             Far::Local { room, has_greeted } => {
-                *has_greeted = Greeting::parse(bytes).is_ok_and(|(_, request)| {
+                *has_greeted = Hello::parse(bytes).is_ok_and(|(_, request)| {
                     room.join(
                         Arrival { id: 0, request: &request, fresh_token: String::new(), source: 0 },
                         now,

@@ -208,10 +208,10 @@ impl Controls {
     }
 
     /// Lets `read` see the controls for `tick`, and then forgets the taps that it saw.
-    pub(crate) fn sample<T>(&mut self, tick: u32, ticks_per_beat: u32, read: impl FnOnce(&Self) -> T) -> T {
+    pub(crate) fn sample<T>(&mut self, tick: u32, ticks_per_batch: u32, read: impl FnOnce(&Self) -> T) -> T {
         let follow = |held: &mut (Stick, u32), tilt: Vec2| {
             let stick = Stick::new(tilt);
-            if stick != held.0 && tick.abs_diff(held.1) >= ticks_per_beat {
+            if stick != held.0 && tick.abs_diff(held.1) >= ticks_per_batch {
                 *held = (stick, tick);
             }
         };

@@ -3,7 +3,7 @@
 use js_sys::Reflect;
 use warpback_core::{
     Game,
-    driver::{Plan, Request},
+    driver::{JoinRequest, LevelSpec},
 };
 use wasm_bindgen::JsValue;
 
@@ -23,8 +23,8 @@ impl Options {
         self.get(field).is_truthy()
     }
 
-    pub fn request<G: Game>(&self) -> Request {
-        Request {
+    pub fn request<G: Game>(&self) -> JoinRequest {
+        JoinRequest {
             room: self.text("room"),
             seats: self.get("seats").as_f64().map(|seats| seats as u16),
             name: self.text("name").unwrap_or_default(),
@@ -35,11 +35,11 @@ impl Options {
             key: self.text("key"),
             level: plan_from_js::<G>(self.get("level")),
             chooses_level: self.flag("chooses_level"),
-            ..Request::default()
+            ..JoinRequest::default()
         }
     }
 }
 
-pub fn plan_from_js<G: Game>(level: JsValue) -> Option<Plan> {
+pub fn plan_from_js<G: Game>(level: JsValue) -> Option<LevelSpec> {
     G::HAS_LEVELS.then(|| serde_wasm_bindgen::from_value(level).ok())?
 }

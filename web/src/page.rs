@@ -14,7 +14,7 @@ use crate::{
 use std::cmp::Reverse;
 use warpback_core::{
     Game, Standing,
-    driver::{Access, Client, Lag, Notice, Rule, ticks_per_beat},
+    driver::{Access, Client, Lag, Notice, OwnerAction, ticks_per_batch},
 };
 use web_sys::Window;
 
@@ -49,7 +49,7 @@ pub trait AnyPage {
     fn leave(&mut self, now: f64);
     fn say(&mut self, line: String, now: f64);
     fn lock(&mut self, is_locked: bool);
-    fn rule(&mut self, rule: Rule);
+    fn rule(&mut self, rule: OwnerAction);
     fn people(&self) -> Vec<String>;
     fn stats(&self) -> Stats;
     fn take_peak_drift(&mut self) -> f32;
@@ -163,7 +163,7 @@ impl<V: View> Page<V> {
             Notice::Score(score) => News::Score { score },
             Notice::Time(time) => News::Time { time },
             Notice::Level { was_refused } => {
-                let plan = self.client.level().filter(|_| V::Game::HAS_LEVELS)?.plan();
+                let plan = self.client.level().filter(|_| V::Game::HAS_LEVELS)?.spec();
                 News::Level { level: to_js(plan).ok()?, id: plan.id(), refused: was_refused }
             }
             Notice::Playing => {
@@ -239,7 +239,7 @@ impl<V: View> AnyPage for Page<V> {
         self.client.set_busy(self.view.is_busy());
         self.client.frame(now, &mut |game, tick| {
             let read = |controls: &Controls| seat.map(|seat| self.view.input(controls, game, seat));
-            self.shell.controls.sample(tick, ticks_per_beat::<V::Game>(), read).unwrap_or_default()
+            self.shell.controls.sample(tick, ticks_per_batch::<V::Game>(), read).unwrap_or_default()
         });
         self.view.command().into_iter().for_each(|command| self.client.command(command));
         self.shell.show.turn_seconds = self.client.turn_seconds_left(now);
@@ -306,8 +306,8 @@ impl<V: View> AnyPage for Page<V> {
         self.client.lock(is_locked);
     }
 
-    fn rule(&mut self, rule: Rule) {
-        self.client.rule(rule);
+    fn rule(&mut self, rule: OwnerAction) {
+        self.client.moderate(rule);
     }
 
     fn people(&self) -> Vec<String> {
@@ -315,7 +315,7 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn stats(&self) -> Stats {
-        let (picture, tally) = (self.client.picture(), self.client.tally());
+        let (picture, tally) = (self.client.state(), self.client.stats());
         let place =
             picture.zip(self.client.seat()).and_then(|(picture, seat)| picture.predicted.game.place(seat));
         Stats {
@@ -370,7 +370,7 @@ impl<V: View> AnyPage for Page<V> {
 
 fn scene<V: View>(client: &Client<V::Game>, show: Show) -> Option<Scene<'_, V::Game>> {
     Some(Scene {
-        picture: client.picture()?,
+        picture: client.state()?,
         people: client.people(),
         seat: client.seat(),
         bot_name: V::bot_name,

@@ -2,7 +2,7 @@
 
 use crate::{Card, HudPart, connection::State};
 use serde::Serialize;
-use warpback_core::{Part, Seat, driver::Line, math::Vec3};
+use warpback_core::{Part, Seat, driver::ChatLine, math::Vec3};
 use wasm_bindgen::JsValue;
 
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
@@ -103,9 +103,9 @@ pub enum News {
         name: String,
         you: bool,
     },
-    Chat(Line),
+    Chat(ChatLine),
     History {
-        lines: Vec<Line>,
+        lines: Vec<ChatLine>,
     },
     Order {
         maker: bool,

@@ -6,13 +6,13 @@ use crate::{
 };
 use warpback_core::{
     Game, Seat,
-    driver::{Person, Picture},
+    driver::{Person, PredictedState},
     math::Vec3,
 };
 
 /// The page's best guess at the game, and who is looking.
 pub struct Scene<'a, G: Game> {
-    pub(crate) picture: &'a Picture<G>,
+    pub(crate) picture: &'a PredictedState<G>,
     pub(crate) people: &'a [Person],
     pub(crate) seat: Option<Seat>,
     pub(crate) bot_name: fn(Seat, Lang) -> String,

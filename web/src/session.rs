@@ -14,7 +14,7 @@ use std::{
 };
 use warpback_core::{
     Game, Level,
-    driver::{Lag, Rule, roams},
+    driver::{Lag, OwnerAction, roams},
     math::Vec2,
 };
 use wasm_bindgen::prelude::*;
@@ -222,11 +222,11 @@ impl Session {
     }
 
     pub fn kick(&self, name: String) {
-        self.0.with(|page| page.rule(Rule::Kick(name)));
+        self.0.with(|page| page.rule(OwnerAction::Kick(name)));
     }
 
     pub fn quiet_spectators(&self, are_quiet: bool) {
-        self.0.with(|page| page.rule(Rule::QuietSpectators(are_quiet)));
+        self.0.with(|page| page.rule(OwnerAction::QuietSpectators(are_quiet)));
     }
 
     pub fn people(&self) -> Result<JsValue, JsValue> {

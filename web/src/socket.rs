@@ -12,7 +12,7 @@ pub enum SocketEvent {
     },
     Open,
     Message(Vec<u8>),
-    Directions(String),
+    Redirects(String),
     Closed {
         code: u16,
         reason: String,
@@ -94,7 +94,7 @@ impl Drop for Socket {
 fn message(event: JsValue) -> SocketEvent {
     let data = event.unchecked_into::<MessageEvent>().data();
     match data.as_string() {
-        Some(text) => SocketEvent::Directions(text),
+        Some(text) => SocketEvent::Redirects(text),
         None => SocketEvent::Message(js_sys::Uint8Array::new(&data).to_vec()),
     }
 }

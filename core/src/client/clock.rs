@@ -4,7 +4,7 @@
 //! between the clocks plus the trip up, which is just the lead that the page needs. Steering does not
 //! change that figure, so there is no feedback loop to oscillate.
 
-use crate::wire::{Echo, stamp};
+use crate::protocol::{Echo, stamp};
 use std::collections::VecDeque;
 
 /// About four seconds of echoes.

@@ -1,11 +1,11 @@
 //! Compares first guesses with what the room decided, and says when to warp.
 
-use crate::{Game, Place, Seat, world::World};
+use crate::{Game, Place, Seat, api::state::GameState};
 use std::collections::VecDeque;
 
 /// What a client has counted.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct PredictionStats {
     /// At the last confirmed tick.
     pub drift: f32,
     /// The largest since a driver last reset it.
@@ -25,7 +25,7 @@ pub struct Tally {
 pub struct Drift {
     pub threshold: f32,
     pub keeps_samples: bool,
-    pub tally: Tally,
+    pub tally: PredictionStats,
     /// In order of tick.
     guesses: VecDeque<(u32, Seat, Place)>,
     guessed_until: u32,
@@ -52,7 +52,7 @@ impl Drift {
     /// Notes a predicted tick, unless it was predicted before.
     pub fn guess<G: Game>(
         &mut self,
-        world: &World<G>,
+        world: &GameState<G>,
         own: Option<Seat>,
         people: impl Iterator<Item = Seat>,
     ) {
@@ -73,7 +73,7 @@ impl Drift {
     }
 
     /// Checks a confirmed tick. Returns the drift if it is a warp.
-    pub fn confirm<G: Game>(&mut self, world: &World<G>, own: Option<Seat>) -> Option<f32> {
+    pub fn confirm<G: Game>(&mut self, world: &GameState<G>, own: Option<Seat>) -> Option<f32> {
         self.tally.drift = 0.0;
         while let Some((tick, seat, guess)) = self.guesses.pop_front_if(|(tick, ..)| *tick <= world.tick) {
             let gap = world.game.place(seat).and_then(|place| place.gap_from(guess));

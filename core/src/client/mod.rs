@@ -6,31 +6,34 @@ mod clock;
 mod delay;
 mod drift;
 mod effects;
+mod load_client;
 mod notice;
 mod own_inputs;
 mod prediction;
 mod receive;
+pub mod redirects;
 mod roaming;
-mod skimmer;
 mod turning;
 
-pub use drift::Tally;
+pub use drift::PredictionStats;
+pub use load_client::LoadClient;
 pub use notice::Notice;
-pub use prediction::Picture;
-pub use skimmer::Skimmer;
+pub use prediction::PredictedState;
 
 use crate::{
     Game, Level, Seat,
+    api::state::{GameState, tick_ms, ticks_per_batch},
+    api::turns::TurnRules,
+    protocol::{
+        ClientMessage, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES, OwnerAction, Person, encode, stamp,
+    },
     replication::{Events, ReplicaOf, roams},
-    turns::TurnRules,
-    wire::{Greeting, MAX_UP_BYTES, Person, Request, Rule, Up, encode, stamp},
-    world::{World, tick_ms, ticks_per_beat},
 };
 use clock::Clock;
 use delay::Delay;
 use drift::Drift;
 use effects::Effects;
-use notice::Ledger;
+use notice::Roster;
 use own_inputs::OwnInputs;
 use roaming::Roaming;
 
@@ -44,14 +47,14 @@ const MAX_FRAME_MS: f64 = 1000.0;
 const MAX_SAMPLES_A_FRAME: u32 = 3;
 /// However wrong the clock, the page's tick stays within this of the confirmed one.
 const MAX_LEAD_SECONDS: u32 = 10;
-/// Keeps a greeting or a chat line within [`MAX_UP_BYTES`]. The room cuts much shorter.
-const MAX_FIELD_BYTES: usize = MAX_UP_BYTES / 4 - 16;
+/// Keeps a greeting or a chat line within [`MAX_CLIENT_MESSAGE_BYTES`]. The room cuts much shorter.
+const MAX_FIELD_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES / 4 - 16;
 
 /// One page's view of one room.
 pub struct Client<G: Game> {
-    request: Request,
+    request: JoinRequest,
     seat: Option<Seat>,
-    picture: Option<Picture<G>>,
+    picture: Option<PredictedState<G>>,
     level: Option<Level>,
     /// `None` while a snapshot is awaited.
     replica: Option<ReplicaOf<G>>,
@@ -62,7 +65,7 @@ pub struct Client<G: Game> {
     turning: turning::Turning,
     drift: Drift,
     effects: Effects,
-    ledger: Ledger,
+    roster: Roster,
     /// The confirmed world has moved since the last guess.
     is_stale: bool,
     must_snap: bool,
@@ -76,7 +79,7 @@ pub struct Client<G: Game> {
 
 impl<G: Game> Client<G> {
     /// A client that has not connected yet.
-    pub fn new(mut request: Request) -> Self {
+    pub fn new(mut request: JoinRequest) -> Self {
         for text in
             [Some(&mut request.name), request.room.as_mut(), request.token.as_mut(), request.key.as_mut()]
                 .into_iter()
@@ -97,7 +100,7 @@ impl<G: Game> Client<G> {
             turning: turning::Turning::default(),
             drift: Drift::new(G::WARP_THRESHOLD),
             effects: Effects::default(),
-            ledger: Ledger::default(),
+            roster: Roster::default(),
             is_stale: false,
             must_snap: false,
             is_hidden: false,
@@ -113,9 +116,9 @@ impl<G: Game> Client<G> {
     pub fn connect(&mut self, now: f64) {
         self.restart(now);
         self.request.stamp = stamp(now);
-        self.outgoing = vec![encode(&(Greeting::of::<G>(), &self.request))];
+        self.outgoing = vec![encode(&(Hello::of::<G>(), &self.request))];
         if self.is_hidden {
-            self.send(&Up::Pause);
+            self.send(&ClientMessage::Pause);
         }
     }
 
@@ -124,7 +127,7 @@ impl<G: Game> Client<G> {
         let frame_ms = (now - self.framed_at.replace(now).unwrap_or(now)).max(0.0);
         if frame_ms > MAX_FRAME_MS && !self.is_hidden {
             self.restart(now);
-            self.send(&Up::Resync { stamp: stamp(now) });
+            self.send(&ClientMessage::Resync { stamp: stamp(now) });
         }
         if let Some(rules) = TurnRules::OF {
             return self.take_turn(rules, now, controls);
@@ -164,8 +167,8 @@ impl<G: Game> Client<G> {
         }
 
         let until = shown.min(confirmed + G::TICK_HZ);
-        let mut guessed = |world: &World<G>, events: &mut Events<G>| {
-            self.drift.guess(world, self.seat, self.ledger.people.iter().map(|person| person.seat));
+        let mut guessed = |world: &GameState<G>, events: &mut Events<G>| {
+            self.drift.guess(world, self.seat, self.roster.people.iter().map(|person| person.seat));
             self.effects
                 .sift::<G>(events, world.tick, false, |event| self.notices.push(Notice::Event(event)));
         };
@@ -178,11 +181,11 @@ impl<G: Game> Client<G> {
         }
         picture.run(until, (self.seat, &self.inputs), &mut guessed);
 
-        let beat = ticks_per_beat::<G>();
+        let beat = ticks_per_batch::<G>();
         let beat_has_ended = tick / beat != sampled_before / beat;
         if (beat_has_ended && self.inputs.has_unsent()) || now - self.reported_at >= HEARTBEAT_MS {
             let inputs = self.inputs.take_unsent(confirmed);
-            self.send(&Up::Report { stamp: stamp(now), confirmed, inputs });
+            self.send(&ClientMessage::Inputs { stamp: stamp(now), confirmed, inputs });
             self.reported_at = now;
         }
     }
@@ -192,43 +195,47 @@ impl<G: Game> Client<G> {
         if std::mem::replace(&mut self.is_hidden, hidden) != hidden {
             self.restart(now);
             self.framed_at = None;
-            self.send(&if hidden { Up::Pause } else { Up::Resync { stamp: stamp(now) } });
+            self.send(&if hidden {
+                ClientMessage::Pause
+            } else {
+                ClientMessage::Resync { stamp: stamp(now) }
+            });
         }
     }
 
     /// Says something to the room.
     pub fn chat(&mut self, text: &str) {
         // Indexing would bring 3 kB of Unicode tables into each wasm, for its panic message.
-        let fitting = text.get(..text.floor_char_boundary(MAX_UP_BYTES - 8));
-        self.send(&Up::Chat(fitting.unwrap_or_default().to_owned()));
+        let fitting = text.get(..text.floor_char_boundary(MAX_CLIENT_MESSAGE_BYTES - 8));
+        self.send(&ClientMessage::Chat(fitting.unwrap_or_default().to_owned()));
     }
 
     /// Asks for another go, if this one is over.
     pub fn again(&mut self) {
-        if let Some(command) = G::again().filter(|_| self.ledger.is_finished()) {
-            self.send(&Up::Command(command));
+        if let Some(command) = G::again().filter(|_| self.roster.is_finished()) {
+            self.send(&ClientMessage::Command(command));
         }
     }
 
     /// Sends a command.
     pub fn command(&mut self, command: G::Command) {
-        self.send(&Up::Command(command));
+        self.send(&ClientMessage::Command(command));
     }
 
     /// Keeps order in a private room, if we made it.
-    pub fn rule(&mut self, rule: Rule) {
-        self.send(&Up::Rule(rule));
+    pub fn moderate(&mut self, rule: OwnerAction) {
+        self.send(&ClientMessage::OwnerAction(rule));
     }
 
     /// Makes the world read-only for others, or opens it again, if we own it.
     pub fn lock(&mut self, is_locked: bool) {
-        self.send(&Up::Lock(is_locked));
+        self.send(&ClientMessage::Lock(is_locked));
     }
 
     /// Gives the seat up at once, where a connection that merely closes keeps it for a while. Send what is outgoing,
     /// and then close the connection. A later [`connect`](Self::connect) gets a new seat.
     pub fn leave(&mut self) {
-        self.send(&Up::Leave);
+        self.send(&ClientMessage::Leave);
     }
 
     /// The ticks that the room says it ran in its last second; 0 until it has said.
@@ -252,12 +259,12 @@ impl<G: Game> Client<G> {
     }
 
     /// What to draw, from the first snapshot on.
-    pub fn picture(&self) -> Option<&Picture<G>> {
+    pub fn state(&self) -> Option<&PredictedState<G>> {
         self.picture.as_ref()
     }
 
     /// For tests that play a cheat.
-    pub fn picture_mut(&mut self) -> Option<&mut Picture<G>> {
+    pub fn state_mut(&mut self) -> Option<&mut PredictedState<G>> {
         self.picture.as_mut()
     }
 
@@ -273,12 +280,12 @@ impl<G: Game> Client<G> {
 
     /// Everyone with a seat.
     pub fn people(&self) -> &[Person] {
-        &self.ledger.people
+        &self.roster.people
     }
 
     /// Whether the player's go is over.
     pub fn is_finished(&self) -> bool {
-        self.ledger.is_finished()
+        self.roster.is_finished()
     }
 
     /// The recent round trip.
@@ -287,7 +294,7 @@ impl<G: Game> Client<G> {
     }
 
     /// Drift, warps and desyncs so far.
-    pub fn tally(&self) -> &Tally {
+    pub fn stats(&self) -> &PredictionStats {
         &self.drift.tally
     }
 
@@ -306,12 +313,12 @@ impl<G: Game> Client<G> {
         self.drift.threshold = threshold;
     }
 
-    /// Keeps every error in the [`tally`](Self::tally), which then grows without limit.
+    /// Keeps every error in the [`tally`](Self::stats), which then grows without limit.
     pub fn keep_samples(&mut self) {
         self.drift.keeps_samples = true;
     }
 
-    fn send(&mut self, message: &Up<G>) {
+    fn send(&mut self, message: &ClientMessage<G>) {
         self.outgoing.push(encode(message));
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     Game, Seat, Standing,
-    wire::{Access, Line, Person},
+    protocol::{Access, ChatLine, Person},
 };
 
 /// Something that happened.
@@ -15,9 +15,9 @@ pub enum Notice<G: Game> {
     /// Someone's seat was freed.
     Left(Person),
     /// A line of chat.
-    Chat(Line),
+    Chat(ChatLine),
     /// The room's last lines, at each welcome.
-    History(Vec<Line>),
+    History(Vec<ChatLine>),
     /// In a private room, at each welcome and each change.
     Order { is_maker: bool, are_spectators_quiet: bool },
     /// Our last line was not passed on.
@@ -42,13 +42,13 @@ pub enum Notice<G: Game> {
 
 /// Who is here and how the player stands, kept to notice changes.
 #[derive(Default)]
-pub struct Ledger {
+pub struct Roster {
     pub people: Vec<Person>,
     knows_people: bool,
     standing: Option<Standing>,
 }
 
-impl Ledger {
+impl Roster {
     pub fn seat<G: Game>(&mut self, person: Person, notices: &mut Vec<Notice<G>>) {
         match self.people.iter_mut().find(|known| known.seat == person.seat) {
             Some(known) => *known = person,

@@ -3,9 +3,9 @@
 use super::own_inputs::OwnInputs;
 use crate::{
     Game, Place, Seat,
+    api::state::{Change, GameState},
     math::{Vec3, exp},
     replication::{Events, Replica, ReplicaOf},
-    world::{Change, World},
 };
 
 const BLEND_HALF_LIFE_MS: f32 = 70.0;
@@ -13,21 +13,21 @@ const BLEND_HALF_LIFE_MS: f32 = 70.0;
 const MAX_BLEND_THRESHOLDS: f32 = 4.0;
 
 /// What to draw.
-pub struct Picture<G: Game> {
+pub struct PredictedState<G: Game> {
     /// The room's world, as far as it is known.
-    pub confirmed: World<G>,
+    pub confirmed: GameState<G>,
     /// The best guess at the page's own tick.
-    pub predicted: World<G>,
+    pub predicted: GameState<G>,
     /// The guess one tick earlier.
-    pub previous: World<G>,
+    pub previous: GameState<G>,
     /// How far the screen is from `previous` to `predicted`, 0 to 1.
     pub fraction: f32,
     /// For each prop and then each seat, what is left to blend of its corrections.
     offsets: Vec<Vec3>,
 }
 
-impl<G: Game> Picture<G> {
-    pub(super) fn new(world: World<G>) -> Self {
+impl<G: Game> PredictedState<G> {
+    pub(super) fn new(world: GameState<G>) -> Self {
         let (predicted, previous) = (world.clone(), world.clone());
         Self { confirmed: world, predicted, previous, fraction: 1.0, offsets: Vec::new() }
     }
@@ -54,7 +54,7 @@ impl<G: Game> Picture<G> {
         &mut self,
         until: u32,
         (seat, inputs): (Option<Seat>, &OwnInputs<G>),
-        guessed: &mut dyn FnMut(&World<G>, &mut Events<G>),
+        guessed: &mut dyn FnMut(&GameState<G>, &mut Events<G>),
     ) {
         let mut events = Vec::new();
         while self.predicted.tick < until {
@@ -75,7 +75,7 @@ impl<G: Game> Picture<G> {
         &mut self,
         tick: u32,
         own: (Option<Seat>, &OwnInputs<G>),
-        guessed: &mut dyn FnMut(&World<G>, &mut Events<G>),
+        guessed: &mut dyn FnMut(&GameState<G>, &mut Events<G>),
     ) {
         let old = std::mem::replace(&mut self.predicted, self.confirmed.clone());
         self.run(tick, own, guessed);
@@ -101,7 +101,7 @@ impl<G: Game> Picture<G> {
     }
 }
 
-fn place_of<G: Game>(world: &World<G>, body: usize) -> Option<Place> {
+fn place_of<G: Game>(world: &GameState<G>, body: usize) -> Option<Place> {
     match body.checked_sub(G::PROPS.into()) {
         None => world.game.prop(body as u16),
         Some(seat) => world.inputs.get(seat).and_then(|_| world.game.place(Seat(seat as u16))),

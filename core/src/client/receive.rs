@@ -1,12 +1,12 @@
 //! How a client takes in the room's messages.
 
-use super::{Client, Notice, Picture};
+use super::{Client, Notice, PredictedState};
 use crate::{
     Game, Level,
-    level::Plan,
+    api::level::LevelSpec,
+    api::state::ticks_per_batch,
+    protocol::{ClientMessage, Person, ServerMessage, encode, stamp, take},
     replication::{Desync, Replica, ReplicaOf, roams},
-    wire::{Down, Person, Up, encode, stamp, take},
-    world::ticks_per_beat,
 };
 
 /// Leaves room to count on without overflow. At 60 ticks a second it is over two years in one room.
@@ -19,8 +19,8 @@ impl<G: Game> Client<G> {
         if self.read(bytes, now).is_err() {
             self.drift.tally.desyncs += 1;
             self.replica = None;
-            self.send(&Up::Desynced);
-            self.send(&Up::Resync { stamp: stamp(now) });
+            self.send(&ClientMessage::Desynced);
+            self.send(&ClientMessage::Resync { stamp: stamp(now) });
         }
     }
 
@@ -28,10 +28,14 @@ impl<G: Game> Client<G> {
         let (mut echo, mut deadline) = (None, None);
         while !bytes.is_empty() {
             match take(&mut bytes)? {
-                Down::Batch { tick_low_byte } => self.follow(tick_low_byte, std::mem::take(&mut bytes))?,
-                Down::Snapshot { tick, people } => self.adopt(tick, people, std::mem::take(&mut bytes))?,
-                Down::Clock(heard) => echo = Some(heard),
-                Down::Welcome { room, name, seat, token } => {
+                ServerMessage::Batch { tick_low_byte } => {
+                    self.follow(tick_low_byte, std::mem::take(&mut bytes))?
+                }
+                ServerMessage::Snapshot { tick, people } => {
+                    self.adopt(tick, people, std::mem::take(&mut bytes))?
+                }
+                ServerMessage::Clock(heard) => echo = Some(heard),
+                ServerMessage::Welcome { room, name, seat, token } => {
                     (self.seat, self.request.room) = (seat, Some(room.clone()));
                     if std::mem::replace(&mut self.request.token, token.clone()) != token {
                         // Another seat, perhaps in another world: to start elsewhere is no warp.
@@ -39,32 +43,34 @@ impl<G: Game> Client<G> {
                     }
                     self.notices.push(Notice::Welcome { room, name, seat, token });
                 }
-                Down::Seated(person) if person.seat.0 >= G::SEATS.most() => return Err(Desync),
-                Down::Seated(person) => self.ledger.seat(person, &mut self.notices),
-                Down::Left(seat) => self.ledger.unseat(|person| person.seat == seat, &mut self.notices),
-                Down::Chat(line) => self.notices.push(Notice::Chat(line)),
-                Down::History(lines) => self.notices.push(Notice::History(lines)),
-                Down::Order { is_maker, are_spectators_quiet } => {
+                ServerMessage::Seated(person) if person.seat.0 >= G::SEATS.most() => return Err(Desync),
+                ServerMessage::Seated(person) => self.roster.seat(person, &mut self.notices),
+                ServerMessage::Left(seat) => {
+                    self.roster.unseat(|person| person.seat == seat, &mut self.notices)
+                }
+                ServerMessage::Chat(line) => self.notices.push(Notice::Chat(line)),
+                ServerMessage::History(lines) => self.notices.push(Notice::History(lines)),
+                ServerMessage::Order { is_maker, are_spectators_quiet } => {
                     // If the relay restarts, those who were in the room make it again.
                     self.request.opens_private = self.seat.is_some();
                     self.notices.push(Notice::Order { is_maker, are_spectators_quiet });
                 }
-                Down::Turn { tenths_left } => {
+                ServerMessage::Turn { tenths_left } => {
                     deadline = Some(now + f64::from(tenths_left) * 100.0);
                     self.turning.most_tenths = self.turning.most_tenths.max(tenths_left);
                     self.request.turn_seconds = Some((self.turning.most_tenths / 10) as u8);
                 }
-                Down::Refused { tick_low_byte } => {
+                ServerMessage::Refused { tick_low_byte } => {
                     self.is_stale |=
                         self.picture.as_ref().is_some_and(|it| it.confirmed.tick as u8 == tick_low_byte);
                 }
-                Down::Access(access) => {
+                ServerMessage::Access(access) => {
                     self.request.key = access.new_key.clone().or(self.request.key.take());
                     self.notices.push(Notice::Access(access));
                 }
-                Down::Level(plan) if G::HAS_LEVELS => self.take_level(plan)?,
-                Down::Level(_) => return Err(Desync),
-                Down::ChatLimited => self.notices.push(Notice::ChatLimited),
+                ServerMessage::Level(plan) if G::HAS_LEVELS => self.take_level(plan)?,
+                ServerMessage::Level(_) => return Err(Desync),
+                ServerMessage::ChatLimited => self.notices.push(Notice::ChatLimited),
             }
         }
         self.turning.deadline = deadline.or(self.turning.deadline);
@@ -74,14 +80,14 @@ impl<G: Game> Client<G> {
         }
         if let Some((seat, picture)) = self.seat.zip(self.picture.as_ref()).filter(|_| self.replica.is_some())
         {
-            self.ledger.stand(picture.confirmed.game.standing(seat), &mut self.notices);
+            self.roster.stand(picture.confirmed.game.standing(seat), &mut self.notices);
         }
         Ok(())
     }
 
     /// Keeps it in the request, so that a room that has to be opened again is the same.
-    fn take_level(&mut self, plan: Plan) -> Result<(), Desync> {
-        if self.level.as_ref().map(Level::plan) != Some(&plan) {
+    fn take_level(&mut self, plan: LevelSpec) -> Result<(), Desync> {
+        if self.level.as_ref().map(Level::spec) != Some(&plan) {
             self.level = Some(Level::prepare::<G>(plan.clone()).ok_or(Desync)?);
             self.picture = None;
         }
@@ -107,20 +113,20 @@ impl<G: Game> Client<G> {
                 picture.confirmed = world;
             }
             picture => {
-                *picture = Some(Picture::new(world));
+                *picture = Some(PredictedState::new(world));
                 self.drift.forget();
                 self.roaming.epoch = None;
             }
         }
         (self.replica, self.is_stale) = (Some(replica), true);
         self.drift.tally.snapshots += 1;
-        self.ledger.replace(people, self.seat, &mut self.notices);
+        self.roster.replace(people, self.seat, &mut self.notices);
         Ok(())
     }
 
     fn follow(&mut self, tick_low_byte: u8, bytes: &[u8]) -> Result<(), Desync> {
         let (Some(replica), Some(picture)) = (&mut self.replica, &mut self.picture) else { return Ok(()) };
-        let tick = picture.confirmed.tick + ticks_per_beat::<G>();
+        let tick = picture.confirmed.tick + ticks_per_batch::<G>();
         if tick as u8 != tick_low_byte || tick > MAX_TICK {
             return Err(Desync);
         }
@@ -129,7 +135,7 @@ impl<G: Game> Client<G> {
             if let Some(drift) = self.drift.confirm(world, self.seat) {
                 self.must_snap = true;
                 self.delay.count_warp();
-                self.outgoing.push(encode(&Up::<G>::Warped));
+                self.outgoing.push(encode(&ClientMessage::<G>::Warped));
                 self.notices.push(Notice::Warp(drift));
             }
             self.effects.sift::<G>(events, world.tick, true, |event| self.notices.push(Notice::Event(event)));

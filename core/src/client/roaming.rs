@@ -3,11 +3,11 @@
 use super::{Client, HEARTBEAT_MS, Notice};
 use crate::{
     Game,
-    ghost::{Report, Reports, WAIT_MS},
+    api::state::{Change, ticks_per_batch},
     math::Vec3,
+    protocol::{ClientMessage, stamp},
+    replication::ghost::{Report, Reports, WAIT_MS},
     replication::{Replica, ReplicaOf},
-    wire::{Up, stamp},
-    world::{Change, ticks_per_beat},
 };
 use std::collections::VecDeque;
 
@@ -55,7 +55,7 @@ impl<G: Game> Client<G> {
             }
             self.seat.into_iter().for_each(|seat| picture.predicted.apply(&Change::Input(seat, input)));
             ReplicaOf::<G>::predict(&mut picture.predicted, &mut events);
-            let others = self.ledger.people.iter().map(|person| person.seat);
+            let others = self.roster.people.iter().map(|person| person.seat);
             self.drift.guess(&picture.predicted, None, others.filter(|other| Some(*other) != self.seat));
             self.effects.sift::<G>(&mut events, tick, false, |event| self.notices.push(Notice::Event(event)));
 
@@ -67,7 +67,7 @@ impl<G: Game> Client<G> {
                 self.roaming.unconfirmed.push_back((tick, input));
             }
         }
-        let beat = ticks_per_beat::<G>();
+        let beat = ticks_per_batch::<G>();
         if is_heartbeat || until / beat > before / beat && !self.roaming.unsent.is_empty() {
             self.send_reports(confirmed, now);
         }
@@ -110,7 +110,7 @@ impl<G: Game> Client<G> {
             if old.epoch.is_some() { landing.warp } else { jump.filter(|jump| *jump > self.drift.threshold) };
         if let Some(drift) = warp {
             self.drift.tally.warps += 1;
-            self.send(&Up::Warped);
+            self.send(&ClientMessage::Warped);
             self.notices.push(Notice::Warp(drift));
         }
         true
@@ -125,7 +125,7 @@ impl<G: Game> Client<G> {
                 threshold: self.drift.threshold,
                 reports: self.roaming.unsent.drain(..count).collect(),
             };
-            self.send(&Up::Trail { stamp: stamp(now), confirmed, reports });
+            self.send(&ClientMessage::Movement { stamp: stamp(now), confirmed, reports });
             if self.roaming.unsent.is_empty() {
                 return;
             }

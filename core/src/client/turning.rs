@@ -3,9 +3,9 @@
 use super::{Client, Notice};
 use crate::{
     Game,
-    turns::TurnRules,
-    wire::{Up, stamp},
-    world::Change,
+    api::state::Change,
+    api::turns::TurnRules,
+    protocol::{ClientMessage, stamp},
 };
 
 /// The room answers each ping, which is how a page knows that a quiet room is still there.
@@ -66,18 +66,18 @@ impl<G: Game> Client<G> {
                 self.effects.sift::<G>(&mut events, confirmed + 1, false, |event| {
                     self.notices.push(Notice::Event(event))
                 });
-                messages.push(Up::Move { tick_low_byte, play });
+                messages.push(ClientMessage::Move { tick_low_byte, play });
                 self.turning.shown = Some(confirmed);
             } else if play != G::Input::default() {
                 self.notices.extend((rules.refusal)(&picture.predicted.game, seat, play).map(Notice::Event));
             }
             if !self.turning.is_busy && self.turning.shown.replace(confirmed) != Some(confirmed) {
-                messages.push(Up::Shown { tick_low_byte });
+                messages.push(ClientMessage::Shown { tick_low_byte });
             }
         }
         if now - self.reported_at >= PING_MS {
             self.reported_at = now;
-            messages.push(Up::Report { stamp: stamp(now), confirmed, inputs: Vec::new() });
+            messages.push(ClientMessage::Inputs { stamp: stamp(now), confirmed, inputs: Vec::new() });
         }
         messages.iter().for_each(|message| self.send(message));
     }

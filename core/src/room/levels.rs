@@ -1,10 +1,10 @@
 //! A room's level: telling pages of it, and changing it.
 
-use super::{MemberId, Room, member::Flow};
+use super::{ConnectionId, Room, member::Flow};
 use crate::{
     Game, Level, Setup,
-    wire::{Down, encode},
-    world::{Change, World},
+    api::state::{Change, GameState},
+    protocol::{ServerMessage, encode},
 };
 
 impl<G: Game> Room<G> {
@@ -15,13 +15,14 @@ impl<G: Game> Room<G> {
 
     /// Starts the game afresh on another level, if the member has the lowest seat of those who are here.
     /// Call it between beats.
-    pub fn choose_level(&mut self, id: MemberId, level: Level, seed: u64) {
+    pub fn choose_level(&mut self, id: ConnectionId, level: Level, seed: u64) {
         let first = self.members.iter().filter_map(|member| Some((member.seat?, member.id))).min();
-        if first.is_none_or(|(_, first)| first != id) || self.level().map(Level::plan) == Some(level.plan()) {
+        if first.is_none_or(|(_, first)| first != id) || self.level().map(Level::spec) == Some(level.spec()) {
             return;
         }
         let setup = Setup::new(self.world.inputs.len() as u16, seed).on(Some(level.clone()));
-        (self.world, self.level) = (World { tick: self.world.tick, ..World::new(&setup) }, Some(level));
+        (self.world, self.level) =
+            (GameState { tick: self.world.tick, ..GameState::new(&setup) }, Some(level));
         self.changes = self.seating.sitters().map(|(seat, _)| Change::Join(seat)).collect();
         self.seating.sitters_mut().for_each(|(_, sitter)| sitter.best_time = None);
         let told = self.level_notice();
@@ -32,6 +33,9 @@ impl<G: Game> Room<G> {
     }
 
     pub(super) fn level_notice(&self) -> Option<Vec<u8>> {
-        self.level.as_ref().filter(|_| G::HAS_LEVELS).map(|level| encode(&Down::Level(level.plan().clone())))
+        self.level
+            .as_ref()
+            .filter(|_| G::HAS_LEVELS)
+            .map(|level| encode(&ServerMessage::Level(level.spec().clone())))
     }
 }

@@ -1,15 +1,11 @@
 //! One connection to a room, and what it is sent next.
 
-use super::{
-    MemberId,
-    allowance::{Allowance, Rate},
-    seating::Seating,
-};
+use super::{ConnectionId, Rate, RateLimiter, seating::Seating};
 use crate::{
     Game, Seat,
-    replication::{Feed, FeedOf},
-    wire::{Down, Echo, append, stamp},
-    world::World,
+    api::state::GameState,
+    protocol::{Echo, ServerMessage, append, stamp},
+    replication::{Replicator, ReplicatorOf},
 };
 
 /// A page that has not confirmed this much play gets no more until it has caught up, so no backlog builds.
@@ -28,31 +24,31 @@ pub enum Flow {
 }
 
 pub struct Member<G: Game> {
-    pub id: MemberId,
+    pub id: ConnectionId,
     pub seat: Option<Seat>,
     pub name: String,
     /// Before the room made it unique.
     pub asked_name: String,
     pub source: u64,
     pub flow: Flow,
-    pub messages: Allowance,
-    pub commands: Allowance,
-    pub chat: Allowance,
+    pub messages: RateLimiter,
+    pub commands: RateLimiter,
+    pub chat: RateLimiter,
     /// A notice of the level, to go before the next snapshot.
     pub level: Option<Vec<u8>>,
     /// In a game of turns, the last tick that the page has shown.
     pub shown: Option<u32>,
-    snapshots: Allowance,
+    snapshots: RateLimiter,
     confirmed: u32,
     /// The stamp that took longest since the last echo, and its arrival on the room's clock.
     slowest: Option<(u16, f64)>,
     echoed_at: f64,
     notices: Vec<u8>,
-    viewer: <FeedOf<G> as Feed<G>>::Viewer,
+    viewer: <ReplicatorOf<G> as Replicator<G>>::Viewer,
 }
 
 impl<G: Game> Member<G> {
-    pub fn new(id: MemberId, seat: Option<Seat>, name: String, source: u64) -> Self {
+    pub fn new(id: ConnectionId, seat: Option<Seat>, name: String, source: u64) -> Self {
         Self {
             id,
             seat,
@@ -60,12 +56,12 @@ impl<G: Game> Member<G> {
             asked_name: String::new(),
             source,
             flow: Flow::NeedsSnapshot,
-            messages: Allowance::default(),
-            commands: Allowance::default(),
-            chat: Allowance::default(),
+            messages: RateLimiter::default(),
+            commands: RateLimiter::default(),
+            chat: RateLimiter::default(),
             level: None,
             shown: None,
-            snapshots: Allowance::default(),
+            snapshots: RateLimiter::default(),
             confirmed: 0,
             slowest: None,
             echoed_at: f64::MIN,
@@ -107,11 +103,11 @@ impl<G: Game> Member<G> {
     /// Sends this beat's message, if there is anything to say. All members share `out`, so none keeps a large buffer.
     pub fn flush(
         &mut self,
-        (world, feed, seating): (&World<G>, &mut FeedOf<G>, &Seating<G>),
+        (world, feed, seating): (&GameState<G>, &mut ReplicatorOf<G>, &Seating<G>),
         (room_ms, loop_hz): (f64, u8),
         has_stepped: bool,
         out: &mut Vec<u8>,
-        send: &mut dyn FnMut(MemberId, &[u8]),
+        send: &mut dyn FnMut(ConnectionId, &[u8]),
     ) {
         out.clear();
         out.extend(std::mem::take(&mut self.notices));
@@ -119,7 +115,7 @@ impl<G: Game> Member<G> {
             Flow::NeedsSnapshot if self.snapshots.spend(SNAPSHOTS, room_ms) => {
                 self.echo(room_ms, loop_hz, out);
                 out.extend(self.level.take().unwrap_or_default());
-                append(out, &Down::Snapshot { tick: world.tick, people: seating.people() });
+                append(out, &ServerMessage::Snapshot { tick: world.tick, people: seating.people() });
                 feed.write_snapshot(world, self.seat, &mut self.viewer, out);
                 (self.flow, self.confirmed) = (Flow::Following, world.tick);
             }
@@ -128,7 +124,7 @@ impl<G: Game> Member<G> {
                     self.echo(room_ms, loop_hz, out);
                 }
                 if has_stepped {
-                    append(out, &Down::Batch { tick_low_byte: world.tick as u8 });
+                    append(out, &ServerMessage::Batch { tick_low_byte: world.tick as u8 });
                     feed.write_batch(world, self.seat, &mut self.viewer, out);
                 }
                 if world.tick.saturating_sub(self.confirmed) >= MAX_UNCONFIRMED_SECONDS * G::TICK_HZ {
@@ -145,7 +141,7 @@ impl<G: Game> Member<G> {
     fn echo(&mut self, room_ms: f64, loop_hz: u8, out: &mut Vec<u8>) {
         let Some((stamp, arrived)) = self.slowest.take() else { return };
         let echo = Echo { stamp, arrived_ms: arrived as u64, held_ms: (room_ms - arrived) as u16, loop_hz };
-        append(out, &Down::Clock(echo));
+        append(out, &ServerMessage::Clock(echo));
         self.echoed_at = room_ms;
     }
 }

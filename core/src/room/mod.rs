@@ -3,30 +3,31 @@
 //! It wakes once a beat, steps that beat's ticks together, and sends each member one message.
 //! Times are milliseconds on any clock that never runs backwards.
 
-mod allowance;
+mod chat;
 mod inputs;
-mod keeping;
 mod levels;
 mod member;
+mod persistence;
 mod seating;
-mod talk;
 mod turning;
 
-pub use allowance::{Allowance, Rate};
-pub use talk::KICKED;
+pub use crate::session::rate_limiter::{Rate, RateLimiter};
+pub use chat::KICKED;
 pub use turning::READY_LIMIT_MS;
 
 use crate::{
     Game, Level, Seat, Setup, Standing,
-    replication::{Events, Feed, FeedOf, roams},
-    text::{Cleaner, NAME_LENGTH},
-    turns::{TurnRules, takes_turns},
-    wire::{Down, Fault, MAX_UP_BYTES, Refusal, Request, Up, encode, whole},
-    world::{Change, World, tick_ms, ticks_per_beat},
+    api::state::{Change, GameState, tick_ms, ticks_per_batch},
+    api::turns::{TurnRules, takes_turns},
+    protocol::{
+        ClientMessage, CloseCode, Fault, JoinRequest, MAX_CLIENT_MESSAGE_BYTES, ServerMessage, encode, whole,
+    },
+    replication::{Events, Replicator, ReplicatorOf, roams},
+    session::text::{NAME_LENGTH, TextCleaner},
 };
+use chat::Talk;
 use member::{Flow, Member};
 use seating::{Seating, name_for};
-use talk::Talk;
 use turning::Turning;
 
 /// A room that wakes later than this lets the lost time go.
@@ -42,14 +43,14 @@ const COMMANDS: Rate = Rate { burst: 8, interval_ms: 50.0 };
 const MAX_UNTAKEN_FINISHES: usize = 4096;
 
 /// Names a connection. The driver chooses it.
-pub type MemberId = u64;
+pub type ConnectionId = u64;
 
 /// A visitor at the door.
 pub struct Arrival<'a> {
     /// Not in use in this room.
-    pub id: MemberId,
+    pub id: ConnectionId,
     /// What they asked for.
-    pub request: &'a Request,
+    pub request: &'a JoinRequest,
     /// Unguessable. It becomes theirs if they get a new seat.
     pub fresh_token: String,
     /// Stands for their address, so that the chat limit survives a rejoin.
@@ -75,7 +76,7 @@ pub struct Occupancy {
 
 /// One go of one person, as the room scored it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Finish {
+pub struct RunResult {
     /// The person's.
     pub name: String,
     /// At its end.
@@ -84,13 +85,13 @@ pub struct Finish {
 
 /// What a driver may record.
 #[derive(Debug, Default)]
-pub struct RoomNews {
+pub struct RoomEvents {
     /// As pages report them.
     pub warps: u64,
     /// As pages report them.
     pub desyncs: u64,
     /// Bots are never here.
-    pub finishes: Vec<Finish>,
+    pub results: Vec<RunResult>,
     /// An owner has made the world read-only, or opened it.
     pub lock: Option<bool>,
 }
@@ -98,15 +99,15 @@ pub struct RoomNews {
 /// One running game.
 pub struct Room<G: Game> {
     name: String,
-    cleaner: Cleaner,
-    world: World<G>,
+    cleaner: TextCleaner,
+    world: GameState<G>,
     level: Option<Level>,
-    feed: FeedOf<G>,
+    feed: ReplicatorOf<G>,
     seating: Seating<G>,
     /// In order of id.
     members: Vec<Member<G>>,
     /// The members who have said that they are leaving, until the driver takes them.
-    departed: Vec<MemberId>,
+    departed: Vec<ConnectionId>,
     /// Where each member's is put together.
     message: Vec<u8>,
     /// Applied before the next tick.
@@ -119,7 +120,7 @@ pub struct Room<G: Game> {
     epoch: f64,
     tick_spacing_ms: f64,
     events: Events<G>,
-    news: RoomNews,
+    news: RoomEvents,
     is_locked: bool,
     is_unsaved: bool,
     /// The time and tick at which the loop's rate was last measured, and that rate.
@@ -128,14 +129,14 @@ pub struct Room<G: Game> {
 
 impl<G: Game> Room<G> {
     /// A room whose tick 0 is `now`.
-    pub fn new(name: &str, setup: &Setup, cleaner: Cleaner, now: f64) -> Self {
+    pub fn new(name: &str, setup: &Setup, cleaner: TextCleaner, now: f64) -> Self {
         let level = setup.level::<G>();
         Self {
             name: name.to_owned(),
             cleaner,
-            world: World::new(&setup.clone().on(level.clone())),
+            world: GameState::new(&setup.clone().on(level.clone())),
             level,
-            feed: FeedOf::<G>::default(),
+            feed: ReplicatorOf::<G>::default(),
             seating: Seating::new(setup.seats().len() as u16),
             members: Vec::new(),
             departed: Vec::new(),
@@ -147,7 +148,7 @@ impl<G: Game> Room<G> {
             epoch: now,
             tick_spacing_ms: 0.0,
             events: Vec::new(),
-            news: RoomNews::default(),
+            news: RoomEvents::default(),
             is_locked: false,
             is_unsaved: false,
             pace: (now, 0, None),
@@ -155,12 +156,12 @@ impl<G: Game> Room<G> {
     }
 
     /// The world as of the last beat.
-    pub fn world(&self) -> &World<G> {
+    pub fn state(&self) -> &GameState<G> {
         &self.world
     }
 
     /// For tests that stage a scene. Pages see the change only in their next snapshot.
-    pub fn world_mut(&mut self) -> &mut World<G> {
+    pub fn state_mut(&mut self) -> &mut GameState<G> {
         &mut self.world
     }
 
@@ -181,13 +182,13 @@ impl<G: Game> Room<G> {
     }
 
     /// The seats whose go is running, in rising order. To wait for an opponent is no go.
-    pub fn running_goes(&self) -> impl Iterator<Item = Seat> {
+    pub fn active_runs(&self) -> impl Iterator<Item = Seat> {
         let is_on = !takes_turns::<G>() || self.turn_of.is_some();
         self.seating.sitters().filter(move |(_, sitter)| is_on && !sitter.is_scored).map(|(seat, _)| seat)
     }
 
     /// The connections that have a seat.
-    pub fn seated(&self) -> impl Iterator<Item = (MemberId, Seat)> {
+    pub fn seated(&self) -> impl Iterator<Item = (ConnectionId, Seat)> {
         self.members.iter().filter_map(|member| Some((member.id, member.seat?)))
     }
 
@@ -197,11 +198,12 @@ impl<G: Game> Room<G> {
     }
 
     /// When [`advance`](Self::advance) next has work.
-    pub fn next_beat(&self) -> f64 {
+    pub fn next_wake(&self) -> f64 {
         if takes_turns::<G>() {
             return self.turning.wake_at;
         }
-        self.epoch + f64::from((self.world.tick + 1).next_multiple_of(ticks_per_beat::<G>())) * tick_ms::<G>()
+        self.epoch
+            + f64::from((self.world.tick + 1).next_multiple_of(ticks_per_batch::<G>())) * tick_ms::<G>()
     }
 
     /// The length of its longest queue, for tests.
@@ -218,7 +220,7 @@ impl<G: Game> Room<G> {
     }
 
     /// Lets a visitor in. If their token took a seat from a live connection, returns it, for the driver to close.
-    pub fn join(&mut self, arrival: Arrival, now: f64) -> Result<Option<MemberId>, Fault> {
+    pub fn join(&mut self, arrival: Arrival, now: f64) -> Result<Option<ConnectionId>, Fault> {
         self.let_lost_time_go(now);
         let Arrival { id, request, fresh_token, source } = arrival;
         let kept = request.token.as_ref().and_then(|token| self.seating.seat_of(token));
@@ -236,12 +238,12 @@ impl<G: Game> Room<G> {
         member.asked_name = self.cleaner.clean(&request.name, NAME_LENGTH);
         if request.spectate && self.occupancy().spectators >= MAX_SPECTATORS[usize::from(takes_turns::<G>())]
         {
-            return Err(Fault(Refusal::Full, "the room has all the spectators that it can take"));
+            return Err(Fault(CloseCode::Full, "the room has all the spectators that it can take"));
         } else if !request.spectate && kept.is_none() {
             let own_token = request.token.clone().filter(|token| token.len() >= LEAST_TOKEN_BYTES);
             let tokens = [fresh_token].into_iter().chain(own_token).collect();
             let seat = self.seating.sit(member.name.clone(), tokens, !request.unranked, now);
-            member.seat = Some(seat.ok_or(Fault(Refusal::Full, "every seat in the room is taken"))?);
+            member.seat = Some(seat.ok_or(Fault(CloseCode::Full, "every seat in the room is taken"))?);
             self.changes.extend(member.seat.map(Change::Join));
         }
 
@@ -250,11 +252,11 @@ impl<G: Game> Room<G> {
             sitter.release_controls();
             sitter.away_since = None;
             (member.name, token) = (sitter.name.clone(), sitter.tokens.first().cloned());
-            let seated = Down::Seated(sitter.person(seat));
+            let seated = ServerMessage::Seated(sitter.person(seat));
             self.tell_followers(&seated);
         }
         let (room, name) = (self.name.clone(), member.name.clone());
-        member.tell(&encode(&Down::Welcome { room, name, seat: member.seat, token }));
+        member.tell(&encode(&ServerMessage::Welcome { room, name, seat: member.seat, token }));
         self.greet(&mut member);
         member.level = self.level_notice();
         member.resync(request.stamp, now - self.epoch);
@@ -267,48 +269,52 @@ impl<G: Game> Room<G> {
     }
 
     /// A connection has ended. Its seat is kept for a while.
-    pub fn leave(&mut self, id: MemberId, now: f64) {
+    pub fn leave(&mut self, id: ConnectionId, now: f64) {
         self.turning.wake_soon(now);
         let seat = self.remove(id, now).and_then(|member| member.seat);
         if let Some((seat, sitter)) = seat.zip(self.seating.get_mut(seat)) {
             sitter.release_controls();
             sitter.away_since = Some(now);
-            let away = Down::Seated(sitter.person(seat));
+            let away = ServerMessage::Seated(sitter.person(seat));
             self.tell_followers(&away);
         }
     }
 
     /// The connections that have said that they are leaving since the last call, for the driver to close.
-    pub fn take_departed(&mut self) -> Vec<MemberId> {
+    pub fn take_departed(&mut self) -> Vec<ConnectionId> {
         std::mem::take(&mut self.departed)
     }
 
     /// Takes one message. On a fault the driver closes that connection, and calls [`leave`](Self::leave).
-    pub fn receive(&mut self, id: MemberId, bytes: &[u8], now: f64) -> Result<(), Fault> {
+    pub fn receive(&mut self, id: ConnectionId, bytes: &[u8], now: f64) -> Result<(), Fault> {
         self.let_lost_time_go(now);
         let Some(index) = self.index_of(id) else { return Ok(()) };
         let member = &mut self.members[index];
-        if bytes.len() > MAX_UP_BYTES {
+        if bytes.len() > MAX_CLIENT_MESSAGE_BYTES {
             return Err(Fault::OVERSIZED);
         } else if !member.messages.spend(MESSAGES, now) {
-            return Err(Fault(Refusal::Flooding, "more than 300 messages a second"));
+            return Err(Fault(CloseCode::Flooding, "more than 300 messages a second"));
         }
         let sitter = self.seating.get_mut(member.seat);
-        match whole::<Up<G>>(bytes)? {
-            Up::Trail { stamp, confirmed, reports } => {
+        match whole::<ClientMessage<G>>(bytes)? {
+            ClientMessage::Movement { stamp, confirmed, reports } => {
                 member.report(stamp, confirmed, now - self.epoch);
                 if let Some(seat) = member.seat {
                     self.feed.hear(seat, reports, self.world.tick);
                 }
             }
-            Up::Lock(is_locked) if G::LASTS && member.commands.spend(COMMANDS, now) => {
+            ClientMessage::Lock(is_locked) if G::LASTS && member.commands.spend(COMMANDS, now) => {
                 self.lock(index, is_locked)
             }
-            Up::Rule(rule) if member.commands.spend(COMMANDS, now) => self.obey(index, rule, now),
-            Up::Lock(_) | Up::Rule(_) => {}
-            Up::Move { tick_low_byte, play } => self.hear_turn(index, tick_low_byte, Some(play), now),
-            Up::Shown { tick_low_byte } => self.hear_turn(index, tick_low_byte, None, now),
-            Up::Report { stamp, confirmed, inputs } => {
+            ClientMessage::OwnerAction(rule) if member.commands.spend(COMMANDS, now) => {
+                self.obey(index, rule, now)
+            }
+            ClientMessage::Lock(_) | ClientMessage::OwnerAction(_) => {}
+            ClientMessage::Move { tick_low_byte, play } => {
+                self.hear_turn(index, tick_low_byte, Some(play), now)
+            }
+            ClientMessage::Shown { tick_low_byte } => self.hear_turn(index, tick_low_byte, None, now),
+            ClientMessage::Inputs { stamp, confirmed, inputs } => {
                 member.report(stamp, confirmed, now - self.epoch);
                 let Some(sitter) = sitter.filter(|_| !roams::<G>() && !takes_turns::<G>()) else {
                     return Ok(());
@@ -318,31 +324,31 @@ impl<G: Game> Room<G> {
                     sitter.inputs.push(confirmed.saturating_add(after.into()), input, self.world.tick);
                 }
             }
-            Up::Command(command) => {
+            ClientMessage::Command(command) => {
                 let seat = member.seat.filter(|_| member.commands.spend(COMMANDS, now));
                 self.changes.extend(seat.map(|seat| Change::Command(seat, command)));
             }
-            Up::Chat(text) => self.chat(index, &text, now),
-            Up::Resync { stamp } => member.resync(stamp, now - self.epoch),
-            Up::Leave => self.depart(id, now),
-            Up::Warped => self.news.warps += 1,
-            Up::Desynced => self.news.desyncs += 1,
-            Up::Pause => {
+            ClientMessage::Chat(text) => self.chat(index, &text, now),
+            ClientMessage::Resync { stamp } => member.resync(stamp, now - self.epoch),
+            ClientMessage::Leave => self.depart(id, now),
+            ClientMessage::Warped => self.news.warps += 1,
+            ClientMessage::Desynced => self.news.desyncs += 1,
+            ClientMessage::Pause => {
                 member.flow = Flow::Hidden;
-                sitter.into_iter().for_each(seating::Sitter::release_controls);
+                sitter.into_iter().for_each(seating::SeatHolder::release_controls);
             }
         }
         Ok(())
     }
 
     /// Runs every beat that is due, and hands each outgoing message to `send`.
-    pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
+    pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(ConnectionId, &[u8])) {
         if let Some(rules) = TurnRules::OF {
             return self.take_turn(rules, now, send);
         }
         self.let_lost_time_go(now);
-        let (beat, before) = (ticks_per_beat::<G>(), self.world.tick);
-        while self.next_beat() + f64::from(self.world.tick % beat) * self.tick_spacing_ms <= now {
+        let (beat, before) = (ticks_per_batch::<G>(), self.world.tick);
+        while self.next_wake() + f64::from(self.world.tick % beat) * self.tick_spacing_ms <= now {
             if self.world.tick.is_multiple_of(beat) {
                 self.begin_beat(now);
             }
@@ -364,7 +370,7 @@ impl<G: Game> Room<G> {
     }
 
     /// What has happened since the last call.
-    pub fn take_news(&mut self) -> RoomNews {
+    pub fn take_events(&mut self) -> RoomEvents {
         std::mem::take(&mut self.news)
     }
 
@@ -378,13 +384,13 @@ impl<G: Game> Room<G> {
         if takes_turns::<G>() {
             return self.turning.wake_soon(now);
         }
-        let overdue = now - self.next_beat();
+        let overdue = now - self.next_wake();
         if overdue > MAX_CATCH_UP_MS {
             self.epoch += overdue - 0.5;
         }
     }
 
-    fn depart(&mut self, id: MemberId, now: f64) {
+    fn depart(&mut self, id: ConnectionId, now: f64) {
         let seat = self.remove(id, now).and_then(|member| member.seat);
         if let Some(sitter) = self.seating.get_mut(seat) {
             sitter.give_up();
@@ -396,16 +402,16 @@ impl<G: Game> Room<G> {
         while let Some((seat, mut sitter)) = self.seating.expire(now) {
             // Someone who leaves before their join is stepped has not earned the standing of the bot in their seat.
             if !self.changes.iter().any(|change| matches!(change, Change::Join(joined) if *joined == seat)) {
-                self.news.finishes.extend(sitter.score(self.world.game.standing(seat), true));
+                self.news.results.extend(sitter.score(self.world.game.standing(seat), true));
             }
             self.changes.push(Change::Leave(seat));
-            self.tell_followers(&Down::Left(seat));
+            self.tell_followers(&ServerMessage::Left(seat));
             self.pass_on_from(seat);
         }
         self.feed.begin();
     }
 
-    fn end_beat(&mut self, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
+    fn end_beat(&mut self, now: f64, send: &mut dyn FnMut(ConnectionId, &[u8])) {
         self.feed.finish(&self.world);
         self.score(false);
         let clock = (now - self.epoch, self.loop_hz().unwrap_or(0.0).round() as u8);
@@ -438,13 +444,13 @@ impl<G: Game> Room<G> {
         // A seat whose join is still to come holds a bot's standing.
         for (seat, sitter) in self.seating.sitters_mut().filter(|(seat, _)| self.world.input(*seat).is_some())
         {
-            self.news.finishes.extend(sitter.score(self.world.game.standing(seat), is_closing));
+            self.news.results.extend(sitter.score(self.world.game.standing(seat), is_closing));
         }
-        self.news.finishes.truncate(MAX_UNTAKEN_FINISHES);
+        self.news.results.truncate(MAX_UNTAKEN_FINISHES);
     }
 
     /// The others learn who is here from their next snapshot. A hidden tab that waits for an opponent is told, though.
-    fn tell_followers(&mut self, notice: &Down) {
+    fn tell_followers(&mut self, notice: &ServerMessage) {
         let notice = encode(notice);
         let is_told = |flow| flow == Flow::Following || takes_turns::<G>() && flow == Flow::Hidden;
         for member in self.members.iter_mut().filter(|member| is_told(member.flow)) {
@@ -452,7 +458,7 @@ impl<G: Game> Room<G> {
         }
     }
 
-    fn free_name(&self, request: &Request) -> String {
+    fn free_name(&self, request: &JoinRequest) -> String {
         let seated = self.seating.sitters().map(|(_, sitter)| sitter.name.as_str());
         // A player's name is not held up by their own preview of the room, which may not have closed yet.
         let watching = self.members.iter().filter(|member| request.spectate && member.seat.is_none());
@@ -460,11 +466,11 @@ impl<G: Game> Room<G> {
         name_for(self.cleaner, &request.name, request.spectate, &taken)
     }
 
-    fn index_of(&self, id: MemberId) -> Option<usize> {
+    fn index_of(&self, id: ConnectionId) -> Option<usize> {
         self.members.binary_search_by_key(&id, |member| member.id).ok()
     }
 
-    fn remove(&mut self, id: MemberId, now: f64) -> Option<Member<G>> {
+    fn remove(&mut self, id: ConnectionId, now: f64) -> Option<Member<G>> {
         let member = self.members.remove(self.index_of(id)?);
         self.see_off(&member, now);
         Some(member)

@@ -1,10 +1,10 @@
 //! Who sits where, and for how long a seat is kept.
 
-use super::{Finish, inputs::InputQueue};
+use super::{RunResult, inputs::InputQueue};
 use crate::{
     Game, Seat, Standing,
-    text::{Cleaner, NAME_LENGTH},
-    wire::Person,
+    protocol::Person,
+    session::text::{NAME_LENGTH, TextCleaner},
 };
 
 /// How long a seat waits for its person after their connection is lost.
@@ -12,7 +12,7 @@ const GRACE_MS: f64 = 20_000.0;
 /// After this much silence a seat's controls count as released.
 const SILENCE_MS: f64 = 1000.0;
 
-pub struct Sitter<G: Game> {
+pub struct SeatHolder<G: Game> {
     pub name: String,
     /// Each proves the right to this seat. The first is the room's, and goes to its owner alone. The second is the one
     /// that they came with, so that a page which tries again before its welcome does not sit down twice.
@@ -28,7 +28,7 @@ pub struct Sitter<G: Game> {
     pub is_owner: bool,
 }
 
-impl<G: Game> Sitter<G> {
+impl<G: Game> SeatHolder<G> {
     pub fn person(&self, seat: Seat) -> Person {
         Person { seat, name: self.name.clone(), away: self.away_since.is_some() }
     }
@@ -38,9 +38,9 @@ impl<G: Game> Sitter<G> {
         if now - self.heard_at > SILENCE_MS { G::Input::default() } else { input }
     }
 
-    /// Hands each go in once: when it finishes, or as it stands if the person `is_leaving`.
+    /// Controller each go in once: when it results, or as it stands if the person `is_leaving`.
     /// A time is handed in as soon as it is their best.
-    pub fn score(&mut self, standing: Option<Standing>, is_leaving: bool) -> Option<Finish> {
+    pub fn score(&mut self, standing: Option<Standing>, is_leaving: bool) -> Option<RunResult> {
         let Some(standing) = standing else {
             // The finished run is gone, so the next finish is another run's.
             self.is_scored = false;
@@ -50,7 +50,7 @@ impl<G: Game> Sitter<G> {
         let best = standing.time.filter(|time| self.best_time.is_none_or(|best| *time < best));
         self.best_time = best.or(self.best_time);
         let is_due = if G::RANKS_TIMES { best.is_some() } else { self.is_scored && !was_scored };
-        (self.is_ranked && is_due).then(|| Finish { name: self.name.clone(), standing })
+        (self.is_ranked && is_due).then(|| RunResult { name: self.name.clone(), standing })
     }
 
     /// Ends the grace, so that the next beat frees the seat, and no token takes it back before then.
@@ -64,26 +64,26 @@ impl<G: Game> Sitter<G> {
     }
 }
 
-pub struct Seating<G: Game>(Vec<Option<Sitter<G>>>);
+pub struct Seating<G: Game>(Vec<Option<SeatHolder<G>>>);
 
 impl<G: Game> Seating<G> {
     pub fn new(seats: u16) -> Self {
         Self((0..seats).map(|_| None).collect())
     }
 
-    pub fn sitters(&self) -> impl Iterator<Item = (Seat, &Sitter<G>)> {
+    pub fn sitters(&self) -> impl Iterator<Item = (Seat, &SeatHolder<G>)> {
         self.0.iter().zip(0..).filter_map(|(sitter, seat)| Some((Seat(seat), sitter.as_ref()?)))
     }
 
-    pub fn sitters_mut(&mut self) -> impl Iterator<Item = (Seat, &mut Sitter<G>)> {
+    pub fn sitters_mut(&mut self) -> impl Iterator<Item = (Seat, &mut SeatHolder<G>)> {
         self.0.iter_mut().zip(0..).filter_map(|(sitter, seat)| Some((Seat(seat), sitter.as_mut()?)))
     }
 
-    pub fn get(&self, seat: Option<Seat>) -> Option<&Sitter<G>> {
+    pub fn get(&self, seat: Option<Seat>) -> Option<&SeatHolder<G>> {
         self.0.get(seat?.index())?.as_ref()
     }
 
-    pub fn get_mut(&mut self, seat: Option<Seat>) -> Option<&mut Sitter<G>> {
+    pub fn get_mut(&mut self, seat: Option<Seat>) -> Option<&mut SeatHolder<G>> {
         self.0.get_mut(seat?.index())?.as_mut()
     }
 
@@ -98,7 +98,7 @@ impl<G: Game> Seating<G> {
     /// Gives the first free seat to a newcomer.
     pub fn sit(&mut self, name: String, tokens: Vec<String>, is_ranked: bool, now: f64) -> Option<Seat> {
         let (free, seat) = self.0.iter_mut().zip(0..).find(|(sitter, _)| sitter.is_none())?;
-        *free = Some(Sitter {
+        *free = Some(SeatHolder {
             name,
             tokens,
             inputs: InputQueue::default(),
@@ -113,8 +113,8 @@ impl<G: Game> Seating<G> {
     }
 
     /// Frees one seat whose grace has run out.
-    pub fn expire(&mut self, now: f64) -> Option<(Seat, Sitter<G>)> {
-        let is_over = |sitter: &Sitter<G>| sitter.away_since.is_some_and(|since| now - since >= GRACE_MS);
+    pub fn expire(&mut self, now: f64) -> Option<(Seat, SeatHolder<G>)> {
+        let is_over = |sitter: &SeatHolder<G>| sitter.away_since.is_some_and(|since| now - since >= GRACE_MS);
         let (seat, _) = self.sitters().find(|(_, sitter)| is_over(sitter))?;
         Some((seat, self.0[seat.index()].take()?))
     }
@@ -122,7 +122,7 @@ impl<G: Game> Seating<G> {
 
 /// The name that a newcomer gets: clean, not blank, and none of `taken`.
 /// A spectator's number starts from how many there are, so that a crowd of guests costs little.
-pub fn name_for(cleaner: Cleaner, wish: &str, spectate: bool, taken: &[&str]) -> String {
+pub fn name_for(cleaner: TextCleaner, wish: &str, spectate: bool, taken: &[&str]) -> String {
     let wish = cleaner.clean(wish, NAME_LENGTH);
     let wish = match (wish.is_empty(), spectate) {
         (false, _) => &wish,

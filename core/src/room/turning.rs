@@ -1,12 +1,12 @@
 //! A room that steps on moves: the wait for ready signals, the turn timer, and bots' thinking.
 
-use super::{MemberId, Room, member::Flow};
+use super::{ConnectionId, Room, member::Flow};
 use crate::{
     Game, Seat,
-    replication::Feed,
-    turns::{Thought, TurnRules},
-    wire::{Down, encode},
-    world::Change,
+    api::state::Change,
+    api::turns::{Thought, TurnRules},
+    protocol::{ServerMessage, encode},
+    replication::Replicator,
 };
 
 /// A page that has not said that it has shown a move is waited for this long.
@@ -79,12 +79,17 @@ impl<G: Game> Room<G> {
                 (self.turning.chosen, self.turning.wake_at) = (Some(play), now);
             }
             Some(_) if is_current && self.turning.chosen.is_some() => {}
-            Some(_) => member.tell(&encode(&Down::Refused { tick_low_byte: tick })),
+            Some(_) => member.tell(&encode(&ServerMessage::Refused { tick_low_byte: tick })),
             None => {}
         }
     }
 
-    pub(super) fn take_turn(&mut self, rules: TurnRules<G>, now: f64, send: &mut dyn FnMut(MemberId, &[u8])) {
+    pub(super) fn take_turn(
+        &mut self,
+        rules: TurnRules<G>,
+        now: f64,
+        send: &mut dyn FnMut(ConnectionId, &[u8]),
+    ) {
         if now < self.turning.wake_at {
             return;
         }
@@ -113,7 +118,7 @@ impl<G: Game> Room<G> {
         for seated in [true, false] {
             for member in self.members.iter_mut().filter(|member| member.seat.is_some() == seated) {
                 if let Some(left) = left.filter(|_| has_stepped || member.flow == Flow::NeedsSnapshot) {
-                    member.tell(&encode(&Down::Turn { tenths_left: left }));
+                    member.tell(&encode(&ServerMessage::Turn { tenths_left: left }));
                 }
                 member.flush(
                     (&self.world, &mut self.feed, &self.seating),
@@ -144,7 +149,9 @@ impl<G: Game> Room<G> {
             Stage::Showing { .. } => {
                 self.turning.stage = Stage::Open { since: now };
                 if is_bot || self.turning.chosen.is_none() {
-                    self.tell_followers(&Down::Turn { tenths_left: u16::from(self.turning.seconds) * 10 });
+                    self.tell_followers(&ServerMessage::Turn {
+                        tenths_left: u16::from(self.turning.seconds) * 10,
+                    });
                 }
                 Ok(now)
             }

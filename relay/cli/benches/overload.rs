@@ -17,7 +17,7 @@ fn main() {
     honest.welcome();
     let mut measure = |title: &str| {
         honest.assert_alive();
-        let tick = |visitor: &Visitor<Sumo>| f64::from(visitor.client.picture().unwrap().confirmed.tick);
+        let tick = |visitor: &Visitor<Sumo>| f64::from(visitor.client.state().unwrap().confirmed.tick);
         let (start, first, before, mut gaps) =
             (honest.now(), tick(&honest), siege::usage(&relay), Vec::new());
         while honest.now() - start < SECONDS * 1000.0 {
@@ -33,7 +33,7 @@ fn main() {
             (tick(&honest) - first) * 1000.0 / (honest.now() - start),
             gaps[gaps.len() * 99 / 100],
             gaps[gaps.len() - 1],
-            honest.client.tally().desyncs,
+            honest.client.stats().desyncs,
             (after.cpu_seconds - before.cpu_seconds) * 100.0 / SECONDS,
             after.peak_mib,
             after.files,

@@ -11,7 +11,7 @@ mod siege;
 
 use harness::*;
 use redis::{RedisServer, free_port};
-use warpback_core::driver::{Directions, Greeting, encode};
+use warpback_core::driver::{Hello, Redirects, encode};
 use warpback_games::bomber::Bomber;
 
 /// Rooms of turns that nobody moves in cost next to nothing, so what is left is the arcade's own work.
@@ -36,18 +36,18 @@ fn counts(redis: &RedisServer, relays: &[Relay]) -> [f64; 5] {
 
 /// A quick match, followed to its relay. Returns the socket, and whether it was sent on.
 fn join(relay: &Relay) -> (WebSocket<TcpStream>, bool) {
-    let mut directions = Directions::new(format!("ws://{}/ws", relay.address));
+    let mut directions = Redirects::new(format!("ws://{}/ws", relay.address));
     loop {
         let url = directions.take().to_owned();
         let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(256);
         let tcp = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
         let mut socket = tungstenite::client::client_with_config(&url, tcp, Some(config)).unwrap().0;
-        socket.send(Message::binary(encode(&(Greeting::of::<Bomber>(), Request::default())))).unwrap();
+        socket.send(Message::binary(encode(&(Hello::of::<Bomber>(), JoinRequest::default())))).unwrap();
         let text = socket.read().unwrap().into_text().unwrap().to_string();
         if !text.contains('?') {
             return (socket, url.contains('?'));
         }
-        directions.hear(text);
+        directions.receive(text);
     }
 }
 

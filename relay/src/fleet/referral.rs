@@ -25,7 +25,7 @@ impl Referral {
         }
     }
 
-    /// One address of a text message, as `Directions` in the core reads it.
+    /// One address of a text message, as `Redirects` in the core reads it.
     pub fn to(&self, public_url: &str) -> String {
         let query = match self {
             Self::None => String::new(),

@@ -12,7 +12,7 @@ use std::{
     thread::JoinHandle,
     time::Duration,
 };
-use warpback_core::driver::{Finish, Plan};
+use warpback_core::driver::{LevelSpec, RunResult};
 
 /// Past this, levels that visitors bring get no list, so that strangers cannot fill the disk.
 const MAX_BOARDS: usize = 2000;
@@ -59,7 +59,7 @@ impl Rankings {
         (rankings.clone(), Writer(rankings, Some(thread)))
     }
 
-    pub fn enter(&self, game: &Hosted, level: Option<&Plan>, Finish { name, standing }: Finish) {
+    pub fn enter(&self, game: &Hosted, level: Option<&LevelSpec>, RunResult { name, standing }: RunResult) {
         let score = if game.ranks_times { standing.time } else { Some(standing.score) };
         let (Some(score), Some(board)) = (score.filter(|it| *it > 0.0 && it.is_finite()), Board::of(game))
         else {
@@ -67,7 +67,7 @@ impl Rankings {
         };
         let is_brought =
             level.zip(game.levels.as_ref()).is_some_and(|(plan, levels)| levels.listing(plan).is_none());
-        let wanted = board.on(level.map(Plan::id).unwrap_or_default());
+        let wanted = board.on(level.map(LevelSpec::id).unwrap_or_default());
         let mut state = self.state();
         if !is_brought || state.has_room_for(&wanted) {
             let board = state.find(&wanted);

@@ -4,7 +4,7 @@ use super::{Files, HASHED_FOLDER, hash};
 use crate::{Assets, Hosting, hosted::Hosted};
 use bytes::Bytes;
 use serde_json::{Value, json};
-use warpback_core::driver::Plan;
+use warpback_core::driver::LevelSpec;
 
 /// The version of `www/wasm.d.ts`. See [`manifest`](super::manifest) for how pages of other versions are served.
 pub const ABI: u32 = 2;
@@ -41,7 +41,7 @@ impl Catalogue {
             poster.words.iter().for_each(|[lang, title, line]| entry["words"][lang] = json!([title, line]));
         }
         if let Some(levels) = &game.levels {
-            let listing = |plan: &Plan| json!({ "name": plan.name, "source": self.add(game.name, "level", plan.source.clone().into()) });
+            let listing = |plan: &LevelSpec| json!({ "name": plan.name, "source": self.add(game.name, "level", plan.source.clone().into()) });
             entry["levels"] = levels.listed.iter().map(listing).collect();
             entry["reverses"] = levels.reverses.into();
             entry["importer"] = game.importer.map(|(assets, _)| self.add_assets("import", assets)).into();

@@ -14,15 +14,15 @@ use std::{
 };
 use warpback_core::{
     Game, Part,
-    driver::{Fault, Refusal, Room},
+    driver::{CloseCode, Fault, Room},
 };
 
 const SAVE_EVERY: Duration = Duration::from_millis(200);
 /// Changes wait in memory while the disk refuses them.
 const RETRY: Duration = Duration::from_secs(5);
 
-const NO_MORE: Fault = Fault(Refusal::NoMoreWorlds, "the relay has all the worlds that it can keep");
-pub const UNUSABLE: Fault = Fault(Refusal::BadWorld, "the relay cannot open this world; its log says why");
+const NO_MORE: Fault = Fault(CloseCode::NoMoreWorlds, "the relay has all the worlds that it can keep");
+pub const UNUSABLE: Fault = Fault(CloseCode::BadWorld, "the relay cannot open this world; its log says why");
 
 /// A part replaces its older self, so this never outgrows its world.
 #[derive(Default)]

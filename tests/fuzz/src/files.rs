@@ -3,7 +3,7 @@
 use crate::{SEPARATOR, pieces};
 use warpback_core::{
     Game, Part, Rehearsal, Seat,
-    driver::{Lag, Request, Stepper},
+    driver::{JoinRequest, Lag, Stepper},
     math::IVec3,
 };
 use warpback_games::{
@@ -49,9 +49,9 @@ pub fn world(bytes: &[u8]) -> bool {
     if stepper.room.restore(&parts, false).is_err() {
         return false;
     }
-    stepper.add(Request::default(), Lag::default());
+    stepper.add(JoinRequest::default(), Lag::default());
     stepper.run(120);
-    assert!(stepper.peers[0].client.picture().is_some() && stepper.peers[0].client.tally().desyncs == 0);
+    assert!(stepper.peers[0].client.state().is_some() && stepper.peers[0].client.stats().desyncs == 0);
     true
 }
 

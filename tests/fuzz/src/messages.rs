@@ -4,7 +4,7 @@ use crate::{SEPARATOR, pieces};
 use std::sync::OnceLock;
 use warpback_core::{
     Device, Game, Level, Scripted, Setup,
-    driver::{Arrival, Cleaner, Client, Greeting, Request, Room, at_random, encode, scripted},
+    driver::{Arrival, Client, Hello, JoinRequest, Room, TextCleaner, at_random, encode, scripted},
 };
 use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
 
@@ -60,7 +60,7 @@ fn open<G: Game>(level: &Option<Level>) -> Room<G> {
     let mut room = Room::new(
         "k3x-9bq",
         &Setup::new(G::SEATS.most().min(SEATS), 1).on(level.clone()),
-        Cleaner::NATIVE,
+        TextCleaner::NATIVE,
         0.0,
     );
     room.make_private();
@@ -69,25 +69,25 @@ fn open<G: Game>(level: &Option<Level>) -> Room<G> {
 
 /// A greeting makes a new member, whose messages the next ones are.
 fn deliver<G: Game>(room: &mut Room<G>, id: &mut u64, message: &[u8], now: f64) -> bool {
-    let Ok((_, request)) = Greeting::parse(message) else {
+    let Ok((_, request)) = Hello::parse(message) else {
         return *id > 0 && room.receive(*id, message, now).inspect_err(|_| room.leave(*id, now)).is_ok();
     };
     *id += 1;
     let is_in = room
         .join(Arrival { id: *id, request: &request, fresh_token: id.to_string(), source: *id % 2 }, now)
         .is_ok();
-    room.crown(*id, None);
+    room.grant_owner(*id, None);
     is_in
 }
 
 fn record<G: Scripted>() -> Recording {
     let mut real = Recording { level: Level::usual::<G>(), up: Vec::new(), down: Vec::new() };
     let (mut room, mut id, mut hands) = (open::<G>(&real.level), 0, scripted::<G>(Device::Stick, 1));
-    let mut client = Client::<G>::new(Request { name: "Ann".into(), ..Request::default() });
+    let mut client = Client::<G>::new(JoinRequest { name: "Ann".into(), ..JoinRequest::default() });
     client.connect(0.0);
     client.chat("hello");
     // Preparing a level would take all of a page's time, so `play` hands it over instead.
-    let level_notice = real.level.as_ref().map(|level| encode(&(9_u8, level.plan())));
+    let level_notice = real.level.as_ref().map(|level| encode(&(9_u8, level.spec())));
     for beat in 1..=BEATS {
         let now = f64::from(beat * u32::from(WAIT)) * MS_A_WAIT;
         for message in client.take_outgoing() {
@@ -112,26 +112,26 @@ fn record<G: Scripted>() -> Recording {
 
 /// Has a page hear the messages, play between them, and ask the rules all that the kit asks.
 fn play<'a, G: Game>(messages: impl Iterator<Item = &'a [u8]>, real: &Recording) -> bool {
-    let (mut client, mut hands) = (Client::<G>::new(Request::default()), at_random::<G>(Device::Stick, 1));
+    let (mut client, mut hands) =
+        (Client::<G>::new(JoinRequest::default()), at_random::<G>(Device::Stick, 1));
     client.connect(0.0);
     for (now, message) in timed(messages) {
         client.receive(message, now);
-        if let (None, Some(level), Some(picture)) =
-            (client.level().cloned(), &real.level, client.picture_mut())
+        if let (None, Some(level), Some(picture)) = (client.level().cloned(), &real.level, client.state_mut())
         {
             picture.confirmed.game.set_level(level);
         }
         let seat = client.seat().unwrap_or_default();
         client.frame(now, &mut |game, tick| hands(game, seat, tick));
         client.again();
-        if let Some(picture) = client.picture() {
+        if let Some(picture) = client.state() {
             for seat in picture.predicted.seats().chain([seat]) {
                 std::hint::black_box((picture.position(seat), picture.confirmed.game.standing(seat)));
             }
         }
         drop((client.take_outgoing(), client.take_notices()));
     }
-    client.picture().is_some() && client.tally().desyncs == 0
+    client.state().is_some() && client.stats().desyncs == 0
 }
 
 /// All that pages say to a room.
@@ -143,7 +143,7 @@ impl Direction for Up {
         for (now, message) in timed(pieces(bytes)) {
             is_good &= deliver(&mut room, &mut id, message, now);
             room.advance(now, &mut |_, _| {});
-            drop((room.take_kicked(), room.take_news(), room.save()));
+            drop((room.take_kicked(), room.take_events(), room.save()));
             last = now;
         }
         room.advance(last + 200.0, &mut |_, _| {});

@@ -116,7 +116,8 @@ fn type_name(of: &Type) -> String {
 /// Such as `impl Seat`, and `impl Index<Seat> for Vec<T>` too. The kit's private traits are no offer.
 fn is_about(block: &syn::ItemImpl, name: &str) -> bool {
     let implemented = block.trait_.as_ref().map(|(_, path, _)| path).to_token_stream().to_string();
-    let is_private = ["Sealed", "Replica <", "Feed <", "Drop"].iter().any(|it| implemented.starts_with(it));
+    let is_private =
+        ["Sealed", "Replica <", "Replicator <", "Drop"].iter().any(|it| implemented.starts_with(it));
     !is_private && (type_name(&block.self_ty) == name || implemented.contains(&format!("Index < {name} >")))
 }
 

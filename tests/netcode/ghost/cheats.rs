@@ -1,7 +1,7 @@
 //! Ann's page lies. Her ghost does only what a player could, and Bob sees only that.
 
 use super::*;
-use warpback_core::driver::{Report, Up, encode};
+use warpback_core::driver::{ClientMessage, Report, encode};
 use warpback_games::voxel::tuning::{EYE_HEIGHT, SEATS};
 
 const START: Vec3 = Vec3::new(0.5, FEET, 0.5);
@@ -28,15 +28,15 @@ impl Liar {
         story: impl Fn(f32, u32) -> (Input, Vec3),
     ) -> Vec<Vec3> {
         // A page that looks about reports in every beat.
-        stepper.peers[0].hands =
+        stepper.peers[0].controller =
             Box::new(|_, _, tick| Input { look: Look::new(tick as f32, 0.0), ..Input::default() });
-        let first = stepper.peers[0].client.picture().unwrap().predicted.tick;
+        let first = stepper.peers[0].client.state().unwrap().predicted.tick;
         let (mut told, mut first_epoch, mut trail) = (first, None, vec![ghost(stepper, ANN)]);
         for _ in 0..ms {
             stepper.run(1);
             while let Some((_, bytes)) = stepper.peers[0].up.receive(f64::MAX) {
-                let mut message = postcard::from_bytes::<Up<Voxel>>(&bytes).unwrap();
-                if let Up::Trail { reports, .. } = &mut message {
+                let mut message = postcard::from_bytes::<ClientMessage<Voxel>>(&bytes).unwrap();
+                if let ClientMessage::Movement { reports, .. } = &mut message {
                     let first_epoch = *first_epoch.get_or_insert(reports.epoch);
                     reports.epoch = if self.owns_up_to_warps { reports.epoch } else { first_epoch };
                     reports.threshold = f32::INFINITY;
@@ -56,7 +56,7 @@ impl Liar {
             // The trail has one place a beat, and a fall covers 0.8 m in one.
             assert!(trail.iter().rev().any(|at| at.distance(shown) < 0.5), "Bob saw her at {shown}");
         }
-        assert_eq!((warps(stepper, BOB), stepper.peers[1].client.tally().desyncs), (0, 0));
+        assert_eq!((warps(stepper, BOB), stepper.peers[1].client.stats().desyncs), (0, 0));
         trail
     }
 }
@@ -128,9 +128,9 @@ fn reports_that_are_held_back_and_sent_at_once_buy_no_leap() {
     stepper.peers[0].up.stall_until(stepper.now + 2400.0);
     hold(&mut stepper, ANN, eastwards());
     for _ in 0..100 {
-        let (before, tick) = (ghost(&stepper, ANN), stepper.room.world().tick);
+        let (before, tick) = (ghost(&stepper, ANN), stepper.room.state().tick);
         stepper.run(50);
-        assert!(ghost(&stepper, ANN).distance(before) <= 0.251 * (stepper.room.world().tick - tick) as f32);
+        assert!(ghost(&stepper, ANN).distance(before) <= 0.251 * (stepper.room.state().tick - tick) as f32);
     }
     assert!(ghost(&stepper, ANN).x > 24.0 && warps(&stepper, ANN) == 0);
 }
@@ -244,9 +244,9 @@ fn a_hit_is_judged_where_the_zombie_was_on_the_screen_at_most_300_ms_back() {
         // The zombie walks east after Bob, and Ann aims from its side at its back edge.
         let mut stepper =
             hall(20.0, [on_floor(40, 0), on_floor(9, 0)], |game| game.populate(0, &[IVec2::ZERO]));
-        stepper.room.world_mut().game.respawn_in(ANN, on_floor(4, 6));
+        stepper.room.state_mut().game.respawn_in(ANN, on_floor(4, 6));
         stepper.run(300);
-        let (now, eye) = (stepper.room.world().tick, ghost(&stepper, ANN) + Vec3::Y * EYE_HEIGHT);
+        let (now, eye) = (stepper.room.state().tick, ghost(&stepper, ANN) + Vec3::Y * EYE_HEIGHT);
         let zombie = room(&stepper).figure(SEATS).unwrap().feet_at(f64::from(now - 6));
         let story = |_, tick: u32| {
             let back =

@@ -1,7 +1,7 @@
 //! Edits: who wins, who sees them, and who may make them.
 
 use super::*;
-use warpback_core::driver::Request;
+use warpback_core::driver::JoinRequest;
 use warpback_games::voxel::{CHUNKS, HALF_SIDE, tuning::MAX_EDITS};
 use warpback_tests::voxel::conditions;
 
@@ -98,7 +98,7 @@ fn a_late_joiner_and_everyone_else_have_the_rooms_land() {
     stepper.run(30_000);
     (0..6).for_each(|seat| hold(&mut stepper, Seat(seat), Input::default()));
     stepper.add(named("Late"), lag(150.0));
-    stepper.add(Request { spectate: true, ..Request::default() }, lag(150.0));
+    stepper.add(JoinRequest { spectate: true, ..JoinRequest::default() }, lag(150.0));
     stepper.run(1000);
     let parts = stepper.room.save();
     assert!(parts.len() > 4, "hardly anything was built");
@@ -113,7 +113,7 @@ fn a_late_joiner_and_everyone_else_have_the_rooms_land() {
 #[test]
 fn only_an_owner_can_lock_a_world_and_an_edit_that_is_refused_is_undone() {
     let mut stepper = hall(150.0, [on_floor(0, 0), on_floor(4, 0)], |_| ());
-    stepper.room.crown(1, None);
+    stepper.room.grant_owner(1, None);
     let mut attempt = |locker: Seat, is_locked: bool, builder: Seat, z: i32| {
         stepper.peers[locker.index()].client.lock(is_locked);
         stepper.run(if is_locked { 100 } else { 1500 });
@@ -139,7 +139,7 @@ fn a_world_at_its_limit_of_edits_lets_only_edited_cells_change() {
     };
     let mut stepper = hall(50.0, [on_floor(0, 0), on_floor(-8, 0)], fill);
     let untouched = room(&stepper).land.surface(IVec2::new(-11, 0));
-    stepper.room.world_mut().game.respawn_in(BOB, untouched);
+    stepper.room.state_mut().game.respawn_in(BOB, untouched);
     stepper.run(1000);
     edit(&mut stepper, ANN, under(on_floor(2, 0)), Block::Air);
     edit(&mut stepper, BOB, under(untouched), Block::Air);

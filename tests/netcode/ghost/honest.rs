@@ -26,7 +26,7 @@ fn the_scripts_do_run_jump_climb_fall_round_corners_dig_down_and_build_pillars()
         stepper.run(20);
         for (peer, before) in stepper.peers.iter_mut().zip(&mut before) {
             peer.client.again();
-            let body = peer.client.picture().and_then(|picture| picture.predicted.game.own_body().copied());
+            let body = peer.client.state().and_then(|picture| picture.predicted.game.own_body().copied());
             let (Some(body), Some((last, ground))) = (body, before.take()) else {
                 *before = body.map(|body| (body, body.feet().y));
                 continue;
@@ -151,6 +151,6 @@ fn the_card_after_a_fatal_fall_stays_until_again() {
     let mut stepper = hall(50.0, [on_floor(0, 0), on_floor(4, 0)], |game| {
         game.fill(IVec3::new(8, 1, 0), IVec3::new(8, FLOOR, 0), |_| Block::Air);
     });
-    stepper.room.world_mut().game.respawn_in(ANN, IVec3::new(8, 60, 0));
+    stepper.room.state_mut().game.respawn_in(ANN, IVec3::new(8, 60, 0));
     crate::game_over::assert_card_stays_until_again(&mut stepper);
 }

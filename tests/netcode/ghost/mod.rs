@@ -25,28 +25,28 @@ fn on_floor(x: i32, z: i32) -> IVec3 {
 /// A flat hall with no bots or zombies but what `build` adds. Ann and Bob have stood in their cells for a second.
 fn hall(rtt_ms: f64, cells: [IVec3; 2], build: impl FnOnce(&mut Voxel)) -> Stepper<Voxel> {
     let mut stepper = Stepper::<Voxel>::new(8, 1);
-    let game = &mut stepper.room.world_mut().game;
+    let game = &mut stepper.room.state_mut().game;
     game.populate(0, &[]);
     let block = |cell: IVec3| if cell.y < FLOOR { Block::Stone } else { Block::Air };
     game.fill(IVec3::new(-8, FLOOR - 8, -8), IVec3::new(47, 63, 15), block);
     build(game);
     for (name, (seat, cell)) in ["Ann", "Bob"].into_iter().zip([ANN, BOB].into_iter().zip(cells)) {
         stepper.add(named(name), lag(rtt_ms));
-        while stepper.room.world().game.body(seat).is_none() {
+        while stepper.room.state().game.body(seat).is_none() {
             stepper.run(1);
         }
-        stepper.room.world_mut().game.respawn_in(seat, cell);
+        stepper.room.state_mut().game.respawn_in(seat, cell);
     }
     stepper.run(1000);
     stepper
 }
 
 fn room(stepper: &Stepper<Voxel>) -> &Voxel {
-    &stepper.room.world().game
+    &stepper.room.state().game
 }
 
 fn page(stepper: &Stepper<Voxel>, seat: Seat) -> &Voxel {
-    &stepper.peers[seat.index()].client.picture().unwrap().predicted.game
+    &stepper.peers[seat.index()].client.state().unwrap().predicted.game
 }
 
 fn ghost(stepper: &Stepper<Voxel>, seat: Seat) -> Vec3 {
@@ -66,13 +66,13 @@ fn eastwards() -> Input {
 }
 
 fn hold(stepper: &mut Stepper<Voxel>, seat: Seat, input: Input) {
-    stepper.peers[seat.index()].hands = Box::new(move |_, _, _| input);
+    stepper.peers[seat.index()].controller = Box::new(move |_, _, _| input);
 }
 
 /// Digs, or builds on, the block at a point: once, as soon as the page lets it.
 fn edit(stepper: &mut Stepper<Voxel>, seat: Seat, at: Vec3, block: Block) {
     let mut is_done = false;
-    stepper.peers[seat.index()].hands = Box::new(move |game, _, _| {
+    stepper.peers[seat.index()].controller = Box::new(move |game, _, _| {
         let look = Look::towards(at - game.own_body().unwrap().eye());
         let deed = game.edit(look, block).filter(|_| !std::mem::replace(&mut is_done, true));
         Input { look, deed, ..Input::default() }
@@ -92,7 +92,7 @@ fn everywhere(stepper: &Stepper<Voxel>, cell: IVec3) -> [Block; 3] {
 
 fn assert_in_step(stepper: &Stepper<Voxel>) {
     for seat in [ANN, BOB] {
-        assert_eq!((warps(stepper, seat), stepper.peers[seat.index()].client.tally().desyncs), (0, 0));
+        assert_eq!((warps(stepper, seat), stepper.peers[seat.index()].client.stats().desyncs), (0, 0));
         assert_eq!(page(stepper, seat).own_body().unwrap().feet(), ghost(stepper, seat));
     }
 }

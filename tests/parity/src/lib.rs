@@ -2,7 +2,7 @@
 
 use warpback_core::{
     Device, Dice, Game, Ghosts, Player, Scripted, Seat, Setup, TurnTaking,
-    driver::{Change, Sim, World},
+    driver::{Change, GameState, Sim},
     math::IVec3,
 };
 use warpback_games::{
@@ -30,7 +30,7 @@ pub fn play(game: &str, ticks: u32) -> Vec<u32> {
 
 fn play_as<G: Scripted>(ticks: u32, is_hit: fn(&G::Event) -> bool) -> [u32; 4] {
     const PEOPLE: u16 = 24;
-    let mut world = World::<G>::new(&Setup::new(G::SEATS.most(), 2));
+    let mut world = GameState::<G>::new(&Setup::new(G::SEATS.most(), 2));
     let controls = |seat: u16| if seat.is_multiple_of(2) { Device::Keys } else { Device::Stick };
     let mut players: Vec<_> = (0..PEOPLE).map(|seat| Player::new(controls(seat), seat.into())).collect();
     let (mut dice, mut events) = (Dice::new(3), Vec::new());
@@ -60,7 +60,7 @@ fn play_as<G: Scripted>(ticks: u32, is_hit: fn(&G::Event) -> bool) -> [u32; 4] {
 /// turns on which a bomb went off.
 fn take_turns(ticks: u32) -> [u32; 3] {
     let (mut world, mut dice, mut events) =
-        (World::<Bomber>::new(&Setup::new(2, 2)), Dice::new(3), Vec::new());
+        (GameState::<Bomber>::new(&Setup::new(2, 2)), Dice::new(3), Vec::new());
     let (mut sum, mut blasts) = (0_u32, 0);
     [0, 1].iter().for_each(|seat| world.apply(&Change::Join(Seat(*seat))));
     for _ in 0..ticks {
@@ -87,15 +87,15 @@ fn walk_with_pages(ticks: u32) -> [u32; 3] {
     for _ in 0..ticks / 3 {
         stepper.run(50);
         for (peer, seat) in stepper.peers.iter_mut().zip((0..).map(Seat)) {
-            let own = peer.client.picture().and_then(|picture| picture.predicted.game.own_body().copied());
-            for body in own.into_iter().chain(stepper.room.world().game.body(seat)) {
+            let own = peer.client.state().and_then(|picture| picture.predicted.game.own_body().copied());
+            for body in own.into_iter().chain(stepper.room.state().game.body(seat)) {
                 (sum, bodies) = (voxel::hash(sum, body.at), bodies + 1);
             }
             peer.notices.clear();
             peer.client.again();
         }
     }
-    let world = stepper.room.world();
+    let world = stepper.room.state();
     let blocks = (0..voxel::CHUNKS).filter_map(|chunk| world.game.land.cells(chunk)).flatten();
     let sum = blocks.fold(sum ^ world.checksum(), |sum, block| voxel::hash(sum, IVec3::X * *block as i32));
     let edits = world.seats().filter_map(|seat| world.game.standing(seat)).map(|standing| standing.tally);

@@ -3,21 +3,21 @@
 use super::crowd::{Crowd, LONG_PAUSE_MS};
 use warpback_core::{
     Game, Scripted, Things,
-    driver::{World, encode},
+    driver::{GameState, encode},
 };
 
 /// Two seconds of ticks.
 const MAX_QUEUED: usize = 120;
 
 /// Given the room's world and a page's.
-pub type Agree<G> = fn(&World<G>, &World<G>) -> bool;
+pub type Agree<G> = fn(&GameState<G>, &GameState<G>) -> bool;
 
-pub fn same_world<G: Game>(room: &World<G>, page: &World<G>) -> bool {
+pub fn same_world<G: Game>(room: &GameState<G>, page: &GameState<G>) -> bool {
     room.checksum() == page.checksum()
 }
 
 /// Each thing that the page holds is the room's, and it holds some.
-pub fn same_things<G: Things>(room: &World<G>, page: &World<G>) -> bool {
+pub fn same_things<G: Things>(room: &GameState<G>, page: &GameState<G>) -> bool {
     let mut ids = Vec::new();
     room.game.cover(|thing, _, _| ids.push(thing.id()));
     let mut held = ids.into_iter().filter_map(|id| Some((id, page.game.whole(id)?))).peekable();
@@ -30,10 +30,10 @@ fn ensure(holds: bool, finding: impl FnOnce() -> String) -> Result<(), String> {
 
 pub fn agreement<G: Scripted>(crowd: &mut Crowd<G>, agree: Agree<G>) -> Result<(), String> {
     let behind = |crowd: &Crowd<G>| {
-        let tick = Some(crowd.stepper.room.world().tick);
+        let tick = Some(crowd.stepper.room.state().tick);
         crowd
             .present()
-            .find(|(_, peer)| peer.client.picture().map(|it| it.confirmed.tick) != tick)
+            .find(|(_, peer)| peer.client.state().map(|it| it.confirmed.tick) != tick)
             .map(|(index, _)| index)
     };
     // The last batch may be on its way.
@@ -42,8 +42,8 @@ pub fn agreement<G: Scripted>(crowd: &mut Crowd<G>, agree: Agree<G>) -> Result<(
     }
     behind(crowd).map_or(Ok(()), |index| Err(format!("page {index} is not at the room's tick")))?;
     crowd.present().try_for_each(|(index, peer)| {
-        ensure(peer.client.tally().desyncs == 0, || format!("page {index} had a desync"))?;
-        let agrees = peer.client.picture().is_some_and(|it| agree(crowd.stepper.room.world(), &it.confirmed));
+        ensure(peer.client.stats().desyncs == 0, || format!("page {index} had a desync"))?;
+        let agrees = peer.client.state().is_some_and(|it| agree(crowd.stepper.room.state(), &it.confirmed));
         ensure(agrees, || format!("page {index} differs from the room"))
     })
 }
@@ -79,7 +79,7 @@ pub fn emptying<G: Scripted>(mut crowd: Crowd<G>) -> Result<(), String> {
     (0..crowd.stepper.peers.len()).for_each(|index| crowd.leave(index));
     crowd.pause(LONG_PAUSE_MS);
     crowd.stepper.run(1100);
-    let (found, world) = (crowd.stepper.room.occupancy(), crowd.stepper.room.world());
+    let (found, world) = (crowd.stepper.room.occupancy(), crowd.stepper.room.state());
     let people = world.inputs.iter().flatten().count();
     ensure(found.players + found.spectators + people == 0, || {
         format!("a seat has leaked: all have left, but the room has {found:?} and its rules {people} people")

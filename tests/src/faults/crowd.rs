@@ -2,7 +2,7 @@
 
 use warpback_core::{
     Device, Dice, Scripted,
-    driver::{Lag, MemberId, Peer, Refusal, Request, Stepper, scripted},
+    driver::{CloseCode, ConnectionId, JoinRequest, Lag, Peer, Stepper, scripted},
 };
 
 const STEP_MS: u32 = 100;
@@ -26,7 +26,7 @@ pub struct Crowd<G: Scripted> {
     /// For each page, with whether it only watches.
     states: Vec<(State, bool)>,
     /// Connections that a page gave up without a close, with that page.
-    abandoned: Vec<(usize, MemberId)>,
+    abandoned: Vec<(usize, ConnectionId)>,
     dice: Dice,
     loses_closes: bool,
 }
@@ -55,7 +55,7 @@ impl<G: Scripted> Crowd<G> {
                 self.strike();
             }
             self.stepper.run(STEP_MS);
-            self.stepper.room.take_news();
+            self.stepper.room.take_events();
             (0..self.states.len()).try_for_each(|index| self.tend(index))?;
         }
         Ok(())
@@ -101,15 +101,15 @@ impl<G: Scripted> Crowd<G> {
 
     fn join(&mut self, spectate: bool) {
         let number = self.states.len();
-        let request = Request {
+        let request = JoinRequest {
             name: format!("P{number}"),
             spectate,
             token: Some(format!("own-{number:028}")),
-            ..Request::default()
+            ..JoinRequest::default()
         };
         let (lag, device) = (self.lag(), [Device::Keys, Device::Stick][number % 2]);
         self.stepper.add(request, lag);
-        self.stepper.peers[number].hands = scripted::<G>(device, self.dice.below(u32::MAX).into());
+        self.stepper.peers[number].controller = scripted::<G>(device, self.dice.below(u32::MAX).into());
         self.states.push((State::Well, spectate));
     }
 
@@ -164,7 +164,7 @@ impl<G: Scripted> Crowd<G> {
         peer.notices.clear();
         match (*state, peer.fault) {
             (State::Gone, _) => {}
-            (_, Some(fault)) if fault.0 == Refusal::Full => self.leave(index),
+            (_, Some(fault)) if fault.0 == CloseCode::Full => self.leave(index),
             (_, Some(fault)) => return Err(format!("the room closed honest page {index}: {}", fault.1)),
             (State::Well, _) if peer.client.is_cut_off(peer.clock_ms) => self.reconnect(index),
             (State::Well, _) => peer.client.again(),

@@ -50,7 +50,7 @@ fn play_as<G: Scripted>(
     crowd.mend();
     crowd.run(MENDING_MS, false)?;
     if planted == Some(Planted::SecretChange) {
-        crowd.stepper.room.world_mut().game = G::new(&warpback_core::Setup::new(seats, !seed));
+        crowd.stepper.room.state_mut().game = G::new(&warpback_core::Setup::new(seats, !seed));
     }
     checks::agreement(&mut crowd, agree)?;
     checks::seats(&crowd)?;

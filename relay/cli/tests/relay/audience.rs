@@ -14,6 +14,6 @@ fn a_match_ends_before_a_thousand_spectators_have_read_anything_and_they_then_ca
     // The first never reads.
     for spectator in &mut duel.audience[1..] {
         assert_eq!(await_turn(spectator, end.turn), end);
-        assert_eq!((spectator.client.tally().snapshots, spectator.client.tally().desyncs), (1, 0));
+        assert_eq!((spectator.client.stats().snapshots, spectator.client.stats().desyncs), (1, 0));
     }
 }

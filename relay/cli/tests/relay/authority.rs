@@ -7,7 +7,7 @@ use warpback_games::voxel::Voxel;
 #[test]
 fn tokens_keys_and_codes_reach_no_log_route_or_other_page() {
     let mut relay = Relay::start_from(warpback(&["--listen", "127.0.0.1:0"]).env("RUST_LOG", "trace"));
-    let castle = || Request { room: Some("castle".into()), ..Request::default() };
+    let castle = || JoinRequest { room: Some("castle".into()), ..JoinRequest::default() };
     let mut owner = relay.visit::<Voxel>(castle());
     let (mut token, mut key) = (None, None);
     while key.is_none() {
@@ -20,10 +20,14 @@ fn tokens_keys_and_codes_reach_no_log_route_or_other_page() {
         }
     }
     let mut other = relay.visit::<Voxel>(castle());
-    relay.visit::<Voxel>(Request { token: token.clone(), key: key.clone(), ..castle() }).welcome();
+    relay.visit::<Voxel>(JoinRequest { token: token.clone(), key: key.clone(), ..castle() }).welcome();
     enter(&relay, "castle", key.as_deref());
     relay
-        .visit::<Sumo>(Request { room: Some("k3x-9bq".into()), opens_private: true, ..Request::default() })
+        .visit::<Sumo>(JoinRequest {
+            room: Some("k3x-9bq".into()),
+            opens_private: true,
+            ..JoinRequest::default()
+        })
         .welcome();
     assert_eq!(relay.json("/api/rooms/k3x-9bq")["game"], "sumo");
 
@@ -79,8 +83,11 @@ fn nothing_is_posted_and_no_file_is_read_outside_the_site() {
 fn a_visitors_text_forges_no_line_of_the_log_and_no_metric() {
     let mut relay = Relay::start_from(warpback(&["--listen", "127.0.0.1:0"]).env("RUST_LOG", "debug"));
     let text = "x\"} 1\nforged\u{1b}[2J'; --";
-    let mut visitor =
-        relay.visit::<Voxel>(Request { name: text.into(), room: Some(text.into()), ..Request::default() });
+    let mut visitor = relay.visit::<Voxel>(JoinRequest {
+        name: text.into(),
+        room: Some(text.into()),
+        ..JoinRequest::default()
+    });
     let (room, _) = visitor.welcome();
     assert!(room.contains("forged") && relay.json("/api/rooms")["rooms"][0]["room"] == room);
     assert!(!relay.get("/metrics").1.contains("forged"));

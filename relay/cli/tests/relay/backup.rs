@@ -51,7 +51,7 @@ fn a_backup_of_a_running_relay_restores_its_rankings_worlds_and_courses() {
 fn sigterm_tells_the_pages_and_saves_the_goes_under_way() {
     let folder = tempfile::tempdir().unwrap();
     let mut relay = relay_on(folder.path());
-    let mut playing = relay.visit::<Arena>(Request { name: "Ann".into(), ..Request::default() });
+    let mut playing = relay.visit::<Arena>(JoinRequest { name: "Ann".into(), ..JoinRequest::default() });
     playing.until(Default::default(), |notice| matches!(notice, Notice::Score(_)).then_some(()));
     assert!(relay.signal("TERM").success());
     assert_eq!(closed(&mut playing.socket), (1001, "the relay is stopping".into()));

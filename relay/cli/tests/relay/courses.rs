@@ -5,7 +5,7 @@ use super::{
     *,
 };
 use std::fs;
-use warpback_core::{Device, Player, Scripted, driver::Plan};
+use warpback_core::{Device, Player, Scripted, driver::LevelSpec};
 use warpback_games::race::Race;
 
 const SMALL_LOOP: &str = "01111110\n11000011\n10000001\n11000011\n01111110\n";
@@ -14,27 +14,27 @@ fn sample(name: &str) -> String {
     format!("{}/../../tests/course/files/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-fn small_loop() -> Plan {
-    Plan {
+fn small_loop() -> LevelSpec {
+    LevelSpec {
         name: "<i>Mine</i>\n".into(),
         source: warpback_course::import(SMALL_LOOP.as_bytes()).unwrap().source,
         is_reversed: false,
     }
 }
 
-fn bring(relay: &Relay, room: Option<&str>, level: Option<Plan>) -> Visitor<Race> {
-    relay.visit(Request {
+fn bring(relay: &Relay, room: Option<&str>, level: Option<LevelSpec>) -> Visitor<Race> {
+    relay.visit(JoinRequest {
         name: "Ann".into(),
         room: room.map(Into::into),
         seats: Some(2),
         level,
-        ..Request::default()
+        ..JoinRequest::default()
     })
 }
 
-fn level_of(visitor: &mut Visitor<Race>) -> Plan {
+fn level_of(visitor: &mut Visitor<Race>) -> LevelSpec {
     visitor.until(Default::default(), |notice| matches!(notice, Notice::Level { .. }).then_some(()));
-    visitor.client.level().unwrap().plan().clone()
+    visitor.client.level().unwrap().spec().clone()
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_hosts_folder_adds_its_courses_and_a_bad_file_stops_nothing() {
 fn a_joiner_gets_a_brought_course_and_no_public_room_does() {
     let relay = Relay::start();
     let mut host = bring(&relay, Some("ours"), Some(small_loop()));
-    let played = Plan { name: "<i>Mine</i>".into(), ..small_loop() };
+    let played = LevelSpec { name: "<i>Mine</i>".into(), ..small_loop() };
     assert_eq!(
         [level_of(&mut host), level_of(&mut bring(&relay, Some("ours"), None))],
         [played.clone(), played]
@@ -87,7 +87,7 @@ fn a_joiner_gets_a_brought_course_and_no_public_room_does() {
     for (source, code) in [(vec![1, 2, 2, 1, 1], 4011), (vec![0; 25 << 10], 4011), (vec![0; 27 << 10], 1009)]
     {
         assert_eq!(
-            closed(&mut bring(&relay, Some("odd"), Some(Plan { source, ..small_loop() })).socket).0,
+            closed(&mut bring(&relay, Some("odd"), Some(LevelSpec { source, ..small_loop() })).socket).0,
             code
         );
     }
@@ -113,13 +113,13 @@ fn a_best_lap_is_ranked_under_its_course_and_survives_a_restart() {
     assert!(relay.interrupt().success());
     let relay = start();
     let entries =
-        |plan: Plan| relay.json(&format!("/api/rankings/race?level={}", plan.id()))["entries"].clone();
-    let board = entries(Plan { name: "Another name".into(), ..small_loop() });
+        |plan: LevelSpec| relay.json(&format!("/api/rankings/race?level={}", plan.id()))["entries"].clone();
+    let board = entries(LevelSpec { name: "Another name".into(), ..small_loop() });
     assert!(
         board[0]["name"] == "Ann"
             && (board[0]["score"].as_f64().unwrap() - time).abs() < 1e-9
             && board[1].is_null()
     );
-    assert!(entries(Plan { is_reversed: true, ..small_loop() })[0].is_null());
+    assert!(entries(LevelSpec { is_reversed: true, ..small_loop() })[0].is_null());
     assert_eq!(relay.json("/api/rankings/race")["entries"], serde_json::json!([]));
 }

@@ -28,7 +28,7 @@ struct Confirmed {
 /// When the room stepped the tick that a page has reached, as a page here may read far behind its room.
 /// `opened` is the best guess so far of when that room began, in seconds from `started`.
 fn room_time<G: Game>(page: &Visitor<G>, opened: &mut f64, started: Instant) -> Duration {
-    let Some(picture) = page.client.picture() else { return started.elapsed() };
+    let Some(picture) = page.client.state() else { return started.elapsed() };
     let played = f64::from(picture.confirmed.tick) / f64::from(G::TICK_HZ);
     *opened = opened.min(started.elapsed().as_secs_f64() - played);
     Duration::from_secs_f64((*opened + played).max(0.0))
@@ -64,7 +64,8 @@ fn play_and_kill(relay: Relay, world: &str, after: Duration) -> Confirmed {
         confirmed.cells.extend(built.map(|cell| (cell, time)));
         if beat % 2 == 0 && fallers.len() < FALLERS {
             let name = format!("{world} {beat}");
-            let request = Request { name: name.clone(), room: Some(name.clone()), ..Request::default() };
+            let request =
+                JoinRequest { name: name.clone(), room: Some(name.clone()), ..JoinRequest::default() };
             fallers.push((name, relay.visit::<Sumo>(request), f64::MAX));
         }
         for (name, faller, opened) in &mut fallers {

@@ -12,7 +12,7 @@ pub struct Duel {
 /// Reads until the relay's board has this turn.
 pub fn await_turn(visitor: &mut Visitor<Bomber>, turn: u16) -> Board {
     loop {
-        let game = visitor.client.picture().map(|picture| &picture.confirmed.game);
+        let game = visitor.client.state().map(|picture| &picture.confirmed.game);
         if let Some(game) = game.filter(|game| !game.is_waiting() && game.board.turn >= turn) {
             return game.board;
         }
@@ -23,11 +23,12 @@ pub fn await_turn(visitor: &mut Visitor<Bomber>, turn: u16) -> Board {
 impl Duel {
     pub fn start(relay: &Relay, spectators: usize) -> Self {
         rlimit::increase_nofile_limit(4096).unwrap();
-        let request = Request { room: Some("duel".into()), turn_seconds: Some(120), ..Request::default() };
+        let request =
+            JoinRequest { room: Some("duel".into()), turn_seconds: Some(120), ..JoinRequest::default() };
         let mut players = [(); 2].map(|()| relay.visit::<Bomber>(request.clone()));
         players.iter_mut().for_each(|player| drop(player.welcome()));
         players.sort_by_key(|player| player.client.seat());
-        let watch = |_| relay.visit(Request { spectate: true, ..request.clone() });
+        let watch = |_| relay.visit(JoinRequest { spectate: true, ..request.clone() });
         let mut duel = Self { players, audience: (0..spectators).map(watch).collect() };
         eventually(Value::from(spectators), || relay.json("/api/rooms")["rooms"][0]["spectators"].clone());
         // A page that has had no frame for a second takes a snapshot, and the room waits until it has shown that.
@@ -46,7 +47,7 @@ impl Duel {
         let hands = &mut |game: &Bomber| if game.board == board { game.default_move() } else { Click::None };
         let mover = &mut self.players[board.mover()];
         mover.frame(hands);
-        while mover.client.picture().unwrap().predicted.game.board == board {
+        while mover.client.state().unwrap().predicted.game.board == board {
             mover.turn(hands);
         }
         self.await_turn(board.turn + 1)

@@ -62,7 +62,7 @@ fn the_first_settings_file_keeps_its_meaning() {
     relay.address += "/games";
     let address = relay.address.replace("/games", "");
     let join = |room: &str| {
-        let request = Request { room: Some(room.into()), ..Request::default() };
+        let request = JoinRequest { room: Some(room.into()), ..JoinRequest::default() };
         let mut visitor = relay.visit_on::<Sumo>(TcpStream::connect(&address).unwrap(), request);
         let answer = visitor.socket.read().unwrap();
         (answer.into_text().unwrap_or_default().to_string(), visitor)

@@ -10,7 +10,7 @@ pub use std::{
 pub use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 pub use warpback_core::{
     Game,
-    driver::{Client, Notice, Request},
+    driver::{Client, JoinRequest, Notice},
 };
 pub use warpback_games::sumo::Sumo;
 
@@ -114,11 +114,11 @@ impl Relay {
             .0
     }
 
-    pub fn visit<G: Game>(&self, request: Request) -> Visitor<G> {
+    pub fn visit<G: Game>(&self, request: JoinRequest) -> Visitor<G> {
         self.visit_on(self.tcp(), request)
     }
 
-    pub fn visit_on<G: Game>(&self, tcp: TcpStream, request: Request) -> Visitor<G> {
+    pub fn visit_on<G: Game>(&self, tcp: TcpStream, request: JoinRequest) -> Visitor<G> {
         let mut visitor =
             Visitor { socket: self.socket_on(tcp), client: Client::new(request), started: Instant::now() };
         visitor.client.connect(0.0);
@@ -127,7 +127,7 @@ impl Relay {
     }
 
     pub fn join(&self, room: Option<&str>) -> Visitor<Sumo> {
-        self.visit(Request { room: room.map(Into::into), ..Request::default() })
+        self.visit(JoinRequest { room: room.map(Into::into), ..JoinRequest::default() })
     }
 
     /// Stops it as Ctrl-C does.
@@ -202,7 +202,7 @@ impl<G: Game> Visitor<G> {
     pub fn assert_alive(&mut self) {
         self.client.chat("still here");
         self.until(G::Input::default(), |notice| matches!(notice, Notice::Chat(_)).then_some(()));
-        assert_eq!(self.client.tally().desyncs, 0);
+        assert_eq!(self.client.stats().desyncs, 0);
     }
 }
 

@@ -51,7 +51,7 @@ fn the_title_stays_text_and_a_link_preview_has_a_whole_address() {
 #[test]
 fn a_game_that_is_off_and_a_visitor_past_a_limit_are_told_so() {
     let relay = Relay::start_with(&["--games", "sumo", "--max-rooms", "1", "--max-clients", "2"]);
-    assert_eq!(closed(&mut relay.visit::<Bomber>(Request::default()).socket).0, 4002);
+    assert_eq!(closed(&mut relay.visit::<Bomber>(JoinRequest::default()).socket).0, 4002);
     let mut first = relay.join(Some("one"));
     first.welcome();
     assert_eq!(

@@ -8,7 +8,7 @@ const WELL_WITHIN_GRACE: Duration = Duration::from_secs(10);
 
 fn assert_seat_is_freed<G: Game>(close: fn(Visitor<G>)) {
     let relay = Relay::start();
-    let request = Request { room: Some("friends".into()), ..Request::default() };
+    let request = JoinRequest { room: Some("friends".into()), ..JoinRequest::default() };
     let [mut stayer, mut leaver] = [(); 2].map(|()| {
         let mut visitor = relay.visit::<G>(request.clone());
         visitor.welcome();

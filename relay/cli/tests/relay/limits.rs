@@ -6,8 +6,8 @@ use warpback_games::{bomber::Bomber, race::Race};
 
 const BUSY: u16 = 1013;
 
-fn in_room(room: &str) -> Request {
-    Request { room: Some(room.into()), ..Request::default() }
+fn in_room(room: &str) -> JoinRequest {
+    JoinRequest { room: Some(room.into()), ..JoinRequest::default() }
 }
 
 fn answer_to(mut tcp: TcpStream, request: &str) -> String {
@@ -28,14 +28,14 @@ fn assert_busy(relay: &Relay, tcp: TcpStream, cause: &str) {
 fn a_school_on_one_address_gets_in_and_past_its_limit_only_others_do() {
     let relay = Relay::start();
     let mut pupils: Vec<_> =
-        (0..256).map(|_| relay.visit_on::<Sumo>(relay.tcp_from(1), Request::default())).collect();
+        (0..256).map(|_| relay.visit_on::<Sumo>(relay.tcp_from(1), JoinRequest::default())).collect();
     pupils.iter_mut().for_each(|pupil| drop(pupil.welcome()));
     assert_busy(&relay, relay.tcp_from(1), "this address has all the clients");
-    relay.visit_on::<Sumo>(relay.tcp_from(2), Request::default()).welcome();
+    relay.visit_on::<Sumo>(relay.tcp_from(2), JoinRequest::default()).welcome();
     eventually(true, || relay.log().contains("max_clients_per_address"));
     pupils.pop();
     eventually(true, || relay.metric("clients{game=\"sumo\"}") == 255.0);
-    relay.visit_on::<Sumo>(relay.tcp_from(1), Request::default()).welcome();
+    relay.visit_on::<Sumo>(relay.tcp_from(1), JoinRequest::default()).welcome();
 }
 
 #[test]
@@ -119,8 +119,12 @@ fn long_headers_a_large_level_and_endless_fragments_are_refused() {
     assert_eq!(&status, b"HTTP/1.1 431");
 
     for (kib, code) in [(25, 4011), (40, 1009)] {
-        let level = Some(warpback_core::driver::Plan { source: vec![1; kib * 1024], ..Default::default() });
-        assert_eq!(closed(&mut relay.visit::<Race>(Request { level, ..in_room("large") }).socket).0, code);
+        let level =
+            Some(warpback_core::driver::LevelSpec { source: vec![1; kib * 1024], ..Default::default() });
+        assert_eq!(
+            closed(&mut relay.visit::<Race>(JoinRequest { level, ..in_room("large") }).socket).0,
+            code
+        );
     }
 
     let mut visitor = relay.join(None);
@@ -134,13 +138,13 @@ fn a_flood_of_messages_is_closed_and_snapshots_are_rationed() {
     let relay = Relay::start();
     let mut visitor = relay.join(None);
     visitor.welcome();
-    let first = visitor.client.picture().unwrap().confirmed.tick;
-    while visitor.client.picture().unwrap().confirmed.tick < first + 120 {
+    let first = visitor.client.state().unwrap().confirmed.tick;
+    while visitor.client.state().unwrap().confirmed.tick < first + 120 {
         (0..5).for_each(|_| visitor.socket.send(siege::resync()).unwrap());
         visitor.turn(&mut |_| Default::default());
     }
-    let seconds = (visitor.client.picture().unwrap().confirmed.tick - first).div_ceil(60);
-    assert!((3..=3 + 2 * seconds).contains(&visitor.client.tally().snapshots));
+    let seconds = (visitor.client.state().unwrap().confirmed.tick - first).div_ceil(60);
+    assert!((3..=3 + 2 * seconds).contains(&visitor.client.stats().snapshots));
     (0..2000).for_each(|_| visitor.socket.write(siege::resync()).unwrap());
     visitor.socket.flush().unwrap();
     assert_eq!(closed(&mut visitor.socket), (4007, "more than 300 messages a second".into()));

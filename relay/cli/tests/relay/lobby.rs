@@ -10,14 +10,18 @@ use warpback_games::{
 const CODE: &str = "k3x-9bq";
 
 fn quick_match(relay: &Relay, token: Option<&str>) -> (Visitor<Bomber>, String) {
-    let mut visitor = relay.visit(Request { token: token.map(Into::into), ..Request::default() });
+    let mut visitor = relay.visit(JoinRequest { token: token.map(Into::into), ..JoinRequest::default() });
     let (room, _) = visitor.welcome();
     (visitor, room)
 }
 
 fn make_private(relay: &Relay) -> Visitor<Sumo> {
-    let request =
-        Request { room: Some(CODE.into()), opens_private: true, name: "Ann".into(), ..Request::default() };
+    let request = JoinRequest {
+        room: Some(CODE.into()),
+        opens_private: true,
+        name: "Ann".into(),
+        ..JoinRequest::default()
+    };
     let mut maker = relay.visit(request);
     maker.welcome();
     maker
@@ -26,7 +30,7 @@ fn make_private(relay: &Relay) -> Visitor<Sumo> {
 #[test]
 fn quick_match_pairs_a_crowd_that_comes_at_once() {
     let relay = Relay::start();
-    let mut crowd: Vec<_> = (0..40).map(|_| relay.visit::<Bomber>(Request::default())).collect();
+    let mut crowd: Vec<_> = (0..40).map(|_| relay.visit::<Bomber>(JoinRequest::default())).collect();
     let seats = crowd.iter_mut().map(|visitor| (visitor.welcome().0, visitor.client.seat().unwrap()));
     let seats: std::collections::BTreeSet<_> = seats.collect();
     assert_eq!((seats.len(), seats.iter().filter(|(_, seat)| seat.0 == 1).count()), (40, 20));
@@ -57,22 +61,22 @@ fn quick_match_joins_a_race_that_has_just_begun_but_not_one_that_is_under_way() 
     let relay = Relay::start();
     let race_for = |visitor: &mut Visitor<Race>, seconds: u32| loop {
         visitor.turn(&mut |game| race::Input { gas: game.phase == Phase::Grid, ..Default::default() });
-        let game = visitor.client.picture().map(|picture| &picture.confirmed.game);
+        let game = visitor.client.state().map(|picture| &picture.confirmed.game);
         if game.is_some_and(|game| game.phase == Phase::Racing && game.now >= game.started_at + seconds * 60)
         {
             break;
         }
     };
     let room_with_a_car = || {
-        let mut visitor = relay.visit::<Race>(Request::default());
+        let mut visitor = relay.visit::<Race>(JoinRequest::default());
         let (room, _) = visitor.welcome();
         visitor.assert_alive();
-        let game = &visitor.client.picture().unwrap().confirmed.game;
+        let game = &visitor.client.state().unwrap().confirmed.game;
         let entry = &game.entries[visitor.client.seat().unwrap()];
         assert!(entry.car.is_some() && entry.driver == race::Driver::Person);
         (room, entry.lap_began.saturating_sub(game.started_at) / 60)
     };
-    let mut idler = relay.visit::<Race>(Request::default());
+    let mut idler = relay.visit::<Race>(JoinRequest::default());
     race_for(&mut idler, 1);
     let (room, seconds_late) = room_with_a_car();
     assert_eq!(room, "public-1");
@@ -113,11 +117,15 @@ fn someone_who_is_sent_out_is_told_so_and_others_on_the_makers_address_still_get
     let relay = Relay::start();
     let mut maker = make_private(&relay);
     let visit = |name: &str| {
-        relay.visit::<Sumo>(Request { room: Some(CODE.into()), name: name.into(), ..Request::default() })
+        relay.visit::<Sumo>(JoinRequest {
+            room: Some(CODE.into()),
+            name: name.into(),
+            ..JoinRequest::default()
+        })
     };
     let mut pest = visit("ann");
     pest.welcome();
-    maker.client.rule(warpback_core::driver::Rule::Kick("ann 2".into()));
+    maker.client.moderate(warpback_core::driver::OwnerAction::Kick("ann 2".into()));
     maker.flush();
     assert_eq!(closed(&mut pest.socket), (4012, "the room's maker has sent you out".into()));
     assert_eq!(closed(&mut visit("ann").socket).0, 4012);

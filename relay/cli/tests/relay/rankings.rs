@@ -14,7 +14,7 @@ pub fn relay_on(folder: &Path) -> Relay {
 
 /// Rolls off the platform, and returns the score.
 pub fn fall(relay: &Relay, name: &str, seats: Option<u16>) -> f64 {
-    let request = Request { name: name.into(), room: Some(name.into()), seats, ..Request::default() };
+    let request = JoinRequest { name: name.into(), room: Some(name.into()), seats, ..JoinRequest::default() };
     relay.visit::<Sumo>(request).until(Input { stick: Stick::new(Vec2::X), turbo: true }, |notice| {
         match notice {
             Notice::GameOver(standing) => Some(standing.score),
@@ -40,7 +40,7 @@ fn rankings_hold_people_in_usual_rooms_and_survive_a_stop_or_a_kill() {
     assert_eq!((&board["entries"][0]["rank"], &board["scoring"]), (&1.into(), &1.into()));
     assert!(relay.get("/api/rankings/judo").0.contains("404"));
 
-    let mut playing = relay.visit::<Arena>(Request { name: "Mid-game".into(), ..Request::default() });
+    let mut playing = relay.visit::<Arena>(JoinRequest { name: "Mid-game".into(), ..JoinRequest::default() });
     playing.until(Default::default(), |notice| matches!(notice, Notice::Score(_)).then_some(()));
     assert!(relay.interrupt().success());
     let relay = relay_on(data);

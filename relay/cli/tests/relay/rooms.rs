@@ -43,12 +43,12 @@ fn a_named_room_is_made_on_demand_in_any_case_or_width_and_closed_when_empty() {
 #[test]
 fn a_full_named_room_refuses_players_but_not_spectators_or_its_own() {
     let relay = Relay::start();
-    let duel = Request { room: Some("duel".into()), seats: Some(1), ..Request::default() };
+    let duel = JoinRequest { room: Some("duel".into()), seats: Some(1), ..JoinRequest::default() };
     let mut first = relay.visit::<Sumo>(duel.clone());
     let (_, token) = first.welcome();
     assert_eq!(closed(&mut relay.visit::<Sumo>(duel.clone()).socket).0, 4004);
-    assert_eq!(relay.visit::<Sumo>(Request { spectate: true, ..duel.clone() }).welcome().1, None);
-    assert_eq!(relay.visit::<Sumo>(Request { token: token.clone(), ..duel }).welcome().1, token);
+    assert_eq!(relay.visit::<Sumo>(JoinRequest { spectate: true, ..duel.clone() }).welcome().1, None);
+    assert_eq!(relay.visit::<Sumo>(JoinRequest { token: token.clone(), ..duel }).welcome().1, token);
     assert_eq!(closed(&mut first.socket), (4005, "another tab has taken this seat".into()));
 }
 
@@ -57,7 +57,12 @@ fn watching_never_makes_a_room() {
     let relay = Relay::start();
     for room in [None, Some("nobody".into())] {
         assert_eq!(
-            closed(&mut relay.visit::<Sumo>(Request { room, spectate: true, ..Request::default() }).socket).0,
+            closed(
+                &mut relay
+                    .visit::<Sumo>(JoinRequest { room, spectate: true, ..JoinRequest::default() })
+                    .socket
+            )
+            .0,
             4003
         );
     }
@@ -76,7 +81,8 @@ fn a_blank_or_overlong_room_name_is_refused_with_the_limit() {
 #[test]
 fn named_arenas_are_limited_and_leave_the_public_one_open() {
     let relay = Relay::start();
-    let visit = |room: String| relay.visit::<Arena>(Request { room: Some(room), ..Request::default() });
+    let visit =
+        |room: String| relay.visit::<Arena>(JoinRequest { room: Some(room), ..JoinRequest::default() });
     let mut hosts: Vec<_> = (0..24).map(|number| visit(format!("pit {number}"))).collect();
     hosts.iter_mut().for_each(|host| drop(host.welcome()));
     assert_eq!(closed(&mut visit("one more".into()).socket).0, 1013);

@@ -6,7 +6,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
     thread,
 };
-use warpback_core::driver::{Up, encode};
+use warpback_core::driver::{ClientMessage, encode};
 use warpback_games::snake::Arena;
 
 /// The room that they pick on.
@@ -41,7 +41,7 @@ pub fn usage(relay: &Relay) -> Usage {
 }
 
 pub fn resync() -> Message {
-    Message::binary(encode(&Up::<Sumo>::Resync { stamp: 0 }))
+    Message::binary(encode(&ClientMessage::<Sumo>::Resync { stamp: 0 }))
 }
 
 /// The start of a message that never ends.
@@ -53,12 +53,12 @@ pub fn empty_fragments(count: usize) -> Vec<u8> {
 pub fn besiege<T>(relay: &Relay, meanwhile: impl FnOnce() -> T) -> (T, usize) {
     let (is_over, started) = (AtomicBool::new(false), Instant::now());
     let goes_on = || !is_over.load(Ordering::Relaxed) && started.elapsed() < LONGEST;
-    let watching = || Request { room: Some(ROOM.into()), spectate: true, ..Request::default() };
+    let watching = || JoinRequest { room: Some(ROOM.into()), spectate: true, ..JoinRequest::default() };
     let idle = || (0..IDLE).map(|number| relay.tcp_from(10 + (number % 4) as u8)).collect::<Vec<_>>();
     // Half are in snake, whose snapshots are the largest, and they ask for one as often as they may.
     let deaf = |number: usize| match number % 2 {
         0 => relay.visit_on::<Sumo>(relay.tcp_from(20), watching()).socket,
-        _ => relay.visit_on::<Arena>(relay.tcp_from(21), Request::default()).socket,
+        _ => relay.visit_on::<Arena>(relay.tcp_from(21), JoinRequest::default()).socket,
     };
     let (mut idlers, mut deaf) = (idle(), (0..DEAF).map(deaf).collect::<Vec<_>>());
     let masked = |head: [u8; 2], body: &[u8]| [&head[..], &[0; 4], body].concat().repeat(3000);

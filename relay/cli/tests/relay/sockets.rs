@@ -36,7 +36,7 @@ fn snakes_wasm_has_vector_arithmetic() {
 #[test]
 fn a_bad_greeting_is_refused_with_a_reason() {
     let relay = Relay::start();
-    let with_request = |head: &[u8]| [head, &warpback_core::driver::encode(&Request::default())].concat();
+    let with_request = |head: &[u8]| [head, &warpback_core::driver::encode(&JoinRequest::default())].concat();
     for (greeting, code, cause) in [
         (&b"hello"[..], 4000, "not a greeting"),
         (b"WARP\x01\x04sumo\x01", 4000, "decoded"),

@@ -53,13 +53,13 @@ impl Data {
 }
 
 pub fn ask(relay: &Relay, world: &str, key: Option<&str>) -> Visitor<Voxel> {
-    relay.visit(Request { room: Some(world.into()), key: key.map(Into::into), ..Request::default() })
+    relay.visit(JoinRequest { room: Some(world.into()), key: key.map(Into::into), ..JoinRequest::default() })
 }
 
 /// Returns the last word on what the visitor may do, once they stand in the world.
 pub fn enter(relay: &Relay, world: &str, key: Option<&str>) -> (Visitor<Voxel>, Access) {
     let (mut visitor, mut access) = (ask(relay, world, key), None);
-    while access.is_none() || visitor.client.picture().and_then(|it| it.predicted.game.own_body()).is_none() {
+    while access.is_none() || visitor.client.state().and_then(|it| it.predicted.game.own_body()).is_none() {
         for notice in visitor.turn(&mut |_| Input::default()) {
             if let Notice::Access(told) = notice {
                 access = Some(told);
@@ -71,7 +71,7 @@ pub fn enter(relay: &Relay, world: &str, key: Option<&str>) -> (Visitor<Voxel>, 
 
 impl Visitor<Voxel> {
     pub fn block(&self, cell: IVec3) -> Block {
-        self.client.picture().unwrap().confirmed.game.land.block(cell)
+        self.client.state().unwrap().confirmed.game.land.block(cell)
     }
 
     /// Puts a lantern on the ground, and returns its cell once the relay has told of it.
@@ -131,7 +131,7 @@ fn the_maker_gets_a_key_that_is_not_stored_and_a_lock_lasts() {
     {
         let (visitor, access) = enter(&relay, "castle", key);
         assert_eq!(access, Access { is_owner, is_locked: true, is_unsaved: false, new_key: None });
-        assert_eq!(visitor.client.picture().unwrap().confirmed.game.personal.may_edit, is_owner);
+        assert_eq!(visitor.client.state().unwrap().confirmed.game.personal.may_edit, is_owner);
     }
 }
 
@@ -209,7 +209,7 @@ fn at_the_limit_an_untouched_world_gives_way_and_then_new_ones_are_refused() {
     assert_eq!(closed(&mut ask(&relay, "one more", None).socket).0, 4009);
     let names = data.names();
     assert!(names.len() == 100 && !names.contains(&"untouched".into()));
-    relay.visit::<Voxel>(Request::default()).welcome();
+    relay.visit::<Voxel>(JoinRequest::default()).welcome();
 }
 
 #[test]

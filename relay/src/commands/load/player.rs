@@ -19,7 +19,10 @@ use tokio_tungstenite::{
 };
 use warpback_core::{
     Device, Game,
-    driver::{Client, Directions, Hands, Refusal, Request, Script, Skimmer, Up, encode, takes_turns},
+    driver::{
+        Client, ClientMessage, CloseCode, Controller, JoinRequest, LoadClient, Redirects, Script, encode,
+        takes_turns,
+    },
 };
 
 /// A relay that says nothing for this long has dropped the client.
@@ -88,11 +91,11 @@ struct LoadPlayer<G: Game> {
     number: u32,
     crowd: Arc<Crowd<G>>,
     client: Client<G>,
-    hands: Hands<G>,
-    skimmer: Skimmer<G>,
+    controller: Controller<G>,
+    skimmer: LoadClient<G>,
     again_at: f64,
     started: Instant,
-    directions: Directions,
+    directions: Redirects,
     /// When it was sent elsewhere, until it is in a room.
     sent_at: Option<Instant>,
     joining: Option<mpsc::Sender<()>>,
@@ -109,17 +112,17 @@ pub async fn play<G: Game>(
     let verifies = number == 0 || crowd.run_of(number) != crowd.run_of(number - 1);
     let mut player = LoadPlayer {
         number,
-        hands: (crowd.script)(device, number.into()),
-        directions: Directions::new(crowd.url.clone()),
+        controller: (crowd.script)(device, number.into()),
+        directions: Redirects::new(crowd.url.clone()),
         crowd,
-        client: Client::new(Request {
+        client: Client::new(JoinRequest {
             name: format!("Load {}", number + 1),
             // They dig, so they keep out of the public world.
             room: G::LASTS.then(|| format!("load-{}", 1 + number / u32::from(G::SEATS.most()))),
             unranked: true,
-            ..Request::default()
+            ..JoinRequest::default()
         }),
-        skimmer: Skimmer::default(),
+        skimmer: LoadClient::default(),
         again_at: 0.0,
         started: Instant::now(),
         sent_at: None,
@@ -127,7 +130,7 @@ pub async fn play<G: Game>(
         outcome: Outcome { verifies, ..Outcome::default() },
     };
     let fault = player.run(&phase).await.err().map(|error| error.to_string());
-    let tally = player.client.tally();
+    let tally = player.client.stats();
     Outcome { fault, desyncs: tally.desyncs, warps: tally.warps, ..player.outcome }
 }
 
@@ -139,15 +142,15 @@ impl<G: Game> LoadPlayer<G> {
                 Ok(None) => return Ok(()),
                 Ok(Some(CloseFrame { code, reason })) => {
                     let is = |refusal| u16::from(code) == refusal as u16;
-                    if is(Refusal::Elsewhere) && self.sent_at.is_none() {
+                    if is(CloseCode::Elsewhere) && self.sent_at.is_none() {
                         self.sent_at = Some(Instant::now());
                         self.outcome.moves += u32::from(self.outcome.has_joined);
                     }
                     ensure!(
-                        [Refusal::Elsewhere, Refusal::Restarting, Refusal::Away].into_iter().any(is),
+                        [CloseCode::Elsewhere, CloseCode::Restarting, CloseCode::Away].into_iter().any(is),
                         reason
                     );
-                    (anyhow!(reason), is(Refusal::Elsewhere))
+                    (anyhow!(reason), is(CloseCode::Elsewhere))
                 }
                 Err(error) => (error, false),
             };
@@ -166,7 +169,7 @@ impl<G: Game> LoadPlayer<G> {
         let (mut socket, _) = timeout(PATIENCE, connecting).await.context("the relay does not answer")??;
         let started = self.started;
         let now = || started.elapsed().as_secs_f64() * 1000.0;
-        self.skimmer = Skimmer::default();
+        self.skimmer = LoadClient::default();
         self.client.connect(now());
         let mut outgoing = self.client.take_outgoing();
         let mut last = None;
@@ -192,7 +195,7 @@ impl<G: Game> LoadPlayer<G> {
             let bytes = match heard.ok_or(anyhow!("the socket closed"))?? {
                 Message::Binary(bytes) => bytes,
                 Message::Text(text) => {
-                    self.directions.hear(text.to_string());
+                    self.directions.receive(text.to_string());
                     continue;
                 }
                 Message::Close(frame) => return frame.context("closed").map(Some),
@@ -220,8 +223,9 @@ impl<G: Game> LoadPlayer<G> {
     fn answer(&mut self, bytes: &[u8], now: f64) -> Vec<Vec<u8>> {
         let report = self.skimmer.answer(bytes, *self.crowd.input(self.number), now);
         if !self.outcome.verifies {
-            let again =
-                G::again().filter(|_| self.presses_again(now)).map(|again| encode(&Up::<G>::Command(again)));
+            let again = G::again()
+                .filter(|_| self.presses_again(now))
+                .map(|again| encode(&ClientMessage::<G>::Command(again)));
             return report.into_iter().chain(again).collect();
         }
         self.client.receive(bytes, now);
@@ -237,7 +241,7 @@ impl<G: Game> LoadPlayer<G> {
     fn act(&mut self, now: f64) -> Vec<Vec<u8>> {
         let seat = self.client.seat().unwrap_or_default();
         self.client.frame(now, &mut |game, tick| {
-            let input = (self.hands)(game, seat, tick);
+            let input = (self.controller)(game, seat, tick);
             *self.crowd.input(self.number) = input;
             input
         });

@@ -7,12 +7,12 @@ use crate::{
     registry::{Holder, Wish},
 };
 use std::collections::BTreeSet;
-use warpback_core::driver::Greeting;
+use warpback_core::driver::Hello;
 
 /// For a page whose game or rules this relay lacks: the text message that sends it to one that has them.
 pub fn forward(
     directory: &Directory,
-    Greeting { game, rules, .. }: &Greeting,
+    Hello { game, rules, .. }: &Hello,
     room: Option<&str>,
 ) -> Option<String> {
     let view = directory.view();

@@ -15,12 +15,12 @@ use crate::{
 };
 use std::{collections::BTreeMap, net::IpAddr};
 use tokio::time::sleep_until;
-use warpback_core::driver::{Fault, Refusal, Request};
+use warpback_core::driver::{CloseCode, Fault, JoinRequest};
 
-const AWAY: Fault = Fault(Refusal::Away, "this world is away: the relay that keeps it is down");
-const NO_NEW_WORLD: Fault = Fault(Refusal::Away, "this world may be on another relay, and Redis is away");
+const AWAY: Fault = Fault(CloseCode::Away, "this world is away: the relay that keeps it is down");
+const NO_NEW_WORLD: Fault = Fault(CloseCode::Away, "this world may be on another relay, and Redis is away");
 const OTHER_RULES: Fault =
-    Fault(Refusal::Versions, "that room is on a relay that was built from other rules");
+    Fault(CloseCode::Versions, "that room is on a relay that was built from other rules");
 
 pub enum Place {
     /// `is_stored` says that it is a world whose data is here.
@@ -35,7 +35,7 @@ pub struct Seeker<'a> {
     fleet: &'a Fleet,
     index: usize,
     game: &'a Hosted,
-    request: &'a Request,
+    request: &'a JoinRequest,
     referral: &'a Referral,
     /// The data folder of each public world, and of the one that is asked for.
     homes: BTreeMap<String, String>,
@@ -45,7 +45,7 @@ impl<'a> Seeker<'a> {
     pub async fn new(
         directory: &'a Directory,
         index: usize,
-        request: &'a Request,
+        request: &'a JoinRequest,
         referral: &'a Referral,
     ) -> Result<Self, Fault> {
         let (fleet, game) = (directory.fleet(), &directory.games()[index]);

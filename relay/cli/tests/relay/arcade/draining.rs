@@ -13,15 +13,15 @@ fn begin_drain(relay: &Relay) {
 #[test]
 fn a_draining_relay_opens_nothing_lets_a_match_end_and_then_moves_its_players_together() {
     let mut trio = Trio::start_with([&["--drain-seconds", "600"]; 3]);
-    let request = Request { seats: Some(2), ..named("friends") };
+    let request = JoinRequest { seats: Some(2), ..named("friends") };
     let [ann, bob] = [trio.room_on::<Sumo>(0, request.clone()), trio.enter(0, request.clone())];
     let waiting = trio.room_on::<Bomber>(0, named("waiting"));
     begin_drain(&trio.relays[0]);
 
     waiting.await_welcome(2);
-    let newcomers = [named("new"), Request::default()].map(|request| trio.enter::<Sumo>(0, request));
+    let newcomers = [named("new"), JoinRequest::default()].map(|request| trio.enter::<Sumo>(0, request));
     assert!(newcomers.iter().all(|page| trio.host_of(page) != 0) && trio.host_of(&waiting) != 0);
-    let watcher = trio.enter::<Sumo>(1, Request { spectate: true, ..request });
+    let watcher = trio.enter::<Sumo>(1, JoinRequest { spectate: true, ..request });
     assert_eq!(trio.host_of(&watcher), 0);
 
     ann.fall();
@@ -40,11 +40,11 @@ fn a_draining_relay_opens_nothing_lets_a_match_end_and_then_moves_its_players_to
 #[test]
 fn strangers_are_matched_anew_when_their_duel_ends() {
     let mut trio = Trio::start_with([&["--drain-seconds", "600"]; 3]);
-    let pages = [0, 1].map(|through| trio.enter::<Bomber>(through, Request::default()));
+    let pages = [0, 1].map(|through| trio.enter::<Bomber>(through, JoinRequest::default()));
     eventually([2, 2], || pages.each_ref().map(Page::people));
     let host = trio.host_of(&pages[0]);
     begin_drain(&trio.relays[host]);
-    pages.iter().for_each(|page| page.seen().hands = |game| game.default_move());
+    pages.iter().for_each(|page| page.seen().controller = |game| game.default_move());
     pages.iter().for_each(|page| page.await_welcome(2));
     assert_eq!(pages.each_ref().map(|page| page.seen().scores[0].0), [1, 1]);
     assert_eq!(pages[0].last_welcome(), pages[1].last_welcome());
@@ -54,11 +54,11 @@ fn strangers_are_matched_anew_when_their_duel_ends() {
 #[test]
 fn the_time_limit_or_a_second_signal_ends_a_drain_and_the_cut_go_is_ranked_everywhere() {
     let mut trio = Trio::start_with([&["--drain-seconds", "1"], &["--drain-seconds", "600"], &[]]);
-    let request = |room| Request { seats: Some(1), ..named(room) };
+    let request = |room| JoinRequest { seats: Some(1), ..named(room) };
     let pages = [trio.room_on::<Sumo>(0, request("limit")), trio.room_on::<Sumo>(1, request("second"))];
     let snake =
-        trio.room_on::<warpback_games::snake::Arena>(1, Request { name: "Cut".into(), ..named("arena") });
-    eventually(true, || snake.seen().client.picture().is_some_and(|it| it.confirmed.tick > 30));
+        trio.room_on::<warpback_games::snake::Arena>(1, JoinRequest { name: "Cut".into(), ..named("arena") });
+    eventually(true, || snake.seen().client.state().is_some_and(|it| it.confirmed.tick > 30));
     begin_drain(&trio.relays[1]);
     assert!(trio.relays[0].signal("TERM").success() && trio.relays[1].signal("INT").success());
     pages.iter().for_each(|page| eventually(2, || trio.host_of(page)));
@@ -83,7 +83,7 @@ fn a_rolling_restart_under_load_keeps_the_arcade_open() {
             newcomers += 1;
             trio.enter::<Sumo>(
                 (index + 1) % 3,
-                Request { seats: Some(1), ..named(&format!("new {newcomers}")) },
+                JoinRequest { seats: Some(1), ..named(&format!("new {newcomers}")) },
             );
         }
         trio.start_again(index);
@@ -105,8 +105,8 @@ fn a_rolling_restart_under_load_keeps_the_arcade_open() {
 fn a_room_that_moves_keeps_its_size_and_its_timer_whoever_opens_it() {
     let mut trio = Trio::start_with([&["--drain-seconds", "1"]; 3]);
     let makers = (
-        trio.room_on::<Sumo>(0, Request { seats: Some(16), ..named("big") }),
-        trio.room_on::<Bomber>(0, Request { turn_seconds: Some(120), ..named("slow") }),
+        trio.room_on::<Sumo>(0, JoinRequest { seats: Some(16), ..named("big") }),
+        trio.room_on::<Bomber>(0, JoinRequest { turn_seconds: Some(120), ..named("slow") }),
     );
     let (invited, rival) = (trio.enter::<Sumo>(1, named("big")), trio.enter::<Bomber>(1, named("slow")));
     eventually(true, || rival.seen().client.turn_seconds_left(0.0).is_some());
@@ -114,7 +114,7 @@ fn a_room_that_moves_keeps_its_size_and_its_timer_whoever_opens_it() {
     assert!(trio.relays[0].signal("TERM").success());
     invited.await_welcome(2);
     rival.await_welcome(2);
-    assert_eq!(invited.seen().client.picture().unwrap().confirmed.inputs.len(), 16);
+    assert_eq!(invited.seen().client.state().unwrap().confirmed.inputs.len(), 16);
     let newcomer = trio.enter::<Bomber>(1, named("slow"));
     eventually(true, || newcomer.seen().client.turn_seconds_left(0.0).is_some_and(|left| left >= 100.0));
 }
@@ -122,7 +122,7 @@ fn a_room_that_moves_keeps_its_size_and_its_timer_whoever_opens_it() {
 #[test]
 fn a_relay_that_drains_while_redis_is_away_still_gets_its_players_a_room() {
     let mut trio = Trio::start_with([&["--drain-seconds", "600"]; 3]);
-    let _holder = trio.room_on::<Sumo>(0, Request { seats: Some(1), ..named("long") });
+    let _holder = trio.room_on::<Sumo>(0, JoinRequest { seats: Some(1), ..named("long") });
     let waiting = trio.room_on::<Bomber>(0, named("waiting"));
     trio.relays.iter().for_each(|relay| eventually(2, || listed(relay).len()));
     trio.redis.stop();

@@ -4,8 +4,8 @@ use super::*;
 use warpback_games::bomber::Bomber;
 
 /// Alone on the platform, a ball stays on it.
-fn calm(room: &str) -> Request {
-    Request { seats: Some(2), ..named(room) }
+fn calm(room: &str) -> JoinRequest {
+    JoinRequest { seats: Some(2), ..named(room) }
 }
 
 fn names(relay: &Relay) -> Vec<String> {
@@ -16,7 +16,7 @@ fn names(relay: &Relay) -> Vec<String> {
 fn a_killed_relays_rooms_leave_the_list_and_its_players_meet_again_elsewhere() {
     let mut trio = Trio::start();
     // The first of each pair knows of no other relay but by being told.
-    let public = [0, 2].map(|through| trio.enter::<Bomber>(through, Request::default()));
+    let public = [0, 2].map(|through| trio.enter::<Bomber>(through, JoinRequest::default()));
     let dying = trio.host_of(&public[0]);
     let ann = trio.room_on::<Sumo>(dying, calm("friends"));
     let bob = trio.enter::<Sumo>(dying, calm("friends"));
@@ -48,7 +48,7 @@ fn a_relay_that_is_paused_past_its_lease_gives_up_only_the_name_that_was_taken()
             tungstenite::client(format!("ws://{}/ws?sent", trio.relays[0].address), trio.relays[0].tcp())
                 .unwrap()
                 .0;
-        let greeting = (warpback_core::driver::Greeting::of::<Sumo>(), calm(room));
+        let greeting = (warpback_core::driver::Hello::of::<Sumo>(), calm(room));
         socket.send(Message::binary(warpback_core::driver::encode(&greeting))).unwrap();
         socket
     };
@@ -87,7 +87,7 @@ fn without_redis_play_goes_on_and_an_empty_one_is_refilled() {
     eventually(vec!["on 0".to_owned()], || names(&trio.relays[0]));
     let joiners = [0, 1].map(|index| trio.enter::<Sumo>(0, calm(&format!("on {index}"))));
     assert_eq!(joiners.each_ref().map(|page| trio.host_of(page)), [0, 1]);
-    let pairs = [0, 0, 1, 1].map(|through| trio.enter::<Bomber>(through, Request::default()));
+    let pairs = [0, 0, 1, 1].map(|through| trio.enter::<Bomber>(through, JoinRequest::default()));
     assert_eq!(
         [0, 2].map(|first| pairs[first].last_welcome()),
         [1, 3].map(|second| pairs[second].last_welcome())
@@ -98,7 +98,7 @@ fn without_redis_play_goes_on_and_an_empty_one_is_refilled() {
     // Whichever relay is back first must not give away the others' names.
     eventually(true, || trio.relays.iter().any(|relay| relay.get("/healthz").1 == "ok\n"));
     for (through, relay) in trio.relays.iter().enumerate() {
-        let watcher = trio.enter::<Sumo>(through, Request { spectate: true, ..calm("on 2") });
+        let watcher = trio.enter::<Sumo>(through, JoinRequest { spectate: true, ..calm("on 2") });
         assert_eq!(trio.host_of(&watcher), 2);
         eventually(("ok\n".into(), 6), || (relay.get("/healthz").1, listed(relay).len()));
         eventually(true, || relay.log().contains("Redis is in use again"));
@@ -111,7 +111,7 @@ fn without_redis_play_goes_on_and_an_empty_one_is_refilled() {
 #[test]
 fn a_redis_that_is_flushed_or_hangs_disturbs_no_room() {
     let mut trio = Trio::start();
-    let page = trio.room_on::<Sumo>(0, Request { seats: Some(8), ..named("here") });
+    let page = trio.room_on::<Sumo>(0, JoinRequest { seats: Some(8), ..named("here") });
     trio.relays.iter().for_each(|relay| eventually(1, || listed(relay).len()));
     trio.redis.ask(&["FLUSHALL"]);
     assert_eq!(trio.host_of(&trio.enter::<Sumo>(1, named("here"))), 0);

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard},
     thread::{self, JoinHandle},
 };
-use warpback_core::driver::{Directions, Refusal};
+use warpback_core::driver::{CloseCode, Redirects};
 
 const FRAME: Duration = Duration::from_millis(50);
 const RETRY: Duration = Duration::from_millis(200);
@@ -28,16 +28,16 @@ pub struct Seen<G: Game> {
 
 pub struct Page<G: Game>(Arc<Mutex<Seen<G>>>, Option<JoinHandle<()>>);
 
-pub fn named(room: &str) -> Request {
-    Request { room: Some(room.into()), ..Request::default() }
+pub fn named(room: &str) -> JoinRequest {
+    JoinRequest { room: Some(room.into()), ..JoinRequest::default() }
 }
 
 impl<G: Game> Page<G> {
-    pub fn open(relay: &Relay, request: Request) -> Self {
+    pub fn open(relay: &Relay, request: JoinRequest) -> Self {
         Self::open_at(format!("ws://{}/ws", relay.address), request)
     }
 
-    pub fn open_at(url: String, request: Request) -> Self {
+    pub fn open_at(url: String, request: JoinRequest) -> Self {
         let (welcomes, token, scores, sockets, ending, is_closing) = Default::default();
         let (client, hands): (_, fn(&G) -> _) = (Client::new(request), |_| G::Input::default());
         let seen = Arc::new(Mutex::new(Seen {
@@ -51,7 +51,7 @@ impl<G: Game> Page<G> {
             is_closing,
         }));
         let shared = Self(seen.clone(), None);
-        Self(seen, Some(thread::spawn(move || shared.run(Directions::new(url)))))
+        Self(seen, Some(thread::spawn(move || shared.run(Redirects::new(url)))))
     }
 
     pub fn seen(&self) -> MutexGuard<'_, Seen<G>> {
@@ -84,11 +84,11 @@ impl<G: Game> Page<G> {
     /// It has been welcomed once, has kept in step, and is still being sent ticks.
     #[track_caller]
     pub fn assert_undisturbed(&self) {
-        let tick = || self.seen().client.picture().map_or(0, |picture| picture.confirmed.tick);
+        let tick = || self.seen().client.state().map_or(0, |picture| picture.confirmed.tick);
         let before = tick();
         eventually(true, || tick() > before + 10);
         let seen = self.seen();
-        assert_eq!((seen.welcomes.len(), seen.client.tally().desyncs), (1, 0));
+        assert_eq!((seen.welcomes.len(), seen.client.stats().desyncs), (1, 0));
     }
 
     pub fn close(&mut self) {
@@ -98,22 +98,22 @@ impl<G: Game> Page<G> {
         }
     }
 
-    fn run(&self, mut directions: Directions) {
+    fn run(&self, mut directions: Redirects) {
         let started = Instant::now();
         while !self.seen().is_closing {
             let closed = self.visit(&mut directions, started);
             let is = |refusal| closed.as_ref().is_some_and(|(code, _)| *code == refusal as u16);
-            let waits_for_it = !self.seen().welcomes.is_empty() && is(Refusal::Away);
-            if closed.is_some() && !(is(Refusal::Elsewhere) || is(Refusal::Restarting) || waits_for_it) {
+            let waits_for_it = !self.seen().welcomes.is_empty() && is(CloseCode::Away);
+            if closed.is_some() && !(is(CloseCode::Elsewhere) || is(CloseCode::Restarting) || waits_for_it) {
                 return self.seen().ending = closed;
-            } else if !directions.may_hop(is(Refusal::Elsewhere)) {
+            } else if !directions.may_hop(is(CloseCode::Elsewhere)) {
                 thread::sleep(RETRY);
             }
         }
     }
 
     /// Returns the close, if there was one.
-    fn visit(&self, directions: &mut Directions, started: Instant) -> Option<(u16, String)> {
+    fn visit(&self, directions: &mut Redirects, started: Instant) -> Option<(u16, String)> {
         let (url, now) = (directions.take().to_owned(), || started.elapsed().as_secs_f64() * 1000.0);
         let address = url.split('/').nth(2).unwrap().to_owned();
         self.seen().sockets += 1;
@@ -133,14 +133,14 @@ impl<G: Game> Page<G> {
             match heard {
                 _ if seen.is_closing => return None,
                 Ok(Message::Binary(bytes)) => seen.client.receive(&bytes, now()),
-                Ok(Message::Text(text)) => directions.hear(text.to_string()),
+                Ok(Message::Text(text)) => directions.receive(text.to_string()),
                 Ok(Message::Close(frame)) => return frame.map(|it| (it.code.into(), it.reason.to_string())),
                 Ok(_) => {}
                 Err(tungstenite::Error::Io(error))
                     if error.kind() == std::io::ErrorKind::WouldBlock && !seen.client.is_cut_off(now()) => {}
                 Err(_) => return None,
             }
-            seen.client.frame(now(), &mut |game, _| (seen.hands)(game));
+            seen.client.frame(now(), &mut |game, _| (seen.controller)(game));
             for notice in seen.client.take_notices() {
                 match notice {
                     Notice::Welcome { room, token, .. } => {
@@ -163,10 +163,10 @@ impl Page<Sumo> {
     /// Rolls off the platform, and returns the score.
     pub fn fall(&self) -> f64 {
         use warpback_core::{Stick, math::Vec2};
-        self.seen().hands = |_| warpback_games::sumo::Input { stick: Stick::new(Vec2::X), turbo: true };
+        self.seen().controller = |_| warpback_games::sumo::Input { stick: Stick::new(Vec2::X), turbo: true };
         eventually(false, || self.seen().scores.is_empty());
         let seen = &mut *self.seen();
-        seen.hands = |_| Default::default();
+        seen.controller = |_| Default::default();
         seen.scores[0].1
     }
 }

@@ -3,11 +3,11 @@
 use super::*;
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
-use warpback_core::driver::{Greeting, PROTOCOL, encode};
+use warpback_core::driver::{Hello, PROTOCOL, encode};
 use warpback_games::{bomber::Bomber, snake::Arena};
 
 /// They set off together, through each relay in turn.
-fn crowd<G: Game>(trio: &Trio, count: usize, request: impl Fn(usize) -> Request) -> Vec<Page<G>> {
+fn crowd<G: Game>(trio: &Trio, count: usize, request: impl Fn(usize) -> JoinRequest) -> Vec<Page<G>> {
     let pages: Vec<_> =
         (0..count).map(|number| Page::open(&trio.relays[number % 3], request(number))).collect();
     pages.iter().for_each(|page| page.await_welcome(1));
@@ -26,7 +26,7 @@ fn a_hundred_who_ask_for_one_new_name_at_once_land_in_one_room() {
     // They are all connected before any of them asks.
     let mut sockets: Vec<_> = (0..100).map(|number| trio.relays[number % 3].socket()).collect();
     let greeting = |number: usize| {
-        Message::binary(encode(&(Greeting::of::<Arena>(), named(["Rush", "ｒｕｓｈ"][number % 2]))))
+        Message::binary(encode(&(Hello::of::<Arena>(), named(["Rush", "ｒｕｓｈ"][number % 2]))))
     };
     sockets.iter_mut().enumerate().for_each(|(number, socket)| socket.send(greeting(number)).unwrap());
     let follow = |(number, mut socket): (usize, WebSocket<TcpStream>)| {
@@ -52,9 +52,9 @@ fn a_hundred_who_ask_for_one_new_name_at_once_land_in_one_room() {
 #[test]
 fn quick_match_pairs_people_across_relays_one_by_one_and_in_a_crowd() {
     let trio = Trio::start();
-    let [ann, bob] = [0, 2].map(|through| trio.enter::<Bomber>(through, Request::default()));
+    let [ann, bob] = [0, 2].map(|through| trio.enter::<Bomber>(through, JoinRequest::default()));
     assert_eq!(ann.last_welcome(), bob.last_welcome());
-    let (pages, mut rooms) = (crowd::<Bomber>(&trio, 60, |_| Request::default()), BTreeMap::new());
+    let (pages, mut rooms) = (crowd::<Bomber>(&trio, 60, |_| JoinRequest::default()), BTreeMap::new());
     pages.iter().for_each(|page| *rooms.entry(page.last_welcome()).or_insert(0) += 1);
     assert_eq!(Vec::from_iter(rooms.into_values()), [2; 30]);
     assert!(pages.iter().all(|page| page.seen().sockets <= 2), "nobody is sent on twice");
@@ -64,8 +64,8 @@ fn quick_match_pairs_people_across_relays_one_by_one_and_in_a_crowd() {
 #[test]
 fn a_code_an_invitation_and_a_spectator_find_the_room_through_any_relay() {
     let trio = Trio::start();
-    let maker = trio.room_on::<Sumo>(0, Request { opens_private: true, ..named("k3x-9bq") });
-    let public = trio.enter::<Sumo>(1, Request::default());
+    let maker = trio.room_on::<Sumo>(0, JoinRequest { opens_private: true, ..named("k3x-9bq") });
+    let public = trio.enter::<Sumo>(1, JoinRequest::default());
     for (through, relay) in trio.relays.iter().enumerate() {
         assert_eq!(relay.json("/api/rooms/K3X9BQ"), json!({ "game": "sumo", "room": "k3x-9bq" }));
         assert_eq!(trio.enter::<Sumo>(through, named("K3X 9BQ")).last_welcome(), maker.last_welcome());
@@ -74,18 +74,20 @@ fn a_code_an_invitation_and_a_spectator_find_the_room_through_any_relay() {
             vec![["sumo".into(), "public-1".into(), url(&trio.relays[trio.host_of(&public)])]],
             || listed(relay),
         );
-        let watcher = trio.enter::<Sumo>(through, Request { spectate: true, ..Request::default() });
+        let watcher = trio.enter::<Sumo>(through, JoinRequest { spectate: true, ..JoinRequest::default() });
         assert_eq!(watcher.last_welcome(), public.last_welcome());
 
         assert!(relay.get("/api/rooms/b2b2b2").0.contains("404"));
         assert_eq!(Page::<Sumo>::open(relay, named("b2b-2b2")).await_ending().0, 4013);
         assert_eq!(
-            Page::<Sumo>::open(relay, Request { spectate: true, ..named("empty") }).await_ending().0,
+            Page::<Sumo>::open(relay, JoinRequest { spectate: true, ..named("empty") }).await_ending().0,
             4003
         );
     }
-    let forged =
-        Page::<Sumo>::open_at(format!("ws://{}/ws?public-77", trio.relays[2].address), Request::default());
+    let forged = Page::<Sumo>::open_at(
+        format!("ws://{}/ws?public-77", trio.relays[2].address),
+        JoinRequest::default(),
+    );
     forged.await_welcome(1);
     assert_eq!(forged.last_welcome(), public.last_welcome());
 }
@@ -101,16 +103,16 @@ fn new_rooms_go_to_the_least_loaded_relay_with_that_game_and_those_rules() {
     assert_eq!(trio.open_rooms("sumo")[..2], [0.0, 6.0]);
     trio.relays.iter().for_each(|relay| eventually(7, || listed(relay).len()));
 
-    let _private = trio.enter::<Sumo>(2, Request { opens_private: true, ..named("k3x-9bq") });
+    let _private = trio.enter::<Sumo>(2, JoinRequest { opens_private: true, ..named("k3x-9bq") });
     assert_eq!(trio.relays[2].json("/api/rooms/k3x9bq")["relay"], url(&trio.relays[1]));
 
-    let ask_with_other_rules = |request: Request| {
-        let (mut socket, mut greeting) = (trio.relays[0].socket(), Greeting::of::<Sumo>());
+    let ask_with_other_rules = |request: JoinRequest| {
+        let (mut socket, mut greeting) = (trio.relays[0].socket(), Hello::of::<Sumo>());
         greeting.rules = rules;
         socket.send(Message::binary(encode(&(greeting, request)))).unwrap();
         socket.read().unwrap().into_text().unwrap().to_string()
     };
-    assert_eq!(ask_with_other_rules(Request::default()), newer.replace("1 http", "ws") + "ws ");
+    assert_eq!(ask_with_other_rules(JoinRequest::default()), newer.replace("1 http", "ws") + "ws ");
     assert!(ask_with_other_rules(named("room 1")).contains("different rules"));
 }
 
@@ -146,7 +148,7 @@ fn quick_match_passes_over_any_number_of_names_that_an_unfit_relay_holds() {
     for number in 1..=20 {
         trio.redis.ask(&["SET", &format!("warpback:1:lease:room sumo public-{number}"), &newer]);
     }
-    assert_eq!(trio.enter::<Sumo>(0, Request::default()).last_welcome().1, "public-21");
+    assert_eq!(trio.enter::<Sumo>(0, JoinRequest::default()).last_welcome().1, "public-21");
 }
 
 #[test]
@@ -155,7 +157,7 @@ fn a_relay_that_pages_cannot_reach_does_not_swallow_the_new_rooms() {
     let _busy = [0, 1, 2].map(|index| trio.room_on::<Arena>(index, named(&format!("busy {index}"))));
     trio.relays.iter().for_each(|relay| eventually(3, || listed(relay).len()));
     let unreachable = trio.pretend(idle_with(Sumo::RULES_VERSION));
-    for request in [Request::default(), named("friends")] {
+    for request in [JoinRequest::default(), named("friends")] {
         let page = trio.enter::<Sumo>(1, request);
         assert!(page.seen().sockets > 2 && trio.host_of(&page) == 1);
     }

@@ -11,7 +11,7 @@ fn top(relay: &Relay) -> Vec<(String, f64)> {
 fn play(trio: &Trio, goes: &[(&str, usize)], wanted: &mut Vec<(String, f64)>) {
     std::thread::scope(|scope| {
         let fall = |&(name, index): &(&str, usize)| {
-            let request = Request { name: name.into(), ..named(&format!("{name} {index}")) };
+            let request = JoinRequest { name: name.into(), ..named(&format!("{name} {index}")) };
             let (name, url) = (name.to_owned(), format!("ws://{}/ws?sent", trio.relays[index].address));
             scope.spawn(move || (name, Page::<Sumo>::open_at(url, request).fall()))
         };

@@ -61,7 +61,7 @@ impl Trio {
     }
 
     /// Enters through a relay, and waits for a room.
-    pub fn enter<G: Game>(&self, through: usize, request: Request) -> Page<G> {
+    pub fn enter<G: Game>(&self, through: usize, request: JoinRequest) -> Page<G> {
         let page = Page::open(&self.relays[through], request);
         page.await_welcome(1);
         page
@@ -74,14 +74,14 @@ impl Trio {
     }
 
     /// A page in a new named room on that relay, which it entered through the next.
-    pub fn room_on<G: Game>(&self, index: usize, request: Request) -> Page<G> {
+    pub fn room_on<G: Game>(&self, index: usize, request: JoinRequest) -> Page<G> {
         let mut opener =
             Page::<G>::open_at(format!("ws://{}/ws?sent", self.relays[index].address), request.clone());
         opener.await_welcome(1);
         // The same token takes the seat over.
         let token = opener.seen().token.clone();
         opener.close();
-        let page = self.enter((index + 1) % 3, Request { token, ..request });
+        let page = self.enter((index + 1) % 3, JoinRequest { token, ..request });
         assert_eq!(self.host_of(&page), index);
         page
     }

@@ -49,7 +49,7 @@ fn a_world_is_away_while_its_relay_is_down_even_if_redis_and_the_others_start_af
 #[test]
 fn those_in_a_public_world_that_is_away_are_given_another() {
     let mut trio = Trio::start();
-    let page = trio.enter::<Voxel>(0, Request::default());
+    let page = trio.enter::<Voxel>(0, JoinRequest::default());
     let home = trio.host_of(&page);
     trio.kill(home);
     page.await_welcome(2);
@@ -93,7 +93,7 @@ fn without_redis_stored_worlds_open_and_no_named_one_is_made() {
     assert_eq!([0, 1].map(|through| trio.host_of(&trio.enter::<Voxel>(through, named("castle")))), [0, 0]);
     let (code, reason) = Page::<Voxel>::open(&trio.relays[1], named("tower")).await_ending();
     assert!(code == 4018 && reason.contains("Redis is away"), "{reason}");
-    assert_eq!(trio.host_of(&trio.enter::<Voxel>(2, Request::default())), 2);
+    assert_eq!(trio.host_of(&trio.enter::<Voxel>(2, JoinRequest::default())), 2);
     assert_eq!(trio.data.each_ref().map(stored), [1, 0, 1]);
 }
 

@@ -1,0 +1,4 @@
+//! The people in a room.
+
+pub mod rate_limiter;
+pub mod text;

@@ -1,0 +1,40 @@
+//! Makes up values of a type that the kit knows only through serde.
+
+use crate::{
+    Dice,
+    protocol::{encode, take},
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+const TRIES: usize = 20;
+/// What another variant or a `Some` takes its fields from.
+const SPARE_BYTES: usize = 16;
+
+/// `value` with one byte of its encoding changed, which is one control of an input.
+pub fn mutate<T: Serialize + DeserializeOwned>(value: &T, dice: &mut Dice) -> Option<T> {
+    let known = encode(value);
+    (0..TRIES).find_map(|_| {
+        let mut bytes = known.clone();
+        if let Some(byte) = bytes.get_mut(dice.below(known.len() as u32) as usize) {
+            *byte = any_byte(dice);
+        }
+        complete(bytes, dice)
+    })
+}
+
+/// Any value at all.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn any<T: DeserializeOwned>(dice: &mut Dice) -> Option<T> {
+    (0..TRIES).find_map(|_| complete(Vec::new(), dice))
+}
+
+fn complete<T: DeserializeOwned>(mut bytes: Vec<u8>, dice: &mut Dice) -> Option<T> {
+    bytes.extend((0..SPARE_BYTES).map(|_| any_byte(dice)));
+    take(&mut &bytes[..]).ok()
+}
+
+/// Small more often than not, as flags and variants are.
+fn any_byte(dice: &mut Dice) -> u8 {
+    let bound = [2, 8, 32, 256, 256][dice.below(5) as usize];
+    dice.below(bound) as u8
+}

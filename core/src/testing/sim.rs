@@ -1,0 +1,176 @@
+//! A measured match of scripted players.
+
+use super::{
+    Stepper,
+    script::{Device, Script, Scripted, scripted},
+};
+use crate::{Game, client::PredictionStats, protocol::JoinRequest, testing::link::Lag};
+use serde::Serialize;
+use std::fmt;
+
+/// Samples are kept in memory, so the length of a run is bounded.
+const MAX_SECONDS: u32 = 3600;
+/// Past this, prediction has reached its limit of one second and play is not possible.
+const MAX_LAG_MS: u32 = 2000;
+/// How long a scripted player takes, at most, to press "again".
+const AGAIN_MS: u32 = 1000;
+const STALL_EVERY_SECONDS: u32 = 15;
+/// A page gives a connection up after 5 seconds.
+const MAX_STALL_MS: u32 = 4000;
+
+/// The conditions of a match. Start from `Sim::default()` and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sim {
+    /// Scripted players. Bots take the room's other seats.
+    pub players: u16,
+    /// The shortest round trip.
+    pub rtt_ms: u32,
+    /// Each message, in each direction, is late by a further 0 to this much.
+    pub jitter_ms: u32,
+    /// Each link stops, both ways, for this long every 15 seconds.
+    pub stall_ms: u32,
+    /// Simulated time.
+    pub seconds: u32,
+    /// Decides everything else.
+    pub seed: u64,
+    /// What everyone plays with; `None` gives keys and sticks by turns.
+    pub controls: Option<Device>,
+}
+
+impl Default for Sim {
+    fn default() -> Self {
+        Self { players: 8, rtt_ms: 150, jitter_ms: 30, stall_ms: 0, seconds: 60, seed: 1, controls: None }
+    }
+}
+
+/// What a match measured. Distances are in the game's units, and bytes are payload with joining included.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SimReport {
+    /// Over all clients.
+    pub desyncs: u32,
+    /// Over all clients.
+    pub warps: u32,
+    /// The same as a rate.
+    pub warps_per_player_minute: f64,
+    /// Between a player's first predicted place at each tick and the room's.
+    pub drift_p99: f32,
+    /// The same for the other scripted players, as each client first predicted them.
+    pub others_error_p99: f32,
+    /// [`Game::WARP_THRESHOLD`](crate::Game::WARP_THRESHOLD).
+    pub warp_threshold: f32,
+    /// From the room.
+    pub down_bytes_per_client_s: f64,
+    /// To the room.
+    pub up_bytes_per_client_s: f64,
+    /// Goes that ended, which shows that the play was in earnest.
+    pub game_overs: u32,
+    /// Of the room's last world, in hexadecimal.
+    pub checksum: String,
+}
+
+/// A [`Sim`] that cannot be run.
+#[derive(Debug)]
+pub struct SimError(String);
+
+impl fmt::Display for SimError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SimError {}
+
+impl Sim {
+    /// Plays the match with the game's own script.
+    pub fn run<G: Scripted>(&self, progress: impl FnMut()) -> Result<SimReport, SimError> {
+        self.run_with(scripted::<G>, progress)
+    }
+
+    /// Plays the match, calling `progress` after each simulated second.
+    pub fn run_with<G: Game>(
+        &self,
+        script: Script<G>,
+        mut progress: impl FnMut(),
+    ) -> Result<SimReport, SimError> {
+        let mut stepper = self.stepper_with(script)?;
+        let mut game_overs = 0;
+        for second in 0..self.seconds {
+            stepper.run(AGAIN_MS);
+            for (peer, number) in stepper.peers.iter_mut().zip(1..) {
+                if self.stall_ms > 0 && (second + number).is_multiple_of(STALL_EVERY_SECONDS) {
+                    peer.up.stall_until(stepper.now + f64::from(self.stall_ms));
+                    peer.down.stall_until(stepper.now + f64::from(self.stall_ms));
+                }
+                let is_game_over = |notice: &_| matches!(notice, crate::client::Notice::GameOver(_));
+                game_overs += peer.notices.drain(..).filter(is_game_over).count() as u32;
+                peer.client.again();
+            }
+            progress();
+        }
+        if let Some(fault) = stepper.peers.iter().find_map(|peer| peer.fault) {
+            return Err(SimError(format!("the room dropped a scripted player: {}", fault.1)));
+        }
+
+        let tallies = || stepper.peers.iter().map(|peer| peer.client.stats());
+        let p99 =
+            |errors: fn(&PredictionStats) -> &Vec<f32>| p99(tallies().flat_map(errors).copied().collect());
+        let client_seconds = f64::from(self.players) * f64::from(self.seconds);
+        let warps = tallies().map(|tally| tally.warps).sum();
+        let (down, up) =
+            stepper.peers.iter().fold((0, 0), |sum, peer| (sum.0 + peer.down_bytes, sum.1 + peer.up_bytes));
+        Ok(SimReport {
+            desyncs: tallies().map(|tally| tally.desyncs).sum(),
+            warps,
+            warps_per_player_minute: f64::from(warps) * 60.0 / client_seconds,
+            drift_p99: p99(|tally| &tally.own_errors),
+            others_error_p99: p99(|tally| &tally.others_errors),
+            warp_threshold: G::WARP_THRESHOLD,
+            down_bytes_per_client_s: down as f64 / client_seconds,
+            up_bytes_per_client_s: up as f64 / client_seconds,
+            game_overs,
+            checksum: format!("{:08x}", stepper.room.state().checksum()),
+        })
+    }
+
+    /// The match at its start, for tests that watch it themselves.
+    pub fn stepper<G: Scripted>(&self) -> Result<Stepper<G>, SimError> {
+        self.stepper_with(scripted::<G>)
+    }
+
+    fn stepper_with<G: Game>(&self, script: Script<G>) -> Result<Stepper<G>, SimError> {
+        for (name, value, least, most) in [
+            ("players", u32::from(self.players), 1, u32::from(G::SEATS.most())),
+            ("seconds", self.seconds, 1, MAX_SECONDS),
+            ("rtt", self.rtt_ms, 0, MAX_LAG_MS),
+            ("jitter", self.jitter_ms, 0, MAX_LAG_MS),
+            ("stall", self.stall_ms, 0, MAX_STALL_MS),
+        ] {
+            if !(least..=most).contains(&value) {
+                return Err(SimError(format!(
+                    "{name} must be from {least} to {most} in {}, not {value}",
+                    G::NAME
+                )));
+            }
+        }
+        let mut stepper = Stepper::<G>::new(G::SEATS.grant(None).max(self.players), self.seed);
+        let lag = Lag { rtt_ms: self.rtt_ms.into(), jitter_ms: self.jitter_ms.into() };
+        for number in 0..self.players {
+            let by_turns = if number % 2 == 0 { Device::Keys } else { Device::Stick };
+            let seed = self.seed.wrapping_mul(104_729).wrapping_add(number.into());
+            let index = stepper
+                .add(JoinRequest { name: format!("Script {}", number + 1), ..JoinRequest::default() }, lag);
+            let peer = &mut stepper.peers[index];
+            peer.client.keep_samples();
+            peer.controller = script(self.controls.unwrap_or(by_turns), seed);
+        }
+        Ok(stepper)
+    }
+}
+
+/// By nearest rank; 0 with no samples.
+fn p99(mut samples: Vec<f32>) -> f32 {
+    let Some(rank) = (samples.len() * 99).div_ceil(100).checked_sub(1) else { return 0.0 };
+    *samples.select_nth_unstable_by(rank, f32::total_cmp).1
+}

@@ -1,0 +1,181 @@
+//! One room and its clients on stepped time, a millisecond at a time, over simulated links.
+
+use super::script::Controller;
+use crate::{
+    Game, Level, Seat, Setup,
+    client::{Client, Notice},
+    protocol::{Fault, Hello, JoinRequest},
+    room::{Arrival, ConnectionId, KICKED, Room},
+    session::text::TextCleaner,
+    testing::link::{Lag, Link},
+};
+
+/// A page, its player and its connection.
+pub struct Peer<G: Game> {
+    /// The page's state machine.
+    pub client: Client<G>,
+    /// Its player.
+    pub controller: Controller<G>,
+    /// Towards the room.
+    pub up: Link,
+    /// Towards the page.
+    pub down: Link,
+    /// The time between frames.
+    pub frame_ms: f64,
+    /// The page's milliseconds for each of the room's.
+    pub clock_rate: f64,
+    /// A frozen page neither reads nor draws.
+    pub is_frozen: bool,
+    /// Everything that the client has noticed, until a test takes it.
+    pub notices: Vec<Notice<G>>,
+    /// Why the room closed the connection.
+    pub fault: Option<Fault>,
+    /// Payload received.
+    pub down_bytes: u64,
+    /// Payload sent.
+    pub up_bytes: u64,
+    /// Messages sent.
+    pub up_messages: u64,
+    /// The page's own clock.
+    pub clock_ms: f64,
+    next_frame: f64,
+    connection: Option<ConnectionId>,
+    has_greeted: bool,
+}
+
+/// The third driver, beside the relay and the page.
+pub struct Stepper<G: Game> {
+    /// The room under test.
+    pub room: Room<G>,
+    /// In the order that they were added.
+    pub peers: Vec<Peer<G>>,
+    /// The room's clock.
+    pub now: f64,
+    seed: u64,
+    connections: ConnectionId,
+}
+
+impl<G: Game> Stepper<G> {
+    /// An empty room. The seed decides everything.
+    pub fn new(seats: u16, seed: u64) -> Self {
+        let room = Room::new("stepper", &Setup::new(seats, seed), TextCleaner::NATIVE, 0.0);
+        Self { room, peers: Vec::new(), now: 0.0, seed, connections: 0 }
+    }
+
+    /// Connects a page whose player holds nothing, and returns its index in `peers`.
+    pub fn add(&mut self, request: JoinRequest, lag: Lag) -> usize {
+        let index = self.peers.len();
+        let seed = self.seed.wrapping_mul(7919).wrapping_add(index as u64 * 2);
+        self.peers.push(Peer {
+            client: Client::new(request),
+            controller: Box::new(|_, _, _| G::Input::default()),
+            up: Link::new(lag, seed),
+            down: Link::new(lag, seed.wrapping_add(1)),
+            frame_ms: 1000.0 / 60.0,
+            clock_rate: 1.0,
+            is_frozen: false,
+            notices: Vec::new(),
+            fault: None,
+            down_bytes: 0,
+            up_bytes: 0,
+            up_messages: 0,
+            // No two pages share a clock or a frame phase.
+            clock_ms: 12_345.6 * (index + 1) as f64,
+            next_frame: self.now + (index * 7 % 16) as f64,
+            connection: None,
+            has_greeted: false,
+        });
+        self.connect(index);
+        index
+    }
+
+    /// Gives a page a new connection. The room is not told that any old one, which is returned, has ended.
+    pub fn connect(&mut self, index: usize) -> Option<ConnectionId> {
+        self.connections += 1;
+        let peer = &mut self.peers[index];
+        peer.up.clear();
+        peer.down.clear();
+        (peer.has_greeted, peer.fault) = (false, None);
+        peer.client.connect(peer.clock_ms);
+        peer.connection.replace(self.connections)
+    }
+
+    /// Closes a page's connection.
+    pub fn disconnect(&mut self, index: usize) {
+        if let Some(id) = self.peers[index].connection.take() {
+            self.room.leave(id, self.now);
+        }
+    }
+
+    /// Lets time pass.
+    pub fn run(&mut self, ms: u32) {
+        for _ in 0..ms {
+            self.now += 1.0;
+            for index in 0..self.peers.len() {
+                self.peers[index].turn(self.now);
+                if let Err(fault) = self.deliver(index) {
+                    self.peers[index].fault = Some(fault);
+                    self.disconnect(index);
+                }
+            }
+            self.room.advance(self.now, &mut |id, bytes| {
+                if let Some(peer) = self.peers.iter_mut().find(|peer| peer.connection == Some(id)) {
+                    peer.down.send(self.now, bytes.to_vec());
+                }
+            });
+            for id in self.room.take_kicked() {
+                for peer in self.peers.iter_mut().filter(|peer| peer.connection == Some(id)) {
+                    (peer.connection, peer.fault) = (None, Some(KICKED));
+                }
+            }
+        }
+    }
+
+    fn deliver(&mut self, index: usize) -> Result<(), Fault> {
+        while let Some((_, bytes)) = self.peers[index].up.receive(self.now)
+            && let Some(id) = self.peers[index].connection
+        {
+            if std::mem::replace(&mut self.peers[index].has_greeted, true) {
+                self.room.receive(id, &bytes, self.now)?;
+                continue;
+            }
+            let (_, request) = Hello::parse(&bytes)?;
+            let (fresh_token, source) = (format!("{id:032}"), index as u64);
+            let replaced =
+                self.room.join(Arrival { id, request: &request, fresh_token, source }, self.now)?;
+            for peer in self.peers.iter_mut().filter(|peer| replaced.is_some() && peer.connection == replaced)
+            {
+                (peer.connection, peer.fault) = (None, Some(Fault::REPLACED));
+            }
+            if let Some(level) = request.level.filter(|_| request.chooses_level).and_then(Level::prepare::<G>)
+            {
+                self.room.choose_level(id, level, self.seed);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<G: Game> Peer<G> {
+    fn turn(&mut self, now: f64) {
+        self.clock_ms += self.clock_rate;
+        if self.is_frozen {
+            return;
+        }
+        while let Some((_, bytes)) = self.down.receive(now) {
+            self.down_bytes += bytes.len() as u64;
+            self.client.receive(&bytes, self.clock_ms);
+        }
+        if now >= self.next_frame {
+            self.next_frame = (self.next_frame + self.frame_ms).max(now);
+            let seat = self.client.seat().unwrap_or(Seat(0));
+            self.client.frame(self.clock_ms, &mut |game, tick| (self.controller)(game, seat, tick));
+        }
+        for message in self.client.take_outgoing() {
+            self.up_bytes += message.len() as u64;
+            self.up_messages += 1;
+            self.up.send(now, message);
+        }
+        self.notices.append(&mut self.client.take_notices());
+    }
+}
