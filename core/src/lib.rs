@@ -45,15 +45,14 @@ pub mod driver {
     pub use crate::api::game::check;
     pub use crate::api::level::LevelSpec;
     pub use crate::api::state::{Change, GameState, ticks_per_batch};
-    pub use crate::api::turns::takes_turns;
     pub use crate::client::redirects::Redirects;
     pub use crate::client::{Client, LoadClient, Notice, PredictedState, PredictionStats};
     pub use crate::protocol::{
         Access, ChatLine, ClientMessage, CloseCode, Fault, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES,
         OwnerAction, PROTOCOL, Person, encode,
     };
+    pub use crate::replication::ModeDescription;
     pub use crate::replication::ghost::{Report, Reports, WAIT_MS};
-    pub use crate::replication::roams;
     pub use crate::room::{
         Arrival, ConnectionId, KICKED, Occupancy, READY_LIMIT_MS, Rate, RateLimiter, Room, RoomEvents,
         RunResult,

@@ -72,13 +72,10 @@ struct Entry {
 impl Entry {
     /// A room that is mostly held by tabs that nobody is looking at has no free seat. Nobody is sent to take turns
     /// with someone who has gone, or to watch a match that they are too late for.
-    fn summary(&self, takes_turns: bool) -> Summary {
-        let Occupancy { players, active, away, seats, spectators, is_closed_to_newcomers } =
+    fn summary(&self) -> Summary {
+        let Occupancy { players, active, seats, spectators, is_closed_to_newcomers, .. } =
             self.status.occupancy;
-        let is_inviting = self.door.is_some()
-            && !is_closed_to_newcomers
-            && 2 * (players - active) <= seats
-            && !(takes_turns && away > 0);
+        let is_inviting = self.door.is_some() && !is_closed_to_newcomers && 2 * (players - active) <= seats;
         let free = if is_inviting { seats.saturating_sub(players + self.arriving) } else { 0 };
         let [players, seats, spectators, lively, free] =
             [players, seats, spectators, active + self.arriving, free].map(|count| count as u32);
@@ -218,7 +215,7 @@ impl Directory {
             self.games().iter().map(|game| Offer { rules: game.rules, ..Offer::default() }).collect();
         let (rooms, mut clients, mut weights) = (self.rooms(), 0, 0);
         for ((game, name), entry) in rooms.iter() {
-            offers[*game].rooms.insert(name.clone(), entry.summary(self.games()[*game].takes_turns));
+            offers[*game].rooms.insert(name.clone(), entry.summary());
             (clients, weights) =
                 (clients + entry.status.clients, weights + weight(entry.status.occupancy.seats));
         }

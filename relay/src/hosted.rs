@@ -9,7 +9,7 @@ use crate::{
 use futures::future::BoxFuture;
 use warpback_core::{
     Game, Part, Seats, Setup,
-    driver::{at_random, check, takes_turns},
+    driver::{ModeDescription, at_random, check},
 };
 
 pub struct Hosted {
@@ -20,7 +20,7 @@ pub struct Hosted {
     pub levels: Option<Levels>,
     pub importer: Option<(Assets, ReadLevel)>,
     pub poster: Option<Poster>,
-    pub takes_turns: bool,
+    pub mode: ModeDescription,
     pub seats: Seats,
     pub lasts: bool,
     pub check_world: fn(&[Part]) -> Result<(), String>,
@@ -41,7 +41,7 @@ impl Hosted {
             levels: Levels::of::<G>(),
             importer: None,
             poster: None,
-            takes_turns: takes_turns::<G>(),
+            mode: ModeDescription::of::<G>(),
             seats: G::SEATS,
             lasts: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),

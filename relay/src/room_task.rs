@@ -28,7 +28,7 @@ use tokio::{
 };
 use warpback_core::{
     Game, Level, Setup,
-    driver::{Arrival, CloseCode, ConnectionId, Fault, KICKED, Room, TextCleaner, takes_turns},
+    driver::{Arrival, CloseCode, ConnectionId, Fault, KICKED, Room, TextCleaner},
 };
 
 const CRASHED: Fault = Fault(CloseCode::Crashed, "the game's rules failed; the relay's log says where");
@@ -150,7 +150,7 @@ impl<G: Game> RoomTask<G> {
                         break;
                     }
                 }
-                () = poll_fn(|context| self.connections.poll_readable(context)), if takes_turns::<G>() => {
+                () = poll_fn(|context| self.connections.poll_readable(context)), if self.room.wakes_on_message() => {
                     unconstrained(async { self.read() }).await;
                     consume_budget().await;
                 }
@@ -163,7 +163,7 @@ impl<G: Game> RoomTask<G> {
                 }
             }
             // A room of turns wakes for what it hears.
-            if takes_turns::<G>() && self.next_wake() < beat.deadline() {
+            if self.room.wakes_on_message() && self.next_wake() < beat.deadline() {
                 beat.as_mut().reset(self.next_wake());
             }
         }
@@ -221,7 +221,7 @@ impl<G: Game> RoomTask<G> {
         };
         // The directory may not have heard yet that the one who was waiting here has gone, or that play has begun.
         let occupancy = self.room.occupancy();
-        let is_misdirected = (occupancy.is_closed_to_newcomers || takes_turns::<G>() && occupancy.away > 0)
+        let is_misdirected = occupancy.is_closed_to_newcomers
             && visitor.request.room.is_none()
             && !visitor.request.spectate
             && !self.room.keeps_seat_for(visitor.request.token.as_deref());

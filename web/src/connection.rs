@@ -133,7 +133,7 @@ impl<G: Game> Connection<G> {
         let Far::Local { room, .. } = &mut self.far else { return };
         let restored = match serde_wasm_bindgen::from_value::<Vec<Part>>(parts) {
             Ok(parts) if parts.is_empty() => Ok(()),
-            Ok(parts) => room.restore(&parts, false),
+            Ok(parts) => room.restore(parts, false),
             Err(_) => Err("it is damaged".into()),
         };
         if let Err(cause) = restored {

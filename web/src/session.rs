@@ -14,7 +14,7 @@ use std::{
 };
 use warpback_core::{
     Game, Level,
-    driver::{Lag, OwnerAction, roams},
+    driver::{Lag, ModeDescription, OwnerAction},
     math::Vec2,
 };
 use wasm_bindgen::prelude::*;
@@ -97,7 +97,7 @@ pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
         looks: V::LOOKS,
         points: V::POINTS,
         lasts: V::Game::LASTS,
-        roams: roams::<V::Game>(),
+        roams: ModeDescription::of::<V::Game>().has_client_side_movement,
     })
 }
 

@@ -21,6 +21,12 @@ impl<G: Game> Default for LoadClient<G> {
 }
 
 impl<G: Game> LoadClient<G> {
+    /// Whether the game can be played without its state. A client that moves its own player, or answers a position
+    /// with a move, needs the state.
+    pub fn is_supported() -> bool {
+        !crate::replication::roams::<G>() && !crate::api::turns::takes_turns::<G>()
+    }
+
     /// The last tick heard of.
     pub fn tick(&self) -> Option<u32> {
         self.tick

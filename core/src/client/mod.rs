@@ -243,6 +243,12 @@ impl<G: Game> Client<G> {
         self.clock.loop_hz
     }
 
+    /// Whether the room sends at a steady rate. If not, it sends only when something happens, and a driver must keep
+    /// calling [`frame`](Self::frame) while no message comes.
+    pub fn expects_steady_batches(&self) -> bool {
+        TurnRules::<G>::OF.is_none()
+    }
+
     /// True when the room has been silent for so long that the connection must be dead.
     pub fn is_cut_off(&self, now: f64) -> bool {
         !self.is_hidden && now - self.heard_at > DEAD_AFTER_MS

@@ -112,3 +112,19 @@ impl From<postcard::Error> for Desync {
         Desync
     }
 }
+
+/// What the page is told of a game's mode, for its labels and tools. The netcode never branches on it.
+#[derive(Clone, Copy, Debug)]
+pub struct ModeDescription {
+    /// The game steps on moves, and not by the clock.
+    pub is_turn_based: bool,
+    /// Each client moves its own player, and the room checks that with a ghost.
+    pub has_client_side_movement: bool,
+}
+
+impl ModeDescription {
+    /// Describes the mode that `G` has chosen.
+    pub fn of<G: Game>() -> Self {
+        Self { is_turn_based: crate::api::turns::takes_turns::<G>(), has_client_side_movement: roams::<G>() }
+    }
+}

@@ -177,7 +177,9 @@ impl<G: Game> Room<G> {
             away: self.seating.sitters().filter(|(_, sitter)| sitter.away_since.is_some()).count(),
             seats: self.world.inputs.len(),
             spectators: self.members.iter().filter(|member| member.seat.is_none()).count(),
-            is_closed_to_newcomers: self.world.game.is_closed_to_newcomers(),
+            is_closed_to_newcomers: self.world.game.is_closed_to_newcomers()
+                || takes_turns::<G>()
+                    && self.seating.sitters().any(|(_, holder)| holder.away_since.is_some()),
         }
     }
 
@@ -204,6 +206,12 @@ impl<G: Game> Room<G> {
         }
         self.epoch
             + f64::from((self.world.tick + 1).next_multiple_of(ticks_per_batch::<G>())) * tick_ms::<G>()
+    }
+
+    /// Whether a message can bring [`next_wake`](Self::next_wake) forward. If so, the driver delivers each message as it
+    /// arrives. If not, it may leave them until the next wake-up, which is cheaper.
+    pub fn wakes_on_message(&self) -> bool {
+        takes_turns::<G>()
     }
 
     /// The length of its longest queue, for tests.

@@ -9,9 +9,9 @@ use crate::{
 
 impl<G: Game> Room<G> {
     /// Takes up a stored world, before anyone has joined.
-    pub fn restore(&mut self, parts: &[Part], is_locked: bool) -> Result<(), String> {
+    pub fn restore(&mut self, parts: Vec<Part>, is_locked: bool) -> Result<(), String> {
         self.is_locked = is_locked;
-        self.world.game.restore(parts)
+        self.world.game.restore(&parts)
     }
 
     /// What has changed since the last call.

@@ -34,7 +34,7 @@ impl Catalogue {
         (entry["name"], entry["rules"]) = (game.name.into(), game.rules.into());
         entry["ranked"] = game.scoring.is_some().into();
         entry["timed"] = game.ranks_times.into();
-        entry["turns"] = game.takes_turns.into();
+        entry["turns"] = game.mode.is_turn_based.into();
         entry["seats"] = json!([game.seats.least(), game.seats.grant(None), game.seats.most()]);
         if let Some(poster) = &game.poster {
             entry["poster"] = self.add(game.name, "jpg", poster.jpeg.into()).into();

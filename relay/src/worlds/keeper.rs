@@ -128,7 +128,7 @@ impl State {
                     ));
                     world.is_locked = unsaved.lock.unwrap_or(world.is_locked);
                 }
-                room.restore(&world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
+                room.restore(world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
                 (id, world.owner, None)
             }
             None if !is_public(name) && !table::make_room(&file, |id| self.open.contains_key(&id))? => {

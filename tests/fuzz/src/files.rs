@@ -46,7 +46,7 @@ pub fn world(bytes: &[u8]) -> bool {
     let parts: Vec<Part> =
         keyed.map(|(key, part)| (u16::from_le_bytes(*key).into(), part.to_vec())).collect();
     let mut stepper = Stepper::<Voxel>::new(2, 1);
-    if stepper.room.restore(&parts, false).is_err() {
+    if stepper.room.restore(parts, false).is_err() {
         return false;
     }
     stepper.add(JoinRequest::default(), Lag::default());

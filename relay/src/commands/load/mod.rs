@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, watch};
 use tokio_tungstenite::tungstenite::http::Uri;
 use warpback_core::{
     Game,
-    driver::{Script, roams, takes_turns},
+    driver::{LoadClient, Script},
 };
 
 /// Clients connect this far apart, which spares the relay's backlog and spreads their timing as a crowd's is.
@@ -94,8 +94,7 @@ impl Load {
     }
 
     async fn play<G: Game>(&self, script: Script<G>) -> anyhow::Result<Vec<Outcome>> {
-        // A page that roams reports where it went, and one that takes turns answers a position: neither can copy.
-        let verify = if roams::<G>() || takes_turns::<G>() { self.clients } else { self.verify };
+        let verify = if LoadClient::<G>::is_supported() { self.verify } else { self.clients };
         let crowd = Arc::new(Crowd::new(socket_address(&self.url)?, script, self.clients, verify));
         let (phase, phases) = watch::channel(Phase::Joining);
         // Each player holds a sender until it is in play or has failed, so the channel closes when all have.

@@ -21,7 +21,6 @@ use warpback_core::{
     Device, Game,
     driver::{
         Client, ClientMessage, CloseCode, Controller, JoinRequest, LoadClient, Redirects, Script, encode,
-        takes_turns,
     },
 };
 
@@ -180,13 +179,13 @@ impl<G: Game> LoadPlayer<G> {
                 socket.send(Message::binary(message)).await.ok();
             }
             let heard = match timeout(
-                if takes_turns::<G>() { THINKING_FRAME } else { PATIENCE },
+                if self.client.expects_steady_batches() { PATIENCE } else { THINKING_FRAME },
                 socket.next(),
             )
             .await
             {
                 Ok(heard) => heard,
-                Err(_) if takes_turns::<G>() && !self.client.is_cut_off(now()) => {
+                Err(_) if !self.client.expects_steady_batches() && !self.client.is_cut_off(now()) => {
                     outgoing = self.act(now());
                     continue;
                 }
