@@ -52,7 +52,7 @@ pub mod driver {
         OwnerAction, PROTOCOL, Person, encode,
     };
     pub use crate::replication::ModeDescription;
-    pub use crate::replication::ghost::{Report, Reports, WAIT_MS};
+    pub use crate::replication::ghost::{MoveReport, MoveReports, WAIT_MS};
     pub use crate::room::{
         Arrival, ConnectionId, KICKED, Occupancy, READY_LIMIT_MS, Rate, RateLimiter, Room, RoomEvents,
         RunResult,

@@ -23,7 +23,10 @@ fn a_seat_that_is_given_up_is_ranked_freed_and_passed_on_within_a_beat() {
     assert!(ball(&stepper, 0).is_bot());
     assert_eq!(stepper.room.take_departed().len(), 1);
     assert_eq!(count(&stepper.peers[bo], |notice| matches!(notice, Notice::Left(_))), 1);
-    assert_eq!(count(&stepper.peers[bo], |notice| matches!(notice, Notice::Order { is_maker: true, .. })), 1);
+    assert_eq!(
+        count(&stepper.peers[bo], |notice| matches!(notice, Notice::Moderation { is_owner: true, .. })),
+        1
+    );
 
     stepper.connect(ann);
     stepper.run(500);

@@ -128,12 +128,12 @@ fn the_maker_sends_someone_out_for_good_and_nobody_else_can() {
 #[test]
 fn a_private_room_passes_to_another_when_its_maker_has_left() {
     let mut stepper = private_room_of(&["Ann", "Bo"]);
-    let is_made_maker = |notice: &Notice<Sumo>| matches!(notice, Notice::Order { is_maker: true, .. });
+    let is_made_owner = |notice: &Notice<Sumo>| matches!(notice, Notice::Moderation { is_owner: true, .. });
     stepper.disconnect(0);
     stepper.run(19_000);
-    assert_eq!(count(&stepper.peers[1], is_made_maker), 0);
+    assert_eq!(count(&stepper.peers[1], is_made_owner), 0);
     stepper.run(2000);
-    assert_eq!(count(&stepper.peers[1], is_made_maker), 1);
+    assert_eq!(count(&stepper.peers[1], is_made_owner), 1);
 }
 
 #[test]

@@ -156,8 +156,8 @@ impl<V: View> Page<V> {
             }
             Notice::Chat(line) => News::Chat(line),
             Notice::History(lines) => News::History { lines },
-            Notice::Order { is_maker, are_spectators_quiet } => {
-                News::Order { maker: is_maker, quiet: are_spectators_quiet }
+            Notice::Moderation { is_owner, are_spectators_quiet } => {
+                News::Order { maker: is_owner, quiet: are_spectators_quiet }
             }
             Notice::ChatLimited => News::ChatLimited,
             Notice::Score(score) => News::Score { score },

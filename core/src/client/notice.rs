@@ -19,7 +19,7 @@ pub enum Notice<G: Game> {
     /// The room's last lines, at each welcome.
     History(Vec<ChatLine>),
     /// In a private room, at each welcome and each change.
-    Order { is_maker: bool, are_spectators_quiet: bool },
+    Moderation { is_owner: bool, are_spectators_quiet: bool },
     /// Our last line was not passed on.
     ChatLimited,
     /// Our confirmed score reached another whole number.

@@ -50,10 +50,10 @@ impl<G: Game> Client<G> {
                 }
                 ServerMessage::Chat(line) => self.notices.push(Notice::Chat(line)),
                 ServerMessage::History(lines) => self.notices.push(Notice::History(lines)),
-                ServerMessage::Order { is_maker, are_spectators_quiet } => {
+                ServerMessage::Moderation { is_owner, are_spectators_quiet } => {
                     // If the relay restarts, those who were in the room make it again.
                     self.request.opens_private = self.seat.is_some();
-                    self.notices.push(Notice::Order { is_maker, are_spectators_quiet });
+                    self.notices.push(Notice::Moderation { is_owner, are_spectators_quiet });
                 }
                 ServerMessage::Turn { tenths_left } => {
                     deadline = Some(now + f64::from(tenths_left) * 100.0);

@@ -6,7 +6,7 @@ use crate::{
     api::state::{Change, ticks_per_batch},
     math::Vec3,
     protocol::{ClientMessage, stamp},
-    replication::ghost::{Report, Reports, WAIT_MS},
+    replication::ghost::{MoveReport, MoveReports, WAIT_MS},
     replication::{Replica, ReplicaOf},
 };
 use std::collections::VecDeque;
@@ -21,7 +21,7 @@ pub struct Roaming<G: Game> {
     pub epoch: Option<u8>,
     /// Inputs that the ghost has not reached, by tick.
     unconfirmed: VecDeque<(u32, G::Input)>,
-    unsent: Vec<Report<G::Input>>,
+    unsent: Vec<MoveReport<G::Input>>,
     last: Option<(G::Input, Vec3)>,
 }
 
@@ -62,8 +62,8 @@ impl<G: Game> Client<G> {
             let Some(place) = seat.and_then(|seat| picture.predicted.game.place(seat)) else { continue };
             let state = Some((input, place.position));
             if std::mem::replace(&mut self.roaming.last, state) != state || is_heartbeat && tick == until {
-                let news_age = tick.saturating_sub(confirmed);
-                self.roaming.unsent.push(Report { tick, news_age, input, claim: place.position });
+                let confirmed_age = tick.saturating_sub(confirmed);
+                self.roaming.unsent.push(MoveReport { tick, confirmed_age, input, claim: place.position });
                 self.roaming.unconfirmed.push_back((tick, input));
             }
         }
@@ -120,7 +120,7 @@ impl<G: Game> Client<G> {
         self.reported_at = now;
         loop {
             let count = self.roaming.unsent.len().min(MAX_REPORTS_A_MESSAGE);
-            let reports = Reports {
+            let reports = MoveReports {
                 epoch: self.roaming.epoch.unwrap_or_default(),
                 threshold: self.drift.threshold,
                 reports: self.roaming.unsent.drain(..count).collect(),

@@ -2,7 +2,7 @@
 //!
 //! [`Hello`] and the codes of [`CloseCode`] keep their shape for good. The rest changes with [`PROTOCOL`].
 
-use crate::{Game, Seat, api::level::LevelSpec, replication::ghost::Reports};
+use crate::{Game, Seat, api::level::LevelSpec, replication::ghost::MoveReports};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 const MAGIC: [u8; 4] = *b"WARP";
@@ -148,7 +148,7 @@ pub enum ClientMessage<G: Game> {
         /// As in a report.
         confirmed: u32,
         /// Its ticks.
-        reports: Reports<G::Input>,
+        reports: MoveReports<G::Input>,
     },
     /// An owner makes the world read-only for others, or opens it again.
     Lock(bool),
@@ -204,7 +204,7 @@ pub enum ServerMessage {
     Access(Access),
     Level(LevelSpec),
     History(Vec<ChatLine>),
-    Order { is_maker: bool, are_spectators_quiet: bool },
+    Moderation { is_owner: bool, are_spectators_quiet: bool },
     Turn { tenths_left: u16 },
     Refused { tick_low_byte: u8 },
 }

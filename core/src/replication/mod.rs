@@ -9,7 +9,7 @@ use crate::{
     api::state::{Change, GameState},
     api::tick::Emitted,
     api::turns::TurnRules,
-    replication::ghost::{Correction, GhostAck, Reports},
+    replication::ghost::{Correction, GhostAck, MoveReports},
 };
 
 /// A way to keep pages in step. The kit supplies these; choose one as [`Game::Replication`].
@@ -51,7 +51,7 @@ pub trait Replicator<G: Game>: Default + Send {
     /// `world` is as it was before `change`.
     fn record(&mut self, world: &GameState<G>, change: &Change<G>);
     /// Takes what a roaming page says, when the room has stepped `_now`.
-    fn hear(&mut self, _seat: Seat, _reports: Reports<G::Input>, _now: u32) {}
+    fn hear(&mut self, _seat: Seat, _reports: MoveReports<G::Input>, _now: u32) {}
     /// The most that it holds of one page's.
     fn queued(&self) -> usize {
         0

@@ -147,8 +147,8 @@ impl<G: Game> Room<G> {
     }
 
     fn order_for(&self, seat: Option<Seat>) -> Vec<u8> {
-        let is_maker = seat.is_some() && seat == self.talk.maker;
-        encode(&ServerMessage::Order { is_maker, are_spectators_quiet: self.talk.are_spectators_quiet })
+        let is_owner = seat.is_some() && seat == self.talk.maker;
+        encode(&ServerMessage::Moderation { is_owner, are_spectators_quiet: self.talk.are_spectators_quiet })
     }
 
     fn tell_order(&mut self) {

@@ -1,7 +1,7 @@
 //! Ann's page lies. Her ghost does only what a player could, and Bob sees only that.
 
 use super::*;
-use warpback_core::driver::{ClientMessage, Report, encode};
+use warpback_core::driver::{ClientMessage, MoveReport, encode};
 use warpback_games::voxel::tuning::{EYE_HEIGHT, SEATS};
 
 const START: Vec3 = Vec3::new(0.5, FEET, 0.5);
@@ -13,10 +13,10 @@ struct Liar {
     clock: u32,
     /// Whether reports carry the newest epoch, as an honest page's do.
     owns_up_to_warps: bool,
-    news_age: u32,
+    confirmed_age: u32,
 }
 
-const LIAR: Liar = Liar { clock: 1, owns_up_to_warps: true, news_age: 0 };
+const LIAR: Liar = Liar { clock: 1, owns_up_to_warps: true, confirmed_age: 0 };
 
 impl Liar {
     /// Replaces each of Ann's reports with `story`, which gets the seconds that have passed in it and the tick.
@@ -45,7 +45,7 @@ impl Liar {
                     let ticks = std::mem::replace(&mut told, until) + 1..=until;
                     let forged = ticks.map(|tick| {
                         let (input, claim) = story((tick - first) as f32 / 60.0, tick);
-                        Report { tick, news_age: self.news_age, input, claim }
+                        MoveReport { tick, confirmed_age: self.confirmed_age, input, claim }
                     });
                     reports.reports = forged.collect();
                 }
@@ -177,7 +177,7 @@ fn feigning_old_news_keeps_a_dug_floor_for_three_seconds_and_no_more() {
     let mut stepper = hall(20.0, [on_floor(0, 0), on_floor(2, 0)], |_| ());
     edit(&mut stepper, BOB, START - Vec3::Y * 0.01, Block::Air);
     let trail =
-        Liar { news_age: u32::MAX, ..LIAR }.tell(&mut stepper, 4000, |_, _| (Input::default(), START));
+        Liar { confirmed_age: u32::MAX, ..LIAR }.tell(&mut stepper, 4000, |_, _| (Input::default(), START));
     assert_eq!((trail[2900].y, trail[4000].y), (FEET, FEET - 1.0));
 }
 

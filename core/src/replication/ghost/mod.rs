@@ -71,11 +71,11 @@ pub struct Step<I> {
 
 /// One tick, as a page tells it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Report<I> {
+pub struct MoveReport<I> {
     /// The page's.
     pub tick: u32,
     /// Ticks since the last that the page had heard of.
-    pub news_age: u32,
+    pub confirmed_age: u32,
     /// What the player held.
     pub input: I,
     /// Where the tick ended.
@@ -84,13 +84,13 @@ pub struct Report<I> {
 
 /// The reports in one message.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Reports<I> {
+pub struct MoveReports<I> {
     /// The last that the page has heard of.
     pub epoch: u8,
     /// A page may ask to be warped sooner than the game says, but not later.
     pub threshold: f32,
     /// In order of tick.
-    pub reports: Vec<Report<I>>,
+    pub reports: Vec<MoveReport<I>>,
 }
 
 /// What a page is told of its ghost in each batch.

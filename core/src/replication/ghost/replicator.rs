@@ -1,6 +1,6 @@
 //! The room's half of the ghost.
 
-use super::{Ghosts, Reports, trail::Trail};
+use super::{Ghosts, MoveReports, trail::Trail};
 use crate::{
     Seat, Thing,
     api::state::{Change, GameState},
@@ -35,7 +35,7 @@ impl<G: Ghosts> Replicator<G> for GhostReplicator<G> {
         self.trails.iter_mut().for_each(|trail| trail.peak_drift = 0.0);
     }
 
-    fn hear(&mut self, seat: Seat, reports: Reports<G::Input>, now: u32) {
+    fn hear(&mut self, seat: Seat, reports: MoveReports<G::Input>, now: u32) {
         if let Some(trail) = self.trails.get_mut(seat.index()) {
             trail.hear(reports, now);
         }

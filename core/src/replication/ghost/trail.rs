@@ -1,6 +1,6 @@
 //! One seat's reports, and the ghost's place among them.
 
-use super::{Correction, GhostAck, Ghosts, MAX_NEWS_AGE_MS, Report, Reports, Step, WAIT_MS};
+use super::{Correction, GhostAck, Ghosts, MAX_NEWS_AGE_MS, MoveReport, MoveReports, Step, WAIT_MS};
 use crate::Seat;
 use std::collections::VecDeque;
 
@@ -15,8 +15,8 @@ const STUCK_MS: u32 = 3000;
 
 pub struct Trail<G: Ghosts> {
     /// In rising order of tick, all after `tick`.
-    pub reports: VecDeque<Report<G::Input>>,
-    last: Option<Report<G::Input>>,
+    pub reports: VecDeque<MoveReport<G::Input>>,
+    last: Option<MoveReport<G::Input>>,
     /// The ghost's last step.
     tick: u32,
     seen: u32,
@@ -48,7 +48,7 @@ impl<G: Ghosts> Default for Trail<G> {
 }
 
 impl<G: Ghosts> Trail<G> {
-    pub fn hear(&mut self, Reports { epoch, threshold, reports }: Reports<G::Input>, now: u32) {
+    pub fn hear(&mut self, MoveReports { epoch, threshold, reports }: MoveReports<G::Input>, now: u32) {
         self.threshold = threshold.min(G::WARP_THRESHOLD);
         for report in reports.into_iter().filter(|_| epoch == self.epoch) {
             let last = self.reports.back().map_or(self.tick, |last| last.tick);
@@ -78,7 +78,7 @@ impl<G: Ghosts> Trail<G> {
             let report = self.reports.pop_front_if(|report| report.tick == self.tick);
             let report = report.or(self.last.filter(|_| is_behind));
             self.last = report;
-            let age = report.map_or(u32::MAX, |report| report.news_age).min(ticks(MAX_NEWS_AGE_MS));
+            let age = report.map_or(u32::MAX, |report| report.confirmed_age).min(ticks(MAX_NEWS_AGE_MS));
             self.seen = self.seen.max(self.tick.saturating_sub(age));
             let (input, claim) = report.map(|report| (report.input, report.claim)).unzip();
             let step = Step {
