@@ -4,8 +4,6 @@
 
 #[path = "../tests/relay/harness.rs"]
 mod harness;
-#[path = "../../../tests/servers/redis.rs"]
-mod redis;
 #[path = "../tests/relay/siege.rs"]
 mod siege;
 
@@ -13,6 +11,7 @@ use harness::*;
 use redis::{RedisServer, free_port};
 use warpback_core::driver::{Hello, Redirects, encode};
 use warpback_games::bomber::Bomber;
+use warpback_harness::redis;
 
 /// Rooms of turns that nobody moves in cost next to nothing, so what is left is the arcade's own work.
 const ROOMS: [usize; 3] = [0, 600, 6000];

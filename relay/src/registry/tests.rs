@@ -1,11 +1,9 @@
 //! Each test runs on both forms.
 
-#[path = "../../../tests/servers/redis.rs"]
-mod server;
-
 use super::*;
 use futures::future::join_all;
 use std::{collections::BTreeSet, time::Instant};
+use warpback_harness::redis as server;
 
 /// It outlasts any test.
 const LONG: Duration = Duration::from_secs(600);

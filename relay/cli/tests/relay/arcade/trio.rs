@@ -1,9 +1,6 @@
 //! Three relays and their Redis.
 
-#[path = "../../../../../tests/servers/redis.rs"]
-mod redis;
-
-pub use redis::{RedisServer, free_port};
+pub use warpback_harness::redis::{RedisServer, free_port};
 
 use super::*;
 

@@ -1,5 +1,4 @@
 //! A real Redis on loopback, which stores nothing. `REDIS_SERVER` may name another program, such as Valkey's.
-#![allow(dead_code, reason = "several crates' tests include this file")]
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
@@ -8,14 +7,18 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
+/// A Redis process, which is killed when this is dropped.
 pub struct RedisServer {
+    /// The server's process, for tests that send it signals.
     pub process: Child,
+    /// The port on which it listens.
     pub port: u16,
     arguments: Vec<String>,
     folder: tempfile::TempDir,
 }
 
-/// One that nothing listens on. It is under the range from which the system picks, so it stays free over a restart.
+/// Finds a port that nothing listens on. It is below the range from which the system picks, so it stays free while a
+/// test restarts its server.
 pub fn free_port() -> u16 {
     use std::sync::atomic::{AtomicU32, Ordering};
     static TAKEN: AtomicU32 = AtomicU32::new(0);
@@ -25,17 +28,19 @@ pub fn free_port() -> u16 {
 }
 
 impl RedisServer {
+    /// Starts a server with these further arguments, and waits until it accepts connections.
     pub fn start(arguments: &[&str]) -> Self {
         let (port, folder) = (free_port(), tempfile::tempdir().unwrap());
         let arguments: Vec<_> = arguments.iter().map(|word| word.to_string()).collect();
         Self { process: launch(port, &arguments, folder.path()), port, arguments, folder }
     }
 
+    /// The address to give a relay as `--redis`.
     pub fn url(&self) -> String {
         format!("redis://127.0.0.1:{}", self.port)
     }
 
-    /// The answer as it is on the wire.
+    /// Sends one command, and returns the answer as it is on the wire.
     pub fn ask(&self, words: &[&str]) -> String {
         let (mut stream, mut answer) = (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), String::new());
         let command: String = words.iter().map(|word| format!("${}\r\n{word}\r\n", word.len())).collect();
@@ -44,12 +49,13 @@ impl RedisServer {
         answer
     }
 
+    /// Kills the server, and waits for it to end.
     pub fn stop(&mut self) {
         self.process.kill().ok();
         self.process.wait().ok();
     }
 
-    /// On the same port, and empty.
+    /// Restarts the server on the same port, with no data.
     pub fn start_again(&mut self) {
         self.stop();
         self.process = launch(self.port, &self.arguments, self.folder.path());

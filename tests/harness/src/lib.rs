@@ -1,0 +1,3 @@
+//! Servers and clients that the tests and benchmarks of several crates share. Everything runs on loopback.
+
+pub mod redis;
