@@ -1,9 +1,25 @@
-//! The part of Warpback that runs everywhere: a game's rules and the netcode round them.
+//! The part of Warpback that runs everywhere: the traits that a game's rules implement, and the netcode round them.
 //!
-//! Implement [`Game`] once. The relay steps it natively and decides; the page steps it as wasm and
-//! predicts. Nothing here reads a clock, a socket or a browser.
+//! The netcode is an authoritative server with client-side prediction. Implement [`Game`] once. The relay steps it
+//! natively and decides what happens; the page steps it as wasm to predict that, and is corrected. Nothing here reads a
+//! clock, a socket or a browser.
 //!
-//! Test the rules with a [`Rehearsal`], and that every machine agrees on them with [`sync_test`].
+//! Test the rules with a [`Rehearsal`], and test that they are deterministic with [`sync_test`].
+
+// Each layer uses only those above it. `tests/manual/src/layers.rs` holds the code to this table.
+//
+// | Layer | Holds |
+// |---|---|
+// | `math` | arithmetic that gives the same bits on every machine |
+// | `api` | what authors see: `Game`, `Tick`, `Seat`, `Dice`, `Level` and the four modes; and the game state |
+// | `protocol` | the messages between client and room, and the close codes |
+// | `replication` | who is sent what: Mirror, Nearby, and the acknowledgement of client-side movement |
+// | `simulation` | the game in a room: the journal, and pacing by the clock or by turns |
+// | `session` | the people in a room: seats, names, chat, owners and bans. It is not generic, and is serialisable |
+// | `room` | the authoritative server: one session and one simulation, joined to connections |
+// | `client` | clock sync, prediction, reconciliation and smoothing |
+// | `testing` | the simulated link, the stepper, scripted players and the sync test |
+// | `driver` | what the relay, the page and the tests take from all of these |
 
 mod api;
 mod client;
@@ -11,26 +27,18 @@ mod protocol;
 mod replication;
 mod room;
 mod session;
+mod simulation;
 mod testing;
 
-pub use api::dice::Dice;
-pub use api::game::{Game, Part, Place, Setup, Standing};
-pub use api::grid::Grid;
-pub use api::level::{Level, Tables};
-pub use api::seat::{Seat, Seats};
-pub use api::stick::Stick;
-pub use api::tick::Tick;
-pub use api::turns::{Thought, TurnTaking, Turns};
-pub use replication::Replication;
-pub use replication::ghost::{Ghost, Ghosts, Step};
-pub use replication::mirror::Mirror;
-pub use replication::nearby::{Nearby, Thing, Things};
-pub use testing::rehearsal::Rehearsal;
-pub use testing::script::{Device, Player, Scripted};
+pub use api::{
+    Dice, Game, Ghost, Ghosts, Grid, Level, Mirror, Nearby, Part, Place, Replication, Seat, Seats, Setup,
+    Standing, Step, Stick, Tables, Thing, Things, Thought, Tick, TurnTaking, Turns,
+};
 #[cfg(not(target_arch = "wasm32"))]
-pub use testing::sync::sync_test;
+pub use testing::sync_test;
+pub use testing::{Device, Player, Rehearsal, Scripted};
 
-/// Arithmetic that gives the same bits in wasm and in native code, which `f32::sin` and its kin do not.
+/// Deterministic arithmetic. It gives the same bits in wasm and in native code, which `f32::sin` and its kin do not.
 ///
 /// The vectors are glam's, and their methods are safe to use in rules. So are `+`, `-`, `*`, `/`, `sqrt`, `abs`, `min`,
 /// `max`, `clamp`, `floor` and `round` on floats.
@@ -39,29 +47,22 @@ pub mod math {
     pub use libm::{atan2f as atan2, cosf as cos, expf as exp, log10f as log10, powf as pow, sinf as sin};
 }
 
-/// What the kit's own drivers and tests are built from. Not an interface: it changes between releases.
+/// What the kit's own drivers are built from. A driver gives a room or a client its I/O and its clock: the relay, the
+/// page and the stepper are the three. This module is not a public interface, and changes between releases.
 #[doc(hidden)]
 pub mod driver {
-    pub use crate::api::game::check;
-    pub use crate::api::level::LevelSpec;
-    pub use crate::api::state::{Change, GameState, ticks_per_batch};
-    pub use crate::client::redirects::Redirects;
-    pub use crate::client::{Client, LoadClient, Notice, PredictedState, PredictionStats};
-    pub use crate::protocol::{
-        Access, ChatLine, ClientMessage, CloseCode, Fault, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES,
-        OwnerAction, PROTOCOL, Person, encode,
-    };
-    pub use crate::replication::ModeDescription;
-    pub use crate::replication::ghost::{MoveReport, MoveReports, WAIT_MS};
-    pub use crate::room::{
-        Arrival, ConnectionId, KICKED, Occupancy, READY_LIMIT_MS, Rate, RateLimiter, Room, RoomEvents,
-        RunResult,
-    };
-    pub use crate::session::text::TextCleaner;
-    pub use crate::testing::link::{Lag, Link};
-    pub use crate::testing::{
-        Peer, Stepper,
-        script::{Controller, Script, at_random, scripted},
-        sim::{Sim, SimError, SimReport},
+    pub use crate::{
+        api::{Change, GameState, LevelSpec, ModeDescription, check},
+        client::{Client, LoadClient, Notice, PredictedState, PredictionStats, Redirects},
+        protocol::{
+            Access, ChatLine, ClientMessage, CloseCode, Fault, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES,
+            MoveReport, MoveReports, OwnerAction, PROTOCOL, Person, WAIT_MS, encode,
+        },
+        room::{Arrival, ConnectionId, Occupancy, Room, RoomEvents},
+        session::{KICKED, Rate, RateLimiter, RunResult, TextCleaner},
+        simulation::{Entry, READY_LIMIT_MS, RebuildError, rebuild, ticks_per_batch},
+        testing::{
+            Controller, Lag, Link, Peer, Script, Sim, SimError, SimReport, Stepper, at_random, scripted,
+        },
     };
 }

@@ -1,24 +1,25 @@
-//! A spatial index over a square of ground.
+//! A uniform grid, for finding what is near a point.
 
 use crate::math::Vec2;
 
+/// Ends the linked list of a cell's entries.
 const END: u32 = u32::MAX;
 
-/// Finds items by where they are. It is quick to refill, so clear it and insert everything each tick.
+/// A spatial index that finds items by their position. It is quick to refill, so clear it and insert everything each tick.
 /// The same inserts give the same order of results on every machine.
 #[derive(Clone, Debug)]
 pub struct Grid<T> {
     half_side: f32,
     cells_a_unit: f32,
     side: usize,
-    /// For each cell, its newest entry.
+    /// For each cell, the index of its newest entry.
     newest: Vec<u32>,
-    /// Each with the next older entry of its cell.
+    /// Each entry is the index of the next older one in its cell, a position and an item.
     entries: Vec<(u32, Vec2, T)>,
 }
 
 impl<T> Grid<T> {
-    /// Covers `half_side` each way from the origin. Items further out are still found, more slowly.
+    /// Makes a grid that reaches `half_side` each way from the origin. Items further out are still found, more slowly.
     /// A `cell` about as wide as the usual search is quickest.
     pub fn new(half_side: f32, cell: f32) -> Self {
         let side = (2.0 * half_side / cell) as usize + 1;
@@ -31,7 +32,7 @@ impl<T> Grid<T> {
         }
     }
 
-    /// Empties it, and keeps its memory.
+    /// Removes every item, and keeps the memory for the next ones.
     pub fn clear(&mut self) {
         self.newest.fill(END);
         self.entries.clear();
@@ -44,7 +45,7 @@ impl<T> Grid<T> {
         self.entries.push((older, at, item));
     }
 
-    /// Calls `found` with each item within `reach` of `centre`, and its point.
+    /// Calls `found` with each item within `reach` of `centre`, and that item's position.
     pub fn search(&self, centre: Vec2, reach: f32, mut found: impl FnMut(Vec2, &T)) {
         let (first, last) = (self.line(centre.x - reach), self.line(centre.x + reach));
         for row in self.line(centre.y - reach)..=self.line(centre.y + reach) {
@@ -60,6 +61,7 @@ impl<T> Grid<T> {
         }
     }
 
+    /// Returns the row or column that holds a coordinate, or the nearest one if it is outside the grid.
     fn line(&self, coordinate: f32) -> usize {
         (((coordinate + self.half_side) * self.cells_a_unit) as u32 as usize).min(self.side - 1)
     }
@@ -68,7 +70,7 @@ impl<T> Grid<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Dice;
+    use crate::api::Dice;
 
     #[test]
     fn a_search_finds_what_brute_force_finds_inside_and_outside_the_square() {

@@ -1,26 +1,28 @@
-//! Content that is large and fixed, such as a course: sent once in a small form, and prepared off the tick.
+//! Content that is large and fixed, such as a course: it is sent once as a small source, and each side works
+//! out the rest between ticks.
 
-use crate::Game;
+use super::Game;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::{any::Any, sync::Arc};
 
-/// Whatever [`Game::prepare`] works out.
+/// The data that [`Game::prepare`] works out from a level's source, such as a collision map. It can be of any type.
 pub type Tables = Arc<dyn Any + Send + Sync>;
 
-/// A level as it travels.
+/// A level as it is sent and stored, before it is prepared.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LevelSpec {
-    /// For people to read.
+    /// The name that people see.
     pub name: String,
-    /// In the game's own format.
+    /// The level's content, in the game's own format.
     pub source: Vec<u8>,
-    /// It is played the other way round.
+    /// Whether it is played in reverse.
     pub is_reversed: bool,
 }
 
 impl LevelSpec {
-    /// Names its content: the first 128 bits, in hexadecimal, of the SHA-256 of the source and a byte for the direction.
+    /// Returns an id that depends only on the content. It is the first 128 bits, in hexadecimal, of the SHA-256 of the
+    /// source and a byte for the direction.
     pub fn id(&self) -> String {
         let hash =
             Sha256::new().chain_update(&self.source).chain_update([u8::from(self.is_reversed)]).finalize();
@@ -28,29 +30,30 @@ impl LevelSpec {
     }
 }
 
-/// A level that is ready to play, as [`Game::set_level`] is given it. Copies share it.
+/// A map or course that is ready to play, as [`Game::set_level`] is given it. Clones share one copy of the data.
 #[derive(Clone, Debug)]
+#[doc(alias = "map")]
 pub struct Level(Arc<(LevelSpec, Tables)>);
 
 impl Level {
     /// The longest source that a level may have.
     pub const MAX_BYTES: usize = 24 * 1024;
 
-    /// What [`Game::prepare`] gave, if it is a `T`.
+    /// Returns what [`Game::prepare`] gave, if that is a `T`.
     pub fn tables<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
         self.0.1.clone().downcast().ok()
     }
 
-    /// `None` if the source is not a level of this game. It may take long.
+    /// Prepares a level, which may take long. Returns `None` if the source is not a level of this game.
     #[doc(hidden)]
-    pub fn prepare<G: Game>(plan: LevelSpec) -> Option<Self> {
+    pub fn prepare<G: Game>(spec: LevelSpec) -> Option<Self> {
         let is_possible =
-            G::HAS_LEVELS && plan.source.len() <= Self::MAX_BYTES && (G::REVERSES || !plan.is_reversed);
-        let tables = is_possible.then(|| G::prepare(&plan.source, plan.is_reversed))??;
-        Some(Self(Arc::new((plan, tables))))
+            G::HAS_LEVELS && spec.source.len() <= Self::MAX_BYTES && (G::REVERSES || !spec.is_reversed);
+        let tables = is_possible.then(|| G::prepare(&spec.source, spec.is_reversed))??;
+        Some(Self(Arc::new((spec, tables))))
     }
 
-    /// `None` in a game without levels. Panics if the game refuses its own.
+    /// Prepares the default level, or returns `None` in a game without levels. Panics if the game refuses its own level.
     #[doc(hidden)]
     pub fn usual<G: Game>() -> Option<Self> {
         let (name, source) = G::HAS_LEVELS.then(G::usual_level)?;
@@ -63,7 +66,7 @@ impl Level {
         &self.0.0
     }
 
-    /// Whether there is a copy beside this one.
+    /// Whether any other clone of this level exists.
     #[doc(hidden)]
     pub fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1

@@ -1,11 +1,33 @@
-//! What a game's author sees.
+//! What a game's author sees, and the game state that the room and the client both step.
 
-pub mod dice;
-pub mod game;
-pub mod grid;
-pub mod level;
-pub mod seat;
-pub mod state;
-pub mod stick;
-pub mod tick;
-pub mod turns;
+mod dice;
+mod game;
+mod ghosts;
+mod grid;
+mod level;
+mod mode;
+mod place;
+mod seat;
+mod setup;
+mod standing;
+mod state;
+mod stick;
+mod things;
+mod tick;
+mod turns;
+
+pub use dice::Dice;
+pub use game::{Game, Part, check};
+pub use ghosts::{Ghosts, Step};
+pub use grid::Grid;
+pub use level::{Level, LevelSpec, Tables};
+pub use mode::{Ghost, Mirror, Mode, ModeDescription, ModeVisitor, Nearby, Replication, Turns, visit_mode};
+pub use place::Place;
+pub use seat::{Seat, Seats};
+pub use setup::Setup;
+pub use standing::Standing;
+pub use state::{Change, GameState, tick_ms};
+pub use stick::Stick;
+pub use things::{Thing, Things};
+pub use tick::{Events, Tick};
+pub use turns::{Thought, TurnTaking, is_legal_move};

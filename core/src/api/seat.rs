@@ -1,16 +1,17 @@
-//! A room's places.
+//! A room's player slots.
 
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 
-/// One of a room's places, counted from 0. A seat with no person in it is the rules' to fill with a bot.
+/// A player slot in a room, counted from 0. The rules may play a seat that has no person in it with a bot.
 ///
 /// A `Vec`, an array or a slice with one entry for each seat can be indexed by it: `self.scores[seat]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[doc(alias("player", "slot"))]
 pub struct Seat(pub u16);
 
 impl Seat {
-    /// For indexing a list with one entry a seat.
+    /// Returns the seat's number, as an index into a list that has one entry for each seat.
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -71,12 +72,12 @@ impl Seats {
         Self { least: 1, usual, most }
     }
 
-    /// Every room has this many seats.
+    /// Gives every room this many seats.
     pub const fn fixed(seats: u16) -> Self {
         Self { least: seats, ..Self::new(seats, seats) }
     }
 
-    /// The size of a public room.
+    /// Returns the default size, which every public room has.
     pub const fn usual(self) -> u16 {
         self.usual
     }
@@ -86,12 +87,12 @@ impl Seats {
         self.least
     }
 
-    /// The largest room.
+    /// Returns the largest size that a room may have.
     pub const fn most(self) -> u16 {
         self.most
     }
 
-    /// The size of a room whose opener asked for `wish`.
+    /// Returns the allowed size that is nearest to `wish`, or the default size for `None`.
     #[doc(hidden)]
     pub fn grant(self, wish: Option<u16>) -> u16 {
         wish.map_or(self.usual, |seats| seats.clamp(self.least, self.most))

@@ -1,53 +1,33 @@
-//! A game together with who is holding what: the thing that room and page both step.
+//! The game state, which the room and the client both step, and the changes that are made to it from outside the rules.
 
-use crate::{
-    Game, Seat, Setup, Tick,
-    api::game::check,
-    api::tick::Emitted,
-    api::turns::{TurnRules, takes_turns},
-    replication::{Replicator, ReplicatorOf},
-};
+use super::{Events, Game, ModeVisitor, Seat, Setup, Tick, TurnTaking, is_legal_move, visit_mode};
 use serde::{Deserialize, Serialize};
-use std::hash::Hasher;
 
-/// Each side sends at most this many messages a second.
-const BEATS_A_SECOND: u32 = 20;
-
-/// How many ticks one message covers.
-pub const fn ticks_per_batch<G: Game>() -> u32 {
-    const { check::<G>() };
-    if takes_turns::<G>() { 1 } else { G::TICK_HZ.div_ceil(BEATS_A_SECOND) }
-}
-
-/// True for one beat in each second, given its last tick; and for every turn.
-pub(crate) const fn is_check_batch<G: Game>(tick: u32) -> bool {
-    takes_turns::<G>() || tick % G::TICK_HZ < ticks_per_batch::<G>()
-}
-
-pub(crate) const fn tick_ms<G: Game>() -> f64 {
+/// The length of one of the game's ticks, in milliseconds.
+pub const fn tick_ms<G: Game>() -> f64 {
     1000.0 / G::TICK_HZ as f64
 }
 
-/// Everything that the next tick depends on.
+/// Everything that the next tick depends on: the rules' own state, and the input that each person is holding.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound(serialize = "G: Serialize", deserialize = "G: Deserialize<'de>"))]
 pub struct GameState<G: Game> {
-    /// The last tick stepped.
+    /// The number of the last tick that was stepped.
     pub tick: u32,
-    /// One entry a seat; `None` where no person sits.
+    /// The input that each seat is holding, or `None` where no person sits.
     pub inputs: Vec<Option<G::Input>>,
     /// The rules' own state.
     pub game: G,
-    /// The move that the next step plays.
+    /// In a turn-based game, the move that the next step plays.
     #[serde(skip)]
     pub(crate) played: Option<G::Input>,
 }
 
-/// A cause from outside the rules.
+/// Something that a person does to the game between two ticks.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub enum Change<G: Game> {
-    /// Holds until the seat's next input.
+    /// A seat holds this input until its next one.
     Input(Seat, G::Input),
     /// See [`Game::join`].
     Join(Seat),
@@ -57,87 +37,93 @@ pub enum Change<G: Game> {
     Command(Seat, G::Command),
     /// See [`Game::permit`].
     Permit(Seat, bool),
-    /// The mover's, in a game of turns.
+    /// In a turn-based game, the seat whose turn it is makes this move.
     Move(G::Input),
 }
 
 impl<G: Game> GameState<G> {
-    /// A world at tick 0.
+    /// Makes the state at tick 0, with nobody seated.
     pub fn new(setup: &Setup) -> Self {
         let mut game = G::new(setup);
-        setup.level::<G>().inspect(|level| game.set_level(level));
+        if let Some(level) = setup.level::<G>() {
+            game.set_level(&level);
+        }
         Self { tick: 0, inputs: vec![None; setup.seats().len()], game, played: None }
     }
 
-    /// Every seat, taken or not.
+    /// Lists every seat, taken or not.
     pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone + use<G> {
         Seat::first(self.inputs.len())
     }
 
-    /// What the person in `seat` holds.
+    /// Returns the input that the person in `seat` is holding, or `None` if no person sits there.
     pub fn input(&self, seat: Seat) -> Option<G::Input> {
         self.inputs.get(seat.index()).copied().flatten()
     }
 
-    /// Applies a change before the next step. One that fits no seat does nothing, so the rules never see it.
+    /// Applies a change before the next step. A change that does not fit, such as a command from an empty seat or an
+    /// illegal move, is ignored, so the rules never see it.
     pub fn apply(&mut self, change: &Change<G>) {
-        let seat = match *change {
-            Change::Input(seat, _)
-            | Change::Join(seat)
-            | Change::Leave(seat)
-            | Change::Command(seat, _)
-            | Change::Permit(seat, _) => seat,
-            Change::Move(play) => {
-                let allows = |rules: TurnRules<G>| {
-                    (rules.mover)(&self.game).is_some_and(|seat| rules.allows(&self.game, seat, play))
-                };
-                return self.played = TurnRules::OF.is_some_and(allows).then_some(play);
-            }
-        };
-        let Some(held) = self.inputs.get_mut(seat.index()) else { return };
-        match (change, held.is_some()) {
-            (Change::Input(_, input), true) => *held = Some(*input),
-            (Change::Command(_, command), true) => self.game.command(seat, command),
-            (Change::Permit(_, may_change), true) => self.game.permit(seat, *may_change),
-            (Change::Join(_), false) => {
-                *held = Some(G::Input::default());
+        let is_taken = |seat: Seat| self.input(seat).is_some();
+        let is_free = |seat: Seat| matches!(self.inputs.get(seat.index()), Some(None));
+        match *change {
+            Change::Input(seat, input) if is_taken(seat) => self.inputs[seat] = Some(input),
+            Change::Command(seat, ref command) if is_taken(seat) => self.game.command(seat, command),
+            Change::Permit(seat, may_change) if is_taken(seat) => self.game.permit(seat, may_change),
+            Change::Join(seat) if is_free(seat) => {
+                self.inputs[seat] = Some(G::Input::default());
                 self.game.join(seat);
             }
-            (Change::Leave(_), true) => {
-                *held = None;
+            Change::Leave(seat) if is_taken(seat) => {
+                self.inputs[seat] = None;
                 self.game.leave(seat);
+            }
+            Change::Move(play) => {
+                let is_legal = visit_mode(IsLegalMove { game: &self.game, play });
+                self.played = is_legal.then_some(play);
             }
             _ => {}
         }
     }
 
-    /// Steps one tick, adding its events to `events`.
-    pub fn step(&mut self, events: &mut Vec<Emitted<G::Event>>) {
+    /// Steps one tick with [`Game::step`], and adds its events to `events`.
+    pub fn step(&mut self, events: &mut Events<G>) {
         self.step_with(events, G::step);
     }
 
-    pub(crate) fn step_with(
-        &mut self,
-        events: &mut Vec<Emitted<G::Event>>,
-        step: impl FnOnce(&mut G, &mut Tick<G>),
-    ) {
+    /// Steps one tick with another function, as a client that holds only part of the game does.
+    pub(crate) fn step_with(&mut self, events: &mut Events<G>, step: impl FnOnce(&mut G, &mut Tick<G>)) {
         self.tick += 1;
-        step(
-            &mut self.game,
-            &mut Tick { number: self.tick, inputs: &self.inputs, played: self.played.take(), events },
-        );
-    }
-
-    /// A checksum of all of it.
-    pub fn checksum(&self) -> u32 {
-        ReplicatorOf::<G>::checksum(self)
+        let mut tick = Tick { number: self.tick, inputs: &self.inputs, played: self.played.take(), events };
+        step(&mut self.game, &mut tick);
     }
 }
 
-/// FNV-1a, folded to 32 bits.
-pub(crate) fn checksum(bytes: &[u8]) -> u32 {
-    let mut hasher = fnv::FnvHasher::default();
-    hasher.write(bytes);
-    let hash = hasher.finish();
-    (hash ^ (hash >> 32)) as u32
+/// Asks whether the seat whose turn it is may make a move. A real-time game has no legal moves.
+struct IsLegalMove<'a, G: Game> {
+    game: &'a G,
+    play: G::Input,
+}
+
+impl<G: Game> ModeVisitor<G> for IsLegalMove<'_, G> {
+    type Output = bool;
+
+    fn mirror(self) -> bool {
+        false
+    }
+
+    fn turns(self) -> bool
+    where
+        G: TurnTaking,
+    {
+        self.game.mover().is_some_and(|seat| is_legal_move(self.game, seat, self.play))
+    }
+
+    fn nearby(self) -> bool {
+        false
+    }
+
+    fn ghost(self) -> bool {
+        false
+    }
 }

@@ -1,21 +1,22 @@
-//! A direction and a strength in one byte.
+//! An analogue stick, quantised to one byte.
 
 use crate::math::{Vec2, atan2, cos, sin};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 
-/// Arrow keys, a thumb or a gamepad's stick: at rest, or one of 120 directions at half or full strength.
-/// Diagonals are no longer than straights.
+/// A direction input in one byte, from arrow keys, a touch screen or a gamepad's stick. It is at rest, or points in one
+/// of 120 directions at half or full strength. Diagonals are no longer than straights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stick(u8);
 
-/// A multiple of 8, so that every key combination has a direction of its own.
+/// This is a multiple of 8, so that every key combination has a direction of its own.
 const DIRECTIONS: u8 = 120;
 const DEAD_ZONE: f32 = 0.2;
+/// A tilt of at least this length counts as full strength.
 const FULL_FROM: f32 = 0.6;
 
 impl Stick {
-    /// The nearest stick to `tilt`, whose length is 1 at full tilt. NaN is at rest.
+    /// Returns the stick that is nearest to `tilt`, whose length is 1 at full strength. NaN gives a stick at rest.
     pub fn new(tilt: Vec2) -> Self {
         let strength = tilt.length();
         if !strength.is_finite() || strength < DEAD_ZONE {
@@ -26,7 +27,7 @@ impl Stick {
         Self(1 + direction + if strength < FULL_FROM { DIRECTIONS } else { 0 })
     }
 
-    /// The tilt, of length 0, 0.5 or 1.
+    /// Returns the direction as a vector of length 0, 0.5 or 1.
     pub fn tilt(self) -> Vec2 {
         let Some(code) = self.0.checked_sub(1) else { return Vec2::ZERO };
         let angle = f32::from(code % DIRECTIONS) * (TAU / f32::from(DIRECTIONS));

@@ -1,53 +1,57 @@
-//! What a step reads and emits.
+//! The inputs that one step of the rules reads, and the events that it emits.
 
-use crate::{Game, Seat};
+use super::{Game, Seat};
 
-/// One step's inputs, and the way out for its events.
+/// What [`Game::step`] is given: this tick's inputs, and the methods that emit events for the view.
 pub struct Tick<'a, G: Game> {
     pub(crate) number: u32,
     pub(crate) inputs: &'a [Option<G::Input>],
     pub(crate) played: Option<G::Input>,
-    pub(crate) events: &'a mut Vec<Emitted<G::Event>>,
+    pub(crate) events: &'a mut Events<G>,
 }
 
-/// An event as the rules gave it.
+/// The events that the rules have emitted, oldest first.
+pub type Events<G> = Vec<Emitted<<G as Game>::Event>>;
+
+/// One event that the rules have emitted.
 #[derive(Debug)]
 pub struct Emitted<E> {
-    /// Set on effects, which may be shown on prediction.
+    /// The id of an effect, which may be shown on prediction. An event without one waits to be confirmed.
     pub id: Option<u32>,
     /// What happened.
     pub event: E,
 }
 
 impl<G: Game> Tick<'_, G> {
-    /// Counts from 1 at a room's first step.
+    /// Returns this tick's number. A room's first step is tick 1.
     pub fn number(&self) -> u32 {
         self.number
     }
 
-    /// The room's seats, in order, with a person in them or not.
+    /// Lists the room's seats in order, whether or not a person sits in them.
     pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone + use<G> {
         Seat::first(self.inputs.len())
     }
 
-    /// The controls of the person in `seat`; `None` if there is nobody, and a bot may play.
-    /// A person whose connection is lost or whose tab is hidden holds the default.
+    /// Returns the input of the person in `seat`, or `None` if there is nobody, so that a bot may play the seat.
+    /// A person whose connection is lost or whose tab is hidden holds the default, neutral input.
     pub fn input(&self, seat: Seat) -> Option<G::Input> {
         self.inputs.get(seat.index()).copied().flatten()
     }
 
-    /// In a game of [turns](crate::Turns): the move, unless this tick is for joins, leaves or commands alone.
+    /// In a [turn-based](crate::Turns) game, returns this tick's move. It is `None` in a tick that only applies joins,
+    /// leaves or commands.
     pub fn played(&self) -> Option<G::Input> {
         self.played
     }
 
-    /// Shows `event` as soon as a page predicts it, so it may turn out not to have happened.
-    /// Effects with one `id` within a quarter of a second are one effect, however often a tick is re-run.
+    /// Emits a predicted event. The view gets it as soon as the page predicts it, so it may turn out not to have
+    /// happened. Effects with the same `id` within a quarter of a second count as one, so a rollback does not repeat it.
     pub fn effect(&mut self, id: u32, event: G::Event) {
         self.events.push(Emitted { id: Some(id), event });
     }
 
-    /// Shows `event` once, when the relay has confirmed it.
+    /// Emits a confirmed event. The view gets it once, when the relay has confirmed this tick.
     pub fn announce(&mut self, event: G::Event) {
         self.events.push(Emitted { id: None, event });
     }

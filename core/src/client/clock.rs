@@ -1,27 +1,30 @@
-//! Steers the page's clock so that its inputs reach the room just before their beat.
+//! Clock sync. It runs the client just far enough ahead of the room for its inputs to arrive before their batch is stepped.
 //!
-//! The room echoes when the page's slowest recent message arrived. Arrival less sending time is the gap
-//! between the clocks plus the trip up, which is just the lead that the page needs. Steering does not
+//! The room echoes when the client's slowest recent message arrived. Arrival less sending time is the gap
+//! between the clocks plus the trip up, which is just the lead that the client needs. Steering does not
 //! change that figure, so there is no feedback loop to oscillate.
 
 use crate::protocol::{Echo, stamp};
 use std::collections::VecDeque;
 
-/// About four seconds of echoes.
+/// This is about four seconds of echoes.
 const ECHOES_KEPT: usize = 8;
 /// An echo this far from the usual was a stall or an older route, not jitter.
 const OUTLIER_MS: f64 = 100.0;
-/// Covers the room's timer, stamps in whole milliseconds, and a clock that is 1% off.
+/// This margin covers the room's timer, stamps in whole milliseconds, and a clock that is 1% off.
 const BASE_MARGIN_MS: f64 = 8.0;
-/// Added until three echoes have shown how much the link jitters.
+/// This margin is added until three echoes have shown how much the link jitters.
 const UNSURE_MARGIN_MS: f64 = 30.0;
 /// An input leaves up to one frame after its tick, so a frame is part of the margin, up to this.
 const MAX_FRAME_MARGIN_MS: f64 = 50.0;
+/// To close a gap, the client runs at most this much faster or slower.
 const MAX_PACE_CHANGE: f64 = 0.1;
+/// A gap of more than this many ticks is closed at once.
 const JUMP_TICKS: f64 = 10.0;
 
 #[derive(Clone, Copy)]
 struct Sample {
+    /// What to add to the client's clock to get the room's time at which a message that is sent now arrives.
     lead_ms: f64,
     rtt_ms: f64,
 }
@@ -29,14 +32,16 @@ struct Sample {
 #[derive(Default)]
 pub struct Clock {
     samples: VecDeque<Sample>,
-    /// The page's place on the room's timeline.
+    /// The client's time on the room's timeline.
     room_ms: Option<f64>,
+    /// The length of the slowest recent frame.
     slow_frame_ms: f64,
+    /// The room's tick rate, as its last echo gave it.
     pub loop_hz: u8,
 }
 
 impl Clock {
-    pub fn hear(&mut self, echo: Echo, now: f64) {
+    pub fn add_sample(&mut self, echo: Echo, now: f64) {
         let age = f64::from(stamp(now).wrapping_sub(echo.stamp));
         if self.samples.len() == ECHOES_KEPT {
             self.samples.pop_front();
@@ -46,13 +51,14 @@ impl Clock {
         self.samples.push_back(Sample { lead_ms, rtt_ms: (age - f64::from(echo.held_ms)).max(0.0) });
     }
 
-    /// The least of the last two seconds' slowest trips. A stall on the way down holds up several echoes.
+    /// Returns the least round trip among the last two seconds' echoes. It is the least because one stall on the way
+    /// down holds up several of them.
     pub fn rtt_ms(&self) -> f64 {
         self.samples.iter().rev().take(4).map(|sample| sample.rtt_ms).reduce(f64::min).unwrap_or(0.0)
     }
 
-    /// Moves on by one frame, and returns the time in ticks. A spectator has no inputs to deliver,
-    /// so it stays level with the batches as they arrive.
+    /// Moves on by one frame, and returns the client's time on the room's timeline, once an echo has come. A spectator
+    /// has no inputs to deliver, so it stays level with the batches as they arrive.
     pub fn advance(&mut self, now: f64, frame_ms: f64, tick_ms: f64, seated: bool) -> Option<f64> {
         self.slow_frame_ms = (self.slow_frame_ms * 0.995).max(frame_ms.min(MAX_FRAME_MARGIN_MS));
         let target = now + self.lead_ms()? - if seated { 0.0 } else { self.rtt_ms() };
@@ -61,9 +67,10 @@ impl Clock {
         let room_ms =
             if error.abs() > JUMP_TICKS * tick_ms { target } else { steady + error.max(-most).min(most) };
         self.room_ms = Some(room_ms);
-        Some(room_ms / tick_ms)
+        self.room_ms
     }
 
+    /// Returns the worst recent lead that is not an outlier, with the margins added.
     fn lead_ms(&self) -> Option<f64> {
         let usual = self.usual_lead_ms()?;
         let leads = self.samples.iter().map(|sample| sample.lead_ms);
@@ -72,7 +79,7 @@ impl Clock {
         Some(worst + self.slow_frame_ms + BASE_MARGIN_MS + unsure)
     }
 
-    /// The median of the last three, which one stall cannot move; the least while there are fewer.
+    /// Returns the median of the last three leads, which one stall cannot move, or the least while there are fewer.
     fn usual_lead_ms(&self) -> Option<f64> {
         let mut recent = self.samples.iter().rev().map(|sample| sample.lead_ms);
         let a = recent.next()?;

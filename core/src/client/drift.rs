@@ -1,95 +1,110 @@
-//! Compares first guesses with what the room decided, and says when to warp.
+//! Measures prediction error. *Drift* is the distance between where the client first predicted its player at a tick and
+//! where the room says that they were. Drift past the game's threshold is a *warp*.
 
-use crate::{Game, Place, Seat, api::state::GameState};
+use crate::api::{Game, GameState, Place, Seat};
 use std::collections::VecDeque;
 
-/// What a client has counted.
+/// What a client has counted about its predictions.
 #[derive(Clone, Debug, Default)]
 pub struct PredictionStats {
-    /// At the last confirmed tick.
+    /// The drift at the last confirmed tick.
     pub drift: f32,
-    /// The largest since a driver last reset it.
+    /// The largest drift since a driver last reset this.
     pub peak_drift: f32,
-    /// Drifts past the threshold.
+    /// How many times the drift has passed the threshold.
     pub warps: u32,
-    /// Worlds that had to be mended with a snapshot.
+    /// How many times the confirmed state has had to be mended with a snapshot.
     pub desyncs: u32,
-    /// Whole worlds received, the first included.
+    /// How many snapshots have come, including the first.
     pub snapshots: u32,
-    /// Every tick's drift, once [`Client::keep_samples`](super::Client::keep_samples) was called.
+    /// Every tick's drift, once [`Client::keep_samples`](super::Client::keep_samples) has been called.
     pub own_errors: Vec<f32>,
-    /// The same for each other person, as this client first predicted them.
+    /// The same errors for each other person, as this client first predicted them.
     pub others_errors: Vec<f32>,
 }
 
 pub struct Drift {
     pub threshold: f32,
     pub keeps_samples: bool,
-    pub tally: PredictionStats,
-    /// In order of tick.
-    guesses: VecDeque<(u32, Seat, Place)>,
-    guessed_until: u32,
-    /// Guesses up to this tick were made before the last warp. They hold the same mistake, which warps once.
+    pub stats: PredictionStats,
+    /// The first prediction of each tick that has not been confirmed, in order of tick.
+    predictions: VecDeque<(u32, Seat, Place)>,
+    predicted_until: u32,
+    /// The predictions up to this tick were made before the last warp. They hold the same mistake, so they count as
+    /// drift but do not warp again.
     forgiven_until: u32,
 }
 
 impl Drift {
     pub fn new(threshold: f32) -> Self {
-        let (tally, guesses) = Default::default();
-        Self { threshold, keeps_samples: false, tally, guesses, guessed_until: 0, forgiven_until: 0 }
+        Self {
+            threshold,
+            keeps_samples: false,
+            stats: PredictionStats::default(),
+            predictions: VecDeque::new(),
+            predicted_until: 0,
+            forgiven_until: 0,
+        }
     }
 
     pub fn queued(&self) -> usize {
-        self.guesses.len()
+        self.predictions.len()
     }
 
-    /// For a new timeline.
+    /// Forgets the predictions, because the client is starting again from a snapshot.
     pub fn forget(&mut self) {
-        self.guesses.clear();
-        (self.guessed_until, self.forgiven_until) = (0, 0);
+        self.predictions.clear();
+        self.predicted_until = 0;
+        self.forgiven_until = 0;
     }
 
-    /// Notes a predicted tick, unless it was predicted before.
-    pub fn guess<G: Game>(
+    /// Records where a predicted tick puts the player, unless that tick has been predicted before. The other `people`
+    /// are recorded only while samples are kept.
+    pub fn record<G: Game>(
         &mut self,
-        world: &GameState<G>,
+        predicted: &GameState<G>,
         own: Option<Seat>,
         people: impl Iterator<Item = Seat>,
     ) {
-        if world.tick <= self.guessed_until {
+        if predicted.tick <= self.predicted_until {
             return;
         }
-        self.guessed_until = world.tick;
+        self.predicted_until = predicted.tick;
         let others = people.take_while(|_| self.keeps_samples).filter(|&seat| Some(seat) != own);
         for seat in own.into_iter().chain(others) {
-            self.guesses.extend(world.game.place(seat).map(|place| (world.tick, seat, place)));
-        }
-    }
-
-    /// Takes a drift that the room has measured.
-    pub fn count(&mut self, drift: f32) {
-        (self.tally.drift, self.tally.peak_drift) = (drift, self.tally.peak_drift.max(drift));
-        self.tally.own_errors.extend(self.keeps_samples.then_some(drift));
-    }
-
-    /// Checks a confirmed tick. Returns the drift if it is a warp.
-    pub fn confirm<G: Game>(&mut self, world: &GameState<G>, own: Option<Seat>) -> Option<f32> {
-        self.tally.drift = 0.0;
-        while let Some((tick, seat, guess)) = self.guesses.pop_front_if(|(tick, ..)| *tick <= world.tick) {
-            let gap = world.game.place(seat).and_then(|place| place.gap_from(guess));
-            let Some(error) = gap.filter(|_| tick == world.tick).map(|gap| gap.length()) else { continue };
-            if Some(seat) == own {
-                self.tally.drift = error;
-                self.tally.own_errors.extend(self.keeps_samples.then_some(error));
-            } else {
-                self.tally.others_errors.push(error);
+            if let Some(place) = predicted.game.place(seat) {
+                self.predictions.push_back((predicted.tick, seat, place));
             }
         }
-        self.tally.peak_drift = self.tally.peak_drift.max(self.tally.drift);
-        (self.tally.drift > self.threshold && world.tick > self.forgiven_until).then(|| {
-            self.forgiven_until = self.guessed_until;
-            self.tally.warps += 1;
-            self.tally.drift
-        })
+    }
+
+    /// Counts one measurement of the player's drift.
+    pub fn count(&mut self, drift: f32) {
+        self.stats.drift = drift;
+        self.stats.peak_drift = self.stats.peak_drift.max(drift);
+        if self.keeps_samples {
+            self.stats.own_errors.push(drift);
+        }
+    }
+
+    /// Compares a confirmed tick with what was first predicted for it. Returns the drift if it is a warp.
+    pub fn check<G: Game>(&mut self, confirmed: &GameState<G>, own: Option<Seat>) -> Option<f32> {
+        self.stats.drift = 0.0;
+        while let Some((tick, seat, predicted)) =
+            self.predictions.pop_front_if(|(tick, ..)| *tick <= confirmed.tick)
+        {
+            let gap = confirmed.game.place(seat).and_then(|place| place.gap_from(predicted));
+            let Some(gap) = gap.filter(|_| tick == confirmed.tick) else { continue };
+            if Some(seat) == own {
+                self.count(gap.length());
+            } else {
+                self.stats.others_errors.push(gap.length());
+            }
+        }
+        let is_warp = self.stats.drift > self.threshold && confirmed.tick > self.forgiven_until;
+        if is_warp {
+            self.forgiven_until = self.predicted_until;
+        }
+        is_warp.then_some(self.stats.drift)
     }
 }

@@ -1,38 +1,43 @@
-//! Where a client connects next, in an arcade of several relays.
+//! Decides which relay of a cluster a client connects to next.
 
-/// Ample for the five addresses that a relay gives.
+/// This is ample for the five addresses that a relay gives.
 const MAX_BYTES: usize = 4096;
 /// Relays that disagree for a moment may send a client round in a circle.
 const MAX_HOPS: u8 = 4;
 
-/// The socket addresses that a relay last gave, to be tried in turn, and then the one that the client began with.
+/// The socket addresses that a relay last gave, which are tried in turn. After them comes the *home* address, which the
+/// client began with.
 pub struct Redirects {
-    /// Each ends with a space, but for the last.
+    /// The given addresses, each followed by a space, and then the home address.
     addresses: String,
-    told_bytes: usize,
+    /// How much of `addresses` the given ones take up.
+    given_bytes: usize,
+    /// Where the next address to try starts.
     next: usize,
+    /// How many times in a row the client has been sent elsewhere.
     hops: u8,
 }
 
 impl Redirects {
-    /// With nothing heard yet.
+    /// Starts with the home address alone.
     pub fn new(home: String) -> Self {
-        Self { addresses: home, told_bytes: 0, next: 0, hops: 0 }
+        Self { addresses: home, given_bytes: 0, next: 0, hops: 0 }
     }
 
     /// Takes a relay's text message, in which each address ends with a space. Any other text is ignored.
     pub fn receive(&mut self, mut text: String) {
         let is_fit = text.len() <= MAX_BYTES && text.starts_with("ws") && text.ends_with(' ');
-        if let Some(home) = self.addresses.get(self.told_bytes..).filter(|_| is_fit) {
-            (self.told_bytes, self.next) = (text.len(), 0);
+        if let Some(home) = self.addresses.get(self.given_bytes..).filter(|_| is_fit) {
+            self.given_bytes = text.len();
+            self.next = 0;
             text.push_str(home);
             self.addresses = text;
         }
     }
 
-    /// Whether a relay has given any.
+    /// Whether a relay has given any addresses.
     pub fn are_known(&self) -> bool {
-        self.told_bytes > 0
+        self.given_bytes > 0
     }
 
     /// Whether the address last taken is the one that the client began with.
@@ -40,7 +45,7 @@ impl Redirects {
         self.next == 0
     }
 
-    /// The address for the next attempt.
+    /// Returns the address for the next attempt.
     pub fn take(&mut self) -> &str {
         let rest = self.addresses.get(self.next..).unwrap_or_default();
         let end = rest.bytes().position(|byte| byte == b' ');
@@ -61,27 +66,27 @@ mod tests {
 
     #[test]
     fn the_newest_addresses_are_tried_in_turn_and_then_home() {
-        let mut directions = Redirects::new("home".into());
+        let mut redirects = Redirects::new("home".into());
         let take =
-            |directions: &mut Redirects| format!("{}:{}", directions.take().to_owned(), directions.is_home());
-        assert_eq!([(); 2].map(|()| take(&mut directions)), ["home:true"; 2]);
+            |redirects: &mut Redirects| format!("{}:{}", redirects.take().to_owned(), redirects.is_home());
+        assert_eq!([(); 2].map(|()| take(&mut redirects)), ["home:true"; 2]);
         ["wsold ", "wsa お ", &"ws ".repeat(2000), "no address ", "wscut"]
             .into_iter()
-            .for_each(|text| directions.receive(text.into()));
+            .for_each(|text| redirects.receive(text.into()));
         assert_eq!(
-            [(); 4].map(|()| take(&mut directions)),
+            [(); 4].map(|()| take(&mut redirects)),
             ["wsa:false", "お:false", "home:true", "wsa:false"]
         );
     }
 
     #[test]
     fn a_circle_is_slowed_and_being_sent_to_a_dead_relay_is_no_circle() {
-        let mut directions = Redirects::new("home".into());
-        assert!(!directions.may_hop(true));
-        directions.receive("wsa ".into());
-        assert_eq!([(); 6].map(|()| directions.may_hop(true)), [true, true, true, true, false, true]);
+        let mut redirects = Redirects::new("home".into());
+        assert!(!redirects.may_hop(true));
+        redirects.receive("wsa ".into());
+        assert_eq!([(); 6].map(|()| redirects.may_hop(true)), [true, true, true, true, false, true]);
         for _ in 0..10 {
-            assert_eq!([false, true].map(|was_sent| directions.may_hop(was_sent)), [false, true]);
+            assert_eq!([false, true].map(|was_sent| redirects.may_hop(was_sent)), [false, true]);
         }
     }
 }

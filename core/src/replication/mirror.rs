@@ -1,149 +1,135 @@
-//! Mirror replication: one snapshot, then only the causes.
+//! Mirror is input replication. A client that joins gets one snapshot of the whole state, and after that only the
+//! changes that were applied to it, which are mostly inputs. It steps the rules itself to get the rest.
 //!
-//! A batch is a run of operations. Each opens with the varint `slot * ticks_per_batch + tick_in_beat`:
+//! A batch is a list of operations. Each opens with the varint `code * ticks_per_batch + tick_in_batch`:
 //!
-//! | slot | followed by |
+//! | Code | Followed by |
 //! |---|---|
-//! | 0 | the checksum of the world at the batch's end |
+//! | 0 | the checksum of the state at the end of the batch |
 //! | 1 | a whole [`Change`] |
-//! | 2 + byte × seats + seat | the new value of that byte of that seat's input |
+//! | 2 + byte × seats + seat | a *patch*: the new value of that byte of that seat's encoded input |
 //!
-//! So the usual change, one key or one stick, costs two bytes.
+//! So the usual change, which is one key or one stick, costs two bytes.
 
+use super::{Cadence, Desync, OnTick, Replica, Replicator, Viewer, checksum};
 use crate::{
-    Game, Replication, Seat,
-    api::state::{Change, GameState, checksum, is_check_batch, ticks_per_batch},
+    api::{Change, Events, Game, GameState, Seat},
     protocol::{append, encode, take},
-    replication::{Desync, Events, Replica, Replicator, Sealed},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
-/// Every page holds the whole state and steps it with everyone's inputs. Bots in the rules cost no bytes.
-/// The state must derive `Serialize` and `Deserialize`, and be small enough to copy 20 times a second.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Mirror;
+const CHECKSUM: u32 = 0;
+const WHOLE_CHANGE: u32 = 1;
+const FIRST_PATCH: u32 = 2;
 
-impl Sealed for Mirror {}
-
-#[diagnostic::do_not_recommend]
-impl<G: Game + Serialize + DeserializeOwned> Replication<G> for Mirror {
-    type Replicator = MirrorReplicator;
-    type Replica = Mirror;
-
-    #[cfg(not(target_arch = "wasm32"))]
-    fn sync_test() -> Result<(), String> {
-        crate::testing::sync::mirrored::test::<G>()
-    }
+/// The room's half of Mirror. Every viewer gets the same bytes, so a batch is encoded only once.
+pub struct MirrorReplicator {
+    cadence: Cadence,
+    batch: Vec<u8>,
+    /// Scratch buffer for comparing two inputs, reused so that a change does not allocate.
+    scratch: Vec<u8>,
 }
 
-const CHECKSUM_SLOT: u32 = 0;
-const CHANGE_SLOT: u32 = 1;
-const FIRST_PATCH_SLOT: u32 = 2;
+impl MirrorReplicator {
+    pub fn new(cadence: Cadence) -> Self {
+        Self { cadence, batch: Vec::new(), scratch: Vec::new() }
+    }
 
-/// The current beat's batch, encoded once for the whole room.
-#[derive(Default)]
-pub struct MirrorReplicator {
-    batch: Vec<u8>,
-    spare: Vec<u8>,
+    /// Returns the code and the byte of a patch, if the change is an input that differs from the last in one byte.
+    fn as_patch<G: Game>(&mut self, state: &GameState<G>, change: &Change<G>) -> Option<(u32, u8)> {
+        let Change::Input(seat, input) = change else { return None };
+        self.scratch.clear();
+        append(&mut self.scratch, &state.input(*seat)?);
+        let old_length = self.scratch.len();
+        append(&mut self.scratch, input);
+        let (old, new) = self.scratch.split_at(old_length);
+
+        let mut differences = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new);
+        let (offset, (_, &byte)) = differences.next()?;
+        let code = FIRST_PATCH + (offset * state.inputs.len() + seat.index()) as u32;
+        (old.len() == new.len() && differences.next().is_none()).then_some((code, byte))
+    }
 }
 
 impl<G: Game + Serialize> Replicator<G> for MirrorReplicator {
-    type Viewer = ();
-
-    fn begin(&mut self) {
+    fn begin_batch(&mut self) {
         self.batch.clear();
     }
 
-    fn record(&mut self, world: &GameState<G>, change: &Change<G>) {
-        let beat = ticks_per_batch::<G>();
-        let head = |slot: u32| slot * beat + world.tick % beat;
-        match one_byte_patch(world, change, &mut self.spare) {
-            Some((slot, byte)) => append(&mut self.batch, &(head(slot), byte)),
-            None => append(&mut self.batch, &(head(CHANGE_SLOT), change)),
+    fn before_change(&mut self, state: &GameState<G>, change: &Change<G>) {
+        let ticks = self.cadence.ticks_per_batch;
+        let head = |code: u32| code * ticks + state.tick % ticks;
+        match self.as_patch(state, change) {
+            Some((code, byte)) => append(&mut self.batch, &(head(code), byte)),
+            None => append(&mut self.batch, &(head(WHOLE_CHANGE), change)),
         }
     }
 
-    fn stepped(&mut self, _: &mut GameState<G>) {}
+    fn after_tick(&mut self, _: &GameState<G>) {}
 
-    fn finish(&mut self, world: &GameState<G>) {
-        let beat = ticks_per_batch::<G>();
-        if is_check_batch::<G>(world.tick) {
-            append(&mut self.batch, &(CHECKSUM_SLOT * beat + beat - 1, world.checksum().to_le_bytes()));
+    fn end_batch(&mut self, state: &GameState<G>) {
+        if self.cadence.has_checksum(state.tick) {
+            let ticks = self.cadence.ticks_per_batch;
+            let head = CHECKSUM * ticks + (ticks - 1);
+            append(&mut self.batch, &(head, checksum::of_whole_state(state).to_le_bytes()));
         }
     }
 
-    fn write_snapshot(&mut self, world: &GameState<G>, _: Option<Seat>, _: &mut (), out: &mut Vec<u8>) {
-        append(out, world);
+    fn write_snapshot(&mut self, state: &GameState<G>, _: Viewer, out: &mut Vec<u8>) {
+        append(out, state);
     }
 
-    fn write_batch(&mut self, _: &GameState<G>, _: Option<Seat>, _: &mut (), out: &mut Vec<u8>) {
+    fn write_batch(&mut self, _: &GameState<G>, _: Viewer, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.batch);
     }
-
-    fn checksum(world: &GameState<G>) -> u32 {
-        checksum(&encode(world))
-    }
 }
 
-fn one_byte_patch<G: Game>(
-    world: &GameState<G>,
-    change: &Change<G>,
-    spare: &mut Vec<u8>,
-) -> Option<(u32, u8)> {
-    let Change::Input(seat, input) = change else { return None };
-    spare.clear();
-    append(spare, &world.input(*seat)?);
-    let length = spare.len();
-    append(spare, input);
-    let (old, new) = spare.split_at(length);
-    let mut differences = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new);
-    let (at, (_, &byte)) = differences.next()?;
-    let slot = FIRST_PATCH_SLOT + (at * world.inputs.len() + seat.index()) as u32;
-    (old.len() == new.len() && differences.next().is_none()).then_some((slot, byte))
-}
+/// The client's half of Mirror. It needs nothing beside the confirmed state.
+pub struct MirrorReplica;
 
-fn patched<G: Game>(world: &GameState<G>, slot: u32, byte: u8) -> Option<Change<G>> {
-    let (patch, seats) = ((slot - FIRST_PATCH_SLOT) as usize, world.inputs.len());
-    let seat = Seat(patch.checked_rem(seats)? as u16);
-    let mut bytes = encode(&world.input(seat)?);
-    *bytes.get_mut(patch / seats)? = byte;
-    Some(Change::Input(seat, take(&mut &bytes[..]).ok()?))
-}
-
-impl<G: Game + Serialize + DeserializeOwned> Replica<G> for Mirror {
-    fn from_snapshot(mut bytes: &[u8], _: Option<Seat>) -> Result<(Self, GameState<G>), Desync> {
-        Ok((Mirror, take(&mut bytes)?))
+impl<G: Game + Serialize + DeserializeOwned> Replica<G> for MirrorReplica {
+    fn read_snapshot(&mut self, mut bytes: &[u8], _: Option<Seat>) -> Result<GameState<G>, Desync> {
+        Ok(take(&mut bytes)?)
     }
 
-    fn apply_batch(
+    fn read_batch(
         &mut self,
-        world: &mut GameState<G>,
+        state: &mut GameState<G>,
+        ticks: u32,
         mut bytes: &[u8],
-        confirmed: &mut dyn FnMut(&GameState<G>, &mut Events<G>),
+        on_tick: &mut OnTick<G>,
     ) -> Result<(), Desync> {
-        let beat = ticks_per_batch::<G>();
         let mut events = Vec::new();
-        let mut checksum = None;
-        for tick_in_beat in 0..beat {
+        let mut expected = None;
+        for tick_in_batch in 0..ticks {
             while let Ok((head, rest)) = postcard::take_from_bytes::<u32>(bytes)
-                && head % beat == tick_in_beat
+                && head % ticks == tick_in_batch
             {
                 bytes = rest;
-                match head / beat {
-                    CHECKSUM_SLOT => checksum = Some(u32::from_le_bytes(take(&mut bytes)?)),
-                    CHANGE_SLOT => world.apply(&take(&mut bytes)?),
-                    slot => world.apply(&patched(world, slot, take(&mut bytes)?).ok_or(Desync)?),
+                match head / ticks {
+                    CHECKSUM => expected = Some(u32::from_le_bytes(take(&mut bytes)?)),
+                    WHOLE_CHANGE => state.apply(&take(&mut bytes)?),
+                    code => state.apply(&from_patch(state, code, take(&mut bytes)?).ok_or(Desync)?),
                 }
             }
-            world.step(&mut events);
-            confirmed(world, &mut events);
+            state.step(&mut events);
+            on_tick(state, &mut events);
         }
-        let agrees = bytes.is_empty() && checksum.is_none_or(|sum| sum == world.checksum());
-        agrees.then_some(()).ok_or(Desync)
+        let agrees = bytes.is_empty() && expected.is_none_or(|sum| sum == checksum::of_whole_state(state));
+        if agrees { Ok(()) } else { Err(Desync) }
     }
 
-    fn predict(world: &mut GameState<G>, events: &mut Events<G>) {
-        world.step(events);
+    fn predict(state: &mut GameState<G>, events: &mut Events<G>) {
+        state.step(events);
     }
+}
+
+/// Turns a patch back into the input change that it stands for.
+fn from_patch<G: Game>(state: &GameState<G>, code: u32, byte: u8) -> Option<Change<G>> {
+    let patch = (code - FIRST_PATCH) as usize;
+    let seats = state.inputs.len();
+    let seat = Seat(patch.checked_rem(seats)? as u16);
+    let mut bytes = encode(&state.input(seat)?);
+    *bytes.get_mut(patch / seats)? = byte;
+    Some(Change::Input(seat, take(&mut &bytes[..]).ok()?))
 }

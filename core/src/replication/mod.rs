@@ -1,130 +1,108 @@
-//! The seam between the room and client, which all games share, and the way a world crosses the wire.
+//! Replication: who is sent what, and how a client rebuilds the confirmed state from it.
+//!
+//! Each kind has two halves. A [`Replicator`] in the room writes snapshots and batches, and a [`Replica`] in the client
+//! reads them. Neither decides when a tick is stepped: that is the pacer's job, in the simulation.
 
-pub mod ghost;
-pub mod mirror;
-pub mod nearby;
+mod checksum;
+mod ghost;
+mod mirror;
+mod nearby;
 
-use crate::{
-    Game, Seat,
-    api::state::{Change, GameState},
-    api::tick::Emitted,
-    api::turns::TurnRules,
-    replication::ghost::{Correction, GhostAck, MoveReports},
-};
+pub use ghost::{GhostAckWriter, GhostReplica};
+pub use mirror::{MirrorReplica, MirrorReplicator};
+pub use nearby::{NearbyReplica, NearbyReplicator};
 
-/// A way to keep pages in step. The kit supplies these; choose one as [`Game::Replication`].
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot keep `{G}` in step",
-    note = "Mirror needs #[derive(Clone, Serialize, Deserialize)] on `{G}`; Turns needs that and `impl TurnTaking`; \
-            Nearby needs `impl Things`; Ghost needs that and `impl Ghosts`"
-)]
-pub trait Replication<G: Game>: Sealed + 'static {
-    #[doc(hidden)]
-    type Replicator: Replicator<G>;
-    #[doc(hidden)]
-    type Replica: Replica<G>;
-    #[doc(hidden)]
-    const TURNS: Option<TurnRules<G>> = None;
-    #[doc(hidden)]
-    #[cfg(not(target_arch = "wasm32"))]
-    fn sync_test() -> Result<(), String>;
+use crate::api::{Change, Events, Game, GameState, Seat};
+
+/// The room's half of replication.
+///
+/// For each batch, the simulation calls `begin_batch`; then, for each tick, `before_change` for each of its changes and
+/// `after_tick`; then `end_batch`; and then one of the two writes for each viewer.
+pub trait Replicator<G: Game>: Send {
+    /// Forgets the last batch.
+    fn begin_batch(&mut self);
+
+    /// Sees a change that is about to be applied to `state`.
+    fn before_change(&mut self, state: &GameState<G>, change: &Change<G>);
+
+    /// Sees the state after a tick.
+    fn after_tick(&mut self, state: &GameState<G>);
+
+    /// Does the work that all viewers of this batch share.
+    fn end_batch(&mut self, state: &GameState<G>);
+
+    /// Writes all that a viewer needs to start from. Whatever it was sent before no longer counts.
+    fn write_snapshot(&mut self, state: &GameState<G>, viewer: Viewer, out: &mut Vec<u8>);
+
+    /// Writes this batch for a viewer that has been sent a snapshot and every batch since.
+    fn write_batch(&mut self, state: &GameState<G>, viewer: Viewer, out: &mut Vec<u8>);
 }
 
-pub trait Sealed {}
+/// The client's half of replication.
+pub trait Replica<G: Game>: Send + 'static {
+    /// Starts again from a snapshot, and returns the state that it holds.
+    fn read_snapshot(&mut self, bytes: &[u8], seat: Option<Seat>) -> Result<GameState<G>, Desync>;
 
-pub type ReplicatorOf<G> = <<G as Game>::Replication as Replication<G>>::Replicator;
-pub type ReplicaOf<G> = <<G as Game>::Replication as Replication<G>>::Replica;
-pub type Events<G> = Vec<Emitted<<G as Game>::Event>>;
-
-/// Whether a game's pages move their players freely, with a [`Ghost`](crate::Ghost) after them.
-pub const fn roams<G: Game>() -> bool {
-    ReplicaOf::<G>::ROAMS
-}
-
-/// The room's half. A beat is `begin`, then for each tick its changes and `stepped`, then `finish`
-/// and the writes.
-pub trait Replicator<G: Game>: Default + Send {
-    /// What is remembered about one client.
-    type Viewer: Default + Send;
-
-    fn begin(&mut self);
-    /// `world` is as it was before `change`.
-    fn record(&mut self, world: &GameState<G>, change: &Change<G>);
-    /// Takes what a roaming page says, when the room has stepped `_now`.
-    fn hear(&mut self, _seat: Seat, _reports: MoveReports<G::Input>, _now: u32) {}
-    /// The most that it holds of one page's.
-    fn queued(&self) -> usize {
-        0
-    }
-    fn stepped(&mut self, world: &mut GameState<G>);
-    fn finish(&mut self, world: &GameState<G>);
-    fn write_snapshot(
+    /// Steps the confirmed state through a batch of this many ticks, and calls `on_tick` after each.
+    fn read_batch(
         &mut self,
-        world: &GameState<G>,
-        seat: Option<Seat>,
-        viewer: &mut Self::Viewer,
-        out: &mut Vec<u8>,
-    );
-    fn write_batch(
-        &mut self,
-        world: &GameState<G>,
-        seat: Option<Seat>,
-        viewer: &mut Self::Viewer,
-        out: &mut Vec<u8>,
-    );
-    /// A checksum of the whole world, to tell two runs apart.
-    fn checksum(world: &GameState<G>) -> u32;
-}
-
-/// The client's half.
-pub trait Replica<G: Game>: Sized + Send {
-    const ROAMS: bool = false;
-
-    fn from_snapshot(bytes: &[u8], seat: Option<Seat>) -> Result<(Self, GameState<G>), Desync>;
-
-    /// Steps `world` through one beat, and shows it to `confirmed` after each tick.
-    fn apply_batch(
-        &mut self,
-        world: &mut GameState<G>,
+        state: &mut GameState<G>,
+        ticks: u32,
         bytes: &[u8],
-        confirmed: &mut dyn FnMut(&GameState<G>, &mut Events<G>),
+        on_tick: &mut OnTick<G>,
     ) -> Result<(), Desync>;
 
-    /// Steps a copy of the confirmed world on a guess.
-    fn predict(world: &mut GameState<G>, events: &mut Events<G>);
-
-    /// For a page that roams: the last that it was told of its ghost.
-    fn ghost(&self) -> (GhostAck, Correction) {
-        Default::default()
-    }
-
-    /// For a page that roams: gives `_game` the player's body from an earlier guess, or else from the last
-    /// landing, and redoes their unconfirmed inputs.
-    fn embody(&self, _game: &mut G, _from: Option<&G>, _unconfirmed: &mut dyn Iterator<Item = G::Input>) {}
+    /// Predicts one tick, on a copy of the confirmed state.
+    fn predict(state: &mut GameState<G>, events: &mut Events<G>);
 }
 
-/// The client's world is no longer the room's. A snapshot mends it.
+/// A callback that sees the state after a tick, and takes that tick's events.
+pub type OnTick<'a, G> = dyn FnMut(&GameState<G>, &mut Events<G>) + 'a;
+
+/// How ticks are grouped into batches. The pacer decides this, and replication follows it.
+#[derive(Clone, Copy)]
+pub struct Cadence {
+    /// How many ticks one message covers.
+    pub ticks_per_batch: u32,
+    /// How many ticks pass between two checksums.
+    pub ticks_per_checksum: u32,
+}
+
+impl Cadence {
+    /// Whether the batch that ends with this tick carries a checksum.
+    fn has_checksum(self, last_tick: u32) -> bool {
+        last_tick % self.ticks_per_checksum < self.ticks_per_batch
+    }
+}
+
+/// One connection, as replication knows it.
+#[derive(Clone, Copy)]
+pub struct Viewer {
+    /// A small number that no other connection has now. It is used again later, always starting with a snapshot.
+    pub slot: usize,
+    /// The seat that it plays, or `None` for a spectator.
+    pub seat: Option<Seat>,
+}
+
+/// What a replicator remembers about each viewer.
+#[derive(Default)]
+struct PerViewer<T>(Vec<T>);
+
+impl<T: Default> PerViewer<T> {
+    fn of(&mut self, viewer: Viewer) -> &mut T {
+        if viewer.slot >= self.0.len() {
+            self.0.resize_with(viewer.slot + 1, T::default);
+        }
+        &mut self.0[viewer.slot]
+    }
+}
+
+/// The client's confirmed state is no longer the room's, or a message made no sense. A snapshot mends it.
 #[derive(Debug)]
 pub struct Desync;
 
 impl From<postcard::Error> for Desync {
     fn from(_: postcard::Error) -> Self {
         Desync
-    }
-}
-
-/// What the page is told of a game's mode, for its labels and tools. The netcode never branches on it.
-#[derive(Clone, Copy, Debug)]
-pub struct ModeDescription {
-    /// The game steps on moves, and not by the clock.
-    pub is_turn_based: bool,
-    /// Each client moves its own player, and the room checks that with a ghost.
-    pub has_client_side_movement: bool,
-}
-
-impl ModeDescription {
-    /// Describes the mode that `G` has chosen.
-    pub fn of<G: Game>() -> Self {
-        Self { is_turn_based: crate::api::turns::takes_turns::<G>(), has_client_side_movement: roams::<G>() }
     }
 }

@@ -1,41 +1,27 @@
-//! A room's level: telling pages of it, and changing it.
+//! Changing the level of a room that is open.
 
-use super::{ConnectionId, Room, member::Flow};
-use crate::{
-    Game, Level, Setup,
-    api::state::{Change, GameState},
-    protocol::{ServerMessage, encode},
-};
+use super::{ConnectionId, Room};
+use crate::api::{Game, Level};
 
 impl<G: Game> Room<G> {
-    /// In a game that has levels.
+    /// Returns the level that is being played, in a game that has levels.
     pub fn level(&self) -> Option<&Level> {
-        self.level.as_ref()
+        self.simulation.level()
     }
 
-    /// Starts the game afresh on another level, if the member has the lowest seat of those who are here.
-    /// Call it between beats.
+    /// Starts the game again on another level, if the connection that asks has the lowest seat of those who are
+    /// connected. Call it between batches.
     pub fn choose_level(&mut self, id: ConnectionId, level: Level, seed: u64) {
-        let first = self.members.iter().filter_map(|member| Some((member.seat?, member.id))).min();
-        if first.is_none_or(|(_, first)| first != id) || self.level().map(Level::spec) == Some(level.spec()) {
+        let first_player = self.seated().min_by_key(|(_, seat)| *seat).map(|(id, _)| id);
+        if first_player != Some(id) || self.level().map(Level::spec) == Some(level.spec()) {
             return;
         }
-        let setup = Setup::new(self.world.inputs.len() as u16, seed).on(Some(level.clone()));
-        (self.world, self.level) =
-            (GameState { tick: self.world.tick, ..GameState::new(&setup) }, Some(level));
-        self.changes = self.seating.sitters().map(|(seat, _)| Change::Join(seat)).collect();
-        self.seating.sitters_mut().for_each(|(_, sitter)| sitter.best_time = None);
-        let told = self.level_notice();
-        for member in &mut self.members {
-            member.level.clone_from(&told);
-            member.flow = if member.flow == Flow::Following { Flow::NeedsSnapshot } else { member.flow };
+        self.simulation.change_level(level, seed, self.session.seating.holders().map(|(seat, _)| seat));
+        for (_, holder) in self.session.seating.holders_mut() {
+            holder.run.forget_best_time();
         }
-    }
-
-    pub(super) fn level_notice(&self) -> Option<Vec<u8>> {
-        self.level
-            .as_ref()
-            .filter(|_| G::HAS_LEVELS)
-            .map(|level| encode(&ServerMessage::Level(level.spec().clone())))
+        for connection in self.connections.iter_mut() {
+            connection.note_level_changed();
+        }
     }
 }

@@ -1,57 +1,68 @@
-//! A room whose world lasts: what is to be saved, who owns it, and who may change it.
+//! A room that is a persistent world: loading and saving it, and telling people whether they may edit it.
+//! `session/ownership.rs` decides that.
 
 use super::{ConnectionId, Room};
 use crate::{
-    Game, Part,
-    api::state::Change,
-    protocol::{Access, ServerMessage, encode},
+    api::{Change, Game, Part, Seat},
+    protocol::{Access, ServerMessage},
 };
 
 impl<G: Game> Room<G> {
-    /// Takes up a stored world, before anyone has joined.
+    /// Loads a stored world. Call it before anyone has joined.
     pub fn restore(&mut self, parts: Vec<Part>, is_locked: bool) -> Result<(), String> {
-        self.is_locked = is_locked;
-        self.world.game.restore(&parts)
+        self.session.ownership.restore_world_lock(is_locked);
+        self.simulation.restore(parts)
     }
 
-    /// What has changed since the last call.
+    /// Returns the parts of the world that have changed since the last call.
     pub fn save(&mut self) -> Vec<Part> {
-        self.world.game.save()
+        self.simulation.save()
     }
 
-    /// Tells everyone when saving stops, and when it goes on again.
+    /// Says whether the driver is failing to store the world. Everyone is told when that changes.
     pub fn set_unsaved(&mut self, is_unsaved: bool) {
-        if std::mem::replace(&mut self.is_unsaved, is_unsaved) != is_unsaved {
-            (0..self.members.len()).for_each(|index| self.grant_access(index, None));
+        if self.is_unsaved != is_unsaved {
+            self.is_unsaved = is_unsaved;
+            self.send_access_to_all();
         }
     }
 
-    /// A member has shown the world's key or, with `new_key`, has made the world and is handed it.
+    /// Makes a player an owner of the world, because they have shown its key. With `new_key`, they have just made the
+    /// world, and are sent that key.
     pub fn grant_owner(&mut self, id: ConnectionId, new_key: Option<String>) {
-        let Some(index) = self.index_of(id) else { return };
-        if let Some(sitter) = self.seating.get_mut(self.members[index].seat) {
-            sitter.is_owner = true;
-            self.grant_access(index, new_key);
+        if let Some(seat) = self.connections.get_mut(id).and_then(|connection| connection.member.seat) {
+            self.session.ownership.add_world_owner(seat);
+            self.send_access(id, new_key);
         }
     }
 
-    /// Makes the world read-only for all but its owners, or open again, if an owner asks.
-    pub(super) fn lock(&mut self, index: usize, is_locked: bool) {
-        if self.is_owner(index) && std::mem::replace(&mut self.is_locked, is_locked) != is_locked {
-            self.news.lock = Some(is_locked);
-            (0..self.members.len()).for_each(|index| self.grant_access(index, None));
+    /// Makes the world read-only for all but its owners, or opens it again, if one of them asks.
+    pub(super) fn lock_world(&mut self, asker: Option<Seat>, is_locked: bool) {
+        if self.session.ownership.set_world_lock(asker, is_locked) {
+            self.events.lock = Some(is_locked);
+            self.send_access_to_all();
         }
     }
 
-    /// Tells a member, and the rules, what the member may do.
-    pub(super) fn grant_access(&mut self, index: usize, new_key: Option<String>) {
-        let (is_owner, is_locked, is_unsaved) = (self.is_owner(index), self.is_locked, self.is_unsaved);
-        let member = &mut self.members[index];
-        member.tell(&encode(&ServerMessage::Access(Access { is_owner, is_locked, is_unsaved, new_key })));
-        self.changes.extend(member.seat.map(|seat| Change::Permit(seat, is_owner || !is_locked)));
+    /// Tells a connection what it may do in the world, and tells the rules the same.
+    pub(super) fn send_access(&mut self, id: ConnectionId, new_key: Option<String>) {
+        let Some(connection) = self.connections.get_mut(id) else { return };
+        let ownership = &self.session.ownership;
+        connection.queue(&ServerMessage::Access(Access {
+            is_owner: ownership.owns_world(connection.member.seat),
+            is_locked: ownership.is_world_locked(),
+            is_unsaved: self.is_unsaved,
+            new_key,
+        }));
+        if let Some(seat) = connection.member.seat {
+            self.simulation.queue(Change::Permit(seat, ownership.may_edit_world(seat)));
+        }
     }
 
-    fn is_owner(&self, index: usize) -> bool {
-        self.seating.get(self.members[index].seat).is_some_and(|sitter| sitter.is_owner)
+    fn send_access_to_all(&mut self) {
+        let ids: Vec<_> = self.connections.iter().map(|connection| connection.id).collect();
+        for id in ids {
+            self.send_access(id, None);
+        }
     }
 }

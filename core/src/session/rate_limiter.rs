@@ -1,19 +1,21 @@
-//! A rate limit on the room's own time.
+//! A rate limiter, by the generic cell rate algorithm. It is given the time, and reads no clock.
 
-/// Without it, rounding can cost a burst its last one when all come at the same time.
+use serde::{Deserialize, Serialize};
+
+/// Without this, rounding can refuse the last action of a burst that comes all at one instant.
 const SLACK_MS: f64 = 0.001;
 
-/// Lets a burst through, and then one thing each interval.
+/// A rate limit, which allows a burst of actions and then one in each interval.
 #[derive(Clone, Copy, Debug)]
 pub struct Rate {
-    /// At once.
+    /// How many actions are allowed at once.
     pub burst: u32,
-    /// Between those that follow.
+    /// The time in which one more is earned.
     pub interval_ms: f64,
 }
 
-/// How much of a [`Rate`] someone has used.
-#[derive(Clone, Copy, Debug)]
+/// Tracks how much of a [`Rate`] someone has used.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RateLimiter {
     /// When the whole burst is available again.
     rested_at: f64,
@@ -26,7 +28,7 @@ impl Default for RateLimiter {
 }
 
 impl RateLimiter {
-    /// Takes one, if there is one to take.
+    /// Counts one action and returns true, unless it would be over the rate.
     pub fn spend(&mut self, rate: Rate, now: f64) -> bool {
         let rested_at = self.rested_at.max(now);
         let allowed = rested_at - now <= f64::from(rate.burst - 1) * rate.interval_ms + SLACK_MS;
@@ -36,7 +38,7 @@ impl RateLimiter {
         allowed
     }
 
-    /// Whether the whole burst is there.
+    /// Whether the whole burst is available, so that this limiter is as good as a new one.
     pub fn is_rested(self, now: f64) -> bool {
         self.rested_at <= now
     }
@@ -50,8 +52,8 @@ mod tests {
     fn a_burst_at_one_instant_is_whole_at_any_time() {
         let rate = Rate { burst: 5, interval_ms: 2000.0 };
         for now in (0..10_000).map(|step| f64::from(step) * 1.001) {
-            let mut allowance = RateLimiter::default();
-            assert_eq!((0..8).filter(|_| allowance.spend(rate, now)).count(), 5, "at {now}");
+            let mut limiter = RateLimiter::default();
+            assert_eq!((0..8).filter(|_| limiter.spend(rate, now)).count(), 5, "at {now}");
         }
     }
 }

@@ -2,23 +2,19 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-/// The longest name of a person or room, in characters as people see them.
-pub const NAME_LENGTH: usize = 16;
-pub const CHAT_LENGTH: usize = 200;
-
-/// Fits the longest joined emoji. Anything longer is a tower of accents, and keeps only its base.
+/// This fits the longest joined emoji. A longer character is a tower of accents, and keeps only its base letter.
 const MAX_CHARACTER_BYTES: usize = 40;
 
-/// Cleans text, given a way to split it into characters as people see them.
-/// A page brings the browser's, which spares its download the Unicode tables.
+/// Cleans names and chat. It holds a function that splits text into characters as people see them (grapheme clusters).
+/// A page supplies the browser's own, which keeps the Unicode tables out of its download.
 #[derive(Clone, Copy)]
 pub struct TextCleaner(pub fn(&str) -> Vec<String>);
 
 impl TextCleaner {
-    /// With tables of its own.
+    /// The cleaner for native code, which has its own Unicode tables.
     pub const NATIVE: Self = Self(|text| text.graphemes(true).map(str::to_owned).collect());
 
-    /// Drops what cannot be seen or turns text round, collapses spaces, and cuts at `length` characters.
+    /// Drops invisible characters and direction marks, collapses spaces, and cuts at `length` characters.
     pub fn clean(self, text: &str, length: usize) -> String {
         let visible: String =
             text.chars().map(|c| if is_blank(c) { ' ' } else { c }).filter(|&c| !is_hidden(c)).collect();
@@ -34,21 +30,9 @@ impl TextCleaner {
         characters.truncate(length);
         characters.concat().trim_end_matches(' ').to_owned()
     }
-
-    /// `wish`, or `wish` with a number from `first` on, cut to make room for the number.
-    pub(crate) fn unique_name(self, wish: &str, first: u32, is_taken: impl Fn(&str) -> bool) -> String {
-        let mut name = wish.to_owned();
-        let mut number = first - 1;
-        while is_taken(&name) {
-            number += 1;
-            let suffix = format!(" {number}");
-            name = self.clean(wish, NAME_LENGTH - suffix.len()) + &suffix;
-        }
-        name
-    }
 }
 
-/// One character as people see it, less any glue that glues nothing.
+/// Strips the joiners, selectors and tags that join nothing from one grapheme cluster. Returns `None` if that is all of it.
 fn tidy(character: &str) -> Option<&str> {
     let character = character.trim_start_matches(is_glue);
     let base = character.chars().next()?;
@@ -66,12 +50,12 @@ fn is_arabic_or_indic(c: char) -> bool {
     matches!(c, '\u{600}'..='\u{dff}')
 }
 
-/// Spaces, and the letters that fonts draw as spaces.
+/// Whether it is white space, or a letter that fonts draw as a space.
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}')
 }
 
-/// Controls, direction marks and zero-width characters.
+/// Whether it is a control character, a direction mark or a zero-width character.
 fn is_hidden(c: char) -> bool {
     c.is_control()
         || matches!(c,
@@ -81,7 +65,8 @@ fn is_hidden(c: char) -> bool {
             | '\u{e0000}'..='\u{e001f}')
 }
 
-/// Joiners, variation selectors and tags: invisible alone, but part of emoji and of some names in kanji.
+/// Whether it is a joiner, a variation selector or a tag. These are invisible alone, but are part of emoji and of some
+/// names in kanji.
 fn is_glue(c: char) -> bool {
     is_tag(c) || matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
@@ -132,15 +117,5 @@ mod tests {
     #[test]
     fn a_tower_of_accents_keeps_its_base() {
         assert_eq!(clean(&format!("a{}b", "\u{301}".repeat(100)), 16), "ab");
-    }
-
-    #[test]
-    fn duplicates_get_a_suffix_within_the_limit() {
-        assert_eq!(
-            TextCleaner::NATIVE.unique_name("Ann", 2, |name| ["Ann", "Ann 2"].contains(&name)),
-            "Ann 3"
-        );
-        let long = FAMILY.repeat(16);
-        assert_eq!(TextCleaner::NATIVE.unique_name(&long, 2, |name| name == long), FAMILY.repeat(14) + " 2");
     }
 }

@@ -1,9 +1,9 @@
 //! One direction of a simulated connection.
 
-use crate::Dice;
+use crate::api::Dice;
 use std::collections::VecDeque;
 
-/// How bad a connection is.
+/// A connection's latency and jitter.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lag {
     /// The shortest round trip. Each direction takes half.
@@ -14,7 +14,7 @@ pub struct Lag {
 
 /// Delays messages but, like TCP, never loses or reorders them.
 pub struct Link {
-    /// May be changed at any time.
+    /// The latency, which may be changed at any time.
     pub lag: Lag,
     dice: Dice,
     stalled_until: f64,
@@ -22,7 +22,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// The seed decides the jitter.
+    /// Makes an empty link. The seed decides the jitter.
     pub fn new(lag: Lag, seed: u64) -> Self {
         Self { lag, dice: Dice::new(seed), stalled_until: f64::MIN, in_flight: VecDeque::new() }
     }
@@ -34,13 +34,13 @@ impl Link {
         self.in_flight.push_back((ahead.max(now + self.lag.rtt_ms / 2.0 + jitter), message));
     }
 
-    /// The next message that has arrived by `now`, and when it did.
+    /// Returns the next message that has arrived by `now`, with the time at which it did.
     pub fn receive(&mut self, now: f64) -> Option<(f64, Vec<u8>)> {
         let due = self.in_flight.front()?.0.max(self.stalled_until);
         self.in_flight.pop_front_if(|_| due <= now).map(|(_, message)| (due, message))
     }
 
-    /// Nothing arrives before `time`; then all that waited arrives at once.
+    /// Holds everything back until `time`, when all that has waited arrives at once.
     pub fn stall_until(&mut self, time: f64) {
         self.stalled_until = time;
     }

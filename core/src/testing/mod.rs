@@ -1,12 +1,18 @@
-//! Tools that run games and the netcode on stepped time.
+//! Tools that run the rules and the netcode on stepped time, with no network and no clock.
 
-pub mod link;
-pub mod mutate;
-pub mod rehearsal;
-pub mod script;
-pub mod sim;
+mod link;
+mod mutate;
+mod rehearsal;
+mod script;
+mod sim;
 mod stepper;
 #[cfg(not(target_arch = "wasm32"))]
-pub mod sync;
+mod sync;
 
+pub use link::{Lag, Link};
+pub use rehearsal::Rehearsal;
+pub use script::{Controller, Device, Player, Script, Scripted, at_random, scripted};
+pub use sim::{Sim, SimError, SimReport};
 pub use stepper::{Peer, Stepper};
+#[cfg(not(target_arch = "wasm32"))]
+pub use sync::sync_test;

@@ -1,16 +1,16 @@
-//! Makes up values of a type that the kit knows only through serde.
+//! Makes up random values of a type that the kit knows only through serde.
 
 use crate::{
-    Dice,
+    api::Dice,
     protocol::{encode, take},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
 const TRIES: usize = 20;
-/// What another variant or a `Some` takes its fields from.
+/// Random bytes are added after a value, in case the change makes it a longer variant that needs more fields.
 const SPARE_BYTES: usize = 16;
 
-/// `value` with one byte of its encoding changed, which is one control of an input.
+/// Returns `value` with one byte of its encoding changed. In an input, that is one control.
 pub fn mutate<T: Serialize + DeserializeOwned>(value: &T, dice: &mut Dice) -> Option<T> {
     let known = encode(value);
     (0..TRIES).find_map(|_| {
@@ -22,9 +22,9 @@ pub fn mutate<T: Serialize + DeserializeOwned>(value: &T, dice: &mut Dice) -> Op
     })
 }
 
-/// Any value at all.
+/// Returns any value of the type, unless random bytes keep failing to decode.
 #[cfg(not(target_arch = "wasm32"))]
-pub fn any<T: DeserializeOwned>(dice: &mut Dice) -> Option<T> {
+pub fn arbitrary<T: DeserializeOwned>(dice: &mut Dice) -> Option<T> {
     (0..TRIES).find_map(|_| complete(Vec::new(), dice))
 }
 
@@ -33,7 +33,7 @@ fn complete<T: DeserializeOwned>(mut bytes: Vec<u8>, dice: &mut Dice) -> Option<
     take(&mut &bytes[..]).ok()
 }
 
-/// Small more often than not, as flags and variants are.
+/// Returns a byte that is small more often than not, as flags and variants are.
 fn any_byte(dice: &mut Dice) -> u8 {
     let bound = [2, 8, 32, 256, 256][dice.below(5) as usize];
     dice.below(bound) as u8

@@ -1,30 +1,28 @@
-//! A game on a bench, for testing its rules.
+//! A harness for unit tests of a game's rules.
 
-use crate::{
-    Game, Level, Seat, Setup,
-    api::level::LevelSpec,
-    api::state::{Change, GameState},
-};
+use crate::api::{Change, Game, GameState, Level, LevelSpec, Seat, Setup};
 use std::ops::{Deref, DerefMut};
 
-/// A room's game with no network and no clock. It derefs to the game, so a test can read and stage the state.
+/// A test harness for the rules: a room's game with no network and no clock. It derefs to the game, so a test can read
+/// the state and set up a scene.
 ///
-/// As in a room, whatever is done for a seat that has no person in it does nothing.
+/// As in a room, an input or a command for a seat that has no person in it is ignored.
+#[doc(alias("test harness", "fixture"))]
 pub struct Rehearsal<G: Game>(GameState<G>);
 
 impl<G: Game> Rehearsal<G> {
-    /// With nobody seated, and on the usual level if the game has levels. The same seed gives the same game.
+    /// Makes a game with nobody seated, on the default level if the game has levels. The same seed gives the same game.
     pub fn new(seats: u16, seed: u64) -> Self {
         Self(GameState::new(&Setup::new(seats, seed)))
     }
 
-    /// The same on another level; `None` if [`Game::prepare`] refuses it.
+    /// Makes a game on another level. Returns `None` if [`Game::prepare`] refuses it.
     pub fn on_level(seats: u16, seed: u64, source: Vec<u8>, is_reversed: bool) -> Option<Self> {
         let level = Level::prepare::<G>(LevelSpec { source, is_reversed, ..LevelSpec::default() })?;
         Some(Self(GameState::new(&Setup::new(seats, seed).on(Some(level)))))
     }
 
-    /// Seats a person, with hands off.
+    /// Seats a person, who holds the neutral input.
     pub fn join(&mut self, seat: Seat) {
         self.0.apply(&Change::Join(seat));
     }
@@ -44,20 +42,23 @@ impl<G: Game> Rehearsal<G> {
         self.0.apply(&Change::Command(seat, command));
     }
 
-    /// Steps, and returns those ticks' events in order.
+    /// Steps this many ticks, and returns their events in order.
     pub fn run(&mut self, ticks: u32) -> Vec<G::Event> {
         let mut events = Vec::new();
-        (0..ticks).for_each(|_| self.0.step(&mut events));
+        for _ in 0..ticks {
+            self.0.step(&mut events);
+        }
         events.into_iter().map(|emitted| emitted.event).collect()
     }
 
-    /// In a game of [turns](crate::Turns): plays the mover's move, and returns its events. `None` if it is refused.
+    /// In a [turn-based](crate::Turns) game, plays a move for the seat whose turn it is and returns its events. Returns
+    /// `None` if the move is refused.
     pub fn make_move(&mut self, play: G::Input) -> Option<Vec<G::Event>> {
         self.0.apply(&Change::Move(play));
         self.0.played.map(|_| self.run(1))
     }
 
-    /// How many ticks have been stepped.
+    /// Returns how many ticks have been stepped.
     pub fn tick(&self) -> u32 {
         self.0.tick
     }

@@ -1,28 +1,31 @@
-//! Stand-ins for people, to measure the netcode with.
+//! Scripted players, which stand in for people when the netcode is measured.
 
 use super::mutate::mutate;
-use crate::{Dice, Game, Seat, api::turns::TurnRules};
+use crate::api::{Dice, Game, ModeVisitor, Seat, TurnTaking, is_legal_move, visit_mode};
+
+const RANDOM_CHANGES_A_SECOND: u32 = 5;
 
 /// A game whose `sim` and `load` commands are played by a script of its own, once the host names it with
 /// `Arcade::script`. Without one, their players press controls at random.
 ///
-/// A script is not a bot. It sits behind a connection, sees only its page's guess, and should play as a
+/// A script is not a bot. It sits behind a connection, sees only its page's prediction, and should play as a
 /// person does: in earnest, with human reactions, and changing its input as often as a hand would.
 pub trait Scripted: Game {
-    /// What a script keeps between ticks.
+    /// The state that a script keeps between ticks.
     type Memory: Default + Send;
 
-    /// The input that `player` holds for the coming tick. In a game of turns: a move, or the default to wait.
+    /// Chooses the input that `player` holds for the coming tick. In a turn-based game, return a move, or the default
+    /// input to wait.
     fn play(&self, player: &mut Player<Self::Memory>) -> Self::Input;
 }
 
-/// What is in a scripted player's hands.
+/// The input device that a scripted player should imitate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Device {
-    /// Eight directions, which change a few times a second.
+    /// A keyboard has eight directions, which change a few times a second.
     Keys,
-    /// Any direction, read 20 times a second.
+    /// An analogue stick points in any direction, and is read 20 times a second.
     Stick,
 }
 
@@ -30,15 +33,15 @@ pub enum Device {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Player<M> {
-    /// Where it sits.
+    /// The seat that it plays.
     pub seat: Seat,
-    /// The tick being decided.
+    /// The tick for which it is choosing an input.
     pub tick: u32,
-    /// What it plays with.
+    /// The device that it should imitate.
     pub device: Device,
-    /// Its own chance.
+    /// Its own random number generator.
     pub dice: Dice,
-    /// Its own notes.
+    /// Whatever the script keeps between ticks.
     pub memory: M,
 }
 
@@ -49,42 +52,75 @@ impl<M: Default> Player<M> {
     }
 }
 
-/// Gives the input for a tick, from the page's guess, the seat and that tick.
+/// Gives the input for a tick, from the client's prediction, the seat and that tick.
 pub type Controller<G> = Box<dyn FnMut(&G, Seat, u32) -> <G as Game>::Input + Send>;
 
-/// Makes a player, from a seed.
+/// Makes a scripted player's controller, from a seed.
 pub type Script<G> = fn(Device, u64) -> Controller<G>;
 
-/// The game's own [`Script`].
+/// The [`Script`] that the game has written for itself.
 pub fn scripted<G: Scripted>(device: Device, seed: u64) -> Controller<G> {
     let mut player = Player::new(device, seed);
     Box::new(move |game, seat, tick| {
-        (player.seat, player.tick) = (seat, tick);
+        player.seat = seat;
+        player.tick = tick;
         game.play(&mut player)
     })
 }
 
-/// A [`Script`] for any game: it changes one control about five times a second, or makes an allowed move.
+/// A [`Script`] for any game. It changes one control about five times a second, or makes a legal move.
 pub fn at_random<G: Game>(_: Device, seed: u64) -> Controller<G> {
-    let (mut dice, mut held) = (Dice::new(seed), G::Input::default());
-    Box::new(move |game, seat, _| {
-        let is_due = dice.below(G::TICK_HZ) < 5;
-        match TurnRules::<G>::OF {
-            Some(rules) if is_due && (rules.mover)(game) == Some(seat) => {
-                any_move(&rules, game, seat, &mut dice)
-            }
-            Some(_) => G::Input::default(),
-            None => {
-                held = is_due.then(|| mutate(&held, &mut dice)).flatten().unwrap_or(held);
-                held
-            }
-        }
-    })
+    visit_mode(RandomController(Dice::new(seed)))
 }
 
-pub(crate) fn any_move<G: Game>(rules: &TurnRules<G>, game: &G, seat: Seat, dice: &mut Dice) -> G::Input {
+struct RandomController(Dice);
+
+impl RandomController {
+    fn is_due<G: Game>(&mut self) -> bool {
+        self.0.below(G::TICK_HZ) < RANDOM_CHANGES_A_SECOND
+    }
+
+    fn holding_inputs<G: Game>(mut self) -> Controller<G> {
+        let mut held = G::Input::default();
+        Box::new(move |_, _, _| {
+            if self.is_due::<G>() {
+                held = mutate(&held, &mut self.0).unwrap_or(held);
+            }
+            held
+        })
+    }
+}
+
+impl<G: Game> ModeVisitor<G> for RandomController {
+    type Output = Controller<G>;
+
+    fn mirror(self) -> Controller<G> {
+        self.holding_inputs()
+    }
+
+    fn turns(mut self) -> Controller<G>
+    where
+        G: TurnTaking,
+    {
+        Box::new(move |game, seat, _| {
+            let is_moving = self.is_due::<G>() && game.mover() == Some(seat);
+            if is_moving { random_move(game, seat, &mut self.0) } else { G::Input::default() }
+        })
+    }
+
+    fn nearby(self) -> Controller<G> {
+        self.holding_inputs()
+    }
+
+    fn ghost(self) -> Controller<G> {
+        self.holding_inputs()
+    }
+}
+
+/// Returns a legal move that differs from the default one in a byte, or else the default move.
+pub fn random_move<G: TurnTaking>(game: &G, seat: Seat, dice: &mut Dice) -> G::Input {
     const TRIES: usize = 50;
-    let usual = (rules.default_move)(game);
-    let mut others = (0..TRIES).filter_map(|_| mutate(&usual, dice));
-    others.find(|play| rules.allows(game, seat, *play)).unwrap_or(usual)
+    let default = game.default_move();
+    let mut others = (0..TRIES).filter_map(|_| mutate(&default, dice));
+    others.find(|play| is_legal_move(game, seat, *play)).unwrap_or(default)
 }

@@ -1,10 +1,14 @@
-//! A measured match of scripted players.
+//! A match between scripted players on simulated links, which `warpback sim` measures.
 
 use super::{
-    Stepper,
+    Lag, Stepper,
     script::{Device, Script, Scripted, scripted},
 };
-use crate::{Game, client::PredictionStats, protocol::JoinRequest, testing::link::Lag};
+use crate::{
+    api::Game,
+    client::{Notice, PredictionStats},
+    protocol::JoinRequest,
+};
 use serde::Serialize;
 use std::fmt;
 
@@ -12,8 +16,6 @@ use std::fmt;
 const MAX_SECONDS: u32 = 3600;
 /// Past this, prediction has reached its limit of one second and play is not possible.
 const MAX_LAG_MS: u32 = 2000;
-/// How long a scripted player takes, at most, to press "again".
-const AGAIN_MS: u32 = 1000;
 const STALL_EVERY_SECONDS: u32 = 15;
 /// A page gives a connection up after 5 seconds.
 const MAX_STALL_MS: u32 = 4000;
@@ -22,7 +24,7 @@ const MAX_STALL_MS: u32 = 4000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sim {
-    /// Scripted players. Bots take the room's other seats.
+    /// How many scripted players there are. Bots take the room's other seats.
     pub players: u16,
     /// The shortest round trip.
     pub rtt_ms: u32,
@@ -30,11 +32,11 @@ pub struct Sim {
     pub jitter_ms: u32,
     /// Each link stops, both ways, for this long every 15 seconds.
     pub stall_ms: u32,
-    /// Simulated time.
+    /// The length of the match, in simulated time.
     pub seconds: u32,
-    /// Decides everything else.
+    /// The seed of the room, the links and the players.
     pub seed: u64,
-    /// What everyone plays with; `None` gives keys and sticks by turns.
+    /// The device that everyone plays with. `None` gives half of them keys and half sticks.
     pub controls: Option<Device>,
 }
 
@@ -48,29 +50,29 @@ impl Default for Sim {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SimReport {
-    /// Over all clients.
+    /// How many desyncs all the clients had.
     pub desyncs: u32,
-    /// Over all clients.
+    /// How many warps all the clients had.
     pub warps: u32,
-    /// The same as a rate.
+    /// The warps as a rate.
     pub warps_per_player_minute: f64,
-    /// Between a player's first predicted place at each tick and the room's.
+    /// The 99th percentile of the distance between a player's first predicted position at each tick and the room's.
     pub drift_p99: f32,
-    /// The same for the other scripted players, as each client first predicted them.
+    /// The same error for the other scripted players, as each client first predicted them.
     pub others_error_p99: f32,
-    /// [`Game::WARP_THRESHOLD`](crate::Game::WARP_THRESHOLD).
+    /// The game's [`WARP_THRESHOLD`](Game::WARP_THRESHOLD), to compare those with.
     pub warp_threshold: f32,
-    /// From the room.
+    /// The bytes that each client received in a second.
     pub down_bytes_per_client_s: f64,
-    /// To the room.
+    /// The bytes that each client sent in a second.
     pub up_bytes_per_client_s: f64,
-    /// Goes that ended, which shows that the play was in earnest.
+    /// How many runs ended, which shows that the play was in earnest.
     pub game_overs: u32,
-    /// Of the room's last world, in hexadecimal.
+    /// The checksum of the room's last state, in hexadecimal.
     pub checksum: String,
 }
 
-/// A [`Sim`] that cannot be run.
+/// Why a [`Sim`] could not be run.
 #[derive(Debug)]
 pub struct SimError(String);
 
@@ -97,14 +99,15 @@ impl Sim {
         let mut stepper = self.stepper_with(script)?;
         let mut game_overs = 0;
         for second in 0..self.seconds {
-            stepper.run(AGAIN_MS);
+            stepper.run(1000);
             for (peer, number) in stepper.peers.iter_mut().zip(1..) {
                 if self.stall_ms > 0 && (second + number).is_multiple_of(STALL_EVERY_SECONDS) {
                     peer.up.stall_until(stepper.now + f64::from(self.stall_ms));
                     peer.down.stall_until(stepper.now + f64::from(self.stall_ms));
                 }
-                let is_game_over = |notice: &_| matches!(notice, crate::client::Notice::GameOver(_));
+                let is_game_over = |notice: &_| matches!(notice, Notice::GameOver(_));
                 game_overs += peer.notices.drain(..).filter(is_game_over).count() as u32;
+                // So a scripted player presses "again" within a second of game over.
                 peer.client.again();
             }
             progress();
@@ -113,19 +116,19 @@ impl Sim {
             return Err(SimError(format!("the room dropped a scripted player: {}", fault.1)));
         }
 
-        let tallies = || stepper.peers.iter().map(|peer| peer.client.stats());
+        let all_stats = || stepper.peers.iter().map(|peer| peer.client.stats());
         let p99 =
-            |errors: fn(&PredictionStats) -> &Vec<f32>| p99(tallies().flat_map(errors).copied().collect());
+            |errors: fn(&PredictionStats) -> &Vec<f32>| p99(all_stats().flat_map(errors).copied().collect());
         let client_seconds = f64::from(self.players) * f64::from(self.seconds);
-        let warps = tallies().map(|tally| tally.warps).sum();
+        let warps = all_stats().map(|stats| stats.warps).sum();
         let (down, up) =
             stepper.peers.iter().fold((0, 0), |sum, peer| (sum.0 + peer.down_bytes, sum.1 + peer.up_bytes));
         Ok(SimReport {
-            desyncs: tallies().map(|tally| tally.desyncs).sum(),
+            desyncs: all_stats().map(|stats| stats.desyncs).sum(),
             warps,
             warps_per_player_minute: f64::from(warps) * 60.0 / client_seconds,
-            drift_p99: p99(|tally| &tally.own_errors),
-            others_error_p99: p99(|tally| &tally.others_errors),
+            drift_p99: p99(|stats| &stats.own_errors),
+            others_error_p99: p99(|stats| &stats.others_errors),
             warp_threshold: G::WARP_THRESHOLD,
             down_bytes_per_client_s: down as f64 / client_seconds,
             up_bytes_per_client_s: up as f64 / client_seconds,
@@ -134,7 +137,7 @@ impl Sim {
         })
     }
 
-    /// The match at its start, for tests that watch it themselves.
+    /// Returns the match at its start, for tests that run it themselves.
     pub fn stepper<G: Scripted>(&self) -> Result<Stepper<G>, SimError> {
         self.stepper_with(scripted::<G>)
     }
@@ -157,19 +160,19 @@ impl Sim {
         let mut stepper = Stepper::<G>::new(G::SEATS.grant(None).max(self.players), self.seed);
         let lag = Lag { rtt_ms: self.rtt_ms.into(), jitter_ms: self.jitter_ms.into() };
         for number in 0..self.players {
-            let by_turns = if number % 2 == 0 { Device::Keys } else { Device::Stick };
+            let alternating = if number % 2 == 0 { Device::Keys } else { Device::Stick };
             let seed = self.seed.wrapping_mul(104_729).wrapping_add(number.into());
             let index = stepper
                 .add(JoinRequest { name: format!("Script {}", number + 1), ..JoinRequest::default() }, lag);
             let peer = &mut stepper.peers[index];
             peer.client.keep_samples();
-            peer.controller = script(self.controls.unwrap_or(by_turns), seed);
+            peer.controller = script(self.controls.unwrap_or(alternating), seed);
         }
         Ok(stepper)
     }
 }
 
-/// By nearest rank; 0 with no samples.
+/// Returns the 99th percentile by nearest rank, or 0 if there are no samples.
 fn p99(mut samples: Vec<f32>) -> f32 {
     let Some(rank) = (samples.len() * 99).div_ceil(100).checked_sub(1) else { return 0.0 };
     *samples.select_nth_unstable_by(rank, f32::total_cmp).1

@@ -1,71 +1,69 @@
-//! One room and its clients on stepped time, a millisecond at a time, over simulated links.
+//! The stepper runs one room and its clients over simulated links, one millisecond at a time.
 
-use super::script::Controller;
+use super::{Controller, Lag, Link};
 use crate::{
-    Game, Level, Seat, Setup,
+    api::{Game, Level, Seat, Setup},
     client::{Client, Notice},
     protocol::{Fault, Hello, JoinRequest},
-    room::{Arrival, ConnectionId, KICKED, Room},
-    session::text::TextCleaner,
-    testing::link::{Lag, Link},
+    room::{Arrival, ConnectionId, Room},
+    session::{KICKED, TextCleaner},
 };
 
-/// A page, its player and its connection.
+/// A simulated page: a client, its player and its connection.
 pub struct Peer<G: Game> {
-    /// The page's state machine.
+    /// The client under test.
     pub client: Client<G>,
-    /// Its player.
+    /// The player's controls.
     pub controller: Controller<G>,
-    /// Towards the room.
+    /// The link towards the room.
     pub up: Link,
-    /// Towards the page.
+    /// The link towards the page.
     pub down: Link,
     /// The time between frames.
     pub frame_ms: f64,
-    /// The page's milliseconds for each of the room's.
+    /// How many milliseconds pass on the page's clock in each of the room's.
     pub clock_rate: f64,
     /// A frozen page neither reads nor draws.
     pub is_frozen: bool,
     /// Everything that the client has noticed, until a test takes it.
     pub notices: Vec<Notice<G>>,
-    /// Why the room closed the connection.
+    /// Why the room closed the connection, if it did.
     pub fault: Option<Fault>,
-    /// Payload received.
+    /// How many bytes of payload it has received.
     pub down_bytes: u64,
-    /// Payload sent.
+    /// How many bytes of payload it has sent.
     pub up_bytes: u64,
-    /// Messages sent.
+    /// How many messages it has sent.
     pub up_messages: u64,
     /// The page's own clock.
     pub clock_ms: f64,
     next_frame: f64,
     connection: Option<ConnectionId>,
-    has_greeted: bool,
+    has_joined: bool,
 }
 
-/// The third driver, beside the relay and the page.
+/// Drives a room and its clients on stepped time, as the relay and the page do in real time.
 pub struct Stepper<G: Game> {
     /// The room under test.
     pub room: Room<G>,
-    /// In the order that they were added.
+    /// The simulated pages, in the order in which they were added.
     pub peers: Vec<Peer<G>>,
     /// The room's clock.
     pub now: f64,
-    seed: u64,
-    connections: ConnectionId,
+    last_connection: ConnectionId,
 }
 
 impl<G: Game> Stepper<G> {
-    /// An empty room. The seed decides everything.
+    /// Opens an empty room. The seed decides the game's dice and the links' jitter.
     pub fn new(seats: u16, seed: u64) -> Self {
         let room = Room::new("stepper", &Setup::new(seats, seed), TextCleaner::NATIVE, 0.0);
-        Self { room, peers: Vec::new(), now: 0.0, seed, connections: 0 }
+        Self { room, peers: Vec::new(), now: 0.0, last_connection: 0 }
     }
 
     /// Connects a page whose player holds nothing, and returns its index in `peers`.
     pub fn add(&mut self, request: JoinRequest, lag: Lag) -> usize {
         let index = self.peers.len();
-        let seed = self.seed.wrapping_mul(7919).wrapping_add(index as u64 * 2);
+        let seed = self.room.seed().wrapping_mul(7919).wrapping_add(index as u64 * 2);
         self.peers.push(Peer {
             client: Client::new(request),
             controller: Box::new(|_, _, _| G::Input::default()),
@@ -83,7 +81,7 @@ impl<G: Game> Stepper<G> {
             clock_ms: 12_345.6 * (index + 1) as f64,
             next_frame: self.now + (index * 7 % 16) as f64,
             connection: None,
-            has_greeted: false,
+            has_joined: false,
         });
         self.connect(index);
         index
@@ -91,13 +89,14 @@ impl<G: Game> Stepper<G> {
 
     /// Gives a page a new connection. The room is not told that any old one, which is returned, has ended.
     pub fn connect(&mut self, index: usize) -> Option<ConnectionId> {
-        self.connections += 1;
+        self.last_connection += 1;
         let peer = &mut self.peers[index];
         peer.up.clear();
         peer.down.clear();
-        (peer.has_greeted, peer.fault) = (false, None);
+        peer.has_joined = false;
+        peer.fault = None;
         peer.client.connect(peer.clock_ms);
-        peer.connection.replace(self.connections)
+        peer.connection.replace(self.last_connection)
     }
 
     /// Closes a page's connection.
@@ -107,12 +106,12 @@ impl<G: Game> Stepper<G> {
         }
     }
 
-    /// Lets time pass.
+    /// Lets this many milliseconds pass.
     pub fn run(&mut self, ms: u32) {
         for _ in 0..ms {
             self.now += 1.0;
             for index in 0..self.peers.len() {
-                self.peers[index].turn(self.now);
+                self.peers[index].step(self.now);
                 if let Err(fault) = self.deliver(index) {
                     self.peers[index].fault = Some(fault);
                     self.disconnect(index);
@@ -124,32 +123,37 @@ impl<G: Game> Stepper<G> {
                 }
             });
             for id in self.room.take_kicked() {
-                for peer in self.peers.iter_mut().filter(|peer| peer.connection == Some(id)) {
-                    (peer.connection, peer.fault) = (None, Some(KICKED));
-                }
+                self.close(id, KICKED);
             }
         }
     }
 
+    /// Closes a connection that the room has already removed.
+    fn close(&mut self, id: ConnectionId, fault: Fault) {
+        if let Some(peer) = self.peers.iter_mut().find(|peer| peer.connection == Some(id)) {
+            peer.connection = None;
+            peer.fault = Some(fault);
+        }
+    }
+
+    /// Hands the room every message that has reached it from one page.
     fn deliver(&mut self, index: usize) -> Result<(), Fault> {
         while let Some((_, bytes)) = self.peers[index].up.receive(self.now)
             && let Some(id) = self.peers[index].connection
         {
-            if std::mem::replace(&mut self.peers[index].has_greeted, true) {
+            if std::mem::replace(&mut self.peers[index].has_joined, true) {
                 self.room.receive(id, &bytes, self.now)?;
                 continue;
             }
             let (_, request) = Hello::parse(&bytes)?;
-            let (fresh_token, source) = (format!("{id:032}"), index as u64);
-            let replaced =
-                self.room.join(Arrival { id, request: &request, fresh_token, source }, self.now)?;
-            for peer in self.peers.iter_mut().filter(|peer| replaced.is_some() && peer.connection == replaced)
-            {
-                (peer.connection, peer.fault) = (None, Some(Fault::REPLACED));
+            let arrival =
+                Arrival { id, request: &request, fresh_token: format!("{id:032}"), source: index as u64 };
+            if let Some(replaced) = self.room.join(arrival, self.now)? {
+                self.close(replaced, Fault::REPLACED);
             }
             if let Some(level) = request.level.filter(|_| request.chooses_level).and_then(Level::prepare::<G>)
             {
-                self.room.choose_level(id, level, self.seed);
+                self.room.choose_level(id, level, self.room.seed());
             }
         }
         Ok(())
@@ -157,7 +161,8 @@ impl<G: Game> Stepper<G> {
 }
 
 impl<G: Game> Peer<G> {
-    fn turn(&mut self, now: f64) {
+    /// Runs one millisecond of the page.
+    fn step(&mut self, now: f64) {
         self.clock_ms += self.clock_rate;
         if self.is_frozen {
             return;

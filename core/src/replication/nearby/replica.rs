@@ -1,76 +1,78 @@
-//! The page's half of Nearby.
+//! The client's half of Nearby.
 
-use super::{ENTER, FIRST_NOTE, FORGET, OVERVIEW, Things};
+use super::{ENTER, FIRST_NOTE, FORGET, OVERVIEW};
 use crate::{
-    Seat,
-    api::state::{GameState, checksum, ticks_per_batch},
+    api::{Events, GameState, Seat, Things},
     protocol::{encode, take},
-    replication::{Desync, Events, Replica},
+    replication::{Desync, OnTick, Replica, checksum},
 };
 
-/// The things that a page knows.
+#[derive(Default)]
 pub struct NearbyReplica {
-    /// In order.
-    pub(crate) ids: Vec<u16>,
+    /// The ids of the things that this client has, in rising order.
+    pub ids: Vec<u16>,
     seat: Option<Seat>,
 }
 
 impl<G: Things> Replica<G> for NearbyReplica {
-    fn from_snapshot(mut bytes: &[u8], seat: Option<Seat>) -> Result<(Self, GameState<G>), Desync> {
+    fn read_snapshot(&mut self, mut bytes: &[u8], seat: Option<Seat>) -> Result<GameState<G>, Desync> {
+        *self = Self { ids: Vec::new(), seat };
         let (tick, seats): (u32, u16) = take(&mut bytes)?;
+        // Other people's inputs are never sent, so only this client's seat holds one.
         let inputs = (0..seats).map(|other| (Some(Seat(other)) == seat).then(G::Input::default)).collect();
-        let mut world = GameState { tick, inputs, game: G::unseen(), played: None };
-        let mut known = Self { ids: Vec::new(), seat };
-        known.read_view(&mut world.game, bytes)?;
-        Ok((known, world))
+        let mut state = GameState { tick, inputs, game: G::unseen(), played: None };
+        self.read_operations(&mut state.game, bytes)?;
+        Ok(state)
     }
 
-    fn apply_batch(
+    fn read_batch(
         &mut self,
-        world: &mut GameState<G>,
+        state: &mut GameState<G>,
+        ticks: u32,
         mut bytes: &[u8],
-        confirmed: &mut dyn FnMut(&GameState<G>, &mut Events<G>),
+        on_tick: &mut OnTick<G>,
     ) -> Result<(), Desync> {
-        let beat = ticks_per_batch::<G>() as usize;
-        let mut ticks: Vec<Vec<_>> = (0..beat).map(|_| Vec::new()).collect();
+        let ticks = ticks as usize;
+        let mut notes_by_tick: Vec<Vec<_>> = (0..ticks).map(|_| Vec::new()).collect();
         while let Ok((head @ FIRST_NOTE.., rest)) = postcard::take_from_bytes::<u32>(bytes) {
             bytes = rest;
             let code = (head - FIRST_NOTE) as usize;
-            ticks[code % beat].push((*self.ids.get(code / beat).ok_or(Desync)?, take(&mut bytes)?));
+            let id = *self.ids.get(code / ticks).ok_or(Desync)?;
+            notes_by_tick[code % ticks].push((id, take(&mut bytes)?));
         }
         let mut events = Vec::new();
-        for notes in ticks {
-            world.step_with(&mut events, |game, tick| game.follow(&notes, tick));
-            confirmed(world, &mut events);
+        for notes in notes_by_tick {
+            state.step_with(&mut events, |game, tick| game.follow(&notes, tick));
+            on_tick(state, &mut events);
         }
-        self.read_view(&mut world.game, bytes)
+        self.read_operations(&mut state.game, bytes)
     }
 
-    fn predict(world: &mut GameState<G>, events: &mut Events<G>) {
-        world.step_with(events, G::guess);
+    fn predict(state: &mut GameState<G>, events: &mut Events<G>) {
+        state.step_with(events, G::guess);
     }
 }
 
 impl NearbyReplica {
-    fn read_view<G: Things>(&mut self, game: &mut G, mut bytes: &[u8]) -> Result<(), Desync> {
+    /// Applies the operations that come after the notes.
+    fn read_operations<G: Things>(&mut self, game: &mut G, mut bytes: &[u8]) -> Result<(), Desync> {
         while !bytes.is_empty() {
             match take(&mut bytes)? {
                 FORGET => {
-                    let place = take::<u32>(&mut bytes)? as usize;
-                    game.forget(*self.ids.get(place).ok_or(Desync)?);
-                    self.ids.remove(place);
+                    let index = take::<u32>(&mut bytes)? as usize;
+                    game.forget(*self.ids.get(index).ok_or(Desync)?);
+                    self.ids.remove(index);
                 }
                 ENTER => {
                     let id = take(&mut bytes)?;
-                    self.ids.insert(self.ids.binary_search(&id).err().ok_or(Desync)?, id);
+                    let Err(index) = self.ids.binary_search(&id) else { return Err(Desync) };
+                    self.ids.insert(index, id);
                     game.enter(id, take(&mut bytes)?);
                 }
                 OVERVIEW => {
-                    let (overview, personal, sum): (_, Option<_>, [u8; 4]) = take(&mut bytes)?;
+                    let (overview, personal, expected): (_, Option<_>, [u8; 4]) = take(&mut bytes)?;
                     game.survey(overview, self.seat.zip(personal));
-                    let sum_of = |id| game.digest(id).or_else(|| Some(checksum(&encode(&game.whole(id)?))));
-                    let sums = self.ids.iter().copied().filter_map(sum_of);
-                    if sums.fold(0, u32::wrapping_add) != u32::from_le_bytes(sum) {
+                    if self.checksum(game) != u32::from_le_bytes(expected) {
                         return Err(Desync);
                     }
                 }
@@ -78,5 +80,10 @@ impl NearbyReplica {
             }
         }
         Ok(())
+    }
+
+    fn checksum<G: Things>(&self, game: &G) -> u32 {
+        let of_thing = |id| game.digest(id).or_else(|| Some(checksum::of_bytes(&encode(&game.whole(id)?))));
+        self.ids.iter().copied().filter_map(of_thing).fold(0, u32::wrapping_add)
     }
 }

@@ -1,4 +1,4 @@
-//! A value as a list of named fields, to say where two differ.
+//! Flattens a value into named fields, so that the sync test can say where two values differ.
 
 use ciborium::Value;
 use serde::Serialize;
@@ -8,7 +8,7 @@ use serde::Serialize;
 pub struct Fields(Vec<(String, String)>);
 
 impl Fields {
-    /// `root` names a value that has no fields of its own.
+    /// Flattens a value. `root` is the name to use if it has no fields of its own.
     pub fn of(root: &str, value: &impl Serialize) -> Self {
         let mut fields = Self::default();
         match tree(value) {
@@ -22,7 +22,7 @@ impl Fields {
         self.0.push((path, value));
     }
 
-    /// Such as "`a.b` is 1 `here`, but 2 `there`".
+    /// Describes the first difference, in the form "`a.b` is 1 `here`, but 2 `there`".
     pub fn difference(&self, here: &str, other: &Self, there: &str) -> String {
         let at = self.0.iter().zip(&other.0).take_while(|(own, other)| own == other).count();
         let Some((path, _)) = self.0.get(at).or(other.0.get(at)) else {
@@ -76,7 +76,7 @@ impl Fields {
     }
 }
 
-/// Quicker than listing the fields.
+/// Whether there is a NaN anywhere in a value. This is quicker than listing its fields.
 pub fn has_nan(value: &impl Serialize) -> bool {
     fn search(value: &Value) -> bool {
         match value {

@@ -1,110 +1,139 @@
 //! The sync test of a game whose pages hold only the things near them.
 
-use super::{HIDDEN_STATE, crowd::Crowd, fields::Fields};
+use super::{HIDDEN_STATE, fields::Fields, random_players::RandomPlayers};
 use crate::{
-    Ghosts, Seat, Setup, Step, Things,
-    api::state::{Change, GameState, ticks_per_batch},
+    api::{Change, Game, GameState, Ghosts, Seat, Setup, Step, Things},
     protocol::encode,
-    replication::nearby::{NearbyReplica, NearbyReplicator, Thing},
-    replication::{Replica, Replicator},
+    replication::{NearbyReplica, NearbyReplicator, Replica, Replicator, Viewer},
+    simulation::{Pacing, ticks_per_batch},
 };
 
 const SECONDS: u32 = 10;
-const VIEWER: Option<Seat> = Some(Seat(0));
-const UNTOLD: &str = "Things::follow must do to a thing what Game::step did. Send a note for whatever a page cannot \
-    work out, and put all that it needs into the whole.";
+/// One page follows the whole test, and another joins afresh before each batch. Both are in the first seat.
+const STAYER: Viewer = Viewer { slot: 0, seat: Some(Seat(0)) };
+const JOINER: Viewer = Viewer { slot: 1, ..STAYER };
+const MISSING_NOTE: &str = "Things::follow must do to a thing what Game::step did. Send a note for whatever a page \
+    cannot work out, and put all that it needs into the whole.";
 
-/// Moves a person whose input the step itself does not get.
-type Haunt<G> = fn(&mut GameState<G>, Seat, <G as crate::Game>::Input);
+/// Applies one tick's changes, and steps it.
+type Advance<G> = fn(&mut GameState<G>, &[Change<G>]);
 
-pub fn haunt<G: Ghosts>(world: &mut GameState<G>, seat: Seat, input: G::Input) {
-    if world.game.body(seat).is_some() {
-        world.game.haunt(seat, &Step { tick: world.tick, seen: world.tick - 1, input, claim: None });
+/// Advances a game whose rules get people's inputs.
+pub fn with_inputs<G: Game>(state: &mut GameState<G>, changes: &[Change<G>]) {
+    for change in changes {
+        state.apply(change);
+    }
+    state.step(&mut Vec::new());
+}
+
+/// Advances a game with client-side movement, in which an input moves a ghost after the tick.
+pub fn with_ghosts<G: Ghosts>(state: &mut GameState<G>, changes: &[Change<G>]) {
+    let mut inputs = Vec::new();
+    for change in changes {
+        match change {
+            Change::Input(seat, input) => inputs.push((*seat, *input)),
+            _ => state.apply(change),
+        }
+    }
+    state.step(&mut Vec::new());
+    for (seat, input) in inputs {
+        if state.game.body(seat).is_some() {
+            state.game.haunt(seat, &Step { tick: state.tick, seen: state.tick - 1, input, claim: None });
+        }
     }
 }
 
-pub fn test<G: Things>(haunt: Option<Haunt<G>>) -> Result<(), String> {
-    let (setup, mut crowd) = (Setup::new(G::SEATS.usual(), 1), Crowd::new(1));
-    let (mut world, mut feed) = (GameState::<G>::new(&setup), NearbyReplicator::default());
-    feed.finish(&world);
-    let mut stayer = Page::join(&world, &mut feed, &setup)?;
-    while world.tick < SECONDS * G::TICK_HZ {
-        let (mut joiner, mut rewound) = (Page::join(&world, &mut feed, &setup)?, world.clone());
-        Replicator::<G>::begin(&mut feed);
+pub fn test<G: Things>(advance: Advance<G>) -> Result<(), String> {
+    let setup = Setup::new(G::SEATS.usual(), 1);
+    let mut players = RandomPlayers::new(1);
+    let mut state = GameState::<G>::new(&setup);
+    let mut replicator = NearbyReplicator::new(Pacing::of::<G>().cadence);
+    replicator.end_batch(&state);
+    let mut stayer = Page::join(&state, &mut replicator, STAYER, &setup)?;
+
+    while state.tick < SECONDS * G::TICK_HZ {
+        let mut joiner = Page::join(&state, &mut replicator, JOINER, &setup)?;
+        let mut rerun = state.clone();
+        Replicator::<G>::begin_batch(&mut replicator);
         for _ in 0..ticks_per_batch::<G>() {
-            let changes = crowd.changes(&world)?;
-            advance(&mut world, &changes, haunt);
-            feed.stepped(&mut world);
-            advance(&mut rewound, &changes, haunt);
+            let changes = players.in_real_time(&state);
+            advance(&mut state, &changes);
+            replicator.after_tick(&state);
+            advance(&mut rerun, &changes);
         }
-        feed.finish(&world);
-        if world.checksum() != rewound.checksum() {
+        replicator.end_batch(&state);
+        if state.checksum() != rerun.checksum() {
             let mut ids = Vec::new();
-            [&world, &rewound].iter().for_each(|world| world.game.cover(|thing, _, _| ids.push(thing.id)));
-            compare(&world, &rewound, &ids, "when the ticks are run again", HIDDEN_STATE)?;
+            for game in [&state.game, &rerun.game] {
+                game.cover(|thing, _, _| ids.push(thing.id));
+            }
+            compare(&state, &rerun, &ids, "when the ticks are run again", HIDDEN_STATE)?;
         }
-        joiner.follow(&world, &mut feed)?;
-        stayer.follow(&world, &mut feed)?;
+        joiner.follow(&state, &mut replicator)?;
+        stayer.follow(&state, &mut replicator)?;
     }
     Ok(())
 }
 
-fn advance<G: Things>(world: &mut GameState<G>, changes: &[Change<G>], haunt: Option<Haunt<G>>) {
-    let mut steps = Vec::new();
-    for change in changes {
-        match (change, haunt) {
-            (Change::Input(seat, input), Some(haunt)) => steps.push((haunt, *seat, *input)),
-            _ => world.apply(change),
-        }
-    }
-    world.step(&mut Vec::new());
-    steps.into_iter().for_each(|(haunt, seat, input)| haunt(world, seat, input));
-}
-
+/// The confirmed half of a client.
 struct Page<G: Things> {
-    /// The room's list of what it knows, and its own.
-    viewer: Vec<Thing>,
-    known: NearbyReplica,
-    world: GameState<G>,
+    viewer: Viewer,
+    replica: NearbyReplica,
+    state: GameState<G>,
 }
 
 impl<G: Things> Page<G> {
-    fn join(room: &GameState<G>, feed: &mut NearbyReplicator, setup: &Setup) -> Result<Self, String> {
-        let (mut viewer, mut bytes) = (Vec::new(), Vec::new());
-        feed.write_snapshot(room, VIEWER, &mut viewer, &mut bytes);
-        let Ok((known, mut world)) = <NearbyReplica as Replica<G>>::from_snapshot(&bytes, VIEWER) else {
-            let mut unseen = GameState { game: G::unseen(), ..room.clone() };
-            let ids: Vec<_> = viewer.iter().map(|thing| thing.id).collect();
-            for (id, whole) in ids.iter().filter_map(|id| Some((*id, room.game.whole(*id)?))) {
-                unseen.game.enter(id, whole);
-            }
-            compare(
-                room,
-                &unseen,
-                &ids,
-                "in a page that has just joined",
-                "Things::enter must keep all of a whole.",
-            )?;
-            return Err(format!(
-                "at tick {}: a snapshot cannot be read back. Use plain serde derives.",
-                room.tick
-            ));
+    fn join(
+        room: &GameState<G>,
+        replicator: &mut NearbyReplicator,
+        viewer: Viewer,
+        setup: &Setup,
+    ) -> Result<Self, String> {
+        let mut bytes = Vec::new();
+        replicator.write_snapshot(room, viewer, &mut bytes);
+        let mut replica = NearbyReplica::default();
+        let Ok(mut state) = Replica::<G>::read_snapshot(&mut replica, &bytes, viewer.seat) else {
+            return Err(explain_bad_snapshot(room, &replicator.known_ids(viewer)));
         };
-        setup.level::<G>().inspect(|level| world.game.set_level(level));
-        Ok(Self { viewer, known, world })
+        if let Some(level) = setup.level::<G>() {
+            state.game.set_level(&level);
+        }
+        Ok(Self { viewer, replica, state })
     }
 
-    fn follow(&mut self, room: &GameState<G>, feed: &mut NearbyReplicator) -> Result<(), String> {
+    fn follow(&mut self, room: &GameState<G>, replicator: &mut NearbyReplicator) -> Result<(), String> {
         let mut bytes = Vec::new();
-        feed.write_batch(room, VIEWER, &mut self.viewer, &mut bytes);
-        let followed = self.known.apply_batch(&mut self.world, &bytes, &mut |_, events| events.clear());
-        compare(room, &self.world, &self.known.ids, "in a page", UNTOLD)?;
-        followed.map_err(|_| {
+        replicator.write_batch(room, self.viewer, &mut bytes);
+        let ticks = ticks_per_batch::<G>();
+        let read = self.replica.read_batch(&mut self.state, ticks, &bytes, &mut |_, events| events.clear());
+        compare(room, &self.state, &self.replica.ids, "in a page", MISSING_NOTE)?;
+        read.map_err(|_| {
             format!("at tick {}: a note cannot be read back, or two digests of one whole differ.", room.tick)
         })
     }
 }
 
+/// Enters the same things without encoding them, which shows whether the fault is in `enter` or in the encoding.
+fn explain_bad_snapshot<G: Things>(room: &GameState<G>, ids: &[u16]) -> String {
+    let mut page = GameState { game: G::unseen(), ..room.clone() };
+    for &id in ids {
+        if let Some(whole) = room.game.whole(id) {
+            page.game.enter(id, whole);
+        }
+    }
+    match compare(
+        room,
+        &page,
+        ids,
+        "in a page that has just joined",
+        "Things::enter must keep all of a whole.",
+    ) {
+        Err(finding) => finding,
+        Ok(()) => format!("at tick {}: a snapshot cannot be read back. Use plain serde derives.", room.tick),
+    }
+}
+
+/// Names the first of these things that differs between the room and the `other` state, which is found `there`.
 fn compare<G: Things>(
     room: &GameState<G>,
     other: &GameState<G>,
@@ -112,7 +141,7 @@ fn compare<G: Things>(
     there: &str,
     cause: &str,
 ) -> Result<(), String> {
-    let wholes = |id: &u16| [room, other].map(|world| world.game.whole(*id));
+    let wholes = |id: &u16| [room, other].map(|state| state.game.whole(*id));
     let differs = |[own, others]: [_; 2]| encode(&own) != encode(&others);
     let Some(id) = ids.iter().find(|id| differs(wholes(id))) else { return Ok(()) };
     let [own, others] = wholes(id).map(|whole| Fields::of("the whole", &whole));

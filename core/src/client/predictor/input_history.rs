@@ -1,34 +1,36 @@
-//! The player's inputs that the room has not confirmed yet.
+//! The player's own inputs that the room has not confirmed yet, which are kept to be sent and to be replayed.
 
-use crate::Game;
+use crate::api::Game;
 use std::collections::VecDeque;
 
-pub struct OwnInputs<G: Game> {
-    /// The last tick whose input is decided.
+pub struct InputHistory<G: Game> {
+    /// The last tick for which the controls have been sampled.
     pub sampled: u32,
-    /// Each holds from its tick until the next. The first may be confirmed already.
+    /// Each change of input, with the tick from which it holds. The first may have been confirmed already.
     changes: VecDeque<(u32, G::Input)>,
     /// How many at the end of `changes` have not been sent.
     unsent: usize,
-    /// The room may hold something else, so the next sample is sent even if it is no change.
+    /// Whether the next sample must be sent even if it is no change, because the room may be holding another input.
     must_restate: bool,
 }
 
-impl<G: Game> Default for OwnInputs<G> {
+impl<G: Game> Default for InputHistory<G> {
     fn default() -> Self {
         Self { sampled: 0, changes: VecDeque::new(), unsent: 0, must_restate: true }
     }
 }
 
-impl<G: Game> OwnInputs<G> {
+impl<G: Game> InputHistory<G> {
     pub fn record(&mut self, tick: u32, input: G::Input) {
         if self.must_restate || self.at(tick) != Some(input) {
             self.changes.push_back((tick, input));
-            (self.unsent, self.must_restate) = (self.unsent + 1, false);
+            self.unsent += 1;
+            self.must_restate = false;
         }
         self.sampled = tick;
     }
 
+    /// Returns the input that is held at `tick`.
     pub fn at(&self, tick: u32) -> Option<G::Input> {
         self.changes.iter().rfind(|(from, _)| *from <= tick).map(|(_, input)| *input)
     }
@@ -38,7 +40,8 @@ impl<G: Game> OwnInputs<G> {
         while self.changes.pop_back_if(|(from, _)| *from > tick).is_some() {
             self.unsent = self.unsent.saturating_sub(1);
         }
-        (self.sampled, self.must_restate) = (tick, true);
+        self.sampled = tick;
+        self.must_restate = true;
     }
 
     pub fn queued(&self) -> usize {
@@ -49,7 +52,7 @@ impl<G: Game> OwnInputs<G> {
         self.unsent > 0
     }
 
-    /// The unsent changes as a report carries them. Also forgets those that no replay needs.
+    /// Returns the unsent changes as a message carries them, and forgets the changes that no replay needs any more.
     pub fn take_unsent(&mut self, confirmed: u32) -> Vec<(u16, G::Input)> {
         let first = self.changes.len() - std::mem::take(&mut self.unsent);
         let after = |tick: u32| u16::try_from(tick.saturating_sub(confirmed)).unwrap_or(u16::MAX);

@@ -1,22 +1,25 @@
-//! Input delay, for a page that warps on a slow link: it then shows its player's inputs a little late, and so
-//! guesses less far ahead. A page that does not warp, or whose link is quick, has none.
+//! Adaptive input delay. A client that keeps warping on a slow link shows its player's inputs a little late, and so
+//! predicts less far ahead. A client that does not warp, or whose link is quick, has no delay.
 
-/// The delay is at most this share of the round trip beyond a quick one.
+/// A round trip of up to this long gets no delay.
 const QUICK_RTT_MS: f64 = 200.0;
+/// The delay is at most this share of the round trip beyond that.
 const SHARE: f64 = 0.5;
 const MAX_MS: f64 = 50.0;
+/// Each warp adds this much to the delay that is aimed at.
 const MS_A_WARP: f64 = 25.0;
-/// A millisecond every four seconds.
-const RELIEF: f64 = 1.0 / 4000.0;
+/// The delay fades by a millisecond every four seconds.
+const FADE_RATE: f64 = 1.0 / 4000.0;
+/// While the delay changes, the game on screen runs at most this much faster or slower.
 const MAX_PACE_CHANGE: f64 = 0.05;
 
 #[derive(Default)]
-pub struct Delay {
+pub struct InputDelay {
     ms: f64,
     goal_ms: f64,
 }
 
-impl Delay {
+impl InputDelay {
     pub fn count_warp(&mut self) {
         self.goal_ms += MS_A_WARP;
     }
@@ -24,7 +27,7 @@ impl Delay {
     /// Moves on by one frame, and returns the delay in milliseconds.
     pub fn advance(&mut self, frame_ms: f64, rtt_ms: f64) -> f64 {
         let allowed = ((rtt_ms - QUICK_RTT_MS) * SHARE).min(MAX_MS);
-        self.goal_ms = (self.goal_ms - frame_ms * RELIEF).min(allowed).max(0.0);
+        self.goal_ms = (self.goal_ms - frame_ms * FADE_RATE).min(allowed).max(0.0);
         let most = frame_ms * MAX_PACE_CHANGE;
         self.ms += (self.goal_ms - self.ms).max(-most).min(most);
         self.ms
@@ -38,7 +41,7 @@ mod tests {
     #[test]
     fn it_comes_gently_with_warps_on_a_slow_link_alone_and_goes_again() {
         let after = |warps: u32, rtt_ms: f64, frames: u32| {
-            let mut delay = Delay::default();
+            let mut delay = InputDelay::default();
             (0..warps).for_each(|_| delay.count_warp());
             (0..frames).map(|_| delay.advance(20.0, rtt_ms)).last().unwrap().round()
         };

@@ -1,0 +1,129 @@
+//! The parts of a client that every predictor works with, and the steps that they all take in the same way.
+
+use super::{Notice, PredictedState, clock::Clock, drift::Drift, effects::Effects, roster::Roster};
+use crate::{
+    api::{Events, Game, GameState, Seat},
+    protocol::{ClientMessage, JoinRequest, encode},
+    replication::{Desync, Replica},
+    simulation::ticks_per_batch,
+};
+
+/// A client sends something at least this often. It is under half a second, so that a slow frame still leaves two
+/// messages a second.
+pub const HEARTBEAT_MS: f64 = 450.0;
+/// A later tick is refused, which leaves room to count on without overflow. At 60 ticks a second, it is over two years
+/// in one room.
+pub const MAX_TICK: u32 = u32::MAX - (1 << 16);
+
+pub struct Context<G: Game> {
+    /// What the next connection will ask for. It is kept up to date with the room, so that whoever is first to open the
+    /// room again, after a restart or on another relay, makes it as it was.
+    pub request: JoinRequest,
+    pub seat: Option<Seat>,
+    pub roster: Roster,
+    pub clock: Clock,
+    pub drift: Drift,
+    pub effects: Effects,
+    /// Whether the confirmed state is following the room. While it is not, batches are ignored until a snapshot comes.
+    pub is_synced: bool,
+    /// Whether the confirmed state has changed since the prediction was made from it.
+    pub needs_reconciling: bool,
+    /// Whether the view is still animating the last tick.
+    pub is_view_busy: bool,
+    /// When this client last sent its inputs or a heartbeat.
+    pub last_sent_at: f64,
+    pub outgoing: Vec<Vec<u8>>,
+    pub notices: Vec<Notice<G>>,
+}
+
+/// How a snapshot stands to what was on screen.
+#[derive(PartialEq)]
+pub enum Timeline {
+    /// It falls within the ticks that are being predicted, so it is reconciled and smoothed like any other correction.
+    Continued,
+    /// It is the first, or too far from them, and has replaced the prediction.
+    New,
+}
+
+impl<G: Game> Context<G> {
+    pub fn new(request: JoinRequest) -> Self {
+        Self {
+            request,
+            seat: None,
+            roster: Roster::default(),
+            clock: Clock::default(),
+            drift: Drift::new(G::WARP_THRESHOLD),
+            effects: Effects::default(),
+            is_synced: false,
+            needs_reconciling: false,
+            is_view_busy: false,
+            last_sent_at: 0.0,
+            outgoing: Vec::new(),
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn restart(&mut self) {
+        self.is_synced = false;
+        self.clock = Clock::default();
+        self.effects = Effects::default();
+        self.drift.forget();
+    }
+
+    pub fn send(&mut self, message: &ClientMessage<G>) {
+        self.outgoing.push(encode(message));
+    }
+
+    pub fn is_heartbeat_due(&self, now: f64) -> bool {
+        now - self.last_sent_at >= HEARTBEAT_MS
+    }
+
+    /// Makes a snapshot the confirmed state.
+    pub fn adopt(&mut self, state: &mut Option<PredictedState<G>>, snapshot: GameState<G>) -> Timeline {
+        self.is_synced = true;
+        self.needs_reconciling = true;
+        self.drift.stats.snapshots += 1;
+        match state {
+            Some(state) if (state.confirmed.tick..=state.predicted.tick).contains(&snapshot.tick) => {
+                state.confirmed = snapshot;
+                Timeline::Continued
+            }
+            _ => {
+                *state = Some(PredictedState::new(snapshot));
+                self.drift.forget();
+                Timeline::New
+            }
+        }
+    }
+
+    /// Steps the confirmed state through a batch. It checks each tick against what was predicted for it, calls `on_warp`
+    /// if the player warps, and shows the events that have not been shown yet.
+    pub fn confirm_batch(
+        &mut self,
+        confirmed: &mut GameState<G>,
+        replica: &mut impl Replica<G>,
+        bytes: &[u8],
+        mut on_warp: impl FnMut(),
+    ) -> Result<(), Desync> {
+        self.needs_reconciling = true;
+        replica.read_batch(confirmed, ticks_per_batch::<G>(), bytes, &mut |state, events| {
+            if let Some(drift) = self.drift.check(state, self.seat) {
+                on_warp();
+                self.report_warp(drift);
+            }
+            self.effects.show_confirmed(events, state.tick, &mut self.notices);
+        })
+    }
+
+    /// Shows the effects of a tick that has just been predicted.
+    pub fn show_predicted(&mut self, events: &mut Events<G>, tick: u32) {
+        self.effects.show_predicted(events, tick, &mut self.notices);
+    }
+
+    /// Tells the driver and the room that the player has warped.
+    pub fn report_warp(&mut self, drift: f32) {
+        self.drift.stats.warps += 1;
+        self.send(&ClientMessage::Warped);
+        self.notices.push(Notice::Warp(drift));
+    }
+}

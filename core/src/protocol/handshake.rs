@@ -1,0 +1,70 @@
+//! A client's first message: which game and version it has, and which room it wants.
+
+use super::{CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, PROTOCOL, decode_exactly, take};
+use crate::api::{Game, LevelSpec};
+use serde::{Deserialize, Serialize};
+
+const MAGIC: [u8; 4] = *b"WARP";
+
+/// The start of a client's first message. A [`JoinRequest`] follows it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Hello {
+    magic: [u8; 4],
+    protocol: u32,
+    /// The client's [`Game::NAME`].
+    pub game: String,
+    /// The client's [`Game::RULES_VERSION`].
+    pub rules: u32,
+}
+
+impl Hello {
+    /// Makes the hello of a client that is built from `G`.
+    pub fn of<G: Game>() -> Self {
+        Self { magic: MAGIC, protocol: PROTOCOL, game: G::NAME.into(), rules: G::RULES_VERSION }
+    }
+
+    /// Reads a client's first message.
+    pub fn parse(mut bytes: &[u8]) -> Result<(Hello, JoinRequest), Fault> {
+        let hello = take::<Hello>(&mut bytes).ok().filter(|hello| hello.magic == MAGIC);
+        let hello = hello.ok_or(Fault(CloseCode::Malformed, "the first message is not a greeting"))?;
+        if hello.protocol != PROTOCOL {
+            return Err(Fault(CloseCode::Versions, "the page and the relay speak different protocols"));
+        }
+        let request = decode_exactly::<JoinRequest>(bytes);
+        let level = request.as_ref().ok().and_then(|request| request.level.as_ref());
+        if bytes.len() > MAX_CLIENT_MESSAGE_BYTES + level.map_or(0, |level| level.source.len()) {
+            return Err(Fault::OVERSIZED);
+        }
+        Ok((hello, request?))
+    }
+}
+
+/// Which room a client wants to join, and how.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct JoinRequest {
+    /// The room's name or private code. `None` asks matchmaking for a public room.
+    pub room: Option<String>,
+    /// The room's size, if this request opens it.
+    pub seats: Option<u16>,
+    /// The person's name as they typed it. The room cleans it.
+    pub name: String,
+    /// Whether the person only watches, and takes no seat.
+    pub spectate: bool,
+    /// Whether their runs are kept off the leaderboard, as a load test's are.
+    pub unranked: bool,
+    /// Whether to make the private room whose code is in `room`, if there is none.
+    pub opens_private: bool,
+    /// The turn timer, if this request opens the room.
+    pub turn_seconds: Option<u8>,
+    /// The token from an earlier welcome, which takes the same seat back. Until its first welcome a page sends a token
+    /// of its own making, so that a second attempt does not seat it twice.
+    pub token: Option<String>,
+    /// The owner's key to a persistent world.
+    pub key: Option<String>,
+    /// The level, if this request opens a named room.
+    pub level: Option<LevelSpec>,
+    /// Whether to ask a room that is already open to change to that level.
+    pub chooses_level: bool,
+    /// The client's clock in milliseconds, wrapping. The room echoes it for clock sync.
+    pub stamp: u16,
+}

@@ -1,0 +1,59 @@
+//! Who is in a room, as matchmaking and a relay that is stopping need to know it.
+
+use super::{ConnectionId, Room};
+use crate::api::{Game, Seat};
+
+/// How full a room is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Occupancy {
+    /// How many people have a seat, including those who are away.
+    pub players: usize,
+    /// How many of those have the page in sight, and a run that is not over.
+    pub active: usize,
+    /// How many of the players have lost their connection.
+    pub away: usize,
+    /// How many seats there are.
+    pub seats: usize,
+    /// How many connections have no seat.
+    pub spectators: usize,
+    /// Whether someone who sat down now would have a long wait before they could play.
+    pub is_closed_to_newcomers: bool,
+}
+
+impl<G: Game> Room<G> {
+    /// Counts the people in the room.
+    pub fn occupancy(&self) -> Occupancy {
+        let seating = &self.session.seating;
+        let in_sight = self.connections.iter().filter(|connection| connection.is_in_sight());
+        let holders_in_sight = in_sight.filter_map(|connection| seating.get(connection.member.seat?));
+        let away = seating.holders().filter(|(_, holder)| holder.is_away()).count();
+        // Nobody should be matched against an opponent who may never come back to move.
+        let is_held_up = away > 0 && self.simulation.pacing().waits_for_players;
+        Occupancy {
+            players: seating.holders().count(),
+            active: holders_in_sight.filter(|holder| !holder.run.is_over()).count(),
+            away,
+            seats: self.state().inputs.len(),
+            spectators: self.connections.spectators().count(),
+            is_closed_to_newcomers: self.state().game.is_closed_to_newcomers() || is_held_up,
+        }
+    }
+
+    /// Lists the seats whose run is under way, in rising order. A player who is still waiting for an opponent does not
+    /// count as playing.
+    pub fn active_runs(&self) -> impl Iterator<Item = Seat> {
+        let is_in_play = self.simulation.status().is_in_play;
+        let holders = self.session.seating.holders();
+        holders.filter(move |(_, holder)| is_in_play && !holder.run.is_over()).map(|(seat, _)| seat)
+    }
+
+    /// Lists the connections that have a seat.
+    pub fn seated(&self) -> impl Iterator<Item = (ConnectionId, Seat)> {
+        self.connections.iter().filter_map(|connection| Some((connection.id, connection.member.seat?)))
+    }
+
+    /// Whether a token would take a seat back.
+    pub fn keeps_seat_for(&self, token: Option<&str>) -> bool {
+        token.is_some_and(|token| self.session.seating.seat_with_token(token).is_some())
+    }
+}

@@ -1,0 +1,85 @@
+//! Checks each message from a client, and routes it to the session or the simulation.
+
+use super::{ConnectionId, Room};
+use crate::{
+    api::{Change, Game},
+    protocol::{ClientMessage, CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, ServerMessage, decode_exactly},
+    session::{ChatRefusal, Rate},
+    simulation::Presence,
+};
+
+/// A client sends 20 messages a second. This leaves room for the rush that follows a stall.
+const MESSAGES: Rate = Rate { burst: 600, interval_ms: 1000.0 / 300.0 };
+/// Commands and owners' actions over this rate are dropped.
+const COMMANDS: Rate = Rate { burst: 8, interval_ms: 50.0 };
+
+impl<G: Game> Room<G> {
+    /// Takes one message, which arrived at `now`. On a fault, the driver closes that connection and calls
+    /// [`leave`](Self::leave).
+    pub fn receive(&mut self, id: ConnectionId, bytes: &[u8], now: f64) -> Result<(), Fault> {
+        self.simulation.notice_activity(now);
+        let room_time = self.room_time(now);
+        let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
+        if bytes.len() > MAX_CLIENT_MESSAGE_BYTES {
+            return Err(Fault::OVERSIZED);
+        }
+        if !connection.message_limiter.spend(MESSAGES, now) {
+            return Err(Fault(CloseCode::Flooding, "more than 300 messages a second"));
+        }
+        let message = decode_exactly::<ClientMessage<G>>(bytes)?;
+        if let ClientMessage::Inputs { stamp, confirmed, .. }
+        | ClientMessage::Movement { stamp, confirmed, .. } = message
+        {
+            connection.acknowledge(stamp, confirmed, room_time);
+        }
+
+        let seat = connection.member.seat;
+        match message {
+            ClientMessage::Inputs { .. }
+            | ClientMessage::Movement { .. }
+            | ClientMessage::Move { .. }
+            | ClientMessage::Shown { .. } => {
+                if let Some(seat) = seat
+                    && let Some(reply) = self.simulation.receive(seat, message, now)
+                {
+                    connection.queue(&reply);
+                }
+            }
+            ClientMessage::Command(command) => {
+                if let Some(seat) = seat
+                    && connection.command_limiter.spend(COMMANDS, now)
+                {
+                    self.simulation.queue(Change::Command(seat, command));
+                }
+            }
+            ClientMessage::Chat(text) => {
+                match self.session.chat.say(&mut connection.member, &text, self.cleaner, now) {
+                    Ok(line) => self.connections.send_chat(&ServerMessage::Chat(line)),
+                    Err(ChatRefusal::RateLimited) => connection.queue(&ServerMessage::ChatLimited),
+                    Err(ChatRefusal::Ignored) => {}
+                }
+            }
+            ClientMessage::Lock(is_locked) => {
+                if G::LASTS && connection.command_limiter.spend(COMMANDS, now) {
+                    self.lock_world(seat, is_locked);
+                }
+            }
+            ClientMessage::OwnerAction(action) => {
+                if connection.command_limiter.spend(COMMANDS, now) {
+                    self.moderate(id, action, now);
+                }
+            }
+            ClientMessage::Resync { stamp } => connection.request_snapshot(stamp, room_time),
+            ClientMessage::Pause => {
+                connection.pause();
+                if let Some(seat) = seat {
+                    self.simulation.set_presence(seat, Presence::Absent);
+                }
+            }
+            ClientMessage::Leave => self.depart(id, now),
+            ClientMessage::Warped => self.events.warps += 1,
+            ClientMessage::Desynced => self.events.desyncs += 1,
+        }
+        Ok(())
+    }
+}

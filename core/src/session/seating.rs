@@ -1,0 +1,125 @@
+//! Who sits where, and for how long a seat is kept.
+
+use super::runs::RunTracker;
+use crate::{api::Seat, protocol::Person};
+use serde::{Deserialize, Serialize};
+
+/// How long a seat is kept after its holder's connection is lost.
+const GRACE_MS: f64 = 20_000.0;
+
+/// The person in a seat. They keep it across reloads and lost connections.
+#[derive(Serialize, Deserialize)]
+pub struct SeatHolder {
+    pub name: String,
+    pub run: RunTracker,
+    /// The secret that takes this seat back. It is sent only to its holder.
+    pub token: String,
+    /// The token that the page came with, which takes the seat back too. So a page that tries again before it has been
+    /// welcomed does not sit down twice.
+    own_token: Option<String>,
+    attendance: Attendance,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Attendance {
+    Connected,
+    /// The connection was lost at this time, and the seat is being kept.
+    Away {
+        since: f64,
+    },
+    /// They have left or been kicked. No token takes the seat back, and it is freed before the next batch.
+    Gone,
+}
+
+impl SeatHolder {
+    pub fn new(name: String, token: String, own_token: Option<String>, is_ranked: bool) -> Self {
+        Self { name, run: RunTracker::new(is_ranked), token, own_token, attendance: Attendance::Connected }
+    }
+
+    /// Describes them as everyone in the room may know them.
+    pub fn person(&self, seat: Seat) -> Person {
+        Person { seat, name: self.name.clone(), away: self.is_away() }
+    }
+
+    pub fn is_away(&self) -> bool {
+        self.attendance != Attendance::Connected
+    }
+
+    /// Starts keeping the seat for a holder whose connection is lost.
+    pub fn mark_away(&mut self, now: f64) {
+        self.attendance = Attendance::Away { since: now };
+    }
+
+    /// Gives the seat up with no grace.
+    pub fn give_up(&mut self) {
+        self.attendance = Attendance::Gone;
+    }
+
+    fn accepts(&self, token: &str) -> bool {
+        self.attendance != Attendance::Gone
+            && (self.token == token || self.own_token.as_deref() == Some(token))
+    }
+
+    fn has_expired(&self, now: f64) -> bool {
+        match self.attendance {
+            Attendance::Connected => false,
+            Attendance::Away { since } => now - since >= GRACE_MS,
+            Attendance::Gone => true,
+        }
+    }
+}
+
+/// Every seat of a room, with its holder if it has one.
+#[derive(Serialize, Deserialize)]
+pub struct Seating(Vec<Option<SeatHolder>>);
+
+impl Seating {
+    pub fn new(seats: usize) -> Self {
+        Self((0..seats).map(|_| None).collect())
+    }
+
+    /// Lists the taken seats in rising order.
+    pub fn holders(&self) -> impl Iterator<Item = (Seat, &SeatHolder)> {
+        self.0.iter().zip(0..).filter_map(|(holder, seat)| Some((Seat(seat), holder.as_ref()?)))
+    }
+
+    pub fn holders_mut(&mut self) -> impl Iterator<Item = (Seat, &mut SeatHolder)> {
+        self.0.iter_mut().zip(0..).filter_map(|(holder, seat)| Some((Seat(seat), holder.as_mut()?)))
+    }
+
+    pub fn get(&self, seat: Seat) -> Option<&SeatHolder> {
+        self.0.get(seat.index())?.as_ref()
+    }
+
+    pub fn get_mut(&mut self, seat: Seat) -> Option<&mut SeatHolder> {
+        self.0.get_mut(seat.index())?.as_mut()
+    }
+
+    pub fn people(&self) -> Vec<Person> {
+        self.holders().map(|(seat, holder)| holder.person(seat)).collect()
+    }
+
+    pub fn seat_with_token(&self, token: &str) -> Option<Seat> {
+        self.holders().find(|(_, holder)| holder.accepts(token)).map(|(seat, _)| seat)
+    }
+
+    /// Gives a newcomer the lowest free seat, if there is one.
+    pub fn sit(&mut self, holder: SeatHolder) -> Option<Seat> {
+        let index = self.0.iter().position(Option::is_none)?;
+        self.0[index] = Some(holder);
+        Some(Seat(index as u16))
+    }
+
+    /// Marks a kept seat's holder as connected again, and returns their name.
+    pub fn welcome_back(&mut self, seat: Seat) -> String {
+        let Some(holder) = self.get_mut(seat) else { return String::new() };
+        holder.attendance = Attendance::Connected;
+        holder.name.clone()
+    }
+
+    /// Frees one seat that is no longer being kept.
+    pub fn take_expired(&mut self, now: f64) -> Option<(Seat, SeatHolder)> {
+        let (seat, _) = self.holders().find(|(_, holder)| holder.has_expired(now))?;
+        Some((seat, self.0[seat].take()?))
+    }
+}

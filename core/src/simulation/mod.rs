@@ -1,0 +1,194 @@
+//! The game in a room. A simulation knows seats, inputs and time, and nothing of the people behind them.
+//!
+//! It has three parts. The *pacer* decides when to step and with which inputs. The *journal* applies those decisions to
+//! the game state. The *replicator* watches that happen, and writes what each client is sent. Any pacer works with any
+//! replicator.
+
+mod journal;
+mod pacing;
+mod parts;
+#[cfg(test)]
+mod tests;
+
+pub use journal::{Entry, RebuildError, Recorder, rebuild};
+pub use pacing::{Audience, Pacing, PacingOptions, PacingStatus, Presence, READY_LIMIT_MS, ticks_per_batch};
+
+use crate::{
+    api::{Change, Game, GameState, Level, Part, Seat, Setup},
+    protocol::{ClientMessage, ServerMessage},
+    replication::{Replicator, Viewer},
+};
+use journal::{Journal, Outcome};
+use pacing::{Pacer, TickPlan};
+use parts::Parts;
+
+pub struct Simulation<G: Game> {
+    journal: Journal<G>,
+    pacer: Box<dyn Pacer<G>>,
+    replicator: Box<dyn Replicator<G>>,
+    /// Joins, leaves, commands and permissions that are waiting for the next tick.
+    queued: Vec<Change<G>>,
+}
+
+/// What one call of [`Simulation::step`] did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    /// It stepped a tick, and the batch has more to come.
+    MidBatch,
+    /// It stepped the last tick of a batch, which is now ready to be sent.
+    BatchReady,
+    /// The pacer had no reason to step. Snapshots can be sent, but there is no batch.
+    Idle,
+}
+
+impl<G: Game> Simulation<G> {
+    /// Makes a simulation whose tick 0 is `now`, from the parts of the game's mode.
+    pub fn new(setup: &Setup, now: f64) -> Self {
+        Self::from_parts(setup, Parts::for_mode(setup.seats().len(), now))
+    }
+
+    fn from_parts(setup: &Setup, Parts { pacer, replicator }: Parts<G>) -> Self {
+        Self { journal: Journal::new(setup), pacer, replicator, queued: Vec::new() }
+    }
+
+    pub fn state(&self) -> &GameState<G> {
+        self.journal.state()
+    }
+
+    /// See [`Journal::state_for_staging`].
+    pub fn state_for_staging(&mut self) -> &mut GameState<G> {
+        self.journal.state_for_staging()
+    }
+
+    pub fn level(&self) -> Option<&Level> {
+        self.journal.level()
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.journal.seed()
+    }
+
+    /// See [`Journal::record`].
+    pub fn record(&mut self, recorder: Recorder<G>) {
+        self.journal.record(recorder);
+    }
+
+    /// Returns what never changes about how this simulation is paced.
+    pub fn pacing(&self) -> Pacing {
+        self.pacer.pacing()
+    }
+
+    /// Returns where the pacer has got to.
+    pub fn status(&self) -> PacingStatus {
+        self.pacer.status(self.state().tick)
+    }
+
+    pub fn set_options(&mut self, options: PacingOptions) {
+        self.pacer.set_options(options);
+    }
+
+    /// Returns the length of the longest queue, so that tests can check that none grows without limit.
+    pub fn longest_queue(&self) -> usize {
+        self.queued.len().max(self.pacer.longest_queue())
+    }
+
+    /// Queues a change for the next tick.
+    pub fn queue(&mut self, change: Change<G>) {
+        self.queued.push(change);
+    }
+
+    /// Whether a seat's join is still queued. Until it is applied, the rules may have a bot in that seat.
+    pub fn is_joining(&self, seat: Seat) -> bool {
+        self.queued.iter().any(|change| matches!(change, Change::Join(joining) if *joining == seat))
+    }
+
+    /// See [`Pacer::set_presence`].
+    pub fn set_presence(&mut self, seat: Seat, presence: Presence) {
+        self.pacer.set_presence(seat, presence);
+    }
+
+    /// See [`Pacer::receive`].
+    pub fn receive(&mut self, seat: Seat, message: ClientMessage<G>, now: f64) -> Option<ServerMessage> {
+        self.pacer.receive(self.journal.state(), seat, message, now)
+    }
+
+    /// See [`Pacer::notice_activity`].
+    pub fn notice_activity(&mut self, now: f64) {
+        self.pacer.notice_activity(self.journal.state().tick, now);
+    }
+
+    /// Starts the game again on another level, with people in these seats. Call it between batches. Every client then
+    /// needs a snapshot.
+    pub fn change_level(&mut self, level: Level, seed: u64, taken: impl Iterator<Item = Seat>) {
+        let seats = self.state().inputs.len() as u16;
+        self.journal.apply(&Entry::Start { seats, seed, level: Some(level) });
+        self.queued = taken.map(Change::Join).collect();
+    }
+
+    /// Loads a stored world, before any client has been sent a snapshot.
+    pub fn restore(&mut self, parts: Vec<Part>) -> Result<(), String> {
+        match self.journal.apply(&Entry::Restore(parts)) {
+            Outcome::Refused(reason) => Err(reason),
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the parts of a persistent world that have changed since the last call.
+    pub fn save(&mut self) -> Vec<Part> {
+        match self.journal.apply(&Entry::Save) {
+            Outcome::Saved(parts) => parts,
+            _ => Vec::new(),
+        }
+    }
+
+    /// Starts a wake-up, and returns how many times [`step`](Self::step) must now be called.
+    pub fn wake(&mut self, now: f64) -> u32 {
+        self.pacer.wake(self.journal.state().tick, now)
+    }
+
+    /// Whether the last batch is complete, so that the next step would begin another.
+    pub fn is_between_batches(&self) -> bool {
+        self.state().tick.is_multiple_of(self.pacing().cadence.ticks_per_batch)
+    }
+
+    /// Steps one tick, unless the pacer finds that there is nothing to step.
+    pub fn step(&mut self, audience: &mut dyn Audience, now: f64) -> Progress {
+        if self.is_between_batches() {
+            self.replicator.begin_batch();
+        }
+        let plan = self.pacer.before_tick(self.journal.state(), &mut self.queued, audience, now);
+        let mut apply = |change| {
+            self.replicator.before_change(self.journal.state(), &change);
+            self.journal.apply(&Entry::Change(change));
+        };
+        match plan {
+            TickPlan::Skip => return Progress::Idle,
+            TickPlan::ApplyQueued => self.queued.drain(..).for_each(apply),
+            TickPlan::ApplyOnly(change) => apply(change),
+        }
+        self.journal.apply(&Entry::Tick);
+        self.pacer.after_tick(&mut self.journal, now);
+        self.replicator.after_tick(self.journal.state());
+
+        if !self.is_between_batches() {
+            return Progress::MidBatch;
+        }
+        self.replicator.end_batch(self.journal.state());
+        Progress::BatchReady
+    }
+
+    /// Writes a snapshot for one viewer. The room supplies the `header`, which lists the people.
+    pub fn write_snapshot(&mut self, viewer: Viewer, header: &ServerMessage, now: f64, out: &mut Vec<u8>) {
+        let state = self.journal.state();
+        self.pacer.write_header(state, viewer, header, now, out);
+        self.replicator.write_snapshot(state, viewer, out);
+    }
+
+    /// Writes the batch that has just been stepped for one viewer.
+    pub fn write_batch(&mut self, viewer: Viewer, now: f64, out: &mut Vec<u8>) {
+        let state = self.journal.state();
+        let header = ServerMessage::Batch { tick_low_byte: state.tick as u8 };
+        self.pacer.write_header(state, viewer, &header, now, out);
+        self.replicator.write_batch(state, viewer, out);
+    }
+}
