@@ -5,7 +5,7 @@ export interface WarpbackStats {
   tick: number;
   /** People, not bots. */
   players: number;
-  /** The player's predicted place; null while they are not in play. */
+  /** The player's predicted position; null while they are not in play. */
   position: { x: number; y: number; z: number } | null;
   rtt_ms: number;
   drift: number;

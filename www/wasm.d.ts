@@ -117,7 +117,10 @@ export interface StartOptions {
   lang: Lang;
   /** The owner's key to a world on a relay. */
   key?: string | null;
-  /** An offline world, as `save` notices gave it. A game that lasts needs it offline; none makes a new world. */
+  /**
+   * An offline world, as `save` notices gave it. A game with persistent worlds needs this when it is offline.
+   * An empty list starts a new world.
+   */
   parts?: Part[];
   /** The level of an offline room, or of a named one if this visitor opens it. */
   level?: Level | null;
@@ -148,7 +151,7 @@ export interface Session {
   look(right: number, down: number): void;
   /** In CSS pixels from the canvas's top left. The second kind is the right button, or a long press. */
   tap(x: number, y: number, second: boolean): void;
-  /** These two do nothing unless the player made this private room. */
+  /** These two do nothing unless the player owns this private room. */
   kick(name: string): void;
   quiet_spectators(quiet: boolean): void;
   /** The names of those with a seat. */
@@ -164,7 +167,7 @@ export interface Session {
   chat(text: string): void;
   /** `delay_ms` is added to the round trip. */
   set_net(delay_ms: number, jitter_ms: number, warp_threshold: number, ghost: boolean): void;
-  /** Stops the link both ways for a while, so that the page guesses on and the relay misses its input. */
+  /** Stops the link both ways for a while, so that the page keeps predicting and the relay misses its input. */
   stall(ms: number): void;
   stats(): Stats;
   /** The largest drift since the last call. */
@@ -189,7 +192,7 @@ export interface Stats {
   players: number;
   /** The room's size. */
   seats: number;
-  /** The player's predicted place; null when watching or out of play. */
+  /** The player's predicted position; null when spectating or out of play. */
   position: Point | null;
   rtt_ms: number;
   drift: number;
@@ -265,7 +268,7 @@ export type Notice =
   /** The view explains a change that the player did not ask for. */
   | { type: "notice"; text: string }
   | { type: "warp"; drift: number }
-  /** The player's go has a better time, in seconds. */
+  /** The player has set a better time in this run, in seconds. */
   | { type: "time"; time: number }
   /** The room's level, after each welcome and each change. It is `refused` if the player chose another. */
   | { type: "level"; level: Level; id: string; refused: boolean }
@@ -284,7 +287,7 @@ export interface GameCard {
   picked: number | null;
 }
 
-/** In a world that lasts, after each welcome and each change. `new_key` is told once, to the world's maker. */
+/** Sent in a persistent world, after each welcome and each change. `new_key` is sent once, to the player who created it. */
 export type Access = {
   type: "access";
   owner: boolean;
@@ -296,5 +299,8 @@ export type Access = {
 /** A line of chat. A spectator has no seat. */
 export type Line = { name: string; seat: number | null; text: string };
 
-/** In a private room, after each welcome and each change: whether the player is its maker, and spectators' chat is off. */
+/**
+ * Sent in a private room, after each welcome and each change. `maker` is true if the player is the room owner, and
+ * `quiet` is true if spectators' chat is off.
+ */
 export type Order = { type: "order"; maker: boolean; quiet: boolean };

@@ -6,13 +6,13 @@ import { SITE } from "../files.js";
 /** @typedef {(changes: Record<string, string>) => string} Link gives the arcade's address with these in its query */
 
 /**
- * Whether the relay may take a name for a code. It has the last word, since its alphabet is smaller.
+ * Whether a name could be a private room's code. The relay makes the final decision, since it accepts fewer characters.
  * @param {string} name
  */
 export const hasCodeShape = (name) => /^[a-z\d]{3}[-ー ]?[a-z\d]{3}$/i.test(name.normalize("NFKC").trim());
 
 /**
- * The address of a room that a relay has told of. A game that this site lacks is played on the page of the relay that has it.
+ * The address of a room that a relay has listed. A game that this site lacks is played on the page of the relay that has it.
  * @param {{ game: string, room: string, relay?: string }} found
  * @param {Link} link
  * @param {Record<string, string>} [more]

@@ -16,7 +16,7 @@ export function createLevels(context) {
   let chosen = config.level;
   let isChoosing = false;
   let isNewBest = false;
-  /** The id of the level that the running session last told of. */
+  /** The id of the level that the running session last reported. */
   let toldId = "";
   const stored = () => record("best", `${entry.name}.${levels.current?.id}`);
 

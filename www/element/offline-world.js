@@ -29,7 +29,7 @@ async function transact(act) {
 
 /**
  * Opens a world that is kept in this browser. The last tab to play in it holds it, and no other writes to it.
- * @param {string} game @param {string} room @param {boolean} playing a watcher changes nothing
+ * @param {string} game @param {string} room @param {boolean} playing a spectator changes nothing
  * @param {{ refused(): void, taken(): void }} tell
  */
 export async function openOfflineWorld(game, room, playing, tell) {

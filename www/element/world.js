@@ -4,7 +4,7 @@ import { openOfflineWorld } from "./offline-world.js";
 import { record } from "./storage.js";
 
 /**
- * A visit's dealings with a world that lasts: the owner's key to one on a relay, and the parts of one that is offline.
+ * Manages a visit's persistent world: the owner's key if the world is on a relay, and its stored parts if it is offline.
  * @param {Context} context
  * @returns {World}
  */

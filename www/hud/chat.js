@@ -5,7 +5,7 @@ import { onEnter } from "../input/enter.js";
 
 const KEPT_LINES = 30;
 const MAX_LINE_LENGTH = 200;
-/** With more people than this, joins and leaves go untold. */
+/** With more people than this, joins and leaves are not announced. */
 const CROWD = 16;
 /** How long a small screen shows the latest line. */
 const LATEST_MS = 9000;

@@ -35,7 +35,7 @@ export function bindControls(context, shortcuts) {
     release();
     session()?.set_focused(false);
   });
-  // While the browser's own menu is open, the page hears of no key coming up.
+  // While the browser's own menu is open, the page receives no keyup events.
   addEventListener("contextmenu", (event) => event.defaultPrevented || release(), { signal });
   document.addEventListener("visibilitychange", sync, { signal });
   stage.addEventListener("pointerup", () => hud().tools.noteGesture());

@@ -12,7 +12,7 @@ import { isControlsKey, letterOf } from "./keys.js";
 export function bindKeyboard({ stage, about, signal, session, hud }, shortcuts) {
   const buttonKeys = about.keys.flat();
   /**
-   * The keys that are down for the game, from the code of their position to the code that it was told.
+   * The keys that the game is holding down. It maps each key's physical code to the code that was sent to the game.
    * @type {Map<string, string>}
    */
   const held = new Map();
@@ -83,7 +83,7 @@ export function bindKeyboard({ stage, about, signal, session, hud }, shortcuts) 
     held.clear();
   }
 
-  // The window hears a key first, but cannot see into a closed shadow root of the host page's. The stage can.
+  // The window receives a key first, but cannot see into a closed shadow root of the host page's. The stage can.
   for (const listener of [window, stage]) {
     for (const type of ["keydown", "keypress", "keyup"]) {
       listener.addEventListener(type, /** @type {EventListener} */ (route), { capture: true, signal });

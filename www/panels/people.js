@@ -5,7 +5,7 @@ const MAX_LISTED = 60;
 const REFRESH_MS = 500;
 
 /**
- * Lists the people in the room, to mute them or, for its maker, to send them out.
+ * Lists the people in the room, so that the player can mute them and the room owner can kick them.
  * @param {Context} context
  * @param {PanelText} panelText
  * @returns {Panel}
