@@ -7,19 +7,20 @@ use warpback_games::race::{
     tuning::SHORTEST_LAP,
 };
 
-/// Metres. A line that is too thin and long to be scaled to the first is widened to the second.
+/// The average width to which a road is scaled, in metres.
 const USUAL_WIDTH: f32 = 15.0;
+/// A line that is too thin and long to be scaled to `USUAL_WIDTH` is widened to at least this many metres.
 const LEAST_WIDTH: f32 = 11.0;
-/// Cells round the scaled road, which leave room to widen it.
+/// The cells of land round the scaled road, which leave space to widen it.
 const PADDING: i32 = 7;
 
-/// From the cells of a scaled grid back to those of its file.
+/// The transform from the cells of a scaled grid back to those of its file.
 #[derive(Clone, Copy)]
 pub struct Frame {
     origin: Vec2,
-    /// Metres to a cell of the file.
+    /// The metres in one cell of the file.
     pub scale: f32,
-    /// Metres added to the road's width.
+    /// The metres that were added to the road's width.
     pub widening: f32,
 }
 
@@ -28,7 +29,7 @@ impl Frame {
         self.origin + at / self.scale
     }
 
-    /// For a grid that starts at `corner` of this one.
+    /// The transform for a grid that is cropped to start at `corner` of this one.
     pub fn moved(self, corner: Vec2) -> Self {
         Self { origin: self.in_file(corner), ..self }
     }
@@ -43,6 +44,7 @@ pub fn raced_width(width: f32, size: IVec2) -> f32 {
     width.max(LEAST_WIDTH / largest_scale(size))
 }
 
+/// Scales a road, and widens it if need be. Returns the new grid, and the transform back to the file.
 pub fn scale(road: &Road) -> (Grid, Frame) {
     let (size, lap) = (road.grid.size(), road.area / road.width);
     let scale = (USUAL_WIDTH / road.width).max(1.4 * SHORTEST_LAP / lap).min(largest_scale(size));
@@ -50,7 +52,7 @@ pub fn scale(road: &Road) -> (Grid, Frame) {
     let frame = Frame { origin: Vec2::ZERO, scale, widening }.moved(Vec2::splat(-PADDING as f32));
     let mut grid = resample(&road.grid, frame, (size.as_vec2() * scale).ceil().as_ivec2() + 2 * PADDING);
     if widening > 0.0 {
-        // A hair line would fall between the samples.
+        // A hairline would fall between the samples, so each of its cells is drawn as well.
         for at in road.grid.places().filter(|at| road.grid.is_road(*at)) {
             grid.set(((at.as_vec2() + 0.5) * scale).as_ivec2() + PADDING, true);
         }
@@ -61,14 +63,15 @@ pub fn scale(road: &Road) -> (Grid, Frame) {
     (grid, Frame { origin: frame.origin + road.origin.as_vec2(), ..frame })
 }
 
-/// Averages blocks of cells, and then blends between those, which rounds the steps of a small drawing.
+/// Resamples the road by averaging blocks of cells and interpolating between them, which rounds off the jagged edges
+/// of a small drawing.
 fn resample(road: &Grid, frame: Frame, size: IVec2) -> Grid {
     let block = (1.0 / frame.scale).max(1.0) as i32;
     let mut shares = Grid::filled(road.size() / block + 1, 0.0);
     for at in road.places().filter(|at| road.is_road(*at)).map(|at| at / block) {
         shares.set(at, shares.get(at).unwrap_or(0.0) + 1.0 / (block * block) as f32);
     }
-    // Under a half, so that cells which touch only at a corner stay joined.
+    // When enlarging, the threshold is under a half, so that cells which touch only at a corner stay joined.
     let least = if frame.scale > 2.0 { 0.4 } else { 0.5 };
     Grid::from_fn(size, |at| shares.blend(frame.in_file(at.as_vec2() + 0.5) / block as f32 - 0.5) >= least)
 }

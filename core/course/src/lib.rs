@@ -1,7 +1,17 @@
-//! Turns a picture or a text file into a race course. What a file is goes by its bytes, never its name.
+//! Turns a picture or a text file into a race course. The file's kind is detected from its bytes, never its name.
 //!
-//! The file gives a grid of road. That is cleaned, checked to be one loop, and scaled so that the road is about 15 m
-//! wide. The scaled grid is the course's *source*: it alone travels, and the rules work out their tables from it.
+//! The file gives a grid of *ink*: the cells that are drawn on. That is cleaned, checked to be one loop, and scaled
+//! so that the road is about 15 m wide. The scaled grid is the course's *source*. Only the source is sent to clients,
+//! and the rules compute their tables from it.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `picture.rs`, `text.rs` | the readers, which turn a file into ink |
+//! | `regions.rs` | connected-component labelling |
+//! | `survey.rs` | finding the road in the ink, and checking that it is one loop |
+//! | `fit.rs` | scaling the road to its racing size |
+//! | `refusal.rs` | the errors, and their messages in English and Japanese |
+//! | `preview.rs` | PNG previews of a course or of an error |
 
 mod fit;
 mod picture;
@@ -21,27 +31,27 @@ use warpback_games::race::{
     lap_seconds,
 };
 
-/// The largest file.
+/// The size of the largest file that is accepted, in bytes.
 pub const MAX_FILE_BYTES: usize = 40 << 20;
-/// The most cells, or pixels, each way.
+/// The greatest width or height of a file, in cells or pixels.
 pub const MAX_FILE_SIDE: u32 = 4096;
 
-/// Metres, which is about four widths of road.
+/// Road that is further than this many metres from the centre line is a dead end. It is about four widths of road.
 const LONGEST_LAY_BY: f32 = 65.0;
 
 /// A course that can be raced.
 pub struct Imported {
-    /// Its level's source.
+    /// The level's source, which is the encoded grid of road.
     pub source: Vec<u8>,
-    /// Clockwise.
+    /// The course's tables, for a clockwise race.
     pub course: Course,
-    /// A flying lap of the best bot.
+    /// The time of the best bot's flying lap, in seconds.
     pub bot_lap_seconds: f32,
     frame: fit::Frame,
     sheet: Sheet,
 }
 
-/// Reads a PNG, a JPEG, or text with rows of 1 for road and 0 for the rest.
+/// Imports a PNG, a JPEG, or text with rows of 1 for road and 0 for the rest.
 pub fn import(file: &[u8]) -> Result<Imported, Refusal> {
     if file.len() > MAX_FILE_BYTES {
         return Err(Cause::FileTooLarge.into());
@@ -49,7 +59,8 @@ pub fn import(file: &[u8]) -> Result<Imported, Refusal> {
         let (grid, sheet) = text::read(file)?;
         return from_ink(tidy(grid), sheet);
     }
-    // The first ink that can be raced wins, unless another's drawing is far larger: then this one was a title or a mark.
+    // A picture can be read as ink in several ways. The first reading that can be raced wins, unless another finds a
+    // far larger drawing, which means that the first found only a title or a stray mark.
     let mut readings = Vec::new();
     for ink in picture::inks(&picture::decode(file)?).map(tidy) {
         let (extent, whole) = (survey::extent(&ink), ink.size().element_product());
@@ -71,7 +82,7 @@ fn from_ink(ink: Grid, sheet: Sheet) -> Result<Imported, Refusal> {
     build(&ink, sheet).map_err(|flaw| Refusal { flaw, drawn: Some((ink, sheet)) })
 }
 
-/// The point of the road that is furthest from the centre line, if no lap goes near it.
+/// The point of the road that is furthest from the centre line, if it is far enough to be a dead end.
 fn dead_end(course: &Course, road: &Grid) -> Option<Vec2> {
     let distance = |at: Vec2| {
         course.cell(at).map_or(0.0, |cell| course.station(cell.station.into()).centre.distance(at))
@@ -103,12 +114,12 @@ fn build(ink: &Grid, sheet: Sheet) -> Result<Imported, Flaw> {
 }
 
 impl Imported {
-    /// Along the centre line, in cells of the file.
+    /// The length of the centre line, in cells of the file.
     pub fn lap_length(&self) -> f32 {
         self.course.length() / self.frame.scale
     }
 
-    /// The least width, in cells of the file, and where that is.
+    /// The road's least width and where that is, both in cells of the file.
     pub fn narrowest(&self) -> (f32, Vec2) {
         let station = self.course.narrowest();
         (
@@ -117,12 +128,13 @@ impl Imported {
         )
     }
 
-    /// A point of the file, as its maker would look for it.
+    /// Describes a point of the file as its author would look for it: by pixel in a picture, and by line and column
+    /// in text.
     pub fn place_name(&self, at: Vec2) -> String {
         self.sheet.name(at, Lang::English)
     }
 
-    /// One line for its maker.
+    /// One line for the course's author, with the lap's length, its least width and a bot's time.
     pub fn summary(&self, lang: Lang) -> String {
         let (metres, narrowest, seconds) =
             (self.course.length(), self.course.narrowest().width, self.bot_lap_seconds);

@@ -1,4 +1,4 @@
-//! From a picture to its ink.
+//! Decodes a picture, and thresholds it into ink: the pixels that may be road.
 
 use crate::{MAX_FILE_SIDE, refusal::Cause};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
@@ -6,14 +6,15 @@ use std::io::Cursor;
 use warpback_core::math::{IVec2, Vec2};
 use warpback_games::race::course::Grid;
 
-/// Out of 255. Less than this between the darkest and the lightest is noise.
+/// The least difference between the darkest and the lightest pixels, out of 255. Anything less is noise.
 const LEAST_CONTRAST: usize = 40;
 
 pub fn is_picture(file: &[u8]) -> bool {
     matches!(image::guess_format(file), Ok(ImageFormat::Png | ImageFormat::Jpeg))
 }
 
-/// Upright, as its maker saw it. The size is checked before any pixel is decoded.
+/// Decodes a picture and applies its orientation, so that it is upright as its author saw it. The size is checked
+/// before any pixel is decoded.
 pub fn decode(file: &[u8]) -> Result<RgbaImage, Cause> {
     let unreadable = |error: ImageError| {
         Cause::BadPicture(error.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
@@ -30,8 +31,8 @@ pub fn decode(file: &[u8]) -> Result<RgbaImage, Cause> {
     Ok(picture.into_rgba8())
 }
 
-/// What may be the road, likeliest first: what is black, what is any colour but white, what is not see-through, and
-/// what is darker than the paper round it.
+/// The ways to read a picture as ink, likeliest first: what is black, what is any colour but white, what is opaque,
+/// and what is darker than the paper round it.
 pub fn inks(picture: &RgbaImage) -> impl Iterator<Item = Grid> {
     fn on_white(value: u8, alpha: u8) -> u8 {
         255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8
@@ -58,8 +59,10 @@ pub fn inks(picture: &RgbaImage) -> impl Iterator<Item = Grid> {
         )
 }
 
-/// For a photograph with a shadow, or a faint line beside black words. The paper is the lightest of each patch,
-/// and no shadow is black: or a filled shape would be read as its outline.
+/// Adaptive thresholding, for a photograph with a shadow on it or a faint line beside black words.
+///
+/// The paper's lightness is that of the lightest pixel in each patch. It is never taken to be black, because a filled
+/// shape would then be read as its outline.
 fn against_paper(picture: &RgbaImage, lightness: fn([u8; 4]) -> u8) -> Grid {
     let size = IVec2::new(picture.width() as i32, picture.height() as i32);
     let value = |at: IVec2| f32::from(lightness(picture[(at.x as u32, at.y as u32)].0));
@@ -74,7 +77,8 @@ fn against_paper(picture: &RgbaImage, lightness: fn([u8; 4]) -> u8) -> Grid {
     })
 }
 
-/// Halfway from the darkest to the lightest, a few stray pixels aside.
+/// The threshold halfway between the darkest and the lightest values, ignoring a few outliers. It is `None` if there
+/// is too little contrast.
 fn middle(values: &[u8]) -> Option<u8> {
     let mut counts = [0; 256];
     values.iter().for_each(|value| counts[usize::from(*value)] += 1);

@@ -1,4 +1,4 @@
-//! Pictures of a course, and of what is wrong with a file.
+//! Draws PNG previews: of an imported course, and of what is wrong with a refused file.
 
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use std::f32::consts::TAU;
@@ -7,8 +7,9 @@ use warpback_games::race::{Course, course::Grid};
 
 type Canvas = Grid<[u8; 3]>;
 
+/// The longer side of a preview, in pixels.
 const SIDE: f32 = 900.0;
-/// Pixels round a refused drawing, so that a ring at its edge shows whole.
+/// The margin round a refused drawing, in pixels, so that a ring at its edge shows whole.
 const FRAME: f32 = 40.0;
 const LAND: [u8; 3] = [0xff, 0xf4, 0xe0];
 const ROAD: [u8; 3] = [0x2b, 0x27, 0x57];
@@ -53,7 +54,7 @@ pub fn of_fault(ink: &Grid, marks: &[Vec2]) -> Vec<u8> {
     let mut canvas = Grid::from_fn((in_canvas(ink.size().as_vec2()) + FRAME).as_ivec2(), |at| {
         if ink.is_road(((at.as_vec2() - FRAME) / zoom).floor().as_ivec2()) { ROAD } else { LAND }
     });
-    // A hair line in a large picture would fall between the pixels.
+    // In a large picture, a hairline would fall between the preview's pixels, so each of its cells is drawn as well.
     for at in ink.places().filter(|at| zoom < 1.0 && ink.is_road(*at)) {
         canvas.set(in_canvas(at.as_vec2()).as_ivec2(), ROAD);
     }

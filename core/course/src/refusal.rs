@@ -1,4 +1,4 @@
-//! Why a file is no course, and where.
+//! The errors of an import: why a file cannot be raced, where the fault is, and the message for its author.
 
 use crate::{MAX_FILE_BYTES, MAX_FILE_SIDE, preview};
 use std::fmt;
@@ -10,15 +10,16 @@ use warpback_games::race::course::Grid;
 pub enum Lang {
     /// English.
     English,
-    /// 日本語
+    /// Japanese.
     Japanese,
 }
 
+/// Why a file was refused. The messages in `english` explain each cause.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
     FileTooLarge,
     TooManyCells,
-    /// With the decoder's own words.
+    /// The picture could not be decoded. This holds the decoder's own message.
     BadPicture(String),
     UnknownKind,
     BadCell(String),
@@ -35,7 +36,7 @@ pub enum Cause {
     Intricate,
 }
 
-/// A cause, and its places in cells of the file.
+/// A cause, and the points at which it was found, in cells of the file.
 #[derive(Debug)]
 pub struct Flaw {
     pub cause: Cause,
@@ -54,11 +55,11 @@ impl From<Cause> for Flaw {
     }
 }
 
-/// How a file's places are named.
+/// The kind of file, which decides how a message names a point in it.
 #[derive(Clone, Copy, Debug)]
 pub enum Sheet {
     Picture,
-    /// The line and column of its first cell, counted from 1.
+    /// A text file, with the line and column of the grid's first cell, counted from 1.
     Text {
         line: u32,
         column: u32,
@@ -78,11 +79,11 @@ impl Sheet {
     }
 }
 
-/// A file that cannot be raced.
+/// The error for a file that cannot be raced.
 #[derive(Debug)]
 pub struct Refusal {
     pub(crate) flaw: Flaw,
-    /// The road as it was read.
+    /// The road as it was read, if the import got that far.
     pub(crate) drawn: Option<(Grid, Sheet)>,
 }
 
@@ -93,7 +94,7 @@ impl From<Cause> for Refusal {
 }
 
 impl Refusal {
-    /// The places of the fault, in cells of the file.
+    /// The points at which the fault was found, in cells of the file.
     pub fn marks(&self) -> &[Vec2] {
         &self.flaw.marks
     }
@@ -103,7 +104,7 @@ impl Refusal {
         self.drawn.as_ref().map(|(grid, _)| preview::of_fault(grid, self.marks()))
     }
 
-    /// The cause, the place, and what to do.
+    /// A message that gives the cause, where it is, and what to do about it.
     pub fn message(&self, lang: Lang) -> String {
         let sheet = self.drawn.as_ref().map_or(Sheet::Picture, |(_, sheet)| *sheet);
         let names: Vec<_> = self.marks().iter().map(|at| sheet.name(*at, lang)).collect();

@@ -1,10 +1,11 @@
-//! The connected parts of a grid, found by runs, in time that is linear in cells.
+//! Connected-component labelling of a grid, by union-find over horizontal runs, in time that is linear in the number
+//! of cells.
 
 use crate::refusal::Cause;
 use warpback_core::math::IVec2;
 use warpback_games::race::course::Grid;
 
-/// A drawing has a few runs in each row. Noise has many, and they would fill the memory.
+/// The most runs that a grid may have. A drawing has a few in each row, but noise has enough to fill the memory.
 const MAX_RUNS: usize = 400_000;
 
 #[derive(Clone, Copy)]
@@ -14,6 +15,7 @@ struct Run {
     last: i32,
 }
 
+/// A connected set of cells. `least` and `most` are the corners of its bounding box.
 pub struct Region {
     pub area: u32,
     pub least: IVec2,
@@ -26,12 +28,12 @@ impl Region {
         self.most - self.least + 1
     }
 
-    /// As against a patch: it leaves much of its box empty.
+    /// Whether the region is a line and not a filled patch, judged by its leaving much of its bounding box empty.
     pub fn is_line(&self) -> bool {
         5 * self.area < 3 * self.size().element_product() as u32
     }
 
-    /// In reading order.
+    /// The region's cells, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = IVec2> {
         self.runs.iter().flat_map(|run| (run.first..=run.last).map(|x| IVec2::new(x, run.y)))
     }
@@ -41,7 +43,8 @@ impl Region {
     }
 }
 
-/// The parts that have `value`, in reading order. Road joins at a corner, and land only along a side.
+/// The connected regions of cells that have `value`, in reading order. Road is connected across corners too, and land
+/// only along sides.
 pub fn regions(grid: &Grid, value: bool) -> Result<Vec<Region>, Cause> {
     let (mut runs, mut parents, mut above) = (Vec::<Run>::new(), Vec::new(), 0..0);
     for (row, y) in grid.cells.chunks(grid.size().x as usize).zip(0..) {

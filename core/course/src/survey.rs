@@ -12,17 +12,18 @@ use std::{
 use warpback_core::math::{IVec2, Vec2};
 use warpback_games::race::course::{AROUND, Grid};
 
-/// One clean loop.
+/// A road that has been cleaned, and checked to be one loop.
 pub struct Road {
-    /// Cut to the road, with a cell of land all round.
+    /// The road, cropped with one cell of land all round it.
     pub grid: Grid,
-    /// Of the grid's first cell, in the ink.
+    /// The position of the grid's first cell in the ink.
     pub origin: IVec2,
-    /// On average, in cells.
+    /// The road's average width, in cells.
     pub width: f32,
     pub area: f32,
 }
 
+/// Takes the mark with the largest bounding box as the road, and checks that it is the only loop.
 pub fn survey(ink: &Grid) -> Result<Road, Flaw> {
     let marks = regions(ink, true)?;
     let main = widest(&marks).ok_or(Cause::NoRoad)?;
@@ -41,7 +42,7 @@ pub fn survey(ink: &Grid) -> Result<Road, Flaw> {
             (mark.size() * 2).cmpge(main.size()).all() || 2 * mark.area > main.area && mark.is_line();
         is_large && !std::ptr::eq(*mark, main)
     };
-    // A small curl at the end of a line is no lap.
+    // A small curl at the end of a line does not count as a loop.
     let has_infield = lands[1..].iter().any(|land| (land.size() * 4).cmpge(main.size()).any());
     match (lands.len(), marks.iter().find(is_rival)) {
         (1, _) if !main.is_line() => Err(Flaw::at(Cause::Filled, [in_ink(grid.size() / 2)])),
@@ -58,7 +59,7 @@ pub fn survey(ink: &Grid) -> Result<Road, Flaw> {
     }
 }
 
-/// A light road on a dark ground is turned into a dark one.
+/// Inverts the ink if it shows a light road on a dark background.
 pub fn right_way_round(mut ink: Grid) -> Grid {
     let is_mostly_ink = || 2 * ink.cells.iter().filter(|is_ink| **is_ink).count() > ink.cells.len();
     if has_inked_edge(&ink) && is_mostly_ink() {
@@ -70,7 +71,8 @@ pub fn right_way_round(mut ink: Grid) -> Grid {
     ink
 }
 
-/// Rubs out a box that is drawn round a drawing of its own weight, as some programs and people do.
+/// Erases a rectangular frame round the drawing, which some programs and people add. The frame is kept unless there
+/// is another line with more than a third as much ink.
 pub fn without_frame(mut ink: Grid) -> Grid {
     let marks = regions(&ink, true).unwrap_or_default();
     let is_box = |mark: &&Region| {
@@ -85,7 +87,7 @@ pub fn without_frame(mut ink: Grid) -> Grid {
     ink
 }
 
-/// The cells in the box round the largest line.
+/// The area, in cells, of the largest bounding box of any line.
 pub fn extent(ink: &Grid) -> i32 {
     let marks = regions(ink, true).unwrap_or_default();
     marks.iter().filter(|mark| mark.is_line()).map(|mark| mark.size().element_product()).max().unwrap_or(0)
@@ -102,7 +104,8 @@ fn widest(regions: &[Region]) -> Option<&Region> {
     regions.iter().max_by_key(|region| region.size().element_product())
 }
 
-/// Twice the area over the perimeter, which is measured by how often lines in four directions cross it; and the area.
+/// Returns the road's mean width and its area. The width is twice the area over the perimeter, and the perimeter is
+/// estimated from how often lines in four directions cross the road's edge.
 fn mean_width(grid: &Grid) -> (f32, f32) {
     let (cells, row) = (&grid.cells, grid.size().x as usize);
     let crossings = |step: usize| cells.iter().zip(&cells[step..]).filter(|(a, b)| a != b).count() as f32;
@@ -112,7 +115,7 @@ fn mean_width(grid: &Grid) -> (f32, f32) {
     (2.0 * area / perimeter, area)
 }
 
-/// The cell that takes longest to reach along the road.
+/// The road cell that is furthest from `from` along the road, found by breadth-first search.
 fn furthest(grid: &Grid, from: IVec2) -> IVec2 {
     let (mut unseen, mut waiting, mut last) = (grid.clone(), VecDeque::from([from]), from);
     while let Some(at) = waiting.pop_front() {
@@ -127,7 +130,7 @@ fn furthest(grid: &Grid, from: IVec2) -> IVec2 {
     last
 }
 
-/// Where three pieces of land first meet, when they all grow over the road.
+/// Locates a fork, as the point where three regions of land first meet when they all grow over the road.
 fn junction(grid: &Grid, lands: &[Region]) -> IVec2 {
     let mut owners: Grid<u16> = Grid::filled(grid.size(), 0);
     for (land, owner) in lands.iter().zip(1..=u16::MAX) {

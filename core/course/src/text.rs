@@ -1,4 +1,4 @@
-//! From text or CSV to its road. Rows may be of any lengths, with a title above and notes below.
+//! Reads a grid of road from text or CSV. Rows may differ in length, and there may be a title above and notes below.
 
 use crate::{
     MAX_FILE_SIDE,
@@ -8,17 +8,18 @@ use warpback_core::math::{IVec2, Vec2};
 use warpback_games::race::course::Grid;
 
 const MAX_SIDE: usize = MAX_FILE_SIDE as usize;
-/// A comma comes last, as it is also a decimal point.
+/// The separators, in the order in which they are tried. The comma comes last, because it may be a decimal point.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
 
 #[derive(Default)]
 struct Row {
     line: u32,
     cells: Vec<bool>,
-    /// The cells that hold a 0 or a 1, and those that hold something else.
+    /// The number of cells that hold a 0 or a 1.
     good: usize,
+    /// The number of cells that hold something else.
     bad: usize,
-    /// The first two of those, as the first may be a label.
+    /// The column and text of the first two bad cells. Two are kept because the first may be the row's label.
     faults: Vec<(usize, String)>,
 }
 
@@ -61,7 +62,7 @@ pub fn read(file: &[u8]) -> Result<(Grid, Sheet), Refusal> {
         .iter()
         .zip(0..)
         .find_map(|(row, y)| Some((row.faults.iter().find(|(x, _)| *x >= labels)?, row.line, y)));
-    // Empty lines are not rows, so lines are counted back from the one that matters.
+    // Empty lines are not rows, so the first line's number is counted back from the row that a message will name.
     let sheet = |line: u32, y: u32| Sheet::Text { line: line - y, column: 1 + labels as u32 };
     let Some(((x, found), line, y)) = fault else {
         let road = rows.iter().zip(0..).find(|(row, _)| row.cells.contains(&true));
@@ -71,7 +72,7 @@ pub fn read(file: &[u8]) -> Result<(Grid, Sheet), Refusal> {
     Err(Refusal { flaw, drawn: Some((grid, sheet(line, y))) })
 }
 
-/// `None` if each character is a cell.
+/// Detects the separator between cells. Returns `None` if each character is a cell.
 fn separator(text: &str) -> Option<u8> {
     let mut counts = [0_usize; 256];
     text.bytes().for_each(|byte| counts[usize::from(byte)] += 1);
@@ -86,7 +87,7 @@ fn rows(text: &str, separator: Option<u8>) -> Result<Vec<Row>, Cause> {
     // A lone quotation mark in a title must not swallow the rows.
     reader.quoting(text.matches('"').count().is_multiple_of(2));
     let (mut reader, mut record) = (reader.from_reader(text.as_bytes()), csv::StringRecord::new());
-    // Spaces pad the cells, unless they are all that stands for land.
+    // Spaces are padding between cells, unless the file has no zeros to speak of, in which case they stand for land.
     let are_spaces_land =
         separator.is_none() && !text.contains("00") && !text.contains("0 0") && !text.contains('０');
     let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);

@@ -1,4 +1,7 @@
-//! The views of Warpback's games. Each feature builds one wasm file; they use the kit's public API alone.
+//! The views of Warpback's five games: the code that turns controls into inputs, draws the game state and plays
+//! sounds. The rules are in the `warpback-games` crate.
+//!
+//! Each Cargo feature builds one game's wasm file. The views use only the kit's public API, as anyone else's would.
 
 #[cfg(feature = "bomber")]
 pub mod bomber;
@@ -11,7 +14,7 @@ pub mod sumo;
 #[cfg(feature = "voxel")]
 pub mod voxel;
 
-// A wasm file plays one game. Linters turn every feature on at once, and then the first wins.
+// A wasm file holds one game. Linters turn on every feature at once, and then only the first is exported.
 cfg_select! {
     feature = "sumo" => { warpback_web::export!(sumo::SumoView); }
     feature = "snake" => { warpback_web::export!(snake::SnakeView); }

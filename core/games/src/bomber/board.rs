@@ -1,4 +1,4 @@
-//! One position, and the turn that leads to the next.
+//! One position of the board, the moves that are legal in it, and what a move does.
 
 use super::{
     cells::{Cell, Cells, WAYS},
@@ -9,19 +9,19 @@ use warpback_core::{Dice, math::IVec2};
 
 const MAX_BOMBS: usize = 2 * BOMBS[1] as usize;
 
-/// One turn's action: a cell, and the left button or the right.
+/// One turn's move. It is named for the mouse: the left button steps to a cell, and the right sets a bomb on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Click {
-    /// No click.
+    /// No move, which is the neutral input.
     #[default]
     None,
-    /// Steps there.
+    /// Steps to this cell.
     Step(Cell),
-    /// Sets a bomb there.
+    /// Sets a bomb on this cell.
     Bomb(Cell),
 }
 
-/// Why a click does nothing.
+/// Why a move is illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each is what it is called")]
 pub enum Objection {
@@ -31,16 +31,16 @@ pub enum Objection {
     NoBombsLeft,
 }
 
-/// One of the two.
+/// One player's piece on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fighter {
-    /// Where they stand.
+    /// The cell that the fighter stands on.
     pub cell: Cell,
-    /// How far their blasts reach.
+    /// How many cells the blasts of their bombs reach in each direction.
     pub fire: u8,
-    /// How many bombs they may have on the board.
+    /// How many bombs they may have on the board at once.
     pub bombs: u8,
-    /// What ended them.
+    /// How they lost, or `None` while they are alive.
     pub fate: Option<Fate>,
 }
 
@@ -57,42 +57,42 @@ pub enum Fate {
 /// A bomb on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bomb {
-    /// Where it is.
+    /// The cell that the bomb is on.
     pub cell: Cell,
-    /// It goes off at the end of this many more turns.
+    /// The bomb explodes at the end of this many more turns.
     pub fuse: u8,
-    /// How far it reaches.
+    /// How many cells its blast reaches in each direction.
     pub fire: u8,
-    /// It is the second seat's.
+    /// True if it belongs to the second seat, and false if to the first.
     pub is_seconds: bool,
 }
 
-/// A position.
+/// One position of the game. It is `Copy`, so that the bot's search can try moves cheaply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
-    /// Pillars, and the walls that have fallen.
+    /// The pillars, and the walls that have fallen.
     pub walls: Cells,
-    /// A blast breaks one, and stops there.
+    /// The crates. A blast breaks the first crate that it meets, and stops there.
     pub crates: Cells,
-    /// Power-ups for more fire, those under crates too.
+    /// The power-ups that lengthen a fighter's blasts, including those still hidden under crates.
     pub flames: Cells,
-    /// The same for one more bomb.
+    /// The power-ups that give one more bomb, including those still hidden under crates.
     pub spares: Cells,
-    /// In no order.
+    /// The bombs on the board, in no particular order.
     pub bombs: [Option<Bomb>; MAX_BOMBS],
-    /// By seat.
+    /// The two fighters, indexed by seat.
     pub fighters: [Fighter; 2],
-    /// Turns played.
+    /// The number of turns played so far.
     pub turn: u16,
-    /// The second seat is to move.
+    /// True if the second seat is to move.
     pub is_seconds_turn: bool,
 }
 
-/// A chain of blasts: the cells that each link sets on fire.
+/// A chain reaction: for each link in order, the cells that it sets on fire. Unused links are empty.
 pub type Chain = [Cells; MAX_BOMBS];
 
 impl Board {
-    /// The same for both players, turned half round.
+    /// Deals a random board. It is symmetric under a half turn, so it is the same for both players.
     pub fn new(dice: &mut Dice, is_seconds_turn: bool) -> Self {
         let start = Cell::at(IVec2::new(0, i32::from(SIDE / 2))).unwrap_or_default();
         let fighters = [start, start.opposite()].map(|cell| Fighter {
@@ -131,12 +131,12 @@ impl Board {
         usize::from(self.is_seconds_turn)
     }
 
-    /// Whether anyone has met their fate.
+    /// Whether the game has ended, because at least one fighter has lost.
     pub fn is_over(&self) -> bool {
         self.fighters.iter().any(|fighter| fighter.fate.is_some())
     }
 
-    /// The index of the one who is left. `None` in a draw, and until the end.
+    /// The index of the winning seat. It is `None` until the game ends, and after a draw.
     pub fn winner(&self) -> Option<usize> {
         self.fighters.iter().position(|fighter| fighter.fate.is_none()).filter(|_| self.is_over())
     }
@@ -152,7 +152,7 @@ impl Board {
         Cells::from(self.fighters[seat].cell).grown().without(self.taken())
     }
 
-    /// Why the mover may not do that.
+    /// Why the mover may not make this move, or `None` if it is legal.
     pub fn objection(&self, click: Click) -> Option<Objection> {
         let (Click::Step(cell) | Click::Bomb(cell)) = click else { return Some(Objection::NotNextToYou) };
         let own = self.fighters[self.mover()].cell;
@@ -164,7 +164,7 @@ impl Board {
         }
     }
 
-    /// All that the mover may do, steps first.
+    /// Every legal move for the mover, with steps before bombs.
     pub fn clicks(&self) -> impl Iterator<Item = Click> + use<> {
         let (own, taken, has_bomb) =
             (self.fighters[self.mover()].cell, self.taken(), self.bombs_left(self.mover()) > 0);
@@ -172,7 +172,10 @@ impl Board {
         free.clone().map(Click::Step).chain(free.filter(move |_| has_bomb).map(Click::Bomb))
     }
 
-    /// Plays an allowed click: the action, the fuses, the closing board, and then the other's air.
+    /// Plays a legal move, and returns the blasts that it set off.
+    ///
+    /// After the move itself, bombs whose fuses have run out explode, and then any walls that are due fall. Last, the
+    /// other fighter suffocates if they have no free cell beside them.
     pub fn play(&mut self, click: Click) -> Chain {
         self.bombs.iter_mut().flatten().for_each(|bomb| bomb.fuse = bomb.fuse.saturating_sub(1));
         let (is_seconds, fighter) = (self.is_seconds_turn, &mut self.fighters[self.mover()]);
@@ -204,7 +207,8 @@ impl Board {
         (1..=turns.min(FUSE)).flat_map(|turn| board.explode(turn)).fold(Cells::default(), Cells::with)
     }
 
-    /// The cells on which walls fall at the end of a turn, counted from 0. Pillars are passed over.
+    /// The cells on which walls fall at the end of a turn, with turns counted from 0. The walls follow a spiral
+    /// inwards, which skips the pillars.
     pub fn falls_after(turn: u16) -> Cells {
         let Some(count) = turn.checked_sub(CLOSING_TURN) else { return Cells::default() };
         let last = i32::from(SIDE) - 1;
@@ -217,12 +221,13 @@ impl Board {
         cell.into_iter().flat_map(|cell| [cell, cell.opposite()]).collect()
     }
 
+    /// The cells that hold a wall, a crate, a bomb or a fighter.
     pub(super) fn taken(&self) -> Cells {
         let bombs = self.bombs.iter().flatten().map(|bomb| bomb.cell);
         bombs.chain(self.fighters.map(|fighter| fighter.cell)).fold(self.walls.with(self.crates), Cells::with)
     }
 
-    /// Sets off the bombs with no more than `fuse` left, and all that their fire reaches.
+    /// Explodes the bombs that have at most `fuse` turns left, and every bomb that their fire reaches in turn.
     fn explode(&mut self, fuse: u8) -> Chain {
         let (mut chain, mut burnt) = (Chain::default(), Cells::default());
         for link in &mut chain {
@@ -244,13 +249,14 @@ impl Board {
             }
             burnt = burnt.with(*link);
         }
-        // A power-up outlives the blast that uncovers it, and no other.
+        // A power-up survives the blast that uncovers it. Any later blast destroys it.
         let bare = burnt.without(self.crates);
         (self.flames, self.spares, self.crates) =
             (self.flames.without(bare), self.spares.without(bare), self.crates.without(burnt));
         chain
     }
 
+    /// Drops walls on these cells, which destroys whatever is there.
     fn close(&mut self, cells: Cells) {
         if cells.is_empty() || self.is_over() {
             return;
@@ -263,6 +269,7 @@ impl Board {
         self.end(cells, Fate::Crushed);
     }
 
+    /// Eliminates any fighter who stands on one of these cells.
     fn end(&mut self, cells: Cells, fate: Fate) {
         self.fighters
             .iter_mut()

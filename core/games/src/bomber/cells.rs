@@ -1,76 +1,77 @@
-//! Cells, and sets of them.
+//! The board's cells, and sets of cells stored as bitboards.
 
 use super::tuning::SIDE;
 use serde::{Deserialize, Serialize};
 use warpback_core::math::IVec2;
 
 pub const COUNT: u8 = SIDE * SIDE;
-/// Up, right, down and left.
+/// The four directions of a step: up, right, down and left.
 pub const WAYS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
 
-/// Counted in reading order. One from a socket may be off the board, and is then in no set.
+/// A cell, numbered in reading order. A cell that came from the network may be off the board, and then no set
+/// contains it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cell(u8);
 
 impl Cell {
-    /// `None` off the board.
+    /// The cell at this column and row, or `None` if that is off the board.
     pub fn at(IVec2 { x, y }: IVec2) -> Option<Self> {
         let side = i32::from(SIDE);
         ((0..side).contains(&x) && (0..side).contains(&y)).then(|| Self((y * side + x) as u8))
     }
 
-    /// Every one.
+    /// Every cell of the board, in reading order.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..COUNT).map(Self)
     }
 
-    /// Its column and row.
+    /// The cell's column and row.
     pub fn place(self) -> IVec2 {
         IVec2::new((self.0 % SIDE).into(), (self.0 / SIDE).into())
     }
 
-    /// The one that far away, if it is on the board.
+    /// The cell at this offset from this one, or `None` if that is off the board.
     pub fn plus(self, step: IVec2) -> Option<Self> {
         Self::at(self.place() + step)
     }
 
-    /// The one across the middle.
+    /// The cell that a half turn of the board maps this one to.
     pub fn opposite(self) -> Self {
         Self((COUNT - 1).saturating_sub(self.0))
     }
 }
 
-/// A set of cells.
+/// A set of cells, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cells(u128);
 
 impl Cells {
-    /// Whether it holds a cell.
+    /// Whether the set contains a cell.
     pub fn has(self, cell: Cell) -> bool {
         self.0 & Self::from(cell).0 != 0
     }
 
-    /// Whether it holds none.
+    /// Whether the set contains no cell.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// Those that are in either.
+    /// The union of the two sets.
     pub fn with(self, other: impl Into<Self>) -> Self {
         Self(self.0 | other.into().0)
     }
 
-    /// Those that are not in the other.
+    /// The cells of this set that are not in the other.
     pub fn without(self, other: impl Into<Self>) -> Self {
         Self(self.0 & !other.into().0)
     }
 
-    /// Those that are in both.
+    /// The intersection of the two sets.
     pub fn within(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    /// In reading order.
+    /// The set's cells, in reading order.
     pub fn iter(self) -> impl Iterator<Item = Cell> {
         Cell::all().filter(move |cell| self.has(*cell))
     }
@@ -79,7 +80,7 @@ impl Cells {
         self.0.count_ones() as i32
     }
 
-    /// These and their neighbours.
+    /// These cells together with their four neighbours.
     pub(super) fn grown(self) -> Self {
         const ALL: u128 = (1 << COUNT) - 1;
         const LEFT_EDGE: u128 = ALL / ((1 << SIDE) - 1);

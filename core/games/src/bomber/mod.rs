@@ -1,4 +1,15 @@
-//! Bomber: a bomb duel by turns. The detailed rules are our own.
+//! Bomber: a turn-based bomb duel for two. The detailed rules are our own.
+//!
+//! It uses the [`Turns`] mode: a tick is one move, every client holds the whole game state, and bots search for their
+//! moves in the room alone. This file has the game state, who plays each seat, and rematches.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `board.rs` | one position, the legal moves, and what a move does |
+//! | `cells.rs` | cells, and sets of cells as bitboards |
+//! | `search.rs` | the bot's alpha-beta search |
+//! | `script.rs` | scripted players for tests and benchmarks |
+//! | `tuning.rs` | the constants that set the game's balance |
 
 mod board;
 mod cells;
@@ -16,29 +27,29 @@ use search::Search;
 use serde::{Deserialize, Serialize};
 use warpback_core::{Dice, Game, Place, Seat, Seats, Setup, Standing, Thought, Tick, TurnTaking, Turns};
 
-/// With nobody seated, two bots play for whoever watches.
+/// The sides of an exhibition game: while nobody is seated, two bots play for the spectators.
 const SHOW: [Side; 2] = [Side { who: Who::Bot(Strength::Fair), wins: 0, is_eager: false }; 2];
 
-/// The state of a room.
+/// Bomber's game state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bomber {
-    /// The present game, or the last, or the one that awaits an opponent.
+    /// The game in progress, the one that has just ended, or the one that is waiting for an opponent.
     pub board: Board,
-    /// By seat.
+    /// The two sides, indexed by seat.
     pub sides: [Side; 2],
-    /// Counts boards, so that a view can tell one from the next.
+    /// The number of boards dealt so far, which lets a view detect that a new game has begun.
     pub round: u16,
     dice: Dice,
 }
 
-/// One of the two seats.
+/// What is known about one of the two seats from game to game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Side {
-    /// Who plays it.
+    /// Who plays this seat.
     pub who: Who,
-    /// Against the present opponent.
+    /// The games won against the current opponent.
     pub wins: u16,
-    /// A person who has asked for a rematch.
+    /// True if the seat's person has asked for a rematch.
     pub is_eager: bool,
 }
 
@@ -51,22 +62,22 @@ pub enum Who {
     Bot(Strength),
 }
 
-/// What a player can ask for between games.
+/// A command that a player can send between games.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Wish {
-    /// Another game, once both want it. The other side then moves first.
+    /// Asks for another game, which starts once both want it. The sides take turns to move first.
     Rematch,
-    /// A bot in the other seat, until a person takes it. It can be changed until both have moved.
+    /// Asks for a bot in the other seat, until a person takes it. The bot can be changed until both sides have moved.
     Bot(Strength),
 }
 
-/// What the view shows and sounds.
+/// Something for the view to show or play a sound for.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the fields are named for what they hold")]
 pub enum Event {
-    /// A turn, from the position before it. The mover's own is predicted.
+    /// A move was played from the position `before`. The mover's own client predicts this event.
     Played { round: u16, before: Box<Board>, click: Click },
-    /// The player's click did nothing.
+    /// The player's move was illegal, and changed nothing.
     Refused(Objection),
 }
 
@@ -92,13 +103,14 @@ impl Game for Bomber {
         let (before, round) = (Box::new(self.board), self.round);
         let cell =
             if let Click::Step(cell) | Click::Bomb(cell) = click { cell.place() } else { Default::default() };
+        // The id names the round, the turn and the move, so the predicted and the confirmed event show only once.
         let id = u32::from(round) << 24 ^ u32::from(before.turn) << 12 ^ (cell.y << 5 | cell.x << 1) as u32;
         tick.effect(id | u32::from(matches!(click, Click::Bomb(_))), Event::Played { round, before, click });
         self.board.play(click);
         self.count_win();
     }
 
-    /// A life is a turn, since nobody drifts between cells.
+    /// Each turn counts as a new life, so that a step from cell to cell is never measured as drift.
     fn place(&self, seat: Seat) -> Option<Place> {
         let fighter = self.board.fighters.get(seat.index()).filter(|_| self.mover().is_some())?;
         Some(Place::flat(fighter.cell.place().as_vec2()).in_life(self.board.turn.into()))
@@ -159,7 +171,7 @@ impl Game for Bomber {
 }
 
 impl TurnTaking for Bomber {
-    /// When two bots have finished, a last "move" deals the next board.
+    /// In an exhibition game there is a mover even after the end, because one more "move" deals the next board.
     fn mover(&self) -> Option<Seat> {
         let is_show = self.sides.iter().all(|side| matches!(side.who, Who::Bot(_)));
         (is_show || !self.is_waiting() && !self.board.is_over()).then_some(Seat(self.board.mover() as u16))
@@ -191,11 +203,12 @@ impl TurnTaking for Bomber {
 }
 
 impl Bomber {
-    /// Whether a seat is empty, with no result to look at.
+    /// Whether the game is waiting for an opponent: a seat is empty, and there is no finished game to show.
     pub fn is_waiting(&self) -> bool {
         !self.board.is_over() && self.sides.iter().any(|side| side.who == Who::Nobody)
     }
 
+    /// Deals a new board and clears the requests for a rematch.
     fn begin(&mut self) {
         self.round = self.round.wrapping_add(1);
         self.board = Board::new(&mut self.dice, self.round % 2 == 1);

@@ -1,9 +1,10 @@
-//! Scripted players: they think for about a second, play as the fair bot does, and now and then misclick.
+//! Scripted players for tests and benchmarks. They think for about a second, play as the fair bot does, and
+//! occasionally misclick.
 
 use super::{Bomber, Cell, Click, Search, Strength};
 use warpback_core::{Player, Scripted, TurnTaking};
 
-/// The frame at which a scripted player will click.
+/// A scripted player's memory: the tick on which it will make its move, once its turn has begun.
 #[derive(Default)]
 pub struct Pause(Option<u32>);
 

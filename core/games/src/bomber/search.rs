@@ -1,9 +1,13 @@
-//! The bot: alpha-beta, one turn deeper at a time, on a stack of its own so that it can stop after any position.
+//! The bot's search: negamax with alpha-beta pruning and iterative deepening.
+//!
+//! It keeps an explicit stack and does not recurse, so that it can pause after any position. The room runs it a slice
+//! at a time.
 
 use super::{Board, Cells, Click, tuning::*};
 use serde::{Deserialize, Serialize};
 use warpback_core::Dice;
 
+/// The score of a won game, which is far above any heuristic score.
 const WON: i32 = 100_000;
 
 /// How well a bot plays.
@@ -15,30 +19,38 @@ pub enum Strength {
     Hard,
 }
 
+/// One frame of the search's stack.
 struct Node {
     board: Board,
-    /// Those still to try, last first.
+    /// The moves that are still to be tried, taken from the end.
     clicks: Vec<Click>,
+    /// The move whose subtree is being searched.
     trying: Click,
+    /// The best score so far, which is alpha, and the move that gave it.
     best: (i32, Click),
-    /// A score of this or more is one that the other would never allow.
+    /// Beta: the opponent would never allow a score this high, so reaching it prunes the remaining moves.
     ceiling: i32,
 }
 
+/// A search for one move, which can be paused and resumed.
 pub struct Search {
     root: Board,
-    /// Last first.
+    /// The root's moves in the order in which they are tried, taken from the end.
     order: Vec<Click>,
     stack: Vec<Node>,
+    /// The depth of the current iteration, in turns.
     depth: u8,
+    /// The depth after which the search stops, in turns.
     deepest: u8,
+    /// The number of positions searched so far.
     positions: u32,
+    /// The best move of the last iteration that finished.
     choice: Click,
 }
 
 impl Search {
     pub fn new(mut board: Board, strength: Strength, dice: &mut Dice) -> Self {
-        // It does not look under crates.
+        // The bot does not cheat: it cannot see the power-ups under crates.
         (board.flames, board.spares) =
             (board.flames.without(board.crates), board.spares.without(board.crates));
         let mut order: Vec<Click> = Vec::new();
@@ -51,7 +63,7 @@ impl Search {
         Self { root: board, order, stack: Vec::new(), depth: 0, deepest, positions: 0, choice }
     }
 
-    /// Looks at a few more positions. The last slice gives the move.
+    /// Searches a few more positions. Returns the chosen move once the search has finished.
     pub fn slice(&mut self) -> Option<Click> {
         for _ in 0..SLICE_POSITIONS {
             if self.positions >= BOT_POSITIONS || self.stack.is_empty() && !self.deepen() {
@@ -62,7 +74,8 @@ impl Search {
         None
     }
 
-    /// The best of the last depth is tried first.
+    /// Starts the next iteration, one turn deeper, with the previous best move tried first. Returns false if the
+    /// search is over.
     fn deepen(&mut self) -> bool {
         self.order.retain(|click| *click != self.choice);
         self.order.push(self.choice);
@@ -78,6 +91,7 @@ impl Search {
         self.depth <= self.deepest && self.order.len() > 1
     }
 
+    /// Tries the next move of the top node, or pops the node and passes its score to its parent.
     fn advance(&mut self) {
         let height = self.stack.len();
         let Some(node) = self.stack.last_mut() else { return };
@@ -109,7 +123,7 @@ impl Search {
     }
 }
 
-/// To one seat. A near win is worth more than a far one.
+/// Evaluates a position for one seat. `turns` is its depth in the search, so that a sooner win scores higher.
 fn worth(board: &Board, seat: usize, turns: i32) -> i32 {
     if board.is_over() {
         return board.winner().map_or(0, |winner| if winner == seat { WON - turns } else { turns - WON });
@@ -135,7 +149,7 @@ fn worth(board: &Board, seat: usize, turns: i32) -> i32 {
     merit(seat) - merit(1 - seat)
 }
 
-/// The step that is furthest from harm, for a player whose time has run out.
+/// The default move for a player whose time has run out: the step that is furthest from harm.
 pub fn safest_step(board: &Board) -> Click {
     let steps = board.clicks().filter(|click| matches!(click, Click::Step(_)));
     let after = |click: &Click| {

@@ -1,3 +1,5 @@
+//! Tests of bomber's rules and of its bot.
+
 use super::{tuning::*, *};
 use warpback_core::math::IVec2;
 
@@ -9,7 +11,7 @@ fn cells(places: &[(i32, i32)]) -> Cells {
     places.iter().map(|&(x, y)| at(x, y)).collect()
 }
 
-/// Pillars alone, with the first seat to move.
+/// A board with nothing on it but the pillars, and the first seat to move.
 fn bare(first: Cell, second: Cell) -> Board {
     let none = Cells::default();
     let mut board =
@@ -160,7 +162,7 @@ fn every_game_ends_and_the_default_move_is_always_allowed() {
     }
 }
 
-/// Run with `SOAK=1` and `--nocapture` for the figures.
+/// Run this with `SOAK=1` and `--nocapture` to play more games and see the win rates.
 #[test]
 fn each_strength_wins_seven_in_ten_decided_games_against_the_one_below() {
     let seeds: u32 = if std::env::var_os("SOAK").is_some() { 100 } else { 12 };

@@ -1,32 +1,35 @@
-//! A bot's hands: it follows the ideal heading, corrects towards its lane of the centre, and goes round others.
+//! The bots' driving. A bot follows the centre line's heading, corrects towards its own lane, and steers round other
+//! cars.
 
 use super::{Car, Course, Input, tuning::*};
 use serde::{Deserialize, Serialize};
 use warpback_core::Dice;
 
-/// It steers for the heading that is this many seconds ahead.
+/// A bot steers for the heading that the course has this many seconds ahead.
 const FORESIGHT: f32 = 0.24;
-/// Metres that it keeps from a border, and from a car beside it.
+/// The distance that a bot keeps from the edge of the road, in metres.
 const BORDER_ROOM: f32 = 2.6;
+/// The distance that a bot keeps from a car beside it, centre to centre, in metres.
 const PASSING_ROOM: f32 = 2.7;
 
-/// One bot's ways.
+/// One bot's driving style.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bot {
-    /// Its share of the course's pace.
+    /// The bot's target speed, as a share of each station's pace.
     pub skill: f32,
-    /// From -1, the left of the road, to 1.
+    /// The bot's preferred lane, from -1 at the left of the road to 1 at the right.
     pub lane: f32,
 }
 
 impl Bot {
-    /// The fastest, on the centre line.
+    /// The fastest bot, which drives on the centre line.
     pub const BEST: Self = Self { skill: BOT_SKILL[1], lane: 0.0 };
 
     pub fn new(dice: &mut Dice) -> Self {
         Self { skill: dice.between(BOT_SKILL[0], BOT_SKILL[1]), lane: dice.between(-0.45, 0.45) }
     }
 
+    /// Chooses this tick's input for `car`. `others` may include `car` itself.
     pub fn drive<'a>(self, car: &Car, others: impl Iterator<Item = &'a Car>, course: &Course) -> Input {
         let speed = car.velocity.length();
         let ahead = |seconds: f32| {
@@ -38,7 +41,7 @@ impl Bot {
         let width =
             course.cell(car.position).map_or(0.0, |cell| cell.borders()[0].distance(cell.borders()[1]));
         let room = (width.min(here.width).min(soon.width) / 2.0 - BORDER_ROOM).max(0.0);
-        // It leans to the inside of a bend.
+        // The bot moves towards the inside of a bend.
         let mut lane = (self.lane + (soon.bend * 25.0).clamp(-0.4, 0.4)) * room;
         let mut pace = ahead(0.1).pace.min(here.pace) * self.skill;
 
@@ -80,7 +83,7 @@ impl Bot {
     }
 }
 
-/// The seconds of a bot's flying lap, alone; `None` if it cannot get round.
+/// The time in seconds of the best bot's flying lap on an empty course, or `None` if it cannot get round.
 pub fn lap_seconds(course: &Course) -> Option<f32> {
     let (mut car, lap) = (Car::at(course, -40, 0.0, 0), course.stations().len() as i32);
     let mut ticks_to = |goal: i32| {

@@ -1,11 +1,12 @@
-//! Cars against each other.
+//! Collisions between cars. Each car is a capsule.
 
 use super::{Car, Course, tuning::*};
 use warpback_core::math::Vec2;
 
+/// The coefficient of restitution between two cars.
 const BOUNCE: f32 = 0.3;
 
-/// Parts two cars that overlap. Returns where they touched, and their closing speed.
+/// Separates two cars that overlap, and bounces them. Returns the point of contact and their closing speed in m/s.
 pub fn bump(first: &mut Car, second: &mut Car, course: &Course) -> Option<(Vec2, f32)> {
     let is_solid = |car: &Car| car.shelter == 0 && car.crash.is_none();
     let is_near = first.position.distance_squared(second.position) < CAR_LENGTH * CAR_LENGTH;
@@ -16,7 +17,7 @@ pub fn bump(first: &mut Car, second: &mut Car, course: &Course) -> Option<(Vec2,
     {
         return None;
     }
-    // The point of a car's spine that is nearest to another point.
+    // A capsule's spine is the segment along its middle. This finds the point of it that is nearest to `to`.
     let spine = |car: &Car, to: Vec2| {
         let half = CAR_LENGTH / 2.0 - CAR_RADIUS;
         car.position + car.facing * (to - car.position).dot(car.facing).clamp(-half, half)

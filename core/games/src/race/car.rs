@@ -1,114 +1,119 @@
-//! One car, and how it drives.
+//! The player's input, and one car's physics: grip, drifting, boosts, barriers, crashes and rescues.
 
 use super::{Course, tuning::*};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 use warpback_core::math::Vec2;
 
+/// The length of one tick, in seconds.
 const SECONDS: f32 = 1.0 / 60.0;
 
 /// One tick's controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
-    /// Rightwards, from minus [`FULL_LOCK`](Self::FULL_LOCK) to it.
+    /// The steering, from `-FULL_LOCK` for left to [`FULL_LOCK`](Self::FULL_LOCK) for right.
     pub steer: i8,
     /// The throttle.
     pub gas: bool,
-    /// At rest, it reverses.
+    /// The brake, which reverses the car once it has stopped.
     pub brake: bool,
-    /// Lets the tail slide.
+    /// The drift button, which lets the tail slide.
     pub drift: bool,
     /// Asks to be put back on the road.
     pub rescue: bool,
 }
 
 impl Input {
-    /// Few steps, so that a thumb that trembles sends nothing.
+    /// The number of steering steps to each side. Only changes of input are sent, so coarse steps keep a trembling
+    /// thumb from causing traffic.
     pub const FULL_LOCK: i8 = 8;
 
-    /// From -1 to 1.
+    /// Quantises a steering position from -1 to 1 into a value for [`steer`](Self::steer).
     pub fn steering(share: f32) -> i8 {
         (share.clamp(-1.0, 1.0) * f32::from(Self::FULL_LOCK)).round() as i8
     }
 }
 
-/// A spin or a throw, during which the controls do nothing.
+/// A crash in progress: the car spins or is thrown, and the controls do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crash {
-    /// How long it lasts.
+    /// The crash's whole length, in ticks.
     pub ticks: u8,
-    /// How much of that is to come.
+    /// The ticks that remain.
     pub left: u8,
-    /// It tumbles through the air.
+    /// True if the car tumbles through the air.
     pub is_thrown: bool,
-    /// Radians in all, which leave it facing down the road.
+    /// The total spin in radians, chosen so that the car ends up facing down the road.
     spin: f32,
 }
 
-/// A body on the course.
+/// One car on the course.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Car {
-    /// In the course's metres.
+    /// The car's centre, in metres from the top left of the course's tables.
     pub position: Vec2,
-    /// Metres a second.
+    /// The velocity, in m/s.
     pub velocity: Vec2,
-    /// Of length 1.
+    /// The unit vector along which the car points.
     pub facing: Vec2,
-    /// The wheel, from -1 to 1.
+    /// The steering wheel's position, from -1 to 1. It follows the input at a limited rate.
     pub steer: f32,
-    /// Stations from the start line, over all laps. It moves only by small steps, and falls in reverse.
+    /// The stations passed since the start line, over all laps. It changes only by small steps, so that no short cut
+    /// counts, and it falls when the car goes backwards.
     pub progress: i32,
-    /// Changes when it is put somewhere.
+    /// A number that changes whenever the car is teleported, so that the jump is not measured as drift.
     pub life: u32,
-    /// Its brake lights.
+    /// True while the brake lights are on.
     pub is_braking: bool,
-    /// Ticks of the present slide.
+    /// The ticks for which the current slide has lasted. A long slide earns a boost.
     pub charge: u8,
-    /// Ticks left.
+    /// The ticks of boost that remain.
     pub boost: u8,
-    /// Ticks for which others pass through it.
+    /// The ticks for which other cars will still pass through this one.
     pub shelter: u8,
-    /// While it has one.
+    /// The crash in progress, if there is one.
     pub crash: Option<Crash>,
+    /// The ticks for which the car has been facing the wrong way.
     wrong_way: u16,
+    /// Counts up while the throttle is held to no avail: by 2 a tick at a crawl, and by 1 a tick off the road.
     stuck: u16,
 }
 
 impl Car {
-    /// At rest at a station, `across` metres right of the centre line.
+    /// A car at rest at the station `progress`, `across` metres to the right of the centre line.
     pub(super) fn at(course: &Course, progress: i32, across: f32, life: u32) -> Self {
         let station = course.station(progress);
         let position = station.centre + station.heading.perp() * across;
         Self { position, facing: station.heading, progress, life, ..Self::default() }
     }
 
-    /// Metres a second at which it slides to its right.
+    /// The speed at which the car slides to its right, in m/s.
     pub fn slide(&self) -> f32 {
         self.velocity.dot(self.facing.perp())
     }
 
-    /// Whether the course's grid has no road under it.
+    /// Whether the car's centre is off the road.
     pub fn is_off_road(&self, course: &Course) -> bool {
         course.cell(self.position).is_none_or(|cell| cell.off() > 0.0)
     }
 
-    /// Whether to warn its driver.
+    /// Whether the car has faced the wrong way for long enough to warn its driver.
     pub fn is_wrong_way(&self) -> bool {
         self.wrong_way >= WRONG_WAY_TICKS
     }
 
-    /// Whether it is getting nowhere, and will soon be put back on the road.
+    /// Whether the car is getting nowhere, and will soon be put back on the road.
     pub fn is_stuck(&self) -> bool {
         self.stuck >= LOST_TICKS
     }
 
-    /// Radians a second at full lock.
+    /// How fast a car turns at full lock, in radians a second.
     pub(super) fn turn_rate(speed: f32, grip: &Grip) -> f32 {
         let held = grip.most * (1.0 + STRAIGHTENING / grip.bite) / speed.max(1.0);
         held.min(speed / TURNING_RADIUS).min(FASTEST_TURN)
     }
 
-    /// One tick. Returns the speed at which it met a barrier, if it did.
+    /// Advances the car by one tick. If it hit a barrier, returns the speed of the impact in m/s.
     pub(super) fn drive(&mut self, input: Input, course: &Course) -> Option<f32> {
         self.shelter = self.shelter.saturating_sub(1);
         self.boost = self.boost.saturating_sub(1);
@@ -121,6 +126,7 @@ impl Car {
         self.shift(self.velocity * SECONDS, course)
     }
 
+    /// Starts a crash of about `ticks` ticks.
     pub(super) fn wreck(&mut self, ticks: u32, is_thrown: bool, course: &Course) {
         let turn = self.facing.angle_to(course.station(self.progress.wrapping_add(2)).heading);
         let ticks = ticks.clamp(SHORTEST_CRASH_TICKS, LONGEST_CRASH_TICKS) as u8;
@@ -129,7 +135,7 @@ impl Car {
         (self.charge, self.boost) = (0, 0);
     }
 
-    /// Moves it, unless a barrier is in the way: then it bounces, and this returns how hard.
+    /// Moves the car by `by`. If a barrier is in the way, the car bounces, and this returns the speed of the impact.
     pub(super) fn shift(&mut self, by: Vec2, course: &Course) -> Option<f32> {
         let station = course.station(self.progress);
         let across = station.heading.perp();
@@ -152,6 +158,7 @@ impl Car {
         Some(impact)
     }
 
+    /// Applies one tick of steering, tyre grip and pedals to the car's facing and velocity.
     fn handle(&mut self, input: Input, is_off_road: bool) {
         let wheel = (f32::from(input.steer) / f32::from(Input::FULL_LOCK)).clamp(-1.0, 1.0);
         self.steer += (wheel - self.steer).clamp(-STEERING_RATE * SECONDS, STEERING_RATE * SECONDS);
@@ -162,7 +169,7 @@ impl Car {
             (_, true) => &DRIFT_GRIP,
             _ => &ROAD_GRIP,
         };
-        // A little turn is left at a crawl, so that a car with its nose in a barrier can get away.
+        // A car can still turn a little at a crawl, so that it can get its nose out of a barrier.
         let turn = self.steer * Self::turn_rate(speed.max(if input.gas { 4.0 } else { 0.0 }), grip)
             + STRAIGHTENING * self.slide() / speed.max(8.0);
         let turn = if forward < -1.0 { -turn } else { turn };
@@ -182,7 +189,7 @@ impl Car {
         self.velocity = self.velocity.clamp_length_max(BOOST_SPEED);
     }
 
-    /// What the engine, the brakes and the ground do along the car's length.
+    /// The acceleration along the car's length from the engine, the brakes and the ground, in m/s².
     fn push(&self, input: Input, forward: f32, is_off_road: bool) -> f32 {
         let pedal = match (input.brake, input.gas) {
             (true, _) if forward > 0.0 => -BRAKING,
@@ -197,9 +204,10 @@ impl Car {
         }
     }
 
+    /// Advances a crash by one tick.
     fn tumble(&mut self) {
         let Some(crash) = &mut self.crash else { return };
-        // The shares add up to 1, and fall evenly.
+        // The spin slows linearly, and the ticks' shares of it add up to 1.
         let (left, ticks) = (f32::from(crash.left), f32::from(crash.ticks.max(1)));
         let turn = crash.spin * 2.0 * left / (ticks * (ticks + 1.0));
         self.facing = self.facing.rotate(Vec2::from_angle(turn)).normalize_or(Vec2::X);
@@ -210,6 +218,7 @@ impl Car {
         }
     }
 
+    /// Puts the car back on the road if it has been stuck or going the wrong way for too long, or its driver asks.
     fn watch_for_trouble(&mut self, input: Input, course: &Course) {
         let (heading, speed) = (course.station(self.progress).heading, self.velocity.length());
         let count = |ticks: u16, goes_on: bool| if goes_on { ticks.saturating_add(1) } else { 0 };
@@ -217,7 +226,7 @@ impl Car {
         self.wrong_way = count(self.wrong_way, is_backwards);
         let is_lost = input.gas && !input.brake && (speed < 4.0 || self.is_off_road(course));
         self.stuck = count(self.stuck.saturating_add((speed < 4.0).into()), is_lost);
-        // The key is no short cut: it stops the car, a little way back.
+        // A rescue leaves the car at rest a little way back, so that asking for one is never a short cut.
         if (self.stuck / 2).max(self.wrong_way) >= LOST_TICKS || input.rescue && self.shelter == 0 {
             let back = Self::at(course, self.progress.wrapping_sub(2), 0.0, self.life.wrapping_add(1));
             *self = Self { shelter: SHELTER_TICKS, ..back };

@@ -1,19 +1,21 @@
-//! The order of the day: the grid, the laps, the places, the results, and the next race.
+//! The race's state machine: the starting grid, the countdown, laps, ranks, the results and the next race.
 
 use super::{Car, Course, Driver, Entry, Event, Phase, Race, bot::Bot, tuning::*};
 use warpback_core::{Seat, Tick};
 
-/// From one place on the starting grid to the next.
+/// The stations from one slot of the starting grid to the next.
 const GRID_STATIONS: i32 = 2;
 
-/// The station of a place on the starting grid, counted from 0, and its metres right of the centre line.
+/// Where a slot of the starting grid is: its station, and its metres to the right of the centre line. Slot 0 is pole
+/// position.
 pub fn grid_slot(course: &Course, place: usize) -> (i32, f32) {
     let progress = -2 - GRID_STATIONS * place as i32;
     (progress, course.station(progress).width.min(16.0) * if place.is_multiple_of(2) { -0.2 } else { 0.2 })
 }
 
 impl Race {
-    /// From 1: those who are home in their order, and then the others by how far they have come.
+    /// A seat's rank in the race, from 1. Cars that have finished come first, by time, and then the others by how far
+    /// they have come. Those who have retired come last.
     pub fn position(&self, seat: Seat) -> Option<u32> {
         let course = self.course()?;
         let merit = |(entry, seat): (&Entry, u16)| {
@@ -28,6 +30,7 @@ impl Race {
         Some(1 + self.entries.iter().zip(0..).filter_map(merit).filter(|other| *other < own).count() as u32)
     }
 
+    /// Moves on to the next phase if the current one is over.
     pub(super) fn keep_order(&mut self, course: &Course, tick: &mut Tick<Self>) {
         let now = tick.number();
         let people = || self.entries.iter().filter(|entry| entry.driver == Driver::Person);
@@ -79,7 +82,8 @@ impl Race {
         self.late_starts_until = self.now.saturating_add(LATE_START_TICKS).min(latest);
     }
 
-    /// A lap is done when progress first reaches the next whole number of laps.
+    /// Counts a lap when the car's progress first reaches the next whole number of laps. So reversing over the line
+    /// and crossing it again gains nothing.
     pub(super) fn count_lap(&mut self, seat: Seat, course: &Course, tick: &mut Tick<Self>) {
         let (now, entry) = (tick.number(), &mut self.entries[seat]);
         let goal = (i32::from(entry.laps) + 1) * course.stations().len() as i32;
@@ -106,14 +110,15 @@ impl Race {
         (self.phase, self.ends_at) = (phase, now.saturating_add(ticks));
     }
 
-    /// A point for finishing, and one for each car beaten.
+    /// Gives a seat one point for finishing, and one for each car that it beat.
     fn award(&mut self, seat: Seat) {
         let points = self.position(seat).map_or(0, |position| 1 + self.cars().count() as u32 - position);
         let entry = &mut self.entries[seat];
         entry.points = entry.points.saturating_add(points);
     }
 
-    /// Whoever has most points starts last, and people start behind bots with as many.
+    /// Puts every car on the grid for a new race. Whoever has the most points starts last, and people start behind
+    /// bots that have as many.
     fn line_up(&mut self, course: &Course, phase: Phase) {
         for seat in (0..self.entries.len() as u16).map(Seat) {
             let entry = &self.entries[seat];

@@ -1,4 +1,18 @@
 //! Race: three laps of a course that anyone can draw.
+//!
+//! It uses the [`Mirror`] mode: every client holds the whole game state, receives only the other players' inputs, and
+//! rolls back when it has mispredicted one. Bots run inside the rules. Each room is played on a level, which is the
+//! course. This file has the game state and the order of a tick.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `car.rs` | the input, and one car's physics |
+//! | `bump.rs` | collisions between cars |
+//! | `phases.rs` | the starting grid, the countdown, laps, ranks and results |
+//! | `bot.rs` | the bots' driving |
+//! | `course/` | the look-up tables that are computed from a course's source |
+//! | `script.rs` | scripted players for tests and benchmarks |
+//! | `tuning.rs` | the constants that set the game's feel and timing |
 
 mod bot;
 mod bump;
@@ -23,74 +37,75 @@ use warpback_core::{
     Dice, Game, Level, Mirror, Place, Seat, Seats, Setup, Standing, Tables, Tick, math::Vec2,
 };
 
-/// The state of a room.
+/// Race's game state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Race {
-    /// By seat.
+    /// Each seat's part in the race, indexed by seat.
     pub entries: Vec<Entry>,
-    /// What is going on.
+    /// The phase that the race is in.
     pub phase: Phase,
-    /// The last tick stepped.
+    /// The number of the last tick that was stepped.
     pub now: u32,
-    /// The tick of the green light.
+    /// The tick on which the lights turned green.
     pub started_at: u32,
-    /// The tick by which the countdown, the race or the results end.
+    /// The latest tick on which the countdown, the race or the results will end.
     pub ends_at: u32,
     /// During a race, someone who joins before this tick still gets a car.
     late_starts_until: u32,
     dice: Dice,
+    /// The level's tables. Snapshots leave them out, because each side computes them from the level's source.
     #[serde(skip)]
     course: Option<Arc<Course>>,
 }
 
-/// The parts of a race, in order.
+/// The phases of a race, in the order in which they come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
-    /// Before the room's first tick.
+    /// The room has not stepped yet, or its first person has just joined. The next tick lines the cars up.
     Opening,
-    /// The cars wait until a person touches the throttle, so that friends have time to come.
+    /// The cars wait on the grid until a person touches the throttle, so that friends have time to join.
     Grid,
-    /// The lights.
+    /// The starting lights are counting down.
     Countdown,
-    /// Until every person is home, or time is up.
+    /// The race runs until every person has finished, or time is up.
     Racing,
-    /// Until every person has asked for the next race, or time is up. Bots drive on.
+    /// The results are shown until every person has asked for the next race, or time is up. Bots keep driving.
     Results,
 }
 
-/// Who has a seat.
+/// Who drives for a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Driver {
-    /// Nobody.
+    /// No person has the seat, so a bot drives.
     Bot,
     /// A person who is in this race.
     Person,
-    /// A person who came too late to start, and watches until the next.
+    /// A person who joined too late to start, and watches until the next race.
     Waiting,
 }
 
 /// One seat's part in the race.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
-    /// Who has the seat.
+    /// Who drives for this seat.
     pub driver: Driver,
-    /// `None` for someone who came too late to start.
+    /// The seat's car, or `None` for someone who joined too late to start.
     pub car: Option<Car>,
-    /// Laps done.
+    /// The number of laps completed.
     pub laps: u8,
-    /// The tick on which the present lap began.
+    /// The tick on which the current lap began.
     pub lap_began: u32,
-    /// In ticks, in this race.
+    /// The best lap of this race, in ticks.
     pub best_lap: Option<u32>,
-    /// The ticks that the whole race took, once it is home.
+    /// The time for the whole race, in ticks, once the car has finished.
     pub time: Option<u32>,
-    /// A person whom the end of the race overtook.
+    /// True for a person who had not finished when the race ended.
     pub has_retired: bool,
-    /// Over all of this driver's races in the room.
+    /// The points from all of this driver's races in the room.
     pub points: u32,
-    /// A person who has asked for the next race.
+    /// True for a person who has asked for the next race.
     pub is_ready: bool,
-    /// It also drives a person's car once their race is over.
+    /// The seat's bot. It also drives a person's car once their race is over.
     bot: Bot,
 }
 
@@ -100,23 +115,23 @@ impl Entry {
         Self { driver, car, laps, lap_began, best_lap, time, has_retired, points, is_ready, bot }
     }
 
-    /// Home, or retired.
+    /// Whether this driver has finished or retired.
     pub fn is_done(&self) -> bool {
         self.time.is_some() || self.has_retired
     }
 }
 
-/// Asks for the next race.
+/// The command that asks for the next race.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Ready;
 
-/// What the view shows and sounds.
+/// Something for the view to show or play a sound for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the fields are named for what they hold")]
 pub enum Event {
-    /// A car met another or a barrier, at a closing speed. Predicted.
+    /// A car hit another car or a barrier, at this closing speed in m/s. Clients predict this event.
     Hit { at: Vec2, speed: f32, is_crash: bool },
-    /// A lap was done.
+    /// A car completed a lap. This event is shown only once the room has confirmed it.
     Lapped { seat: Seat, ticks: u32, is_best: bool },
 }
 
@@ -205,7 +220,7 @@ impl Game for Race {
     }
 
     fn is_closed_to_newcomers(&self) -> bool {
-        // A race among bots gives way to whoever comes.
+        // A race with only bots in it restarts for whoever joins, so it is never closed.
         let has_people = self.entries.iter().any(|entry| entry.driver == Driver::Person);
         match self.phase {
             Phase::Opening | Phase::Grid | Phase::Countdown => false,
@@ -236,17 +251,17 @@ impl Game for Race {
 }
 
 impl Race {
-    /// `None` only in a page that has been sent no level.
+    /// The course being raced. It is `None` only on a client that has not been sent the level.
     pub fn course(&self) -> Option<&Arc<Course>> {
         self.course.as_ref()
     }
 
-    /// A seat's, if it is in this race.
+    /// A seat's car, if the seat is in this race.
     pub fn car(&self, seat: Seat) -> Option<&Car> {
         self.entries.get(seat.index())?.car.as_ref()
     }
 
-    /// In order of seat.
+    /// The cars in this race, in order of seat.
     pub fn cars(&self) -> impl Iterator<Item = &Car> {
         self.entries.iter().filter_map(|entry| entry.car.as_ref())
     }
@@ -257,7 +272,7 @@ impl Race {
         let held = tick.input(seat).filter(|_| !is_done);
         let input = held.unwrap_or_else(|| entry.bot.drive(car, self.cars(), course));
         let Some(car) = &mut self.entries[seat].car else { return };
-        // A car that is home is in nobody's way.
+        // Other cars pass through a car whose race is over.
         car.shelter = car.shelter.max(2 * u8::from(is_done));
         if let Some(speed) = car.drive(input, course).filter(|speed| *speed > 2.0) {
             let is_crash = speed > BARRIER_CRASH && car.crash.is_none();
@@ -291,7 +306,8 @@ impl Race {
         }
     }
 
-    /// `excess` is the speed past what a car can take. Bots take differing times to gather themselves.
+    /// Crashes a seat's car. `excess` is how far the impact was above the crash threshold, in m/s. Bots stay out for
+    /// a random extra time, so that they do not all recover together.
     fn wreck(&mut self, seat: Seat, excess: f32, course: &Course) {
         let entry = &mut self.entries[seat];
         let daze = if entry.driver == Driver::Bot { self.dice.below(90) } else { 0 };

@@ -1,13 +1,15 @@
-//! Scripted players: they race for places with a hand's delay, wander over the road, drift, and misjudge bends.
+//! Scripted players for tests and benchmarks. They race with a person's reaction time, wander over the road, drift,
+//! and misjudge bends.
 
 use super::{Input, Race, bot::Bot};
 use warpback_core::{Device, Player, Scripted};
 
-/// A scripted player's state of mind.
+/// What a scripted player remembers from tick to tick.
 #[derive(Default)]
 pub struct Mind {
     held: Input,
     acts_at: u32,
+    /// The driving style that it follows until `rethinks_at`, and whether it drifts through bends.
     plan: Option<(Bot, bool)>,
     rethinks_at: u32,
 }

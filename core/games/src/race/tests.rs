@@ -1,3 +1,5 @@
+//! Tests of race's rules, its bots and its course tables.
+
 use super::{course::*, *};
 use warpback_core::Rehearsal;
 
@@ -28,7 +30,7 @@ fn hold(world: &mut Rehearsal<Race>, input: Input, ticks: u32) {
     world.run(ticks);
 }
 
-/// Ann, at the green light.
+/// A race that Ann has joined, stepped to the green light.
 fn started(seats: u16, grid: &Grid) -> Rehearsal<Race> {
     let mut world = world(seats, grid);
     world.join(ANN);

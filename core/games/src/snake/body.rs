@@ -1,15 +1,16 @@
-//! A body's points, in whole numbers so that smoothing vectorises and a page can hold them exactly.
+//! A snake's body as a list of points. They are fixed-point integers, so that smoothing vectorises and a client can
+//! hold them exactly.
 
 use serde::{Deserialize, Serialize};
 use warpback_core::math::Vec2;
 use wide::i32x4;
 
-/// Steps in a unit.
+/// The number of fixed-point steps in one unit of distance.
 const SCALE: f32 = 4096.0;
 
 pub type Point = [i32; 2];
 
-/// From head to tail.
+/// A snake's points, from head to tail.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
 pub struct Body(pub(super) Vec<Point>);
@@ -28,29 +29,31 @@ impl Body {
         Self(points.map(fixed).collect())
     }
 
-    /// How many points it has.
+    /// The number of points in the body.
     pub fn count(&self) -> usize {
         self.0.len()
     }
 
-    /// A point, or the tail for any index past it.
+    /// The point at an index, counted from the head. Any index past the end gives the tail.
     #[inline(always)]
     pub fn point(&self, index: usize) -> Vec2 {
         self.0.get(index).or(self.0.last()).copied().map(float).unwrap_or_default()
     }
 
-    /// From head to tail.
+    /// The points, from head to tail.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Vec2> {
         self.0.iter().copied().map(float)
     }
 
-    /// Keeps the head alone.
+    /// Removes every point but the head.
     pub(super) fn clear(&mut self) {
         self.0.truncate(1);
     }
 
-    /// One move: a new head `stride` ahead, at most `count` points, and then the smoothing.
-    /// `spare` is any buffer, and is swapped for the old one.
+    /// Makes one move: adds a new head `stride` ahead, keeps at most `count` points, and smooths them.
+    ///
+    /// `spare` is a scratch buffer that saves an allocation. The new body is built in it, and the two are then
+    /// swapped.
     pub fn advance(&mut self, stride: Vec2, count: usize, spare: &mut Body) {
         let Some(&[x, y]) = self.0.first() else { return };
         let ([dx, dy], old, new) =
@@ -74,9 +77,11 @@ impl Body {
     }
 }
 
-/// The weights 3 4 2 4 3. They spread a point as far as taking midpoints in place does, so loops tighten
-/// alike, but no result waits for the one before. Unlike two passes of midpoints they also damp zigzags,
-/// which keeps a body's code short.
+/// The smoothing filter: a mean of five neighbouring points with the weights 3 4 2 4 3.
+///
+/// It spreads a point as far as taking midpoints in place would, so loops tighten at the same rate, but no result
+/// depends on the one before, so it vectorises. Unlike two passes of midpoints, it also damps zigzags, which keeps a
+/// body's encoding short.
 fn mean([a, b, c, d, e]: [i32x4; 5]) -> i32x4 {
     let (outer, inner) = (a + e, b + d);
     (((outer + inner) << 2) - outer + (c << 1) + i32x4::splat(8)) >> 4
@@ -87,8 +92,8 @@ fn mean_of_points(points: [Point; 5]) -> Point {
     [x, y]
 }
 
-/// Makes each new point from five old ones, two points at a time. The vectors are written out because the
-/// compiler finds none by itself in wasm that is built for size.
+/// Filters each new point from five old ones, two points at a time. The SIMD is explicit because the compiler does
+/// not auto-vectorise wasm that is optimised for size.
 fn smooth(old: &[Point], new: &mut [Point]) {
     let (pairs, odd) = new.as_chunks_mut::<2>();
     let pair = |[ax, ay]: Point, [bx, by]: Point| i32x4::from_array([ax, ay, bx, by]);

@@ -1,17 +1,21 @@
-//! A body on the wire, exact in about a byte a point. Bodies are most of what a page is sent.
+//! The wire encoding of a body, which is lossless and takes about a byte a point. Bodies are most of what a client
+//! receives.
 //!
-//! Each coordinate is sent as its distance from where the curve so far would lead. The distances are Rice
-//! coded: the high part in unary and the low bits as they are, with as many low bits as recent distances needed.
+//! Each coordinate is sent as its distance from a value that is extrapolated from the points before it. The distances
+//! are Rice-coded: the high part is in unary, and the low bits follow as they are. The number of low bits adapts to
+//! the size of recent distances.
 
 use super::{Body, body::Point, tuning::MAX_POINTS};
 
-/// A high part this long is not written out; all 32 bits follow instead.
+/// A high part of this size or more is written as this escape value, and all 32 bits of the distance follow.
 const ESCAPE: u32 = 12;
 const COUNT_BITS: u32 = 10;
-/// The low bits of the first points, which have no curve to go by: a place, a move and a turn.
+/// The number of low bits for the first three points, which have no curve to extrapolate from. In effect they encode
+/// a position, a move and a turn.
 const OPENING_BITS: [u32; 3] = [24, 13, 8];
 
-/// Carries the third difference on, from its mean over four points so that rounding noise is not amplified.
+/// Extrapolates one coordinate of the next point by continuing the curve's third difference. That difference is
+/// averaged over four points, so that rounding noise is not amplified.
 fn expected(before: &[Point], axis: usize) -> i32 {
     let back = |steps: usize| before.get(before.len().saturating_sub(steps)).map_or(0, |point| point[axis]);
     let bend = |steps: usize| back(steps).wrapping_sub(back(steps + 1) << 1).wrapping_add(back(steps + 2));
@@ -20,7 +24,7 @@ fn expected(before: &[Point], axis: usize) -> i32 {
     (back(1) << 1).wrapping_sub(back(2)).wrapping_add(bend_on).wrapping_add(twist)
 }
 
-/// Four times the mean of recent distances.
+/// Four times the moving average of recent distances, from which the Rice parameter is chosen.
 struct Spread(u32);
 
 impl Spread {
@@ -39,6 +43,7 @@ impl Spread {
     }
 }
 
+/// A bit writer, which fills each byte from its least significant bit.
 #[derive(Default)]
 struct Bits {
     bytes: Vec<u8>,

@@ -1,15 +1,17 @@
-//! Who has run into whom. The grid holds stretches of body, not points, so it is quick to fill.
+//! Collision detection between heads and bodies. The spatial grid holds stretches of body and not single points, so
+//! it is quick to refill on every tick.
 
 use super::{Snake, tuning::*};
 use warpback_core::{Grid, math::Vec2};
 
-/// Points in a stretch.
+/// The number of points in a stretch.
 pub const STRETCH: usize = 16;
-/// No point of a stretch is further than this from its middle one: smoothing never pulls points apart.
+/// No point of a stretch is further than this from its middle point, because smoothing never pulls points apart.
 pub const STRETCH_REACH: f32 = (STRETCH / 2) as f32 * (MOVE + 0.05);
+/// The side of a cell of the spatial grid, in units.
 const CELL: f32 = 96.0;
 
-/// Part of a body.
+/// Up to `STRETCH` consecutive points of one body.
 #[derive(Clone, Copy, Debug)]
 pub struct Stretch {
     /// An index into the snakes that the grid was filled from.
@@ -18,12 +20,13 @@ pub struct Stretch {
     pub radius: f32,
 }
 
+/// The share of two snakes' summed radii within which a head dies on the point with this index.
 pub fn fatal_share(point: usize) -> f32 {
     const { assert!(NECK_POINTS.is_multiple_of(STRETCH)) };
     if point < NECK_POINTS { NECK_FATAL_SHARE } else { FATAL_SHARE }
 }
 
-/// The middle of each stretch of each living snake.
+/// Calls `each` with every stretch of every living snake, and the stretch's middle point.
 pub fn for_each_stretch(snakes: &[Snake], mut each: impl FnMut(Vec2, Stretch)) {
     for (index, snake) in snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive) {
         let radius = snake.radius();
@@ -36,6 +39,7 @@ pub fn for_each_stretch(snakes: &[Snake], mut each: impl FnMut(Vec2, Stretch)) {
     }
 }
 
+/// The spatial index of all living bodies.
 #[derive(Clone, Debug)]
 pub struct Bodies(pub Grid<Stretch>);
 
@@ -51,7 +55,7 @@ impl Bodies {
         for_each_stretch(snakes, |at, stretch| self.0.insert(at, stretch));
     }
 
-    /// The first of the other snakes whose body this one's head is in.
+    /// The lowest index among the other snakes whose body the head of `snakes[own]` has hit.
     pub fn touched_by(&self, snakes: &[Snake], own: usize) -> Option<usize> {
         let (head, radius) = (snakes[own].head(), snakes[own].radius());
         let mut touched: Option<usize> = None;
@@ -69,6 +73,7 @@ impl Bodies {
         touched
     }
 
+    /// Whether there is certainly no body within `reach` of `centre`.
     pub fn is_clear(&self, centre: Vec2, reach: f32) -> bool {
         let mut is_clear = true;
         self.0.search(centre, reach + MAX_RADIUS + STRETCH_REACH, |_, _| is_clear = false);

@@ -1,4 +1,4 @@
-//! One snake, and the movement that room and page both run.
+//! One snake, and the movement that the room and the clients both run.
 
 use super::{
     Body, Input,
@@ -11,75 +11,83 @@ use warpback_core::{
     math::{Vec2, log10},
 };
 
-/// A correction of the head is blended into this many points behind it.
+/// When the head is drawn away from its true position, the offset fades out over this many points behind it.
 const BLENDED_POINTS: f32 = 40.0;
 
-/// The radius's formula as steps, since a logarithm for each snake was a tenth of a tick.
+/// The radius of a new snake, in units.
 const THINNEST: f32 = 4.0;
+/// The lengths, in grains, at which the radius grows by 1. This is the radius's formula as a table, because taking a
+/// logarithm for each snake cost a tenth of a tick.
 const THICKER_AT_GRAINS: [u32; 6] = [356, 633, 1125, 2000, 3557, 6325];
 
-/// All that a page knows of a snake. A dead one keeps its head's place and its score.
+/// A snake's replicated state. A dead snake keeps its head's position and its score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snake {
-    /// Whose it is.
+    /// The seat that the snake belongs to.
     pub seat: Seat,
-    /// Tells it from every other snake that the seat has had.
+    /// A number that distinguishes this snake from every other that the seat has had.
     pub life: u32,
-    /// Bots act on a plan some ticks after they make it.
+    /// True for a bot's snake. A bot acts on a plan some ticks after making it, whereas a person's input acts at
+    /// once.
     pub is_bot: bool,
-    /// False once it has died.
+    /// False once the snake has died.
     pub is_alive: bool,
-    /// It moved twice in the last tick.
+    /// True if the snake dashed, and so moved twice, in the last tick.
     pub is_dashing: bool,
-    /// Heads that died on its body.
+    /// The number of snakes that have died on this one's body.
     pub kills: u32,
-    /// Whose body it died on; `None` for the wall.
+    /// The snake whose body this one died on. It is `None` if it died on the wall.
     pub killer: Option<Seat>,
-    /// Ticks for which it is still too new to die on a body, or to kill.
+    /// The ticks of spawn protection that remain. Until they end, the snake can neither die on a body nor kill.
     pub hatching: u8,
-    /// Its points.
+    /// The snake's points.
     pub body: Body,
+    /// The direction of travel, in 65,536ths of a turn.
     pub(super) heading: u16,
+    /// The length in grains, of which `GRAINS` make one point of length.
     pub(super) grains: u32,
+    /// The input that the snake is following now.
     pub(super) input: Input,
+    /// The input that it will follow next. See `acts_on` for when that takes over.
     pub(super) plan: Input,
 }
 
 impl Snake {
-    /// The score.
+    /// The snake's length, which is also its score.
     pub fn length(&self) -> u32 {
         self.grains / GRAINS
     }
 
-    /// Half its width: floor(4 × log10(min(length, 500))).
+    /// Half the snake's width, in units: floor(4 × log10(min(length, 500))).
     pub fn radius(&self) -> f32 {
         THINNEST + THICKER_AT_GRAINS.iter().filter(|grains| self.grains >= **grains).count() as f32
     }
 
-    /// Where its head is.
+    /// The position of the head.
     pub fn head(&self) -> Vec2 {
         self.body.point(0)
     }
 
-    /// The way that it is going.
+    /// The unit vector along which the snake is moving.
     pub fn direction(&self) -> Vec2 {
         steer::direction(self.heading)
     }
 
-    /// The way that it wants to go.
+    /// The unit vector along which the snake wants to move, which is where its eyes look.
     pub fn gaze(&self) -> Vec2 {
         steer::direction(
             self.plan.steer.goal().unwrap_or((0..12).fold(self.heading, |now, _| self.plan.steer.turn(now))),
         )
     }
 
-    /// Half the diagonal of its player's screen. The room sends no more than this and a margin.
+    /// Half the diagonal of its player's screen, in units. The room sends that player nothing beyond this and a
+    /// margin.
     pub fn sight(&self) -> f32 {
         let length = (self.length().max(START_LENGTH) as f32).min(FURTHEST_SIGHTED_LENGTH);
         START_SIGHT + SIGHT_GAIN * log10(length / START_LENGTH as f32)
     }
 
-    /// Its points as a screen shows them, `fraction` through the last tick and with the head drawn at `head`.
+    /// The points to draw, interpolated `fraction` of the way through the last tick, with the head drawn at `head`.
     pub fn shown(&self, head: Vec2, fraction: f32) -> impl Iterator<Item = Vec2> {
         let (moves, last) = (1 + usize::from(self.is_dashing), self.body.count().saturating_sub(1));
         let between = move |index: usize| {
@@ -95,11 +103,13 @@ impl Snake {
         Thing::new(self.seat.0, self.life)
     }
 
-    /// Whether its plan takes over on this tick. A bot then makes its next.
+    /// Whether the snake's plan becomes its input on this tick, after which a bot makes its next plan. Bots are
+    /// staggered by seat, so that they do not all plan on the same tick.
     pub(super) fn acts_on(&self, tick: u32) -> bool {
         !self.is_bot || tick % PLAN_TICKS == u32::from(self.seat.0) % PLAN_TICKS
     }
 
+    /// Moves the snake by one tick. `spare` is a scratch buffer.
     pub(super) fn crawl(&mut self, tick: u32, spare: &mut Body) {
         if self.acts_on(tick) {
             self.input = self.plan;
@@ -114,7 +124,8 @@ impl Snake {
         }
     }
 
-    /// A snake whose body trails behind `head`, bending by `bend` radians at each point.
+    /// A snake that heads along `way`, with its body trailing behind `head`. `bend` is given each point and the
+    /// direction to the tail, and returns the radians by which the body turns there.
     pub(super) fn new(
         seat: Seat,
         head: Vec2,

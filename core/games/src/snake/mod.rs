@@ -1,4 +1,24 @@
 //! Snake: eat, grow, and make the others run into you.
+//!
+//! It uses the [`Nearby`] mode, which is interest management: only the room has the whole arena, and a client holds
+//! what is in its area of interest. The kit calls an entity a *thing*, an entity's full state a *whole*, and a delta
+//! a *note*. Clients move snakes with the same function as the room, so notes carry only what a client cannot
+//! compute. Only the room decides a death.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `steer.rs` | the input, and headings |
+//! | `creature.rs` | one snake, and its movement |
+//! | `body.rs`, `body_code.rs` | a body's points, and their compression |
+//! | `pellets.rs` | the food |
+//! | `referee.rs` | the room's tick, and the state that only the room has |
+//! | `contact.rs` | collision detection |
+//! | `spawn.rs` | where and when new snakes appear |
+//! | `nearby.rs`, `note.rs` | replication and prediction, and the deltas |
+//! | `overview.rs` | the scoreboard and the minimap's data |
+//! | `tactics.rs` | the steering AI of bots and scripted players |
+//! | `script.rs` | scripted players for tests and benchmarks |
+//! | `tuning.rs` | the constants that set the game's feel and balance |
 
 mod body;
 mod body_code;
@@ -29,31 +49,32 @@ use referee::Referee;
 use serde::{Deserialize, Serialize};
 use warpback_core::{Game, Nearby, Place, Seat, Seats, Setup, Standing, Tick, math::Vec2};
 
-/// The field: all of it in the room, and what is in view in a page.
+/// Snake's game state. The room has the whole field, and a client has only what is in its area of interest.
 #[derive(Clone, Debug, Default)]
 pub struct Arena {
-    /// In order of seat. People's dead snakes stay until they play again.
+    /// The snakes, in order of seat. A person's dead snake stays until they play again.
     pub snakes: Vec<Snake>,
-    /// In a page.
+    /// On a client, the latest overview from the room.
     pub overview: Overview,
-    /// In a page: the player's seat, and their rank when they were last seen alive.
+    /// On a client, the player's seat and their rank when they were last seen alive.
     own: Option<(Seat, Option<u16>)>,
     pellets: Pellets,
+    /// The state that only the room has. It is `None` on a client.
     referee: Option<Box<Referee>>,
 }
 
-/// Asks for a new snake after a death.
+/// The command that asks for a new snake after a death.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Again;
 
-/// What the view shows and sounds.
+/// Something for the view to show or play a sound for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    /// A snake swallowed the pellet at this place. Predicted.
+    /// A snake swallowed the pellet at this position. Clients predict this event.
     Ate(Seat, Vec2, Pellet),
-    /// A snake began to dash. Predicted.
+    /// A snake began to dash. Clients predict this event.
     Dashed(Seat),
-    /// This snake died, and here is its body as it was. Confirmed, never predicted.
+    /// A snake died, and this is the snake with its body as it was. It is shown only once the room has confirmed it.
     Died(Snake),
 }
 
@@ -61,7 +82,7 @@ impl Game for Arena {
     const NAME: &'static str = "snake";
     const RULES_VERSION: u32 = 2;
     const SEATS: Seats = Seats::fixed(tuning::SEATS);
-    /// About the radius of the tightest turn.
+    /// The threshold is about the radius of the tightest turn.
     const WARP_THRESHOLD: f32 = 40.0;
     const SCORING_VERSION: Option<u32> = Some(1);
 
@@ -90,7 +111,7 @@ impl Game for Arena {
             .map(|snake| Place::flat(snake.head()).in_life(snake.life))
     }
 
-    /// A page has the player's own, the leaders' and their friends'; the room has everyone's.
+    /// The room has everyone's standing. A client has the player's own, and those that the overview lists.
     fn standing(&self, seat: Seat) -> Option<Standing> {
         let own = self.own.filter(|(own, _)| *own == seat);
         if self.referee.is_some() || own.is_some() {
@@ -138,13 +159,13 @@ impl Arena {
         self.snakes.iter().filter(|snake| snake.is_alive)
     }
 
-    /// The pellets within `reach` of `centre`, and some beyond.
+    /// The pellets within `reach` of `centre`, and some beyond it, each with its position.
     pub fn pellets_round(&self, centre: Vec2, reach: f32) -> impl Iterator<Item = (Vec2, Pellet)> {
         self.pellets.round(centre, reach)
     }
 
-    /// For measuring on a fixed population: starts afresh, and from now on each seat's snake is born at
-    /// `length` and kept within 5 above it. They eat, dash and die as usual.
+    /// Fixes the snakes' lengths, so that a benchmark measures a steady population. The snakes start afresh, and from
+    /// now on each seat's snake spawns at `length` and is kept within 5 above it. They eat, dash and die as usual.
     pub fn pin_lengths(&mut self, length: fn(Seat) -> u32) {
         self.with_referee(|referee, arena| {
             referee.pinned = Some(length);
@@ -162,6 +183,7 @@ impl Arena {
         self.snakes.binary_search_by_key(&seat, |snake| snake.seat)
     }
 
+    /// Runs `act` with the referee and the arena borrowed separately. On a client, this does nothing.
     fn with_referee(&mut self, act: impl FnOnce(&mut Referee, &mut Arena)) {
         if let Some(mut referee) = self.referee.take() {
             act(&mut referee, self);

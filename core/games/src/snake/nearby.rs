@@ -1,4 +1,4 @@
-//! The arena as things: each snake is one, and so is each patch of pellets.
+//! Snake's replication and prediction. Each snake is a thing (an entity), and so is each patch of pellets.
 
 use super::{
     Arena, Body, Event, Note, Overview, Pellet, Snake,
@@ -9,33 +9,34 @@ use super::{
 use serde::{Deserialize, Serialize};
 use warpback_core::{Seat, Thing, Things, Tick, math::Vec2};
 
-/// Snakes take their seats' numbers as ids, and patches follow.
+/// The id of the first patch. Snakes use their seats' numbers as ids, and the patches come after them.
 const FIRST_PATCH: u16 = SEATS;
-/// A snake is covered by a disc for each run of this many points.
+/// For interest management, a snake is covered by one disc for each run of this many points.
 const COVER_POINTS: usize = 32;
 
 pub fn patch_thing(patch: u16) -> Thing {
     Thing::new(FIRST_PATCH + patch, 0)
 }
 
-/// A thing as it is sent.
+/// A thing's full state, which is sent when it enters a client's area of interest.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Whole {
-    /// Exact to the bit.
+    /// A snake, exact to the bit.
     Snake(Snake),
-    /// In the order that notes count them in.
+    /// A patch's pellets, in the order by which notes index them.
     Patch(Vec<Pellet>),
 }
 
 impl Things for Arena {
     const HALF_SIDE: f32 = FIELD_RADIUS;
-    /// What two snakes close in a quarter of a second, if one dashes. Only a screen's corners reach the sight.
+    /// The margin is the distance that two snakes close in a quarter of a second if one dashes. That is enough
+    /// because only the corners of a screen reach as far as the sight.
     const MARGIN: f32 = 90.0;
 
     type Whole = Whole;
     type Note = Note;
     type Overview = Overview;
-    /// The rank.
+    /// The player's rank, while their snake is alive.
     type Personal = Option<u16>;
 
     fn cover(&self, mut cover: impl FnMut(Thing, Vec2, f32)) {
@@ -113,7 +114,7 @@ impl Things for Arena {
         for snake in &mut self.snakes {
             let (id, is_bot) = (snake.seat.0, snake.is_bot);
             let own = || notes.iter().filter(|(thing, _)| *thing == id).map(|(_, note)| *note);
-            // A person's input counts for this tick's move; a bot's plan is made after it.
+            // A person's input applies to this tick's move, whereas a bot makes its plan after the move.
             let comes_first = |note: &Note| !is_bot && matches!(note, Note::Steer(_) | Note::Dash(_));
             own().filter(comes_first).for_each(|note| snake.heed(note, tick));
             if snake.is_alive {
@@ -134,7 +135,8 @@ impl Things for Arena {
         }
     }
 
-    /// Everyone keeps to their last plan, and eats. Nobody dies: that is the room's to say.
+    /// Predicts that every snake keeps to its last plan, and eats. Deaths are never predicted: only the room decides
+    /// them.
     fn guess(&mut self, tick: &mut Tick<Self>) {
         let mut spare = Body::default();
         for snake in self.snakes.iter_mut().filter(|snake| snake.is_alive) {
@@ -154,7 +156,7 @@ impl Things for Arena {
 }
 
 impl Snake {
-    /// Carries out a note. The room does so too, which keeps the two sides alike.
+    /// Applies a note. The room changes snakes through this too, which keeps it and the clients in step.
     pub(super) fn heed(&mut self, note: Note, tick: &mut Tick<Arena>) {
         match note {
             Note::Steer(steer) => self.plan.steer = steer,

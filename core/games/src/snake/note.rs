@@ -1,26 +1,27 @@
-//! What a page is told about a thing that it already has.
+//! Notes: the deltas that a client receives about things that it already holds, and their encoding.
 
 use super::{Pellet, Steer};
 use serde::{Deserialize, Serialize};
 use warpback_core::Seat;
 
-/// It travels as one number, under 128 and so one byte for those that are sent all the time.
+/// One change to a snake or a patch. It is sent as one varint, and the most frequent notes are under 128, so they
+/// take one byte.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "u64", from = "u64")]
 pub enum Note {
-    /// A snake's plan, before it moves.
+    /// A snake's planned steering changed.
     Steer(Steer),
-    /// The same.
+    /// A snake's plan to dash changed.
     Dash(bool),
     /// A snake gained this many grains, after it moved.
     Grew(u32),
-    /// A snake's grains were set to this.
+    /// A snake's length was set to this many grains.
     Resized(u32),
-    /// A head died on this snake.
+    /// Another snake died on this one's body.
     Killed,
-    /// This snake died, on that one or on the wall.
+    /// This snake died on that seat's snake, or on the wall if there is no seat.
     Died(Option<Seat>),
-    /// A patch lost the pellet at this index, and its last took that place.
+    /// A patch lost the pellet at this index, and its last pellet moved to that index.
     Eaten(u8),
     /// A patch gained a pellet.
     Dropped(Pellet),
@@ -29,7 +30,7 @@ pub enum Note {
 const DASH_OFF: u64 = Steer::CODES as u64;
 const DASH_ON: u64 = DASH_OFF + 1;
 const KILLED: u64 = DASH_OFF + 2;
-/// From here on, a number is `FIRST_WIDE + kind + value × KINDS`.
+/// Codes from this one upwards are `FIRST_WIDE + kind + value × KINDS`.
 const FIRST_WIDE: u64 = DASH_OFF + 3;
 const KINDS: u64 = 5;
 

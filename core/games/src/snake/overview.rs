@@ -1,15 +1,18 @@
-//! What every page is told of the whole field: the live ranking and the minimap.
+//! The overview: the summary of the whole field that every client receives, for its scoreboard and minimap.
 
 use super::{Arena, Snake, tuning::*};
 use serde::{Deserialize, Serialize};
 use warpback_core::{Seat, Standing, math::Vec2};
 
+/// The number of snakes on the scoreboard.
 const LEADERS: usize = 10;
+/// The number of longest snakes that the minimap shows.
 const MAPPED_SNAKES: usize = 12;
-/// Up to this many people are all listed and mapped, at about 8 bytes a second each. More are a crowd, and none is.
+/// While there are at most this many people, the overview lists and maps them all, at about 8 bytes a second each.
+/// With more, it lists only the longest snakes.
 const MAX_LISTED_PEOPLE: usize = 16;
 
-/// A place on the minimap, in two bytes.
+/// A position on the minimap, in two bytes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spot([i8; 2]);
 
@@ -18,24 +21,24 @@ impl Spot {
         Self((at / FIELD_RADIUS * 127.0).round().to_array().map(|share| share as i8))
     }
 
-    /// As a share of the field's radius.
+    /// The position from the field's centre, as a share of the field's radius.
     pub fn share(self) -> Vec2 {
         Vec2::from(self.0.map(f32::from)) / 127.0
     }
 }
 
-/// As of the last second.
+/// A summary of the whole field, which is sent once a second.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Overview {
-    /// Seat, length and kills of the longest, in order.
+    /// The seat, length and kills of the longest snakes, longest first.
     pub leaders: Vec<(Seat, u32, u32)>,
-    /// Head, middle and tail of the longest, in order.
+    /// The head, middle and tail of the longest snakes, longest first.
     pub giants: Vec<[Spot; 3]>,
-    /// Where people are, while they are few enough to be looking for each other.
+    /// Where the living people are, while there are few enough of them to be looking for each other.
     pub friends: Vec<(Seat, Spot)>,
-    /// How those people are doing, the dead among them too.
+    /// The scores of the listed people, living or dead.
     scores: Vec<Score>,
-    /// Living snakes.
+    /// The number of living snakes.
     pub count: u16,
 }
 
@@ -61,7 +64,7 @@ impl Overview {
 }
 
 impl Snake {
-    /// Larger is better, and no two snakes tie.
+    /// The key by which snakes are ranked. Larger is better, and no two snakes tie.
     fn merit(&self) -> (u32, Seat) {
         (self.grains, self.seat)
     }
@@ -102,7 +105,7 @@ impl Arena {
         Some(self.living().filter(|snake| snake.merit() >= own.merit()).count() as u16)
     }
 
-    /// Every person's snake, living or dead, unless they are a crowd.
+    /// Every person's snake, living or dead, or none at all if there are more than `MAX_LISTED_PEOPLE`.
     fn listed_people(&self) -> Vec<&Snake> {
         let people: Vec<_> =
             self.snakes.iter().filter(|snake| !snake.is_bot).take(MAX_LISTED_PEOPLE + 1).collect();

@@ -1,19 +1,20 @@
-//! The food, kept in square patches, each of which is one thing to a page.
+//! The food. It is stored in square patches, each of which is replicated as one thing.
 
 use super::tuning::PELLET_SIZES;
 use serde::{Deserialize, Serialize};
 use warpback_core::math::Vec2;
 
-/// So that a pellet's place in its patch is a byte each way.
+/// The side of a patch, in units. It is 256 so that each coordinate of a pellet within its patch fits a byte.
 pub const PATCH: f32 = 256.0;
+/// The number of patches along each side of the field.
 const SIDE: u16 = 40;
 pub const PATCHES: u16 = SIDE * SIDE;
-/// More than this in one patch are not dropped.
+/// The most pellets in one patch. A pellet that would land in a full patch is not dropped.
 pub const MAX_IN_PATCH: usize = 200;
 /// A pellet has one of the seats' twelve colours.
 pub const HUES: u16 = 12;
 
-/// Indexes [`PELLET_SIZES`].
+/// The kinds of pellet, in the order of [`PELLET_SIZES`].
 #[derive(Clone, Copy)]
 pub enum Size {
     Shed,
@@ -22,24 +23,24 @@ pub enum Size {
     Remains,
 }
 
-/// One piece of food.
+/// One piece of food, in three bytes: x and y within its patch, and then its hue and size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pellet(pub(super) [u8; 3]);
 
 impl Pellet {
-    /// The pellet for a point, and its patch.
+    /// Makes a pellet at a point of the field. Returns its patch, and the pellet.
     pub(super) fn new(at: Vec2, size: Size, hue: u16) -> (u16, Self) {
         let patch = line(at.y) * SIDE + line(at.x);
         let inside = (at - corner(patch)).round();
         (patch, Self([inside.x as u8, inside.y as u8, ((hue % HUES) as u8) << 2 | size as u8]))
     }
 
-    /// In units.
+    /// The pellet's radius, in units.
     pub fn radius(self) -> f32 {
         PELLET_SIZES[usize::from(self.0[2] & 3)].0
     }
 
-    /// The seat whose colour it has.
+    /// The number of the seat whose colour the pellet has.
     pub fn hue(self) -> u16 {
         u16::from(self.0[2] >> 2) % HUES
     }
@@ -53,6 +54,7 @@ impl Pellet {
     }
 }
 
+/// The row or column of patches that a coordinate falls in.
 fn line(coordinate: f32) -> u16 {
     ((coordinate / PATCH + f32::from(SIDE / 2)) as u16).min(SIDE - 1)
 }
@@ -61,14 +63,15 @@ pub fn corner(patch: u16) -> Vec2 {
     (Vec2::new((patch % SIDE).into(), (patch / SIDE).into()) - f32::from(SIDE / 2)) * PATCH
 }
 
-/// Every patch that a square round `centre` meets.
+/// Every patch that overlaps the square which extends `reach` each way from `centre`.
 pub fn patches_round(centre: Vec2, reach: f32) -> impl Iterator<Item = u16> {
     let columns = line(centre.x - reach)..line(centre.x + reach) + 1;
     (line(centre.y - reach)..line(centre.y + reach) + 1)
         .flat_map(move |row| columns.clone().map(move |x| row * SIDE + x))
 }
 
-/// The room has every patch, and a page the few that it can see, so a page's copy is quick to clone.
+/// The patches, sorted by number. The room has all of them, and a client only the few in its area of interest, so a
+/// client's copy is quick to clone.
 #[derive(Clone, Debug, Default)]
 pub struct Pellets(Vec<(u16, Vec<Pellet>)>);
 
@@ -86,7 +89,7 @@ impl Pellets {
         Some(&mut self.0[index].1)
     }
 
-    /// `None` forgets it.
+    /// Replaces a patch's pellets, or removes the patch if `pellets` is `None`.
     pub fn set_patch(&mut self, patch: u16, pellets: Option<Vec<Pellet>>) {
         self.0.retain(|(other, _)| *other != patch);
         if let (Some(pellets), Err(index)) = (pellets, self.find(patch)) {
@@ -94,7 +97,8 @@ impl Pellets {
         }
     }
 
-    /// Those in the patches round `centre`, which is a few more than those within `reach`.
+    /// The pellets in the patches round `centre`, with their positions. These are all within `reach`, and some
+    /// beyond.
     pub fn round(&self, centre: Vec2, reach: f32) -> impl Iterator<Item = (Vec2, Pellet)> {
         patches_round(centre, reach).flat_map(|patch| {
             let corner = corner(patch);
@@ -102,7 +106,8 @@ impl Pellets {
         })
     }
 
-    /// Takes away those within `reach`, and tells `eaten` each one's patch and index as it goes.
+    /// Removes the pellets within `reach` of `mouth`. For each, it calls `eaten` with the patch, the index and the
+    /// pellet.
     pub fn eat(&mut self, mouth: Vec2, reach: f32, mut eaten: impl FnMut(u16, u8, Pellet)) {
         for patch in patches_round(mouth, reach) {
             let (Some(pellets), corner) = (self.patch_mut(patch), corner(patch)) else { continue };
@@ -115,6 +120,7 @@ impl Pellets {
     }
 
     fn find(&self, patch: u16) -> Result<usize, usize> {
+        // The room has every patch, so there a patch's number is its index.
         match self.0.get(usize::from(patch)) {
             Some((there, _)) if *there == patch => Ok(patch.into()),
             _ => self.0.binary_search_by_key(&patch, |(patch, _)| *patch),

@@ -1,4 +1,4 @@
-//! The room's tick. Whatever it decides that a page could not work out, it also writes down as a note.
+//! The room's authoritative tick. Whatever it decides that a client could not compute, it also records as a note.
 
 use super::{
     Arena, Body, Input, Note, Pellet, Snake, Steer,
@@ -10,22 +10,26 @@ use super::{
 };
 use warpback_core::{Dice, Seat, Thing, Tick, math::Vec2};
 
-/// What the room has and pages do not.
+/// The part of the game state that only the room has.
 #[derive(Clone, Debug)]
 pub struct Referee {
     pub dice: Dice,
+    /// The notes of the last tick, in order.
     pub notes: Vec<(Thing, Note)>,
-    /// As the snakes lay after the last move.
+    /// The spatial index of the snakes' bodies after the last move.
     pub bodies: Bodies,
     pub pellet_count: usize,
+    /// The number of snakes spawned so far, from which each new snake takes its `life`.
     pub lives: u32,
-    /// People who are owed a snake.
+    /// The people who are waiting for a snake to be spawned.
     pub waiting: Vec<Seat>,
-    /// For each seat, the dash ticks that it has not shed a pellet for.
+    /// For each seat, the ticks of dashing since its snake last shed a pellet.
     pub unshed: Vec<u32>,
-    /// The length that each seat's snake is held at, in a benchmark.
+    /// In a benchmark, the length at which each seat's snake is held.
     pub pinned: Option<fn(Seat) -> u32>,
+    /// A scratch buffer for moving bodies.
     pub spare: Body,
+    /// A scratch buffer for the bots' planning.
     pub outlook: Outlook,
 }
 
@@ -58,7 +62,8 @@ impl Referee {
         self.scatter_food(arena);
     }
 
-    /// Who dies, and on whom. All are judged on the same positions, so both die head-on.
+    /// The index of each snake that dies on this tick, and of the snake that it hit, if any. All are judged on the
+    /// same positions, so a head-on collision kills both.
     pub fn deaths(&self, snakes: &[Snake]) -> Vec<(usize, Option<usize>)> {
         let living = snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive);
         let deaths = living.filter_map(|(index, snake)| {
@@ -69,6 +74,7 @@ impl Referee {
         deaths.collect()
     }
 
+    /// Scatters new pellets at random until the field has `PELLETS` of them.
     pub fn scatter_food(&mut self, arena: &mut Arena) {
         for _ in self.pellet_count..PELLETS {
             let size = if self.dice.chance(LARGE_PELLET_CHANCE) { Size::Large } else { Size::Small };
@@ -78,6 +84,7 @@ impl Referee {
         }
     }
 
+    /// Kills a snake, credits its killer, and drops its remains as pellets.
     pub fn kill(&mut self, arena: &mut Arena, index: usize, killer: Option<usize>, tick: &mut Tick<Arena>) {
         let (body, seat) = (arena.snakes[index].body.clone(), arena.snakes[index].seat);
         let (worth, radius) =
@@ -99,6 +106,7 @@ impl Referee {
         self.decide(&mut arena.snakes[index], Note::Died(by), tick);
     }
 
+    /// Applies a note to a snake, and records it for the clients.
     fn decide(&mut self, snake: &mut Snake, note: Note, tick: &mut Tick<Arena>) {
         snake.heed(note, tick);
         self.notes.push((snake.thing(), note));

@@ -1,4 +1,5 @@
-//! Scripted players: the bots' tactics, through a person's eyes and hands.
+//! Scripted players for tests and benchmarks. They use the bots' tactics, but with a person's reaction time and
+//! imprecise aim.
 
 use super::{
     Arena, Input, Steer,
@@ -8,25 +9,29 @@ use super::{
 };
 use warpback_core::{Device, Player, Scripted, math::Vec2};
 
-/// What a person sees reaches their hand 170 to 300 ms later, and by then they have looked again.
+/// The range of reaction times, in ticks. A person acts on what they saw 170 to 300 ms earlier, and by then has
+/// looked again.
 const REACTION_TICKS: (u32, u32) = (10, 18);
-/// The share of decisions made with the eyes on the food and not on the danger.
+/// The share of decisions in which the player watches the food and overlooks the danger.
 const LAPSE: f32 = 0.08;
-/// A mood for hunting comes or goes every few seconds.
+/// The chance at each decision that the player starts or stops hunting, which comes to once every few seconds.
 const FICKLENESS: f32 = 0.05;
-/// The share of the way to its goal that a pointer covers in 50 ms, and how much it shakes.
+/// The share of the way to its goal that the pointer covers in 50 ms.
 const POINTER_SPEED: f32 = 0.6;
+/// How far the pointer shakes, as a share of its distance from the head.
 const POINTER_TREMOR: f32 = 0.03;
-/// Keys are let go within this many radians of the wanted heading.
+/// A keyboard player releases the keys within this many radians of the heading that they want.
 const KEY_SLACK: f32 = 0.15;
 
-/// A scripted player's state of mind and hand.
+/// What a scripted player remembers from tick to tick.
 #[derive(Default)]
 pub struct Hands {
     outlook: Outlook,
     hunts: bool,
     acts_at: u32,
+    /// The latest decision, which takes effect at `acts_at`.
     intent: Input,
+    /// The decision that is in effect now.
     acted: Input,
     pointer: Vec2,
 }

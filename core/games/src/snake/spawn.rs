@@ -1,4 +1,4 @@
-//! New snakes: people's when they ask, and bots' to make up the number.
+//! Spawning: people get a snake when they ask for one, and bots make up the rest of the population.
 
 use super::{
     Arena, Snake,
@@ -11,10 +11,11 @@ use warpback_core::{
     math::{Vec2, pow},
 };
 
+/// Snakes spawn within this many units of the field's centre.
 const INLAND: f32 = FIELD_RADIUS - SPAWN_WALL_CLEARANCE;
 
 impl Referee {
-    /// Fills a new room with bots, grown as if it had been running a while.
+    /// Fills a new room with bots that are already grown, as if it had been running for a while.
     pub fn found(&mut self, arena: &mut Arena) {
         arena.snakes.clear();
         self.bodies.refill(&arena.snakes);
@@ -29,13 +30,15 @@ impl Referee {
         }
     }
 
+    /// Spawns snakes for the people who are waiting, and adds or removes bots to keep `SNAKES` alive.
     pub fn populate(&mut self, arena: &mut Arena, tick: &mut Tick<Arena>) {
         arena.snakes.retain(|snake| snake.is_alive || !snake.is_bot);
         let mut waiting = std::mem::take(&mut self.waiting);
         waiting.retain(|&seat| !self.spawn(arena, seat, false, START_LENGTH));
         self.waiting = waiting;
 
-        // A snake whose person has left, or a bot too many, makes way. The shortest is missed least.
+        // Each tick removes at most one snake: one whose person has left, or else a surplus bot. The shortest bot
+        // goes, since it is missed least.
         let living = arena.living().count();
         let indexed = || arena.snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive);
         let abandoned = indexed().find(|(_, snake)| !snake.is_bot && tick.input(snake.seat).is_none());
@@ -58,7 +61,7 @@ impl Referee {
         }
     }
 
-    /// Returns false if no safe spot was found this time.
+    /// Tries to spawn a snake. Returns false if no safe position was found this time.
     fn spawn(&mut self, arena: &mut Arena, seat: Seat, is_bot: bool, length: u32) -> bool {
         let start = if is_bot { self.start_for_bot() } else { self.start_for_person(arena) };
         let Some((head, way)) = start else { return false };
@@ -68,7 +71,7 @@ impl Referee {
             bend = bend * 0.98 + self.dice.between(-0.003, 0.003);
             if at.length() > INLAND && back.dot(at) > 0.0 { TURN / 3.0 } else { bend }
         });
-        // A grown body must not fall across someone's path.
+        // The body of a snake that spawns already grown must not lie across another snake's path.
         let is_in_the_way =
             |point: Vec2| arena.living().any(|other| other.head().distance(point) < SPAWN_CLEARANCE / 2.0);
         if snake.body.points().step_by(2 * STRETCH).skip(1).any(is_in_the_way) {
@@ -77,20 +80,22 @@ impl Referee {
         self.lives = self.lives.wrapping_add(1);
         (snake.life, snake.is_bot) = (self.lives, is_bot);
         snake.hatching = if is_bot { 0 } else { HATCHING_TICKS };
-        // Only so that others keep clear: the grid is refilled before its indexes are used again.
+        // This placeholder only keeps later spawns away. Its indexes are never read, because the grid is refilled
+        // first.
         self.bodies.0.insert(head, Stretch { snake: 0, first_point: 0, radius: 0.0 });
         arena.set_snake(seat, Some(snake));
         true
     }
 
-    /// A place for the head, and a way to go.
+    /// Finds a clear position for a bot's head, and a random direction.
     fn start_for_bot(&mut self) -> Option<(Vec2, Vec2)> {
         let mut spots = (0..SPAWN_TRIES).map(|_| self.dice.in_disc(INLAND));
         let head = spots.find(|&spot| self.bodies.is_clear(spot, SPAWN_CLEARANCE / 2.0))?;
         Some((head, self.dice.in_disc(1.0)))
     }
 
-    /// The same, near a friend if there is room, and with nothing lying across the first seconds' way.
+    /// Finds a position and a direction for a person's snake. It is near a friend if there is space, and nothing lies
+    /// across the path of its first seconds.
     fn start_for_person(&mut self, arena: &Arena) -> Option<(Vec2, Vec2)> {
         let friends = arena.friends();
         let friend = friends.get(self.dice.below(friends.len() as u32) as usize).map(|friend| friend.head());

@@ -1,4 +1,4 @@
-//! How to live and hunt, as bots and scripted players both see it.
+//! The steering AI that bots and scripted players share: forage, cut rivals off, and avoid collisions.
 
 use super::{
     Input, Snake, Steer,
@@ -9,48 +9,49 @@ use super::{
 };
 use warpback_core::{Dice, math::Vec2};
 
-/// Bodies further from the head than this play no part in a plan.
+/// A plan ignores bodies that are more than this many units from the head.
 pub const LOOK: f32 = 220.0;
+/// A plan looks for food within about this many units.
 const FOOD_LOOK: f32 = 110.0;
-/// Turns that are weighed against each other, in radians from the present heading.
+/// The evasive turns that a plan chooses among, in radians from the current heading.
 const TURNS: [f32; 9] = [0.0, 0.45, -0.45, 0.95, -0.95, 1.6, -1.6, 2.6, -2.6];
-/// A course is tried in this many legs of this many ticks.
+/// A candidate path is checked for danger in this many legs, each `LEG_TICKS` long.
 const LEGS: u32 = 6;
 const LEG_TICKS: f32 = 8.0;
-/// A rival's head is followed this far into the future.
+/// A rival's head is extrapolated for this many steps, each `FORESEEN_STEP_TICKS` long.
 const FORESEEN_STEPS: u32 = 5;
 const FORESEEN_STEP_TICKS: f32 = 12.0;
-/// A snake crosses a rival's course only if it gets there this much sooner.
+/// A snake crosses a rival's path only if it gets there at least this many ticks sooner.
 const RIGHT_OF_WAY_TICKS: f32 = 14.0;
-/// How far ahead of a rival's head a hunter aims to cross.
+/// How far ahead of a rival's head a hunter aims to cross, in units.
 const CUT_OFF_LEAD: f32 = 85.0;
 
-/// What one snake can see round it.
+/// The hazards and the nearest rival round one snake, gathered for one plan.
 #[derive(Clone, Debug, Default)]
 pub struct Outlook {
     hazards: Vec<Hazard>,
-    /// The nearest other head, and its direction.
+    /// The position and direction of the nearest other head.
     rival: Option<(Vec2, Vec2)>,
 }
 
-/// A disc that would kill.
+/// A disc that would kill a snake that entered it.
 #[derive(Clone, Copy, Debug)]
 struct Hazard {
     centre: Vec2,
     radius: f32,
-    /// Ticks until a head gets there; 0 for a body that is there now.
+    /// The ticks until a rival's head gets there, or 0 for a body that is there now.
     from_tick: f32,
 }
 
-/// How a snake is inclined, for one plan.
+/// How a snake behaves while it makes one plan.
 pub struct Temper {
     pub hunts: bool,
     pub is_careless: bool,
-    /// Ticks until the plan is acted on.
+    /// The ticks until the plan takes effect.
     pub reaction: u32,
 }
 
-/// A snake as it will be when its plan is acted on.
+/// A snake as it will be when its plan takes effect.
 struct Start {
     head: Vec2,
     way: Vec2,
@@ -64,6 +65,8 @@ impl Outlook {
         self.rival = None;
     }
 
+    /// Adds a stretch of another snake as a hazard. For the stretch with the head, it adds the head's likely path
+    /// too.
     pub fn notice(&mut self, own: &Snake, other: &Snake, at: Vec2, stretch: Stretch) {
         if other.seat == own.seat {
             return;
@@ -91,7 +94,7 @@ impl Outlook {
         }
     }
 
-    /// The way to go, and whether to dash.
+    /// Chooses where to steer, and whether to dash.
     pub fn plan(&self, own: &Snake, pellets: &Pellets, temper: Temper, dice: &mut Dice) -> Input {
         let (from, way) = foresee(own, temper.reaction);
         let start = Start { head: from, way, radius: own.radius(), tick: temper.reaction as f32 };
@@ -111,7 +114,8 @@ impl Outlook {
         Input { steer: Steer::towards(safest.map_or(way, |(course, _)| course)), dash: false }
     }
 
-    /// 0 for a clear course; more, the sooner and deeper it meets something.
+    /// Scores the danger of a path that turns by `turn` radians. A clear path scores 0, and a path scores more the
+    /// sooner and the deeper it enters a hazard.
     fn danger(&self, start: &Start, mut turn: f32, dash: bool) -> f32 {
         let (mut at, mut way, mut danger) = (start.head, start.way, 0.0);
         for leg in 0..LEGS {
@@ -134,7 +138,7 @@ impl Outlook {
     }
 }
 
-/// Where the head will be, and its direction, after holding the present input for `ticks`.
+/// Where the head will be, and its direction, after holding the current input for `ticks`.
 fn foresee(own: &Snake, ticks: u32) -> (Vec2, Vec2) {
     let turned = |heading, ticks| (0..ticks).fold(heading, |heading, _| own.input.steer.turn(heading));
     let halfway = turned(own.heading, ticks / 2);
@@ -142,7 +146,7 @@ fn foresee(own: &Snake, ticks: u32) -> (Vec2, Vec2) {
     (own.head() + steer::direction(halfway) * distance, steer::direction(turned(halfway, ticks - ticks / 2)))
 }
 
-/// Races across the nose of a rival that is alongside.
+/// If a rival is alongside, returns the direction in which to dash across its path.
 fn cut_off(from: Vec2, way: Vec2, (head, heading): (Vec2, Vec2), reaction: u32) -> Option<(Vec2, bool)> {
     let head = head + heading * (MOVE * reaction as f32);
     let course = head + heading * CUT_OFF_LEAD - from;
@@ -151,12 +155,13 @@ fn cut_off(from: Vec2, way: Vec2, (head, heading): (Vec2, Vec2), reaction: u32) 
     is_in_reach.then_some((course, true))
 }
 
-/// Heads for the pellet that is worth most for the trouble, and dashes for remains.
+/// Returns the direction of the pellet that is worth most for the effort of reaching it, and whether to dash. A snake
+/// that is long enough dashes for a dead snake's remains.
 fn forage(own: &Snake, from: Vec2, way: Vec2, pellets: &Pellets) -> Option<(Vec2, bool)> {
     let turning_radius = MOVE / TURN;
     let worths = pellets.round(from, FOOD_LOOK).filter_map(|(at, pellet)| {
         let course = at - from;
-        // Going for one inside the turning circle ends in an orbit.
+        // A snake that chases a pellet inside its turning circle orbits it for ever.
         let is_reachable = course.length_squared() > 2.0 * turning_radius * way.perp_dot(course).abs();
         let trouble = 25.0 + 1.8 * course.length() - 0.8 * way.dot(course);
         (is_reachable && course.length() > MOUTH)

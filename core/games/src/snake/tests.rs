@@ -1,3 +1,5 @@
+//! Tests of snake's rules, its bots and its encodings.
+
 use super::{contact::Bodies, pellets::Size, tuning::*, *};
 use proptest::{prelude::*, test_runner::RngSeed};
 use warpback_core::{Dice, Rehearsal, Things};
@@ -5,7 +7,7 @@ use warpback_core::{Dice, Rehearsal, Things};
 const A: Seat = Seat(0);
 const B: Seat = Seat(1);
 
-/// People's snakes as `(head, way, length)`, with no bots and no food.
+/// An arena with no bots and no food, and a person's snake for each `(head, way, length)`.
 fn staged(snakes: &[(Vec2, Vec2, u32)]) -> Rehearsal<Arena> {
     let mut world = Rehearsal::<Arena>::new(snakes.len() as u16, 1);
     (0..snakes.len() as u16).for_each(|seat| world.join(Seat(seat)));
@@ -22,7 +24,7 @@ fn hold(world: &mut Rehearsal<Arena>, seat: Seat, steer: Steer, dash: bool) {
     world.hold(seat, Input { steer, dash });
 }
 
-/// Returns those who died.
+/// Steps `ticks` ticks, and returns the snakes that died.
 fn run(world: &mut Rehearsal<Arena>, ticks: u32) -> Vec<Snake> {
     let deaths = world.run(ticks).into_iter().filter_map(|event| match event {
         Event::Died(snake) => Some(snake),

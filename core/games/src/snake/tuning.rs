@@ -1,72 +1,85 @@
-//! Snake's numbers. Distances are in units, and times in ticks at 60 a second.
-//! A change here is a new `RULES_VERSION`.
+//! Snake's tuning constants. Distances are in units, and times in ticks at 60 a second. Raise `RULES_VERSION` after
+//! any change here.
 
-/// A head that touches this circle dies.
+/// The radius of the field. A head that touches its edge dies.
 pub const FIELD_RADIUS: f32 = 5000.0;
-/// Bots make the living up to this number.
+/// Bots are added until this many snakes are alive.
 pub const SNAKES: usize = 500;
-/// Eaten pellets come back elsewhere, up to this number.
+/// Eaten pellets are replaced elsewhere, until the field has this many.
 pub(super) const PELLETS: usize = 15_000;
 pub(super) const SEATS: u16 = 1000;
 
-/// How far one move goes.
+/// The distance of one move. A snake moves once a tick, or twice while it dashes.
 pub(super) const MOVE: f32 = 2.0;
-/// Radians a tick.
+/// The fastest turn, in radians a tick.
 pub(super) const TURN: f32 = 0.06;
-/// Of a new snake. A dash never takes it lower.
+/// The length of a new snake. Dashing never takes a snake below it.
 pub const START_LENGTH: u32 = 16;
+/// A body has at most this many points, however high its length goes.
 pub(super) const MAX_POINTS: u32 = 800;
 pub(super) const MAX_RADIUS: f32 = 10.0;
-/// Length is counted in grains, of which a tick of dash costs one: 0.05.
+/// Length is counted in grains, and this many make one point of length. A tick of dashing costs one grain, or 0.05.
 pub(super) const GRAINS: u32 = 20;
-/// A head dies nearer to a body than this share of their two radii. The slack lets a scrape that looked like
-/// a miss on a lagging screen be one.
+/// A head dies when it is nearer to a body than this share of the two snakes' summed radii. The slack means that a
+/// scrape which looked like a miss on a lagging screen really is a miss.
 pub(super) const FATAL_SHARE: f32 = 0.7;
-/// The share is less for the points laid in the last quarter of a second, which other screens only guess at.
+/// The neck is this many points behind the head, which were laid in the last quarter of a second.
 pub(super) const NECK_POINTS: usize = 16;
+/// The fatal share is smaller on a neck, because other players' clients have only predicted where it is.
 pub(super) const NECK_FATAL_SHARE: f32 = 0.4;
 
-/// Radius, and worth in grains, of each size of pellet: shed, small, large, remains.
+/// The radius, and the worth in grains, of each kind of pellet: shed, small, large and remains.
 pub(super) const PELLET_SIZES: [(f32, u32); 4] = [(2.0, 10), (2.5, 20), (3.5, 40), (5.0, 80)];
 pub(super) const LARGE_PELLET_CHANCE: f32 = 0.25;
-/// A head swallows pellets this far beyond its skin.
+/// A head swallows pellets up to this far beyond its own radius.
 pub(super) const MOUTH: f32 = 9.0;
-/// A dash drops a pellet this often, which is worth just what it cost.
+/// A dashing snake sheds a pellet once in this many ticks. The pellet is worth exactly what those ticks cost.
 pub(super) const SHED_TICKS: u32 = 10;
-/// With rounding to whole units, a shed pellet is within 4 of the tail.
+/// A shed pellet is scattered this far. After rounding to whole units, it is within 4 of the tail.
 pub(super) const SHED_SCATTER: f32 = 2.5;
-/// The share of a dead snake's length that is left as pellets, and the most pellets that it makes.
+/// The share of a dead snake's length that is left as pellets.
 pub(super) const REMAINS_SHARE: f32 = 0.6;
+/// The most pellets that one dead snake leaves.
 pub(super) const MAX_REMAINS: u32 = 300;
 
-/// A new snake has no body, and no wall, within these.
+/// A person's snake spawns with no body within this distance. A bot's needs half as much.
 pub(super) const SPAWN_CLEARANCE: f32 = 170.0;
+/// A snake spawns at least this far from the wall.
 pub(super) const SPAWN_WALL_CLEARANCE: f32 = 400.0;
+/// The number of random positions that one attempt to spawn tries.
 pub(super) const SPAWN_TRIES: u32 = 20;
-/// Nor has a person's any body this close to the way ahead of it, for nearly three seconds.
+/// A person's snake also spawns with no body this close to the path of its first three seconds or so.
 pub(super) const OPEN_WAY: f32 = 50.0;
-/// A person's new snake passes through the others for this long, as bots may cross any way that was open.
+/// A person's new snake passes through the others for this many ticks, because a bot may still cross a path that was
+/// clear.
 pub(super) const HATCHING_TICKS: u8 = 180;
-/// While there are at most this many people, a new one starts near another, as near as there is room.
+/// While at most this many people are alive, a person spawns near another, as near as there is space.
 pub(super) const FRIENDS: usize = 8;
+/// The least and the greatest distance from a friend at which a person spawns.
 pub(super) const FRIEND_DISTANCES: [f32; 2] = [260.0, 700.0];
+/// The number of positions near a friend that are tried, nearest first, before any others.
 pub(super) const FRIEND_TRIES: u32 = 80;
-/// The bots that a new room starts with are grown already, most a little and a few to this.
+/// The bots that a new room starts with are already grown: most by a little, and a few up to this length.
 pub(super) const LONGEST_FOUNDER: f32 = 700.0;
+/// The number of attempts to spawn each of those first bots.
 pub(super) const FOUNDER_TRIES: u32 = 50;
 
-/// Half the diagonal of the screen: at the start, and how much more for each tenfold length, up to a length.
+/// A new snake's sight, which is half the diagonal of its player's screen.
 pub(super) const START_SIGHT: f32 = 280.0;
+/// The sight grows by this much for each tenfold gain in length.
 pub(super) const SIGHT_GAIN: f32 = 160.0;
+/// The sight stops growing at this length.
 pub(super) const FURTHEST_SIGHTED_LENGTH: f32 = 1600.0;
-/// The same for a spectator, who watches the middle of the field.
+/// The sight of a spectator, who watches the middle of the field.
 pub const SPECTATOR_SIGHT: f32 = 620.0;
 
-/// A bot makes a plan this often, and follows it from the next. Pages hear of a plan when it is
-/// made, so they predict bots exactly at round trips up to about 180 ms; and it is the bots' reaction time.
+/// A bot makes a plan once in this many ticks, and starts to follow it when it makes the next, so this is also its
+/// reaction time. Clients receive each plan when it is made, so they predict bots exactly at round trips of up to
+/// about 180 ms.
 pub(super) const PLAN_TICKS: u32 = 16;
-/// The share of bots that hunt, and the length from which they dare.
+/// The share of bots that hunt.
 pub(super) const HUNTER_SHARE: f32 = 0.35;
+/// A snake hunts, or dashes for remains, only from this length.
 pub(super) const HUNTING_LENGTH: u32 = 50;
-/// The chance that a plan is made without looking for danger.
+/// The chance that a bot makes a plan without checking for danger.
 pub(super) const BOT_LAPSE: f32 = 0.01;

@@ -4,49 +4,50 @@ use super::{Input, bot::Bot, tuning::*};
 use serde::{Deserialize, Serialize};
 use warpback_core::{Seat, math::Vec2};
 
-/// Where a ball is in its life.
+/// The stages of a ball's life, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Phase {
-    /// Overhead and untouchable, with this many ticks to go.
+    /// The ball is overhead and cannot be touched. It lands in this many ticks.
     Dropping(u16),
-    /// On the platform.
+    /// The ball is on the platform.
     Playing,
-    /// Over the edge for this many ticks.
+    /// The ball went over the edge this many ticks ago.
     Falling(u16),
-    /// Gone for this many ticks.
+    /// The ball has been out of the game for this many ticks.
     Out(u16),
 }
 
 /// A person's ball or a bot's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ball {
-    /// From the platform's centre.
+    /// The ball's centre, in units from the platform's centre.
     pub position: Vec2,
-    /// Units a tick.
+    /// The velocity, in units a tick.
     pub velocity: Vec2,
-    /// In units.
+    /// The radius, in units.
     pub radius: f32,
-    /// A person's ball has 1.
+    /// The mass, which is 1 for a person's ball.
     pub mass: f32,
-    /// Where it is in its life.
+    /// The stage of its life that the ball is in.
     pub phase: Phase,
-    /// Counts the balls that this seat has had.
+    /// The number of balls that this seat had before this one.
     pub life: u32,
-    /// Ticks on the platform: the score.
+    /// The ticks that the ball has spent on the platform, which make its score.
     pub survived: u32,
-    /// In this life.
+    /// The number of balls that this one has knocked out.
     pub knock_outs: u32,
-    /// Who gets the credit if it falls. It lapses after a few seconds on the platform, but stays after a fall.
+    /// The seat that gets the knock-out if this ball falls. It lapses after a few seconds on the platform, but stays
+    /// after a fall.
     pub last_touched_by: Option<Seat>,
-    /// Ticks until that credit lapses.
+    /// The ticks until `last_touched_by` lapses.
     credit_left: u8,
-    /// Up to [`TURBO_FULL`].
+    /// The turbo's charge, from 0 to [`TURBO_FULL`].
     pub turbo: u16,
-    /// The turbo ran dry and has not recovered yet.
+    /// True if the turbo ran dry and has not recovered yet.
     pub is_winded: bool,
-    /// The turbo fired in the last tick.
+    /// True if the turbo fired in the last tick.
     pub is_boosting: bool,
-    /// Where it pushed in the last tick.
+    /// The direction and strength with which the ball pushed in the last tick.
     pub effort: Vec2,
     pub(super) bot: Option<Bot>,
 }
@@ -72,7 +73,7 @@ impl Ball {
         }
     }
 
-    /// True while it can push and be hit.
+    /// Whether the ball is on the platform, where it can push and be hit.
     pub fn is_playing(&self) -> bool {
         self.phase == Phase::Playing
     }
@@ -101,11 +102,12 @@ impl Ball {
         }
     }
 
+    /// Moves the ball by one tick of input and friction.
     pub(super) fn roll(&mut self, input: Input) {
         self.effort = input.stick.tilt();
         self.spend_turbo(input.turbo);
         if self.is_boosting {
-            // Turbo alone carries on straight ahead.
+            // With the stick at rest, the turbo pushes the way that the ball is already going.
             self.effort = self.effort.try_normalize().unwrap_or(self.velocity.normalize_or_zero());
         }
         let (push, top_speed) = if self.is_boosting { (TURBO_PUSH, TURBO_SPEED) } else { (PUSH, TOP_SPEED) };
@@ -127,8 +129,8 @@ impl Ball {
         }
     }
 
-    /// Parts two overlapping balls and bounces them elastically along the contact normal.
-    /// Returns the point of contact and the speed at which they were closing.
+    /// Separates two overlapping balls and bounces them elastically along the contact normal. Returns the point of
+    /// contact and the speed at which they were closing.
     pub(super) fn collide(&mut self, other: &mut Ball) -> Option<(Vec2, f32)> {
         let (between, reach) = (other.position - self.position, self.radius + other.radius);
         if between.length_squared() >= reach * reach {

@@ -1,16 +1,19 @@
-//! Bots. They run inside the rules, so they cost no bytes.
+//! Sumo's bots. They run inside the rules, on every client as in the room, so their inputs are never sent.
 
 use super::{Input, Sumo, tuning::*};
 use serde::{Deserialize, Serialize};
 use warpback_core::{Dice, Seat, Stick};
 
-/// A bot's mind. It has dice of its own, so that a wrong guess about one bot does not spread to the rest.
+/// A bot's state. Each bot has its own dice, so that a misprediction of one bot does not spread to the rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bot {
     dice: Dice,
+    /// How far short of the edge the bot wants to be able to stop, in units.
     caution: f32,
     pub target: Option<Seat>,
+    /// The ticks until the bot chooses another target.
     grudge_ticks: u32,
+    /// The ticks until the bot regains control after a hit.
     dazed_ticks: u16,
 }
 

@@ -1,4 +1,15 @@
-//! Sumo: knock the other balls off the platform. Each seat has one ball, a person's or a bot's.
+//! Sumo: knock the other balls off the platform. Each seat has one ball, which is a person's or a bot's.
+//!
+//! It uses the [`Mirror`] mode: every client holds the whole game state, receives only the other players' inputs, and
+//! rolls back when it has mispredicted one. This file has the game state, the order of a tick, and spawning.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `ball.rs` | one ball's movement, turbo and collisions |
+//! | `bot.rs` | a bot's state, and its input for each tick |
+//! | `tactics.rs` | the fighting AI of bots and scripted players |
+//! | `script.rs` | scripted players for tests and benchmarks |
+//! | `tuning.rs` | the constants that set the game's feel and balance |
 
 mod ball;
 mod bot;
@@ -15,41 +26,43 @@ use serde::{Deserialize, Serialize};
 use tuning::*;
 use warpback_core::{Dice, Game, Mirror, Place, Seat, Seats, Setup, Standing, Stick, Tick, math::Vec2};
 
-/// The whole state of a room.
+/// Sumo's game state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sumo {
-    /// One for each seat.
+    /// The balls, indexed by seat.
     pub balls: Vec<Ball>,
     dice: Dice,
 }
 
-/// The controls.
+/// One tick's controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
-    /// Where to push.
+    /// The direction in which to push, and how hard.
     pub stick: Stick,
-    /// Faster, while it lasts.
+    /// The turbo button, which makes the ball faster while its charge lasts.
     pub turbo: bool,
 }
 
-/// Asks for a new ball after a fall.
+/// The command that asks for a new ball after a fall.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Again;
 
-/// What the view shows and sounds.
+/// Something for the view to show or play a sound for. Clients predict all of these but `Fell`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
-    /// Two balls met at this point, closing at this speed.
+    /// Two balls collided at this point, with this closing speed.
     Hit([Seat; 2], Vec2, f32),
     /// A new ball touched down.
     Landed(Seat),
-    /// A turbo fired.
+    /// A ball's turbo fired.
     Boosted(Seat),
-    /// A ball left the platform, and this one gets the credit. Confirmed, never predicted.
+    /// A ball left the platform, and the second seat, if any, gets the knock-out. It is shown only once the room has
+    /// confirmed it.
     Fell(Seat, Option<Seat>),
 }
 
 impl Event {
+    /// Emits the event. A predicted one has an id made of its kind and seats, so that a rollback does not repeat it.
     fn show(self, tick: &mut Tick<Sumo>) {
         let id = |kind: u32, a: Seat, b: Seat| kind << 16 | u32::from(a.0) << 8 | u32::from(b.0);
         match self {
@@ -65,7 +78,7 @@ impl Game for Sumo {
     const NAME: &'static str = "sumo";
     const RULES_VERSION: u32 = 2;
     const SEATS: Seats = Seats::new(8, 32);
-    /// A player's ball, edge to edge.
+    /// The threshold is the diameter of a person's ball.
     const WARP_THRESHOLD: f32 = 2.0 * PLAYER_RADIUS;
     const SCORING_VERSION: Option<u32> = Some(1);
 
@@ -137,7 +150,7 @@ impl Sumo {
         (0..=u16::MAX).map(Seat).zip(&self.balls)
     }
 
-    /// Who has been on the platform longest. They wear the crown, and bots go for them.
+    /// The seat whose ball has been on the platform longest. It wears the crown, and bots prefer to attack it.
     pub fn leader(&self) -> Option<Seat> {
         let playing = self.balls().filter(|(_, ball)| ball.is_playing());
         playing.max_by_key(|(_, ball)| ball.survived).map(|(seat, _)| seat)
@@ -174,6 +187,7 @@ impl Sumo {
         }
     }
 
+    /// Advances a ball's phase by one tick.
     fn age(&mut self, seat: Seat, tick: &mut Tick<Self>) {
         let ball = &mut self.balls[seat];
         match ball.phase {
@@ -192,6 +206,7 @@ impl Sumo {
         }
     }
 
+    /// Lands a dropping ball. If another ball is in the way, it moves to a clearer spot and hovers a little longer.
     fn land(&mut self, seat: Seat, tick: &mut Tick<Self>) {
         let own = &self.balls[seat];
         if self.balls.iter().any(|other| other.is_playing() && own.gap_to(other) < 0.0) {
@@ -217,7 +232,7 @@ impl Sumo {
     fn respawn(&mut self, seat: Seat, as_bot: bool) {
         let Some(life) = self.ball(seat).map(|ball| ball.life.wrapping_add(1)) else { return };
         self.balls[seat] = self.new_ball(as_bot, life);
-        // The new ball has touched nobody.
+        // The new ball has touched nobody, so it must not inherit credit for the old one's touches.
         for ball in self.balls.iter_mut().filter(|ball| ball.is_playing()) {
             ball.last_touched_by.take_if(|by| *by == seat);
         }
@@ -234,6 +249,7 @@ impl Sumo {
         Ball::new(position, scaled(BOT_RADIUS), scaled(BOT_MASS), life, Some(Bot::new(&mut self.dice)))
     }
 
+    /// Of a few random spots, the one that is furthest from any ball.
     fn clearest_spot(&mut self) -> Vec2 {
         let present =
             self.balls.iter().filter(|ball| matches!(ball.phase, Phase::Playing | Phase::Dropping(_)));

@@ -1,4 +1,5 @@
-//! Scripted players: the bots' tactics, through a person's eyes and hands.
+//! Scripted players for tests and benchmarks. They use the bots' tactics, but with a person's reaction time and
+//! imprecise aim.
 
 use super::{Input, Sumo, tuning::TURBO_RESTART};
 use std::f32::consts::FRAC_PI_4;
@@ -7,17 +8,19 @@ use warpback_core::{
     math::{Vec2, atan2},
 };
 
-/// A person changes their mind about five times a second: every 130 to 300 ms.
+/// The range of ticks between decisions. A person changes their mind about five times a second: every 130 to 300 ms.
 const DECISION_TICKS: (u32, u32) = (8, 18);
-/// At each decision, the chance of looking for another victim.
+/// The chance at each decision that the player looks for another target.
 const FICKLENESS: f32 = 0.12;
-/// Less than a bot's with its reflexes would need, so scripts overshoot and fall as people do.
+/// How far short of the edge the player tries to stop, in units. It is too little for their slow reactions, so they
+/// overshoot and fall as people do.
 const CAUTION: f32 = 150.0;
-/// The share of the way to its goal that a thumb covers in 50 ms, and how much it shakes.
+/// The share of the way to its goal that a thumb covers in 50 ms.
 const THUMB_SPEED: f32 = 0.55;
+/// How far the thumb shakes, as a share of the stick's range.
 const THUMB_TREMOR: f32 = 0.08;
 
-/// A scripted player's state of mind and hand.
+/// What a scripted player remembers from tick to tick.
 #[derive(Default)]
 pub struct Hands {
     target: Option<Seat>,

@@ -1,4 +1,4 @@
-//! How to fight, as bots and scripted players both see it.
+//! The fighting AI that bots and scripted players share: whom to attack, and which way to push.
 
 use super::{Ball, Sumo, tuning::*};
 use warpback_core::{Dice, Seat, math::Vec2};
@@ -10,7 +10,8 @@ pub struct Plan {
 }
 
 impl Sumo {
-    /// Someone near, by preference the leader or a ball close to the edge, and never a newcomer.
+    /// Chooses a nearby ball to attack. It prefers the leader and balls near the edge, and spares any that has just
+    /// landed.
     pub(super) fn choose_target(&self, seat: Seat, dice: &mut Dice) -> Option<Seat> {
         let (own, leader) = (self.ball(seat)?, self.leader());
         let rivals = self
@@ -30,7 +31,8 @@ impl Sumo {
         costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other)
     }
 
-    /// Charges `target`, unless that would mean stopping within `caution` of the edge.
+    /// Plans a charge at `target`, unless the ball could not stop at least `caution` units short of the edge. In that
+    /// case it heads back to the middle.
     pub(super) fn plan(&self, own: &Ball, target: Option<Seat>, caution: f32) -> Plan {
         let rest = own.position + own.velocity * (own.velocity.length() / (2.0 * (PUSH + FRICTION)));
         if rest.length() > PLATFORM_RADIUS - caution {

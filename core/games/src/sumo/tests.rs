@@ -1,3 +1,5 @@
+//! Tests of sumo's rules and its bots.
+
 use super::*;
 use proptest::{prelude::*, test_runner::RngSeed};
 use warpback_core::Rehearsal;
@@ -5,7 +7,7 @@ use warpback_core::Rehearsal;
 const A: Seat = Seat(0);
 const B: Seat = Seat(1);
 
-/// A room of people alone, whose balls stand at these places.
+/// A game with no bots, and a person's ball at each of these positions.
 fn staged(places: &[Vec2]) -> Rehearsal<Sumo> {
     let mut world = Rehearsal::<Sumo>::new(places.len() as u16, 1);
     for (seat, place) in (0..).map(Seat).zip(places) {

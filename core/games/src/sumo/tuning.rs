@@ -1,58 +1,66 @@
-//! Sumo's numbers. Distances are in units, speeds in units a tick, and times in ticks at 60 a second.
-//! A change here is a new `RULES_VERSION`.
+//! Sumo's tuning constants. Distances are in units, speeds in units a tick, and times in ticks at 60 a second. Raise
+//! `RULES_VERSION` after any change here.
 
-/// A ball falls when its centre is further out than this.
+/// The platform's radius. A ball falls when its centre is further out than this.
 pub const PLATFORM_RADIUS: f32 = 800.0;
-/// Of a person's ball.
+/// The radius of a person's ball.
 pub const PLAYER_RADIUS: f32 = 50.0;
 pub(super) const PLAYER_MASS: f32 = 1.0;
+/// The least and the greatest radius of a bot's ball.
 pub(super) const BOT_RADIUS: (f32, f32) = (40.0, 70.0);
+/// The masses of the smallest and the largest bot's ball.
 pub(super) const BOT_MASS: (f32, f32) = (0.3, 0.8);
 
-/// Speed lost each tick.
+/// The speed that a ball loses each tick.
 pub(super) const FRICTION: f32 = 0.1;
-/// Speed gained each tick. More feels sharper, and makes others harder to predict in proportion.
+/// The speed that a pushing ball gains each tick. More feels sharper, but makes the error in predicting other players
+/// grow in proportion.
 pub(super) const PUSH: f32 = 0.48;
 pub(super) const TOP_SPEED: f32 = 10.0;
 pub(super) const TURBO_PUSH: f32 = 0.7;
 pub(super) const TURBO_SPEED: f32 = 15.0;
 
-/// A full turbo. It gains 1 a tick at rest, so it refills in 3 seconds.
+/// The charge of a full turbo. It gains 1 a tick while unused, so it refills in 3 seconds.
 pub const TURBO_FULL: u16 = 180;
-/// Spent each tick, so a full turbo lasts 1 second.
+/// The charge that the turbo spends each tick, so a full one lasts 1 second.
 pub(super) const TURBO_DRAIN: u16 = 3;
-/// A turbo that ran dry works again from here.
+/// A turbo that ran dry works again once it has this much charge.
 pub(super) const TURBO_RESTART: u16 = 60;
 
-/// From appearing overhead to landing.
+/// The ticks from a ball's appearing overhead to its landing.
 pub const DROP_TICKS: u16 = 45;
-/// From leaving the platform to being out.
+/// The ticks from a ball's leaving the platform to its being out.
 pub const FALL_TICKS: u16 = 45;
-/// The edge tips a falling ball outwards by this speed, and it keeps this share of its speed each tick.
+/// The outward speed that the edge gives to a falling ball.
 pub(super) const FALL_TIP: f32 = 3.0;
+/// The share of its speed that a falling ball keeps each tick.
 pub(super) const FALL_DRAG: f32 = 0.96;
-/// New balls land within this of the centre.
+/// New balls land within this distance of the centre.
 pub(super) const SPAWN_RADIUS: f32 = 480.0;
 /// How many spots are compared for a landing.
 pub(super) const SPAWN_TRIES: u32 = 12;
-/// A ball whose spot is taken moves to another, and hovers this much longer.
+/// A ball whose spot is taken moves to another, and hovers for this many more ticks.
 pub(super) const HOVER_TICKS: u16 = 15;
-/// Contacts that close more slowly than this are leaning, not hits.
+/// A contact with a lower closing speed than this is only leaning, and raises no `Hit` event.
 pub(super) const HIT_SPEED: f32 = 1.5;
-/// A touch earns a knock-out only if the ball falls within this long. A ball at turbo speed coasts for 150.
+/// A touch earns a knock-out only if the ball falls within this many ticks. For comparison, a ball at turbo speed
+/// coasts for 150.
 pub(super) const CREDIT_TICKS: u8 = 240;
 
-/// How long a fallen bot stays out.
+/// The ticks for which a fallen bot stays out.
 pub(super) const BOT_REST_TICKS: u16 = 75;
-/// How long a bot keeps one target.
+/// The least and the most ticks for which a bot keeps one target.
 pub(super) const BOT_GRUDGE_TICKS: (u32, u32) = (70, 190);
-/// Ticks without control for each unit of speed that a hit gave a bot: its stand-in for reaction time.
+/// The ticks for which a bot loses control, for each unit of speed that a hit gave it. This stands in for a person's
+/// reaction time.
 pub(super) const BOT_DAZE: f32 = 0.8;
-/// Bots leave a ball alone for this long after it lands.
+/// Bots leave a ball alone for this many ticks after it lands.
 pub(super) const NEWCOMER_TICKS: u32 = 150;
-/// A bot turns back when it could not stop this far short of the edge. The least is for the boldest.
+/// A bot turns back when it could not stop this far short of the edge. Each bot draws its distance from this range,
+/// and the boldest have the least.
 pub(super) const BOT_CAUTION: (f32, f32) = (130.0, 260.0);
-/// The leader counts as this much nearer when a target is chosen.
+/// When a target is chosen, the leader counts as this much nearer.
 pub(super) const CROWN_LURE: f32 = 200.0;
-/// And a ball counts as this much further for each bot that is after it already, so that fights spread out.
+/// When a target is chosen, a ball counts as this much further for each bot that is already after it, so that fights
+/// spread out.
 pub(super) const CROWD_PENALTY: f32 = 300.0;

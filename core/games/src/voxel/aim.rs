@@ -1,20 +1,22 @@
-//! What an eye is pointing at. Page and room work it out with the same functions.
+//! Ray casts that find the block or the figure that a player is aiming at. A client chooses its actions with these
+//! functions, and the room validates them with the same ones.
 
 use super::{Block, Body, Deed, Figure, Land, Look, Voxel, tuning::*};
 use warpback_core::math::{IVec3, Vec3};
 
-/// The first block along a line.
+/// Where a ray first meets a solid block.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aim {
-    /// The block.
+    /// The cell of the block that was hit.
     pub cell: IVec3,
-    /// The empty cell that the line came through last.
+    /// The last empty cell that the ray passed through, which is where a new block would go.
     pub before: IVec3,
-    /// In metres.
+    /// The distance along the ray to the block, in metres.
     pub distance: f32,
 }
 
-/// Follows a line of length 1 from cell to cell. A block round the eye itself counts, so that it can be dug.
+/// Casts a ray from cell to cell along the unit vector `way`, for up to `reach` metres. A block that contains `from`
+/// counts as a hit, so that a buried player can dig themselves out.
 pub fn cast(from: Vec3, way: Vec3, reach: f32, is_solid: impl Fn(IVec3) -> bool) -> Option<Aim> {
     let start = from.floor().as_ivec3();
     let mut aim = Aim { cell: start, before: start, distance: 0.0 };
@@ -33,7 +35,8 @@ pub fn cast(from: Vec3, way: Vec3, reach: f32, is_solid: impl Fn(IVec3) -> bool)
     None
 }
 
-/// The cell that a body digs, or puts `block` in, when it looks that way.
+/// The cell that a body would edit when it looks along `look`, or `None` if no edit is allowed there. It digs if
+/// `block` is air, and otherwise places that block.
 pub fn edited_cell(body: &Body, look: Look, block: Block, at: impl Fn(IVec3) -> Block) -> Option<IVec3> {
     let aim = cast(body.eye(), look.direction(), REACH, |cell| at(cell).is_solid())?;
     let cell = match block {
@@ -43,7 +46,7 @@ pub fn edited_cell(body: &Body, look: Look, block: Block, at: impl Fn(IVec3) -> 
     cell.filter(|cell| Land::locate(*cell).is_some())
 }
 
-/// How far along the look a figure at `feet` is, if it is in reach and no block is in the way.
+/// The distance along `look` to the hit box of a figure at `feet`, if it is in reach and no block is in the way.
 pub fn hit_distance(
     body: &Body,
     look: Look,
@@ -58,16 +61,17 @@ pub fn hit_distance(
     (is_hit && cast(eye, way, enters, |cell| at(cell).is_solid()).is_none()).then_some(enters)
 }
 
-/// In a page. Each of the deeds is `None` unless the player can do it in the coming tick.
+/// These methods are for clients. Those that return a [`Deed`] return `None` unless the player can do it in the
+/// coming tick.
 impl Voxel {
-    /// The block that the player's look is on.
+    /// The block that the player is aiming at.
     pub fn aim(&self, look: Look) -> Option<Aim> {
         let aim =
             cast(self.own_body()?.eye(), look.direction(), REACH, |cell| self.land.block(cell).is_solid());
         aim.filter(|aim| Land::locate(aim.cell).is_some())
     }
 
-    /// The living zombie that the look is on, as it is drawn at the tick `shown`.
+    /// The nearest living zombie that the player is aiming at, judged by where zombies are drawn at the tick `shown`.
     pub fn prey(&self, look: Look, shown: u32) -> Option<&Figure> {
         let body = self.own_body()?;
         let hits = self.figures.iter().filter(|figure| figure.is_zombie() && figure.health > 0).filter_map(
@@ -79,13 +83,13 @@ impl Voxel {
         hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(zombie, _)| zombie)
     }
 
-    /// Hits that zombie.
+    /// The action that hits the zombie which [`prey`](Self::prey) finds.
     pub fn hit(&self, look: Look, shown: u32) -> Option<Deed> {
         self.own_body().filter(|body| body.rest == 0)?;
         Some(Deed::Hit { zombie: self.prey(look, shown)?.id, shown })
     }
 
-    /// Digs, with air, or places a block where nobody stands.
+    /// The action that digs, if `block` is air, or else places `block` in a cell where nobody stands.
     pub fn edit(&self, look: Look, block: Block) -> Option<Deed> {
         let body = self.own_body().filter(|body| body.rest == 0 && self.personal.may_edit)?;
         let cell = edited_cell(body, look, block, |cell| self.land.block(cell))?;

@@ -1,8 +1,8 @@
-//! What a cubic metre can be.
+//! The kinds of block. Each block is one cubic metre.
 
 use serde::{Deserialize, Serialize};
 
-/// Stored worlds hold these by number: add to the end only.
+/// A kind of block. Stored worlds hold these by number, so add new kinds only at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "each is what it is called")]
 pub enum Block {
@@ -26,7 +26,7 @@ pub enum Block {
 }
 
 impl Block {
-    /// What a player can place.
+    /// The blocks that a player can place, in the order of the hotbar.
     pub const HOTBAR: [Block; 9] = [
         Block::Planks,
         Block::Brick,
@@ -39,7 +39,7 @@ impl Block {
         Block::Blossom,
     ];
 
-    /// Whether it stops a body.
+    /// Whether the block stops a body.
     pub fn is_solid(self) -> bool {
         self != Block::Air
     }

@@ -1,4 +1,5 @@
-//! The one movement function, which pages, ghosts, bots and zombies all run.
+//! The one movement function, which clients, ghosts, bots and zombies all run. It uses only integers, so an honest
+//! client and its ghost agree exactly.
 
 use super::{chunk::HEIGHT, land::HALF_SIDE, tuning::*};
 use serde::{Deserialize, Serialize};
@@ -7,43 +8,43 @@ use warpback_core::math::{IVec2, IVec3, Vec3};
 /// An upright box that walks, jumps and falls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
-    /// The middle of its soles, in [`METRE`]ths.
+    /// The centre of the box's base, in units of which [`METRE`] make a metre.
     pub at: IVec3,
-    /// Its speed upwards.
+    /// The upward speed, in units a tick.
     pub(super) rise: i32,
-    /// It stands on something.
+    /// True if the body is standing on something.
     pub is_grounded: bool,
-    /// Its last step met a wall.
+    /// True if a wall cut the last move short.
     pub is_blocked: bool,
-    /// Ticks until it can dig, place or hit again.
+    /// The cooldown: the ticks until the body can dig, place or hit again.
     pub(super) rest: u8,
 }
 
 impl Body {
-    /// In the middle of a cell's floor.
+    /// A body that stands in the middle of a cell's floor.
     pub fn standing_in(cell: IVec3) -> Self {
         Self { at: cell * METRE + IVec3::new(METRE / 2, 0, METRE / 2), is_grounded: true, ..Self::default() }
     }
 
-    /// In metres.
+    /// The position of the feet, in metres.
     pub fn feet(&self) -> Vec3 {
         self.at.as_vec3() / METRE as f32
     }
 
-    /// In metres.
+    /// The position of the eye, in metres.
     pub fn eye(&self) -> Vec3 {
         self.feet() + Vec3::Y * EYE_HEIGHT
     }
 
-    /// One tick: `stride` along the ground, a jump if it is on the ground, and gravity.
-    /// Returns the hit points that a landing costs, if it landed.
+    /// Advances the body by one tick: it moves by `stride` along x and z, jumps if asked while on the ground, and
+    /// falls. If it landed on this tick, returns the fall damage in hit points.
     pub fn walk(&mut self, stride: IVec2, jump: bool, is_solid: impl Fn(IVec3) -> bool) -> Option<u8> {
         self.rest = self.rest.saturating_sub(1);
         if jump && self.is_grounded {
             self.rise = JUMP;
         }
         self.is_blocked = !(self.slide(0, stride.x, &is_solid) & self.slide(2, stride.y, &is_solid));
-        // The mean speed over the tick, so that the path is the true parabola.
+        // Using the mean speed over the tick makes the path a true parabola.
         let climb = self.rise - GRAVITY / 2;
         let is_free = self.slide(1, climb, &is_solid);
         let was_grounded = std::mem::replace(&mut self.is_grounded, !is_free && climb < 0);
@@ -57,13 +58,14 @@ impl Body {
         cell.cmpge(first).all() && cell.cmple(last).all()
     }
 
-    /// Whether it can be walked without overflow.
+    /// Whether the body's numbers are in range, so that `walk` cannot overflow. A body from the network is checked
+    /// with this.
     pub(super) fn is_sound(&self) -> bool {
         let most = IVec3::new(HALF_SIDE, 2 * HEIGHT, HALF_SIDE) * METRE;
         self.at.clamp(-most, most) == self.at && (-FASTEST_FALL..=JUMP).contains(&self.rise)
     }
 
-    /// The first and last of the cells that it is in.
+    /// The least and the greatest corner of the block of cells that the body overlaps.
     fn cells(&self) -> (IVec3, IVec3) {
         let cell = |offset: IVec3| (self.at + offset).div_euclid(IVec3::splat(METRE));
         (
@@ -72,8 +74,8 @@ impl Body {
         )
     }
 
-    /// Moves along one axis, and returns false if a block cut the move short. Only cells that it enters can
-    /// stop it, so a body that somebody has built into walks out.
+    /// Moves along one axis, and returns false if a block cut the move short. Only cells that the body newly enters
+    /// can stop it, so a player who has had a block built into them can walk out.
     fn slide(&mut self, axis: usize, by: i32, is_solid: &impl Fn(IVec3) -> bool) -> bool {
         let (behind, ahead) = if axis == 1 { (0, TALLNESS) } else { (HALF_WIDTH, HALF_WIDTH) };
         let edge = if by > 0 { ahead - 1 } else { -behind };
@@ -92,7 +94,7 @@ impl Body {
     }
 }
 
-/// round((impact speed − 4 m/s) / 2), and never negative.
+/// The hit points that a landing costs: round((impact speed − 4 m/s) / 2), and never less than 0.
 fn fall_damage(impact: i32) -> u8 {
     const METRE_A_SECOND: i32 = METRE / 60;
     ((impact - 4 * METRE_A_SECOND + METRE_A_SECOND).max(0) / (2 * METRE_A_SECOND)) as u8

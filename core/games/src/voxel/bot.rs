@@ -1,4 +1,4 @@
-//! Bots keep a quiet world company: they stroll and fight, and never change a block.
+//! The bots that fill a world which has few people in it. They stroll and fight zombies, and never change a block.
 
 use super::{
     Input, Land, Look,
@@ -10,12 +10,15 @@ use warpback_core::{
     math::{Vec2, Vec3},
 };
 
+/// The ticks between a bot's blows.
 const SWING_TICKS: u32 = 50;
+/// A bot fights any zombie within this many metres.
 const FIGHT_RANGE: f32 = 2.6;
-/// Radians a tick.
+/// The fastest that a bot turns, in radians a tick.
 const TURN: f32 = 0.08;
-/// A bot that has died, or has reached no goal for this long, starts again.
+/// A bot that has not stopped at a goal or for a fight in this many ticks is taken to be trapped, and respawns.
 const LOST_TICKS: u32 = 3600;
+/// A bot that has died respawns after this many ticks.
 const DEAD_TICKS: u32 = 180;
 
 #[derive(Clone, Debug, Default)]
@@ -26,14 +29,14 @@ pub struct Bot {
     gives_up_at: u32,
 }
 
-/// A look that has turned from `from` towards `way`, by at most `most` radians.
+/// Turns the look `from` towards `way` by at most `most` radians, and gives it this pitch.
 pub fn turned(from: Look, way: Vec2, most: f32, pitch: f32) -> Look {
     let facing = flat(Look::new(from.yaw(), 0.0).direction());
     Look::new(from.yaw() + facing.angle_to(way.normalize_or(facing)).clamp(-most, most), pitch)
 }
 
 impl Referee {
-    /// Bots have the highest seats, and people get the lowest.
+    /// Adds, removes and steps the bots. They take the highest seats, because people get the lowest.
     pub fn play_bots(&mut self, land: &Land) {
         let people = self.people.iter().flatten().filter(|person| person.bot.is_none()).count();
         for (place, seat) in (0..self.people.len() as u16).rev().map(Seat).take(COMPANY).enumerate() {

@@ -1,33 +1,36 @@
-//! A column of the world, 16 m square: its edits, and the blocks that follow from them.
+//! A chunk: a column of the world that is 16 m square. It stores its edits, and generates its blocks from them and
+//! the seed when they are first needed.
 
 use super::{Block, terrain};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 use warpback_core::math::{IVec2, IVec3};
 
-/// In metres.
+/// The width of a chunk, in metres.
 pub const SIDE: i32 = 16;
-/// Of the whole world, in metres.
+/// The height of a chunk, and of the whole world, in metres.
 pub const HEIGHT: i32 = 64;
 pub const CELLS: usize = (SIDE * SIDE * HEIGHT) as usize;
 
-/// A chunk's edits as they are sent and stored: runs of edited cells, each after a number of untouched ones.
+/// A chunk's edits as they are sent and stored. Each entry is a number of untouched cells to skip, and then a run of
+/// edited cells.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Edits(Vec<(u16, Vec<Block>)>);
 
 #[derive(Clone, Debug, Default)]
 pub struct Chunk {
-    /// In order of index.
+    /// Each edited cell's index and block, sorted by index.
     edits: Vec<(u16, Block)>,
+    /// A checksum of the edits, which is kept up to date by XOR and so does not depend on their order.
     pub digest: u32,
-    /// The same over the cells along its west, east, north and south sides, which its neighbours look at.
+    /// Checksums of the edits along the west, east, north and south sides, on which the neighbours' meshes depend.
     pub rims: [u32; 4],
-    /// Generated when first asked for.
+    /// The blocks, which are generated when they are first asked for.
     cells: OnceLock<Box<[Block]>>,
 }
 
 impl Chunk {
-    /// `None` if they run past its end.
+    /// A chunk with these edits, or `None` if they run past its last cell.
     pub fn with_edits(Edits(runs): Edits) -> Option<Self> {
         let (mut chunk, mut next) = (Self::default(), 0);
         for (untouched, blocks) in runs {
@@ -44,11 +47,12 @@ impl Chunk {
         Some(chunk)
     }
 
-    /// Of a cell, in or out of this chunk's own coordinates.
+    /// A cell's index within its chunk. The coordinates may be the world's or the chunk's own.
     pub fn index(cell: IVec3) -> usize {
         ((cell.y * SIDE + (cell.z & (SIDE - 1))) * SIDE + (cell.x & (SIDE - 1))) as usize
     }
 
+    /// The coordinates within a chunk of the cell with this index.
     pub fn inside(index: u16) -> IVec3 {
         let index = i32::from(index);
         IVec3::new(index % SIDE, index / (SIDE * SIDE), index / SIDE % SIDE)

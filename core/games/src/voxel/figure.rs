@@ -1,4 +1,5 @@
-//! A person, bot or zombie as others see it, and the notes that keep pages up with the room.
+//! Figures, which are people, bots and zombies as they are replicated, and the notes (deltas) that keep clients up to
+//! date with the room.
 
 use super::{Block, Body, tuning::*};
 use serde::{Deserialize, Serialize};
@@ -7,48 +8,50 @@ use warpback_core::{
     math::{IVec3, Vec3},
 };
 
-/// Figures are told to a sixteenth of a metre.
+/// A figure's position is sent in *spots*, each a sixteenth of a metre.
 const SPOTS_A_METRE: i32 = 16;
-/// Enough moves to look 300 ms back.
+/// The number of past moves that a figure remembers, which is enough to look 300 ms back.
 const TRAIL: usize = 8;
 
 type Spot = [i16; 3];
 
-/// Something that a page could not work out. A step holds x and z, from -8 to 7 spots, in one byte.
+/// One change to a figure or a chunk. A *step* packs a move along x and z, each from -8 to 7 spots, into one byte,
+/// and a yaw is in 256ths of a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Note {
-    /// A step.
+    /// The figure moved by this step.
     Stepped(u8),
-    /// A step and a yaw.
+    /// The figure moved by this step, and now has this yaw.
     Turned(u8, u8),
-    /// A step, a yaw and a rise.
+    /// The figure moved by this step, now has this yaw, and rose by this many spots.
     Leapt(u8, u8, i8),
-    /// A spot and a yaw.
+    /// The figure moved too far for a step, and is now at this position with this yaw.
     Appeared(Spot, u8),
-    /// Its new hit points.
+    /// The figure now has this many hit points.
     Health(u8),
-    /// It killed a zombie.
+    /// The figure killed a zombie.
     Slew,
-    /// It swung an arm.
+    /// The figure swung an arm.
     Swung,
-    /// On a chunk: the index of a cell, and its new block.
+    /// The chunk's cell with this index is now this block.
     Edit(u16, Block),
 }
 
-/// The room keeps one for each too, and so knows what was on each screen.
+/// A person, bot or zombie as other players see it. The room keeps the same figures as the clients, so it knows what
+/// each screen showed when it judges a hit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Figure {
-    /// A seat's number, or above those for a zombie.
+    /// The seat's number for a person or a bot. Zombies' ids come after the seats.
     pub id: u16,
-    /// Changes at each respawn.
+    /// A number that changes at each respawn.
     pub life: u32,
-    /// 0 when it is dead.
+    /// The hit points, which are 0 when the figure is dead.
     pub health: u8,
-    /// Zombies that it has killed in this life.
+    /// The number of zombies that the figure has killed in this life.
     pub kills: u32,
     spot: Spot,
     yaw: u8,
-    /// The tick of each recent move and the spot that it left, newest first.
+    /// The tick of each recent move and the position before it, newest first.
     #[serde(skip)]
     trail: [Option<(u32, Spot)>; TRAIL],
 }
@@ -58,22 +61,22 @@ impl Figure {
         Self { id, life, health, kills: 0, spot: spot_of(body), yaw: 0, trail: [None; TRAIL] }
     }
 
-    /// Whether it is a zombie.
+    /// Whether the figure is a zombie.
     pub fn is_zombie(&self) -> bool {
         self.id >= SEATS
     }
 
-    /// In radians, as a look's.
+    /// The direction that the figure faces, in radians, measured as [`Look::yaw`](super::Look::yaw) is.
     pub fn yaw(&self) -> f32 {
         f32::from(self.yaw) * (std::f32::consts::TAU / 256.0)
     }
 
-    /// In metres, as last told.
+    /// The latest replicated position of the feet, in metres.
     pub fn feet(&self) -> Vec3 {
         metres(self.spot)
     }
 
-    /// Where it is drawn at one of the room's recent ticks.
+    /// The position of the feet at one of the room's recent ticks, interpolated between moves.
     pub fn feet_at(&self, tick: f64) -> Vec3 {
         let mut feet = self.feet();
         for &(moved, left) in self.trail.iter().flatten() {
@@ -95,9 +98,9 @@ impl Figure {
         self.health > 0 && Body { at, ..Body::default() }.overlaps(cell)
     }
 
-    /// The note that brings it up to `body`, if one is due on this tick.
+    /// The note that moves the figure to where `body` is, if anything has changed and a note is due on this tick.
     pub(super) fn catch_up(&self, body: &Body, yaw: u8, tick: u32) -> Option<Note> {
-        // Half of the zombies move on each beat.
+        // Moves are staggered by id, so that each batch carries those of half of the zombies.
         if !(tick + 3 * u32::from(self.id)).is_multiple_of(self.ticks_a_move()) {
             return None;
         }
@@ -113,7 +116,7 @@ impl Figure {
         })
     }
 
-    /// Carries out a note. The room does so too, which keeps the two sides alike.
+    /// Applies a note. The room changes figures through this too, which keeps it and the clients in step.
     pub(super) fn heed(&mut self, note: Note, tick: u32) {
         let after = |step: u8, rise: i8| {
             let by = [i16::from(step >> 4) - 8, rise.into(), i16::from(step & 15) - 8];
@@ -132,7 +135,7 @@ impl Figure {
         (self.trail[0], self.spot, self.yaw) = (Some((tick, self.spot)), spot, yaw);
     }
 
-    /// Zombies are slow and many, so their moves are told half as often.
+    /// The ticks between a figure's replicated moves. Zombies are slow and many, so theirs are sent half as often.
     fn ticks_a_move(&self) -> u32 {
         if self.is_zombie() { 6 } else { 3 }
     }
@@ -147,7 +150,7 @@ fn metres(spot: Spot) -> Vec3 {
     Vec3::from(spot.map(f32::from)) / SPOTS_A_METRE as f32
 }
 
-/// The notes of one tick.
+/// The notes that the room has recorded in the current tick.
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     pub tick: u32,
@@ -155,11 +158,13 @@ pub struct Journal {
 }
 
 impl Journal {
+    /// Applies a note to a figure, and records it for the clients.
     pub fn decide(&mut self, figure: &mut Figure, note: Note) {
         figure.heed(note, self.tick);
         self.notes.push((figure.thing(), note));
     }
 
+    /// Brings a figure up to date with its body, if a move is due.
     pub fn show(&mut self, figure: &mut Figure, body: &Body, yaw: u8) {
         if let Some(note) = figure.catch_up(body, yaw, self.tick) {
             self.decide(figure, note);

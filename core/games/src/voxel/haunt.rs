@@ -1,4 +1,5 @@
-//! A ghost's step: the deed, checked from its own eye, and then a walk after the page's claim.
+//! The room's validation of one step that a client reported. The action is checked from the ghost's own eye, and then
+//! the ghost walks after the position that the client claimed.
 
 use super::{
     Block, Body, Deed, Input, Land, Look, Note,
@@ -14,6 +15,7 @@ use warpback_core::{
 };
 
 impl Referee {
+    /// Takes one step with a seat's ghost, in the land as that seat's client knew it.
     pub fn haunt(&mut self, land: &mut Land, seat: Seat, step: &Step<Input>) {
         let Some(mut body) = self.living(seat).map(|person| person.body) else { return };
         if let Some(deed) = step.input.deed.filter(|_| body.rest == 0) {
@@ -36,6 +38,7 @@ impl Referee {
         person.hurt(if gives_up { HEALTH } else { damage.unwrap_or(0) }, &mut self.journal);
     }
 
+    /// Digs or places a block, if the ghost was really aiming at that cell and may edit.
     fn edit(
         &mut self,
         land: &mut Land,
@@ -55,7 +58,7 @@ impl Referee {
         }
         let found = land.block(cell);
         self.recent.push(Attempt { tick: self.journal.tick, by: seat, cell, found, wanted });
-        // Of two who edit one cell, the first to reach the room wins.
+        // If two players edit the same cell, the first edit to reach the room wins.
         if found.is_solid() != wanted.is_solid() {
             land.set(cell, wanted);
             person.edits += 1;
@@ -66,6 +69,7 @@ impl Referee {
         }
     }
 
+    /// Judges a hit with lag compensation: the zombie is rewound to the tick `shown`, at which the player saw it.
     fn hit(&mut self, land: &Land, (seat, body): (Seat, &Body), step: &Step<Input>, (id, shown): (u16, u32)) {
         let Some(index) = id.checked_sub(SEATS).map(usize::from) else { return };
         let Some(zombie) = self.zombies.get(index).filter(|zombie| zombie.is_about()) else { return };
@@ -77,6 +81,7 @@ impl Referee {
         }
     }
 
+    /// Lands a blow on the zombie with this index, and credits the kill if it dies.
     pub fn strike(&mut self, seat: Seat, zombie: usize, look: Look) {
         let (Some(person), zombie) = (&mut self.people[seat.index()], &mut self.zombies[zombie]) else {
             return;
@@ -89,8 +94,10 @@ impl Referee {
     }
 }
 
-/// An honest page in step with its ghost is followed exactly, by its controls. Otherwise the ghost heads for
-/// this tick's claim at a walk, and hops what is in its way.
+/// Moves a ghost by one step, and returns any fall damage.
+///
+/// If the reported input leads exactly to the claimed position, as it does for an honest client that is in step, that
+/// is the move. Otherwise the ghost heads for the claim at walking speed, and jumps over what is in its way.
 fn follow(body: &mut Body, step: &Step<Input>, is_solid: impl Fn(IVec3) -> bool) -> Option<u8> {
     let before = *body;
     let damage = body.walk(step.input.stride(), step.input.jump, &is_solid);

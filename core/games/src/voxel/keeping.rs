@@ -1,7 +1,7 @@
-//! A world as it is stored, in postcard.
+//! The stored format of a world, which is encoded with postcard.
 //!
-//! Part 0 is the format's version, the terrain generator's, and the seed. Part 1 + n is the edits of chunk n,
-//! and is there only if it has any.
+//! Part 0 holds the format's version, the terrain generator's version and the seed. Part 1 + n holds the edits of
+//! chunk n, and exists only if that chunk has any.
 
 use super::{Land, Voxel, chunk::Chunk, land::CHUNKS, terrain::GENERATOR};
 use serde::{Serialize, de::DeserializeOwned};
@@ -12,6 +12,7 @@ const HEAD: u32 = 0;
 const FIRST_CHUNK: u32 = 1;
 
 impl Voxel {
+    /// Encodes the parts that have changed since the last call, and marks them as saved.
     pub(super) fn unsaved_parts(&mut self) -> Vec<Part> {
         let Some(referee) = &mut self.referee else { return Vec::new() };
         let head = (!std::mem::replace(&mut referee.is_seed_saved, true))
@@ -22,6 +23,7 @@ impl Voxel {
         head.into_iter().chain(chunks).collect()
     }
 
+    /// Replaces the land with a stored world's. On an error nothing has changed, and the message says why.
     pub(super) fn take_up(&mut self, parts: &[Part]) -> Result<(), String> {
         let damaged = |key: u32| format!("its part {key} is damaged");
         let (_, head) = parts.iter().find(|(key, _)| *key == HEAD).ok_or("it has no seed")?;

@@ -1,4 +1,5 @@
-//! The blocks of the world: all of them in the room, and those in sight in a page.
+//! The land: the world's blocks, as a square of chunks. The room has every chunk, and a client those in its area of
+//! interest.
 
 use super::{
     Block,
@@ -8,13 +9,13 @@ use super::{
 use std::sync::Arc;
 use warpback_core::math::{IVec2, IVec3};
 
-/// The world runs this many metres each way from its middle.
+/// The world extends this many metres each way from its centre.
 pub const HALF_SIDE: i32 = 256;
 const ACROSS: i32 = 2 * HALF_SIDE / SIDE;
-/// How many chunks there are.
+/// The number of chunks in the world.
 pub const CHUNKS: u16 = (ACROSS * ACROSS) as u16;
 
-/// A page copies it every tick, so all of it is shared until it changes.
+/// The world's blocks. A client clones its game state on every tick, so the chunks are shared and copied on write.
 #[derive(Clone, Debug)]
 pub struct Land {
     pub(super) seed: u32,
@@ -28,12 +29,12 @@ impl Default for Land {
 }
 
 impl Land {
-    /// The whole of a world, with no edits.
+    /// The land of a whole world, with no edits.
     pub fn new(seed: u32) -> Self {
         Self { seed, chunks: Arc::new((0..CHUNKS).map(|_| Some(Arc::default())).collect()) }
     }
 
-    /// The chunk that holds a column.
+    /// The number of the chunk that holds the column at this x and z, or `None` outside the world.
     pub fn chunk_at(column: IVec2) -> Option<u16> {
         let IVec2 { x, y } = (column + HALF_SIDE) >> SIDE.ilog2();
         ((0..ACROSS).contains(&x) && (0..ACROSS).contains(&y)).then_some((y * ACROSS + x) as u16)
@@ -44,7 +45,7 @@ impl Land {
         IVec2::new(i32::from(chunk) % ACROSS, i32::from(chunk) / ACROSS) * SIDE - HALF_SIDE
     }
 
-    /// Beyond the world's sides, and where a page has no chunk yet, it is bedrock.
+    /// The block in a cell. Beyond the world's sides, and where a client has no chunk yet, it is bedrock.
     pub fn block(&self, cell: IVec3) -> Block {
         match Self::chunk_at(IVec2::new(cell.x, cell.z)).and_then(|chunk| self.cells(chunk)) {
             Some(_) if cell.y >= HEIGHT => Block::Air,
@@ -53,17 +54,18 @@ impl Land {
         }
     }
 
-    /// A chunk's blocks, x fastest and y slowest. The first call generates them.
+    /// A chunk's blocks, ordered with x changing fastest and y slowest. The first call generates them.
     pub fn cells(&self, chunk: u16) -> Option<&[Block]> {
         Some(self.chunk(chunk)?.cells(self.seed, Self::corner(chunk)))
     }
 
-    /// Whether [`cells`](Self::cells) has yet to generate a chunk that is known.
+    /// Whether a chunk is known but not generated yet, so that the next call of [`cells`](Self::cells) will be slow.
     pub fn is_ungenerated(&self, chunk: u16) -> bool {
         self.chunk(chunk).is_some_and(|chunk| !chunk.is_generated())
     }
 
-    /// Changes when a chunk does, or a block that touches it. `None` until it and its neighbours are known.
+    /// A hash that changes when a chunk or a block that touches it changes, so a view knows when to mesh it again. It
+    /// is `None` until the chunk and its neighbours are known.
     pub fn edition(&self, chunk: u16) -> Option<u32> {
         let mut edition = self.chunk(chunk)?.digest ^ self.seed;
         for (x, z) in [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)] {
@@ -81,7 +83,7 @@ impl Land {
         cell((0..HEIGHT).rfind(|&y| self.block(cell(y)).is_solid()).unwrap_or(0) + 1)
     }
 
-    /// The chunk and the index in it of a cell that is in the world.
+    /// A cell's chunk and its index within that chunk, or `None` outside the world.
     pub(super) fn locate(cell: IVec3) -> Option<(u16, u16)> {
         let chunk = Self::chunk_at(IVec2::new(cell.x, cell.z)).filter(|_| (0..HEIGHT).contains(&cell.y))?;
         Some((chunk, Chunk::index(cell) as u16))

@@ -1,4 +1,26 @@
-//! Voxel: a shared block world that lasts, with zombies in it.
+//! Voxel: a shared, persistent block world with zombies in it.
+//!
+//! It uses the [`Ghost`] mode, which is client-side movement on top of Nearby's interest management. A client moves
+//! its own player and reports each step. The room replays those steps on a *ghost*, its validated copy of the player,
+//! and zombies, damage and other players know only the ghost. The kit calls an entity a *thing*, an entity's full
+//! state a *whole*, and a delta a *note*.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `input.rs` | the input: movement, look direction and actions |
+//! | `body.rs` | the movement function |
+//! | `aim.rs` | ray casts, and what a player can dig, build on or hit |
+//! | `block.rs`, `chunk.rs`, `land.rs` | the blocks, and how they are stored |
+//! | `terrain.rs` | the terrain generator |
+//! | `referee.rs` | the room's tick, and the state that only the room has |
+//! | `ghost.rs` | the validation of each step that a client reports |
+//! | `recent.rs` | lag compensation for edits to the land |
+//! | `zombie.rs`, `bot.rs` | the zombies, and the bots that fill a quiet world |
+//! | `figure.rs` | characters as they are replicated, and the deltas |
+//! | `nearby.rs` | replication and prediction |
+//! | `persistence.rs` | the stored format of a world |
+//! | `script.rs`, `scenarios.rs` | scripted players and staged scenes, for tests and benchmarks |
+//! | `tuning.rs` | the constants that set the game's feel and balance |
 
 mod aim;
 mod block;
@@ -35,38 +57,40 @@ use referee::Referee;
 use serde::{Deserialize, Serialize};
 use warpback_core::{Game, Ghost, Ghosts, Part, Place, Seat, Seats, Setup, Standing, Tick, math::IVec3};
 
-/// The world: all of it in the room, and what is in sight in a page.
+/// Voxel's game state. The room has all of it, and a client has only what is in its area of interest.
 #[derive(Clone, Debug, Default)]
 pub struct Voxel {
-    /// In a page's guess, with the player's unconfirmed edits.
+    /// The blocks. In a client's predicted state, they include the player's unconfirmed edits.
     pub land: Land,
-    /// In a page, in order of id. The player's own is their ghost.
+    /// On a client, the figures nearby, in order of id. The player's own figure is their ghost.
     pub figures: Vec<Figure>,
-    /// In a page.
+    /// On a client, the latest overview from the room.
     pub overview: Overview,
-    /// In a page.
+    /// On a client, the part of the latest overview that is for this player alone.
     pub personal: Personal,
-    /// In a page: the last of the room's ticks that it has heard of, or 0.
+    /// On a client, the last of the room's ticks that it has received, or 0 before the first.
     pub heard: u32,
+    /// On a client, the player's seat.
     seat: Option<Seat>,
-    /// In a page's guess, while the player lives.
+    /// In a client's predicted state, the player's seat and body while they are alive.
     own: Option<(Seat, Body)>,
+    /// The state that only the room has. It is `None` on a client.
     referee: Option<Box<Referee>>,
 }
 
-/// Asks for a new life after a death.
+/// The command that asks for a new life after a death.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Respawn;
 
-/// What the view shows and sounds. Figures go by their ids.
+/// Something for the view to show or play a sound for. Figures are named by their ids.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the fields are named for what they hold")]
 pub enum Event {
-    /// A block was dug or placed. The player's own are predicted.
+    /// A block was dug or placed. A client predicts its own player's edits.
     Edited { cell: IVec3, was: Block, now: Block },
-    /// The player came down on the ground. Predicted.
+    /// The player landed on the ground. The client predicts this event.
     Landed,
-    /// The player took a step. Predicted.
+    /// The player took a footstep. The client predicts this event.
     Stepped,
     /// A figure lost hit points.
     Hurt { id: u16, damage: u8 },
@@ -108,7 +132,7 @@ impl Game for Voxel {
         Some(Place::new(self.body(seat).map_or(figure.feet(), |body| body.feet())).in_life(figure.life))
     }
 
-    /// A page has the player's own and the leaders'; the room has everyone's.
+    /// The room has everyone's standing. A client has the player's own and the leaders'.
     fn standing(&self, seat: Seat) -> Option<Standing> {
         let leader = self.overview.leaders.iter().zip(1..).find(|((leader, ..), _)| *leader == seat);
         let edits = match &self.referee {
@@ -164,7 +188,8 @@ impl Game for Voxel {
 }
 
 impl Voxel {
-    /// A person's or bot's by their seat's number, or a zombie's.
+    /// The figure with this id. A person's or a bot's id is their seat's number, and zombies' ids come after the
+    /// seats.
     pub fn figure(&self, id: u16) -> Option<&Figure> {
         match (&self.referee, id.checked_sub(tuning::SEATS)) {
             (None, _) => self.figures.iter().find(|figure| figure.id == id),
@@ -175,7 +200,7 @@ impl Voxel {
         }
     }
 
-    /// In a page's guess, while the player lives.
+    /// The player's body in a client's predicted state, while they are alive.
     pub fn own_body(&self) -> Option<&Body> {
         self.own.as_ref().map(|(_, body)| body)
     }

@@ -1,4 +1,4 @@
-//! The world as things: each figure is one, and so are each chunk's edits.
+//! Voxel's replication and prediction. Each figure is a thing (an entity), and so are each chunk's edits.
 
 use super::{
     Block, Body, Deed, Event, Figure, Input, Land, Note, Voxel,
@@ -14,39 +14,40 @@ use warpback_core::{
     math::{IVec2, IVec3, Vec2},
 };
 
-/// Figures have the lowest ids, and so the cheapest notes.
+/// The id of the first chunk. Figures have the lower ids, because those make their frequent notes cheapest.
 pub const FIRST_CHUNK: u16 = 4096;
 const LEADERS: usize = 6;
-/// A chunk is sent when its nearest corner could show through the fog, and its neighbours with it.
+/// The radius that a chunk covers for interest management, in metres. It is such that a chunk is sent, with its
+/// neighbours, once its nearest corner could show through the fog.
 const CHUNK_COVER: f32 = LAND_SIGHT - FIGURE_SIGHT + 1.5 * SIDE as f32;
 
 pub fn chunk_thing(chunk: u16) -> Thing {
     Thing::new(FIRST_CHUNK + chunk, 0)
 }
 
-/// A thing as it is sent.
+/// A thing's full state, which is sent when it enters a client's area of interest.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Whole {
-    /// As of its last note.
+    /// A figure, as of its last note.
     Figure(Figure),
-    /// The page makes the rest from the seed.
+    /// A chunk's edits. The client generates the rest of the chunk from the seed.
     Chunk(Edits),
 }
 
-/// What every page is told once a second.
+/// The summary that every client receives once a second.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Overview {
     seed: u32,
-    /// The world has [`MAX_EDITS`].
+    /// True if the world has reached [`MAX_EDITS`].
     pub is_full: bool,
-    /// Seat, kills and edits of the best, in order.
+    /// The seat, kills and edits of the best players, best first.
     pub(super) leaders: Vec<(Seat, u32, u32)>,
 }
 
-/// What one page is told once a second.
+/// The part of the overview that is for one player alone.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Personal {
-    /// False in a world that its owner has made read-only.
+    /// Whether the player may edit. It is false in a world that its owner has made read-only.
     pub may_edit: bool,
     pub(super) edits: u32,
 }
@@ -71,7 +72,7 @@ impl Things for Voxel {
         });
     }
 
-    /// A spectator goes with whoever has the lowest seat.
+    /// A spectator follows whoever has the lowest seat.
     fn sight(&self, seat: Option<Seat>) -> (Vec2, f32) {
         let followed = self.referee.as_ref().and_then(|referee| match seat {
             Some(seat) => referee.person(seat),
@@ -145,7 +146,8 @@ impl Things for Voxel {
             if let (Some(chunk @ ..CHUNKS), Note::Edit(index, block)) = (id.checked_sub(FIRST_CHUNK), note) {
                 let corner = Land::corner(chunk);
                 let cell = Chunk::inside(index % CELLS as u16) + IVec3::new(corner.x, 0, corner.y);
-                // Reading a far chunk would generate it, for dust that nobody could see.
+                // Reading the old block of a distant chunk would generate the chunk, for an effect that nobody could
+                // see.
                 if !self.land.is_ungenerated(chunk) {
                     self.raise_dust(cell, block, tick);
                 }
@@ -211,6 +213,8 @@ impl Ghosts for Voxel {
 }
 
 impl Voxel {
+    /// Emits the effect of an edit. Its id depends on the cell and the block, so that a predicted edit does not show
+    /// again when it is confirmed.
     fn raise_dust(&self, cell: IVec3, now: Block, tick: &mut Tick<Self>) {
         tick.effect(hash(now as u32, cell), Event::Edited { cell, was: self.land.block(cell), now });
     }

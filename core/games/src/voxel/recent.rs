@@ -1,6 +1,8 @@
-//! The last seconds' edits, so that a ghost can walk in the land as its page knew it.
+//! Lag compensation for edits: the last few seconds' edits, with which a ghost can walk in the land as its client
+//! knew it.
 //!
-//! Without this, a wall or a hole that the page had not heard of would part an honest player from their ghost.
+//! Without this, a wall or a hole that the client had not received yet would separate an honest player from their
+//! ghost.
 
 use super::{Block, Land, tuning::REACH};
 use std::collections::VecDeque;
@@ -9,20 +11,22 @@ use warpback_core::{
     math::{IVec3, Vec3},
 };
 
-/// A ghost is at most 2.5 s behind the room, and its news 3 s behind that.
+/// The ticks for which an edit is remembered. A ghost is at most 2.5 s behind the room, and what its client had
+/// received is at most 3 s behind that.
 const KEPT_TICKS: u32 = 6 * 60;
 
-/// An edit that a page made on its own screen, whether or not another's came first.
+/// An edit that a client made on its own screen, whether or not another player's edit came first.
 #[derive(Clone, Debug)]
 pub struct Attempt {
     pub tick: u32,
     pub by: Seat,
     pub cell: IVec3,
+    /// The block that the room had in the cell just before.
     pub found: Block,
     pub wanted: Block,
 }
 
-/// In order of tick. People rest between edits, which bounds it.
+/// The recent edits, in order of tick. The cooldown between a player's edits bounds their number.
 #[derive(Clone, Debug, Default)]
 pub struct Recent(VecDeque<Attempt>);
 
@@ -32,7 +36,8 @@ impl Recent {
         self.0.push_back(attempt);
     }
 
-    /// The blocks within reach of `eye` on a page that had heard of the tick `seen`.
+    /// Returns a look-up of the blocks within reach of `eye`, as they were on `seat`'s client when it had received
+    /// the room's ticks up to `seen`.
     pub fn as_seen<'a>(
         &self,
         land: &'a Land,
@@ -50,7 +55,8 @@ impl Recent {
                 otherwise.push((attempt.cell, attempt.found));
             }
         }
-        // The page's own last edit of a cell comes first; failing that, what the oldest of the others found.
+        // The first match wins. That is the client's own latest edit of the cell, or failing that, the block that was
+        // there before the oldest of the other players' edits.
         move |cell| {
             otherwise.iter().find(|(at, _)| *at == cell).map_or_else(|| land.block(cell), |(_, block)| *block)
         }

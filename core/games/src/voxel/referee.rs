@@ -1,4 +1,4 @@
-//! The room's tick, and all that it has and pages do not.
+//! The room's authoritative tick, and the state that only the room has.
 
 use super::{
     Body, Figure, Land, Look, Note,
@@ -15,16 +15,17 @@ use warpback_core::{
     math::{Vec2, Vec3},
 };
 
-/// Whoever is in a seat.
+/// The room's state for one occupied seat, which is a person's or a bot's.
 #[derive(Clone, Debug)]
 pub struct Person {
     pub figure: Figure,
-    /// The ghost.
+    /// The authoritative body, which for a person is their ghost.
     pub body: Body,
     pub look: Look,
     pub may_edit: bool,
-    /// In this visit.
+    /// The number of edits made since joining.
     pub edits: u32,
+    /// The tick on which the next hit point comes back.
     pub heals_at: u32,
     pub bot: Option<Bot>,
 }
@@ -38,26 +39,29 @@ impl Person {
     }
 }
 
+/// The part of the game state that only the room has.
 #[derive(Clone, Debug)]
 pub struct Referee {
     pub dice: Dice,
     pub journal: Journal,
-    /// By seat.
+    /// The people and bots, indexed by seat.
     pub people: Vec<Option<Person>>,
     pub zombies: Vec<Zombie>,
     pub recent: Recent,
-    /// Cells that have been edited.
+    /// The number of cells that have ever been edited.
     pub edit_count: u32,
-    /// Chunks that have changed since they were saved.
+    /// The chunks that have changed since they were saved.
     pub unsaved: BTreeSet<u16>,
     pub is_seed_saved: bool,
-    /// People and bots together, below which bots join.
+    /// Bots join until there are this many people and bots together.
     pub company: usize,
-    /// Where people were at the start of this tick.
+    /// The spatial index of where people were at the start of this tick.
     crowd: Grid<Seat>,
+    /// The number of spawns so far, from which each new figure takes its `life`.
     lives: u32,
 }
 
+/// A point's x and z.
 pub fn flat(point: Vec3) -> Vec2 {
     Vec2::new(point.x, point.z)
 }
@@ -81,6 +85,7 @@ impl Referee {
         referee
     }
 
+    /// Replaces the zombies with `count` new ones, whose homes are random points outside the safe middle.
     pub fn house_zombies(&mut self, count: u16) {
         let mut coordinate = || self.dice.between(-HALF_SIDE as f32, HALF_SIDE as f32 - 1.0);
         let homes = std::iter::repeat_with(|| Vec2::new(coordinate(), coordinate()));
@@ -119,7 +124,7 @@ impl Referee {
 
     /// Starts a new life near the middle, on top of whatever has been built there.
     pub fn spawn(&mut self, land: &Land, seat: Seat) {
-        // The middle one of a few heights is neither a shaft nor a pillar.
+        // Taking the median height of five random spots avoids both shafts and pillars.
         let mut cells = [(); 5].map(|()| land.surface(self.dice.in_disc(SPAWN_RADIUS).floor().as_ivec2()));
         cells.sort_by_key(|cell| cell.y);
         self.spawn_as(seat, Body::standing_in(cells[2]));

@@ -1,4 +1,5 @@
-//! Scripted players: they run, climb, fall, dig under themselves, build pillars and walls, and fight.
+//! Scripted players for tests and benchmarks. They run, climb, fall, dig under themselves, build pillars and walls,
+//! and fight.
 
 use super::{Block, Input, Look, Voxel, bot::turned, referee::flat, tuning::*};
 use warpback_core::{
@@ -6,10 +7,12 @@ use warpback_core::{
     math::{Vec2, Vec3},
 };
 
-/// They keep within this many metres of the middle, and so in each other's sight and way.
+/// Their goals are within this many metres of the middle, so they stay in each other's sight and get in each other's
+/// way.
 const RANGE: f32 = 22.0;
+/// They fight any zombie within this many metres.
 const FIGHT_RANGE: f32 = 3.0;
-/// Radians a tick.
+/// The fastest that they turn, in radians a tick.
 const TURN: f32 = 0.12;
 const STRAIGHT_DOWN: f32 = -std::f32::consts::FRAC_PI_2;
 
@@ -23,14 +26,14 @@ enum Task {
     Wall,
 }
 
-/// A scripted player's state of mind.
+/// What a scripted player remembers from tick to tick.
 #[derive(Default)]
 pub struct Whim {
     task: Task,
     until: u32,
     goal: Vec2,
     look: Look,
-    /// Where the task began.
+    /// Where the player was when the task began.
     from: Vec3,
 }
 

@@ -1,4 +1,5 @@
-//! Scenes for tests and benchmarks. Each works on the room's world, before pages have joined or with a respawn.
+//! Helpers that stage scenes for tests and benchmarks. They change the room's game state without recording notes, so
+//! use them before clients have joined, or together with a respawn.
 
 use super::{Block, Body, Land, Voxel, nearby::FIRST_CHUNK, tuning::SEATS, zombie::Zombie};
 use warpback_core::{
@@ -7,7 +8,7 @@ use warpback_core::{
 };
 
 impl Voxel {
-    /// Sends the bots away, and houses this many zombies at random and one at each of `homes`.
+    /// Removes the bots, and replaces the zombies with `scattered` at random homes and one at each of `homes`.
     pub fn populate(&mut self, scattered: u16, homes: &[IVec2]) {
         let Some(referee) = &mut self.referee else { return };
         referee.company = 0;
@@ -16,7 +17,7 @@ impl Voxel {
         referee.zombies.extend(ids.zip(homes).map(|(id, home)| Zombie::new(id, *home)));
     }
 
-    /// Edits every cell from `first` to `last`.
+    /// Edits every cell of the box from `first` to `last`, inclusive.
     pub fn fill(&mut self, first: IVec3, last: IVec3, block: impl Fn(IVec3) -> Block) {
         let Some(referee) = &mut self.referee else { return };
         let rows = (first.y..=last.y).flat_map(|y| (first.z..=last.z).map(move |z| (y, z)));

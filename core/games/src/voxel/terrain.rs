@@ -1,7 +1,7 @@
-//! The land that a seed gives: hills, caves and trees.
+//! The terrain generator, which makes hills, caves and trees from a seed.
 //!
-//! Stored worlds hold only their edits, so what this makes must never change. Other land is a second
-//! generator beside this one, with the next number.
+//! Stored worlds hold only their seed and edits, so this generator's output must never change. To make different
+//! terrain, add a second generator beside this one, with the next version number.
 
 use super::{
     Block,
@@ -9,22 +9,27 @@ use super::{
 };
 use warpback_core::math::{IVec2, IVec3, Vec2, Vec3};
 
+/// This generator's version number, which is stored with each world.
 pub const GENERATOR: u32 = 1;
 
+/// Ground that is lower than this many metres is sand.
 const SAND_BELOW: i32 = 17;
+/// Ground that is higher than about this many metres is bare rock.
 const ROCK_FROM: i32 = 41;
+/// Ground that is higher than about this many metres has snow on it.
 const SNOW_FROM: i32 = 45;
-/// The middle, where people start, is a meadow with no tree or cave mouth.
+/// The radius in metres of the meadow in the middle, where people start. It has no tree or cave mouth.
 const MEADOW_RADIUS: f32 = 11.0;
 const MEADOW_HEIGHT: f32 = 24.0;
-/// At most one tree stands on each square of this side.
+/// At most one tree stands on each square plot of this many metres a side.
 const TREE_PLOT: i32 = 6;
 const CROWN_RADIUS: i32 = 2;
-/// Caves are where two noises are both near zero. The noises are sampled this far apart.
+/// The distance in metres between samples of the cave noise. Caves are where two noise fields are both near zero.
 const CAVE_STEP: i32 = 4;
+/// A cell is hollow where the sum of the two fields' squares is below this.
 const CAVE_WIDTH: f32 = 0.014;
 
-/// The same three numbers and seed give the same 32 bits.
+/// Hashes a seed and three coordinates to 32 bits, with the same result on every machine.
 pub fn hash(seed: u32, at: IVec3) -> u32 {
     at.to_array().into_iter().fold(seed, |sum, coordinate| {
         let mixed = (sum ^ coordinate as u32).wrapping_mul(0x9e37_79b1);
@@ -33,6 +38,7 @@ pub fn hash(seed: u32, at: IVec3) -> u32 {
     })
 }
 
+/// Generates the blocks of the chunk whose least x and z are `corner`.
 pub fn generate(seed: u32, corner: IVec2) -> Box<[Block]> {
     let mut cells = vec![Block::Air; CELLS].into_boxed_slice();
     let caves = Caves::new(seed, corner);
@@ -62,7 +68,7 @@ pub fn generate(seed: u32, corner: IVec2) -> Box<[Block]> {
     cells
 }
 
-/// Smooth, from -1 to 1, with features about 1 apart.
+/// Smooth value noise, from -1 to 1, with features about 1 apart.
 fn noise(seed: u32, at: Vec3) -> f32 {
     let (corner, share) = (at.floor().as_ivec3(), at - at.floor());
     let weight = share * share * (3.0 - 2.0 * share);
@@ -78,13 +84,14 @@ fn mix(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
+/// Two-dimensional noise, with features about `metres` apart.
 fn flat_noise(seed: u32, column: IVec2, metres: f32) -> f32 {
-    // Turned, so that hills do not line up with the blocks.
+    // The noise is rotated, so that hills do not line up with the blocks.
     let at = column.as_vec2().rotate(Vec2::new(0.8, 0.6)) / metres;
     noise(seed, Vec3::new(at.x, 0.0, at.y))
 }
 
-/// Of the top block, before caves.
+/// The y of a column's top block, before caves are cut.
 fn height(seed: u32, column: IVec2) -> i32 {
     let wave = |salt: u32, metres| flat_noise(seed ^ salt, column, metres);
     let distance = column.as_vec2().length();
@@ -95,6 +102,7 @@ fn height(seed: u32, column: IVec2) -> i32 {
     mix(MEADOW_HEIGHT + 0.5, wild, wildness) as i32
 }
 
+/// The block for a solid cell, in a column whose top block is at the height `top`.
 fn stratum(seed: u32, cell: IVec3, top: i32) -> Block {
     let ragged = || top + (hash(seed, cell.with_y(0)) % 3) as i32;
     match top - cell.y {
@@ -112,6 +120,7 @@ fn stratum(seed: u32, cell: IVec3, top: i32) -> Block {
     }
 }
 
+/// Calls `set` for each block of a plot's tree, if the plot has one.
 fn plant(seed: u32, plot: IVec2, mut set: impl FnMut(IVec3, Block)) {
     let luck = hash(seed ^ 7, plot.extend(0));
     let column = plot * TREE_PLOT + IVec2::new((luck & 3) as i32, (luck >> 2 & 3) as i32);
@@ -135,7 +144,7 @@ fn plant(seed: u32, plot: IVec2, mut set: impl FnMut(IVec3, Block)) {
     (0..trunk).for_each(|down| set(top - IVec3::Y * down, Block::Log));
 }
 
-/// The two noises on a coarse lattice over one chunk.
+/// The two cave noise fields, sampled on a coarse lattice over one chunk.
 struct Caves(Vec<Vec2>);
 
 impl Caves {

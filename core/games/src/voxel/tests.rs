@@ -1,3 +1,5 @@
+//! Tests of voxel's movement, zombies, terrain and stored format.
+
 use super::{referee::flat, tuning::*, *};
 use proptest::{prelude::*, test_runner::RngSeed};
 use warpback_core::{
@@ -7,7 +9,7 @@ use warpback_core::{
 
 const ANN: Seat = Seat(0);
 const BOB: Seat = Seat(1);
-/// The level of the feet on a staged floor.
+/// The y of the feet of someone who stands on the staged floor.
 const FLOOR: i32 = 60;
 
 fn floor(cell: IVec3) -> bool {
@@ -18,7 +20,7 @@ fn on_floor(x: i32, z: i32) -> IVec3 {
     IVec3::new(x, FLOOR, z)
 }
 
-/// A floor in the sky with one zombie at its origin, which has woken; Ann stands out of its sight.
+/// A floor in the sky with one zombie at its origin. Ann is near enough to have woken it, but out of its sight.
 fn staged() -> Rehearsal<Voxel> {
     let mut world = Rehearsal::<Voxel>::new(8, 1);
     world.populate(0, &[IVec2::ZERO]);

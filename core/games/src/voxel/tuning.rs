@@ -1,72 +1,84 @@
-//! Voxel's numbers. Times are in ticks at 60 a second, and y is up. A change here is a new `RULES_VERSION`.
+//! Voxel's tuning constants. Times are in ticks at 60 a second, and y is up. Raise `RULES_VERSION` after any change
+//! here.
 
-/// Bodies move in whole numbers, this many to the metre, which makes each speed below exact.
+/// Bodies move in integer units, and this many make a metre. The number makes each speed below exact.
 pub const METRE: i32 = 7200;
-/// 5 m/s.
+/// The walking speed in units a tick, which is 5 m/s.
 pub(super) const WALK: i32 = 5 * METRE / 60;
-/// 4 m/s.
+/// The upward speed of a jump in units a tick, which is 4 m/s.
 pub(super) const JUMP: i32 = 4 * METRE / 60;
-/// 6.5 m/s².
+/// Gravity in units a tick squared, which is 6.5 m/s².
 pub(super) const GRAVITY: i32 = 13;
-/// 50 m/s, which is more than the world's height can give, and less than a block a tick.
+/// The terminal speed in units a tick, which is 50 m/s. That is more than a fall from the world's height reaches, and
+/// less than a block a tick.
 pub(super) const FASTEST_FALL: i32 = 50 * METRE / 60;
-/// A body is 0.35 m wide and 1.7 m tall.
+/// Half a body's width, in units. A body is 0.35 m wide.
 pub(super) const HALF_WIDTH: i32 = METRE * 35 / 200;
+/// A body's height in units, which is 1.7 m.
 pub(super) const TALLNESS: i32 = METRE * 17 / 10;
-/// Metres from the feet.
+/// The height of the eye above the feet, in metres.
 pub const EYE_HEIGHT: f32 = 1.55;
-/// Metres from the eye.
+/// How far from the eye a player can dig, place or hit, in metres.
 pub const REACH: f32 = 8.0;
 /// A person's hit points.
 pub const HEALTH: u8 = 10;
-/// From one dig, placing or hit to the next.
+/// The cooldown after digging, placing or hitting, in ticks.
 pub(super) const REST_TICKS: u8 = 12;
-/// A point of health comes back after this long without harm, and again after as long.
+/// One hit point comes back after each spell of this many ticks without damage.
 pub(super) const HEAL_TICKS: u32 = 240;
 
-/// Zombies' ids start here.
+/// The number of seats, which is also the first zombie's id.
 pub const SEATS: u16 = 256;
-/// Bots keep a world company until it has this many people.
+/// Bots join until a world has this many people and bots together.
 pub(super) const COMPANY: usize = 4;
-/// People start, and bots roam, within these many metres of the middle.
+/// People spawn within this many metres of the middle.
 pub(super) const SPAWN_RADIUS: f32 = 6.0;
+/// Bots wander within this many metres of the middle.
 pub(super) const BOT_RANGE: f32 = 45.0;
-/// Blocks that one world may have changed. Past it, only those can change again.
+/// The most cells that may be edited in one world. After that, only cells that have been edited can change again.
 pub const MAX_EDITS: u32 = 2_000_000;
 
 pub(super) const ZOMBIES: u16 = 420;
-/// No zombie lives this close to the middle.
+/// No zombie has its home within this many metres of the middle.
 pub(super) const SAFE_RADIUS: f32 = 24.0;
-/// 2 m/s.
+/// A zombie's walking speed in units a tick, which is 2 m/s.
 pub(super) const ZOMBIE_WALK: i32 = 2 * METRE / 60;
-/// A thought every 33 ms, and a look round for a target on every tenth.
+/// A zombie thinks once in this many ticks, which is every 33 ms.
 pub(super) const THOUGHT_TICKS: u32 = 2;
+/// A zombie looks round for a target once in this many thoughts.
 pub(super) const THOUGHTS_A_LOOK: u32 = 10;
-/// Metres.
+/// How far a zombie sees, in metres.
 pub(super) const ZOMBIE_SIGHT: f32 = 10.0;
+/// A zombie stops this many metres short of its target or its home.
 pub(super) const ZOMBIE_STOP: f32 = 1.0;
+/// How far a zombie's blow reaches, in metres.
 pub(super) const ZOMBIE_REACH: f32 = 2.0;
 pub(super) const ZOMBIE_DAMAGE: u8 = 2;
 /// A zombie's hit points.
 pub const ZOMBIE_HEALTH: u8 = 3;
+/// The ticks between a zombie's blows.
 pub(super) const ZOMBIE_REST_TICKS: u32 = 60;
-/// A hit throws it back at a walk's speed for this long.
+/// A hit knocks a zombie back, at a person's walking speed, for this many ticks.
 pub(super) const RECOIL_TICKS: u32 = 10;
-/// It lies for the first of these, and is back at home after the second.
+/// A zombie's corpse stays for this many ticks.
 pub(super) const CORPSE_TICKS: u32 = 60;
+/// A zombie respawns at its home this many ticks after it died.
 pub(super) const REVIVAL_TICKS: u32 = 1800;
-/// With nobody within these many metres, a zombie is at home and costs nothing.
+/// A zombie with nobody within this many metres sleeps: it is neither moved nor sent, and it wakes at its home.
 pub(super) const WAKING_RANGE: f32 = 66.0;
 
-/// A hit is judged by where the zombie was on the player's screen, at most 300 ms back.
+/// The limit of lag compensation. A hit is judged by where the zombie was on the player's screen, but at most this
+/// many ticks (300 ms) back.
 pub(super) const MAX_REWIND_TICKS: u32 = 18;
-/// Pages draw the others this far behind their news: 100 ms.
+/// The interpolation delay. Clients draw other figures this many ticks (100 ms) behind the latest that they have
+/// received.
 pub const SHOWN_BEHIND_TICKS: u32 = 6;
-/// Half the width of what a hit must touch, in metres. The room allows a little more than the page.
+/// Half the width of a zombie's hit box, in metres.
 pub(super) const HIT_RADIUS: f32 = 0.4;
+/// The room adds this many metres to that half-width, so it is a little more generous than a client.
 pub(super) const HIT_SLACK: f32 = 0.15;
 
-/// Metres within which a page knows of figures, and of the land.
+/// A client receives the figures within this many metres.
 pub const FIGURE_SIGHT: f32 = 48.0;
-/// The fog is complete here.
+/// A client receives the land within this many metres, which is where the fog becomes opaque.
 pub const LAND_SIGHT: f32 = 96.0;

@@ -1,4 +1,5 @@
-//! Zombies: they see a ghost, and go straight for it.
+//! Zombies, which run only in the room. A zombie walks straight at the nearest person that it sees, with no
+//! pathfinding. It sees a person's ghost, and never the position that their client claims.
 
 use super::{
     Body, Figure, Land, Look, Note,
@@ -17,18 +18,20 @@ pub struct Zombie {
     pub figure: Figure,
     pub body: Body,
     pub home: IVec2,
-    /// False while nobody is near, and once its corpse has gone.
+    /// False while the zombie sleeps because nobody is near, and once its corpse has gone.
     pub is_shown: bool,
     pub target: Option<Seat>,
     look: Look,
     stride: IVec2,
-    /// The first tick on which it may strike, on which it has stopped recoiling, and on which it may come back.
+    /// The first tick on which it may strike again.
     strikes_at: u32,
+    /// The tick on which a knock-back ends.
     recoils_until: u32,
+    /// The first tick on which it may respawn.
     revives_at: u32,
 }
 
-/// What a zombie can see and touch.
+/// The parts of the room's state that a zombie reads and changes as it steps.
 pub struct Surroundings<'a> {
     pub land: &'a Land,
     pub people: &'a mut [Option<Person>],
@@ -54,6 +57,7 @@ impl Zombie {
         }
     }
 
+    /// Whether the zombie is awake and alive.
     pub fn is_about(&self) -> bool {
         self.is_shown && self.figure.health > 0
     }
@@ -93,6 +97,7 @@ impl Zombie {
         self.home.as_vec2() + 0.5
     }
 
+    /// Wakes the zombie at its home, as a new life, when someone comes near. It sleeps again when nobody is near.
     fn wake_or_sleep(&mut self, around: &Surroundings) {
         let (mut has_company, at) = (false, if self.is_shown { flat(self.body.feet()) } else { self.home() });
         around.crowd.search(at, WAKING_RANGE, |_, _| has_company = true);

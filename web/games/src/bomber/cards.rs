@@ -1,19 +1,19 @@
-//! The rules and the choice of a bot, which the page shows beside the board.
+//! The cards that the page shows beside the board: the rules, and the choice of a bot.
 
 use super::{hands::STRENGTHS, words};
 use warpback_web::{Card, Lang};
 
-/// For a player whose opponent has yet to come. `pick` is the bot that the keys have picked.
+/// The card for a player who is waiting for an opponent. `pick` is the bot that is selected with the keys.
 pub fn waiting(pick: usize, lang: Lang) -> Card {
     with_rules(Card::new(words::waiting(lang)), lang).choices(words::offer(lang), &bots(lang), Some(pick))
 }
 
-/// For a player whose game is over, with no person to play again.
+/// The card for a player whose game is over, and who has no person to play again.
 pub fn next_opponent(pick: usize, lang: Lang) -> Card {
     Card::new("").choices(words::offer(lang), &bots(lang), Some(pick))
 }
 
-/// For a player who has asked for the rules. `bot` is the present one, while it can still be changed.
+/// The card for a player who has asked for the rules. `bot` is the current bot, while it can still be changed.
 pub fn rules(bot: Option<usize>, lang: Lang) -> Card {
     let card = with_rules(Card::new(words::rules_title(lang)), lang);
     let [easy, fair, hard] = bots(lang);

@@ -1,4 +1,4 @@
-//! Explains why a game has ended or begun again, when it was because someone came or went.
+//! The notices that explain why a game has ended or restarted, when the cause is that someone joined or left.
 
 use super::words;
 use warpback_core::Seat;
@@ -7,12 +7,14 @@ use warpback_web::Scene;
 
 #[derive(Default)]
 pub struct Changes {
-    /// Who had each seat in the last frame, with a person's name, since that is gone once they have left.
+    /// Who had each seat in the last frame. The name is kept because the scene no longer has it once a person has
+    /// left.
     seats: Option<[(Who, String); 2]>,
     was_in_play: bool,
 }
 
 impl Changes {
+    /// Compares the seats with the last frame's, and returns a notice if a change needs explaining.
     pub fn explain(&mut self, scene: &Scene<Bomber>) -> Option<String> {
         let (game, lang) = (scene.confirmed(), scene.lang());
         let now = [0, 1].map(|seat| (game.sides[seat].who, scene.name(Seat(seat as u16))));

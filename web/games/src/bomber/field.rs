@@ -1,4 +1,4 @@
-//! The board, with what can be done on it and what is about to happen.
+//! Draws the board, with the player's legal moves and warnings of coming blasts and walls.
 
 use super::{
     pieces,
@@ -17,7 +17,7 @@ use warpback_web::{Colour, Pen};
 /// Walls cast a shadow for this many turns before they fall.
 const WARNING_TURNS: u16 = 4;
 
-/// What the player may do now.
+/// The moves to highlight for the player.
 #[derive(Clone, Copy, Default)]
 pub struct Choices {
     pub cells: Cells,
@@ -25,7 +25,7 @@ pub struct Choices {
     pub hovered: Option<Cell>,
 }
 
-/// In units of one cell, from the board's top left.
+/// Draws the board in units of one cell, with the origin at its top left.
 pub fn draw(pen: &Pen, moment: &Moment, choices: Choices, seconds: f32) {
     let (board, side) = (&moment.board, f32::from(SIDE));
     pen.plate(Vec2::splat(side / 2.0), Vec2::splat(side + 0.4), 0.25, Colour::hex(0x443e80));
@@ -88,13 +88,13 @@ pub fn draw(pen: &Pen, moment: &Moment, choices: Choices, seconds: f32) {
     }
 }
 
-/// An arrow over the player's own fighter.
+/// Draws an arrow over the player's own fighter.
 pub fn point_at(pen: &Pen, at: Vec2, seconds: f32) {
     let tip = at - Vec2::Y * (0.5 + 0.1 * sin(seconds * 6.0).abs());
     pen.polygon(&[tip, tip - Vec2::new(0.17, 0.24), tip + Vec2::new(0.17, -0.24)], Colour::GOLD);
 }
 
-/// Coming fire is redder the sooner it comes, and a wall's shadow grows until it falls.
+/// Marks the cells in danger. Coming fire is redder the sooner it comes, and a wall's shadow grows until it falls.
 fn warnings(pen: &Pen, board: &Board, seconds: f32) {
     let (soon, ever) = (board.threat(2), board.threat(FUSE));
     for cell in ever.iter() {
@@ -104,7 +104,7 @@ fn warnings(pen: &Pen, board: &Board, seconds: f32) {
             pieces::FLAME.alpha(0.5)
         };
         pen.rect(middle(cell) - 0.47, Vec2::splat(0.94), colour);
-        // Stripes say it to those who cannot tell red from green.
+        // The stripes carry the warning for players who cannot tell red from green.
         for shift in [-0.4, 0.0, 0.4].into_iter().filter(|shift| soon.has(cell) || *shift == 0.0) {
             let reach = Vec2::new(1.0, -1.0) * (0.4 - f32::abs(shift) / 2.0);
             pen.line(

@@ -1,12 +1,13 @@
-//! Three moving pictures, one for each of the numbered rules.
+//! The three animated illustrations, one for each numbered rule, that show while the game waits for an opponent.
 
 use super::pieces;
 use warpback_core::{Seat, math::Vec2};
 use warpback_games::bomber::Fate;
 use warpback_web::{Colour, Pen};
 
-/// Each picture's share of the play area, in cells: its number, three cells of floor and a margin.
+/// The space for each illustration, in cells. It holds the rule's number, three cells of floor and a margin.
 const SLOT: Vec2 = Vec2::new(4.4, 1.6);
+/// The largest that a cell is drawn, in pixels.
 const LARGEST_CELL: f32 = 90.0;
 
 /// Fills the play area with the pictures, in a row or in a column.
@@ -23,7 +24,7 @@ pub fn draw(pen: &Pen, seconds: f32) {
     });
 }
 
-/// `start` is the middle of the first of its three cells.
+/// Draws one rule's illustration. `start` is the centre of the first of its three cells.
 fn picture(pen: &Pen, rule: usize, start: Vec2, seconds: f32) {
     let [red, blue] = [0, 1].map(|seat| Colour::of_seat(Seat(seat)));
     let beat = (seconds * 0.5).fract();

@@ -1,4 +1,4 @@
-//! From a click, a tap, a key or a stick to a move or a wish.
+//! Turns clicks, taps, keys and the stick into a move or a command.
 
 use super::layout::{Layout, Plate};
 use warpback_core::{
@@ -10,23 +10,28 @@ use warpback_web::Controls;
 
 pub const BUTTONS: &[&[&str]] =
     &[&["Space", "Pad0"], &["ShiftLeft", "ShiftRight", "Pad2", "Pad7"], &["KeyH", "Pad3"]];
+// These three are indexes into `BUTTONS`.
 const TOGGLE: usize = 0;
 const HOLD: usize = 1;
 const HELP: usize = 2;
 
 pub const STRENGTHS: [Strength; 3] = [Strength::Easy, Strength::Fair, Strength::Hard];
 
+/// The state of the player's controls from frame to frame.
 #[derive(Default)]
 pub struct Hands {
-    /// The next plain click or arrow sets a bomb.
+    /// True if the next plain click or arrow sets a bomb.
     is_armed: bool,
+    /// True while the button that turns steps into bombs is held.
     is_holding: bool,
     pub shows_rules: bool,
     pub hovered: Option<Cell>,
-    /// Which bot the keys have picked.
+    /// The index in [`STRENGTHS`] of the bot that is selected with the keys.
     pub pick: usize,
+    /// The command that is waiting to be sent.
     pub wish: Option<Wish>,
     has_picked: bool,
+    /// The direction that the arrows or the stick had when they were last read.
     way: IVec2,
 }
 
@@ -36,14 +41,14 @@ pub fn is_offered_bot(game: &Bomber, seat: Seat) -> bool {
         && game.sides.get(seat.index() ^ 1).is_some_and(|other| other.who != Who::Person)
 }
 
-/// The place in [`STRENGTHS`] of a seat's opponent, if that is a bot which the rules still let them change.
+/// The index in [`STRENGTHS`] of a seat's opponent, if that is a bot which the rules still let them change.
 pub fn changeable_bot(game: &Bomber, seat: Seat) -> Option<usize> {
     let other = game.sides.get(seat.index() ^ 1).filter(|_| game.board.turn < 2)?;
     STRENGTHS.iter().position(|strength| other.who == Who::Bot(*strength))
 }
 
 impl Hands {
-    /// Asks for the bot at this place in [`STRENGTHS`].
+    /// Asks for the bot with this index in [`STRENGTHS`].
     pub fn choose_bot(&mut self, index: usize) {
         (self.pick, self.has_picked) = (index, false);
         self.wish = Some(Wish::Bot(STRENGTHS[index]));
@@ -75,7 +80,7 @@ impl Hands {
                 self.choose_bot(self.pick);
             }
         } else if std::mem::take(&mut self.has_picked) {
-            // "Again" has brought the last bot back, and the player had picked another.
+            // The "again" key has restarted the game with the previous bot, but the player had selected another.
             self.wish = Some(Wish::Bot(STRENGTHS[self.pick]));
         }
         if game.is_waiting() || game.board.is_over() {
@@ -100,7 +105,7 @@ impl Hands {
         click
     }
 
-    /// The way of an arrow or a stick that has just left its rest.
+    /// The direction of an arrow or the stick, only at the moment when it leaves its rest position.
     fn pressed_way(&mut self, controls: &Controls) -> Option<IVec2> {
         let tilt = controls.stick().tilt();
         let way = match tilt.abs() {

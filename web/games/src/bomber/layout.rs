@@ -4,18 +4,19 @@ use warpback_core::math::Vec2;
 use warpback_games::bomber::{Cell, tuning::SIDE};
 use warpback_web::Area;
 
-/// The board with its frame, in cells.
+/// The side of the board with its frame, in cells.
 const FRAMED_CELLS: f32 = SIDE as f32 + 0.4;
-// The rest are in pixels.
+// The remaining constants are in pixels.
 const GAP: f32 = 4.0;
 const STATUS_HEIGHT: f32 = 26.0;
 const CARD: Vec2 = Vec2::new(152.0, 52.0);
 const NARROWEST_CARD: f32 = 108.0;
-/// The help button is this square, and the bomb button is as high.
+/// The side of the square help button, which is also the bomb button's height.
 const BUTTON_SIDE: f32 = 44.0;
-/// Beside a smaller board than this, two cards and the buttons do not fit.
+/// Two cards and the buttons do not fit beside a board that is smaller than this.
 const SMALLEST_FURNISHED_SIDE: f32 = 164.0;
 
+/// A rectangle on the screen, in pixels.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plate {
     pub centre: Vec2,
@@ -30,26 +31,26 @@ impl Plate {
 
 #[derive(Clone, Copy, Default)]
 pub struct Layout {
-    /// The board's top left.
+    /// The board's top left corner, in pixels.
     pub corner: Vec2,
-    /// Pixels in a cell.
+    /// The side of a cell, in pixels.
     pub cell: f32,
-    /// The middle of the line that says whose turn it is.
+    /// The centre of the line that says whose turn it is.
     pub status: Vec2,
-    /// It is `None` where a card has left room for the board alone.
+    /// The panels round the board, or `None` if one of the page's cards has left space for the board alone.
     pub furniture: Option<Furniture>,
 }
 
-/// What stands round the board.
+/// The rectangles of the players' cards and the buttons round the board.
 #[derive(Clone, Copy)]
 pub struct Furniture {
-    /// By seat.
+    /// The players' cards, indexed by seat.
     pub cards: [Plate; 2],
     pub bomb: Plate,
     pub help: Plate,
 }
 
-/// Where the cards and the buttons stand, as seen from the board.
+/// Where the cards and the buttons go, relative to the board.
 #[derive(Clone, Copy)]
 enum Arrangement {
     BothSides,
@@ -60,10 +61,10 @@ enum Arrangement {
 }
 
 impl Arrangement {
-    /// Those that show the furniture. The roomiest come first, and win a tie.
+    /// The arrangements that show the cards and buttons. The most spacious come first, and win a tie.
     const ALL: [Self; 4] = [Self::BothSides, Self::TwoRowsBelow, Self::OneRowBelow, Self::RightSide];
 
-    /// The width and the height that it takes from the board.
+    /// The width and the height of the play area that this arrangement takes away from the board.
     fn margin(self) -> Vec2 {
         let beside = match self {
             Self::BothSides => Vec2::X * 2.0 * (CARD.x + 2.0 * GAP),
@@ -75,14 +76,14 @@ impl Arrangement {
         beside + Vec2::new(2.0 * GAP, STATUS_HEIGHT + GAP)
     }
 
-    /// The side of the framed board.
+    /// The side of the framed board in this arrangement, in pixels.
     fn side(self, area: Area) -> f32 {
         (area.size - self.margin()).min_element().max(FRAMED_CELLS)
     }
 }
 
 impl Layout {
-    /// Takes the arrangement that leaves the largest board.
+    /// Lays out the play area with the arrangement that leaves the largest board.
     pub fn new(area: Area) -> Self {
         let larger = |best: Arrangement, next: Arrangement| {
             if next.side(area) > best.side(area) { next } else { best }
@@ -112,7 +113,7 @@ impl Layout {
         Cell::at(((point - self.corner) / self.cell).floor().as_ivec2())
     }
 
-    /// A point of the board, given in cells.
+    /// Converts a point of the board from cells to pixels.
     pub fn point(&self, at: Vec2) -> Vec2 {
         self.corner + at * self.cell
     }

@@ -1,4 +1,16 @@
-//! Bomber's view.
+//! Bomber's view, drawn with Canvas 2D. The game uses the Turns mode, so the view animates each move after it has
+//! been played, and reports that it is busy until the animation ends.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `input.rs` | turning controls into moves and commands |
+//! | `layout.rs` | where the board and its panels go |
+//! | `replay.rs` | the animation of one turn |
+//! | `field.rs`, `pieces.rs` | drawing the board, and each kind of piece |
+//! | `signs.rs` | the status line, the timer, the players' panels and the buttons |
+//! | `cards.rs`, `guide.rs` | the rules and the choice of bot, and the rules' illustrations |
+//! | `changes.rs` | notices about players who join or leave |
+//! | `words.rs` | the text, in English and Japanese |
 
 mod cards;
 mod changes;
@@ -20,30 +32,31 @@ use warpback_web::{
     Card, Colour, Controls, GameOver, Lang, Paint, Particles, Pen, Scene, Shake, Sound, Text, Tone, View,
 };
 
-/// A spectator is not waited for, so turns may pile up. Past this many the oldest go unseen.
+/// The most turns that may be queued for animation. The room does not wait for spectators, so their turns can pile
+/// up, and then the oldest are skipped.
 const MAX_REPLAYS: usize = 6;
 const OBJECTION_SECONDS: f32 = 1.2;
 
-/// All that is for show alone.
+/// Bomber's presentation state. Nothing in it affects the rules.
 #[derive(Default)]
 pub struct BomberView {
     hands: hands::Hands,
     changes: changes::Changes,
-    /// These two are as they were last drawn, which is what a click was aimed at.
+    /// The canvas's size and the layout as they were last drawn, since that is what a click was aimed at.
     screen: Vec2,
     layout: Layout,
-    /// Whether the card on show starts with a button for each bot.
+    /// Whether the card that is showing starts with a button for each bot.
     offers_bots: bool,
     has_started_offline: bool,
-    /// The first is being shown.
+    /// The turns that are waiting to be animated. The first is playing now.
     replays: VecDeque<Replay>,
-    /// In cells.
+    /// The particles, in units of one cell.
     particles: Particles,
     shake: Shake,
-    /// The longest that a turn's timer has been.
+    /// The longest time seen on a turn's timer, in seconds, which is the full length of the timer's bar.
     full_time: f32,
     was_own_turn: bool,
-    /// Why the last click did nothing, and when.
+    /// Why the last move was refused, and the scene's time when it was.
     objection: Option<(Objection, f32)>,
 }
 
@@ -92,7 +105,7 @@ impl View for BomberView {
     }
 
     fn notice(&mut self, scene: &Scene<Bomber>) -> Option<String> {
-        // Nobody can come to an offline room, so there is nobody to wait for.
+        // Nobody can join an offline room, so a game against a bot starts at once.
         if scene.is_offline() && scene.game().is_waiting() && !self.has_started_offline {
             self.has_started_offline = true;
             self.hands.choose_bot(self.hands.pick);
@@ -119,7 +132,7 @@ impl View for BomberView {
         }
     }
 
-    /// Turns move on here and not in `draw`, so that a canvas with no size holds nobody up.
+    /// Animations advance here and not in `draw`, so that a canvas with no size does not hold up the other player.
     fn animate(&mut self, scene: &Scene<Bomber>, sound: &Sound) {
         self.replays.retain(|replay| replay.round == scene.game().round);
         self.full_time = self.full_time.max(scene.turn_seconds().unwrap_or(1.0));
@@ -153,7 +166,7 @@ impl View for BomberView {
         );
         if game.is_waiting() && !scene.is_offline() {
             guide::draw(pen, scene.seconds());
-            // A player's card says so, and a spectator has no card.
+            // A player's card already says that they are waiting, but a spectator has no card.
             if scene.seat().is_none() {
                 pen.text(
                     words::waiting(lang),
@@ -195,7 +208,7 @@ impl View for BomberView {
 }
 
 impl BomberView {
-    /// Sounds and sparks for whatever has happened in a turn since `from`.
+    /// Plays the sounds and particles for whatever has happened in a turn's animation since its time `from`.
     fn feedback(&mut self, replay: &Replay, from: f32, sound: &Sound) {
         let is_now = |at: f32| (from..replay.seconds).contains(&at);
         match replay.click {

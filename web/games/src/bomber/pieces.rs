@@ -1,4 +1,4 @@
-//! Each thing on the board, drawn round a point in units of one cell.
+//! Draws each kind of piece on the board, centred on a point and in units of one cell.
 
 use warpback_core::math::{Vec2, sin};
 use warpback_games::bomber::Fate;
@@ -20,7 +20,7 @@ pub fn floor(pen: &Pen, at: Vec2, is_even: bool) {
     );
 }
 
-/// A block with its front showing.
+/// Draws a block with its front face showing.
 fn cube(pen: &Pen, at: Vec2, side: f32, colour: Colour) {
     pen.plate(at + v(0.0, 0.04), v(side, side - 0.04), 0.08, colour.mix(Colour::INK, 0.45));
     pen.plate(at - v(0.0, 0.09), v(side, side - 0.16), 0.08, colour);
@@ -39,7 +39,7 @@ pub fn wooden_crate(pen: &Pen, at: Vec2) {
     pen.line(&corners.map(|corner| at + corner), 0.06, WOOD.mix(Colour::INK, 0.3));
 }
 
-/// It swells faster, and reddens, as its fuse runs down.
+/// Draws a bomb, which pulses faster and turns red as its fuse runs down. A `fuse` of 0 shows no number.
 pub fn bomb(pen: &Pen, at: Vec2, fuse: u8, size: f32, seconds: f32) {
     let haste = 14.0 / f32::from(fuse.max(1));
     let body = if fuse <= 2 {
@@ -81,7 +81,7 @@ pub fn power_up(pen: &Pen, at: Vec2, is_flame: bool, seconds: f32) {
     if is_flame { flame(pen, at + v(0.0, 0.02), 0.24) } else { bomb(pen, at + v(-0.02, 0.02), 0, 0.55, 0.0) }
 }
 
-/// `gaze` is the way that it looks, of length 1 at most.
+/// Draws a fighter, raised by `hop`. `gaze` is the direction in which it looks, with a length of at most 1.
 pub fn fighter(pen: &Pen, (at, hop): (Vec2, f32), colour: Colour, gaze: Vec2, fate: Option<Fate>) {
     let colour = if fate == Some(Fate::Burnt) { colour.mix(Colour::INK, 0.7) } else { colour };
     pen.oval(at + v(0.0, 0.36), v(0.3, 0.09), Colour::INK.alpha(0.35));
@@ -111,7 +111,8 @@ pub fn fighter(pen: &Pen, (at, hop): (Vec2, f32), colour: Colour, gaze: Vec2, fa
     });
 }
 
-/// Fire from one cell's middle to another's, which may be the same. Draw each `layer` of a blast in turn, from 0 to 2.
+/// Draws fire from one cell's centre to another's, which may be the same. Draw all of a blast's `layer` 0, then 1,
+/// then 2.
 pub fn blast(pen: &Pen, ends: [Vec2; 2], age: f32, layer: usize) {
     let (width, colour) = [(0.92, Colour::VERMILION), (0.66, FLAME), (0.36, Colour::hex(0xfff0b0))][layer];
     let width = width * (age * 7.0).min(1.0) * (3.0 - 3.0 * age).min(1.0);

@@ -1,14 +1,18 @@
-//! A turn as it is shown: the action, each link of a chain, and the walls that fall.
+//! The animation of one turn: the move, then each link of the chain of blasts, and then the walls that fall.
 
 use warpback_core::math::Vec2;
 use warpback_games::bomber::{Board, Cell, Cells, Chain, Click};
 
-/// Seconds.
+/// The length of the move's animation, in seconds.
 const ACTION: f32 = 0.2;
+/// The delay from one link of a chain to the next, in seconds.
 const LINK: f32 = 0.18;
+/// How long a blast burns, in seconds.
 const FLAME: f32 = 0.55;
+/// How long a wall takes to fall, in seconds.
 const FALL: f32 = 0.3;
 
+/// One turn's animation, and how many `seconds` of it have played.
 pub struct Replay {
     pub round: u16,
     pub before: Board,
@@ -18,16 +22,16 @@ pub struct Replay {
     pub seconds: f32,
 }
 
-/// The board at one moment.
+/// What to draw at one moment of an animation.
 pub struct Moment {
     pub board: Board,
     /// Where each fighter is, in cells, and how high they have hopped.
     pub fighters: [(Vec2, f32); 2],
-    /// Cells on fire, each with its age from 0 to 1.
+    /// The cells that each blast has on fire, with its age from 0 to 1.
     pub fires: Vec<(Cells, f32)>,
-    /// Walls on their way down, and how far they have come.
+    /// The walls that are falling, and the share of the fall that is done.
     pub falling: (Cells, f32),
-    /// A bomb that is being set, and how far it has grown.
+    /// A bomb that is being set, and its size from 0 to 1.
     pub growing: Option<(Cell, f32)>,
 }
 
@@ -49,7 +53,7 @@ impl Replay {
         Self { round, before, after, click, chain, seconds: 0.0 }
     }
 
-    /// Each link's cells, and when it goes off.
+    /// The cells of each link of the chain, and the time in seconds at which it explodes.
     pub fn links(&self) -> impl Iterator<Item = (Cells, f32)> {
         self.chain
             .into_iter()
@@ -62,6 +66,7 @@ impl Replay {
         self.after.walls.without(self.before.walls)
     }
 
+    /// The length of the whole animation, in seconds.
     pub fn length(&self) -> f32 {
         self.links().last().map_or(ACTION, |(_, at)| at + FLAME)
             + if self.fallen().is_empty() { 0.0 } else { FALL }

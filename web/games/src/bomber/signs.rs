@@ -1,4 +1,4 @@
-//! What stands round the board: whose turn it is, the timer, the two players' cards, and the buttons.
+//! Draws the HUD round the board: whose turn it is, the timer, the two players' cards, and the buttons.
 
 use super::{
     layout::{Layout, Plate},
@@ -14,7 +14,7 @@ pub struct Signs<'a> {
     pub scene: &'a Scene<'a, Bomber>,
     pub pen: &'a Pen,
     pub layout: Layout,
-    /// As it is shown.
+    /// The board as the animation shows it, which may be behind the game state.
     pub board: &'a Board,
 }
 
@@ -27,7 +27,8 @@ impl Signs<'_> {
         }
     }
 
-    /// `full_time` is the longest that a turn's timer has been seen to be.
+    /// Draws whose turn it is, the timer, and the countdown to the falling walls. `full_time` is the timer's full
+    /// length, in seconds.
     pub fn status(&self, full_time: f32) {
         let (game, lang, board, layout) = (self.scene.game(), self.scene.lang(), self.board, self.layout);
         let is_own = self.scene.seat() == Some(Seat(board.mover() as u16));
@@ -98,7 +99,7 @@ impl Signs<'_> {
         }
     }
 
-    /// A line across the middle of the board.
+    /// Draws a line of text across the middle of the board.
     pub fn banner(&self, line: &str, opacity: f32) {
         let middle = Vec2::new(self.layout.status.x, self.layout.point(Vec2::splat(4.5)).y);
         let height = (0.42 * self.layout.cell).max(13.0);

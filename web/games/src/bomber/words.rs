@@ -1,4 +1,4 @@
-//! Bomber's words, in English and Japanese.
+//! Bomber's text, in English and Japanese.
 
 use warpback_games::bomber::{Board, Fate, Objection, Strength};
 use warpback_web::{GameOver, Lang, Text};

@@ -1,4 +1,4 @@
-//! What is written over the race: place, lap, times, speed, the minimap, the lights and warnings.
+//! The HUD that is drawn over the race: rank, lap, times, speed, the minimap, the starting lights and warnings.
 
 use super::{map::Map, results, words};
 use std::f32::consts::PI;
@@ -10,21 +10,22 @@ use warpback_games::race::{
 use warpback_web::{Colour, Pen, Scene};
 
 const GO: Colour = Colour::hex(0x4fd66b);
-/// Pixels between the play area's edge and what is drawn in it.
+/// The gap between the play area's edge and what is drawn in it, in pixels.
 const MARGIN: f32 = 10.0;
-/// A notice stands at least this far down: under the small minimap, and on a low screen still above the thumbs.
+/// A notice is at least this many pixels from the top. That puts it under the small minimap, and on a low screen
+/// still above the thumbs.
 const NOTICE_TOP: f32 = 86.0;
 
 pub struct Dash<'a> {
     pub scene: &'a Scene<'a, Race>,
     pub pen: &'a Pen,
     pub course: &'a Course,
-    /// Whom the camera follows.
+    /// The seat that the camera follows.
     pub watched: Seat,
 }
 
 impl Dash<'_> {
-    /// Everything stands along the top of the play area, since thumbs have the bottom corners.
+    /// Draws everything along the top of the play area, since thumbs cover the bottom corners on a touch screen.
     pub fn draw(&self) {
         let (race, area) = (self.scene.game(), self.pen.play_area());
         let Some((entry, car)) = race.entries.get(self.watched.index()).zip(race.car(self.watched)) else {
@@ -60,7 +61,7 @@ impl Dash<'_> {
         }
     }
 
-    /// The outer arc is the speed, and the inner one a drift's charge.
+    /// Draws the speedometer. One arc shows the speed, and another outside it shows a drift's charge.
     fn speed(&self, car: &Car, (centre, radius): (Vec2, f32)) {
         let arc = |radius: f32, share: f32, colour: Colour| {
             let angles = [0.75 * PI, (0.75 + 1.5 * share.clamp(0.0, 1.0)) * PI];

@@ -1,12 +1,13 @@
-//! The ground is one quad. Its shader paints road, kerbs and grass from fields that are made from the course's grid.
+//! The ground, which is a flat plane. Its shader paints the road, kerbs and grass from *fields*: a data texture that
+//! is computed from the course's tables.
 
 use std::f32::consts::TAU;
 use warpback_core::math::{IVec2, Vec2, sin};
 use warpback_games::race::{Course, course::Grid, tuning::STATION_METRES};
 
-/// A field's byte runs from this many metres one way to as many the other.
+/// A distance in the texture is a byte that runs from minus this many metres to plus this many.
 const RANGE: f32 = 8.0;
-/// A red and a white stripe together.
+/// The length of a red and a white kerb stripe together, in stations.
 const STRIPE_STATIONS: f32 = 3.0;
 
 pub const VERTEX: &str = "
@@ -19,7 +20,7 @@ void main() {
   place = position;
 }";
 
-/// `eye.w` is the side of the fields.
+/// The ground's fragment shader. `eye.w` is the side of the fields' texture, in metres.
 pub const FRAGMENT: &str = "
 uniform sampler2DArray fields;
 uniform vec4 eye;
@@ -54,7 +55,9 @@ void main() {
   colour = vec4(hazed(paint, place - eye.xyz), 1.0);
 }";
 
-/// A square of: metres off the road, the stripes' wave, how much of a bend it is, and metres right of the centre line.
+/// Computes the square data texture, with one texel for each cell. Its four channels are the distance off the road,
+/// the wave that makes the stripes, how much of a bend the road is in, and the distance to the right of the centre
+/// line.
 pub fn fields(course: &Course) -> Grid<[u8; 4]> {
     let size = IVec2::splat(course.size().max_element());
     let mut off = Grid::from_fn(size, |at| {
@@ -67,7 +70,7 @@ pub fn fields(course: &Course) -> Grid<[u8; 4]> {
             None => 2.0 * RANGE,
         }
     });
-    // This takes the steps out of the edges.
+    // Blurring the distances takes the jagged steps out of the road's edges.
     for way in [IVec2::X, IVec2::Y].repeat(3) {
         let around = |at: IVec2| [-way, way].map(|step| off.get(at + step).unwrap_or(2.0 * RANGE));
         off = Grid::from_fn(size, |at| (around(at).iter().sum::<f32>() + off.get(at).unwrap_or(0.0)) / 3.0);
@@ -92,7 +95,7 @@ pub fn fields(course: &Course) -> Grid<[u8; 4]> {
     })
 }
 
-/// From 0 on a straight to 1 in a corner.
+/// How much of a bend a station is in, from 0 on a straight to 1 in a corner.
 fn bendiness(course: &Course, number: i32) -> f32 {
     let mean = (-7..=7).map(|step| course.station(number + step).bend.abs()).sum::<f32>() / 15.0;
     (mean * 130.0 - 0.6).clamp(0.0, 1.0)

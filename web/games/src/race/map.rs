@@ -1,10 +1,10 @@
-//! The course from above: the minimap, and the picture by which a course is chosen.
+//! Draws the course from above, for the minimap and for the picture by which a course is chosen.
 
 use warpback_core::math::Vec2;
 use warpback_games::race::{Course, course::MARGIN};
 use warpback_web::{Colour, Pen};
 
-/// Fits a course into a box.
+/// The transform that fits a course into a box on the screen.
 pub struct Map {
     origin: Vec2,
     zoom: f32,
@@ -20,7 +20,7 @@ impl Map {
         self.origin + at * self.zoom
     }
 
-    /// The road, the start line, and an arrow for the direction.
+    /// Draws the road, the start line, and an arrow for the direction of the race.
     pub fn draw(&self, pen: &Pen, course: &Course) {
         let (count, start) = (course.stations().len(), course.station(0));
         let stations = course.stations().iter().step_by(1 + count / 250).chain([start]);

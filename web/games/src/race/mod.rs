@@ -1,4 +1,17 @@
-//! Race's view.
+//! Race's view: a chase camera in WebGL2, with a Canvas 2D dashboard over it. The game uses the Mirror mode, so the
+//! view draws the predicted state of every car. This file has the controls, the camera and the order of a frame.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `stage.rs` | the GPU resources, and the order of the draw calls |
+//! | `ground.rs` | the shader that paints the road and the grass |
+//! | `scenery.rs`, `model.rs` | the meshes of the scenery, and of a car |
+//! | `shapes.rs` | the solids that those meshes are made of |
+//! | `traces.rs` | tyre marks, smoke and sparks |
+//! | `dashboard.rs`, `map.rs` | the HUD, and the minimap |
+//! | `results.rs` | the table of results |
+//! | `audio.rs` | the sounds of the engine, the tyres and the lights |
+//! | `words.rs` | the text, in English and Japanese |
 
 mod dash;
 mod ground;
@@ -28,20 +41,21 @@ use warpback_web::{
     Sound, Text, Tone, View,
 };
 
+// These four are indexes into `BUTTONS`.
 const GAS: usize = 0;
 const BRAKE: usize = 1;
 const DRIFT: usize = 2;
 const RESCUE: usize = 3;
-/// Metres within which a hit is heard, and a name shown.
+/// A hit can be heard within this many metres. Names are shown within three times as far.
 const EARSHOT: f32 = 45.0;
 
-/// All that is for show alone.
+/// Race's presentation state. Nothing in it affects the rules.
 #[derive(Default)]
 pub struct RaceView {
     backdrop: Backdrop<stage::Stage>,
-    /// The one that the stage was built for.
+    /// The course that the stage was built for.
     course: Option<Arc<Course>>,
-    /// By seat.
+    /// Where each car is drawn, indexed by seat.
     poses: Vec<Pose>,
     traces: traces::Traces,
     noise: noise::Noise,
@@ -49,10 +63,11 @@ pub struct RaceView {
     shake: Shake,
     screen: Vec2,
     play_area: Area,
-    /// Whom the camera follows, and in which life.
+    /// The seat that the camera follows, and its car's life. A change of either makes the camera cut.
     watched: Option<(Seat, u32)>,
-    /// The way that the camera looks, and how far it has opened out with speed.
+    /// The direction in which the camera looks, along the ground.
     gaze: Vec2,
+    /// The smoothed sense of speed, about 1 at top speed, which widens the camera's field of view.
     rush: f32,
     has_gas: bool,
 }
@@ -197,7 +212,8 @@ impl RaceView {
         }
     }
 
-    /// The player, or else the first person who is still racing, or else the bot in the middle of the field.
+    /// Chooses the car that the camera follows: the player's, or else that of a person who is still racing, or else
+    /// the bot in the middle of the field. It stays with the same car where it can.
     fn choose_watched<'a>(&self, scene: &Scene<'a, Race>) -> Option<(Seat, &'a Car)> {
         let race = scene.game();
         let interest = |(seat, _): &(Seat, &Car)| {
@@ -213,7 +229,8 @@ impl RaceView {
         cars(scene).max_by_key(interest)
     }
 
-    /// It swings after the car, looks a little the way that it is going, and opens out with speed.
+    /// Updates the chase camera. It swings after the car, looks a little towards where the car is going, and widens
+    /// with speed.
     fn camera(&mut self, scene: &Scene<Race>, course: &Course, seat: Seat, car: &Car) -> Camera {
         let (pose, speed) = (self.poses[seat.index()], car.velocity.length());
         let goal = match car.crash {
@@ -225,7 +242,7 @@ impl RaceView {
         self.rush +=
             (speed / TOP_SPEED + if car.boost > 0 { 0.35 } else { 0.0 } - self.rush) * scene.ease(0.22);
         let rumble = if car.is_off_road(course) { 0.003 * speed * sin(scene.seconds() * 55.0) } else { 0.0 };
-        // An upright screen is narrow, so it stands further off.
+        // A portrait screen is narrow, so the camera stands further back.
         let distance = (self.screen.y / self.screen.x).clamp(1.0, 1.35);
         let eye = raised(pose.at - self.gaze * (8.6 - 1.3 * self.rush) * distance, 3.7 * distance + rumble);
         let forward = (raised(pose.at + self.gaze * 7.0, 0.9) - eye).normalize_or(Vec3::X);
@@ -234,7 +251,7 @@ impl RaceView {
         Camera::new(eye, ways, self.screen, spread, stage::DEPTHS).centred_on(self.play_area.centre())
     }
 
-    /// What is solid, and what is see-through.
+    /// Builds this frame's quads for the cars and their traces: the opaque ones, and then the translucent ones.
     fn build_cars(&mut self, scene: &Scene<Race>, watched: Seat, camera: &Camera) -> [Quads; 2] {
         let (mut solid, mut see_through) = (Quads::default(), Quads::default());
         self.traces.build(&mut see_through, scene.frame_seconds());
@@ -255,7 +272,7 @@ impl RaceView {
         [solid, see_through]
     }
 
-    /// Lines that fly past the edges near top speed.
+    /// Draws the speed lines that fly past the screen's edges near top speed.
     fn streaks(&self, pen: &Pen, seconds: f32) {
         let strength = (self.rush - 0.8).min(0.5);
         for streak in (0..18).filter(|_| strength > 0.0) {
@@ -267,6 +284,7 @@ impl RaceView {
         }
     }
 
+    /// Draws the names over other people's cars.
     fn label(&self, pen: &Pen, scene: &Scene<Race>, watched: Seat, camera: &Camera) {
         let is_person = |seat: Seat| scene.game().entries[seat.index()].driver == Driver::Person;
         for (seat, _) in cars(scene)

@@ -1,4 +1,4 @@
-//! A car, as it is drawn.
+//! Builds the mesh of a car, with its shadow and its marker for the net panel.
 
 use super::shapes::{Finish::*, block, facing, hull, lathe, patch};
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
@@ -8,10 +8,10 @@ use warpback_web::{Colour, Quads};
 
 const TYRE: Colour = Colour::hex(0x221f38);
 const GLASS: Colour = Colour::hex(0x2a3568);
-/// Metres right of the middle, and behind it.
+/// Each wheel's position, in metres to the right of the car's centre and behind it. The rear wheels come first.
 pub const WHEELS: [[f32; 2]; 4] = [[-0.88, 1.2], [0.88, 1.2], [-0.88, -1.25], [0.88, -1.25]];
 
-/// Where a car is on the screen, which lags its state by a little so that it moves smoothly.
+/// Where a car is drawn. It lags the game state a little, so that it moves smoothly.
 #[derive(Clone, Copy, Default)]
 pub struct Pose {
     pub at: Vec2,
@@ -22,7 +22,7 @@ pub struct Pose {
 pub fn build(quads: &mut Quads, car: &Car, pose: Pose, colour: Colour, seconds: f32) {
     let mut frame = facing(pose.at, pose.facing);
     if let Some(crash) = car.crash.filter(|crash| crash.is_thrown) {
-        // The flight takes the first second.
+        // A thrown car is in the air for about the first second of its crash.
         let flown = (f32::from(crash.ticks.saturating_sub(crash.left)) / 55.0).min(1.0);
         frame =
             frame.moved(0.0, 0.6 + 3.0 * sin(PI * flown), 0.0).turned(2, TAU * flown).moved(0.0, -0.6, 0.0);
@@ -80,7 +80,7 @@ pub fn shadow(quads: &mut Quads, pose: Pose) {
     }
 }
 
-/// Where the relay last had a car.
+/// Builds the translucent box that marks a car's last confirmed position.
 pub fn ghost(quads: &mut Quads, pose: Pose) {
     block(
         quads,

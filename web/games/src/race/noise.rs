@@ -1,4 +1,4 @@
-//! The engine, the tyres and the starting lights, as they are heard.
+//! The sounds of the engine, the tyres and the starting lights.
 
 use super::traces::is_skidding;
 use warpback_games::race::{Car, Phase, Race, tuning::TOP_SPEED};
@@ -8,8 +8,9 @@ const GEARS: f32 = 4.0;
 
 #[derive(Default)]
 pub struct Noise {
+    /// The scene's time, in seconds, at which the next tyre sound may play.
     tyres_at: f32,
-    /// Seconds left on the lights when last heard.
+    /// The seconds that were left on the countdown at the last beep.
     count: u32,
     was_boosting: bool,
 }
@@ -23,7 +24,7 @@ impl Noise {
         has_gas: bool,
         seconds: f32,
     ) {
-        // The note climbs through each gear, and drops at the change.
+        // The engine's pitch climbs through each gear, and drops at the change.
         let geared = car.velocity.length() / TOP_SPEED * GEARS;
         let gear = geared.floor().min(GEARS - 1.0);
         let revs = if race.phase == Phase::Countdown && has_gas { 0.9 } else { geared - gear };

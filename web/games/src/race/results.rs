@@ -1,11 +1,11 @@
-//! The table of places and times, which the page shows beside the track once the player is home.
+//! The table of ranks and times, which the page shows beside the track once the player's race is over.
 
 use super::words;
 use warpback_core::Seat;
 use warpback_games::race::{Phase, Race};
 use warpback_web::{Card, Scene};
 
-/// Whether the results have taken the place of the dashboard.
+/// Whether the results are showing instead of the dashboard.
 pub fn are_shown(scene: &Scene<Race>) -> bool {
     let race = scene.game();
     let own = scene.seat().and_then(|seat| race.entries.get(seat.index()));

@@ -1,4 +1,4 @@
-//! Everything that stands still, made from the course's grid: barriers, signs, lanterns, the start, woods and hills.
+//! Builds the static meshes from the course's tables: barriers, signs, lanterns, the start, woods and hills.
 
 use super::shapes::{Finish::*, block, face, facing, hull, lathe, patch, raised};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -17,10 +17,10 @@ use warpback_web::{Colour, Frame, Quads};
 const STEEL: Colour = Colour::hex(0x443e80);
 const BARK: Colour = Colour::hex(0x6b4632);
 const MAX_TREES: u32 = 900;
-/// Woods reach this far past the course's own square.
+/// The woods reach this many metres beyond the course's tables.
 const OUTSKIRTS: f32 = 70.0;
 
-/// A stack of tyres on each piece of the line that the rules stop a car at.
+/// Builds stacks of tyres all along the line at which the rules stop a car.
 pub fn barriers(course: &Course) -> Quads {
     let (mut quads, mut is_taken) = (Quads::default(), Grid::filled(course.size(), false));
     let middle = |at: IVec2| at.as_vec2() + 0.5;
@@ -69,7 +69,7 @@ pub fn surroundings(course: &Course) -> Quads {
     }
     let size = course.size().as_vec2();
     for count in 0..MAX_TREES {
-        // Half line the road, where they give a sense of speed.
+        // Half of the trees line the road, where they give a sense of speed.
         let at = match count % 2 {
             0 => {
                 course.station(dice.below(course.stations().len() as u32) as i32).centre + dice.in_disc(48.0)
@@ -95,7 +95,7 @@ pub fn surroundings(course: &Course) -> Quads {
     quads
 }
 
-/// The start line and the grid's boxes, which lie on the road.
+/// Builds the markings that lie on the road: the start line, and the boxes of the starting grid.
 pub fn markings(course: &Course, cars: usize) -> Quads {
     let (mut quads, start) = (Quads::default(), course.station(0));
     let (frame, squares) =
@@ -123,7 +123,7 @@ fn is_clear(course: &Course, at: Vec2, metres: f32) -> bool {
     course.cell(at).is_none_or(|cell| cell.off() > RUN_OFF + metres)
 }
 
-/// A place behind the barrier, facing down the road, if no other stretch is in the way.
+/// A frame `metres` behind the barrier that faces down the road, or `None` if another stretch of road is in the way.
 fn beside(course: &Course, number: i32, side: f32, metres: f32) -> Option<Frame> {
     let station = course.station(number);
     let at = station.centre + station.heading.perp() * side * (station.width / 2.0 + RUN_OFF + metres);
@@ -163,7 +163,7 @@ fn gantry(quads: &mut Quads, course: &Course) {
     }
 }
 
-/// It faces the way of its frame.
+/// Builds a grandstand with spectators, which faces the same way as its frame.
 fn stand(quads: &mut Quads, frame: Frame, dice: &mut Dice) {
     const LENGTH: f32 = 6.5 * STATION_METRES;
     for row in 0..4 {
@@ -199,7 +199,7 @@ fn stand(quads: &mut Quads, frame: Frame, dice: &mut Dice) {
     }
 }
 
-/// A board that points into the bend, turned to those who come.
+/// Builds a chevron sign that points into a bend, turned towards the approaching cars.
 fn chevron(quads: &mut Quads, frame: Frame, way: f32) {
     let frame = frame.turned(1, way * 0.9);
     block(quads, frame, [0.25, 1.6, 0.2], Matt(STEEL));

@@ -1,30 +1,31 @@
-//! Flat-coloured solids, which cars and scenery are made of.
+//! The flat-shaded solids that cars and scenery are made of.
 
 use std::f32::consts::TAU;
 use warpback_core::math::{Vec2, Vec3};
 use warpback_web::{Colour, Frame, Quads};
 
-/// The way that light comes from. It is higher than the sun, so that the ground is bright.
+/// The direction that the light comes from. It is higher than the sky's sun, so that the ground is bright.
 const LIGHT: Vec3 = Vec3::new(0.42, 0.7, -0.58);
 
-/// A point of the course, at a height.
+/// Converts a point of the course to three dimensions, at this height.
 pub fn raised(at: Vec2, height: f32) -> Vec3 {
     Vec3::new(at.x, height, at.y)
 }
 
-/// On the ground, with its back to `facing`, as models have it.
+/// A frame on the ground for a model that faces along `facing`. Models face along their -z axis.
 pub fn facing(at: Vec2, facing: Vec2) -> Frame {
     Frame { origin: raised(at, 0.0), axes: [raised(facing.perp(), 0.0), Vec3::Y, raised(-facing, 0.0)] }
 }
 
-/// A colour, and whether it gives its own light.
+/// A surface's colour, and whether it is shaded by the sun (`Matt`) or emits its own light (`Lit`).
 #[derive(Clone, Copy)]
 pub enum Finish {
     Matt(Colour),
     Lit(Colour),
 }
 
-/// A corner's bytes are its colour and opacity, then its share of the sun, or 255 if it is lit.
+/// Adds one quad. Each vertex's bytes are its colour and opacity, and then its share of sunlight, which is 255 for a
+/// surface that emits light.
 pub fn face(quads: &mut Quads, corners: [Vec3; 4], finish: Finish) {
     let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or(Vec3::Y);
     let (colour, sun) = match finish {
@@ -35,17 +36,17 @@ pub fn face(quads: &mut Quads, corners: [Vec3; 4], finish: Finish) {
     quads.push(corners.map(|corner| (corner, [red, green, blue, alpha, sun, 0, 0, 0])));
 }
 
-/// A rectangle that lies on the frame's floor, round its origin.
+/// Adds a rectangle that lies on the frame's floor, centred on its origin.
 pub fn patch(quads: &mut Quads, frame: Frame, [width, length]: [f32; 2], finish: Finish) {
     face(quads, outline(frame, [width, length]), finish);
 }
 
-/// A box that stands on the frame's origin.
+/// Adds a box that stands on the frame's origin.
 pub fn block(quads: &mut Quads, frame: Frame, [width, height, length]: [f32; 3], finish: Finish) {
     hull(quads, frame, [width, length], (frame.moved(0.0, height, 0.0), [width, length]), finish);
 }
 
-/// The solid between a rectangle and a higher one.
+/// Adds the solid between a rectangle and a higher one. Its underside is left out where it cannot be seen.
 pub fn hull(
     quads: &mut Quads,
     frame: Frame,
@@ -63,7 +64,8 @@ pub fn hull(
     }
 }
 
-/// Turns heights and radii round the frame's upright, with an even number of sides.
+/// Adds a solid of revolution, by turning a profile of `[height, radius]` pairs round the frame's y axis. `sides`
+/// must be even.
 pub fn lathe(quads: &mut Quads, frame: Frame, sides: u32, profile: &[[f32; 2]], finish: Finish) {
     let point = |side: u32, [height, radius]: [f32; 2]| {
         frame.point(raised(Vec2::from_angle(side as f32 * -TAU / sides as f32) * radius, height))
@@ -89,7 +91,7 @@ pub fn lathe(quads: &mut Quads, frame: Frame, sides: u32, profile: &[[f32; 2]], 
     }
 }
 
-/// Anticlockwise from above.
+/// A rectangle's corners, anticlockwise as seen from above.
 fn outline(frame: Frame, [width, length]: [f32; 2]) -> [Vec3; 4] {
     [(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)]
         .map(|(x, z)| frame.point(Vec3::new(x * width, 0.0, z * length)))

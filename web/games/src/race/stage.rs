@@ -1,4 +1,4 @@
-//! What is on the graphics card, and the order in which it is drawn.
+//! Race's GPU resources, and the order of its draw calls.
 
 use super::{
     ground, scenery,
@@ -8,9 +8,9 @@ use warpback_core::math::Vec2;
 use warpback_games::race::Course;
 use warpback_web::{Camera, Colour, Frame, Gl, Mesh, Quads, Shader, Sky};
 
-/// The haze is complete at the second of these.
+/// The near and far clipping distances, in metres. The haze is opaque by the far one.
 pub const DEPTHS: [f32; 2] = [1.0, 1500.0];
-/// The ground is cut into this many tiles each way, which keeps its depth exact near the eye.
+/// The ground is cut into this many tiles each way, which keeps its depth values precise near the camera.
 const TILES: i32 = 24;
 
 const HAZE: &str = "

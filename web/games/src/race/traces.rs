@@ -14,7 +14,7 @@ use warpback_web::{Colour, Frame, Quads};
 
 const MAX_MARKS: usize = 1500;
 const MAX_PUFFS: usize = 220;
-/// Metres of a mark in one piece.
+/// The length of one segment of a tyre mark, in metres.
 const PIECE: f32 = 0.9;
 
 struct Puff {
@@ -22,14 +22,14 @@ struct Puff {
     velocity: Vec3,
     size: f32,
     colour: Colour,
-    /// From 1 to 0.
+    /// The share of its lifetime that remains, from 1 down to 0.
     life: f32,
 }
 
 pub struct Traces {
-    /// Oldest first: from, to, and whether it is on grass.
+    /// The segments of tyre marks, oldest first. Each has its two ends, and whether it is on grass.
     marks: VecDeque<(Vec2, Vec2, bool)>,
-    /// By seat: where its back wheels last left a mark.
+    /// For each seat, where its car's rear wheels last left a mark.
     wheels: Vec<Option<[Vec2; 2]>>,
     puffs: VecDeque<Puff>,
     dice: Dice,
@@ -41,13 +41,14 @@ impl Default for Traces {
     }
 }
 
-/// Whether its tyres squeal.
+/// Whether a car's tyres squeal and leave marks.
 pub fn is_skidding(car: &Car) -> bool {
     let speed = car.velocity.length();
     car.slide().abs() > 2.3 || car.is_braking && speed > 16.0 || car.crash.is_some() && speed > 2.0
 }
 
 impl Traces {
+    /// Adds the marks and the smoke that a car has left since the last frame.
     pub fn follow(&mut self, seat: usize, car: &Car, pose: Pose, is_off_road: bool) {
         self.wheels.resize(self.wheels.len().max(seat + 1), None);
         let now = [WHEELS[0], WHEELS[1]].map(|[x, z]| pose.at + pose.facing.perp() * x - pose.facing * z);

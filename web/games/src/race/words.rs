@@ -1,4 +1,4 @@
-//! Race's words, in English and Japanese.
+//! Race's text, in English and Japanese.
 
 use warpback_core::{Game, Seat, Standing};
 use warpback_games::race::{Entry, Race, tuning::LAPS};

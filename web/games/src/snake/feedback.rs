@@ -1,4 +1,4 @@
-//! What each event looks and sounds like.
+//! The visual effects and sounds of snake's events.
 
 use super::{SnakeView, field::Window, skin::Figure, words};
 use warpback_core::{Seat, math::Vec2};
@@ -7,19 +7,22 @@ use warpback_web::{Colour, Pen, Scene, Sound, Tone, View};
 
 const GULP_SECONDS: f32 = 0.16;
 const FADE_SECONDS: f32 = 0.5;
-/// A page that gets events but draws nothing keeps no more than this many of each.
+/// The most effects of each kind that are kept. This bounds the memory of a page that gets events but draws nothing.
 const MAX_KEPT: usize = 64;
-/// Pellets eaten in a row climb this scale, in hertz.
+/// The pitches, in hertz, that a streak of eaten pellets climbs through.
 const SCALE: [f32; 8] = [523.0, 587.0, 659.0, 784.0, 880.0, 1047.0, 1175.0, 1319.0];
+/// A pellet continues the streak if it is eaten within this many seconds of the last.
 const STREAK_SECONDS: f32 = 0.6;
 
-/// What is still on the screen of things that the rules are done with. Each has the time that it happened.
+/// The eaten pellets and dead snakes that are still being animated after the rules have removed them. Each has the
+/// scene's time at which that happened.
 #[derive(Default)]
 pub struct Echoes {
     gulps: Vec<(f32, Seat, Vec2, Pellet)>,
     dead: Vec<(f32, Snake)>,
     streak: (f32, usize),
-    /// Of the player. The game-over card is written before the picture has caught up with the death.
+    /// The seat that killed the player. It is kept here because the game-over card is written before the predicted
+    /// state has caught up with the death.
     pub killer: Option<Seat>,
 }
 
@@ -70,7 +73,7 @@ impl SnakeView {
         }
     }
 
-    /// Pellets fly into mouths, and the dead burn away.
+    /// Draws eaten pellets flying into mouths, and dead snakes fading away.
     pub(super) fn draw_echoes(&self, pen: &Pen, scene: &Scene<Arena>, window: Window) {
         pen.glowing(|| {
             for &(since, seat, at, pellet) in &self.echoes.gulps {

@@ -1,4 +1,4 @@
-//! The ground, the wall and the food.
+//! Draws the ground, the wall and the food.
 
 use std::f32::consts::TAU;
 use warpback_core::{
@@ -8,12 +8,13 @@ use warpback_core::{
 use warpback_games::snake::{Arena, Pellet, tuning::FIELD_RADIUS};
 use warpback_web::{Colour, Paint, Pen, Sprite};
 
-/// The side of one square of the ground's pattern, and how many scales fit across it.
+/// The side of one tile of the ground's pattern, in units.
 const TILE: f32 = 176.0;
+/// The number of the pattern's fans that fit across a tile.
 const SCALES: i32 = 3;
 const DEEP: Colour = Colour::hex(0x0e0d22);
 const SHALLOW: Colour = Colour::hex(0x211f47);
-/// A pellet's glow reaches this many of its radii.
+/// A pellet's glow reaches this many times its radius.
 const GLOW: f32 = 3.2;
 
 /// The part of the field that is on the screen.
@@ -31,7 +32,7 @@ impl Window {
 
 pub struct Field {
     ground: Sprite,
-    /// By hue.
+    /// One pellet sprite for each hue.
     pellets: [Sprite; 12],
 }
 
@@ -50,7 +51,7 @@ impl Field {
             [-window.half, window.half].map(|corner| ((window.centre + corner) / TILE).round());
         for row in first.y as i32..=last.y as i32 {
             for column in first.x as i32..=last.x as i32 {
-                // The overlap hides the seams between squares that start between pixels.
+                // The tiles overlap a little, which hides the seams where an edge falls between pixels.
                 pen.stamp(
                     &self.ground,
                     Vec2::new(column as f32, row as f32) * TILE,
@@ -88,7 +89,7 @@ impl Field {
     }
 }
 
-/// Rows of overlapping fans: the old wave pattern, by night.
+/// Paints one tile of the ground: rows of overlapping fans, as in the traditional wave pattern, in night colours.
 fn paint_waves(pen: &Pen) {
     let radius = 1.0 / SCALES as f32;
     for row in -2 * SCALES - 1..=2 * SCALES + 2 {

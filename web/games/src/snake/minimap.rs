@@ -1,4 +1,4 @@
-//! The whole field at a glance: the giants, the player and their friends.
+//! Draws the minimap of the whole field, with the longest snakes, the player and their friends.
 
 use warpback_core::math::{Vec2, sin};
 use warpback_games::snake::{Arena, tuning::FIELD_RADIUS};
@@ -7,7 +7,7 @@ use warpback_web::{Colour, Pen, Scene};
 pub fn draw(pen: &Pen, scene: &Scene<Arena>, camera: Vec2) {
     let (area, overview) = (pen.play_area(), &scene.game().overview);
     let radius = (area.size.min_element() / 8.0).clamp(36.0, 70.0);
-    // Thumbs have the bottom corners.
+    // The minimap goes at the top, since thumbs cover the bottom corners on a touch screen.
     let centre = area.corner + radius + 10.0;
     pen.disc(centre, radius, Colour::INK.alpha(0.94));
     pen.ring(centre, radius, 2.0, Colour::hex(0x4b4090));

@@ -1,4 +1,14 @@
-//! Snake's view.
+//! Snake's view, drawn with Canvas 2D. The game uses the Nearby mode, so the view has only the snakes and pellets in
+//! the player's area of interest, and draws the minimap from the overview. This file has the controls, the camera and
+//! the order of a frame.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `field.rs` | the ground, the wall and the food |
+//! | `skin.rs` | the snakes |
+//! | `feedback.rs` | the effects and sounds of events |
+//! | `minimap.rs` | the minimap |
+//! | `words.rs` | the text, in English and Japanese |
 
 mod feedback;
 mod field;
@@ -19,7 +29,7 @@ use warpback_web::{Colour, Controls, GameOver, Lang, Particles, Pen, Scene, Shak
 /// A name over a snake is cut at this many half-width columns.
 const LABEL_COLUMNS: usize = 16;
 
-/// All that is for show alone.
+/// Snake's presentation state. Nothing in it affects the rules.
 #[derive(Default)]
 pub struct SnakeView {
     field: Field,
@@ -28,11 +38,11 @@ pub struct SnakeView {
     echoes: Echoes,
     shake: Shake,
     centre: Vec2,
-    /// Pixels a unit.
+    /// The camera's scale, in pixels a unit.
     zoom: f32,
-    /// The distance to the canvas's furthest corner, in units.
+    /// The distance from the camera's centre to the canvas's furthest corner, in units.
     sight: f32,
-    /// The life that the camera is on.
+    /// The life of the snake that the camera follows. When it changes, the camera cuts.
     life: Option<u32>,
 }
 
@@ -45,7 +55,7 @@ impl View for SnakeView {
         words::text(lang)
     }
 
-    /// Bots fill the seats from the top down.
+    /// Bots are numbered from the highest seat, because they fill the seats from the top down.
     fn bot_name(seat: Seat, _: Lang) -> String {
         format!("NPC {}", Arena::SEATS.most().saturating_sub(seat.0))
     }
@@ -110,8 +120,8 @@ impl View for SnakeView {
 }
 
 impl SnakeView {
-    /// Keeps the head in the very middle of the play area, which is where the mouse aims from.
-    /// `reach` is from there to the canvas's furthest corner, in pixels.
+    /// Moves the camera to keep the head exactly in the centre of the play area, which is where the mouse aims from.
+    /// `reach` is the offset from there to the canvas's furthest corner, in pixels.
     fn follow(&mut self, scene: &Scene<Arena>, reach: Vec2) {
         let own = own(scene);
         let sight = own.map_or(SPECTATOR_SIGHT, Snake::sight);
@@ -136,7 +146,7 @@ impl SnakeView {
             (_, false) => (13.0, Colour::PAPER),
             (_, true) => (10.0, Colour::hex(0xa79fd6)),
         };
-        // On the side that the body is not.
+        // The name goes on the side of the head that is away from the body.
         let side = (snake.direction().y * 4.0 + 1.5).clamp(-1.0, 1.0);
         let beside = Vec2::Y * side * (snake.radius() + (height + 4.0) / self.zoom);
         pen.text(&scene.label(snake.seat, LABEL_COLUMNS), head + beside, height / self.zoom, colour);

@@ -1,4 +1,4 @@
-//! A snake as it is drawn: shaded rings laid from tail to head, with eyes.
+//! Draws a snake as shaded rings, laid from tail to head, with eyes.
 
 use super::field::Window;
 use std::f32::consts::TAU;
@@ -9,14 +9,14 @@ use warpback_core::{
 use warpback_games::snake::Snake;
 use warpback_web::{Colour, Paint, Pen, Sprite};
 
-/// Between rings, in radii.
+/// The distance between rings, as a share of the snake's radius.
 const RING_SPACING: f32 = 0.62;
 /// The tail narrows over this many rings.
 const TAPER_RINGS: f32 = 7.0;
-/// For each pattern, which rings of a run of eight are pale.
+/// The skin patterns. Each is a bit mask of which rings in a run of eight are pale.
 const PATTERNS: [u8; 5] = [0b0000_0000, 0b1100_0000, 0b1111_0000, 0b1010_0000, 0b1100_1100];
 
-/// A snake's rings in this frame, from the head: each one's centre, and the way to the head.
+/// A snake's rings in this frame, starting at the head. Each has its centre and the direction towards the head.
 pub struct Figure<'a> {
     pub snake: &'a Snake,
     pub rings: Vec<(Vec2, Vec2)>,
@@ -24,7 +24,8 @@ pub struct Figure<'a> {
 }
 
 impl<'a> Figure<'a> {
-    /// Rings are spaced by distance, so they keep their places on a body whose points are bunching up.
+    /// Lays the rings along a snake. They are spaced by distance, so that they stay put where the body's points bunch
+    /// up.
     pub fn new(snake: &'a Snake, head: Vec2, fraction: f32) -> Self {
         let radius = snake.radius().max(1.0);
         let (spacing, mut rings) = (radius * RING_SPACING, vec![(head, snake.direction())]);
@@ -47,6 +48,8 @@ impl<'a> Figure<'a> {
         self.rings[0].0
     }
 
+    /// Every `every`th ring that is on the screen, tail first: its index, its centre, and its direction scaled to its
+    /// radius.
     fn shown(&self, window: Window, every: usize) -> impl Iterator<Item = (usize, Vec2, Vec2)> {
         let rings = self.rings.iter().enumerate().step_by(every).rev();
         rings.filter(move |(_, (at, _))| window.shows(*at, 4.0 * self.radius)).map(|(index, &(at, way))| {
@@ -57,7 +60,7 @@ impl<'a> Figure<'a> {
 }
 
 pub struct Skins {
-    /// By hue: the plain ring and the pale one.
+    /// For each hue, the sprites of the plain ring and the pale one.
     rings: [[Sprite; 2]; 12],
     auras: [Sprite; 12],
     shadow: Sprite,
@@ -77,7 +80,7 @@ impl Default for Skins {
 }
 
 impl Skins {
-    /// What lies under a snake: its shadow, or the light of its dash, which runs from head to tail.
+    /// Draws what lies under a snake: its shadow, or while it dashes, a glow that runs from head to tail.
     pub fn underlay(&self, pen: &Pen, figure: &Figure, window: Window, seconds: f32) {
         if !figure.snake.is_dashing {
             for (_, at, reach) in figure.shown(window, 2) {
@@ -123,7 +126,8 @@ fn eyes(pen: &Pen, figure: &Figure) {
     }
 }
 
-/// Lit along the spine and dark at the flanks, so that a row of them reads as one round body.
+/// A ring's sprite. It is light along the spine and dark at the flanks, so that a row of them looks like one round
+/// body.
 fn ring(colour: Colour) -> Sprite {
     Sprite::new(64, |pen| {
         let (flank, spine) = (colour.mix(Colour::INK, 0.55), colour.mix(Colour::hex(0xffffff), 0.3));

@@ -1,4 +1,4 @@
-//! Snake's words, in English and Japanese.
+//! Snake's text, in English and Japanese.
 
 use warpback_core::Standing;
 use warpback_web::{GameOver, Lang, Text};

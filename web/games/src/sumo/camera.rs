@@ -1,18 +1,18 @@
-//! Follows the player's ball, and pulls back to the whole ring when there is none.
+//! The camera, which follows the player's ball, and pulls back to show the whole ring when they have none.
 
 use warpback_core::math::Vec2;
 use warpback_games::sumo::{Sumo, tuning::PLATFORM_RADIUS};
 use warpback_web::{Area, Pen, Scene, Shake};
 
-/// The side of the square of ground that any play area shows while playing, whatever its shape.
+/// During play, the play area shows as much ground as a square of this many units a side, whatever its shape.
 const PLAY_SPAN: f32 = 1400.0;
-/// The camera leans this far towards the ring's centre, where the rivals are.
+/// The camera leans this share of the way from the ball to the ring's centre, where the rivals are.
 const LEAN: f32 = 0.25;
 
 #[derive(Default)]
 pub struct Camera {
     centre: Vec2,
-    /// Pixels a unit; 0 before the first frame.
+    /// The scale in pixels a unit, which is 0 before the first frame.
     pub zoom: f32,
     pub shake: Shake,
     tremble: Vec2,

@@ -1,13 +1,13 @@
-//! What each event looks and sounds like.
+//! The visual effects and sounds of sumo's events.
 
 use super::{SumoView, words};
 use warpback_core::{Seat, math::Vec2};
 use warpback_games::sumo::{Event, Sumo};
 use warpback_web::{Colour, Scene, Sound, Tone, View};
 
-/// A hit this fast is as hard as hits get.
+/// The closing speed, in units a tick, at which a hit's effects are at their strongest.
 const HARDEST_HIT: f32 = 20.0;
-/// Sounds fade to nothing at this distance from the camera.
+/// Sounds fade to nothing at this many units from the camera.
 const EARSHOT: f32 = 1500.0;
 const DUST: Colour = Colour::hex(0xf7e2b8);
 

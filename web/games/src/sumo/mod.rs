@@ -1,4 +1,13 @@
-//! Sumo's view.
+//! Sumo's view, drawn with Canvas 2D. The game uses the Mirror mode, so the view draws the predicted state of every
+//! ball. This file has the controls, the labels and the order of a frame.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `camera.rs` | the camera |
+//! | `stage.rs` | the ring and the sky |
+//! | `wrestler.rs` | the balls |
+//! | `feedback.rs` | the effects and sounds of events |
+//! | `words.rs` | the text, in English and Japanese |
 
 mod camera;
 mod feedback;
@@ -15,16 +24,16 @@ use warpback_web::{
 use wrestler::{Mood, Wrestler};
 
 const NEWS_SECONDS: f32 = 2.5;
-/// Markers for rivals out of sight stand this many pixels inside the play area.
+/// The markers for rivals who are off the screen are this many pixels inside the play area.
 const MARKER_INSET: f32 = 14.0;
 
-/// All that is for show alone.
+/// Sumo's presentation state. Nothing in it affects the rules.
 #[derive(Default)]
 pub struct SumoView {
     camera: Camera,
     moods: [Mood; Sumo::SEATS.most() as usize],
     particles: Particles,
-    /// The last fall, and when it was.
+    /// The line of text about the last fall, and the scene's time when it happened.
     news: (String, f32),
     pushed_out_by: Option<String>,
 }
@@ -55,7 +64,7 @@ impl View for SumoView {
     }
 
     fn game_over(&mut self, standing: Standing, scene: &Scene<Sumo>) -> GameOver {
-        // After a reload the fall was not seen, but the state still knows who it was.
+        // After a reload the view has not seen the fall's event, but the game state still says who caused it.
         let by = || Some(scene.name(scene.game().ball(scene.seat()?)?.last_touched_by?));
         words::game_over(standing, self.pushed_out_by.take().or_else(by).as_deref(), scene.lang())
     }
@@ -96,7 +105,7 @@ impl SumoView {
         &mut self.moods[seat.index().min(last)]
     }
 
-    /// A name over a ball in sight, or a marker at the play area's edge for one that is not.
+    /// Draws a name over a ball that is on the screen, or a marker at the play area's edge for one that is not.
     fn label(&self, seat: Seat, wrestler: &Wrestler, scene: &Scene<Sumo>, pen: &Pen) {
         let (centre, half) = (pen.play_area().centre(), pen.play_area().size / 2.0);
         let from_centre = self.camera.to_screen(wrestler.at) - centre;
@@ -118,7 +127,7 @@ impl SumoView {
     }
 }
 
-/// Every ball that shows, from the back of the ring to the front.
+/// Every ball that is not out, sorted from the back of the ring to the front.
 fn wrestlers<'a>(scene: &Scene<'a, Sumo>, moods: &'a [Mood]) -> Vec<(Seat, Wrestler<'a>)> {
     let leader = scene.game().leader();
     let mut all: Vec<(Seat, Wrestler)> = Vec::new();
@@ -134,7 +143,7 @@ fn wrestlers<'a>(scene: &Scene<'a, Sumo>, moods: &'a [Mood]) -> Vec<(Seat, Wrest
 }
 
 fn draw_ring(wrestlers: &[(Seat, Wrestler)], own: Option<&Wrestler>, scene: &Scene<Sumo>, pen: &Pen) {
-    // A ball slips behind the ring once most of it is over the edge.
+    // A falling ball is drawn behind the ring once most of it is over the edge.
     let is_below = |wrestler: &Wrestler| matches!(wrestler.ball.phase, Phase::Falling(10..));
     let all = || wrestlers.iter().map(|(_, wrestler)| wrestler);
     stage::underside(pen);

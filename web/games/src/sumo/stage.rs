@@ -1,4 +1,4 @@
-//! The setting: a clay ring afloat in a night sky, among lanterns.
+//! Draws the setting: a clay ring that floats among lanterns in a night sky.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 use warpback_core::{
@@ -13,7 +13,7 @@ const STRAW: Colour = Colour::hex(0xf3dc9b);
 const EARTH: Colour = Colour::hex(0x5b3242);
 const BALES: u32 = 40;
 
-/// In screen pixels. Its layers slide at their own rates behind the camera, which gives the height.
+/// Draws the sky, in screen pixels. Its layers scroll with parallax, which gives a sense of height.
 pub fn sky(pen: &Pen, camera: Vec2, seconds: f32) {
     let size = pen.size();
     let dusk = [(0.0, Colour::INK), (0.6, Colour::hex(0x251a4d)), (1.0, Colour::hex(0x4a2460))];
@@ -42,7 +42,7 @@ pub fn sky(pen: &Pen, camera: Vec2, seconds: f32) {
     }
 }
 
-/// The ring's side and the rock below it.
+/// Draws the ring's side and the rock below it.
 pub fn underside(pen: &Pen) {
     for (drop, shrink, shade) in [(215.0, 0.9, 0.75), (140.0, 0.965, 0.5), (70.0, 0.995, 0.15)] {
         pen.disc(Vec2::Y * drop, RADIUS * shrink, EARTH.mix(Colour::INK, shade));
@@ -50,7 +50,7 @@ pub fn underside(pen: &Pen) {
     pen.disc(Vec2::Y * 30.0, RADIUS, EARTH.mix(CLAY, 0.3));
 }
 
-/// `danger` is the player's position, to light the edge that they are near.
+/// Draws the top of the ring. `danger` is the player's position, and the edge glows where they are near it.
 pub fn surface(pen: &Pen, danger: Option<Vec2>, seconds: f32) {
     let light = [(0.0, CLAY.mix(Colour::PAPER, 0.3)), (0.7, CLAY), (1.0, CLAY.mix(EARTH, 0.33))];
     pen.disc(Vec2::ZERO, RADIUS, Paint::Radial(Vec2::ZERO, RADIUS, &light));
@@ -99,7 +99,7 @@ pub fn surface(pen: &Pen, danger: Option<Vec2>, seconds: f32) {
     }
 }
 
-/// One at each corner, in the colours of the four tassels that hang over a real ring.
+/// Draws a lantern at each corner, in the colours of the four tassels that hang over a real ring.
 pub fn corner_lanterns(pen: &Pen, seconds: f32) {
     for (corner, colour) in [0xff5a4e, 0xfff0d0, 0x9a7bff, 0x3ddbc4].into_iter().enumerate() {
         let angle = FRAC_PI_4 + corner as f32 * FRAC_PI_2;

@@ -1,9 +1,9 @@
-//! Sumo's words, in English and Japanese.
+//! Sumo's text, in English and Japanese.
 
 use warpback_core::{Seat, Standing};
 use warpback_web::{GameOver, Lang, Text, format_tenths};
 
-/// Bots' ring names.
+/// The bots' ring names.
 const BOTS: [(&str, &str); 16] = [
     ("Mochi", "もち丸"),
     ("Daifuku", "大福山"),

@@ -1,4 +1,4 @@
-//! A ball as a wrestler: belt, face, topknot and moods.
+//! Draws a ball as a wrestler, with a belt, a topknot and a face that shows its mood.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use warpback_core::math::{Vec2, sin};
@@ -15,7 +15,7 @@ const DROP_HEIGHT: f32 = 700.0;
 #[derive(Clone, Default)]
 pub struct Mood {
     gaze: Vec2,
-    /// The way that the last hit came from, as long as it was hard.
+    /// The direction that the last hit came from. Its length, up to 1, is how hard the hit was.
     blow: Vec2,
     wince_seconds: f32,
 }
@@ -35,23 +35,23 @@ impl Mood {
 pub struct Wrestler<'a> {
     pub ball: &'a Ball,
     pub mood: &'a Mood,
-    /// Its place on the ground.
+    /// The ball's position on the ground.
     pub at: Vec2,
     pub colour: Colour,
     pub is_leader: bool,
-    /// Between ticks, 0 to 1.
+    /// How far this frame is between two ticks, from 0 to 1.
     pub fraction: f32,
 }
 
 impl Wrestler<'_> {
-    /// 0 on the ground, 1 where a drop starts.
+    /// How high a dropping ball is, from 0 on the ground to 1 where the drop starts.
     fn height(&self) -> f32 {
         let Phase::Dropping(left) = self.ball.phase else { return 0.0 };
         let share = ((f32::from(left) + 1.0 - self.fraction) / f32::from(DROP_TICKS)).min(1.0);
         share * (2.0 - share)
     }
 
-    /// 0 at the edge, 1 when it is gone.
+    /// How far a ball has fallen, from 0 at the edge to 1 when it is gone.
     fn depth(&self) -> f32 {
         match self.ball.phase {
             Phase::Falling(ticks) => ((f32::from(ticks) + self.fraction) / f32::from(FALL_TICKS)).min(1.0),
@@ -60,7 +60,7 @@ impl Wrestler<'_> {
         }
     }
 
-    /// Where its name goes.
+    /// The point over the ball's head at which its name goes.
     pub fn overhead(&self) -> Vec2 {
         self.at
             - Vec2::Y
@@ -84,7 +84,7 @@ impl Wrestler<'_> {
         }
     }
 
-    /// The ring on the ground that says "this one is you", which is also the turbo's gauge.
+    /// Draws the ring on the ground that marks the player's own ball, and also shows the turbo's charge.
     pub fn gauge(&self, pen: &Pen) {
         let (radius, charge) = (self.ball.radius + 17.0, f32::from(self.ball.turbo) / f32::from(TURBO_FULL));
         pen.ring(self.at, radius, 15.0, Colour::INK.alpha(0.65));

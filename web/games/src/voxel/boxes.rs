@@ -1,4 +1,4 @@
-//! Boxes at any angle, which all that moves is made of.
+//! Builds boxes at any angle. Everything that moves is made of them.
 
 use super::{
     mesher::{corners, texel},
@@ -9,14 +9,15 @@ use warpback_core::math::Vec3;
 use warpback_games::voxel::Block;
 use warpback_web::{Colour, Frame, Quads};
 
-/// What a box is covered with.
+/// A box's material.
 #[derive(Clone, Copy)]
 pub struct Coat {
-    /// Air is plain.
+    /// The block whose texture is used. Air gives a plain surface.
     pub block: Block,
     /// How many sixteenths of the texture show.
     pub texels: u8,
     pub tint: Colour,
+    /// How much skylight reaches the box, out of 255.
     pub sky: u8,
     pub glows: bool,
 }
@@ -30,7 +31,7 @@ impl Coat {
         Self { block, texels: 16, tint: Colour::hex(0xffffff), sky, glows: block == Block::Lantern }
     }
 
-    /// A faint weave, so that a figure belongs among the blocks.
+    /// A material with a faint weave, so that a figure does not look out of place among the textured blocks.
     pub fn cloth(tint: Colour, sky: u8) -> Self {
         Self { block: Block::Snow, texels: 6, ..Self::plain(tint, sky) }
     }
@@ -40,7 +41,7 @@ impl Coat {
     }
 }
 
-/// Adds a box of `size` round the frame's origin.
+/// Adds a box of `size`, centred on the frame's origin.
 pub fn add(quads: &mut Quads, frame: Frame, size: [f32; 3], coat: Coat) {
     let [red, green, blue, _] = coat.tint.bytes();
     let points: [Vec3; 8] = std::array::from_fn(|bits| {
@@ -57,7 +58,7 @@ pub fn add(quads: &mut Quads, frame: Frame, size: [f32; 3], coat: Coat) {
     }
 }
 
-/// The twelve edges of a cell.
+/// Adds the twelve edges of a cell.
 pub fn outline(quads: &mut Quads, centre: Vec3, width: f32) {
     for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
         let (mut offset, mut size) = (Vec3::ZERO, [width; 3]);

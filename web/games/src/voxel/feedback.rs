@@ -1,4 +1,4 @@
-//! What each event looks and sounds like.
+//! The visual effects and sounds of voxel's events.
 
 use super::{
     VoxelView,
@@ -11,10 +11,10 @@ use warpback_core::{Dice, Seat, math::Vec3};
 use warpback_games::voxel::{Block, Event, Land, Voxel};
 use warpback_web::{Colour, Frame, Quads, Scene, Sound, Tone};
 
-/// The oldest make way past this.
+/// The most crumbs that exist at once. Beyond this, the oldest are removed.
 const MAX_CRUMBS: usize = 160;
 const CRUMB_SECONDS: f32 = 0.7;
-/// Metres. Further off, nothing is heard and no crumb is seen.
+/// Events further away than this many metres make no sound, and blocks that are dug there make no crumbs.
 const EARSHOT: f32 = 26.0;
 
 struct Crumb {
@@ -24,7 +24,7 @@ struct Crumb {
     age: f32,
 }
 
-/// What flies from a dug block or a blow.
+/// The particles that fly from a dug block or a blow.
 pub struct Crumbs(VecDeque<Crumb>, Dice);
 
 impl Default for Crumbs {
@@ -60,7 +60,7 @@ impl Crumbs {
     }
 }
 
-/// How high a block sounds, in hertz.
+/// The pitch of a block's sounds, in hertz.
 fn pitch(block: Block) -> f32 {
     match block {
         Block::Glass | Block::Crystal | Block::Gold | Block::Lantern => 4200.0,
@@ -127,7 +127,7 @@ impl VoxelView {
         }
     }
 
-    /// A word over the crosshair.
+    /// Shows a short message above the crosshair.
     pub(super) fn tell(&mut self, text: &str, colour: Colour) {
         let height = (self.play_area.size.x / 28.0).min(20.0);
         self.particles.word(self.play_area.at(0.5, 0.42), text, height, colour);

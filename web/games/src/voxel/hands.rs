@@ -1,4 +1,4 @@
-//! From controls to a tick's input: walking, looking, the hotbar, digging and placing.
+//! Turns the controls into a tick's input: walking, looking, the hotbar, digging and placing.
 
 use super::hotbar;
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -23,6 +23,7 @@ pub const BUTTONS: &[&[&str]] = &[
     &["Digit8"],
     &["Digit9"],
 ];
+// These seven are indexes into `BUTTONS`.
 const JUMP: usize = 0;
 const DIG: usize = 1;
 const PLACE: usize = 2;
@@ -31,25 +32,27 @@ const PREVIOUS: usize = 4;
 const GHOST: usize = 5;
 const FIRST_SLOT: usize = 6;
 
-/// A held button acts again after this long, so that one click is one block.
+/// A held button repeats after this many ticks, which is long enough that one click edits one block.
 const REPEAT_TICKS: u8 = 18;
-/// A press that comes while the body rests is kept for this long.
+/// A press that comes during the cooldown is buffered for this many ticks.
 const PATIENCE_TICKS: u8 = 12;
-/// In a read-only world, holding dig for this long gives the life up.
+/// In a read-only world, holding dig for this many ticks ends the life, so that a trapped player can respawn.
 const GIVE_UP_TICKS: u8 = 150;
 
+/// The state of the player's controls from tick to tick.
 pub struct Hands {
-    /// Rightwards and downwards, in radians.
+    /// The look's angles, rightwards and downwards, in radians.
     turn: Vec2,
     pub slot: usize,
     pub shows_ghost: bool,
-    /// Set by a press of dig or place, and by each deed, until the view has shown it.
+    /// Set by a press of dig or place, and by each action. The view clears it when it shows the arm's swing.
     pub has_swung: bool,
+    /// Set when the player tries to edit a read-only world. The view clears it when it says so.
     pub was_refused: bool,
-    /// The button that is to act, and for how many more ticks.
+    /// The buffered press: its button, and the ticks until it is dropped.
     pending: Option<(usize, u8)>,
     repeats_in: u8,
-    /// Ticks for which dig has been held in vain.
+    /// The ticks for which dig has been held to no effect in a read-only world.
     vain: u8,
 }
 
@@ -86,7 +89,7 @@ impl Hands {
         Block::HOTBAR[self.slot]
     }
 
-    /// `shown` is the room's tick at which the others are drawn.
+    /// Reads the controls for one tick. `shown` is the room's tick at which the other figures are drawn.
     pub fn input(&mut self, controls: &Controls, game: &Voxel, shown: u32, play_area: Area) -> Input {
         let slots = Block::HOTBAR.len();
         for button in (0..BUTTONS.len()).filter(|button| controls.pressed(*button)) {
@@ -106,7 +109,7 @@ impl Hands {
             controls.tap().and_then(|at| hotbar::slot_at(at, play_area, self.slot)).unwrap_or(self.slot);
 
         self.repeats_in = self.repeats_in.saturating_sub(1);
-        // Digging on while falling would make a shaft deep enough to kill.
+        // Digging does not repeat in mid-air, because that would make a shaft deep enough to kill.
         let may_repeat = |button| button == PLACE || game.own_body().is_some_and(|body| body.is_grounded);
         let held = [DIG, PLACE]
             .into_iter()
@@ -125,7 +128,7 @@ impl Hands {
         let deed = deed.or((self.vain == GIVE_UP_TICKS).then_some(Deed::GiveUp));
         let stick = controls.stick();
         let way = stick.tilt().rotate(Vec2::from_angle(look.yaw()));
-        // One thumb cannot steer and jump, so a stick hops up single steps by itself.
+        // One thumb cannot both steer and jump, so a player who uses a stick jumps up single steps automatically.
         let hops = controls.arrows() == Vec2::ZERO && is_at_step(game, way);
         Input { stick, look, jump: controls.button(JUMP) || hops, deed }
     }

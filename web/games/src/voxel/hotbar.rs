@@ -1,4 +1,4 @@
-//! The bar along the bottom: the blocks to build with, and the player's hearts.
+//! The hotbar along the bottom of the screen: the blocks to build with, and the player's hearts.
 
 use super::textures::{self, SIDE};
 use std::ops::Range;
@@ -8,12 +8,12 @@ use warpback_web::{Area, Colour, Pen, Sprite};
 
 const SLOTS: usize = Block::HOTBAR.len();
 const MARGIN: f32 = 8.0;
-/// No slot is narrower than a fingertip.
+/// The least side of a slot in pixels, so that none is narrower than a fingertip.
 const SMALLEST_SIDE: f32 = 40.0;
 
-/// The slots that fit the play area, which are those round the chosen one.
+/// Where the slots are drawn. If they do not all fit the play area, those round the chosen one are shown.
 struct Layout {
-    /// The top left corner of the first that shows.
+    /// The top left corner of the first slot that is shown.
     corner: Vec2,
     side: f32,
     shown: Range<usize>,
@@ -45,7 +45,7 @@ pub fn slot_at(at: Vec2, area: Area, chosen: usize) -> Option<usize> {
 pub struct Hotbar(Vec<Sprite>);
 
 impl Hotbar {
-    /// `tremble` shakes the hearts.
+    /// Draws the slots, the chosen block's name and the hearts. `tremble` shakes the hearts by that many pixels.
     pub fn draw(&mut self, pen: &Pen, (chosen, name): (usize, &str), health: u8, tremble: f32) {
         if self.0.is_empty() {
             self.0 = Block::HOTBAR.map(|block| Sprite::new(96, |pen| cube(pen, block))).into();
@@ -94,7 +94,7 @@ fn heart(pen: &Pen, colour: Colour) {
     pen.polygon(&outline, colour);
 }
 
-/// A block from above one corner.
+/// Draws a block's icon in isometric projection.
 fn cube(pen: &Pen, block: Block) {
     let (left, right, down) = (Vec2::new(-0.87, 0.5), Vec2::new(0.87, 0.5), Vec2::Y);
     for (up, corner, across, along, shade) in
@@ -102,7 +102,7 @@ fn cube(pen: &Pen, block: Block) {
     {
         for (x, y) in (0..SIDE * SIDE).map(|at| (at % SIDE, at / SIDE)) {
             let colour = textures::pixel(textures::layer(block, up), x, y);
-            // Each overlaps the next, so that no seam shows.
+            // Each texel overlaps the next, so that no seam shows.
             let point = |(right, low): (f32, f32)| {
                 corner + (across * (x as f32 + right) + along * (y as f32 + low)) / 16.3
             };

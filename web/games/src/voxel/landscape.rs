@@ -1,16 +1,17 @@
-//! The chunks' meshes: which to make next, a few in each frame, and which to draw.
+//! Manages the chunks' meshes: which to build next, a few in each frame, and which to draw.
 
 use super::{mesher, shaders::LAMPS};
 use warpback_core::math::{IVec2, Vec2, Vec3};
 use warpback_games::voxel::{CHUNKS, Land, SIDE, tuning::LAND_SIGHT};
 use warpback_web::{Camera, Gl, Mesh};
 
-/// A frame does one job, which is to generate a chunk or to mesh one, for each this much of the last frame's time.
+/// A frame does one job for each this many seconds that the last frame took, and at least two. A job is to generate
+/// one chunk or to mesh one.
 const SECONDS_A_JOB: f32 = 0.007;
 const CHUNKS_IN_SIGHT: i32 = LAND_SIGHT as i32 / SIDE + 1;
-/// A mesh is kept this far past the fog.
+/// A mesh is kept until its chunk is this many metres beyond the fog.
 const LINGER: f32 = 24.0;
-/// A chunk behind the camera waits as if it were this much further off.
+/// A chunk that is off the screen is scheduled as if it were this many metres further away.
 const BEHIND: f32 = 40.0;
 
 struct Built {
@@ -20,7 +21,7 @@ struct Built {
     span: [f32; 2],
 }
 
-/// By chunk.
+/// The mesh of each chunk that has one, indexed by chunk.
 pub struct Landscape(Vec<Option<Built>>);
 
 impl Landscape {
@@ -28,7 +29,8 @@ impl Landscape {
         Self((0..CHUNKS).map(|_| None).collect())
     }
 
-    /// Does this frame's share of the work, nearest first. Returns how far the land in view has no gap.
+    /// Does this frame's share of generating and meshing, nearest chunks first. Returns the distance in metres to the
+    /// nearest chunk on the screen that still has no mesh.
     pub fn update(&mut self, gl: &Gl, land: &Land, camera: &Camera, frame_seconds: f32) -> f32 {
         for (chunk, built) in (0..).zip(&mut self.0) {
             built.take_if(|_| distance(chunk, camera) > LAND_SIGHT + LINGER);
@@ -58,7 +60,7 @@ impl Landscape {
             .fold(LAND_SIGHT, |clear, (away, _)| clear.min(away))
     }
 
-    /// Nearest first, so that what is hidden is not painted.
+    /// Draws the chunks nearest first, so that the depth test discards what is hidden before it is shaded.
     pub fn draw(&self, gl: &Gl, camera: &Camera, fog: f32) {
         let mut shown: Vec<(f32, &Mesh)> = Vec::new();
         for (away, chunk) in around(camera).filter(|(away, _)| *away < fog) {
@@ -71,7 +73,7 @@ impl Landscape {
         shown.into_iter().for_each(|(_, mesh)| gl.draw(mesh));
     }
 
-    /// The place and strength of the nearest lanterns. Each fades out before it gives way to another.
+    /// The position and strength of the nearest lanterns. Each fades out before another takes its slot.
     pub fn lamps(&self, camera: &Camera) -> [[f32; 4]; LAMPS] {
         let mut nearest = vec![(40.0, Vec3::ZERO); LAMPS + 1];
         for at in self.0.iter().flatten().flat_map(|built| &built.lanterns) {
@@ -88,7 +90,7 @@ impl Landscape {
     }
 }
 
-/// The chunks within the fog, each with its distance.
+/// The chunks that are nearer than the fog, each with its distance from the camera.
 fn around(camera: &Camera) -> impl Iterator<Item = (f32, u16)> {
     let here = Vec2::new(camera.eye.x, camera.eye.z).floor().as_ivec2();
     square(here, CHUNKS_IN_SIGHT)

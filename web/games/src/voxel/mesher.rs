@@ -1,4 +1,4 @@
-//! Turns a chunk into the faces that can be seen, with shade in their corners.
+//! Builds a chunk's mesh from the faces that can be seen, with ambient occlusion and skylight at each vertex.
 
 use super::{
     shaders::{GLOWS, sun_on},
@@ -8,26 +8,30 @@ use warpback_core::math::{IVec2, IVec3, Vec3};
 use warpback_games::voxel::{Block, HEIGHT, Land, SIDE, hash};
 use warpback_web::Quads;
 
-/// A chunk is read with a border of one cell all round.
+/// The width of a chunk together with a border of one cell all round, which the mesher also reads.
 const WIDE: i32 = SIDE + 2;
 const STRIDES: [i32; 3] = [1, WIDE * WIDE, WIDE];
-/// Brightness of a corner, by how many of the three cells beside it are empty.
+/// The ambient occlusion of a vertex, as a brightness out of 255, indexed by how many of the three cells beside it
+/// are empty.
 const OCCLUSION: [u32; 4] = [120, 165, 208, 255];
-/// The share of the sky under leaves, under one block, and under any depth of them.
+/// The skylight under leaves, out of 255.
 const UNDER_LEAVES: u8 = 190;
+/// The skylight under one opaque block, out of 255.
 const UNDER_ROOF: u8 = 150;
+/// The least skylight, under any depth of blocks, out of 255.
 const DEEPEST: u8 = 26;
+/// The skylight that each further opaque block takes away.
 const DIMMING: u8 = 14;
 
 #[derive(Default)]
 pub struct Meshed {
     pub quads: Quads,
     pub lanterns: Vec<Vec3>,
-    /// The lowest and highest of its faces.
+    /// The lowest and the highest y of the mesh, for frustum culling.
     pub span: [f32; 2],
 }
 
-/// A face's corners on a unit cube, anticlockwise, and the two axes that it lies along.
+/// The corners of one face of a unit cube, anticlockwise, and the two axes that the face lies along.
 pub fn corners(axis: usize, sign: i32) -> ([[i32; 3]; 4], [usize; 2]) {
     let along = if sign > 0 { [(axis + 1) % 3, (axis + 2) % 3] } else { [(axis + 2) % 3, (axis + 1) % 3] };
     let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(first, second)| {
@@ -38,12 +42,12 @@ pub fn corners(axis: usize, sign: i32) -> ([[i32; 3]; 4], [usize; 2]) {
     (corners, along)
 }
 
-/// From 0 to 1 each way, and upright on a side.
+/// The texture coordinates of a face's corner, each 0 or 1. The texture is upright on the side faces.
 pub fn texel(axis: usize, [x, y, z]: [i32; 3]) -> [i32; 2] {
     [[z, 1 - y], [x, z], [x, 1 - y]][axis]
 }
 
-/// The share of the sky in a cell, as a chunk's mesh has it.
+/// The skylight at a point, out of 255, computed as it is for a chunk's mesh.
 pub fn sky_at(land: &Land, at: Vec3) -> u8 {
     let cell = at.floor().as_ivec3();
     (cell.y + 1..HEIGHT).rev().fold(255, |sky, y| dim(sky, land.block(cell.with_y(y))))
@@ -79,10 +83,11 @@ pub fn mesh(land: &Land, chunk: u16) -> Meshed {
     meshed
 }
 
+/// A copy of a chunk's blocks and skylight, with a border of one cell.
 struct Space {
     blocks: Vec<Block>,
     sky: Vec<u8>,
-    /// Above every block.
+    /// A y that is above every block.
     top: i32,
 }
 
@@ -142,7 +147,7 @@ impl Space {
         let layer = textures::layer(block, if axis == 1 { sign } else { 0 });
         let glows = matches!(block, Block::Lantern | Block::Crystal);
         let sun = if glows { GLOWS } else { sun_on(Vec3::AXES[axis] * sign as f32) };
-        // No two blocks are quite alike.
+        // Each block's brightness varies a little, so that no two look quite alike.
         let tone = 236 + hash(1, cell.into()) % 20;
         let (corners, along) = corners(axis, sign);
         let mut face = corners.map(|corner| {
@@ -163,7 +168,8 @@ impl Space {
                 [u, v, layer, sun, shade, shade, shade, (sky / (open + 1)) as u8],
             )
         });
-        // The fold runs between the brighter corners, or the shade would streak along it.
+        // The quad is split along the diagonal between its brighter corners, or the occlusion would streak along the
+        // split.
         let shade = |corner: usize| u32::from(face[corner].1[4]);
         if shade(0) + shade(2) < shade(1) + shade(3) {
             face = [face[1], face[2], face[3], face[0]];
@@ -172,7 +178,7 @@ impl Space {
     }
 }
 
-/// Tufts and flowers are for show: two crossed sheets, seen from both sides.
+/// Adds a tuft or a flower to some cells. They are only decoration: two crossed quads, visible from both sides.
 fn plant(cell: IVec3, sky: u8, quads: &mut Quads) {
     let luck = hash(2, cell);
     let layer = match luck % 48 {

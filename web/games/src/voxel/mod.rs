@@ -1,4 +1,17 @@
-//! Voxel's view.
+//! Voxel's view: first person in WebGL2, with a Canvas 2D HUD over it. The game uses the Ghost mode, so the player is
+//! drawn where their client has moved them, and other figures are interpolated a little in the past. This file has
+//! the camera, the interpolation clock, the HUD and the order of a frame.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `input.rs` | turning controls into a tick's input |
+//! | `stage.rs`, `shaders.rs` | the GPU resources and draw calls, and the shader |
+//! | `landscape.rs`, `mesher.rs` | scheduling and drawing the chunks' meshes, and building one |
+//! | `textures.rs` | the procedural textures |
+//! | `walkers.rs`, `boxes.rs` | people and zombies, and the boxes that they are made of |
+//! | `hotbar.rs` | the hotbar and the hearts |
+//! | `feedback.rs` | the effects and sounds of events |
+//! | `words.rs` | the text, in English and Japanese |
 
 mod boxes;
 mod feedback;
@@ -27,15 +40,17 @@ use warpback_web::{
     Shake, Sound, Text, View,
 };
 
-/// Closer than a body can come to a wall, and further than the fog.
+/// The near and far clipping distances, in metres. The first is closer than an eye can come to a wall, and the second
+/// is beyond the fog.
 const DEPTHS: [f32; 2] = [0.04, 200.0];
 const SWING_SECONDS: f32 = 0.22;
 const HURT_SECONDS: f32 = 0.5;
-/// How far behind the player, or whoever is watched, a camera stands.
+/// How far the camera stands behind the player while it shows their ghost.
 const GHOST_VIEW_METRES: f32 = 4.0;
+/// How far the camera stands from whoever a spectator or a dead player is watching.
 const WATCHING_METRES: f32 = 9.0;
 
-/// All that is for show alone. Times are the scene's seconds.
+/// Voxel's presentation state. Nothing in it affects the rules. Times are in the scene's seconds.
 #[derive(Default)]
 pub struct VoxelView {
     backdrop: Backdrop<stage::Stage>,
@@ -48,14 +63,15 @@ pub struct VoxelView {
     screen: Vec2,
     play_area: Area,
     eye: Vec3,
-    /// What a camera that stands back is looking at, and how far back it is.
+    /// The point that a third-person camera looks at.
     watched: Vec3,
+    /// How far the camera is behind that point, in metres. It is 0 in first person.
     back: f32,
-    /// The room's tick at which the others are drawn.
+    /// The interpolation clock: the room's tick, with a fraction, at which the other figures are drawn.
     shown: f64,
-    /// Metres that the eye has sunk after a landing.
+    /// How far the eye has dipped after a landing, in metres.
     dip: f32,
-    /// From 1 as the arm starts to swing, to 0.
+    /// The arm's swing, which runs from 1 at its start down to 0.
     swing: f32,
     hurt_at: f32,
     zombie_swung_at: f32,
@@ -122,7 +138,8 @@ impl View for VoxelView {
 }
 
 impl VoxelView {
-    /// News comes in beats, and the others must move smoothly.
+    /// Advances the interpolation clock and the animations. The room's ticks arrive in batches, so the clock runs on
+    /// frame time and is eased towards them, which keeps the other figures moving smoothly.
     fn keep_time(&mut self, scene: &Scene<Voxel>) {
         let goal = f64::from(scene.game().heard) - f64::from(SHOWN_BEHIND_TICKS);
         self.shown += f64::from(scene.frame_seconds()) * 60.0;
@@ -141,7 +158,8 @@ impl VoxelView {
         }
     }
 
-    /// Through the player's eyes, or behind them to show their ghost; otherwise round whoever there is to watch.
+    /// Updates the camera. It looks through the player's eyes, or from behind them to show their ghost. With no
+    /// living player, it orbits whoever there is to watch.
     fn camera(&mut self, scene: &Scene<Voxel>, feet: Option<Vec3>) -> Camera {
         let (look, back) = match feet {
             Some(feet) => {
@@ -167,7 +185,8 @@ impl VoxelView {
             .centred_on(self.play_area.centre())
     }
 
-    /// The outline on the aimed block, and the block in the hand or, from behind, the whole player.
+    /// Builds the outline of the block that is aimed at, and the block in the player's hand. In third person, the
+    /// whole player replaces the block in the hand.
     fn build_own(
         &mut self,
         quads: &mut Quads,
@@ -182,7 +201,7 @@ impl VoxelView {
         if self.hands.shows_ghost {
             return self.walkers.build_own(quads, scene, camera, (feet, look.yaw()));
         }
-        // It is tiny and close, so that no wall can cut into it.
+        // The held block is tiny and close to the eye, so that no wall can cut into it.
         const SCALE: f32 = 0.1;
         let (sky, swing) = (mesher::sky_at(&game.land, camera.eye).max(110), sin(PI * self.swing));
         let bob = self.walkers.get(seat.0).map_or(0.0, |walker| walker.bob()) * 0.03;
@@ -200,6 +219,7 @@ impl VoxelView {
         boxes::add(quads, hand, [side; 3], Coat::of(self.hands.block(), sky));
     }
 
+    /// Draws the HUD: the damage flash, the crosshair or the distance to the ghost, and the hotbar.
     fn overlay(&mut self, scene: &Scene<Voxel>, pen: &Pen, feet: Option<Vec3>) {
         let Some(own) = scene.seat().and_then(|seat| scene.game().figure(seat.0)) else { return };
         let (half, flash) =

@@ -1,14 +1,15 @@
-//! The shader for everything solid.
+//! The shader for the land and for everything that moves.
 
 use warpback_core::math::Vec3;
 use warpback_web::{Gl, Shader, Sky};
 
-/// As many lanterns as this, the nearest, give light.
+/// The number of lanterns that give light. The nearest are chosen.
 pub const LAMPS: usize = 6;
-/// In place of a share of sunlight: it glows by itself.
+/// A vertex with this value as its share of sunlight emits its own light.
 pub const GLOWS: u8 = 255;
 
-/// A corner's bytes are u and v in sixteenths, the texture, its share of the sun; then its tint, and of the sky.
+/// A vertex's first four bytes are u and v in sixteenths, the texture's layer, and its share of sunlight. The other
+/// four are its tint's red, green and blue, and its skylight.
 const SOLID_VERTEX: &str = "
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 skin;
@@ -51,7 +52,8 @@ pub fn solid(gl: &Gl) -> Result<Shader, String> {
     gl.shader(&[Sky::GLSL, SOLID_VERTEX].concat(), SOLID_FRAGMENT)
 }
 
-/// The share of sunlight on a face that looks this way. It is higher than the sun, so that the ground is bright.
+/// The share of sunlight on a face with this normal. The light is higher than the sky's sun, so that the ground is
+/// bright.
 pub fn sun_on(normal: Vec3) -> u8 {
     ((normal.dot(Vec3::new(0.35, 0.6, -0.65)) + 0.3).clamp(0.0, 1.0) * 254.0) as u8
 }

@@ -1,10 +1,10 @@
-//! What is on the graphics card, and the order in which it is drawn.
+//! Voxel's GPU resources, and the order of its draw calls.
 
 use super::{landscape::Landscape, shaders, textures};
 use warpback_games::voxel::Voxel;
 use warpback_web::{Camera, Gl, Mesh, Quads, Scene, Shader, Sky};
 
-/// Metres. The fog stands at the nearest chunk that has no mesh yet, but no closer than this.
+/// The least distance of the fog, in metres. The fog closes in to hide the nearest chunk that has no mesh yet.
 const NEAREST_FOG: f32 = 10.0;
 
 pub struct Stage {

@@ -1,4 +1,4 @@
-//! Every texture, 16 pixels square, painted by rule.
+//! The procedural textures. Each is 16 pixels square, and one layer of a texture array.
 
 use warpback_core::math::IVec3;
 use warpback_games::voxel::{Block, hash};
@@ -6,7 +6,8 @@ use warpback_web::Colour;
 
 pub const SIDE: i32 = 16;
 
-/// The layers after the blocks' own sides, which go by the blocks' numbers. Air's is plain white.
+/// A block's number is the layer of its side texture, and air's layer is plain white. The other layers come after the
+/// blocks'.
 pub const PLAIN: u8 = Block::Air as u8;
 const TURF: u8 = Block::Lantern as u8 + 1;
 const RINGS: u8 = TURF + 1;
@@ -16,7 +17,7 @@ const LAYERS: u8 = TURF + 6;
 
 const CLEAR: Colour = Colour::hex(0x5d9c46);
 
-/// Of the face that looks up (1), sideways (0) or down (-1).
+/// The texture layer for a block's face that points up (1), sideways (0) or down (-1).
 pub fn layer(block: Block, up: i32) -> u8 {
     match (block, up) {
         (Block::Grass, 1) => TURF,
@@ -31,7 +32,7 @@ pub fn all() -> Vec<[u8; 4]> {
     (0..LAYERS).flat_map(pixels).collect()
 }
 
-/// `y` runs downwards.
+/// The colour of one pixel of a layer. `y` runs downwards.
 pub fn pixel(layer: u8, x: i32, y: i32) -> Colour {
     let spot = Spot { layer, x, y };
     let is = |block: Block| layer == block as u8;
@@ -75,13 +76,13 @@ struct Spot {
 }
 
 impl Spot {
-    /// From 0 to 1, and the same all over a patch of this size.
+    /// A random value from 0 to 1, which is the same all over each patch of this size.
     fn luck(&self, width: i32, height: i32) -> f32 {
         let patch = IVec3::new(self.x / width, self.y / height, width * 17 + height);
         (hash(self.layer.into(), patch) % 256) as f32 / 255.0
     }
 
-    /// From 0 in the middle to 7 at the edge.
+    /// Which concentric square the pixel is on, from 0 in the middle to 7 at the edge.
     fn ring(&self) -> i32 {
         ((2 * self.x - 15).abs().max((2 * self.y - 15).abs())) / 2
     }

@@ -1,4 +1,4 @@
-//! People and zombies, as figures that walk.
+//! Draws people, bots and zombies as animated figures.
 
 use super::{
     VoxelView,
@@ -19,31 +19,34 @@ use warpback_web::{Camera, Colour, Frame, Pen, Quads, Scene, View};
 const SWING_SECONDS: f32 = 0.3;
 const FLASH_SECONDS: f32 = 0.25;
 const FALL_SECONDS: f32 = 0.35;
-/// Metres. Beyond these, a figure has no face, and no name.
+/// Beyond this many metres, a figure is drawn without a face.
 const FACE_SIGHT: f32 = 28.0;
+/// Beyond this many metres, a figure is drawn without a label.
 const NAME_SIGHT: f32 = 36.0;
 const LABEL_COLUMNS: usize = 16;
 const SKINS: [u32; 4] = [0xffd9b0, 0xe0a878, 0xa8714a, 0xf2c49a];
 const HAIR: [u32; 5] = [0x35283a, 0x7a4426, 0xe8c060, 0x2c3468, 0xc9573a];
 
-/// What is for show alone of one figure. Times are the scene's seconds.
+/// One figure's animation state. Times are in the scene's seconds.
 #[derive(Clone)]
 pub struct Walker {
     pub id: u16,
     life: u32,
     pub feet: Vec3,
     pub yaw: f32,
-    /// Where its legs are in their swing, and how wide that is.
+    /// The phase of the legs' swing, in radians.
     stride: f32,
+    /// The width of the legs' swing, from 0 to 1.
     pace: f32,
-    /// From 0 as it comes into view to 1; then from 0 to 1 as it falls dead.
+    /// The figure's scale, which grows from 0 to 1 when it first appears.
     grown: f32,
+    /// How far the figure has toppled, from 0 to 1, once it is dead.
     fallen: f32,
     pub swung_at: f32,
     pub hurt_at: f32,
 }
 
-/// In order of id, as the page's figures are.
+/// The walkers in order of id, which is also the order of the game state's figures.
 #[derive(Default)]
 pub struct Walkers(Vec<Walker>);
 
@@ -56,7 +59,7 @@ impl Walkers {
         self.0.first()
     }
 
-    /// Moves each to where its figure was at the room's tick `shown`.
+    /// Moves each walker to where its figure was at the room's tick `shown`, and advances its animation.
     pub fn follow(&mut self, scene: &Scene<Voxel>, shown: f64) {
         let (old, seconds) = (std::mem::take(&mut self.0), scene.frame_seconds());
         for figure in &scene.game().figures {
@@ -76,7 +79,7 @@ impl Walkers {
         }
     }
 
-    /// All but the player's own, which is their ghost.
+    /// Builds every figure but the player's own, which is their ghost.
     pub fn build(&self, quads: &mut Quads, scene: &Scene<Voxel>, camera: &Camera) {
         for (walker, figure) in self.others(scene) {
             let away = walker.feet.distance(camera.eye);
@@ -87,7 +90,7 @@ impl Walkers {
         }
     }
 
-    /// The player where the page has them, with the gait of their ghost.
+    /// Builds the player at their client-side position, with the gait of their ghost.
     pub fn build_own(
         &self,
         quads: &mut Quads,
@@ -114,7 +117,7 @@ impl Walkers {
         }
     }
 
-    /// Names over people, and what is left of a zombie that has been hit.
+    /// Draws names over people, and the remaining hit points over zombies that have been hit.
     pub fn label(&self, pen: &Pen, scene: &Scene<Voxel>, camera: &Camera) {
         for (walker, figure) in self.others(scene).filter(|(_, figure)| figure.health > 0) {
             let top = walker.feet + Vec3::Y * 2.05;
@@ -160,7 +163,7 @@ struct Outfit {
     shirt: Coat,
     legs: Coat,
     eyes: Coat,
-    /// Its arms are out in front.
+    /// True if the arms are held out in front, as a zombie's are.
     reaches: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Voxel's words, in English and Japanese.
+//! Voxel's text, in English and Japanese.
 
 use warpback_core::{Seat, Standing};
 use warpback_web::{GameOver, Lang, Text};

@@ -1,54 +1,55 @@
-//! Which cells are road, and the bytes in which that travels.
+//! A two-dimensional grid, and the run-length encoding in which a grid of road is sent as a level's source.
 
 use warpback_core::math::{IVec2, Vec2};
 
-/// A course's ranking goes by these bytes, so they keep their meaning for good.
+/// The version of the source's format. A course's leaderboard is keyed by its source, so the format must never
+/// change.
 const FORMAT: u8 = 1;
-/// The most cells each way in a course's source.
+/// The greatest width or height of a course's source, in cells.
 pub const MAX_SIDE: i32 = 640;
 
-/// Rows of cells, from the top left.
+/// A rectangle of cells. In the default `Grid<bool>`, a true cell is road and a false one is land.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid<T = bool> {
     size: IVec2,
-    /// Row after row.
+    /// The cells, row after row from the top left.
     pub cells: Vec<T>,
 }
 
 impl<T: Copy> Grid<T> {
-    /// With every cell the same.
+    /// A grid in which every cell has the same value.
     pub fn filled(size: IVec2, value: T) -> Self {
         Self { size, cells: vec![value; size.element_product() as usize] }
     }
 
-    /// With each cell as `value` gives it.
+    /// A grid in which each cell is the result of `value` for its coordinates.
     pub fn from_fn(size: IVec2, value: impl FnMut(IVec2) -> T) -> Self {
         Self { size, cells: places(size).map(value).collect() }
     }
 
-    /// Columns and rows.
+    /// The number of columns and rows.
     pub fn size(&self) -> IVec2 {
         self.size
     }
 
-    /// Every place, in the order of [`cells`](Self::cells).
+    /// The coordinates of every cell, in the order of [`cells`](Self::cells).
     pub fn places(&self) -> impl Iterator<Item = IVec2> + use<T> {
         places(self.size)
     }
 
-    /// `None` outside it.
+    /// A cell's value, or `None` outside the grid.
     pub fn get(&self, at: IVec2) -> Option<T> {
         self.index(at).map(|index| self.cells[index])
     }
 
-    /// Does nothing outside it.
+    /// Sets a cell's value. Outside the grid, this does nothing.
     pub fn set(&mut self, at: IVec2, value: T) {
         if let Some(index) = self.index(at) {
             self.cells[index] = value;
         }
     }
 
-    /// Sets the cells whose middles are in a circle.
+    /// Sets the cells whose centres are inside a circle.
     pub fn paint(&mut self, centre: Vec2, radius: f32, value: T) {
         let first = (centre - radius).floor().as_ivec2();
         for at in places(IVec2::splat(2 * radius as i32 + 3)).map(|offset| first + offset) {
@@ -68,7 +69,7 @@ fn places(size: IVec2) -> impl Iterator<Item = IVec2> {
 }
 
 impl Grid<f32> {
-    /// Between the four cells round a point, with 0 outside the grid.
+    /// Interpolates bilinearly between the four cells round a point. Cells outside the grid count as 0.
     pub fn blend(&self, point: Vec2) -> f32 {
         let (corner, weight) = (point.floor().as_ivec2(), point - point.floor());
         let value = |x, y| self.get(corner + IVec2::new(x, y)).unwrap_or(0.0);
@@ -78,12 +79,13 @@ impl Grid<f32> {
 }
 
 impl Grid {
-    /// False outside it.
+    /// Whether a cell is road. Everything outside the grid is land.
     pub fn is_road(&self, at: IVec2) -> bool {
         self.get(at) == Some(true)
     }
 
-    /// In postcard: the format, the size, and the lengths of the runs of land and of road by turns.
+    /// Encodes the grid with postcard: the format's version, the size, and then the lengths of alternating runs of
+    /// land and road.
     pub fn to_source(&self) -> Vec<u8> {
         let leading = self.cells.first().filter(|is_road| **is_road).map(|_| 0);
         let runs: Vec<u32> = leading
@@ -93,7 +95,8 @@ impl Grid {
         postcard::to_allocvec(&(FORMAT, self.size, runs)).expect("numbers and lists always encode")
     }
 
-    /// `None` unless the bytes are just what [`to_source`](Self::to_source) gives, for a grid within the limit.
+    /// Decodes a grid. Returns `None` unless the bytes are exactly what [`to_source`](Self::to_source) gives for a
+    /// grid within [`MAX_SIDE`].
     pub fn from_source(source: &[u8]) -> Option<Self> {
         let (_, size, runs): (u8, IVec2, Vec<u32>) = postcard::from_bytes(source).ok()?;
         let is_in_limit = size.min_element() > 0 && size.max_element() <= MAX_SIDE;

@@ -1,14 +1,16 @@
-//! The centre line: traced, smoothed, cut into even steps, and given a start and a pace.
+//! Builds the centre line: traces it, smooths it, cuts it into even steps, and then chooses the start line and the
+//! bots' pace.
 
 use super::{Station, spread::AROUND};
 use crate::race::tuning::*;
 use warpback_core::math::{IVec2, Vec2};
 
 const SMOOTHING_PASSES: u32 = 8;
-/// The start goes on the straightest stretch that runs this many stations each way.
+/// The start line goes in the middle of the straightest stretch that runs this many stations to each side.
 const START_STRETCH: usize = 28;
 
-/// The corners of the cells round a shape, clockwise, from its first cell in reading order.
+/// Traces a shape's outline clockwise, and returns the cell corners along it. `first` is the shape's first cell in
+/// reading order.
 pub fn trace(first: IVec2, is_inside: impl Fn(IVec2) -> bool) -> Vec<Vec2> {
     let (mut corner, mut way, mut corners) = (first, AROUND[0], Vec::new());
     loop {
@@ -26,6 +28,7 @@ pub fn trace(first: IVec2, is_inside: impl Fn(IVec2) -> bool) -> Vec<Vec2> {
     }
 }
 
+/// Smooths a closed line, and resamples it with about `STATION_METRES` between points.
 pub fn smooth(mut points: Vec<Vec2>) -> Vec<Vec2> {
     for (passes, spacing) in [(2, STATION_METRES), (SMOOTHING_PASSES, STATION_METRES)] {
         for _ in 0..passes {
@@ -39,6 +42,7 @@ pub fn smooth(mut points: Vec<Vec2>) -> Vec<Vec2> {
     points
 }
 
+/// The length of a closed line.
 pub fn length(points: &[Vec2]) -> f32 {
     sides(points).map(|(from, to)| from.distance(to)).sum()
 }
@@ -47,6 +51,7 @@ fn sides(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     points.iter().copied().zip(points.iter().copied().cycle().skip(1))
 }
 
+/// Resamples a closed line at even steps, as near to `spacing` as divides its length.
 fn evenly(points: &[Vec2], spacing: f32) -> Vec<Vec2> {
     let count = (length(points) / spacing).round().max(3.0);
     let (step, mut ahead, mut even) = (length(points) / count, 0.0, Vec::new());
@@ -60,7 +65,8 @@ fn evenly(points: &[Vec2], spacing: f32) -> Vec<Vec2> {
     even
 }
 
-/// Station 0 is the start line. `width` is asked at each point.
+/// Turns the centre line's points into stations, with station 0 at the start line. `width` gives the road's width at
+/// a point.
 pub fn stations(mut points: Vec<Vec2>, is_reversed: bool, width: impl Fn(Vec2) -> f32) -> Vec<Station> {
     let count = points.len();
     let all = survey(&points, &width);
@@ -75,6 +81,7 @@ pub fn stations(mut points: Vec<Vec2>, is_reversed: bool, width: impl Fn(Vec2) -
         points[1..].reverse();
     }
     let mut stations = survey(&points, &width);
+    // Going backwards, limit each pace to one from which a bot can brake for the next. Two laps cover the wrap.
     for index in (0..2 * count).rev() {
         let next = stations[(index + 1) % count].pace;
         let pace = &mut stations[index % count].pace;
@@ -83,6 +90,7 @@ pub fn stations(mut points: Vec<Vec2>, is_reversed: bool, width: impl Fn(Vec2) -
     stations
 }
 
+/// Measures the heading, curvature, width and cornering speed at each point.
 fn survey(points: &[Vec2], width: impl Fn(Vec2) -> f32) -> Vec<Station> {
     let at = |index: usize, by: isize| points[(index + points.len()).wrapping_add_signed(by) % points.len()];
     let heading = |index: usize, by: isize| (at(index, by + 1) - at(index, by - 1)).normalize_or(Vec2::X);

@@ -1,4 +1,15 @@
-//! A course's look-up tables, worked out once from its grid. A cell is a metre square.
+//! A course's look-up tables, which are computed once from its grid of road. A cell is one metre square.
+//!
+//! The centre line is cut into evenly spaced points called *stations*, and each cell on or near the road records its
+//! nearest station. Progress, barriers and the bots' steering are then table look-ups. The room and each client
+//! compute the tables for themselves, so the result must be the same to the bit everywhere.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `grid.rs` | the grid type, and its encoding as a level's source |
+//! | `line.rs` | the centre line and its stations |
+//! | `spread.rs` | the nearest-seed search that fills the tables |
+//! | `builtin.rs` | the three courses that come with the game |
 
 mod grid;
 mod line;
@@ -14,41 +25,43 @@ use warpback_core::math::{IVec2, Vec2};
 
 /// The cells of land that the tables add on each side of the grid.
 pub const MARGIN: i32 = NEAR + 2;
-/// Cells further than this from the road have no entry.
+/// Cells that are more than this many metres from the road have no entry.
 const NEAR: i32 = 20;
 
-/// A point of the centre line.
+/// One of the evenly spaced points of the centre line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Station {
-    /// In metres from the tables' top left.
+    /// The point itself, in metres from the top left of the tables.
     pub centre: Vec2,
-    /// The ideal heading, of length 1.
+    /// The unit vector along the road, in the direction of the race.
     pub heading: Vec2,
-    /// Radians a metre, rightwards.
+    /// The curvature in radians a metre, which is positive in a bend to the right.
     pub bend: f32,
-    /// From border to border.
+    /// The road's width from border to border, in metres.
     pub width: f32,
-    /// The speed at which a bot takes it.
+    /// The speed at which a bot of skill 1 passes this point, in m/s.
     pub pace: f32,
 }
 
-/// What is known of a cell on or near the road. One near the road shares the entry of the nearest on it.
+/// The tables' entry for a cell on or near the road. A cell that is off the road has the borders and the station of
+/// the nearest cell that is on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cell {
     borders: [[i16; 2]; 2],
-    /// Its centre point and ideal heading.
+    /// The index of the nearest station.
     pub station: u16,
-    /// Quarter metres from the road; 0 on it.
+    /// The distance from the road in quarter metres, which is 0 on the road.
     off: u8,
 }
 
 impl Cell {
-    /// The nearest points of the inner and the outer border: the middles of the first cells of land.
+    /// The nearest points of the inner and the outer border. Each is the centre of the first cell of land on that
+    /// side.
     pub fn borders(self) -> [Vec2; 2] {
         self.borders.map(|at| Vec2::from(at.map(f32::from)) + 0.5)
     }
 
-    /// Metres from the road; 0 on it.
+    /// The distance from the road in metres, which is 0 on the road.
     pub fn off(self) -> f32 {
         f32::from(self.off) / 4.0
     }
@@ -57,13 +70,13 @@ impl Cell {
 /// Why a grid cannot be raced.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unfit {
-    /// No road runs round any land.
+    /// The road does not enclose any land.
     Open,
-    /// Its lap is under [`SHORTEST_LAP`].
+    /// The lap is shorter than [`SHORTEST_LAP`].
     Short,
-    /// Its lap is over [`LONGEST_LAP`].
+    /// The lap is longer than [`LONGEST_LAP`].
     Long,
-    /// It is under [`NARROWEST`] at this point of the grid.
+    /// The road is narrower than [`NARROWEST`] at this point of the grid.
     Narrow(Vec2),
 }
 
@@ -76,7 +89,8 @@ pub struct Course {
 }
 
 impl Course {
-    /// Clockwise, unless it `is_reversed`. The grid may be a stranger's.
+    /// Computes the tables for a clockwise race, or an anticlockwise one if `is_reversed`. The grid is untrusted, and
+    /// may be anything.
     pub fn new(grid: &Grid, is_reversed: bool) -> Result<Self, Unfit> {
         let road = Grid::from_fn(grid.size() + 2 * MARGIN, |at| grid.is_road(at - MARGIN));
         let outside = outside(&road);
@@ -120,22 +134,22 @@ impl Course {
         }
     }
 
-    /// Of the centre line, in metres.
+    /// The length of the centre line, in metres.
     pub fn length(&self) -> f32 {
         self.length
     }
 
-    /// Of the tables, in cells.
+    /// The width and height of the tables, in cells.
     pub fn size(&self) -> IVec2 {
         self.cells.size()
     }
 
-    /// In the order of the race, from the start line.
+    /// The stations in the order of the race, beginning at the start line.
     pub fn stations(&self) -> &[Station] {
         &self.stations
     }
 
-    /// Counts on round the lap, either way.
+    /// The station with this number, which wraps round the lap in both directions.
     pub fn station(&self, number: i32) -> &Station {
         &self.stations[number.rem_euclid(self.stations.len() as i32) as usize]
     }
@@ -145,7 +159,7 @@ impl Course {
         self.stations.iter().min_by(|a, b| a.width.total_cmp(&b.width)).unwrap_or(self.station(0))
     }
 
-    /// `None` far from the road.
+    /// The entry for the cell that holds a point, or `None` if the point is far from the road.
     pub fn cell(&self, at: Vec2) -> Option<Cell> {
         self.cells.get(at.floor().as_ivec2())?
     }
@@ -159,7 +173,7 @@ impl Course {
     }
 }
 
-/// The land that can be reached from the edge.
+/// Flood-fills the land that can be reached from the grid's edge without crossing the road.
 fn outside(road: &Grid) -> Grid {
     let (mut outside, mut waiting) = (Grid::filled(road.size(), false), vec![IVec2::ZERO]);
     while let Some(at) = waiting.pop() {
@@ -173,6 +187,7 @@ fn outside(road: &Grid) -> Grid {
     outside
 }
 
+/// Gives each cell of land near the road a copy of the nearest road cell's entry, with its distance from the road.
 fn reach_out(cells: &mut Grid<Option<Cell>>) {
     let is_land = |at: IVec2| cells.get(at) == Some(None);
     let rim: Vec<IVec2> = cells

@@ -1,9 +1,9 @@
-//! The three courses that come with the game. Their rankings go by their grids, so each stays as it is.
+//! The three courses that come with the game. A course's leaderboard is keyed by its grid, so these must not change.
 
 use super::Grid;
 use warpback_core::math::{Vec2, Vec3};
 
-/// Each one's name, and the corners that its road is drawn round: x, y and width, in metres.
+/// Each course's name, and the control points of its road: x, y and width, in metres.
 #[rustfmt::skip]
 pub const OWN_COURSES: [(&str, &[[i16; 3]]); 3] = [
     ("Blossom Ring", &[
@@ -22,7 +22,7 @@ pub const OWN_COURSES: [(&str, &[[i16; 3]]); 3] = [
     ]),
 ];
 
-/// Draws a closed road that rounds off these corners.
+/// Draws a closed road through rounded-off control points, by Chaikin's corner cutting.
 pub fn sketch(corners: &[[i16; 3]]) -> Grid {
     let mut points: Vec<Vec3> = corners.iter().map(|corner| Vec3::from(corner.map(f32::from))).collect();
     for _ in 0..7 {

@@ -1,4 +1,4 @@
-//! The nearest of some seeds to every cell, in time that is linear in cells.
+//! Finds the nearest of a set of seed cells for every cell of a grid, in time that is linear in the number of cells.
 
 use super::Grid;
 use warpback_core::math::IVec2;
@@ -19,7 +19,7 @@ pub const AROUND: [IVec2; 8] = [
 /// so none jumps the land between two stretches of road.
 pub fn spread(size: IVec2, seeds: &[IVec2], reach: i32, open: impl Fn(IVec2) -> bool) -> Grid<Option<u32>> {
     let (mut nearest, mut is_done) = (Grid::filled(size, None), Grid::filled(size, false));
-    // Cells wait in rings, by their distance in half cells.
+    // This is a bucket queue: cells wait in rings, by their distance from their seed in half cells.
     let mut rings: Vec<Vec<IVec2>> = vec![seeds.to_vec()];
     seeds.iter().zip(0..).for_each(|(at, seed)| nearest.set(*at, Some(seed)));
     let mut ring = 0;
