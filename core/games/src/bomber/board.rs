@@ -64,7 +64,7 @@ pub struct Bomb {
     /// How many cells its blast reaches in each direction.
     pub fire: u8,
     /// True if it belongs to the second seat, and false if to the first.
-    pub is_seconds: bool,
+    pub is_second_seats: bool,
 }
 
 /// One position of the game. It is `Copy`, so that the bot's search can try moves cheaply.
@@ -85,7 +85,7 @@ pub struct Board {
     /// The number of turns played so far.
     pub turn: u16,
     /// True if the second seat is to move.
-    pub is_seconds_turn: bool,
+    pub is_second_seats_turn: bool,
 }
 
 /// A chain reaction: for each link in order, the cells that it sets on fire. Unused links are empty.
@@ -93,7 +93,7 @@ pub type Chain = [Cells; MAX_BOMBS];
 
 impl Board {
     /// Deals a random board. It is symmetric under a half turn, so it is the same for both players.
-    pub fn new(dice: &mut Dice, is_seconds_turn: bool) -> Self {
+    pub fn new(dice: &mut Dice, is_second_seats_turn: bool) -> Self {
         let start = Cell::at(IVec2::new(0, i32::from(SIDE / 2))).unwrap_or_default();
         let fighters = [start, start.opposite()].map(|cell| Fighter {
             cell,
@@ -101,7 +101,7 @@ impl Board {
             bombs: BOMBS[0],
             fate: None,
         });
-        let walls: Cells = Cell::all().filter(|cell| cell.place() % 2 == IVec2::ONE).collect();
+        let walls: Cells = Cell::all().filter(|cell| cell.coordinates() % 2 == IVec2::ONE).collect();
         let (none, home) = (Cells::default(), Cells::from(start).with(start.opposite()).grown().grown());
         let mut board = Self {
             walls,
@@ -111,7 +111,7 @@ impl Board {
             bombs: [None; MAX_BOMBS],
             fighters,
             turn: 0,
-            is_seconds_turn,
+            is_second_seats_turn,
         };
         for cell in Cell::all().take(usize::from(SIDE * SIDE / 2) + 1) {
             let pair = Cells::from(cell).with(cell.opposite());
@@ -128,7 +128,7 @@ impl Board {
 
     /// The index of the seat that is to move.
     pub fn mover(&self) -> usize {
-        usize::from(self.is_seconds_turn)
+        usize::from(self.is_second_seats_turn)
     }
 
     /// Whether the game has ended, because at least one fighter has lost.
@@ -143,7 +143,8 @@ impl Board {
 
     /// How many more bombs a seat may set now.
     pub fn bombs_left(&self, seat: usize) -> u8 {
-        let set = self.bombs.iter().flatten().filter(|bomb| usize::from(bomb.is_seconds) == seat).count();
+        let set =
+            self.bombs.iter().flatten().filter(|bomb| usize::from(bomb.is_second_seats) == seat).count();
         self.fighters[seat].bombs.min(BOMBS[1]).saturating_sub(set as u8)
     }
 
@@ -178,7 +179,7 @@ impl Board {
     /// other fighter suffocates if they have no free cell beside them.
     pub fn play(&mut self, click: Click) -> Chain {
         self.bombs.iter_mut().flatten().for_each(|bomb| bomb.fuse = bomb.fuse.saturating_sub(1));
-        let (is_seconds, fighter) = (self.is_seconds_turn, &mut self.fighters[self.mover()]);
+        let (is_second_seats, fighter) = (self.is_second_seats_turn, &mut self.fighters[self.mover()]);
         match (click, self.bombs.iter_mut().find(|slot| slot.is_none())) {
             (Click::Step(cell), _) => {
                 fighter.cell = cell;
@@ -187,14 +188,14 @@ impl Board {
                 (self.flames, self.spares) = (self.flames.without(cell), self.spares.without(cell));
             }
             (Click::Bomb(cell), Some(slot)) => {
-                *slot = Some(Bomb { cell, fuse: FUSE, fire: fighter.fire, is_seconds })
+                *slot = Some(Bomb { cell, fuse: FUSE, fire: fighter.fire, is_second_seats })
             }
             _ => {}
         }
         let chain = self.explode(0);
         self.end(chain.into_iter().fold(Cells::default(), Cells::with), Fate::Burnt);
         self.close(Self::falls_after(self.turn));
-        (self.turn, self.is_seconds_turn) = (self.turn.saturating_add(1), !is_seconds);
+        (self.turn, self.is_second_seats_turn) = (self.turn.saturating_add(1), !is_second_seats);
         if !self.is_over() && self.reach(self.mover()).is_empty() {
             self.fighters[self.mover()].fate = Some(Fate::Suffocated);
         }

@@ -26,13 +26,13 @@ impl Cell {
     }
 
     /// The cell's column and row.
-    pub fn place(self) -> IVec2 {
+    pub fn coordinates(self) -> IVec2 {
         IVec2::new((self.0 % SIDE).into(), (self.0 / SIDE).into())
     }
 
     /// The cell at this offset from this one, or `None` if that is off the board.
     pub fn plus(self, step: IVec2) -> Option<Self> {
-        Self::at(self.place() + step)
+        Self::at(self.coordinates() + step)
     }
 
     /// The cell that a half turn of the board maps this one to.

@@ -28,7 +28,7 @@ use serde::{Deserialize, Serialize};
 use warpback_core::{Dice, Game, Place, Seat, Seats, Setup, Standing, Thought, Tick, TurnTaking, Turns};
 
 /// The sides of an exhibition game: while nobody is seated, two bots play for the spectators.
-const SHOW: [Side; 2] = [Side { who: Who::Bot(Strength::Fair), wins: 0, is_eager: false }; 2];
+const EXHIBITION: [Side; 2] = [Side { who: Who::Bot(Strength::Fair), wins: 0, is_eager: false }; 2];
 
 /// Bomber's game state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ impl Game for Bomber {
 
     fn new(setup: &Setup) -> Self {
         let mut dice = setup.dice();
-        Self { board: Board::new(&mut dice, false), sides: SHOW, round: 0, dice }
+        Self { board: Board::new(&mut dice, false), sides: EXHIBITION, round: 0, dice }
     }
 
     fn step(&mut self, tick: &mut Tick<Self>) {
@@ -101,8 +101,11 @@ impl Game for Bomber {
             return self.begin();
         }
         let (before, round) = (Box::new(self.board), self.round);
-        let cell =
-            if let Click::Step(cell) | Click::Bomb(cell) = click { cell.place() } else { Default::default() };
+        let cell = if let Click::Step(cell) | Click::Bomb(cell) = click {
+            cell.coordinates()
+        } else {
+            Default::default()
+        };
         // The id names the round, the turn and the move, so the predicted and the confirmed event show only once.
         let id = u32::from(round) << 24 ^ u32::from(before.turn) << 12 ^ (cell.y << 5 | cell.x << 1) as u32;
         tick.effect(id | u32::from(matches!(click, Click::Bomb(_))), Event::Played { round, before, click });
@@ -113,7 +116,7 @@ impl Game for Bomber {
     /// Each turn counts as a new life, so that a step from cell to cell is never measured as drift.
     fn place(&self, seat: Seat) -> Option<Place> {
         let fighter = self.board.fighters.get(seat.index()).filter(|_| self.mover().is_some())?;
-        Some(Place::flat(fighter.cell.place().as_vec2()).in_life(self.board.turn.into()))
+        Some(Place::flat(fighter.cell.coordinates().as_vec2()).in_life(self.board.turn.into()))
     }
 
     fn standing(&self, seat: Seat) -> Option<Standing> {
@@ -137,7 +140,7 @@ impl Game for Bomber {
         }
         self.sides.get_mut(seat.index()).into_iter().for_each(|side| side.who = Who::Nobody);
         if self.sides.iter().all(|side| side.who != Who::Person) {
-            self.sides = SHOW;
+            self.sides = EXHIBITION;
             self.begin();
         } else if self.sides.iter().any(|side| side.who == Who::Person && side.is_eager) {
             self.begin();
@@ -173,8 +176,9 @@ impl Game for Bomber {
 impl TurnTaking for Bomber {
     /// In an exhibition game there is a mover even after the end, because one more "move" deals the next board.
     fn mover(&self) -> Option<Seat> {
-        let is_show = self.sides.iter().all(|side| matches!(side.who, Who::Bot(_)));
-        (is_show || !self.is_waiting() && !self.board.is_over()).then_some(Seat(self.board.mover() as u16))
+        let is_exhibition = self.sides.iter().all(|side| matches!(side.who, Who::Bot(_)));
+        (is_exhibition || !self.is_waiting() && !self.board.is_over())
+            .then_some(Seat(self.board.mover() as u16))
     }
 
     fn refusal(&self, seat: Seat, click: Click) -> Option<Event> {

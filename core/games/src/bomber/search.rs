@@ -114,7 +114,7 @@ impl Search {
                     let (best, ceiling) = ((-node.ceiling, Click::None), -node.best.0);
                     return self.stack.push(Node { board, clicks, trying: Click::None, best, ceiling });
                 }
-                worth(&board, seat, height as i32)
+                evaluate(&board, seat, height as i32)
             }
         };
         if let Some(node) = self.stack.last_mut().filter(|node| score > node.best.0) {
@@ -124,19 +124,20 @@ impl Search {
 }
 
 /// Evaluates a position for one seat. `turns` is its depth in the search, so that a sooner win scores higher.
-fn worth(board: &Board, seat: usize, turns: i32) -> i32 {
+fn evaluate(board: &Board, seat: usize, turns: i32) -> i32 {
     if board.is_over() {
         return board.winner().map_or(0, |winner| if winner == seat { WON - turns } else { turns - WON });
     }
     let (threat, taken) = (board.threat(FUSE), board.taken());
     let merit = |seat: usize| {
         let fighter = board.fighters[seat];
-        let room = (0..3).fold(Cells::from(fighter.cell), |room, _| room.grown().without(taken).with(room));
+        let reachable = (0..3)
+            .fold(Cells::from(fighter.cell), |reachable, _| reachable.grown().without(taken).with(reachable));
         let (refuge, gifts) =
-            (room.without(threat).count(), room.within(board.flames.with(board.spares)).count());
-        let from_middle = (fighter.cell.place() - i32::from(SIDE / 2)).abs().element_sum();
+            (reachable.without(threat).count(), reachable.within(board.flames.with(board.spares)).count());
+        let from_middle = (fighter.cell.coordinates() - i32::from(SIDE / 2)).abs().element_sum();
         let pull = 3 + i32::from(board.turn.min(CLOSING_TURN)) / 4;
-        let own = board.bombs.iter().flatten().filter(|bomb| usize::from(bomb.is_seconds) == seat);
+        let own = board.bombs.iter().flatten().filter(|bomb| usize::from(bomb.is_second_seats) == seat);
         let digging =
             own.map(|bomb| Cells::from(bomb.cell).grown().within(board.crates).count()).sum::<i32>();
         40 * i32::from(fighter.fire.saturating_add(fighter.bombs))
@@ -157,9 +158,9 @@ pub fn safest_step(board: &Board) -> Click {
         after.play(*click);
         let cell = after.fighters[board.mover()].cell;
         (
-            worth(&after, board.mover(), 0) > -WON / 2,
+            evaluate(&after, board.mover(), 0) > -WON / 2,
             !after.threat(1).has(cell),
-            worth(&after, board.mover(), 0),
+            evaluate(&after, board.mover(), 0),
         )
     };
     steps.max_by_key(after).unwrap_or_default()

@@ -7,8 +7,8 @@ fn at(x: i32, y: i32) -> Cell {
     Cell::at(IVec2::new(x, y)).unwrap()
 }
 
-fn cells(places: &[(i32, i32)]) -> Cells {
-    places.iter().map(|&(x, y)| at(x, y)).collect()
+fn cells(coordinates: &[(i32, i32)]) -> Cells {
+    coordinates.iter().map(|&(x, y)| at(x, y)).collect()
 }
 
 /// A board with nothing on it but the pillars, and the first seat to move.
@@ -21,7 +21,7 @@ fn bare(first: Cell, second: Cell) -> Board {
 }
 
 fn bomb(cell: Cell, fuse: u8) -> Option<Bomb> {
-    Some(Bomb { cell, fuse, fire: 2, is_seconds: false })
+    Some(Bomb { cell, fuse, fire: 2, is_second_seats: false })
 }
 
 fn fates(board: &Board) -> [Option<Fate>; 2] {
@@ -34,7 +34,7 @@ fn choose(board: &Board, strength: Strength, dice: &mut Dice) -> Click {
 }
 
 #[test]
-fn every_board_is_the_same_for_both_and_leaves_each_room_to_move() {
+fn every_board_is_symmetric_and_both_fighters_can_move() {
     for seed in 0..100 {
         let board = Board::new(&mut Dice::new(seed), false);
         for set in [board.walls, board.crates, board.flames, board.spares] {

@@ -8,9 +8,9 @@ use warpback_core::Dice;
 /// A bot steers for the heading that the course has this many seconds ahead.
 const FORESIGHT: f32 = 0.24;
 /// The distance that a bot keeps from the edge of the road, in metres.
-const BORDER_ROOM: f32 = 2.6;
+const BORDER_CLEARANCE: f32 = 2.6;
 /// The distance that a bot keeps from a car beside it, centre to centre, in metres.
-const PASSING_ROOM: f32 = 2.7;
+const PASSING_CLEARANCE: f32 = 2.7;
 
 /// One bot's driving style.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,9 +40,9 @@ impl Bot {
         let across = |car: &Car| (car.position - here.centre).dot(here.heading.perp());
         let width =
             course.cell(car.position).map_or(0.0, |cell| cell.borders()[0].distance(cell.borders()[1]));
-        let room = (width.min(here.width).min(soon.width) / 2.0 - BORDER_ROOM).max(0.0);
+        let leeway = (width.min(here.width).min(soon.width) / 2.0 - BORDER_CLEARANCE).max(0.0);
         // The bot moves towards the inside of a bend.
-        let mut lane = (self.lane + (soon.bend * 25.0).clamp(-0.4, 0.4)) * room;
+        let mut lane = (self.lane + (soon.bend * 25.0).clamp(-0.4, 0.4)) * leeway;
         let mut pace = ahead(0.1).pace.min(here.pace) * self.skill;
 
         for other in others.filter(|other| !std::ptr::eq(*other, car) && other.crash.is_none()) {
@@ -52,17 +52,17 @@ impl Bot {
             let aside = offset.dot(car.facing.perp());
             if gap < -CAR_LENGTH
                 || gap > 8.0 + closing
-                || aside.abs() > PASSING_ROOM
+                || aside.abs() > PASSING_CLEARANCE
                 || course.passage(car.progress, other.position).is_none()
             {
                 continue;
             }
-            let side = if (across(other) - PASSING_ROOM.copysign(aside)).abs() <= room {
+            let side = if (across(other) - PASSING_CLEARANCE.copysign(aside)).abs() <= leeway {
                 -aside
             } else {
                 -across(other)
             };
-            lane = (across(other) + PASSING_ROOM.copysign(side)).max(-room).min(room);
+            lane = (across(other) + PASSING_CLEARANCE.copysign(side)).max(-leeway).min(leeway);
             if gap > 0.0 && aside.abs() < 2.0 * CAR_RADIUS {
                 pace = pace.min(
                     (speed - closing).max(0.0) + (2.0 * BOT_BRAKING * (gap - CAR_LENGTH).max(0.6)).sqrt(),

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use warpback_core::math::Vec2;
 
 /// The length of one tick, in seconds.
-const SECONDS: f32 = 1.0 / 60.0;
+const TICK_SECONDS: f32 = 1.0 / 60.0;
 
 /// One tick's controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ impl Car {
             self.handle(input, self.is_off_road(course));
             self.watch_for_trouble(input, course);
         }
-        self.shift(self.velocity * SECONDS, course)
+        self.shift(self.velocity * TICK_SECONDS, course)
     }
 
     /// Starts a crash of about `ticks` ticks.
@@ -140,16 +140,16 @@ impl Car {
         let station = course.station(self.progress);
         let across = station.heading.perp();
         let inwards = across * -(self.position - station.centre).dot(across).signum();
-        let mut go = |by: Vec2, flank: Vec2| {
-            let to = self.position + by.clamp_length_max(BOOST_SPEED * SECONDS);
+        let mut try_move = |by: Vec2, flank: Vec2| {
+            let to = self.position + by.clamp_length_max(BOOST_SPEED * TICK_SECONDS);
             let gain = course.passage(self.progress, to + flank).and(course.passage(self.progress, to));
             gain.inspect(|gain| (self.position, self.progress) = (to, self.progress.wrapping_add(*gain)))
                 .is_some()
         };
-        if go(by, -inwards * CAR_RADIUS * 1.3) {
+        if try_move(by, -inwards * CAR_RADIUS * 1.3) {
             return None;
         }
-        let has_slid = go(by.reject_from_normalized(inwards) + inwards * 0.04, Vec2::ZERO);
+        let has_slid = try_move(by.reject_from_normalized(inwards) + inwards * 0.04, Vec2::ZERO);
         let impact = if has_slid { -self.velocity.dot(inwards) } else { self.velocity.length() }.max(0.0);
         self.velocity = match has_slid {
             true => (self.velocity + inwards * impact * 1.25) * (0.99 - impact.min(20.0) * 0.012),
@@ -161,7 +161,7 @@ impl Car {
     /// Applies one tick of steering, tyre grip and pedals to the car's facing and velocity.
     fn handle(&mut self, input: Input, is_off_road: bool) {
         let wheel = (f32::from(input.steer) / f32::from(Input::FULL_LOCK)).clamp(-1.0, 1.0);
-        self.steer += (wheel - self.steer).clamp(-STEERING_RATE * SECONDS, STEERING_RATE * SECONDS);
+        self.steer += (wheel - self.steer).clamp(-STEERING_RATE * TICK_SECONDS, STEERING_RATE * TICK_SECONDS);
         let (speed, forward) = (self.velocity.length(), self.velocity.dot(self.facing));
         let is_drifting = input.drift && !is_off_road && forward > DRIFT_FROM_SPEED;
         let grip = match (is_off_road, is_drifting) {
@@ -173,10 +173,10 @@ impl Car {
         let turn = self.steer * Self::turn_rate(speed.max(if input.gas { 4.0 } else { 0.0 }), grip)
             + STRAIGHTENING * self.slide() / speed.max(8.0);
         let turn = if forward < -1.0 { -turn } else { turn };
-        self.facing = self.facing.rotate(Vec2::from_angle(turn * SECONDS)).normalize_or(Vec2::X);
+        self.facing = self.facing.rotate(Vec2::from_angle(turn * TICK_SECONDS)).normalize_or(Vec2::X);
 
         let hold = (self.slide() * grip.bite).clamp(-grip.most, grip.most);
-        self.velocity -= self.facing.perp() * hold * SECONDS;
+        self.velocity -= self.facing.perp() * hold * TICK_SECONDS;
         if is_drifting {
             self.velocity *= 1.0 + DRIFT_REFUND * (speed / self.velocity.length() - 1.0);
             self.charge = self.charge.saturating_add(u8::from(self.slide().abs() > 4.5));
@@ -185,7 +185,7 @@ impl Car {
             self.boost = if is_off_road { 0 } else { self.boost.max(earned) };
         }
         self.is_braking = input.brake;
-        self.velocity += self.facing * self.push(input, forward, is_off_road) * SECONDS;
+        self.velocity += self.facing * self.push(input, forward, is_off_road) * TICK_SECONDS;
         self.velocity = self.velocity.clamp_length_max(BOOST_SPEED);
     }
 
@@ -195,7 +195,7 @@ impl Car {
             (true, _) if forward > 0.0 => -BRAKING,
             (true, _) => -ACCELERATION * 0.6 * (1.0 + forward / REVERSE_SPEED),
             (_, true) => ACCELERATION * (1.0 - forward / TOP_SPEED),
-            _ => (-forward / SECONDS).clamp(-ROLLING, ROLLING),
+            _ => (-forward / TICK_SECONDS).clamp(-ROLLING, ROLLING),
         };
         match (is_off_road && forward > GRASS_SPEED, self.boost > 0 && !input.brake) {
             (true, _) => pedal.min(-GRASS_DRAG),

@@ -18,7 +18,7 @@ mod bot;
 mod bump;
 mod car;
 pub mod course;
-mod meeting;
+mod phases;
 mod script;
 #[cfg(test)]
 mod tests;
@@ -27,7 +27,7 @@ pub mod tuning;
 pub use bot::lap_seconds;
 pub use car::{Car, Crash, Input};
 pub use course::Course;
-pub use meeting::grid_slot;
+pub use phases::grid_slot;
 
 use bot::Bot;
 use serde::{Deserialize, Serialize};
@@ -183,7 +183,7 @@ impl Game for Race {
             return;
         };
         self.now = tick.number();
-        self.keep_order(&course, tick);
+        self.advance_phase(&course, tick);
         if matches!(self.phase, Phase::Racing | Phase::Results) {
             for seat in (0..self.entries.len() as u16).map(Seat) {
                 self.drive(seat, &course, tick);

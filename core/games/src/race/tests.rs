@@ -21,42 +21,42 @@ fn paperclip() -> Grid {
     ])
 }
 
-fn world(seats: u16, grid: &Grid) -> Rehearsal<Race> {
+fn on_course(seats: u16, grid: &Grid) -> Rehearsal<Race> {
     Rehearsal::on_level(seats, 1, grid.to_source(), false).unwrap()
 }
 
-fn hold(world: &mut Rehearsal<Race>, input: Input, ticks: u32) {
-    world.hold(ANN, input);
-    world.run(ticks);
+fn hold(game: &mut Rehearsal<Race>, input: Input, ticks: u32) {
+    game.hold(ANN, input);
+    game.run(ticks);
 }
 
 /// A race that Ann has joined, stepped to the green light.
 fn started(seats: u16, grid: &Grid) -> Rehearsal<Race> {
-    let mut world = world(seats, grid);
-    world.join(ANN);
-    hold(&mut world, GAS, 2);
-    hold(&mut world, Input::default(), COUNTDOWN_TICKS);
-    assert_eq!(world.phase, Phase::Racing);
-    world
+    let mut game = on_course(seats, grid);
+    game.join(ANN);
+    hold(&mut game, GAS, 2);
+    hold(&mut game, Input::default(), COUNTDOWN_TICKS);
+    assert_eq!(game.phase, Phase::Racing);
+    game
 }
 
 fn ring() -> Grid {
     sketch(OWN_COURSES[0].1)
 }
 
-fn car(world: &mut Rehearsal<Race>) -> &mut Car {
-    world.entries[0].car.as_mut().unwrap()
+fn car(game: &mut Rehearsal<Race>) -> &mut Car {
+    game.entries[0].car.as_mut().unwrap()
 }
 
 /// Drives Ann as the best bot does, until `is_over`.
-fn drive(world: &mut Rehearsal<Race>, is_over: impl Fn(&Race) -> bool) {
+fn drive(game: &mut Rehearsal<Race>, is_over: impl Fn(&Race) -> bool) {
     for _ in 0..20_000 {
-        let (race, course) = (&**world, world.course().unwrap());
+        let (race, course) = (&**game, game.course().unwrap());
         if is_over(race) {
             return;
         }
         let input = Bot::BEST.drive(race.car(ANN).unwrap(), race.cars(), course);
-        hold(world, input, 1);
+        hold(game, input, 1);
     }
     panic!("it never ended");
 }
@@ -99,57 +99,57 @@ fn no_source_panics_and_only_a_loop_is_taken() {
         (0..dice.below(40))
             .for_each(|_| grid.paint(dice.in_disc(80.0) + 70.0, dice.between(0.5, 45.0), dice.chance(0.5)));
         if Race::prepare(&grid.to_source(), false).is_some() {
-            world(24, &grid).run(400);
+            on_course(24, &grid).run(400);
         }
     }
 }
 
 #[test]
 fn seven_cars_wait_for_the_throttle_and_the_lights_and_each_person_replaces_a_bot() {
-    let mut world = world(Race::SEATS.usual(), &ring());
-    [ANN, BOB].into_iter().for_each(|seat| world.join(seat));
-    world.run(600);
-    let places = |world: &Rehearsal<Race>| world.cars().map(|car| car.position).collect::<Vec<_>>();
-    let (grid, bots) = (places(&world), world.entries.iter().filter(|entry| entry.driver == Driver::Bot));
-    assert_eq!((grid.len(), bots.count(), world.phase, world.position(BOB)), (7, 5, Phase::Grid, Some(7)));
-    hold(&mut world, GAS, COUNTDOWN_TICKS);
-    assert_eq!((places(&world), world.phase), (grid.clone(), Phase::Countdown));
-    world.run(30);
-    assert_eq!(places(&world).iter().zip(&grid).filter(|(now, before)| now != before).count(), 6);
+    let mut game = on_course(Race::SEATS.usual(), &ring());
+    [ANN, BOB].into_iter().for_each(|seat| game.join(seat));
+    game.run(600);
+    let positions = |game: &Rehearsal<Race>| game.cars().map(|car| car.position).collect::<Vec<_>>();
+    let (grid, bots) = (positions(&game), game.entries.iter().filter(|entry| entry.driver == Driver::Bot));
+    assert_eq!((grid.len(), bots.count(), game.phase, game.position(BOB)), (7, 5, Phase::Grid, Some(7)));
+    hold(&mut game, GAS, COUNTDOWN_TICKS);
+    assert_eq!((positions(&game), game.phase), (grid.clone(), Phase::Countdown));
+    game.run(30);
+    assert_eq!(positions(&game).iter().zip(&grid).filter(|(now, before)| now != before).count(), 6);
 }
 
 #[test]
 fn a_race_is_three_timed_laps_and_a_late_joiner_watches_until_the_next() {
-    let mut world = started(7, &ring());
-    drive(&mut world, |race| race.now > race.started_at + LATE_START_TICKS);
-    world.join(BOB);
-    drive(&mut world, |race| race.entries[0].is_done());
-    let (entry, standing) = (world.entries[0].clone(), world.standing(ANN).unwrap());
-    assert_eq!((entry.laps, entry.time, world.place(BOB)), (3, Some(world.tick() - world.started_at), None));
+    let mut game = started(7, &ring());
+    drive(&mut game, |race| race.now > race.started_at + LATE_START_TICKS);
+    game.join(BOB);
+    drive(&mut game, |race| race.entries[0].is_done());
+    let (entry, standing) = (game.entries[0].clone(), game.standing(ANN).unwrap());
+    assert_eq!((entry.laps, entry.time, game.place(BOB)), (3, Some(game.tick() - game.started_at), None));
     assert!(standing.finished && standing.score == f64::from(7 - standing.rank.unwrap()));
-    assert!((standing.time.unwrap() as f32 - lap_seconds(world.course().unwrap()).unwrap()).abs() < 1.0);
-    world.run(2);
-    assert_eq!(world.phase, Phase::Results);
-    world.command(ANN, Ready);
-    world.run(1);
-    assert_eq!((world.phase, world.cars().count(), world.entries[0].laps), (Phase::Countdown, 7, 0));
+    assert!((standing.time.unwrap() as f32 - lap_seconds(game.course().unwrap()).unwrap()).abs() < 1.0);
+    game.run(2);
+    assert_eq!(game.phase, Phase::Results);
+    game.command(ANN, Ready);
+    game.run(1);
+    assert_eq!((game.phase, game.cars().count(), game.entries[0].laps), (Phase::Countdown, 7, 0));
 }
 
 #[test]
 fn a_room_that_is_open_to_newcomers_gives_them_a_car_within_twenty_seconds() {
-    let mut world = started(7, &ring());
+    let mut game = started(7, &ring());
     let mut seen = Vec::new();
     // Ann never drives, which holds the race open for minutes.
     while seen.last() != Some(&(Phase::Grid, false)) {
-        seen.push((world.phase, world.is_closed_to_newcomers()));
-        if !world.is_closed_to_newcomers() {
+        seen.push((game.phase, game.is_closed_to_newcomers()));
+        if !game.is_closed_to_newcomers() {
             let mut visit = started(7, &ring());
-            visit.run(world.tick() - visit.tick() + JOINING_TICKS / 2);
+            visit.run(game.tick() - visit.tick() + JOINING_TICKS / 2);
             visit.join(BOB);
             visit.run(16 * 60);
             assert!(visit.car(BOB).is_some() && visit.entries[BOB].driver == Driver::Person, "{seen:?}");
         }
-        world.run(2 * 60);
+        game.run(2 * 60);
     }
     seen.dedup();
     let wanted =
@@ -159,68 +159,68 @@ fn a_room_that_is_open_to_newcomers_gives_them_a_car_within_twenty_seconds() {
 
 #[test]
 fn a_late_starter_begins_on_the_grid_and_keeps_the_race_open_for_a_friend_up_to_a_limit() {
-    let mut world = started(7, &ring());
+    let mut game = started(7, &ring());
     for seat in (1..=3).map(Seat) {
-        world.run(13 * 60);
-        assert!(!world.is_closed_to_newcomers());
-        world.join(seat);
-        let entry = &world.entries[seat];
-        assert_eq!((entry.laps, entry.best_lap, entry.lap_began), (0, None, world.tick()));
-        assert!(world.car(seat).unwrap().progress < 0);
+        game.run(13 * 60);
+        assert!(!game.is_closed_to_newcomers());
+        game.join(seat);
+        let entry = &game.entries[seat];
+        assert_eq!((entry.laps, entry.best_lap, entry.lap_began), (0, None, game.tick()));
+        assert!(game.car(seat).unwrap().progress < 0);
     }
-    world.run(7 * 60);
-    assert!(world.is_closed_to_newcomers());
-    world.join(Seat(4));
-    assert!(world.car(Seat(4)).is_none());
+    game.run(7 * 60);
+    assert!(game.is_closed_to_newcomers());
+    game.join(Seat(4));
+    assert!(game.car(Seat(4)).is_none());
 }
 
 #[test]
 fn someone_who_never_finishes_is_retired_with_no_time_and_holds_nobody_up() {
-    let mut world = started(7, &ring());
-    while world.phase == Phase::Racing {
-        world.run(1);
+    let mut game = started(7, &ring());
+    while game.phase == Phase::Racing {
+        game.run(1);
     }
-    assert!(world.tick() < 4 * 60 * 60);
-    world.run(RESULTS_TICKS - 1);
-    let standing = world.standing(ANN).unwrap();
+    assert!(game.tick() < 4 * 60 * 60);
+    game.run(RESULTS_TICKS - 1);
+    let standing = game.standing(ANN).unwrap();
     assert_eq!((standing.finished, standing.time, standing.rank, standing.score), (true, None, Some(7), 0.0));
-    world.run(1);
-    assert_eq!(world.phase, Phase::Grid);
+    game.run(1);
+    assert_eq!(game.phase, Phase::Grid);
 }
 
 #[test]
 fn reversing_over_the_line_gives_no_lap() {
-    let mut world = started(1, &paperclip());
+    let mut game = started(1, &paperclip());
     let mut crossings = 0;
     for input in [GAS, Input { brake: true, ..Input::default() }].repeat(6) {
-        let was_past = car(&mut world).progress >= 0;
-        while (car(&mut world).progress >= 0) == was_past {
-            hold(&mut world, input, 1);
+        let was_past = car(&mut game).progress >= 0;
+        while (car(&mut game).progress >= 0) == was_past {
+            hold(&mut game, input, 1);
         }
         crossings += 1;
     }
-    assert_eq!((crossings, world.entries[0].laps), (12, 0));
+    assert_eq!((crossings, game.entries[0].laps), (12, 0));
 }
 
 #[test]
 fn driving_a_whole_lap_backwards_gives_no_lap_and_the_wrong_way_gets_a_warning_and_a_tow() {
-    let (mut world, backwards) = (started(1, &ring()), Course::new(&ring(), true).unwrap());
+    let (mut game, backwards) = (started(1, &ring()), Course::new(&ring(), true).unwrap());
     let mut driver = Car::at(&backwards, 2, 0.0, 0);
     while driver.progress < backwards.stations().len() as i32 + 20 {
         driver.drive(Bot::BEST.drive(&driver, std::iter::empty(), &backwards), &backwards);
-        let progress = std::mem::replace(car(&mut world), driver.clone()).progress;
-        car(&mut world).progress = progress;
-        world.run(1);
+        let progress = std::mem::replace(car(&mut game), driver.clone()).progress;
+        car(&mut game).progress = progress;
+        game.run(1);
     }
-    assert!(car(&mut world).progress < -400 && world.entries[0].laps == 0);
-    hold(&mut world, Input::default(), WRONG_WAY_TICKS.into());
-    assert!(car(&mut world).is_wrong_way());
-    world.run(LOST_TICKS.into());
-    assert!(!car(&mut world).is_wrong_way() && car(&mut world).life > 0);
+    assert!(car(&mut game).progress < -400 && game.entries[0].laps == 0);
+    hold(&mut game, Input::default(), WRONG_WAY_TICKS.into());
+    assert!(car(&mut game).is_wrong_way());
+    game.run(LOST_TICKS.into());
+    assert!(!car(&mut game).is_wrong_way() && car(&mut game).life > 0);
 }
 
 #[test]
-fn no_run_at_the_infield_or_a_neighbouring_stretch_gains_ground() {
+fn cutting_across_the_infield_or_to_a_neighbouring_stretch_gains_no_ground() {
     let mut dice = Dice::new(1);
     for grid in [ring(), paperclip()] {
         let course = Course::new(&grid, false).unwrap();
@@ -243,12 +243,12 @@ fn no_run_at_the_infield_or_a_neighbouring_stretch_gains_ground() {
 
 #[test]
 fn a_car_that_is_put_on_the_neighbouring_stretch_gains_nothing_and_is_towed_back() {
-    let mut world = started(1, &paperclip());
-    let (from, across) = (car(&mut world).clone(), car(&mut world).facing.perp());
-    car(&mut world).position += across * 22.0;
-    hold(&mut world, GAS, LOST_TICKS.into());
+    let mut game = started(1, &paperclip());
+    let (from, across) = (car(&mut game).clone(), car(&mut game).facing.perp());
+    car(&mut game).position += across * 22.0;
+    hold(&mut game, GAS, LOST_TICKS.into());
     assert!(
-        car(&mut world).progress <= from.progress && car(&mut world).position.distance(from.position) < 8.0
+        car(&mut game).progress <= from.progress && car(&mut game).position.distance(from.position) < 8.0
     );
 }
 
@@ -290,20 +290,19 @@ fn a_drift_turns_tighter_than_grip_and_a_long_one_earns_a_boost() {
 fn a_hard_hit_crashes_both_cars_for_up_to_three_seconds_and_bots_recover_at_differing_times() {
     let mut lengths = Vec::new();
     for speed in [6.0, 25.0, 25.0, 25.0, 25.0, 55.0] {
-        let mut world = started(2, &paperclip());
-        let course = world.course().unwrap().clone();
-        (0..lengths.len()).for_each(|_| _ = world.dice.below(9));
-        world.entries[1].car = Some(Car::at(&course, 2, 0.0, 0));
-        *car(&mut world) = Car::at(&course, 0, 0.0, 0);
-        car(&mut world).velocity = course.station(0).heading * speed;
-        world.run(3);
-        let crashes: Vec<_> = world.cars().map(|car| car.crash).collect();
+        let mut game = started(2, &paperclip());
+        let course = game.course().unwrap().clone();
+        (0..lengths.len()).for_each(|_| _ = game.dice.below(9));
+        game.entries[1].car = Some(Car::at(&course, 2, 0.0, 0));
+        *car(&mut game) = Car::at(&course, 0, 0.0, 0);
+        car(&mut game).velocity = course.station(0).heading * speed;
+        game.run(3);
+        let crashes: Vec<_> = game.cars().map(|car| car.crash).collect();
         assert!(crashes.iter().all(|crash| crash.is_some() == (speed > CAR_CRASH)), "{speed}: {crashes:?}");
         lengths.push(crashes[1].map(|crash| crash.ticks));
-        world.run(180);
+        game.run(180);
         assert!(
-            world
-                .cars()
+            game.cars()
                 .all(|car| car.crash.is_none() && car.facing.dot(course.station(car.progress).heading) > 0.8)
         );
     }
@@ -312,17 +311,17 @@ fn a_hard_hit_crashes_both_cars_for_up_to_three_seconds_and_bots_recover_at_diff
 }
 
 #[test]
-fn a_full_field_of_bots_finishes_each_own_course_both_ways_with_few_crashes() {
+fn a_full_field_of_bots_finishes_each_built_in_course_both_ways_with_few_crashes() {
     for ((name, corners), is_reversed) in
         OWN_COURSES.into_iter().flat_map(|course| [(course, false), (course, true)])
     {
-        let mut world = Rehearsal::<Race>::on_level(24, 1, sketch(corners).to_source(), is_reversed).unwrap();
+        let mut game = Rehearsal::<Race>::on_level(24, 1, sketch(corners).to_source(), is_reversed).unwrap();
         let mut events = Vec::new();
-        while world.phase != Phase::Results {
-            events.extend(world.run(1));
+        while game.phase != Phase::Results {
+            events.extend(game.run(1));
         }
         let crashes = events.iter().filter(|it| matches!(it, Event::Hit { is_crash: true, .. })).count();
-        assert!(world.entries.iter().all(|entry| entry.time.is_some()) && crashes < 8, "{name}: {crashes}");
+        assert!(game.entries.iter().all(|entry| entry.time.is_some()) && crashes < 8, "{name}: {crashes}");
     }
 }
 

@@ -67,8 +67,8 @@ impl From<Body> for Vec<u8> {
         let (mut out, mut spread) = (Bits::default(), Spread::new());
         out.put(points.len() as u32, COUNT_BITS);
         for (index, point) in points.iter().enumerate() {
-            for (axis, place) in point.iter().enumerate() {
-                let signed = place.wrapping_sub(expected(&points[..index], axis));
+            for (axis, coordinate) in point.iter().enumerate() {
+                let signed = coordinate.wrapping_sub(expected(&points[..index], axis));
                 let distance = (signed << 1 ^ signed >> 31) as u32;
                 let high = (distance >> spread.low_bits(index)).min(ESCAPE);
                 out.put(1 << high, high + 1);
@@ -91,7 +91,7 @@ impl TryFrom<Vec<u8>> for Body {
 
 fn decode(bytes: &[u8]) -> Option<Body> {
     let mut bits = bytes.iter().flat_map(|byte| (0..8).map(move |bit| u32::from(byte >> bit & 1)));
-    let mut take = |count: u32| (0..count).try_fold(0, |value, place| Some(value | bits.next()? << place));
+    let mut take = |count: u32| (0..count).try_fold(0, |value, shift| Some(value | bits.next()? << shift));
     let (mut points, mut spread) = (Vec::new(), Spread::new());
     for index in 0..take(COUNT_BITS).filter(|count| *count <= MAX_POINTS)? as usize {
         let mut point = [0; 2];

@@ -96,7 +96,7 @@ impl Game for Arena {
         let mut arena = Self { pellets: Pellets::with_every_patch(), referee, ..Self::default() };
         arena.with_referee(|referee, arena| {
             referee.scatter_food(arena);
-            referee.found(arena);
+            referee.spawn_initial_bots(arena);
         });
         arena
     }
@@ -169,14 +169,14 @@ impl Arena {
     pub fn pin_lengths(&mut self, length: fn(Seat) -> u32) {
         self.with_referee(|referee, arena| {
             referee.pinned = Some(length);
-            referee.found(arena);
+            referee.spawn_initial_bots(arena);
         });
     }
 
     fn set_snake(&mut self, seat: Seat, snake: Option<Snake>) {
-        let place =
+        let index =
             self.find(seat).inspect(|&index| drop(self.snakes.remove(index))).unwrap_or_else(|index| index);
-        snake.into_iter().for_each(|snake| self.snakes.insert(place, snake));
+        snake.into_iter().for_each(|snake| self.snakes.insert(index, snake));
     }
 
     fn find(&self, seat: Seat) -> Result<usize, usize> {

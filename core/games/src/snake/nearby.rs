@@ -65,7 +65,7 @@ impl Things for Arena {
     }
 
     fn overview(&self) -> Overview {
-        self.look_over()
+        self.build_overview()
     }
 
     fn personal(&self, seat: Seat) -> Option<u16> {
@@ -116,11 +116,11 @@ impl Things for Arena {
             let own = || notes.iter().filter(|(thing, _)| *thing == id).map(|(_, note)| *note);
             // A person's input applies to this tick's move, whereas a bot makes its plan after the move.
             let comes_first = |note: &Note| !is_bot && matches!(note, Note::Steer(_) | Note::Dash(_));
-            own().filter(comes_first).for_each(|note| snake.heed(note, tick));
+            own().filter(comes_first).for_each(|note| snake.apply_note(note, tick));
             if snake.is_alive {
                 snake.crawl(tick.number(), &mut spare);
             }
-            own().filter(|note| !comes_first(note)).for_each(|note| snake.heed(note, tick));
+            own().filter(|note| !comes_first(note)).for_each(|note| snake.apply_note(note, tick));
         }
         for &(id, note) in notes {
             match (id.checked_sub(FIRST_PATCH).and_then(|patch| self.pellets.patch_mut(patch)), note) {
@@ -149,7 +149,7 @@ impl Things for Arena {
             self.pellets.eat(snake.head(), snake.radius() + MOUTH, |patch, _, pellet| {
                 snake.grow(pellet.grains());
                 let id = u32::from(patch) << 16 | u32::from(u16::from_le_bytes([pellet.0[0], pellet.0[1]]));
-                tick.effect(id, Event::Ate(snake.seat, pellet.place(pellets::corner(patch)), pellet));
+                tick.effect(id, Event::Ate(snake.seat, pellet.position(pellets::corner(patch)), pellet));
             });
         }
     }
@@ -157,7 +157,7 @@ impl Things for Arena {
 
 impl Snake {
     /// Applies a note. The room changes snakes through this too, which keeps it and the clients in step.
-    pub(super) fn heed(&mut self, note: Note, tick: &mut Tick<Arena>) {
+    pub(super) fn apply_note(&mut self, note: Note, tick: &mut Tick<Arena>) {
         match note {
             Note::Steer(steer) => self.plan.steer = steer,
             Note::Dash(dash) => self.plan.dash = dash,

@@ -71,7 +71,7 @@ impl Snake {
 }
 
 impl Arena {
-    pub(super) fn look_over(&self) -> Overview {
+    pub(super) fn build_overview(&self) -> Overview {
         let mut longest: Vec<&Snake> = Vec::new();
         for snake in self.living() {
             longest.insert(longest.partition_point(|other| other.merit() > snake.merit()), snake);

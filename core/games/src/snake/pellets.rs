@@ -49,7 +49,7 @@ impl Pellet {
         PELLET_SIZES[usize::from(self.0[2] & 3)].1
     }
 
-    pub(super) fn place(self, corner: Vec2) -> Vec2 {
+    pub(super) fn position(self, corner: Vec2) -> Vec2 {
         corner + Vec2::new(self.0[0].into(), self.0[1].into())
     }
 }
@@ -102,7 +102,7 @@ impl Pellets {
     pub fn round(&self, centre: Vec2, reach: f32) -> impl Iterator<Item = (Vec2, Pellet)> {
         patches_round(centre, reach).flat_map(|patch| {
             let corner = corner(patch);
-            self.patch(patch).unwrap_or_default().iter().map(move |pellet| (pellet.place(corner), *pellet))
+            self.patch(patch).unwrap_or_default().iter().map(move |pellet| (pellet.position(corner), *pellet))
         })
     }
 
@@ -112,7 +112,7 @@ impl Pellets {
         for patch in patches_round(mouth, reach) {
             let (Some(pellets), corner) = (self.patch_mut(patch), corner(patch)) else { continue };
             for index in (0..pellets.len()).rev() {
-                if pellets[index].place(corner).distance_squared(mouth) < reach * reach {
+                if pellets[index].position(corner).distance_squared(mouth) < reach * reach {
                     eaten(patch, index as u8, pellets.swap_remove(index));
                 }
             }

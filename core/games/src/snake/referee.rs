@@ -100,15 +100,15 @@ impl Referee {
             );
         }
         if let Some(killer) = killer {
-            self.decide(&mut arena.snakes[killer], Note::Killed, tick);
+            self.apply_and_record(&mut arena.snakes[killer], Note::Killed, tick);
         }
         let by = killer.map(|killer| arena.snakes[killer].seat);
-        self.decide(&mut arena.snakes[index], Note::Died(by), tick);
+        self.apply_and_record(&mut arena.snakes[index], Note::Died(by), tick);
     }
 
     /// Applies a note to a snake, and records it for the clients.
-    fn decide(&mut self, snake: &mut Snake, note: Note, tick: &mut Tick<Arena>) {
-        snake.heed(note, tick);
+    fn apply_and_record(&mut self, snake: &mut Snake, note: Note, tick: &mut Tick<Arena>) {
+        snake.apply_note(note, tick);
         self.notes.push((snake.thing(), note));
     }
 

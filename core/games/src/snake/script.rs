@@ -25,7 +25,7 @@ const KEY_SLACK: f32 = 0.15;
 
 /// What a scripted player remembers from tick to tick.
 #[derive(Default)]
-pub struct Hands {
+pub struct Mind {
     outlook: Outlook,
     hunts: bool,
     acts_at: u32,
@@ -37,38 +37,38 @@ pub struct Hands {
 }
 
 impl Scripted for Arena {
-    type Memory = Hands;
+    type Memory = Mind;
 
-    fn play(&self, player: &mut Player<Hands>) -> Input {
-        let (hands, dice) = (&mut player.memory, &mut player.dice);
+    fn play(&self, player: &mut Player<Mind>) -> Input {
+        let (mind, dice) = (&mut player.memory, &mut player.dice);
         let Some(own) = self.snake(player.seat).filter(|snake| snake.is_alive) else {
             return Input::default();
         };
-        if player.tick >= hands.acts_at {
+        if player.tick >= mind.acts_at {
             let reaction = REACTION_TICKS.0 + dice.below(REACTION_TICKS.1 - REACTION_TICKS.0);
-            (hands.acted, hands.acts_at) = (hands.intent, player.tick + reaction);
-            hands.hunts ^= dice.chance(FICKLENESS);
-            hands.outlook.clear();
+            (mind.acted, mind.acts_at) = (mind.intent, player.tick + reaction);
+            mind.hunts ^= dice.chance(FICKLENESS);
+            mind.outlook.clear();
             for_each_stretch(&self.snakes, |at, stretch| {
                 if at.distance(own.head()) < LOOK {
-                    hands.outlook.notice(own, &self.snakes[usize::from(stretch.snake)], at, stretch);
+                    mind.outlook.notice(own, &self.snakes[usize::from(stretch.snake)], at, stretch);
                 }
             });
             let mut expected = own.clone();
-            expected.input = hands.acted;
-            let temper = Temper { hunts: hands.hunts, is_careless: dice.chance(LAPSE), reaction };
-            hands.intent = hands.outlook.plan(&expected, &self.pellets, temper, dice);
+            expected.input = mind.acted;
+            let temper = Temper { hunts: mind.hunts, is_careless: dice.chance(LAPSE), reaction };
+            mind.intent = mind.outlook.plan(&expected, &self.pellets, temper, dice);
         }
-        let goal = hands.acted.steer.goal().map_or(own.direction(), steer::direction);
+        let goal = mind.acted.steer.goal().map_or(own.direction(), steer::direction);
         if player.tick.is_multiple_of(3) {
-            hands.pointer = hands.pointer.lerp(goal, POINTER_SPEED) + dice.in_disc(POINTER_TREMOR);
+            mind.pointer = mind.pointer.lerp(goal, POINTER_SPEED) + dice.in_disc(POINTER_TREMOR);
         }
         let steer = match (player.device, own.direction().angle_to(goal)) {
             (Device::Keys, KEY_SLACK..) => Steer::RIGHT,
             (Device::Keys, turn) if turn <= -KEY_SLACK => Steer::LEFT,
             (Device::Keys, _) => Steer::default(),
-            _ => Steer::towards(hands.pointer),
+            _ => Steer::towards(mind.pointer),
         };
-        Input { steer, dash: hands.acted.dash }
+        Input { steer, dash: mind.acted.dash }
     }
 }

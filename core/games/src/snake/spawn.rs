@@ -16,13 +16,13 @@ const INLAND: f32 = FIELD_RADIUS - SPAWN_WALL_CLEARANCE;
 
 impl Referee {
     /// Fills a new room with bots that are already grown, as if it had been running for a while.
-    pub fn found(&mut self, arena: &mut Arena) {
+    pub fn spawn_initial_bots(&mut self, arena: &mut Arena) {
         arena.snakes.clear();
         self.bodies.refill(&arena.snakes);
         for seat in (0..self.unshed.len() as u16).rev().take(SNAKES).map(Seat) {
             let luck = pow(self.dice.between(0.0, 1.0), 2.2);
-            let length = START_LENGTH as f32 * pow(LONGEST_FOUNDER / START_LENGTH as f32, luck);
-            for _ in 0..FOUNDER_TRIES {
+            let length = START_LENGTH as f32 * pow(LONGEST_INITIAL_BOT / START_LENGTH as f32, luck);
+            for _ in 0..INITIAL_BOT_TRIES {
                 if self.spawn(arena, seat, true, length as u32) {
                     break;
                 }

@@ -9,36 +9,36 @@ const B: Seat = Seat(1);
 
 /// An arena with no bots and no food, and a person's snake for each `(head, way, length)`.
 fn staged(snakes: &[(Vec2, Vec2, u32)]) -> Rehearsal<Arena> {
-    let mut world = Rehearsal::<Arena>::new(snakes.len() as u16, 1);
-    (0..snakes.len() as u16).for_each(|seat| world.join(Seat(seat)));
-    world.snakes.clear();
-    world.pellets = Pellets::with_every_patch();
+    let mut game = Rehearsal::<Arena>::new(snakes.len() as u16, 1);
+    (0..snakes.len() as u16).for_each(|seat| game.join(Seat(seat)));
+    game.snakes.clear();
+    game.pellets = Pellets::with_every_patch();
     for (seat, &(head, way, length)) in (0..).map(Seat).zip(snakes) {
-        world.snakes.push(Snake::new(seat, head, way, length, |_, _| 0.0));
+        game.snakes.push(Snake::new(seat, head, way, length, |_, _| 0.0));
     }
-    world.with_referee(|referee, _| (referee.pellet_count, referee.waiting) = (usize::MAX / 2, Vec::new()));
-    world
+    game.with_referee(|referee, _| (referee.pellet_count, referee.waiting) = (usize::MAX / 2, Vec::new()));
+    game
 }
 
-fn hold(world: &mut Rehearsal<Arena>, seat: Seat, steer: Steer, dash: bool) {
-    world.hold(seat, Input { steer, dash });
+fn hold(game: &mut Rehearsal<Arena>, seat: Seat, steer: Steer, dash: bool) {
+    game.hold(seat, Input { steer, dash });
 }
 
 /// Steps `ticks` ticks, and returns the snakes that died.
-fn run(world: &mut Rehearsal<Arena>, ticks: u32) -> Vec<Snake> {
-    let deaths = world.run(ticks).into_iter().filter_map(|event| match event {
+fn run(game: &mut Rehearsal<Arena>, ticks: u32) -> Vec<Snake> {
+    let deaths = game.run(ticks).into_iter().filter_map(|event| match event {
         Event::Died(snake) => Some(snake),
         _ => None,
     });
     deaths.collect()
 }
 
-fn deaths(world: &mut Rehearsal<Arena>, ticks: u32) -> Vec<(Seat, Option<Seat>)> {
-    run(world, ticks).iter().map(|snake| (snake.seat, snake.killer)).collect()
+fn deaths(game: &mut Rehearsal<Arena>, ticks: u32) -> Vec<(Seat, Option<Seat>)> {
+    run(game, ticks).iter().map(|snake| (snake.seat, snake.killer)).collect()
 }
 
-fn food(world: &Rehearsal<Arena>) -> Vec<(Vec2, Pellet)> {
-    world.pellets_round(Vec2::ZERO, FIELD_RADIUS).collect()
+fn food(game: &Rehearsal<Arena>) -> Vec<(Vec2, Pellet)> {
+    game.pellets_round(Vec2::ZERO, FIELD_RADIUS).collect()
 }
 
 fn full_field(seed: u64) -> Rehearsal<Arena> {
@@ -48,13 +48,13 @@ fn full_field(seed: u64) -> Rehearsal<Arena> {
 #[test]
 fn loops_tighten_to_the_given_radii() {
     for (length, tail_radius) in [(16, 31.7), (100, 23.5), (300, 11.5), (800, 1.9)] {
-        let mut world = staged(&[(Vec2::ZERO, Vec2::X, length)]);
-        hold(&mut world, A, Steer::RIGHT, false);
-        run(&mut world, 3000);
+        let mut game = staged(&[(Vec2::ZERO, Vec2::X, length)]);
+        hold(&mut game, A, Steer::RIGHT, false);
+        run(&mut game, 3000);
         let lap: Vec<[Vec2; 2]> = (0..105)
             .map(|_| {
-                run(&mut world, 1);
-                [0, usize::MAX].map(|index| world.snakes[0].body.point(index))
+                run(&mut game, 1);
+                [0, usize::MAX].map(|index| game.snakes[0].body.point(index))
             })
             .collect();
         let centre = lap.iter().map(|[head, _]| *head).sum::<Vec2>() / 105.0;
@@ -73,38 +73,38 @@ fn loops_tighten_to_the_given_radii() {
 fn an_encircled_snake_is_squeezed_out() {
     // The captor's head keeps well clear of its prey, so only a tightening loop can reach it.
     let (centre, orbit) = (Vec2::Y * 33.3, 75.0);
-    let [mut world, mut alone] = [(); 2].map(|()| {
-        let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16), (centre - Vec2::Y * orbit, Vec2::X, 800)]);
-        hold(&mut world, A, Steer::RIGHT, false);
-        world
+    let [mut game, mut alone] = [(); 2].map(|()| {
+        let mut game = staged(&[(Vec2::ZERO, Vec2::X, 16), (centre - Vec2::Y * orbit, Vec2::X, 800)]);
+        hold(&mut game, A, Steer::RIGHT, false);
+        game
     });
     alone.snakes.pop();
     assert_eq!(deaths(&mut alone, 3000), []);
 
     let mut dead = Vec::new();
-    while dead.is_empty() && world.tick() < 3000 {
-        let out = world.snakes[1].head() - centre;
+    while dead.is_empty() && game.tick() < 3000 {
+        let out = game.snakes[1].head() - centre;
         assert!(out.length() > orbit - 3.0);
-        hold(&mut world, B, Steer::towards(out.perp() + out * (orbit - out.length()) * 0.1), false);
-        dead = deaths(&mut world, 1);
+        hold(&mut game, B, Steer::towards(out.perp() + out * (orbit - out.length()) * 0.1), false);
+        dead = deaths(&mut game, 1);
     }
     assert_eq!(dead, [(A, Some(B))]);
-    assert!(world.tick() > 235, "it was caught before the loop had closed");
+    assert!(game.tick() > 235, "it was caught before the loop had closed");
 }
 
 #[test]
 fn a_move_is_two_units_and_a_turn_six_hundredths() {
-    let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
-    run(&mut world, 100);
-    assert_eq!(world.snakes[0].head(), Vec2::X * 200.0);
+    let mut game = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
+    run(&mut game, 100);
+    assert_eq!(game.snakes[0].head(), Vec2::X * 200.0);
     for (steer, turn) in [(Steer::RIGHT, 0.6), (Steer::LEFT, -0.6), (Steer::towards(Vec2::NEG_Y), -0.6)] {
-        let before = world.snakes[0].direction();
-        hold(&mut world, A, steer, false);
-        run(&mut world, 10);
-        assert!((before.angle_to(world.snakes[0].direction()) - turn).abs() < 0.001);
+        let before = game.snakes[0].direction();
+        hold(&mut game, A, steer, false);
+        run(&mut game, 10);
+        assert!((before.angle_to(game.snakes[0].direction()) - turn).abs() < 0.001);
     }
-    run(&mut world, 100);
-    assert!(world.snakes[0].direction().distance(Vec2::NEG_Y) < 0.001);
+    run(&mut game, 100);
+    assert!(game.snakes[0].direction().distance(Vec2::NEG_Y) < 0.001);
 }
 
 #[test]
@@ -112,10 +112,10 @@ fn points_and_radius_follow_the_length() {
     for (length, points, radius) in
         [(16, 16, 4.0), (18, 18, 5.0), (99, 99, 7.0), (100, 100, 8.0), (500, 500, 10.0), (9000, 800, 10.0)]
     {
-        let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
-        world.snakes[0].grains = length * GRAINS;
-        run(&mut world, 900);
-        assert_eq!((world.snakes[0].body.count(), world.snakes[0].radius()), (points, radius));
+        let mut game = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
+        game.snakes[0].grains = length * GRAINS;
+        run(&mut game, 900);
+        assert_eq!((game.snakes[0].body.count(), game.snakes[0].radius()), (points, radius));
     }
 }
 
@@ -134,60 +134,60 @@ fn the_radius_is_the_given_formula_at_every_length() {
 #[test]
 fn a_dash_is_two_moves_costs_length_and_sheds_from_the_tail_at_every_length() {
     for length in [21, 300, 2000] {
-        let mut world = staged(&[(Vec2::ZERO, Vec2::X, length)]);
-        hold(&mut world, A, Steer::default(), true);
+        let mut game = staged(&[(Vec2::ZERO, Vec2::X, length)]);
+        hold(&mut game, A, Steer::default(), true);
         for lap in 1..=10 {
-            run(&mut world, 10);
-            let tail = world.snakes[0].body.point(usize::MAX);
-            assert_eq!(food(&world).len(), lap);
+            run(&mut game, 10);
+            let tail = game.snakes[0].body.point(usize::MAX);
+            assert_eq!(food(&game).len(), lap);
             assert!(
-                food(&world).iter().any(|(at, pellet)| at.distance(tail) <= 4.0 && pellet.radius() == 2.0)
+                food(&game).iter().any(|(at, pellet)| at.distance(tail) <= 4.0 && pellet.radius() == 2.0)
             );
         }
-        assert_eq!((world.snakes[0].head().x, world.snakes[0].length()), (400.0, length - 5));
+        assert_eq!((game.snakes[0].head().x, game.snakes[0].length()), (400.0, length - 5));
     }
 }
 
 #[test]
 fn a_dash_never_takes_the_length_under_sixteen() {
-    let mut world = staged(&[(Vec2::ZERO, Vec2::X, 17)]);
-    hold(&mut world, A, Steer::default(), true);
-    run(&mut world, 100);
-    assert_eq!((world.snakes[0].head().x, world.snakes[0].grains), (240.0, 16 * GRAINS));
+    let mut game = staged(&[(Vec2::ZERO, Vec2::X, 17)]);
+    hold(&mut game, A, Steer::default(), true);
+    run(&mut game, 100);
+    assert_eq!((game.snakes[0].head().x, game.snakes[0].grains), (240.0, 16 * GRAINS));
 }
 
 #[test]
 fn eating_takes_the_pellet_and_adds_its_worth() {
-    let mut world = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
+    let mut game = staged(&[(Vec2::ZERO, Vec2::X, 16)]);
     for at in [Vec2::new(100.0, -5.0), Vec2::new(100.0, 40.0)] {
         let (patch, pellet) = Pellet::new(at, Size::Large, 0);
-        world.pellets.patch_mut(patch).unwrap().push(pellet);
+        game.pellets.patch_mut(patch).unwrap().push(pellet);
     }
-    run(&mut world, 100);
-    assert_eq!((world.snakes[0].length(), food(&world).len()), (18, 1));
+    run(&mut game, 100);
+    assert_eq!((game.snakes[0].length(), food(&game).len()), (18, 1));
 }
 
 #[test]
 fn a_head_dies_on_a_body_and_leaves_pellets_and_the_kill_is_counted() {
-    let mut world = staged(&[(Vec2::new(0.0, -40.0), Vec2::Y, 100), (Vec2::X * 100.0, Vec2::X, 200)]);
-    assert_eq!(deaths(&mut world, 30), [(A, Some(B))]);
-    assert_eq!(food(&world).iter().map(|(_, pellet)| pellet.grains()).sum::<u32>(), 60 * GRAINS);
-    assert_eq!(world.standing(A), Some(Standing::new(100.0).finished(true)));
-    assert_eq!(world.standing(B), Some(Standing::new(200.0).tallied(1)));
-    world.command(A, Again);
-    world.command(B, Again);
-    run(&mut world, 1);
-    assert_eq!([A, B].map(|seat| world.standing(seat).unwrap().score), [16.0, 200.0]);
+    let mut game = staged(&[(Vec2::new(0.0, -40.0), Vec2::Y, 100), (Vec2::X * 100.0, Vec2::X, 200)]);
+    assert_eq!(deaths(&mut game, 30), [(A, Some(B))]);
+    assert_eq!(food(&game).iter().map(|(_, pellet)| pellet.grains()).sum::<u32>(), 60 * GRAINS);
+    assert_eq!(game.standing(A), Some(Standing::new(100.0).finished(true)));
+    assert_eq!(game.standing(B), Some(Standing::new(200.0).tallied(1)));
+    game.command(A, Again);
+    game.command(B, Again);
+    run(&mut game, 1);
+    assert_eq!([A, B].map(|seat| game.standing(seat).unwrap().score), [16.0, 200.0]);
 }
 
 #[test]
 fn both_die_head_on_and_the_wall_kills() {
-    let mut world = staged(&[
+    let mut game = staged(&[
         (Vec2::ZERO, Vec2::X, 16),
         (Vec2::X * 101.0, Vec2::NEG_X, 600),
         (Vec2::Y * 4950.0, Vec2::Y, 16),
     ]);
-    let mut dead = deaths(&mut world, 60);
+    let mut dead = deaths(&mut game, 60);
     dead.sort();
     assert_eq!(dead, [(A, Some(B)), (B, Some(A)), (Seat(2), None)]);
 }
@@ -196,46 +196,46 @@ fn both_die_head_on_and_the_wall_kills() {
 fn the_thinnest_snake_cannot_be_dashed_through() {
     for step in 0..40 {
         let start = Vec2::new(step as f32 * 0.1, -14.0 - step as f32 * 0.1);
-        let mut world = staged(&[(start, Vec2::Y, 17), (Vec2::X * 10.0, Vec2::X, 16)]);
-        hold(&mut world, A, Steer::default(), true);
-        assert_eq!(deaths(&mut world, 10), [(A, Some(B))]);
+        let mut game = staged(&[(start, Vec2::Y, 17), (Vec2::X * 10.0, Vec2::X, 16)]);
+        hold(&mut game, A, Steer::default(), true);
+        assert_eq!(deaths(&mut game, 10), [(A, Some(B))]);
     }
 }
 
 #[test]
 fn the_field_keeps_its_snakes_and_pellets_and_spawns_are_safe() {
-    let mut world = full_field(1);
-    assert_eq!((world.living().count(), food(&world).len()), (500, 15_000));
+    let mut game = full_field(1);
+    assert_eq!((game.living().count(), food(&game).len()), (500, 15_000));
     for seat in (0..300).map(Seat) {
-        world.join(seat);
-        while world.snake(seat).is_none() && world.tick() < 400 {
-            run(&mut world, 1);
+        game.join(seat);
+        while game.snake(seat).is_none() && game.tick() < 400 {
+            run(&mut game, 1);
         }
-        let own = world.snake(seat).unwrap();
-        let others = world.living().filter(|other| other.seat != seat && other.life < own.life);
+        let own = game.snake(seat).unwrap();
+        let others = game.living().filter(|other| other.seat != seat && other.life < own.life);
         assert!(others.flat_map(|other| other.body.points()).all(|point| point.distance(own.head()) > 150.0));
         assert!(own.length() == 16 && own.head().length() < 4700.0);
-        assert!(world.living().count() >= 500 && food(&world).len() >= 15_000);
+        assert!(game.living().count() >= 500 && food(&game).len() >= 15_000);
     }
-    (0..300).for_each(|seat| world.leave(Seat(seat)));
-    run(&mut world, 400);
-    assert!(world.snakes.iter().all(|snake| snake.is_bot) && world.living().count() == 500);
+    (0..300).for_each(|seat| game.leave(Seat(seat)));
+    run(&mut game, 400);
+    assert!(game.snakes.iter().all(|snake| snake.is_bot) && game.living().count() == 500);
 }
 
 #[test]
-fn a_friend_starts_near_a_friend_and_hands_off_is_never_fatal_in_the_first_three_seconds() {
-    let (mut world, mut gaps, mut early_deaths) = (full_field(2), Vec::new(), 0);
+fn a_friend_starts_near_a_friend_and_neutral_input_is_never_fatal_in_the_first_three_seconds() {
+    let (mut game, mut gaps, mut early_deaths) = (full_field(2), Vec::new(), 0);
     for _ in 0..20 {
         for seat in [A, B] {
-            world.join(seat);
-            while world.snake(seat).is_none() {
-                run(&mut world, 1);
+            game.join(seat);
+            while game.snake(seat).is_none() {
+                run(&mut game, 1);
             }
         }
-        gaps.push(world.snakes[0].head().distance(world.snakes[1].head()));
-        early_deaths += run(&mut world, 175).iter().filter(|snake| !snake.is_bot).count();
-        [A, B].into_iter().for_each(|seat| world.leave(seat));
-        run(&mut world, 3);
+        gaps.push(game.snakes[0].head().distance(game.snakes[1].head()));
+        early_deaths += run(&mut game, 175).iter().filter(|snake| !snake.is_bot).count();
+        [A, B].into_iter().for_each(|seat| game.leave(seat));
+        run(&mut game, 3);
     }
     assert!(gaps.iter().all(|gap| *gap < 710.0) && gaps.iter().sum::<f32>() < 20.0 * 400.0, "{gaps:?}");
     assert_eq!(early_deaths, 0);
@@ -243,15 +243,15 @@ fn a_friend_starts_near_a_friend_and_hands_off_is_never_fatal_in_the_first_three
 
 #[test]
 fn bots_eat_dodge_and_hunt_out_of_phase() {
-    let mut world = full_field(3);
+    let mut game = full_field(3);
     let (mut dead, mut most_plans, mut dashes) = (Vec::new(), 0, 0);
     for _ in 0..3600 {
-        dead.extend(run(&mut world, 1));
+        dead.extend(run(&mut game, 1));
         most_plans =
-            most_plans.max(world.notes().iter().filter(|(_, note)| matches!(note, Note::Steer(_))).count());
-        dashes += world.living().filter(|snake| snake.is_dashing).count();
+            most_plans.max(game.notes().iter().filter(|(_, note)| matches!(note, Note::Steer(_))).count());
+        dashes += game.living().filter(|snake| snake.is_dashing).count();
     }
-    let mut lengths: Vec<u32> = world.living().map(Snake::length).collect();
+    let mut lengths: Vec<u32> = game.living().map(Snake::length).collect();
     lengths.sort_unstable();
     let on_walls = dead.iter().filter(|snake| snake.killer.is_none()).count();
     assert!(lengths[250] > 80, "the median bot is {} long", lengths[250]);
@@ -261,9 +261,9 @@ fn bots_eat_dodge_and_hunt_out_of_phase() {
 
 #[test]
 fn a_body_is_sent_exactly_in_about_a_byte_a_point() {
-    let mut world = full_field(4);
-    run(&mut world, 1000);
-    let bodies = || world.living().map(|snake| &snake.body).filter(|body| body.count() >= 100);
+    let mut game = full_field(4);
+    run(&mut game, 1000);
+    let bodies = || game.living().map(|snake| &snake.body).filter(|body| body.count() >= 100);
     assert!(bodies().all(|body| Body::try_from(Vec::from(body.clone())).as_ref() == Ok(body)));
     let (bytes, points) =
         bodies().fold((0, 0), |sum, body| (sum.0 + Vec::from(body.clone()).len(), sum.1 + body.count()));

@@ -60,9 +60,9 @@ pub(super) const FRIEND_DISTANCES: [f32; 2] = [260.0, 700.0];
 /// The number of positions near a friend that are tried, nearest first, before any others.
 pub(super) const FRIEND_TRIES: u32 = 80;
 /// The bots that a new room starts with are already grown: most by a little, and a few up to this length.
-pub(super) const LONGEST_FOUNDER: f32 = 700.0;
+pub(super) const LONGEST_INITIAL_BOT: f32 = 700.0;
 /// The number of attempts to spawn each of those first bots.
-pub(super) const FOUNDER_TRIES: u32 = 50;
+pub(super) const INITIAL_BOT_TRIES: u32 = 50;
 
 /// A new snake's sight, which is half the diagonal of its player's screen.
 pub(super) const START_SIGHT: f32 = 280.0;

@@ -22,7 +22,7 @@ const THUMB_TREMOR: f32 = 0.08;
 
 /// What a scripted player remembers from tick to tick.
 #[derive(Default)]
-pub struct Hands {
+pub struct Mind {
     target: Option<Seat>,
     decides_at: u32,
     goal: Vec2,
@@ -31,31 +31,31 @@ pub struct Hands {
 }
 
 impl Scripted for Sumo {
-    type Memory = Hands;
+    type Memory = Mind;
 
-    fn play(&self, player: &mut Player<Hands>) -> Input {
-        let (hands, dice) = (&mut player.memory, &mut player.dice);
+    fn play(&self, player: &mut Player<Mind>) -> Input {
+        let (mind, dice) = (&mut player.memory, &mut player.dice);
         let Some(own) = self.ball(player.seat).filter(|ball| ball.is_playing()) else {
             return Input::default();
         };
-        if player.tick >= hands.decides_at {
-            hands.decides_at =
+        if player.tick >= mind.decides_at {
+            mind.decides_at =
                 player.tick + DECISION_TICKS.0 + dice.below(DECISION_TICKS.1 - DECISION_TICKS.0);
             let has_victim =
-                hands.target.and_then(|seat| self.ball(seat)).is_some_and(|ball| ball.is_playing());
+                mind.target.and_then(|seat| self.ball(seat)).is_some_and(|ball| ball.is_playing());
             if !has_victim || dice.chance(FICKLENESS) {
-                hands.target = self.choose_target(player.seat, dice);
+                mind.target = self.choose_target(player.seat, dice);
             }
-            let plan = self.plan(own, hands.target, CAUTION);
-            hands.goal = plan.direction;
-            hands.turbo = plan.turbo && (hands.turbo || own.turbo >= TURBO_RESTART);
+            let plan = self.plan(own, mind.target, CAUTION);
+            mind.goal = plan.direction;
+            mind.turbo = plan.turbo && (mind.turbo || own.turbo >= TURBO_RESTART);
         }
         if player.device == Device::Keys {
-            let eighths = (atan2(hands.goal.y, hands.goal.x) / FRAC_PI_4).round();
-            hands.thumb = Vec2::from_angle(eighths * FRAC_PI_4);
+            let eighths = (atan2(mind.goal.y, mind.goal.x) / FRAC_PI_4).round();
+            mind.thumb = Vec2::from_angle(eighths * FRAC_PI_4);
         } else if player.tick.is_multiple_of(3) {
-            hands.thumb = hands.thumb.lerp(hands.goal, THUMB_SPEED) + dice.in_disc(THUMB_TREMOR);
+            mind.thumb = mind.thumb.lerp(mind.goal, THUMB_SPEED) + dice.in_disc(THUMB_TREMOR);
         }
-        Input { stick: Stick::new(hands.thumb), turbo: hands.turbo }
+        Input { stick: Stick::new(mind.thumb), turbo: mind.turbo }
     }
 }

@@ -8,22 +8,22 @@ const A: Seat = Seat(0);
 const B: Seat = Seat(1);
 
 /// A game with no bots, and a person's ball at each of these positions.
-fn staged(places: &[Vec2]) -> Rehearsal<Sumo> {
-    let mut world = Rehearsal::<Sumo>::new(places.len() as u16, 1);
-    for (seat, place) in (0..).map(Seat).zip(places) {
-        world.join(seat);
-        let ball = &mut world.balls[seat.index()];
-        (ball.position, ball.phase) = (*place, Phase::Playing);
+fn staged(positions: &[Vec2]) -> Rehearsal<Sumo> {
+    let mut game = Rehearsal::<Sumo>::new(positions.len() as u16, 1);
+    for (seat, position) in (0..).map(Seat).zip(positions) {
+        game.join(seat);
+        let ball = &mut game.balls[seat.index()];
+        (ball.position, ball.phase) = (*position, Phase::Playing);
     }
-    world
+    game
 }
 
-fn hold(world: &mut Rehearsal<Sumo>, tilt: Vec2, turbo: bool) {
-    world.hold(A, Input { stick: Stick::new(tilt), turbo });
+fn hold(game: &mut Rehearsal<Sumo>, tilt: Vec2, turbo: bool) {
+    game.hold(A, Input { stick: Stick::new(tilt), turbo });
 }
 
-fn speed(world: &Rehearsal<Sumo>) -> f32 {
-    world.balls[0].velocity.length()
+fn speed(game: &Rehearsal<Sumo>) -> f32 {
+    game.balls[0].velocity.length()
 }
 
 #[track_caller]
@@ -34,114 +34,114 @@ fn assert_near(found: f32, wanted: f32) {
 #[test]
 fn a_room_has_eight_balls_and_people_replace_bots() {
     assert_eq!((Sumo::TICK_HZ, Sumo::SEATS.usual(), Sumo::SEATS.most()), (60, 8, 32));
-    let mut world = Rehearsal::<Sumo>::new(32, 1);
+    let mut game = Rehearsal::<Sumo>::new(32, 1);
     let is_a_bot = |ball: &Ball| {
         ball.is_bot() && (0.3..=0.8).contains(&ball.mass) && (40.0..=70.0).contains(&ball.radius)
     };
-    assert!(world.balls.iter().all(is_a_bot));
-    world.join(A);
-    let ball = &world.balls[0];
-    assert_eq!((ball.radius, ball.mass, ball.is_bot(), world.balls.len()), (50.0, 1.0, false, 32));
-    world.leave(A);
-    assert!(is_a_bot(&world.balls[0]));
+    assert!(game.balls.iter().all(is_a_bot));
+    game.join(A);
+    let ball = &game.balls[0];
+    assert_eq!((ball.radius, ball.mass, ball.is_bot(), game.balls.len()), (50.0, 1.0, false, 32));
+    game.leave(A);
+    assert!(is_a_bot(&game.balls[0]));
 }
 
 #[test]
 fn top_speed_is_ten_or_fifteen_with_turbo_in_every_direction() {
     for way in [Vec2::X, Vec2::ONE, Vec2::new(-1.0, 1.0)] {
         for (turbo, top) in [(false, 10.0), (true, 15.0)] {
-            let mut world = staged(&[Vec2::ZERO]);
-            hold(&mut world, way, turbo);
-            world.run(45);
-            assert_near(speed(&world), top);
+            let mut game = staged(&[Vec2::ZERO]);
+            hold(&mut game, way, turbo);
+            game.run(45);
+            assert_near(speed(&game), top);
         }
     }
 }
 
 #[test]
 fn friction_takes_a_tenth_each_tick_until_rest() {
-    let mut world = staged(&[Vec2::ZERO]);
-    world.balls[0].velocity = Vec2::new(3.0, 4.0);
-    world.run(10);
-    assert_near(speed(&world), 4.0);
-    world.run(50);
-    assert_eq!(speed(&world), 0.0);
+    let mut game = staged(&[Vec2::ZERO]);
+    game.balls[0].velocity = Vec2::new(3.0, 4.0);
+    game.run(10);
+    assert_near(speed(&game), 4.0);
+    game.run(50);
+    assert_eq!(speed(&game), 0.0);
 }
 
 #[test]
 fn turbo_runs_out_and_recharges() {
-    let mut world = staged(&[Vec2::ZERO]);
-    hold(&mut world, Vec2::ZERO, true);
-    world.run(60);
-    assert!(world.balls[0].is_boosting);
-    assert_eq!(world.run(59), []);
-    hold(&mut world, Vec2::ZERO, false);
-    world.run(121);
-    assert_eq!(world.balls[0].turbo, TURBO_FULL);
+    let mut game = staged(&[Vec2::ZERO]);
+    hold(&mut game, Vec2::ZERO, true);
+    game.run(60);
+    assert!(game.balls[0].is_boosting);
+    assert_eq!(game.run(59), []);
+    hold(&mut game, Vec2::ZERO, false);
+    game.run(121);
+    assert_eq!(game.balls[0].turbo, TURBO_FULL);
 }
 
 #[test]
 fn a_ball_falls_when_its_centre_leaves_and_its_time_is_its_score() {
-    let mut world = staged(&[Vec2::X * 800.0]);
-    world.run(120);
-    assert_eq!(world.standing(A), Some(Standing::new(2.0)));
-    world.balls[0].position.x = 800.1;
-    assert_eq!(world.run(200), [Event::Fell(A, None)]);
-    assert_eq!(world.standing(A), Some(Standing::new(2.0).finished(true)));
+    let mut game = staged(&[Vec2::X * 800.0]);
+    game.run(120);
+    assert_eq!(game.standing(A), Some(Standing::new(2.0)));
+    game.balls[0].position.x = 800.1;
+    assert_eq!(game.run(200), [Event::Fell(A, None)]);
+    assert_eq!(game.standing(A), Some(Standing::new(2.0).finished(true)));
 }
 
 #[test]
 fn again_works_only_after_a_fall() {
-    let mut world = staged(&[Vec2::X * 790.0]);
-    world.command(A, Again);
-    assert!(world.balls[0].is_playing());
-    hold(&mut world, Vec2::X, false);
-    world.run(100);
-    world.command(A, Again);
-    assert_eq!(world.run(DROP_TICKS.into()), [Event::Landed(A)]);
+    let mut game = staged(&[Vec2::X * 790.0]);
+    game.command(A, Again);
+    assert!(game.balls[0].is_playing());
+    hold(&mut game, Vec2::X, false);
+    game.run(100);
+    game.command(A, Again);
+    assert_eq!(game.run(DROP_TICKS.into()), [Event::Landed(A)]);
 }
 
 #[test]
 fn the_last_ball_to_touch_gets_the_knock_out() {
-    let mut world = staged(&[Vec2::X * 500.0, Vec2::X * 700.0, Vec2::new(700.0, 99.0)]);
-    world.run(1);
-    assert_eq!(world.balls[1].last_touched_by, Some(Seat(2)));
-    world.balls[2].position = Vec2::ZERO;
-    world.balls[0].velocity = Vec2::X * 12.0;
-    assert!(world.run(60).contains(&Event::Fell(B, Some(A))));
-    assert_eq!(world.balls.iter().map(|ball| ball.knock_outs).collect::<Vec<_>>(), [1, 0, 0]);
+    let mut game = staged(&[Vec2::X * 500.0, Vec2::X * 700.0, Vec2::new(700.0, 99.0)]);
+    game.run(1);
+    assert_eq!(game.balls[1].last_touched_by, Some(Seat(2)));
+    game.balls[2].position = Vec2::ZERO;
+    game.balls[0].velocity = Vec2::X * 12.0;
+    assert!(game.run(60).contains(&Event::Fell(B, Some(A))));
+    assert_eq!(game.balls.iter().map(|ball| ball.knock_outs).collect::<Vec<_>>(), [1, 0, 0]);
 }
 
 #[test]
 fn credit_lapses_on_the_platform_but_stays_after_a_fall() {
     for (seconds, credited) in [(3, Some(B)), (5, None), (20, None)] {
-        let mut world = staged(&[Vec2::X * 780.0, Vec2::X * 681.0]);
-        world.run(seconds * 60);
-        hold(&mut world, Vec2::X, false);
-        assert!(world.run(600).contains(&Event::Fell(A, credited)), "after {seconds} s");
-        assert_eq!(world.balls[A].last_touched_by, credited);
-        assert_eq!(world.balls[B].knock_outs, u32::from(credited.is_some()));
+        let mut game = staged(&[Vec2::X * 780.0, Vec2::X * 681.0]);
+        game.run(seconds * 60);
+        hold(&mut game, Vec2::X, false);
+        assert!(game.run(600).contains(&Event::Fell(A, credited)), "after {seconds} s");
+        assert_eq!(game.balls[A].last_touched_by, credited);
+        assert_eq!(game.balls[B].knock_outs, u32::from(credited.is_some()));
     }
 }
 
 #[test]
 fn balls_on_one_point_part_with_no_nan() {
-    let mut world = staged(&[Vec2::ZERO; 3]);
-    world.run(30);
-    let balls = &world.balls;
+    let mut game = staged(&[Vec2::ZERO; 3]);
+    game.run(30);
+    let balls = &game.balls;
     assert!(balls.iter().all(|ball| ball.position.is_finite() && ball.velocity.is_finite()));
     assert!([(0, 1), (0, 2), (1, 2)].iter().all(|&(a, b)| balls[a].gap_to(&balls[b]) > -0.1));
 }
 
 #[test]
 fn spawns_never_overlap_in_the_fullest_room() {
-    let mut world = Rehearsal::<Sumo>::new(32, 4);
+    let mut game = Rehearsal::<Sumo>::new(32, 4);
     let mut landings = 0;
     for _ in 0..20_000 {
-        for event in world.run(1) {
+        for event in game.run(1) {
             let Event::Landed(seat) = event else { continue };
-            let others = world.balls().filter(|(other, ball)| *other != seat && ball.is_playing());
-            assert!(others.map(|(_, ball)| ball.gap_to(&world.balls[seat.index()])).all(|gap| gap >= 0.0));
+            let others = game.balls().filter(|(other, ball)| *other != seat && ball.is_playing());
+            assert!(others.map(|(_, ball)| ball.gap_to(&game.balls[seat.index()])).all(|gap| gap >= 0.0));
             landings += 1;
         }
     }

@@ -39,18 +39,18 @@ impl Referee {
     /// Adds, removes and steps the bots. They take the highest seats, because people get the lowest.
     pub fn play_bots(&mut self, land: &Land) {
         let people = self.people.iter().flatten().filter(|person| person.bot.is_none()).count();
-        for (place, seat) in (0..self.people.len() as u16).rev().map(Seat).take(COMPANY).enumerate() {
-            let is_wanted = people + place < self.company;
+        for (bots_before, seat) in (0..self.people.len() as u16).rev().map(Seat).take(COMPANY).enumerate() {
+            let is_wanted = people + bots_before < self.company;
             match self.person(seat).map(|person| person.bot.clone()) {
                 Some(None) => {}
                 _ if !is_wanted => self.people[seat.index()] = None,
-                Some(Some(bot)) if self.journal.tick < bot.gives_up_at => self.play_bot(land, seat, bot),
+                Some(Some(bot)) if self.log.tick < bot.gives_up_at => self.play_bot(land, seat, bot),
                 _ => {
                     self.spawn(land, seat);
                     self.play_bot(
                         land,
                         seat,
-                        Bot { gives_up_at: self.journal.tick + LOST_TICKS, ..Bot::default() },
+                        Bot { gives_up_at: self.log.tick + LOST_TICKS, ..Bot::default() },
                     );
                 }
             }
@@ -58,7 +58,7 @@ impl Referee {
     }
 
     fn play_bot(&mut self, land: &Land, seat: Seat, mut bot: Bot) {
-        let (now, Some(person)) = (self.journal.tick, &mut self.people[seat.index()]) else { return };
+        let (now, Some(person)) = (self.log.tick, &mut self.people[seat.index()]) else { return };
         if person.figure.health == 0 {
             person.bot = Some(Bot { gives_up_at: bot.gives_up_at.min(now + DEAD_TICKS), ..bot });
             return;
@@ -69,7 +69,7 @@ impl Referee {
             bot.rethinks_at = now + 240 + self.dice.below(300);
         }
         let is_close = |at: Vec3| at.distance(feet) < FIGHT_RANGE;
-        let foe = self.zombies.iter().position(|zombie| zombie.is_about() && is_close(zombie.body.feet()));
+        let foe = self.zombies.iter().position(|zombie| zombie.is_active() && is_close(zombie.body.feet()));
         let way = foe.map_or(bot.goal, |foe| flat(self.zombies[foe].body.feet())) - flat(feet);
         let walks = foe.is_none() && way.length() > 1.5;
         if walks || foe.is_some() {
@@ -81,7 +81,7 @@ impl Referee {
         let stick = Stick::new(if walks { Vec2::NEG_Y * 0.5 } else { Vec2::ZERO });
         let stride = Input { stick, look: person.look, ..Input::default() }.stride();
         let damage = person.body.walk(stride, person.body.is_blocked, |cell| land.block(cell).is_solid());
-        person.hurt(damage.unwrap_or(0), &mut self.journal);
+        person.hurt(damage.unwrap_or(0), &mut self.log);
 
         let (foe, look) = (foe.filter(|_| now >= bot.swings_at), person.look);
         person.bot = Some(Bot { swings_at: foe.map_or(bot.swings_at, |_| now + SWING_TICKS), ..bot });

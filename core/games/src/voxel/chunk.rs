@@ -89,11 +89,11 @@ impl Chunk {
 
     pub fn set(&mut self, index: u16, block: Block) {
         match self.find(index) {
-            Ok(place) => {
-                let old = std::mem::replace(&mut self.edits[place].1, block);
+            Ok(position) => {
+                let old = std::mem::replace(&mut self.edits[position].1, block);
                 self.toggle_in_digests(index, old);
             }
-            Err(place) => self.edits.insert(place, (index, block)),
+            Err(position) => self.edits.insert(position, (index, block)),
         }
         self.toggle_in_digests(index, block);
         if let Some(cells) = self.cells.get_mut() {

@@ -117,7 +117,7 @@ impl Figure {
     }
 
     /// Applies a note. The room changes figures through this too, which keeps it and the clients in step.
-    pub(super) fn heed(&mut self, note: Note, tick: u32) {
+    pub(super) fn apply_note(&mut self, note: Note, tick: u32) {
         let after = |step: u8, rise: i8| {
             let by = [i16::from(step >> 4) - 8, rise.into(), i16::from(step & 15) - 8];
             [0, 1, 2].map(|axis| self.spot[axis].wrapping_add(by[axis]))
@@ -152,26 +152,26 @@ fn metres(spot: Spot) -> Vec3 {
 
 /// The notes that the room has recorded in the current tick.
 #[derive(Clone, Debug, Default)]
-pub struct Journal {
+pub struct NoteLog {
     pub tick: u32,
     pub notes: Vec<(Thing, Note)>,
 }
 
-impl Journal {
+impl NoteLog {
     /// Applies a note to a figure, and records it for the clients.
-    pub fn decide(&mut self, figure: &mut Figure, note: Note) {
-        figure.heed(note, self.tick);
+    pub fn apply_and_record(&mut self, figure: &mut Figure, note: Note) {
+        figure.apply_note(note, self.tick);
         self.notes.push((figure.thing(), note));
     }
 
     /// Brings a figure up to date with its body, if a move is due.
     pub fn show(&mut self, figure: &mut Figure, body: &Body, yaw: u8) {
         if let Some(note) = figure.catch_up(body, yaw, self.tick) {
-            self.decide(figure, note);
+            self.apply_and_record(figure, note);
         }
     }
 
     pub fn hurt(&mut self, figure: &mut Figure, damage: u8) {
-        self.decide(figure, Note::Health(figure.health.saturating_sub(damage)));
+        self.apply_and_record(figure, Note::Health(figure.health.saturating_sub(damage)));
     }
 }

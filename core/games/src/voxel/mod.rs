@@ -28,15 +28,15 @@ mod body;
 mod bot;
 mod chunk;
 mod figure;
-mod haunt;
+mod ghost;
 mod input;
-mod keeping;
 mod land;
 mod nearby;
+mod persistence;
 mod recent;
 mod referee;
+mod scenarios;
 mod script;
-mod stage;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -69,7 +69,7 @@ pub struct Voxel {
     /// On a client, the part of the latest overview that is for this player alone.
     pub personal: Personal,
     /// On a client, the last of the room's ticks that it has received, or 0 before the first.
-    pub heard: u32,
+    pub confirmed_tick: u32,
     /// On a client, the player's seat.
     seat: Option<Seat>,
     /// In a client's predicted state, the player's seat and body while they are alive.
@@ -177,7 +177,7 @@ impl Game for Voxel {
     }
 
     fn restore(&mut self, parts: &[Part]) -> Result<(), String> {
-        self.take_up(parts)
+        self.restore_parts(parts)
     }
 
     fn permit(&mut self, seat: Seat, may_change: bool) {

@@ -82,15 +82,15 @@ impl Things for Voxel {
     }
 
     fn notes(&self) -> &[(Thing, Note)] {
-        self.referee.as_ref().map_or(&[], |referee| &referee.journal.notes)
+        self.referee.as_ref().map_or(&[], |referee| &referee.log.notes)
     }
 
     fn overview(&self) -> Overview {
         let mut leaders: Vec<(Seat, u32, u32)> = Vec::new();
         for person in self.referee.iter().flat_map(|referee| referee.people.iter().flatten()) {
             let (kills, edits) = (person.figure.kills, person.edits);
-            let place = leaders.partition_point(|other| (other.1, other.2) >= (kills, edits));
-            leaders.insert(place, (Seat(person.figure.id), kills, edits));
+            let rank = leaders.partition_point(|other| (other.1, other.2) >= (kills, edits));
+            leaders.insert(rank, (Seat(person.figure.id), kills, edits));
             leaders.truncate(LEADERS);
         }
         let is_full = self.referee.as_ref().is_some_and(|referee| referee.edit_count >= MAX_EDITS);
@@ -141,7 +141,7 @@ impl Things for Voxel {
     }
 
     fn follow(&mut self, notes: &[(u16, Note)], tick: &mut Tick<Self>) {
-        self.heard = tick.number();
+        self.confirmed_tick = tick.number();
         for &(id, note) in notes {
             if let (Some(chunk @ ..CHUNKS), Note::Edit(index, block)) = (id.checked_sub(FIRST_CHUNK), note) {
                 let corner = Land::corner(chunk);
@@ -149,7 +149,7 @@ impl Things for Voxel {
                 // Reading the old block of a distant chunk would generate the chunk, for an effect that nobody could
                 // see.
                 if !self.land.is_ungenerated(chunk) {
-                    self.raise_dust(cell, block, tick);
+                    self.emit_edit(cell, block, tick);
                 }
                 self.land.set(cell, block);
             } else if let Some(figure) = self.figures.iter_mut().find(|figure| figure.id == id) {
@@ -161,7 +161,7 @@ impl Things for Voxel {
                     Note::Slew => tick.announce(Event::Slew(id)),
                     _ => {}
                 }
-                figure.heed(note, tick.number());
+                figure.apply_note(note, tick.number());
             }
         }
     }
@@ -172,7 +172,7 @@ impl Things for Voxel {
         if let Some(deed) = input.deed {
             body.rest = REST_TICKS;
             if let Deed::Edit(cell, block) = deed {
-                self.raise_dust(cell, block, tick);
+                self.emit_edit(cell, block, tick);
                 self.redo(input);
             }
         }
@@ -207,7 +207,7 @@ impl Ghosts for Voxel {
 
     fn haunt(&mut self, seat: Seat, step: &Step<Input>) {
         if let Some(referee) = &mut self.referee {
-            referee.haunt(&mut self.land, seat, step);
+            referee.step_ghost(&mut self.land, seat, step);
         }
     }
 }
@@ -215,7 +215,7 @@ impl Ghosts for Voxel {
 impl Voxel {
     /// Emits the effect of an edit. Its id depends on the cell and the block, so that a predicted edit does not show
     /// again when it is confirmed.
-    fn raise_dust(&self, cell: IVec3, now: Block, tick: &mut Tick<Self>) {
+    fn emit_edit(&self, cell: IVec3, now: Block, tick: &mut Tick<Self>) {
         tick.effect(hash(now as u32, cell), Event::Edited { cell, was: self.land.block(cell), now });
     }
 }

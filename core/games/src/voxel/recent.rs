@@ -45,9 +45,9 @@ impl Recent {
         eye: Vec3,
     ) -> impl Fn(IVec3) -> Block + use<'a> {
         let mut otherwise: Vec<(IVec3, Block)> = Vec::new();
-        let unheard = self.0.range(self.0.partition_point(|attempt| attempt.tick <= seen)..);
+        let unreceived = self.0.range(self.0.partition_point(|attempt| attempt.tick <= seen)..);
         for attempt in
-            unheard.filter(|attempt| (attempt.cell.as_vec3() - eye).abs().max_element() < REACH + 2.0)
+            unreceived.filter(|attempt| (attempt.cell.as_vec3() - eye).abs().max_element() < REACH + 2.0)
         {
             if attempt.by == seat {
                 otherwise.insert(0, (attempt.cell, attempt.wanted));

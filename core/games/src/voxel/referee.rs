@@ -3,7 +3,7 @@
 use super::{
     Body, Figure, Land, Look, Note,
     bot::Bot,
-    figure::Journal,
+    figure::NoteLog,
     land::HALF_SIDE,
     recent::Recent,
     tuning::*,
@@ -31,10 +31,10 @@ pub struct Person {
 }
 
 impl Person {
-    pub fn hurt(&mut self, damage: u8, journal: &mut Journal) {
+    pub fn hurt(&mut self, damage: u8, log: &mut NoteLog) {
         if damage > 0 {
-            journal.hurt(&mut self.figure, damage);
-            self.heals_at = journal.tick + HEAL_TICKS;
+            log.hurt(&mut self.figure, damage);
+            self.heals_at = log.tick + HEAL_TICKS;
         }
     }
 }
@@ -43,7 +43,7 @@ impl Person {
 #[derive(Clone, Debug)]
 pub struct Referee {
     pub dice: Dice,
-    pub journal: Journal,
+    pub log: NoteLog,
     /// The people and bots, indexed by seat.
     pub people: Vec<Option<Person>>,
     pub zombies: Vec<Zombie>,
@@ -70,7 +70,7 @@ impl Referee {
     pub fn new(seats: u16, dice: Dice) -> Self {
         let mut referee = Self {
             dice,
-            journal: Journal::default(),
+            log: NoteLog::default(),
             people: vec![None; seats.into()],
             zombies: Vec::new(),
             recent: Recent::default(),
@@ -81,12 +81,12 @@ impl Referee {
             crowd: Grid::new(HALF_SIDE as f32, 32.0),
             lives: 0,
         };
-        referee.house_zombies(ZOMBIES);
+        referee.scatter_zombies(ZOMBIES);
         referee
     }
 
     /// Replaces the zombies with `count` new ones, whose homes are random points outside the safe middle.
-    pub fn house_zombies(&mut self, count: u16) {
+    pub fn scatter_zombies(&mut self, count: u16) {
         let mut coordinate = || self.dice.between(-HALF_SIDE as f32, HALF_SIDE as f32 - 1.0);
         let homes = std::iter::repeat_with(|| Vec2::new(coordinate(), coordinate()));
         let homes = homes.filter(|home| home.length() > SAFE_RADIUS);
@@ -95,22 +95,22 @@ impl Referee {
     }
 
     pub fn step(&mut self, land: &Land, tick: u32) {
-        self.journal.tick = tick;
-        self.journal.notes.clear();
+        self.log.tick = tick;
+        self.log.notes.clear();
         self.play_bots(land);
         self.crowd.clear();
         for person in self.people.iter_mut().flatten() {
             self.crowd.insert(flat(person.body.feet()), Seat(person.figure.id));
-            self.journal.show(&mut person.figure, &person.body, person.look.coarse_yaw());
+            self.log.show(&mut person.figure, &person.body, person.look.coarse_yaw());
             if let health @ 1..HEALTH = person.figure.health
                 && tick >= person.heals_at
             {
                 person.heals_at = tick + HEAL_TICKS;
-                self.journal.decide(&mut person.figure, Note::Health(health + 1));
+                self.log.apply_and_record(&mut person.figure, Note::Health(health + 1));
             }
         }
         let mut around =
-            Surroundings { land, people: &mut self.people, crowd: &self.crowd, journal: &mut self.journal };
+            Surroundings { land, people: &mut self.people, crowd: &self.crowd, log: &mut self.log };
         self.zombies.iter_mut().for_each(|zombie| zombie.step(&mut around));
     }
 

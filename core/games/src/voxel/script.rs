@@ -28,7 +28,7 @@ enum Task {
 
 /// What a scripted player remembers from tick to tick.
 #[derive(Default)]
-pub struct Whim {
+pub struct Mind {
     task: Task,
     until: u32,
     goal: Vec2,
@@ -38,50 +38,50 @@ pub struct Whim {
 }
 
 impl Scripted for Voxel {
-    type Memory = Whim;
+    type Memory = Mind;
 
-    fn play(&self, player: &mut Player<Whim>) -> Input {
-        let (whim, dice) = (&mut player.memory, &mut player.dice);
+    fn play(&self, player: &mut Player<Mind>) -> Input {
+        let (mind, dice) = (&mut player.memory, &mut player.dice);
         let Some(body) = self.own_body() else { return Input::default() };
         let feet = body.feet();
-        if player.tick >= whim.until {
-            let is_stuck = whim.task == Task::Run && flat(feet - whim.from).length() < 2.0;
-            whim.task = match dice.below(8) {
-                0..=4 if is_stuck || whim.task == Task::DigDown => Task::Pillar,
+        if player.tick >= mind.until {
+            let is_stuck = mind.task == Task::Run && flat(feet - mind.from).length() < 2.0;
+            mind.task = match dice.below(8) {
+                0..=4 if is_stuck || mind.task == Task::DigDown => Task::Pillar,
                 _ if is_stuck => Task::Tunnel,
-                _ if whim.task != Task::Run => Task::Run,
+                _ if mind.task != Task::Run => Task::Run,
                 0 => Task::DigDown,
                 1 => Task::Pillar,
                 2 => Task::Wall,
                 _ => Task::Run,
             };
-            (whim.until, whim.goal, whim.from) =
+            (mind.until, mind.goal, mind.from) =
                 (player.tick + 90 + dice.below(150), dice.in_disc(RANGE), feet);
         }
 
-        let shown = self.heard.saturating_sub(SHOWN_BEHIND_TICKS - 1);
+        let shown = self.confirmed_tick.saturating_sub(SHOWN_BEHIND_TICKS - 1);
         let zombies = self.figures.iter().filter(|figure| figure.is_zombie() && figure.health > 0);
         if let Some(foe) =
             zombies.map(|foe| foe.feet_at(shown.into())).find(|foe| foe.distance(feet) < FIGHT_RANGE)
         {
-            whim.look = Look::towards(foe + Vec3::Y - body.eye());
+            mind.look = Look::towards(foe + Vec3::Y - body.eye());
             return Input {
-                look: whim.look,
-                deed: self.hit(whim.look, shown).filter(|_| dice.chance(0.1)),
+                look: mind.look,
+                deed: self.hit(mind.look, shown).filter(|_| dice.chance(0.1)),
                 ..Input::default()
             };
         }
 
-        let way = whim.goal - flat(feet);
-        let (pitch, block) = match whim.task {
+        let way = mind.goal - flat(feet);
+        let (pitch, block) = match mind.task {
             Task::Run => (0.0, None),
             Task::DigDown => (STRAIGHT_DOWN, body.is_grounded.then_some(Block::Air)),
             Task::Pillar => (STRAIGHT_DOWN, Some(Block::HOTBAR[player.seat.index() % Block::HOTBAR.len()])),
             Task::Tunnel => (dice.between(-0.9, 0.6), body.is_blocked.then_some(Block::Air)),
             Task::Wall => (-0.5, dice.chance(0.05).then_some(Block::Brick)),
         };
-        whim.look = turned(whim.look, way, TURN, pitch);
-        let tilt = match (whim.task, player.device) {
+        mind.look = turned(mind.look, way, TURN, pitch);
+        let tilt = match (mind.task, player.device) {
             (Task::DigDown | Task::Pillar, _) => Vec2::ZERO,
             (Task::Wall, _) => Vec2::X,
             (_, Device::Keys) => Vec2::NEG_Y,
@@ -89,10 +89,10 @@ impl Scripted for Voxel {
         };
         Input {
             stick: Stick::new(tilt),
-            look: whim.look,
-            jump: whim.task == Task::Pillar
-                || whim.task == Task::Run && (body.is_blocked || dice.chance(0.005)),
-            deed: block.and_then(|block| self.edit(whim.look, block)),
+            look: mind.look,
+            jump: mind.task == Task::Pillar
+                || mind.task == Task::Run && (body.is_blocked || dice.chance(0.005)),
+            deed: block.and_then(|block| self.edit(mind.look, block)),
         }
     }
 }

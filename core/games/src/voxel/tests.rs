@@ -22,21 +22,21 @@ fn on_floor(x: i32, z: i32) -> IVec3 {
 
 /// A floor in the sky with one zombie at its origin. Ann is near enough to have woken it, but out of its sight.
 fn staged() -> Rehearsal<Voxel> {
-    let mut world = Rehearsal::<Voxel>::new(8, 1);
-    world.populate(0, &[IVec2::ZERO]);
-    world.fill(IVec3::new(-30, FLOOR - 1, -30), IVec3::new(30, FLOOR - 1, 30), |_| Block::Stone);
-    world.join(ANN);
-    world.respawn_in(ANN, on_floor(25, 0));
-    world.run(20);
-    world
+    let mut game = Rehearsal::<Voxel>::new(8, 1);
+    game.populate(0, &[IVec2::ZERO]);
+    game.fill(IVec3::new(-30, FLOOR - 1, -30), IVec3::new(30, FLOOR - 1, 30), |_| Block::Stone);
+    game.join(ANN);
+    game.respawn_in(ANN, on_floor(25, 0));
+    game.run(20);
+    game
 }
 
-fn zombie(world: &Rehearsal<Voxel>) -> &zombie::Zombie {
-    &world.referee.as_ref().unwrap().zombies[0]
+fn zombie(game: &Rehearsal<Voxel>) -> &zombie::Zombie {
+    &game.referee.as_ref().unwrap().zombies[0]
 }
 
-fn health(world: &Rehearsal<Voxel>) -> u8 {
-    world.figure(ANN.0).unwrap().health
+fn health(game: &Rehearsal<Voxel>) -> u8 {
+    game.figure(ANN.0).unwrap().health
 }
 
 #[test]
@@ -128,30 +128,30 @@ proptest! {
 
 #[test]
 fn a_zombie_sees_ten_metres_walks_at_two_a_second_faces_its_prey_and_stops_within_one() {
-    let mut world = staged();
-    world.respawn_in(ANN, on_floor(10, 1));
-    world.run(100);
-    assert_eq!((zombie(&world).target, zombie(&world).body.feet().x), (None, 0.5));
-    world.respawn_in(ANN, on_floor(10, 0));
-    world.run(20);
-    let from = zombie(&world).body.feet();
-    world.run(60);
-    assert!((zombie(&world).body.feet() - from).abs_diff_eq(Vec3::X * 2.0, 1e-4));
-    assert!((zombie(&world).figure.yaw() - std::f32::consts::FRAC_PI_2).abs() < 0.03);
-    world.run(260);
-    assert!((0.9..=1.0).contains(&(10.5 - zombie(&world).body.feet().x)));
+    let mut game = staged();
+    game.respawn_in(ANN, on_floor(10, 1));
+    game.run(100);
+    assert_eq!((zombie(&game).target, zombie(&game).body.feet().x), (None, 0.5));
+    game.respawn_in(ANN, on_floor(10, 0));
+    game.run(20);
+    let from = zombie(&game).body.feet();
+    game.run(60);
+    assert!((zombie(&game).body.feet() - from).abs_diff_eq(Vec3::X * 2.0, 1e-4));
+    assert!((zombie(&game).figure.yaw() - std::f32::consts::FRAC_PI_2).abs() < 0.03);
+    game.run(260);
+    assert!((0.9..=1.0).contains(&(10.5 - zombie(&game).body.feet().x)));
 }
 
 #[test]
 fn a_zombie_thinks_every_33_ms_and_picks_a_target_on_every_tenth_thought() {
     let (mut picked, mut dropped) = (Vec::new(), Vec::new());
     for delay in 0..40 {
-        let mut world = staged();
-        world.run(delay);
+        let mut game = staged();
+        game.run(delay);
         for (x, found) in [(5, &mut picked), (25, &mut dropped)] {
-            world.run(delay * u32::from(x == 25));
-            world.respawn_in(ANN, on_floor(x, 0));
-            let ticks = (1..).find(|_| (world.run(1), zombie(&world).target.is_some() == (x == 5)).1);
+            game.run(delay * u32::from(x == 25));
+            game.respawn_in(ANN, on_floor(x, 0));
+            let ticks = (1..).find(|_| (game.run(1), zombie(&game).target.is_some() == (x == 5)).1);
             found.extend(ticks);
         }
     }
@@ -161,59 +161,59 @@ fn a_zombie_thinks_every_33_ms_and_picks_a_target_on_every_tenth_thought() {
 
 #[test]
 fn a_zombie_keeps_its_target_until_it_is_out_of_range_and_then_goes_home() {
-    let mut world = staged();
-    world.respawn_in(ANN, on_floor(9, 0));
-    world.run(40);
-    world.join(BOB);
-    world.respawn_in(BOB, on_floor(1, 3));
-    world.run(100);
-    assert_eq!(zombie(&world).target, Some(ANN));
-    world.respawn_in(ANN, on_floor(25, 0));
-    world.run(22);
-    assert_eq!(zombie(&world).target, Some(BOB));
-    world.leave(BOB);
-    world.run(200);
-    assert!(flat(zombie(&world).body.feet()).distance(Vec2::splat(0.5)) <= 1.0);
+    let mut game = staged();
+    game.respawn_in(ANN, on_floor(9, 0));
+    game.run(40);
+    game.join(BOB);
+    game.respawn_in(BOB, on_floor(1, 3));
+    game.run(100);
+    assert_eq!(zombie(&game).target, Some(ANN));
+    game.respawn_in(ANN, on_floor(25, 0));
+    game.run(22);
+    assert_eq!(zombie(&game).target, Some(BOB));
+    game.leave(BOB);
+    game.run(200);
+    assert!(flat(zombie(&game).body.feet()).distance(Vec2::splat(0.5)) <= 1.0);
 }
 
 #[test]
 fn a_zombie_strikes_within_two_metres_for_two_points_once_a_second_and_the_dead_respawn() {
-    let mut world = staged();
-    world.respawn_in(ANN, on_floor(5, 0));
+    let mut game = staged();
+    game.respawn_in(ANN, on_floor(5, 0));
     let mut blows = Vec::new();
     for _ in 0..500 {
-        let (before, gap) = (health(&world), 5.5 - zombie(&world).body.feet().x);
-        world.run(1);
-        blows.extend((health(&world) != before).then_some((world.tick(), before - health(&world), gap)));
+        let (before, gap) = (health(&game), 5.5 - zombie(&game).body.feet().x);
+        game.run(1);
+        blows.extend((health(&game) != before).then_some((game.tick(), before - health(&game), gap)));
     }
     assert!(blows.len() == 5 && (1.9..=2.0).contains(&blows[0].2), "{blows:?}");
     assert!(blows.windows(2).all(|pair| pair[1].0 - pair[0].0 == 60 && pair[0].1 == 2), "{blows:?}");
-    assert!(world.standing(ANN).unwrap().finished && world.place(ANN).is_none());
-    world.command(ANN, Respawn);
-    assert_eq!(health(&world), 10);
+    assert!(game.standing(ANN).unwrap().finished && game.place(ANN).is_none());
+    game.command(ANN, Respawn);
+    assert_eq!(health(&game), 10);
 }
 
 #[test]
 fn a_zombie_dies_of_three_hits_and_comes_back_at_home() {
-    let mut world = staged();
+    let mut game = staged();
     for left in [2, 1, 0] {
-        world.referee.as_mut().unwrap().strike(ANN, 0, Look::default());
-        assert_eq!(zombie(&world).figure.health, left);
+        game.referee.as_mut().unwrap().strike(ANN, 0, Look::default());
+        assert_eq!(zombie(&game).figure.health, left);
     }
-    world.run(100);
-    assert!(!zombie(&world).is_shown && world.standing(ANN).unwrap().score == 1.0);
-    world.run(REVIVAL_TICKS);
-    assert!(zombie(&world).is_about() && zombie(&world).body.feet().z == 0.5);
+    game.run(100);
+    assert!(!zombie(&game).is_shown && game.standing(ANN).unwrap().score == 1.0);
+    game.run(REVIVAL_TICKS);
+    assert!(zombie(&game).is_active() && zombie(&game).body.feet().z == 0.5);
 }
 
 #[test]
 fn a_zombie_jumps_a_step_falls_in_a_hole_and_neither_rounds_nor_strikes_through_a_wall() {
     let after = |first: IVec3, last: IVec3, block| {
-        let mut world = staged();
-        world.fill(first, last, |_| block);
-        world.respawn_in(ANN, on_floor(4, 0));
-        world.run(330);
-        (zombie(&world).body.feet(), health(&world))
+        let mut game = staged();
+        game.fill(first, last, |_| block);
+        game.respawn_in(ANN, on_floor(4, 0));
+        game.run(330);
+        (zombie(&game).body.feet(), health(&game))
     };
     let (feet, health) = after(on_floor(2, -1), on_floor(2, 1), Block::Stone);
     assert!(feet.x > 3.0 && health < 10, "{feet}");
@@ -243,12 +243,12 @@ fn the_land_has_hills_caves_and_trees_and_generator_one_never_changes() {
 
 #[test]
 fn a_world_is_saved_as_its_seed_and_edits_and_format_one_still_opens() {
-    let mut world = staged();
+    let mut game = staged();
     let mut copy = Rehearsal::<Voxel>::new(8, 2);
-    copy.restore(&world.save()).unwrap();
-    assert!((0..CHUNKS).step_by(3).all(|chunk| copy.land.cells(chunk) == world.land.cells(chunk)));
+    copy.restore(&game.save()).unwrap();
+    assert!((0..CHUNKS).step_by(3).all(|chunk| copy.land.cells(chunk) == game.land.cells(chunk)));
     assert_eq!(
-        (world.save(), copy.save(), copy.referee.as_ref().unwrap().edit_count),
+        (game.save(), copy.save(), copy.referee.as_ref().unwrap().edit_count),
         (vec![], vec![], 61 * 61)
     );
 
@@ -273,17 +273,17 @@ fn a_damaged_or_newer_world_is_refused_with_the_cause() {
 }
 
 #[test]
-fn bots_roam_a_quiet_world_change_nothing_and_make_way_for_people() {
-    let mut world = Rehearsal::<Voxel>::new(SEATS, 1);
-    world.save();
-    world.run(1);
-    let from = world.place(Seat(255)).unwrap().position;
-    world.run(1200);
-    assert!(world.place(Seat(255)).unwrap().position.distance(from) > 2.0);
-    assert_eq!((world.overview().leaders.len(), world.save()), (4, vec![]));
-    (0..4).for_each(|seat| world.join(Seat(seat)));
-    world.run(1);
-    assert!(world.overview().leaders.iter().all(|(seat, ..)| seat.0 < 4));
+fn bots_wander_a_quiet_world_change_nothing_and_make_way_for_people() {
+    let mut game = Rehearsal::<Voxel>::new(SEATS, 1);
+    game.save();
+    game.run(1);
+    let from = game.place(Seat(255)).unwrap().position;
+    game.run(1200);
+    assert!(game.place(Seat(255)).unwrap().position.distance(from) > 2.0);
+    assert_eq!((game.overview().leaders.len(), game.save()), (4, vec![]));
+    (0..4).for_each(|seat| game.join(Seat(seat)));
+    game.run(1);
+    assert!(game.overview().leaders.iter().all(|(seat, ..)| seat.0 < 4));
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use super::{
     Body, Figure, Land, Look, Note,
     aim::cast,
-    figure::Journal,
+    figure::NoteLog,
     referee::{Person, flat},
     tuning::*,
 };
@@ -36,7 +36,7 @@ pub struct Surroundings<'a> {
     pub land: &'a Land,
     pub people: &'a mut [Option<Person>],
     pub crowd: &'a Grid<Seat>,
-    pub journal: &'a mut Journal,
+    pub log: &'a mut NoteLog,
 }
 
 impl Zombie {
@@ -58,12 +58,12 @@ impl Zombie {
     }
 
     /// Whether the zombie is awake and alive.
-    pub fn is_about(&self) -> bool {
+    pub fn is_active(&self) -> bool {
         self.is_shown && self.figure.health > 0
     }
 
     pub fn step(&mut self, around: &mut Surroundings) {
-        let now = around.journal.tick;
+        let now = around.log.tick;
         let phase = now + u32::from(self.figure.id);
         let looks_round = phase.is_multiple_of(THOUGHT_TICKS * THOUGHTS_A_LOOK);
         if looks_round {
@@ -81,15 +81,15 @@ impl Zombie {
             }
         }
         self.body.walk(self.stride, self.body.is_blocked, |cell| around.land.block(cell).is_solid());
-        around.journal.show(&mut self.figure, &self.body, self.look.coarse_yaw());
+        around.log.show(&mut self.figure, &self.body, self.look.coarse_yaw());
     }
 
-    pub fn take_hit(&mut self, from: Look, journal: &mut Journal) {
-        journal.hurt(&mut self.figure, 1);
+    pub fn take_hit(&mut self, from: Look, log: &mut NoteLog) {
+        log.hurt(&mut self.figure, 1);
         self.stride = (flat(from.direction()).normalize_or_zero() * WALK as f32).as_ivec2();
-        self.recoils_until = journal.tick + RECOIL_TICKS;
+        self.recoils_until = log.tick + RECOIL_TICKS;
         if self.figure.health == 0 {
-            self.revives_at = journal.tick + REVIVAL_TICKS;
+            self.revives_at = log.tick + REVIVAL_TICKS;
         }
     }
 
@@ -101,7 +101,7 @@ impl Zombie {
     fn wake_or_sleep(&mut self, around: &Surroundings) {
         let (mut has_company, at) = (false, if self.is_shown { flat(self.body.feet()) } else { self.home() });
         around.crowd.search(at, WAKING_RANGE, |_, _| has_company = true);
-        if has_company && !self.is_shown && around.journal.tick >= self.revives_at {
+        if has_company && !self.is_shown && around.log.tick >= self.revives_at {
             let (id, body) = (self.figure.id, Body::standing_in(around.land.surface(self.home)));
             let figure = Figure::new(id, self.figure.life.wrapping_add(1), ZOMBIE_HEALTH, &body);
             let look = Look::new(f32::from(id), 0.0);
@@ -133,14 +133,14 @@ impl Zombie {
         if way.length() > ZOMBIE_STOP {
             self.stride = (way.normalize() * ZOMBIE_WALK as f32).round().as_ivec2();
         }
-        let Some(prey) = prey.filter(|_| around.journal.tick >= self.strikes_at) else { return };
+        let Some(prey) = prey.filter(|_| around.log.tick >= self.strikes_at) else { return };
         let (line, distance) = (prey.body.feet() - feet).normalize_and_length();
         let is_walled =
             || cast(self.body.eye(), line, distance, |cell| around.land.block(cell).is_solid()).is_some();
         if distance <= ZOMBIE_REACH && !is_walled() {
-            self.strikes_at = around.journal.tick + ZOMBIE_REST_TICKS;
-            around.journal.decide(&mut self.figure, Note::Swung);
-            prey.hurt(ZOMBIE_DAMAGE, around.journal);
+            self.strikes_at = around.log.tick + ZOMBIE_REST_TICKS;
+            around.log.apply_and_record(&mut self.figure, Note::Swung);
+            prey.hurt(ZOMBIE_DAMAGE, around.log);
         }
     }
 }

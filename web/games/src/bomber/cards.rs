@@ -1,6 +1,6 @@
 //! The cards that the page shows beside the board: the rules, and the choice of a bot.
 
-use super::{hands::STRENGTHS, words};
+use super::{input::STRENGTHS, words};
 use warpback_web::{Card, Lang};
 
 /// The card for a player who is waiting for an opponent. `pick` is the bot that is selected with the keys.

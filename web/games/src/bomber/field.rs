@@ -29,7 +29,7 @@ pub struct Choices {
 pub fn draw(pen: &Pen, moment: &Moment, choices: Choices, seconds: f32) {
     let (board, side) = (&moment.board, f32::from(SIDE));
     pen.plate(Vec2::splat(side / 2.0), Vec2::splat(side + 0.4), 0.25, Colour::hex(0x443e80));
-    Cell::all().for_each(|cell| pieces::floor(pen, middle(cell), cell.place().element_sum() % 2 == 0));
+    Cell::all().for_each(|cell| pieces::floor(pen, middle(cell), cell.coordinates().element_sum() % 2 == 0));
     if !board.is_over() {
         warnings(pen, board, seconds);
     }
@@ -48,7 +48,7 @@ pub fn draw(pen: &Pen, moment: &Moment, choices: Choices, seconds: f32) {
     }
     for cell in Cell::all() {
         match middle(cell) {
-            at if board.walls.has(cell) => pieces::wall(pen, at, cell.place() % 2 == IVec2::ONE),
+            at if board.walls.has(cell) => pieces::wall(pen, at, cell.coordinates() % 2 == IVec2::ONE),
             at if board.crates.has(cell) => pieces::wooden_crate(pen, at),
             at if board.flames.with(board.spares).has(cell) => {
                 pieces::power_up(pen, at, board.flames.has(cell), seconds)

@@ -27,28 +27,28 @@ pub fn draw(pen: &Pen, seconds: f32) {
 /// Draws one rule's illustration. `start` is the centre of the first of its three cells.
 fn picture(pen: &Pen, rule: usize, start: Vec2, seconds: f32) {
     let [red, blue] = [0, 1].map(|seat| Colour::of_seat(Seat(seat)));
-    let beat = (seconds * 0.5).fract();
+    let phase = (seconds * 0.5).fract();
     let at = |x: f32| start + Vec2::X * x;
     (0..3).for_each(|x| pieces::floor(pen, at(x as f32), x % 2 == 0));
     match rule {
         0 => {
-            pieces::fighter(pen, (at((beat * 6.0 - 1.0).clamp(0.0, 1.0)), 0.0), red, Vec2::X, None);
-            pieces::bomb(pen, at(2.0), 6, (beat * 8.0 - 4.0).clamp(0.0, 1.0), seconds);
+            pieces::fighter(pen, (at((phase * 6.0 - 1.0).clamp(0.0, 1.0)), 0.0), red, Vec2::X, None);
+            pieces::bomb(pen, at(2.0), 6, (phase * 8.0 - 4.0).clamp(0.0, 1.0), seconds);
         }
-        1 if beat < 0.6 => {
-            pieces::bomb(pen, at(0.0), 3 - (beat * 5.0) as u8, 1.0, seconds);
+        1 if phase < 0.6 => {
+            pieces::bomb(pen, at(0.0), 3 - (phase * 5.0) as u8, 1.0, seconds);
             pieces::wooden_crate(pen, at(2.0));
         }
         1 => {
             pieces::power_up(pen, at(2.0), true, seconds);
             for layer in 0..3 {
-                pieces::blast(pen, [at(0.0), at(2.0)], ((beat - 0.6) * 4.0).min(1.0), layer);
+                pieces::blast(pen, [at(0.0), at(2.0)], ((phase - 0.6) * 4.0).min(1.0), layer);
             }
         }
         _ => {
             pieces::wall(pen, at(0.0), true);
-            pieces::fighter(pen, (at(1.0), 0.0), blue, Vec2::X, (beat > 0.45).then_some(Fate::Suffocated));
-            pieces::bomb(pen, at(2.0), 6, (beat * 8.0 - 1.5).clamp(0.0, 1.0), seconds);
+            pieces::fighter(pen, (at(1.0), 0.0), blue, Vec2::X, (phase > 0.45).then_some(Fate::Suffocated));
+            pieces::bomb(pen, at(2.0), 6, (phase * 8.0 - 1.5).clamp(0.0, 1.0), seconds);
         }
     }
 }

@@ -16,7 +16,7 @@ mod cards;
 mod changes;
 mod field;
 mod guide;
-mod hands;
+mod input;
 mod layout;
 mod pieces;
 mod replay;
@@ -40,7 +40,7 @@ const OBJECTION_SECONDS: f32 = 1.2;
 /// Bomber's presentation state. Nothing in it affects the rules.
 #[derive(Default)]
 pub struct BomberView {
-    hands: hands::Hands,
+    input: input::InputState,
     changes: changes::Changes,
     /// The canvas's size and the layout as they were last drawn, since that is what a click was aimed at.
     screen: Vec2,
@@ -63,7 +63,7 @@ pub struct BomberView {
 impl View for BomberView {
     type Game = Bomber;
 
-    const BUTTONS: &'static [&'static [&'static str]] = hands::BUTTONS;
+    const BUTTONS: &'static [&'static [&'static str]] = input::BUTTONS;
     const POINTS: bool = true;
 
     fn text(lang: Lang) -> Text {
@@ -75,32 +75,32 @@ impl View for BomberView {
     }
 
     fn input(&mut self, controls: &Controls, game: &Bomber, seat: Seat) -> Click {
-        self.hands.input(controls, game, seat, &self.layout, self.screen)
+        self.input.read(controls, game, seat, &self.layout, self.screen)
     }
 
     fn command(&mut self) -> Option<Wish> {
-        self.hands.wish.take()
+        self.input.wish.take()
     }
 
     fn card(&mut self, scene: &Scene<Bomber>) -> Option<Card> {
         let (game, seat, lang) = (scene.game(), scene.seat()?, scene.lang());
-        if self.hands.shows_rules {
-            let bot = hands::changeable_bot(game, seat);
+        if self.input.shows_rules {
+            let bot = input::changeable_bot(game, seat);
             self.offers_bots = bot.is_some();
             return Some(cards::rules(bot, lang));
         }
-        self.offers_bots = !self.is_busy() && hands::is_offered_bot(game, seat);
+        self.offers_bots = !self.is_busy() && input::is_offered_bot(game, seat);
         match (self.offers_bots, game.is_waiting()) {
-            (true, true) if !scene.is_offline() => Some(cards::waiting(self.hands.pick, lang)),
-            (true, false) => Some(cards::next_opponent(self.hands.pick, lang)),
+            (true, true) if !scene.is_offline() => Some(cards::waiting(self.input.pick, lang)),
+            (true, false) => Some(cards::next_opponent(self.input.pick, lang)),
             _ => None,
         }
     }
 
     fn choose(&mut self, index: usize) {
-        self.hands.shows_rules = false;
-        if self.offers_bots && index < hands::STRENGTHS.len() {
-            self.hands.choose_bot(index);
+        self.input.shows_rules = false;
+        if self.offers_bots && index < input::STRENGTHS.len() {
+            self.input.choose_bot(index);
         }
     }
 
@@ -108,7 +108,7 @@ impl View for BomberView {
         // Nobody can join an offline room, so a game against a bot starts at once.
         if scene.is_offline() && scene.game().is_waiting() && !self.has_started_offline {
             self.has_started_offline = true;
-            self.hands.choose_bot(self.hands.pick);
+            self.input.choose_bot(self.input.pick);
             return Some(words::offline_start(scene.lang()).into());
         }
         self.changes.explain(scene)
@@ -180,8 +180,8 @@ impl View for BomberView {
         let moment = self.replays.front().map_or(Moment::still(game.board), Replay::moment);
         let choices = scene.seat().filter(|_| self.was_own_turn).map(|seat| field::Choices {
             cells: game.board.reach(seat.index() & 1),
-            are_bombs: self.hands.sets_bombs(),
-            hovered: self.hands.hovered,
+            are_bombs: self.input.sets_bombs(),
+            hovered: self.input.hovered,
         });
         pen.moved(layout.corner + self.shake.offset(scene), 0.0, Vec2::splat(layout.cell), || {
             field::draw(pen, &moment, choices.unwrap_or_default(), scene.seconds());
@@ -196,8 +196,8 @@ impl View for BomberView {
         if let Some(furniture) = layout.furniture {
             signs.cards(furniture.cards);
             if scene.seat().is_some() && game.mover().is_some() {
-                signs.button(furniture.bomb, words::bomb(lang), self.hands.sets_bombs());
-                signs.button(furniture.help, "?", self.hands.shows_rules);
+                signs.button(furniture.bomb, words::bomb(lang), self.input.sets_bombs());
+                signs.button(furniture.help, "?", self.input.shows_rules);
             }
         }
         if let Some((objection, since)) = self.objection {

@@ -36,7 +36,7 @@ pub struct Moment {
 }
 
 pub fn middle(cell: Cell) -> Vec2 {
-    cell.place().as_vec2() + 0.5
+    cell.coordinates().as_vec2() + 0.5
 }
 
 impl Moment {

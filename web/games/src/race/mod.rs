@@ -13,11 +13,11 @@
 //! | `audio.rs` | the sounds of the engine, the tyres and the lights |
 //! | `words.rs` | the text, in English and Japanese |
 
-mod dash;
+mod audio;
+mod dashboard;
 mod ground;
 mod map;
 mod model;
-mod noise;
 mod results;
 mod scenery;
 mod shapes;
@@ -58,7 +58,7 @@ pub struct RaceView {
     /// Where each car is drawn, indexed by seat.
     poses: Vec<Pose>,
     traces: traces::Traces,
-    noise: noise::Noise,
+    audio: audio::Audio,
     particles: Particles,
     shake: Shake,
     screen: Vec2,
@@ -144,7 +144,7 @@ impl View for RaceView {
     fn animate(&mut self, scene: &Scene<Race>, sound: &Sound) {
         let race = scene.game();
         if let Some((car, course)) = self.watched.and_then(|(seat, _)| race.car(seat)).zip(race.course()) {
-            self.noise.play(sound, race, (car, car.is_off_road(course)), self.has_gas, scene.seconds());
+            self.audio.play(sound, race, (car, car.is_off_road(course)), self.has_gas, scene.seconds());
         }
     }
 
@@ -186,7 +186,7 @@ impl View for RaceView {
         if self.backdrop.draw((scene, pen), build, draw).is_some() {
             self.streaks(pen, scene.seconds());
             self.label(pen, scene, watched, &camera);
-            dash::Dash { scene, pen, course, watched }.draw();
+            dashboard::Dashboard { scene, pen, course, watched }.draw();
             self.particles.draw(pen, scene.frame_seconds());
         }
     }

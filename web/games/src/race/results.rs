@@ -15,14 +15,14 @@ pub fn are_shown(scene: &Scene<Race>) -> bool {
 pub fn card(scene: &Scene<Race>) -> Card {
     let race = scene.game();
     let mut order: Vec<(u32, Seat)> = Vec::new();
-    for (place, seat) in scene.seats().filter_map(|seat| Some((race.position(seat)?, seat))) {
-        order.insert(order.partition_point(|(other, _)| *other < place), (place, seat));
+    for (rank, seat) in scene.seats().filter_map(|seat| Some((race.position(seat)?, seat))) {
+        order.insert(order.partition_point(|(other, _)| *other < rank), (rank, seat));
     }
     let mut card = Card::new("").heads(&words::result_heads(scene.lang()));
-    for (place, seat) in order {
+    for (rank, seat) in order {
         let entry = &race.entries[seat.index()];
         let [time, best] = [entry.time, entry.best_lap].map(|ticks| ticks.map_or("–".into(), words::time));
-        card = card.row(&[&place.to_string(), &scene.name(seat), &time, &best], Some(seat) == scene.seat());
+        card = card.row(&[&rank.to_string(), &scene.name(seat), &time, &best], Some(seat) == scene.seat());
     }
     card
 }

@@ -109,7 +109,7 @@ pub fn markings(course: &Course, cars: usize) -> Quads {
             colour,
         );
     }
-    for (number, across) in (0..cars).map(|place| grid_slot(course, place)) {
+    for (number, across) in (0..cars).map(|slot| grid_slot(course, slot)) {
         let frame =
             facing(course.station(number).centre, course.station(number).heading).moved(across, 0.02, -2.4);
         for (x, z, size) in [(0.0, 0.0, [2.8, 0.2]), (-1.3, 0.7, [0.2, 1.2]), (1.3, 0.7, [0.2, 1.2])] {

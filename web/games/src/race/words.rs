@@ -38,15 +38,15 @@ pub fn time(ticks: u32) -> String {
     format_time(f64::from(ticks) / f64::from(Race::TICK_HZ))
 }
 
-pub fn place(place: u32, lang: Lang) -> String {
-    let ending = match (place % 10, place / 10) {
+pub fn ordinal(rank: u32, lang: Lang) -> String {
+    let ending = match (rank % 10, rank / 10) {
         (_, 1) => "th",
         (1, _) => "st",
         (2, _) => "nd",
         (3, _) => "rd",
         _ => "th",
     };
-    format!("{place}{}", lang.pick(ending, "位"))
+    format!("{rank}{}", lang.pick(ending, "位"))
 }
 
 pub fn lap(lap: u8, lang: Lang) -> String {
@@ -93,7 +93,9 @@ pub fn game_over(standing: Standing, entry: Option<&Entry>, lang: Lang) -> GameO
     };
     let headline = match rank {
         1 => lang.pick("You win!", "優勝！").into(),
-        _ => lang.pick(format!("You came {}", place(rank, lang)), format!("{}でゴール", place(rank, lang))),
+        _ => {
+            lang.pick(format!("You came {}", ordinal(rank, lang)), format!("{}でゴール", ordinal(rank, lang)))
+        }
     };
     GameOver::new(headline, format!("{}{} {next}", time(ticks), lang.pick(".", "。"))).won(rank <= 3)
 }

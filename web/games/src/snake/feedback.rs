@@ -45,11 +45,11 @@ impl SnakeView {
                 sound.play(Tone::noise([400.0, 2600.0], 0.4).volume(0.3))
             }
             Event::Dashed(_) => {}
-            Event::Died(snake) => self.mourn(snake, scene, sound),
+            Event::Died(snake) => self.show_death(snake, scene, sound),
         }
     }
 
-    fn mourn(&mut self, snake: Snake, scene: &Scene<Arena>, sound: &Sound) {
+    fn show_death(&mut self, snake: Snake, scene: &Scene<Arena>, sound: &Sound) {
         let (head, colour) = (snake.head(), Self::colour(snake.seat));
         self.particles.shock(head, 25.0 + 4.0 * snake.radius(), Colour::PAPER);
         self.particles.burst(head, 14, 70.0, 3.0, colour);

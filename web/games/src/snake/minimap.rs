@@ -14,8 +14,8 @@ pub fn draw(pen: &Pen, scene: &Scene<Arena>, camera: Vec2) {
     for axis in [Vec2::X, Vec2::Y] {
         pen.line(&[centre - axis * radius, centre + axis * radius], 1.0, Colour::PAPER.alpha(0.08));
     }
-    for (place, giant) in overview.giants.iter().enumerate().rev() {
-        let colour = if place == 0 { Colour::GOLD } else { Colour::hex(0x8d84c4) };
+    for (rank, giant) in overview.giants.iter().enumerate().rev() {
+        let colour = if rank == 0 { Colour::GOLD } else { Colour::hex(0x8d84c4) };
         pen.line(&giant.map(|spot| centre + spot.share() * radius), 2.5, colour);
     }
     for (seat, spot) in overview.friends.iter().filter(|(seat, _)| Some(*seat) != scene.seat()) {

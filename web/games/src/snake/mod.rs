@@ -92,8 +92,8 @@ impl View for SnakeView {
         let mut figures: Vec<Figure> = Vec::new();
         for snake in scene.game().living() {
             let head = scene.position(snake.seat).map_or(snake.head(), |head| head.truncate());
-            let place = if Some(snake.seat) == scene.seat() { figures.len() } else { 0 };
-            figures.insert(place, Figure::new(snake, head, scene.fraction()));
+            let index = if Some(snake.seat) == scene.seat() { figures.len() } else { 0 };
+            figures.insert(index, Figure::new(snake, head, scene.fraction()));
         }
 
         pen.camera(window.centre, self.zoom, || {

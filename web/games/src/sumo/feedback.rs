@@ -13,17 +13,17 @@ const DUST: Colour = Colour::hex(0xf7e2b8);
 
 impl SumoView {
     pub(super) fn react(&mut self, event: Event, scene: &Scene<Sumo>, sound: &Sound) {
-        let place = |seat| scene.game().ball(seat).map_or(Vec2::ZERO, |ball| ball.position);
+        let position = |seat| scene.game().ball(seat).map_or(Vec2::ZERO, |ball| ball.position);
         let listener = self.camera.centre();
         let loudness = |seat| match scene.seat() == Some(seat) {
             true => 1.0,
-            false => 0.5 * (1.0 - place(seat).distance(listener) / EARSHOT),
+            false => 0.5 * (1.0 - position(seat).distance(listener) / EARSHOT),
         };
         match event {
             Event::Hit(seats, at, speed) => {
                 let force = (speed / HARDEST_HIT).min(1.0);
                 for seat in seats {
-                    self.mood(seat).hit((at - place(seat)).normalize_or_zero() * force);
+                    self.mood(seat).hit((at - position(seat)).normalize_or_zero() * force);
                     self.particles.burst(
                         at,
                         2 + (force * 7.0) as u32,
@@ -42,22 +42,22 @@ impl SumoView {
             }
             Event::Landed(seat) => {
                 self.mood(seat).hit(Vec2::Y * 0.34);
-                self.particles.shock(place(seat), 150.0, DUST);
-                self.particles.burst(place(seat), 12, 150.0, 13.0, DUST);
+                self.particles.shock(position(seat), 150.0, DUST);
+                self.particles.burst(position(seat), 12, 150.0, 13.0, DUST);
                 sound.play(Tone::sine([120.0, 42.0], 0.3).volume(loudness(seat)));
                 if scene.seat() == Some(seat) {
                     self.camera.shake.add(10.0);
                     self.pushed_out_by = None;
                     let go = scene.lang().pick("Go!", "はっけよい！");
-                    self.particles.word(place(seat) - Vec2::Y * 90.0, go, 56.0, Colour::PAPER);
+                    self.particles.word(position(seat) - Vec2::Y * 90.0, go, 56.0, Colour::PAPER);
                 }
             }
             Event::Boosted(seat) => {
-                self.particles.burst(place(seat), 5, 100.0, 12.0, DUST);
+                self.particles.burst(position(seat), 5, 100.0, 12.0, DUST);
                 sound.play(Tone::noise([500.0, 3200.0], 0.35).volume(loudness(seat) * 0.4));
             }
             Event::Fell(seat, by) => {
-                self.particles.burst(place(seat), 14, 200.0, 12.0, Self::colour(seat));
+                self.particles.burst(position(seat), 14, 200.0, 12.0, Self::colour(seat));
                 sound.play(Tone::sine([820.0, 130.0], 0.65).volume(loudness(seat) * 0.35));
                 self.credit(seat, by, scene, sound);
             }

@@ -120,7 +120,7 @@ impl VoxelView {
                 }
             }
             Event::Slew(id) if is_own(id) => {
-                self.tell(words::slew(scene.lang()), Colour::GOLD);
+                self.show_message(words::slew(scene.lang()), Colour::GOLD);
                 sound.cheer();
             }
             Event::Slew(_) => {}
@@ -128,7 +128,7 @@ impl VoxelView {
     }
 
     /// Shows a short message above the crosshair.
-    pub(super) fn tell(&mut self, text: &str, colour: Colour) {
+    pub(super) fn show_message(&mut self, text: &str, colour: Colour) {
         let height = (self.play_area.size.x / 28.0).min(20.0);
         self.particles.word(self.play_area.at(0.5, 0.42), text, height, colour);
     }

@@ -15,8 +15,8 @@
 
 mod boxes;
 mod feedback;
-mod hands;
 mod hotbar;
+mod input;
 mod landscape;
 mod mesher;
 mod shaders;
@@ -46,7 +46,7 @@ const DEPTHS: [f32; 2] = [0.04, 200.0];
 const SWING_SECONDS: f32 = 0.22;
 const HURT_SECONDS: f32 = 0.5;
 /// How far the camera stands behind the player while it shows their ghost.
-const GHOST_VIEW_METRES: f32 = 4.0;
+const GHOST_CAMERA_METRES: f32 = 4.0;
 /// How far the camera stands from whoever a spectator or a dead player is watching.
 const WATCHING_METRES: f32 = 9.0;
 
@@ -54,7 +54,7 @@ const WATCHING_METRES: f32 = 9.0;
 #[derive(Default)]
 pub struct VoxelView {
     backdrop: Backdrop<stage::Stage>,
-    hands: hands::Hands,
+    input: input::InputState,
     hotbar: hotbar::Hotbar,
     walkers: walkers::Walkers,
     crumbs: feedback::Crumbs,
@@ -80,7 +80,7 @@ pub struct VoxelView {
 impl View for VoxelView {
     type Game = Voxel;
 
-    const BUTTONS: &'static [&'static [&'static str]] = hands::BUTTONS;
+    const BUTTONS: &'static [&'static [&'static str]] = input::BUTTONS;
     const LOOKS: bool = true;
 
     fn text(lang: Lang) -> Text {
@@ -92,11 +92,11 @@ impl View for VoxelView {
     }
 
     fn look(&mut self, turn: Vec2) {
-        self.hands.turn(turn);
+        self.input.turn(turn);
     }
 
     fn input(&mut self, controls: &Controls, game: &Voxel, _: Seat) -> Input {
-        self.hands.input(controls, game, self.shown.round() as u32, self.play_area)
+        self.input.read(controls, game, self.shown.round() as u32, self.play_area)
     }
 
     fn event(&mut self, event: Event, scene: &Scene<Voxel>, sound: &Sound) {
@@ -106,14 +106,14 @@ impl View for VoxelView {
     fn game_over(&mut self, standing: Standing, scene: &Scene<Voxel>) -> GameOver {
         words::game_over(
             standing,
-            [self.hands.has_given_up(), scene.seconds() - self.zombie_swung_at > 0.2],
+            [self.input.has_given_up(), scene.seconds() - self.zombie_swung_at > 0.2],
             scene.lang(),
         )
     }
 
     fn draw(&mut self, scene: &Scene<Voxel>, pen: &Pen) {
         (self.screen, self.play_area) = (pen.size(), pen.play_area());
-        self.keep_time(scene);
+        self.advance_clocks(scene);
         self.walkers.follow(scene, self.shown);
         let feet =
             scene.seat().filter(|_| scene.game().own_body().is_some()).and_then(|seat| scene.position(seat));
@@ -123,7 +123,7 @@ impl View for VoxelView {
         let (mut moving, mut ghost) = (Quads::default(), Quads::default());
         if let Some((seat, feet)) = scene.seat().zip(feet) {
             self.build_own(&mut moving, scene, &camera, (seat, feet));
-            if self.hands.shows_ghost || scene.ghost(seat).is_some() {
+            if self.input.shows_ghost || scene.ghost(seat).is_some() {
                 self.walkers.build_ghost(&mut ghost, scene, &camera);
             }
         }
@@ -140,21 +140,21 @@ impl View for VoxelView {
 impl VoxelView {
     /// Advances the interpolation clock and the animations. The room's ticks arrive in batches, so the clock runs on
     /// frame time and is eased towards them, which keeps the other figures moving smoothly.
-    fn keep_time(&mut self, scene: &Scene<Voxel>) {
-        let goal = f64::from(scene.game().heard) - f64::from(SHOWN_BEHIND_TICKS);
+    fn advance_clocks(&mut self, scene: &Scene<Voxel>) {
+        let goal = f64::from(scene.game().confirmed_tick) - f64::from(SHOWN_BEHIND_TICKS);
         self.shown += f64::from(scene.frame_seconds()) * 60.0;
         self.shown += (goal - self.shown) * f64::from(scene.ease(0.3));
         self.shown = self.shown.clamp(goal - 6.0, goal + 6.0);
         self.dip *= 1.0 - scene.ease(0.08);
         self.swing = (self.swing - scene.frame_seconds() / SWING_SECONDS).max(0.0);
-        if std::mem::take(&mut self.hands.has_swung) && self.swing < 0.5 {
+        if std::mem::take(&mut self.input.has_swung) && self.swing < 0.5 {
             self.swing = 1.0;
             if scene.game().overview.is_full {
-                self.tell(words::full(scene.lang()), Colour::PAPER);
+                self.show_message(words::full(scene.lang()), Colour::PAPER);
             }
         }
-        if std::mem::take(&mut self.hands.was_refused) {
-            self.tell(words::read_only(scene.lang()), Colour::PAPER);
+        if std::mem::take(&mut self.input.was_refused) {
+            self.show_message(words::read_only(scene.lang()), Colour::PAPER);
         }
     }
 
@@ -164,7 +164,7 @@ impl VoxelView {
         let (look, back) = match feet {
             Some(feet) => {
                 self.watched = feet + Vec3::Y * (EYE_HEIGHT - self.dip + 0.15 * self.back);
-                (self.hands.look(), if self.hands.shows_ghost { GHOST_VIEW_METRES } else { 0.0 })
+                (self.input.look(), if self.input.shows_ghost { GHOST_CAMERA_METRES } else { 0.0 })
             }
             None => {
                 let own = scene.seat().and_then(|seat| self.walkers.get(seat.0)).map(|walker| walker.feet);
@@ -172,7 +172,7 @@ impl VoxelView {
                 let goal = goal.map_or(self.watched, |feet| feet + Vec3::Y * EYE_HEIGHT);
                 let is_far = goal.distance(self.watched) > 20.0;
                 self.watched = self.watched.lerp(goal, if is_far { 1.0 } else { scene.ease(0.25) });
-                (Look::new(self.hands.look().yaw() + scene.seconds() * 0.07, -0.3), WATCHING_METRES)
+                (Look::new(self.input.look().yaw() + scene.seconds() * 0.07, -0.3), WATCHING_METRES)
             }
         };
         let is_solid = |cell| scene.game().land.block(cell).is_solid();
@@ -194,11 +194,11 @@ impl VoxelView {
         camera: &Camera,
         (seat, feet): (Seat, Vec3),
     ) {
-        let (game, look) = (scene.game(), self.hands.look());
+        let (game, look) = (scene.game(), self.input.look());
         if let Some(aim) = game.aim(look).filter(|_| game.prey(look, self.shown as u32).is_none()) {
             boxes::outline(quads, aim.cell.as_vec3() + 0.5, 0.008 + 0.0032 * (aim.distance + self.back));
         }
-        if self.hands.shows_ghost {
+        if self.input.shows_ghost {
             return self.walkers.build_own(quads, scene, camera, (feet, look.yaw()));
         }
         // The held block is tiny and close to the eye, so that no wall can cut into it.
@@ -216,7 +216,7 @@ impl VoxelView {
             .turned(0, 0.2 - 0.7 * swing)
             .turned(1, 0.5);
         let side = 0.3 * camera.half.x.min(0.9);
-        boxes::add(quads, hand, [side; 3], Coat::of(self.hands.block(), sky));
+        boxes::add(quads, hand, [side; 3], Coat::of(self.input.block(), sky));
     }
 
     /// Draws the HUD: the damage flash, the crosshair or the distance to the ghost, and the hotbar.
@@ -231,11 +231,11 @@ impl VoxelView {
                 pen.rect(Vec2::NEG_ONE, Vec2::splat(2.0), Paint::Radial(Vec2::ZERO, 1.4, &glow))
             });
         }
-        if let Some(feet) = feet.filter(|_| self.hands.shows_ghost) {
+        if let Some(feet) = feet.filter(|_| self.input.shows_ghost) {
             let behind = words::ghost(feet.distance(own.feet_at(self.shown)), scene.lang());
             pen.caption(&behind, self.play_area.at(0.5, 0.3), 15.0, Colour::TEAL);
         } else if feet.is_some() {
-            let has_prey = scene.game().prey(self.hands.look(), self.shown as u32).is_some();
+            let has_prey = scene.game().prey(self.input.look(), self.shown as u32).is_some();
             for (width, colour) in [
                 (4.0, Colour::INK.alpha(0.55)),
                 (2.0, if has_prey { Colour::VERMILION } else { Colour::PAPER }),
@@ -246,7 +246,7 @@ impl VoxelView {
                 }
             }
         }
-        let chosen = (self.hands.slot, words::block(self.hands.slot, scene.lang()));
+        let chosen = (self.input.slot, words::block(self.input.slot, scene.lang()));
         self.hotbar.draw(pen, chosen, own.health, 3.0 * harm * sin(scene.seconds() * 30.0) * flash);
         self.particles.draw(pen, scene.frame_seconds());
     }

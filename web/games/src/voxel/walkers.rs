@@ -66,7 +66,7 @@ impl Walkers {
             let (feet, known) =
                 (figure.feet_at(shown), old.binary_search_by_key(&figure.id, |walker| walker.id));
             let known =
-                known.ok().map(|place| old[place].clone()).filter(|walker| walker.life == figure.life);
+                known.ok().map(|index| old[index].clone()).filter(|walker| walker.life == figure.life);
             let mut walker = known.unwrap_or_else(|| Walker::new(figure, feet));
             let walked = (feet - std::mem::replace(&mut walker.feet, feet)).with_y(0.0).length();
             walker.stride = (walker.stride + walked * 2.9) % TAU;
@@ -122,8 +122,8 @@ impl Walkers {
         for (walker, figure) in self.others(scene).filter(|(_, figure)| figure.health > 0) {
             let top = walker.feet + Vec3::Y * 2.05;
             let away = top.distance(camera.eye);
-            let is_told = !figure.is_zombie() || figure.health < ZOMBIE_HEALTH;
-            let Some(at) = camera.project(top).filter(|_| is_told && away < NAME_SIGHT) else { continue };
+            let has_label = !figure.is_zombie() || figure.health < ZOMBIE_HEALTH;
+            let Some(at) = camera.project(top).filter(|_| has_label && away < NAME_SIGHT) else { continue };
             if is_hidden(&scene.game().land, camera.eye, top - Vec3::Y * 0.5) {
                 continue;
             } else if !figure.is_zombie() {

@@ -11,13 +11,13 @@
 //! | `spread.rs` | the nearest-seed search that fills the tables |
 //! | `builtin.rs` | the three courses that come with the game |
 
+mod builtin;
 mod grid;
 mod line;
-mod own;
 mod spread;
 
+pub use builtin::{OWN_COURSES, sketch};
 pub use grid::{Grid, MAX_SIDE};
-pub use own::{OWN_COURSES, sketch};
 pub use spread::{AROUND, spread, verge};
 
 use super::tuning::*;
@@ -126,7 +126,7 @@ impl Course {
             let station = to_station.get(at).filter(|_| road.is_road(at))?? as u16;
             Some(Cell { borders: borders(at)?.map(|at| [at.x as i16, at.y as i16]), station, off: 0 })
         });
-        reach_out(&mut cells);
+        extend_off_road(&mut cells);
         let course = Self { cells, stations, length };
         match course.narrowest() {
             narrowest if narrowest.width < NARROWEST => Err(Unfit::Narrow(narrowest.centre - MARGIN as f32)),
@@ -188,7 +188,7 @@ fn outside(road: &Grid) -> Grid {
 }
 
 /// Gives each cell of land near the road a copy of the nearest road cell's entry, with its distance from the road.
-fn reach_out(cells: &mut Grid<Option<Cell>>) {
+fn extend_off_road(cells: &mut Grid<Option<Cell>>) {
     let is_land = |at: IVec2| cells.get(at) == Some(None);
     let rim: Vec<IVec2> = cells
         .places()

@@ -12,7 +12,7 @@ impl Voxel {
     pub fn populate(&mut self, scattered: u16, homes: &[IVec2]) {
         let Some(referee) = &mut self.referee else { return };
         referee.company = 0;
-        referee.house_zombies(scattered.min(FIRST_CHUNK - SEATS));
+        referee.scatter_zombies(scattered.min(FIRST_CHUNK - SEATS));
         let ids = SEATS + referee.zombies.len() as u16..FIRST_CHUNK;
         referee.zombies.extend(ids.zip(homes).map(|(id, home)| Zombie::new(id, *home)));
     }

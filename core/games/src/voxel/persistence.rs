@@ -24,7 +24,7 @@ impl Voxel {
     }
 
     /// Replaces the land with a stored world's. On an error nothing has changed, and the message says why.
-    pub(super) fn take_up(&mut self, parts: &[Part]) -> Result<(), String> {
+    pub(super) fn restore_parts(&mut self, parts: &[Part]) -> Result<(), String> {
         let damaged = |key: u32| format!("its part {key} is damaged");
         let (_, head) = parts.iter().find(|(key, _)| *key == HEAD).ok_or("it has no seed")?;
         let versions: (u32, u32) = postcard::from_bytes(head).map_err(|_| damaged(HEAD))?;

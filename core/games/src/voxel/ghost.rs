@@ -16,7 +16,7 @@ use warpback_core::{
 
 impl Referee {
     /// Takes one step with a seat's ghost, in the land as that seat's client knew it.
-    pub fn haunt(&mut self, land: &mut Land, seat: Seat, step: &Step<Input>) {
+    pub fn step_ghost(&mut self, land: &mut Land, seat: Seat, step: &Step<Input>) {
         let Some(mut body) = self.living(seat).map(|person| person.body) else { return };
         if let Some(deed) = step.input.deed.filter(|_| body.rest == 0) {
             body.rest = REST_TICKS;
@@ -35,7 +35,7 @@ impl Referee {
             person.look = step.input.look;
         }
         let gives_up = step.input.deed == Some(Deed::GiveUp);
-        person.hurt(if gives_up { HEALTH } else { damage.unwrap_or(0) }, &mut self.journal);
+        person.hurt(if gives_up { HEALTH } else { damage.unwrap_or(0) }, &mut self.log);
     }
 
     /// Digs or places a block, if the ghost was really aiming at that cell and may edit.
@@ -57,23 +57,23 @@ impl Referee {
             return;
         }
         let found = land.block(cell);
-        self.recent.push(Attempt { tick: self.journal.tick, by: seat, cell, found, wanted });
+        self.recent.push(Attempt { tick: self.log.tick, by: seat, cell, found, wanted });
         // If two players edit the same cell, the first edit to reach the room wins.
         if found.is_solid() != wanted.is_solid() {
             land.set(cell, wanted);
             person.edits += 1;
             self.edit_count += u32::from(is_new);
             self.unsaved.insert(chunk);
-            self.journal.notes.push((chunk_thing(chunk), Note::Edit(index, wanted)));
-            self.journal.decide(&mut person.figure, Note::Swung);
+            self.log.notes.push((chunk_thing(chunk), Note::Edit(index, wanted)));
+            self.log.apply_and_record(&mut person.figure, Note::Swung);
         }
     }
 
     /// Judges a hit with lag compensation: the zombie is rewound to the tick `shown`, at which the player saw it.
     fn hit(&mut self, land: &Land, (seat, body): (Seat, &Body), step: &Step<Input>, (id, shown): (u16, u32)) {
         let Some(index) = id.checked_sub(SEATS).map(usize::from) else { return };
-        let Some(zombie) = self.zombies.get(index).filter(|zombie| zombie.is_about()) else { return };
-        let now = self.journal.tick;
+        let Some(zombie) = self.zombies.get(index).filter(|zombie| zombie.is_active()) else { return };
+        let now = self.log.tick;
         let feet = zombie.figure.feet_at(shown.clamp(now.saturating_sub(MAX_REWIND_TICKS), now).into());
         let seen = self.recent.as_seen(land, (seat, step.seen), body.eye());
         if hit_distance(body, step.input.look, (feet, HIT_RADIUS + HIT_SLACK), seen).is_some() {
@@ -86,10 +86,10 @@ impl Referee {
         let (Some(person), zombie) = (&mut self.people[seat.index()], &mut self.zombies[zombie]) else {
             return;
         };
-        self.journal.decide(&mut person.figure, Note::Swung);
-        zombie.take_hit(look, &mut self.journal);
+        self.log.apply_and_record(&mut person.figure, Note::Swung);
+        zombie.take_hit(look, &mut self.log);
         if zombie.figure.health == 0 {
-            self.journal.decide(&mut person.figure, Note::Slew);
+            self.log.apply_and_record(&mut person.figure, Note::Slew);
         }
     }
 }

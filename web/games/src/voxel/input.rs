@@ -40,7 +40,7 @@ const PATIENCE_TICKS: u8 = 12;
 const GIVE_UP_TICKS: u8 = 150;
 
 /// The state of the player's controls from tick to tick.
-pub struct Hands {
+pub struct InputState {
     /// The look's angles, rightwards and downwards, in radians.
     turn: Vec2,
     pub slot: usize,
@@ -56,7 +56,7 @@ pub struct Hands {
     vain: u8,
 }
 
-impl Default for Hands {
+impl Default for InputState {
     fn default() -> Self {
         let (slot, shows_ghost, has_swung, was_refused, pending, repeats_in) = Default::default();
         Self {
@@ -72,7 +72,7 @@ impl Default for Hands {
     }
 }
 
-impl Hands {
+impl InputState {
     pub fn turn(&mut self, by: Vec2) {
         self.turn = Vec2::new((self.turn.x + by.x) % TAU, (self.turn.y + by.y).clamp(-FRAC_PI_2, FRAC_PI_2));
     }
@@ -90,7 +90,7 @@ impl Hands {
     }
 
     /// Reads the controls for one tick. `shown` is the room's tick at which the other figures are drawn.
-    pub fn input(&mut self, controls: &Controls, game: &Voxel, shown: u32, play_area: Area) -> Input {
+    pub fn read(&mut self, controls: &Controls, game: &Voxel, shown: u32, play_area: Area) -> Input {
         let slots = Block::HOTBAR.len();
         for button in (0..BUTTONS.len()).filter(|button| controls.pressed(*button)) {
             match button {

@@ -8,9 +8,9 @@ const GRID_STATIONS: i32 = 2;
 
 /// Where a slot of the starting grid is: its station, and its metres to the right of the centre line. Slot 0 is pole
 /// position.
-pub fn grid_slot(course: &Course, place: usize) -> (i32, f32) {
-    let progress = -2 - GRID_STATIONS * place as i32;
-    (progress, course.station(progress).width.min(16.0) * if place.is_multiple_of(2) { -0.2 } else { 0.2 })
+pub fn grid_slot(course: &Course, slot: usize) -> (i32, f32) {
+    let progress = -2 - GRID_STATIONS * slot as i32;
+    (progress, course.station(progress).width.min(16.0) * if slot.is_multiple_of(2) { -0.2 } else { 0.2 })
 }
 
 impl Race {
@@ -23,15 +23,15 @@ impl Race {
             let station = course.station(car.progress);
             let metres =
                 car.progress as f32 * STATION_METRES + (car.position - station.centre).dot(station.heading);
-            let home = entry.time.unwrap_or(u32::MAX);
-            Some((entry.has_retired, home, if entry.time.is_some() { 0.0 } else { -metres }, seat))
+            let finish_time = entry.time.unwrap_or(u32::MAX);
+            Some((entry.has_retired, finish_time, if entry.time.is_some() { 0.0 } else { -metres }, seat))
         };
         let own = merit((self.entries.get(seat.index())?, seat.0))?;
         Some(1 + self.entries.iter().zip(0..).filter_map(merit).filter(|other| *other < own).count() as u32)
     }
 
     /// Moves on to the next phase if the current one is over.
-    pub(super) fn keep_order(&mut self, course: &Course, tick: &mut Tick<Self>) {
+    pub(super) fn advance_phase(&mut self, course: &Course, tick: &mut Tick<Self>) {
         let now = tick.number();
         let people = || self.entries.iter().filter(|entry| entry.driver == Driver::Person);
         let is_asked = tick.seats().any(|seat| tick.input(seat).is_some_and(|it| it.gas));
@@ -48,10 +48,13 @@ impl Race {
                 self.entries.iter_mut().for_each(|entry| entry.lap_began = now);
             }
             Phase::Racing => {
-                let is_home = |entry: &Entry| entry.time.is_some() || entry.car.is_none();
-                let are_home =
-                    if is_for_bots { self.entries.iter().all(is_home) } else { people().all(is_home) };
-                if are_home || now >= self.ends_at {
+                let has_finished = |entry: &Entry| entry.time.is_some() || entry.car.is_none();
+                let have_finished = if is_for_bots {
+                    self.entries.iter().all(has_finished)
+                } else {
+                    people().all(has_finished)
+                };
+                if have_finished || now >= self.ends_at {
                     self.enter(Phase::Results, now, RESULTS_TICKS);
                     for entry in self.entries.iter_mut().filter(|entry| entry.driver == Driver::Person) {
                         entry.has_retired = entry.time.is_none();

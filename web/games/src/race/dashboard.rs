@@ -16,7 +16,7 @@ const MARGIN: f32 = 10.0;
 /// still above the thumbs.
 const NOTICE_TOP: f32 = 86.0;
 
-pub struct Dash<'a> {
+pub struct Dashboard<'a> {
     pub scene: &'a Scene<'a, Race>,
     pub pen: &'a Pen,
     pub course: &'a Course,
@@ -24,7 +24,7 @@ pub struct Dash<'a> {
     pub watched: Seat,
 }
 
-impl Dash<'_> {
+impl Dashboard<'_> {
     /// Draws everything along the top of the play area, since thumbs cover the bottom corners on a touch screen.
     pub fn draw(&self) {
         let (race, area) = (self.scene.game(), self.pen.play_area());
@@ -93,12 +93,12 @@ impl Dash<'_> {
 
     fn standing(&self, entry: &Entry, top: Vec2) {
         let (race, lang, pen) = (self.scene.game(), self.scene.lang(), self.pen);
-        let place = race.position(self.watched).unwrap_or(1);
+        let rank = race.position(self.watched).unwrap_or(1);
         pen.text(
-            &words::place(place, lang),
+            &words::ordinal(rank, lang),
             top - Vec2::X * 52.0,
             40.0,
-            if place == 1 { Colour::GOLD } else { Colour::PAPER },
+            if rank == 1 { Colour::GOLD } else { Colour::PAPER },
         );
         let ticks = if race.phase == Phase::Racing { race.now.saturating_sub(entry.lap_began) } else { 0 };
         pen.text(
@@ -119,7 +119,8 @@ impl Dash<'_> {
         let at = area.at(0.5, 0.0) + Vec2::Y * (area.size.y * 0.28).max(NOTICE_TOP).min(area.size.y * 0.6);
         let say =
             |text: &str, height: f32, colour| pen.caption(text, at, height.min(area.size.x / 19.0), colour);
-        let (left, run) = (race.ends_at.saturating_sub(race.now), race.now.saturating_sub(race.started_at));
+        let (left, elapsed) =
+            (race.ends_at.saturating_sub(race.now), race.now.saturating_sub(race.started_at));
         match race.phase {
             _ if self.scene.seat().is_none() => {}
             _ if self.scene.seat() != Some(self.watched) => say(words::late(lang), 22.0, Colour::PAPER),
@@ -127,7 +128,7 @@ impl Dash<'_> {
             Phase::Countdown => {
                 self.lights(at, 1 + COUNTDOWN_TICKS.saturating_sub(left) / 60, Colour::VERMILION)
             }
-            Phase::Racing if run < 50 => self.lights(at, 3, GO),
+            Phase::Racing if elapsed < 50 => self.lights(at, 3, GO),
             Phase::Racing if car.is_wrong_way() => say(words::wrong_way(lang), 40.0, Colour::VERMILION),
             Phase::Racing if car.is_stuck() => say(words::stuck(lang), 22.0, Colour::PAPER),
             Phase::Racing if left < 30 * 60 => {

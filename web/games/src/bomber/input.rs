@@ -19,7 +19,7 @@ pub const STRENGTHS: [Strength; 3] = [Strength::Easy, Strength::Fair, Strength::
 
 /// The state of the player's controls from frame to frame.
 #[derive(Default)]
-pub struct Hands {
+pub struct InputState {
     /// True if the next plain click or arrow sets a bomb.
     is_armed: bool,
     /// True while the button that turns steps into bombs is held.
@@ -47,7 +47,7 @@ pub fn changeable_bot(game: &Bomber, seat: Seat) -> Option<usize> {
     STRENGTHS.iter().position(|strength| other.who == Who::Bot(*strength))
 }
 
-impl Hands {
+impl InputState {
     /// Asks for the bot with this index in [`STRENGTHS`].
     pub fn choose_bot(&mut self, index: usize) {
         (self.pick, self.has_picked) = (index, false);
@@ -58,7 +58,7 @@ impl Hands {
         self.is_armed || self.is_holding
     }
 
-    pub fn input(
+    pub fn read(
         &mut self,
         controls: &Controls,
         game: &Bomber,

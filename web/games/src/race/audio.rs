@@ -7,7 +7,7 @@ use warpback_web::{Sound, Tone};
 const GEARS: f32 = 4.0;
 
 #[derive(Default)]
-pub struct Noise {
+pub struct Audio {
     /// The scene's time, in seconds, at which the next tyre sound may play.
     tyres_at: f32,
     /// The seconds that were left on the countdown at the last beep.
@@ -15,7 +15,7 @@ pub struct Noise {
     was_boosting: bool,
 }
 
-impl Noise {
+impl Audio {
     pub fn play(
         &mut self,
         sound: &Sound,
