@@ -32,7 +32,7 @@ pub fn build(catalogue: Catalogue, hosting: &Hosting) -> Files {
     let entries = [
         (
             INDEX,
-            page::fill(hosting, Blanks { address: &address, picture: catalogue.state(), head: &preloads }),
+            page::fill(hosting, Blanks { address: &address, picture: catalogue.picture(), head: &preloads }),
         ),
         (ELEMENT, element),
     ];
