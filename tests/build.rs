@@ -1,4 +1,4 @@
-//! Builds the parity match and two releases of one game for the browser, the same way as the games.
+//! Builds the wasm of the parity match and of two releases of one small game, in the same way as the real games' wasm.
 
 fn main() {
     warpback_build::wasm("first", "warpback-versions", &[]);

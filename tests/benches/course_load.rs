@@ -1,4 +1,5 @@
-//! How the time to load a picture grows with its pixels: decoding, cleaning, scaling, the tables and a bot's lap.
+//! Measures how the time to load a course image grows with its pixels. That covers decoding, cleaning, scaling,
+//! building the tables and a bot's lap.
 
 use image::{DynamicImage, ImageFormat};
 use std::time::Instant;

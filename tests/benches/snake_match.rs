@@ -1,4 +1,5 @@
-//! Snake's bytes and fair deaths, at more length than the tests can afford. These are counts, not timings.
+//! Measures snake's bandwidth and unfair deaths over longer matches than the tests can afford. These are counts, not
+//! timings.
 
 use warpback_tests::{bytes_down, snake_match, unfair_deaths};
 

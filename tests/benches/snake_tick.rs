@@ -1,4 +1,4 @@
-//! What one of the room's ticks costs, and the smoothing beside the plain way of doing it.
+//! Times one tick of a full snake room, and compares the game's smoothing of bodies with a plain implementation.
 
 use divan::{Bencher, black_box};
 use warpback_core::{Game, Seat, Setup, driver::GameState, math::Vec2};
@@ -10,10 +10,10 @@ fn main() {
 }
 
 fn tick(bencher: Bencher, length: fn(Seat) -> u32) {
-    let (mut world, mut events) = (GameState::<Arena>::new(&Setup::new(Arena::SEATS.most(), 1)), Vec::new());
-    world.game.pin_lengths(length);
+    let (mut state, mut events) = (GameState::<Arena>::new(&Setup::new(Arena::SEATS.most(), 1)), Vec::new());
+    state.game.pin_lengths(length);
     let mut step = || {
-        world.step(&mut events);
+        state.step(&mut events);
         events.clear();
     };
     (0..1200).for_each(|_| step());

@@ -1,4 +1,4 @@
-//! Voxel's warps and bytes over many seeds, and the share of one core that a crowded world takes.
+//! Measures voxel's warps and bandwidth over many seeds, and the share of one core that a crowded world takes.
 
 use std::time::{Duration, Instant};
 use warpback_core::{
@@ -7,8 +7,8 @@ use warpback_core::{
 };
 use warpback_games::voxel::{Block, CHUNKS, Voxel, hash};
 use warpback_tests::{
-    beat::{timed_beat, under_way},
-    voxel::{conditions, joining},
+    metering::{running_match, timed_batch},
+    voxel::{join_cost, voxel_sim},
 };
 
 const PLAYERS: u16 = 200;
@@ -18,7 +18,7 @@ const SECONDS: u32 = 30;
 fn main() {
     for (rtt, stall) in [(0, 0), (150, 0), (300, 0), (300, 2000)] {
         let runs = (1..=10).map(|seed| {
-            let mut sim = conditions(12, rtt, seed);
+            let mut sim = voxel_sim(12, rtt, seed);
             (sim.seconds, sim.stall_ms) = (300, stall);
             sim.run::<Voxel>(|| ()).expect("the figures above are in range")
         });
@@ -33,42 +33,43 @@ fn main() {
         );
     }
     for layers in [0, 4] {
-        let (chunks, bytes) = joining(layers);
+        let (chunks, bytes) = join_cost(layers);
         println!("Joining {} edits: {chunks} of {CHUNKS} chunks, {bytes} bytes", layers * 512 * 512);
     }
-    [158, 500].into_iter().for_each(grown);
+    [158, 500].into_iter().for_each(time_edited_world);
     for is_spread in [true, false] {
-        crowd(is_spread);
+        time_crowd(is_spread);
     }
 }
 
-/// Spread over the world, people wake every zombie. Together, each is told of all the others.
-fn crowd(is_spread: bool) {
-    let mut stepper = conditions(PLAYERS, 0, 1).stepper::<Voxel>().expect("the figures above are in range");
+/// Times a room of 200 players, in one of two worst cases. Spread over the world, they wake every zombie. Together,
+/// each is sent all the others.
+fn time_crowd(is_spread: bool) {
+    let mut stepper = voxel_sim(PLAYERS, 0, 1).stepper::<Voxel>().expect("the figures above are in range");
     stepper.room.state_mut().game.populate(ZOMBIES, &[]);
     stepper.run(1000);
-    let (mut beats, mut fewest_awake) = (Vec::new(), u16::MAX);
+    let (mut batches, mut fewest_awake) = (Vec::new(), u16::MAX);
     for second in 0..SECONDS {
         if is_spread && second % 3 == 0 {
             scatter(&mut stepper.room.state_mut().game);
         }
-        beats.extend((0..20).map(|_| timed_beat(&mut stepper)));
+        batches.extend((0..20).map(|_| timed_batch(&mut stepper)));
         stepper.peers.iter_mut().for_each(|peer| peer.client.again());
         let mut things = 0;
         stepper.room.state().game.cover(|_, _, _| things += 1);
         fewest_awake = fewest_awake.min(things - CHUNKS - PLAYERS);
     }
     assert!(stepper.peers.iter().all(|peer| peer.client.stats().desyncs == 0));
-    let share = |beat: Duration| 100.0 * beat.as_secs_f64() / 0.05;
-    let mean = beats.iter().sum::<Duration>() / beats.len() as u32;
-    beats.sort();
+    let share = |batch: Duration| 100.0 * batch.as_secs_f64() / 0.05;
+    let mean = batches.iter().sum::<Duration>() / batches.len() as u32;
+    batches.sort();
     println!(
         "{PLAYERS} people {}, at least {fewest_awake} of {ZOMBIES} zombies awake: the room takes {:.1}% of a core, \
-         {:.1}% in the 99th beat of 100, {:.1}% in the worst",
+         {:.1}% in the 99th batch of 100, {:.1}% in the worst",
         if is_spread { "spread out" } else { "together" },
         share(mean),
-        share(beats[beats.len() * 99 / 100]),
-        share(beats[beats.len() - 1]),
+        share(batches[batches.len() * 99 / 100]),
+        share(batches[batches.len() - 1]),
     );
 }
 
@@ -80,9 +81,9 @@ fn scatter(game: &mut Voxel) {
     }
 }
 
-/// What should grow with a world's edits, and what should not.
-fn grown(side: i32) {
-    let mut stepper = under_way::<Voxel>(12);
+/// Times a world with 4 × `side` × `side` edits. Saving and opening should grow with the edits, and a batch should not.
+fn time_edited_world(side: i32) {
+    let mut stepper = running_match::<Voxel>(12);
     let corner = IVec3::new(side / 2, 0, side / 2);
     let game = &mut stepper.room.state_mut().game;
     game.fill(IVec3::Y * 2 - corner, IVec3::Y * 5 + corner, |cell| Block::HOTBAR[hash(1, cell) as usize % 9]);
@@ -91,11 +92,11 @@ fn grown(side: i32) {
     let started = Instant::now();
     opened.restore(&parts).expect("it was just saved");
     let opening = started.elapsed();
-    // The pages were not told of the fill, so they first take snapshots.
+    // The fill bypassed replication, so the clients are given time to take snapshots first.
     stepper.run(5000);
-    let beat = (0..200).map(|_| timed_beat(&mut stepper)).sum::<Duration>() / 200;
+    let batch = (0..200).map(|_| timed_batch(&mut stepper)).sum::<Duration>() / 200;
     println!(
-        "{} edits: saved in {saving:.1?}, opened in {opening:.1?}; a beat with 12 people {beat:.1?}",
+        "{} edits: saved in {saving:.1?}, opened in {opening:.1?}; a batch with 12 people {batch:.1?}",
         4 * side * side
     );
 }

@@ -12,6 +12,7 @@ use warpback_course::{Imported, MAX_FILE_BYTES, import};
 use warpback_games::race::{Phase, Race};
 use warpback_tests::race::{picture, saved, winding_loop};
 
+/// The lap length, in cells, of the bean-shaped course that most of the sample files hold.
 const BEAN_LAP: f32 = 647.0;
 
 fn file(name: &str) -> Vec<u8> {
@@ -33,22 +34,22 @@ fn assert_lap(course: &Imported, lap: f32, what: &str) {
     assert!((course.lap_length() / lap - 1.0).abs() <= 0.05, "{what}: {} is not {lap}", course.lap_length());
 }
 
-/// Seven bots race three laps. Returns how many times one had to be put back on the road.
+/// Has seven bots race three laps. Returns how many times one had to be put back on the road.
 #[track_caller]
 fn race(course: Imported, is_reversed: bool, what: &str) -> u32 {
     let level =
         Level::prepare::<Race>(LevelSpec { source: course.source, is_reversed, ..LevelSpec::default() })
             .unwrap();
-    let (mut world, mut events) = (GameState::<Race>::new(&Setup::new(7, 1).on(Some(level))), Vec::new());
-    world.step(&mut events);
+    let (mut state, mut events) = (GameState::<Race>::new(&Setup::new(7, 1).on(Some(level))), Vec::new());
+    state.step(&mut events);
     let lives = |race: &Race| race.cars().fold(0_u32, |sum, car| sum.wrapping_add(car.life));
-    let before = lives(&world.game);
-    while world.game.phase != Phase::Results {
-        world.step(&mut events);
+    let before = lives(&state.game);
+    while state.game.phase != Phase::Results {
+        state.step(&mut events);
         events.clear();
     }
-    assert!(world.game.entries.iter().all(|entry| entry.laps == 3), "{what}");
-    lives(&world.game).wrapping_sub(before)
+    assert!(state.game.entries.iter().all(|entry| entry.laps == 3), "{what}");
+    lives(&state.game).wrapping_sub(before)
 }
 
 #[test]
@@ -69,12 +70,14 @@ fn each_sample_has_its_lap_and_bots_finish_or_it_is_refused() {
 }
 
 #[test]
-fn a_refusal_gives_the_place_and_its_picture_marks_it() {
-    for (name, places) in [("eight.png", &[[120.0, 80.0]][..]), ("open.png", &[[15.0, 93.0], [65.0, 14.0]])] {
+fn a_refusal_gives_the_position_and_its_preview_marks_it() {
+    for (name, positions) in
+        [("eight.png", &[[120.0, 80.0]][..]), ("open.png", &[[15.0, 93.0], [65.0, 14.0]])]
+    {
         let refusal = import(&file(name)).err().unwrap();
-        assert_eq!(refusal.marks().len(), places.len());
-        for place in places {
-            let mark = refusal.marks().iter().find(|mark| mark.distance(Vec2::from(*place)) < 12.0);
+        assert_eq!(refusal.marks().len(), positions.len());
+        for position in positions {
+            let mark = refusal.marks().iter().find(|mark| mark.distance(Vec2::from(*position)) < 12.0);
             let mark = mark.unwrap_or_else(|| panic!("{refusal}"));
             assert!(refusal.to_string().contains(&format!("x={}, y={}", mark.x as u32, mark.y as u32)));
         }
@@ -83,7 +86,7 @@ fn a_refusal_gives_the_place_and_its_picture_marks_it() {
         let (sum, count) = red.fold((Vec2::ZERO, 0.0), |(sum, count), (x, y, _)| {
             (sum + Vec2::new(x as f32, y as f32), count + 1.0)
         });
-        let middle = refusal.marks().iter().sum::<Vec2>() / places.len() as f32;
+        let middle = refusal.marks().iter().sum::<Vec2>() / positions.len() as f32;
         assert!(((sum / count - 40.0) * 240.0 / 820.0).distance(middle) < 2.0);
     }
 }
@@ -110,7 +113,7 @@ fn bots_finish_three_laps_on_generated_loops() {
 #[test]
 fn what_is_too_large_or_of_another_kind_is_refused_with_the_cause() {
     let png = file("bean.png");
-    // Only the header is of a large picture, so this would fail another way if it were decoded.
+    // This is only the header of a large image, so it would fail with another error if it were decoded.
     let huge = saved(image::GrayImage::new(4097, 600), image::ImageFormat::Png)[..80].to_vec();
     for (file, cause) in [
         (vec![b'0'; MAX_FILE_BYTES + 1], "over 40 MiB"),

@@ -1,4 +1,4 @@
-//! The bean, as a picture.
+//! Courses as images. Most are variations on the bean-shaped sample.
 
 use super::*;
 use image::{DynamicImage, GrayImage, ImageFormat::*, Luma, Rgba, RgbaImage, imageops};
@@ -9,6 +9,7 @@ fn bean() -> GrayImage {
     image::load_from_memory(&file("bean.png")).unwrap().into_luma8()
 }
 
+/// Returns the bean in these two RGBA colours.
 fn coloured(road: [u8; 4], land: [u8; 4]) -> RgbaImage {
     let bean = bean();
     RgbaImage::from_fn(bean.width(), bean.height(), |x, y| {
@@ -17,6 +18,7 @@ fn coloured(road: [u8; 4], land: [u8; 4]) -> RgbaImage {
     })
 }
 
+/// Returns a PNG of circles drawn with a pen of this width. Each of `rings` is a centre's x and a radius.
 fn circles(side: i32, pen: f32, rings: &[(f32, f32)]) -> Vec<u8> {
     let mut grid = Grid::filled(IVec2::splat(side), false);
     for (&(x, radius), step) in rings.iter().flat_map(|ring| (0..8000).map(move |step| (ring, step))) {

@@ -1,4 +1,4 @@
-//! The bean, as text.
+//! Courses as text and CSV. Most are variations on the bean-shaped sample.
 
 use super::*;
 
@@ -6,6 +6,7 @@ fn bean() -> String {
     String::from_utf8(file("bean.txt")).unwrap()
 }
 
+/// Returns the bean with these words for land and road, this separator between cells, and this line ending.
 fn spelt([land, road]: [&str; 2], separator: &str, end: &str) -> String {
     let row = |line: &str| {
         line.chars().map(|cell| if cell == '1' { road } else { land }).collect::<Vec<_>>().join(separator)
@@ -59,7 +60,7 @@ fn every_spelling_gives_the_very_same_course() {
 }
 
 #[test]
-fn a_slip_of_the_finger_is_named_by_line_and_column() {
+fn a_typo_is_reported_by_line_and_column() {
     let mut lines: Vec<String> = bean().lines().map(Into::into).collect();
     lines[59].replace_range(14..15, "l");
     assert!(

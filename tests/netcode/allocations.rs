@@ -1,20 +1,20 @@
-//! How often a room in steady play allocates: reading, stepping and encoding.
+//! Budgets for how often a room in steady play allocates while it reads, steps and encodes.
 
 use warpback_core::Scripted;
 use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
-use warpback_tests::beat::{metered_beat, under_way};
+use warpback_tests::metering::{metered_batch, running_match};
 
-const BEATS: u32 = 200;
+const BATCHES: u32 = 200;
 
-/// In a sixtieth of a second.
+/// Returns the room's mean number of allocations in a sixtieth of a second.
 fn allocations<G: Scripted>(players: u16) -> f64 {
-    let (mut stepper, mut count) = (under_way::<G>(players), 0);
-    for _ in 0..BEATS {
-        metered_beat(&mut stepper, |work| count += allocation_counter::measure(work).count_total);
+    let (mut stepper, mut count) = (running_match::<G>(players), 0);
+    for _ in 0..BATCHES {
+        metered_batch(&mut stepper, |work| count += allocation_counter::measure(work).count_total);
         stepper.peers.iter_mut().for_each(|peer| peer.client.again());
     }
     assert!(count > 0 && stepper.peers.iter().all(|peer| peer.client.stats().desyncs == 0));
-    count as f64 / f64::from(3 * BEATS)
+    count as f64 / f64::from(3 * BATCHES)
 }
 
 #[test]

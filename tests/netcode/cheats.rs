@@ -1,4 +1,4 @@
-//! Pages that lie, and bytes that are wrong.
+//! Clients that cheat, and messages that are malformed or corrupted.
 
 use super::*;
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -8,7 +8,7 @@ use warpback_core::{
 };
 
 #[test]
-fn a_tampered_page_is_warped_and_mended_and_changes_nothing_for_others() {
+fn a_tampered_client_is_warped_and_resynced_and_changes_nothing_for_others() {
     let play = |tampers: bool| {
         let mut stepper = Stepper::<Sumo>::new(2, 1);
         for _ in 0..2 {
@@ -17,9 +17,9 @@ fn a_tampered_page_is_warped_and_mended_and_changes_nothing_for_others() {
         }
         stepper.run(3000);
         if tampers {
-            let picture = stepper.peers[0].client.state_mut().unwrap();
-            for world in [&mut picture.confirmed, &mut picture.predicted] {
-                let ball = &mut world.game.balls[0];
+            let state = stepper.peers[0].client.state_mut().unwrap();
+            for copy in [&mut state.confirmed, &mut state.predicted] {
+                let ball = &mut copy.game.balls[0];
                 ball.position -= ball.position.normalize() * 200.0;
             }
         }
@@ -30,24 +30,24 @@ fn a_tampered_page_is_warped_and_mended_and_changes_nothing_for_others() {
     let confirmed = |stepper: &Stepper<Sumo>, peer: usize| {
         stepper.peers[peer].client.state().unwrap().confirmed.checksum()
     };
-    let tally = |peer: usize| tampered.peers[peer].client.stats();
+    let stats = |peer: usize| tampered.peers[peer].client.stats();
     // The cheat's ball jumps twice: when it is moved, and when it is put back.
-    assert_eq!((tally(0).desyncs, tally(0).warps, tally(1).desyncs, tally(1).warps), (1, 2, 0, 0));
+    assert_eq!((stats(0).desyncs, stats(0).warps, stats(1).desyncs, stats(1).warps), (1, 2, 0, 0));
     assert_eq!(tampered.room.state().checksum(), honest.room.state().checksum());
     assert_eq!([0, 1].map(|peer| confirmed(&tampered, peer)), [0, 1].map(|peer| confirmed(&honest, peer)));
 }
 
 #[test]
 fn inputs_sent_ten_times_as_fast_move_a_ball_no_faster() {
-    let travel = |messages_a_beat: u32| {
+    let travel = |messages_per_batch: u32| {
         let mut stepper = Stepper::<Sumo>::new(1, 1);
         stepper.add(named("Ann"), lag(0.0));
         stepper.run(2000);
         stepper.peers[0].is_frozen = true;
         let (from, first) = (ball(&stepper, 0).position, stepper.room.state().tick + 1);
-        for beat in 0..20 {
-            for message in 0..messages_a_beat {
-                let confirmed = first + (beat * messages_a_beat + message) * 3;
+        for batch in 0..20 {
+            for message in 0..messages_per_batch {
+                let confirmed = first + (batch * messages_per_batch + message) * 3;
                 let inputs = (0..3).map(|after| (after, push(-from.normalize()))).collect();
                 stepper.peers[0].up.send(
                     stepper.now,
@@ -66,7 +66,7 @@ fn inputs_sent_ten_times_as_fast_move_a_ball_no_faster() {
 #[test]
 fn a_bad_message_closes_that_connection_alone_with_a_reason() {
     let heartbeat = encode(&ClientMessage::<Sumo>::Inputs { stamp: 0, confirmed: 0, inputs: vec![] });
-    for (messages, refusal) in [
+    for (messages, close_code) in [
         (vec![vec![]], CloseCode::Malformed),
         (vec![vec![0xff; 9]], CloseCode::Malformed),
         (vec![[&heartbeat[..], &[0]].concat()], CloseCode::Malformed),
@@ -80,13 +80,13 @@ fn a_bad_message_closes_that_connection_alone_with_a_reason() {
         stepper.run(200);
         messages.into_iter().for_each(|message| stepper.peers[0].up.send(200.0, message));
         stepper.run(2000);
-        assert_eq!(stepper.peers[0].fault.map(|fault| fault.0), Some(refusal));
+        assert_eq!(stepper.peers[0].fault.map(|fault| fault.0), Some(close_code));
         assert_eq!((stepper.peers[1].fault, stepper.peers[1].client.stats().desyncs), (None, 0));
     }
 }
 
 #[test]
-fn the_greeting_keeps_its_shape() {
+fn the_hello_keeps_its_encoding() {
     assert_eq!(
         encode(&Hello::of::<Sumo>()),
         [b"WARP\x01\x04sumo", &[Sumo::RULES_VERSION as u8][..]].concat()
@@ -94,7 +94,8 @@ fn the_greeting_keeps_its_shape() {
     assert_eq!(Hello::parse(b"WARP\x63\x04sumo\x01 anything").unwrap_err().0, CloseCode::Versions);
 }
 
-/// Spoils bytes of the messages that pass one way, and then checks that the other pages played on in step.
+/// Corrupts the first peer's messages in one direction, and then checks that the other peer had no desync. Each entry
+/// of `damage` is an offset and the byte to write there.
 pub fn survives_damage<G: warpback_core::Scripted>(seed: u64, upwards: bool, damage: &[(usize, u8)]) {
     let mut sim = Sim::default();
     (sim.players, sim.rtt_ms, sim.jitter_ms, sim.seed) = (2, 20, 0, seed);

@@ -1,4 +1,4 @@
-//! Seats through reloads, hidden tabs and lost links.
+//! What happens to a seat through reloads, hidden tabs and lost connections.
 
 use super::*;
 use warpback_core::driver::{CloseCode, Fault};
@@ -67,21 +67,21 @@ fn a_token_is_sent_to_its_owner_alone() {
     stepper.run(500);
     stepper.connect(0);
     stepper.run(1000);
-    let heard: Vec<u8> =
+    let received: Vec<u8> =
         std::iter::from_fn(|| stepper.peers[1].down.receive(f64::MAX)).flat_map(|(_, bytes)| bytes).collect();
-    let heard = String::from_utf8_lossy(&heard);
-    assert!(heard.contains("hello") && heard.contains(&format!("{:032}", 2)));
-    assert!(!heard.contains(&token(&stepper.peers[0])));
+    let received = String::from_utf8_lossy(&received);
+    assert!(received.contains("hello") && received.contains(&format!("{:032}", 2)));
+    assert!(!received.contains(&token(&stepper.peers[0])));
 }
 
 #[test]
 fn a_tab_hidden_or_frozen_for_minutes_goes_neutral_and_is_back_within_a_second() {
-    for says_so in [true, false] {
+    for reports_hiding in [true, false] {
         let mut stepper = alone(150.0);
         stepper.run(3000);
         let set_hidden = |stepper: &mut Stepper<Sumo>, hidden| {
             let peer = &mut stepper.peers[0];
-            peer.client.set_hidden(hidden && says_so, peer.clock_ms);
+            peer.client.set_hidden(hidden && reports_hiding, peer.clock_ms);
         };
         set_hidden(&mut stepper, true);
         stepper.run(1);

@@ -1,6 +1,6 @@
-//! A quick set of the fault seeds.
+//! The first few seeds of fault injection. The `faults` binary plays any range of them.
 
-use warpback_tests::faults::{GAMES, Planted, play};
+use warpback_tests::faults::{GAMES, PlantedBug, play};
 
 #[test]
 fn every_game_comes_through_its_faults() {
@@ -12,7 +12,8 @@ fn every_game_comes_through_its_faults() {
 #[test]
 fn a_planted_bug_is_caught_with_the_command_that_repeats_it() {
     for game in GAMES {
-        for (planted, cause) in [(Planted::LostClose, "a seat has leaked"), (Planted::SecretChange, "page ")]
+        for (planted, cause) in
+            [(PlantedBug::LostClose, "a seat has leaked"), (PlantedBug::SecretChange, "page ")]
         {
             let finding = play(game, 1, Some(planted)).unwrap_err();
             assert!(

@@ -58,6 +58,6 @@ fn at_300_ms_input_delay_more_than_halves_the_warps_of_sumo() {
     let mut sim = Sim::default();
     (sim.rtt_ms, sim.seconds) = (300, 180);
     let found = sim.run::<Sumo>(|| ()).unwrap();
-    // With no delay there are 10.
+    // Without input delay there are 10 warps for each player in a minute.
     assert!(found.desyncs == 0 && found.game_overs > 50 && found.warps_per_player_minute < 5.0, "{found:?}");
 }

@@ -1,10 +1,10 @@
-//! People in snake find each other on the scoreboard and the map.
+//! Human players in snake can find each other on the scoreboard and the map.
 
 use super::*;
 use warpback_core::Game;
 use warpback_games::snake::Arena;
 
-/// An arena full of bots, in which the people are too short to be leaders.
+/// Returns an arena full of bots, in which the human players' snakes are too short to be among the leaders.
 fn arena(people: usize) -> Stepper<Arena> {
     let mut stepper = Stepper::<Arena>::new(Arena::SEATS.usual(), 1);
     for _ in 0..people {
@@ -14,7 +14,7 @@ fn arena(people: usize) -> Stepper<Arena> {
     stepper
 }
 
-fn page(stepper: &Stepper<Arena>) -> &Arena {
+fn confirmed_game(stepper: &Stepper<Arena>) -> &Arena {
     &stepper.peers[0].client.state().unwrap().confirmed.game
 }
 
@@ -22,14 +22,17 @@ fn page(stepper: &Stepper<Arena>) -> &Arena {
 fn sixteen_people_are_all_listed_and_mapped_even_out_of_sight_and_a_crowd_is_not() {
     let stepper = arena(16);
     let friends = (1..16).map(Seat);
-    assert!(friends.clone().any(|seat| page(&stepper).snake(seat).is_none()));
+    assert!(friends.clone().any(|seat| confirmed_game(&stepper).snake(seat).is_none()));
     for seat in friends {
-        let standing = page(&stepper).standing(seat).unwrap();
+        let standing = confirmed_game(&stepper).standing(seat).unwrap();
         assert!(standing.rank.unwrap() > 10 && standing.score >= 16.0 && !standing.finished, "{standing:?}");
-        assert!(page(&stepper).overview.friends.iter().any(|(friend, _)| *friend == seat));
+        assert!(confirmed_game(&stepper).overview.friends.iter().any(|(friend, _)| *friend == seat));
     }
     let crowd = arena(17);
-    assert!(page(&crowd).standing(Seat(1)).is_none() && page(&crowd).overview.friends.is_empty());
+    assert!(
+        confirmed_game(&crowd).standing(Seat(1)).is_none()
+            && confirmed_game(&crowd).overview.friends.is_empty()
+    );
 }
 
 #[test]
@@ -40,11 +43,12 @@ fn a_dead_friend_stays_on_the_list_until_they_leave() {
         stepper.run(100);
     }
     stepper.run(1100);
-    let (listed, truth) = (page(&stepper).standing(Seat(1)), stepper.room.state().game.standing(Seat(1)));
+    let (listed, truth) =
+        (confirmed_game(&stepper).standing(Seat(1)), stepper.room.state().game.standing(Seat(1)));
     assert!(listed == truth && listed.unwrap().finished, "{listed:?}");
-    assert!(page(&stepper).overview.friends.iter().all(|(friend, _)| *friend != Seat(1)));
+    assert!(confirmed_game(&stepper).overview.friends.iter().all(|(friend, _)| *friend != Seat(1)));
 
     stepper.peers[1].client.leave();
     stepper.run(1200);
-    assert!(page(&stepper).standing(Seat(1)).is_none_or(|bot| !bot.finished));
+    assert!(confirmed_game(&stepper).standing(Seat(1)).is_none_or(|bot| !bot.finished));
 }

@@ -1,10 +1,10 @@
-//! The notices that put the game-over card up and take it down.
+//! The notices that show and hide the game-over card.
 
 use super::*;
 use warpback_core::{Game, Mirror, Seats, Setup, Standing, Tick};
 use warpback_games::snake::Arena;
 
-/// After "again" the player sits out for a second, with no standing, and is then finished once more.
+/// A game in which, after "again", the player has no standing for a second and is then finished once more.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct Lottery {
     ticks_to_draw: u32,
@@ -39,7 +39,7 @@ impl Game for Lottery {
     }
 }
 
-/// What the first peer's card has done so far.
+/// Returns each time so far that the first peer's card went up or down.
 fn card<G: Game>(stepper: &Stepper<G>) -> Vec<&'static str> {
     let change = |notice: &Notice<G>| match notice {
         Notice::GameOver(_) => Some("up"),

@@ -1,11 +1,11 @@
-//! Giving a seat up at once.
+//! A player who leaves on purpose gives up the seat at once, with no grace period.
 
 use super::*;
 use warpback_core::driver::{ClientMessage, encode};
 use warpback_games::bomber::{Bomber, Fate};
 
 #[test]
-fn a_seat_that_is_given_up_is_ranked_freed_and_passed_on_within_a_beat() {
+fn a_seat_that_is_given_up_is_ranked_freed_and_passed_on_within_a_batch() {
     let mut stepper = Stepper::<Sumo>::new(2, 1);
     stepper.room.make_private();
     let [ann, bo] = ["Ann", "Bo"].map(|name| stepper.add(named(name), lag(0.0)));
@@ -15,9 +15,9 @@ fn a_seat_that_is_given_up_is_ranked_freed_and_passed_on_within_a_beat() {
     stepper.disconnect(ann);
     stepper.run(55);
 
-    let finishes = stepper.room.take_events().results;
+    let results = stepper.room.take_events().results;
     assert_eq!(
-        Vec::from_iter(finishes.iter().map(|go| (go.name.as_str(), go.standing.score as u32))),
+        Vec::from_iter(results.iter().map(|run| (run.name.as_str(), run.standing.score as u32))),
         [("Ann", 4)]
     );
     assert!(ball(&stepper, 0).is_bot());
@@ -47,7 +47,7 @@ fn someone_who_leaves_as_they_join_is_not_given_the_score_of_a_bot() {
 }
 
 #[test]
-fn leaving_a_game_of_turns_is_a_forfeit_at_once() {
+fn leaving_a_turn_based_game_is_a_forfeit_at_once() {
     let mut stepper = Stepper::<Bomber>::new(2, 1);
     let [ann, bo] = ["Ann", "Bo"].map(|name| stepper.add(named(name), lag(0.0)));
     stepper.run(1000);
@@ -58,6 +58,6 @@ fn leaving_a_game_of_turns_is_a_forfeit_at_once() {
 }
 
 #[test]
-fn the_message_comes_after_those_of_released_pages() {
+fn the_leave_message_is_numbered_after_those_that_released_clients_send() {
     assert_eq!(encode(&ClientMessage::<Sumo>::Leave), [12]);
 }

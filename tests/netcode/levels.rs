@@ -1,4 +1,4 @@
-//! Levels, playing race.
+//! Levels, and the netcode's targets, tested with race.
 
 use super::{cheats::survives_damage, lag, named};
 use warpback_core::{
@@ -11,7 +11,7 @@ use warpback_games::race::{
     tuning::CAR_LENGTH,
 };
 
-fn plan(course: usize) -> LevelSpec {
+fn reversed_course(course: usize) -> LevelSpec {
     LevelSpec {
         name: OWN_COURSES[course].0.into(),
         source: sketch(OWN_COURSES[course].1).to_source(),
@@ -37,7 +37,8 @@ fn race_meets_its_targets_at_150_ms() {
 #[test]
 fn the_first_player_changes_the_level_for_all_and_nobody_else_can() {
     let mut stepper = Stepper::<Race>::new(7, 1);
-    let choosing = |course| JoinRequest { level: Some(plan(course)), chooses_level: true, ..named("Ann") };
+    let choosing =
+        |course| JoinRequest { level: Some(reversed_course(course)), chooses_level: true, ..named("Ann") };
     let played = |stepper: &Stepper<Race>| -> Vec<_> {
         stepper.peers.iter().map(|peer| peer.client.level().map(Level::spec).unwrap().name.clone()).collect()
     };
@@ -68,7 +69,7 @@ fn the_first_player_changes_the_level_for_all_and_nobody_else_can() {
 }
 
 #[test]
-fn the_room_hands_in_each_best_lap_as_it_is_driven() {
+fn the_room_reports_each_best_lap_as_it_is_driven() {
     let mut sim = Sim::default();
     sim.players = 1;
     let mut stepper = sim.stepper::<Race>().unwrap();
@@ -76,7 +77,7 @@ fn the_room_hands_in_each_best_lap_as_it_is_driven() {
     while !stepper.peers[0].client.is_finished() {
         stepper.run(1000);
         times.extend(
-            stepper.room.take_events().results.into_iter().map(|finish| finish.standing.time.unwrap()),
+            stepper.room.take_events().results.into_iter().map(|result| result.standing.time.unwrap()),
         );
     }
     let best = stepper.room.state().game.standing(warpback_core::Seat(0)).unwrap().time;

@@ -25,6 +25,7 @@ fn a_room_takes_only_so_many_spectators() {
     assert_eq!([spectators_let_in::<Sumo>(), spectators_let_in::<Bomber>()], [256, 2000]);
 }
 
+/// A game that counts the commands that reach it.
 #[derive(Clone, Serialize, Deserialize)]
 struct Commands(u32);
 

@@ -1,4 +1,6 @@
-//! The room and the client against each other on stepped time, playing the real games.
+//! Tests of the room and the client together, playing the real games over simulated links on stepped time.
+//!
+//! The helpers here are shared by the test modules. Most play sumo, and act on the first peer.
 
 mod allocations;
 mod authority;
@@ -28,19 +30,22 @@ use warpback_core::{
 };
 use warpback_games::sumo::{Ball, Input, Sumo};
 
+/// Returns a link with this round trip and no jitter.
 fn lag(rtt_ms: f64) -> Lag {
     Lag { rtt_ms, jitter_ms: 0.0 }
 }
 
+/// Returns the request of a player with this name.
 fn named(name: &str) -> JoinRequest {
     JoinRequest { name: name.into(), ..JoinRequest::default() }
 }
 
+/// Returns the sumo input that holds the stick at `tilt`.
 fn push(tilt: Vec2) -> Input {
     Input { stick: Stick::new(tilt), turbo: false }
 }
 
-/// Circles the centre, so that the input changes all the time and the ball never falls.
+/// A controller that circles the centre, so that the input changes all the time and the ball never falls.
 fn circle(game: &Sumo, seat: Seat, tick: u32) -> Input {
     let ball = &game.balls[seat.index()];
     push(
@@ -49,7 +54,7 @@ fn circle(game: &Sumo, seat: Seat, tick: u32) -> Input {
     )
 }
 
-/// One person who circles, in a room with no bots.
+/// Returns a room with no bots, and one player who circles.
 fn alone(rtt_ms: f64) -> Stepper<Sumo> {
     let mut stepper = Stepper::new(1, 1);
     stepper.add(named("Ann"), lag(rtt_ms));
@@ -58,17 +63,18 @@ fn alone(rtt_ms: f64) -> Stepper<Sumo> {
     stepper
 }
 
+/// Returns a seat's ball in the room's authoritative state.
 fn ball(stepper: &Stepper<Sumo>, seat: usize) -> &Ball {
     &stepper.room.state().game.balls[seat]
 }
 
-/// How many ticks the page's guess is ahead of the room's clock.
+/// Returns how many ticks a peer's prediction is ahead of the room's clock.
 fn lead<G: warpback_core::Game>(stepper: &Stepper<G>, peer: usize) -> i64 {
     let room = f64::from(stepper.room.state().tick + 3) - (stepper.room.next_wake() - stepper.now) * 0.06;
     (f64::from(stepper.peers[peer].client.state().unwrap().predicted.tick) - room).round() as i64
 }
 
-/// Runs on, and returns the first peer's worst drift meanwhile.
+/// Runs for `ms`, and returns the first peer's worst drift in that time.
 fn drift_over(stepper: &mut Stepper<Sumo>, ms: u32) -> f32 {
     let before = stepper.peers[0].client.stats().own_errors.len();
     stepper.run(ms);
@@ -77,16 +83,18 @@ fn drift_over(stepper: &mut Stepper<Sumo>, ms: u32) -> f32 {
     errors.iter().copied().fold(0.0, f32::max)
 }
 
-/// Nothing passes either way for the first peer.
+/// Stalls the first peer's link in both directions.
 fn stall(stepper: &mut Stepper<Sumo>, ms: f64) {
     stepper.peers[0].up.stall_until(stepper.now + ms);
     stepper.peers[0].down.stall_until(stepper.now + ms);
 }
 
+/// Counts the notices of a peer that match.
 fn count(peer: &Peer<Sumo>, is_one: impl Fn(&Notice<Sumo>) -> bool) -> usize {
     peer.notices.iter().filter(|notice| is_one(notice)).count()
 }
 
+/// Returns the token from a peer's first welcome.
 fn token(peer: &Peer<Sumo>) -> String {
     let tokens = peer.notices.iter().filter_map(|notice| match notice {
         Notice::Welcome { token, .. } => token.clone(),

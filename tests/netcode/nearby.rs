@@ -1,4 +1,4 @@
-//! Nearby replication, playing snake.
+//! The Nearby mode (interest management), tested with snake.
 
 use super::{cheats::survives_damage, lag, lead, named};
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,11 +11,11 @@ use warpback_games::snake::{Arena, Input, Steer};
 use warpback_tests::{bytes_down, effort, play, snake_match, unfair_deaths};
 
 #[test]
-fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_leaving_the_view_and_coming_back() {
+fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_reentering_the_area_of_interest() {
     let mut stepper = snake_match(3, 1);
     stepper.add(JoinRequest { spectate: true, ..JoinRequest::default() }, lag(150.0));
     let mut history = BTreeMap::new();
-    let (mut checked, mut in_view, mut ever_seen) =
+    let (mut checked, mut in_interest, mut ever_seen) =
         ([0; 4], <[BTreeSet<u32>; 4]>::default(), BTreeSet::new());
     let mut returns = 0;
     play(&mut stepper, effort(40, 90), |stepper| {
@@ -24,27 +24,30 @@ fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_leaving_the_view_
             history.pop_first();
         }
         for (index, peer) in stepper.peers.iter().enumerate() {
-            let Some(page) = peer.client.state().map(|picture| &picture.confirmed) else { continue };
-            if std::mem::replace(&mut checked[index], page.tick) == page.tick {
+            let Some(client_state) = peer.client.state().map(|state| &state.confirmed) else { continue };
+            if std::mem::replace(&mut checked[index], client_state.tick) == client_state.tick {
                 continue;
             }
-            let room = &history[&page.tick];
-            assert!(page.game.snakes.iter().all(|snake| room.snake(snake.seat) == Some(snake)));
+            let room = &history[&client_state.tick];
+            assert!(client_state.game.snakes.iter().all(|snake| room.snake(snake.seat) == Some(snake)));
 
             let (centre, sight) = room.sight(peer.client.seat());
             let is_seen = |at: Vec2| at.distance(centre) < sight + Arena::MARGIN;
             let mut seen = room.living().filter(|snake| snake.body.points().any(is_seen));
-            assert!(seen.all(|snake| page.game.snake(snake.seat).is_some()), "a snake in sight was not sent");
+            assert!(
+                seen.all(|snake| client_state.game.snake(snake.seat).is_some()),
+                "a snake in sight was not sent"
+            );
             let food = |arena: &Arena| {
                 arena.pellets_round(centre, sight).filter(|(at, _)| is_seen(*at)).collect::<Vec<_>>()
             };
-            assert_eq!(food(&page.game), food(room));
-            assert!(page.game.snakes.len() < 50);
+            assert_eq!(food(&client_state.game), food(room));
+            assert!(client_state.game.snakes.len() < 50);
 
-            let now: BTreeSet<u32> = page.game.snakes.iter().map(|snake| snake.life).collect();
+            let now: BTreeSet<u32> = client_state.game.snakes.iter().map(|snake| snake.life).collect();
             returns +=
-                now.difference(&in_view[index]).filter(|life| !ever_seen.insert((index, **life))).count();
-            in_view[index] = now;
+                now.difference(&in_interest[index]).filter(|life| !ever_seen.insert((index, **life))).count();
+            in_interest[index] = now;
         }
     });
     assert!(returns > effort(5, 20), "only {returns} snakes came back into view");
@@ -89,7 +92,7 @@ fn the_measure_of_fairness_does_catch_a_bad_link() {
 }
 
 #[test]
-fn a_tampered_body_is_found_and_mended() {
+fn a_tampered_body_is_detected_and_resynced() {
     let mut stepper = snake_match(1, 1);
     stepper.run(2000);
     stepper.peers[0].client.state_mut().unwrap().confirmed.game.snakes[0].kills += 1;
@@ -104,7 +107,7 @@ fn a_tab_hidden_or_frozen_for_minutes_is_back_in_step_within_a_second() {
     let mut stepper = sim.stepper::<Arena>().unwrap();
     stepper.run(2000);
     let set_away = |stepper: &mut Stepper<Arena>, away| {
-        // The first says that it is hidden; the second just stops.
+        // The first client reports that it is hidden. The second just stops.
         let hidden = &mut stepper.peers[0];
         hidden.client.set_hidden(away, hidden.clock_ms);
         stepper.run(1);
@@ -142,7 +145,7 @@ fn damaged_messages_panic_neither_side() {
 }
 
 #[test]
-fn a_watching_page_follows_seats_that_are_freed_and_taken_again() {
+fn a_client_follows_seats_that_are_freed_and_taken_again() {
     let mut stepper = snake_match(2, 1);
     play(&mut stepper, 2, |_| ());
     let old = stepper.room.state().game.snake(Seat(1)).unwrap().life;

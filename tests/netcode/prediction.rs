@@ -1,4 +1,4 @@
-//! Drift, blending, warps and effects.
+//! Prediction and reconciliation: drift, the blending of small corrections, warps, and effects under rollback.
 
 use super::*;
 use warpback_core::{Game, driver::Sim};
@@ -35,12 +35,13 @@ fn a_press_shows_in_the_next_tick_whatever_the_delay() {
     assert_eq!(ball(&stepper, 0).velocity, Vec2::ZERO);
 }
 
-/// Holds a player's push back from the room, and returns how far their drawn ball jumps in one frame at most.
+/// Keeps a player's input from the room for `missed_ms`. Returns the furthest that their drawn ball then jumps in one
+/// frame.
 fn largest_jump_after_a_missed_push(stepper: &mut Stepper<Sumo>, missed_ms: f64) -> f32 {
     stepper.add(named("Ann"), lag(0.0));
     stepper.run(4000);
-    let way = -ball(stepper, 0).position.normalize();
-    stepper.peers[0].controller = Box::new(move |_, _, _| push(way));
+    let direction = -ball(stepper, 0).position.normalize();
+    stepper.peers[0].controller = Box::new(move |_, _, _| push(direction));
     stall(stepper, missed_ms);
     let drawn = |stepper: &Stepper<Sumo>| stepper.peers[0].client.state().unwrap().position(Seat(0)).unwrap();
     let jumps = (0..1300).map(|_| {
@@ -71,7 +72,7 @@ fn a_drift_past_the_threshold_is_one_snap_and_one_notice() {
 }
 
 #[test]
-fn a_respawn_is_no_warp_and_each_go_ends_once() {
+fn a_respawn_is_not_a_warp_and_each_run_ends_once() {
     let mut stepper = alone(150.0);
     stepper.peers[0].controller = Box::new(|_, _, _| push(Vec2::X));
     for _ in 0..3 {
@@ -86,7 +87,7 @@ fn a_respawn_is_no_warp_and_each_go_ends_once() {
 }
 
 #[test]
-fn a_hit_is_shown_once_however_often_it_is_re_run() {
+fn a_hit_is_shown_once_however_often_rollback_replays_it() {
     let mut stepper = Stepper::<Sumo>::new(2, 1);
     for _ in 0..2 {
         stepper.add(named("Ann"), lag(300.0));
@@ -108,8 +109,8 @@ fn prediction_stops_a_second_past_the_last_batch() {
     stepper.run(2000);
     stepper.peers[0].down.stall_until(f64::MAX);
     stepper.run(3000);
-    let picture = stepper.peers[0].client.state().unwrap();
-    assert_eq!(picture.predicted.tick - picture.confirmed.tick, 60);
+    let state = stepper.peers[0].client.state().unwrap();
+    assert_eq!(state.predicted.tick - state.confirmed.tick, 60);
 }
 
 #[test]

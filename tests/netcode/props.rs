@@ -1,9 +1,9 @@
-//! Bodies that have no seat.
+//! Props, which are moving bodies that belong to no seat.
 
 use super::*;
 use warpback_core::{Game, Mirror, Place, Seats, Setup, Tick};
 
-/// The first seat pushes it.
+/// A game of one puck, which the first seat pushes.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct Puck(Vec2);
 
@@ -37,9 +37,9 @@ fn a_prop_is_drawn_smoothly_through_a_correction() {
     stepper.run(3000);
     stepper.peers[0].controller = Box::new(|_, _, _| Stick::new(Vec2::X));
     let seen = |stepper: &Stepper<Puck>| {
-        let picture = stepper.peers[1].client.state().unwrap();
-        assert_eq!(picture.prop(1), None);
-        Vec2::new(picture.predicted.game.0.x, picture.prop(0).unwrap().x)
+        let state = stepper.peers[1].client.state().unwrap();
+        assert_eq!(state.prop(1), None);
+        Vec2::new(state.predicted.game.0.x, state.prop(0).unwrap().x)
     };
     let jumps = (0..1500).map(|_| {
         let before = seen(&stepper);

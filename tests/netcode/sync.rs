@@ -9,10 +9,12 @@ use std::{
 use warpback_core::{Game, Mirror, Nearby, Seat, Setup, Stick, Thing, Things, Tick, math::Vec2, sync_test};
 use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
 
+/// The state and the step of a [`Toy`].
 trait Rules: Clone + Default + Serialize + DeserializeOwned + Send + 'static {
     fn step(&mut self, tick: u32);
 }
 
+/// Makes a Mirror game of some [`Rules`], so that each test need only write its bug.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
 struct Toy<R>(R);
@@ -33,6 +35,7 @@ impl<R: Rules> Game for Toy<R> {
     }
 }
 
+/// Checks that the sync test fails for `G`, with a message that contains each of `parts`.
 #[track_caller]
 fn assert_finds<G: Game>(parts: &[&str]) {
     let finding = *std::panic::catch_unwind(sync_test::<G>).unwrap_err().downcast::<String>().unwrap();
@@ -129,11 +132,11 @@ fn a_nan_is_caught() {
     assert_finds::<Toy<Aimless>>(&["at tick 5: `aim[0]` is NaN", "normalize_or_zero"]);
 }
 
-/// One thing, which the room pushes at tick 20 without a note.
+/// A Nearby game with one entity, which the room changes at tick 20 without sending a delta (a note).
 #[derive(Clone)]
-struct Untold(Option<u32>);
+struct MissingDelta(Option<u32>);
 
-impl Game for Untold {
+impl Game for MissingDelta {
     const NAME: &'static str = "untold";
     type Input = Stick;
     type Command = ();
@@ -149,7 +152,7 @@ impl Game for Untold {
     }
 }
 
-impl Things for Untold {
+impl Things for MissingDelta {
     const HALF_SIDE: f32 = 100.0;
     const MARGIN: f32 = 10.0;
     type Whole = u32;
@@ -186,6 +189,10 @@ impl Things for Untold {
 }
 
 #[test]
-fn a_change_that_pages_are_not_told_of_is_caught() {
-    assert_finds::<Untold>(&["at tick 21: in thing 3", "is 1 in the room, but 0 in a page", "Send a note"]);
+fn a_change_with_no_delta_is_caught() {
+    assert_finds::<MissingDelta>(&[
+        "at tick 21: in thing 3",
+        "is 1 in the room, but 0 in a page",
+        "Send a note",
+    ]);
 }

@@ -1,4 +1,4 @@
-//! Names and chat, as others receive them.
+//! Names and chat as other clients receive them, and a room owner's moderation.
 
 use super::*;
 use warpback_core::driver::{KICKED, OwnerAction};
@@ -87,8 +87,8 @@ fn a_joiner_gets_the_last_twenty_lines() {
 }
 
 #[test]
-fn only_a_private_rooms_maker_can_switch_spectators_chat_off() {
-    for (mut stepper, by, is_heard) in [
+fn only_a_private_rooms_owner_can_switch_spectators_chat_off() {
+    for (mut stepper, by, is_delivered) in [
         (private_room_of(&["Ann", "Bo"]), 0, false),
         (private_room_of(&["Ann", "Bo"]), 1, true),
         (private_room_of(&["Ann", "Bo"]), 2, true),
@@ -100,12 +100,12 @@ fn only_a_private_rooms_maker_can_switch_spectators_chat_off() {
         stepper.peers[1].client.chat("player");
         stepper.peers[watcher].client.chat("spectator");
         stepper.run(100);
-        assert_eq!(lines(&stepper.peers[0]).len(), 1 + usize::from(is_heard), "by {by}");
+        assert_eq!(lines(&stepper.peers[0]).len(), 1 + usize::from(is_delivered), "by {by}");
     }
 }
 
 #[test]
-fn the_maker_sends_someone_out_for_good_and_nobody_else_can() {
+fn the_owner_kicks_someone_for_good_and_nobody_else_can() {
     let mut stepper = private_room_of(&["Ann", "Bo", "Cy"]);
     stepper.peers[1].client.moderate(OwnerAction::Kick("Cy".into()));
     stepper.peers[0].client.moderate(OwnerAction::Kick("Ann".into()));
@@ -126,7 +126,7 @@ fn the_maker_sends_someone_out_for_good_and_nobody_else_can() {
 }
 
 #[test]
-fn a_private_room_passes_to_another_when_its_maker_has_left() {
+fn a_private_room_passes_to_another_when_its_owner_has_left() {
     let mut stepper = private_room_of(&["Ann", "Bo"]);
     let is_made_owner = |notice: &Notice<Sumo>| matches!(notice, Notice::Moderation { is_owner: true, .. });
     stepper.disconnect(0);

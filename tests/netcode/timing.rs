@@ -1,4 +1,4 @@
-//! Clock steering and the rates of things.
+//! Clock synchronisation, and the rates of ticks and messages.
 
 use super::*;
 
@@ -64,7 +64,7 @@ fn the_lead_follows_the_round_trip_up_and_back_to_zero() {
 }
 
 #[test]
-fn a_page_sends_from_two_to_twenty_messages_a_second() {
+fn a_client_sends_from_two_to_twenty_messages_a_second() {
     let mut stepper = alone(100.0);
     stepper.peers[0].frame_ms = 1000.0 / 144.0;
     let sent_in_ten_seconds = |stepper: &mut Stepper<Sumo>| {

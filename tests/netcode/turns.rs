@@ -1,4 +1,4 @@
-//! Turns, as bomber plays them.
+//! The Turns mode, tested with bomber.
 
 use super::{lag, named};
 use warpback_core::{
@@ -10,7 +10,7 @@ use warpback_games::bomber::{Bomber, Cell, Click, Event, Fate, Objection, Streng
 const TURN_MS: u32 = 15_000;
 const GRACE_MS: u32 = 20_000;
 
-/// Two people who do nothing, with the first turn open.
+/// Returns a room of two idle players, with the first turn open.
 fn duel(rtt_ms: f64) -> Stepper<Bomber> {
     let mut stepper = Stepper::new(2, 1);
     for name in ["Ann", "Bo"] {
@@ -27,7 +27,7 @@ fn scripted(seed: u64) -> Stepper<Bomber> {
     sim.stepper().unwrap()
 }
 
-fn watch(stepper: &mut Stepper<Bomber>, lag: Lag) -> usize {
+fn add_spectator(stepper: &mut Stepper<Bomber>, lag: Lag) -> usize {
     stepper.add(JoinRequest { spectate: true, ..named("Cy") }, lag)
 }
 
@@ -35,29 +35,29 @@ fn game(stepper: &Stepper<Bomber>) -> &Bomber {
     &stepper.room.state().game
 }
 
-fn seen(stepper: &Stepper<Bomber>, peer: usize) -> &Bomber {
+fn predicted(stepper: &Stepper<Bomber>, peer: usize) -> &Bomber {
     &stepper.peers[peer].client.state().unwrap().predicted.game
 }
 
-/// The mover's index and the other's, which are their seats.
+/// Returns the indices of the peer whose turn it is and of the other. Those are also their seats.
 fn sides(stepper: &Stepper<Bomber>) -> (usize, usize) {
     let mover = game(stepper).board.mover();
     (mover, 1 - mover)
 }
 
-/// Clicks in the page's next frame.
+/// Makes a peer click in its next frame.
 fn click(stepper: &mut Stepper<Bomber>, peer: usize, click: Click) {
     let mut click = Some(click);
     stepper.peers[peer].controller = Box::new(move |_, _, _| click.take().unwrap_or_default());
     stepper.run(17);
 }
 
-fn step(stepper: &mut Stepper<Bomber>) {
+fn play_default_move(stepper: &mut Stepper<Bomber>) {
     click(stepper, sides(stepper).0, game(stepper).default_move());
 }
 
-/// As a page that has been tampered with does.
-fn force(stepper: &mut Stepper<Bomber>, peer: usize, play: Click) {
+/// Sends a move past the client's own checks, as a tampered client would.
+fn force_move(stepper: &mut Stepper<Bomber>, peer: usize, play: Click) {
     let message = ClientMessage::<Bomber>::Move { tick_low_byte: stepper.room.state().tick as u8, play };
     stepper.peers[peer].up.send(stepper.now, encode(&message));
 }
@@ -81,18 +81,18 @@ fn ten_minutes_at_300_ms_have_no_desync_and_cost_under_60_bytes_a_second() {
 
 #[test]
 fn a_move_shows_at_once_and_costs_at_most_16_bytes_each_way_with_its_frames() {
-    /// A WebSocket frame's header, towards the relay and from it.
+    /// The bytes of a WebSocket frame's header, towards the relay and from it.
     const FRAME: [u64; 2] = [6, 2];
     let mut stepper = duel(100.0);
-    // Just after a ping has been answered, so that none is counted.
+    // The measurement starts just after a ping has been answered, so that no ping is counted.
     stepper.run(1300);
     let (mover, other) = sides(&stepper);
     stepper.peers.iter_mut().for_each(|peer| peer.client.set_busy(true));
     let before = (stepper.peers[mover].up_bytes, stepper.peers[other].down_bytes);
-    step(&mut stepper);
-    assert_eq!([seen(&stepper, mover), game(&stepper)].map(|game| game.board.turn), [1, 0]);
+    play_default_move(&mut stepper);
+    assert_eq!([predicted(&stepper, mover), game(&stepper)].map(|game| game.board.turn), [1, 0]);
     stepper.run(200);
-    assert_eq!(seen(&stepper, other), seen(&stepper, mover));
+    assert_eq!(predicted(&stepper, other), predicted(&stepper, mover));
     let (up, down) = (stepper.peers[mover].up_bytes - before.0, stepper.peers[other].down_bytes - before.1);
     assert!(up + FRAME[0] <= 16 && down + FRAME[1] <= 16, "{up} up, {down} down");
     let is_played = |notice: &&Notice<Bomber>| matches!(notice, Notice::Event(Event::Played { .. }));
@@ -109,13 +109,13 @@ fn a_spectator_who_joins_at_any_turn_gets_one_snapshot_and_ends_with_the_players
             stepper.run(1 + dice.below(300));
             if joined_at.replace(game(&stepper).board.turn) != Some(game(&stepper).board.turn) {
                 in_mid_animation += u32::from(stepper.room.open_turn().is_none());
-                watch(&mut stepper, Lag { rtt_ms: dice.below(300).into(), jitter_ms: 40.0 });
+                add_spectator(&mut stepper, Lag { rtt_ms: dice.below(300).into(), jitter_ms: 40.0 });
             }
         }
         stepper.run(1000);
         assert_eq!(stepper.peers.len(), 2 + usize::from(game(&stepper).board.turn) + 1, "seed {seed}");
         for (index, peer) in stepper.peers.iter().enumerate() {
-            assert_eq!(seen(&stepper, index), game(&stepper), "seed {seed}, peer {index}");
+            assert_eq!(predicted(&stepper, index), game(&stepper), "seed {seed}, peer {index}");
             assert_eq!((peer.client.stats().snapshots, peer.client.stats().desyncs), (1, 0));
         }
     }
@@ -126,9 +126,9 @@ fn a_spectator_who_joins_at_any_turn_gets_one_snapshot_and_ends_with_the_players
 fn the_next_turn_waits_for_both_players_and_never_for_a_spectator() {
     for first_ready in 0..2 {
         let mut stepper = duel(50.0);
-        watch(&mut stepper, lag(50.0));
+        add_spectator(&mut stepper, lag(50.0));
         stepper.peers.iter_mut().for_each(|peer| peer.client.set_busy(true));
-        step(&mut stepper);
+        play_default_move(&mut stepper);
         stepper.run(1000);
         stepper.peers[first_ready].client.set_busy(false);
         stepper.run(1000);
@@ -144,9 +144,9 @@ fn an_early_move_is_held_until_the_other_has_seen_the_last() {
     let mut stepper = duel(50.0);
     let (slow, _) = sides(&stepper);
     stepper.peers[slow].client.set_busy(true);
-    step(&mut stepper);
+    play_default_move(&mut stepper);
     stepper.run(200);
-    step(&mut stepper);
+    play_default_move(&mut stepper);
     stepper.run(1000);
     assert_eq!(game(&stepper).board.turn, 1);
     stepper.peers[slow].client.set_busy(false);
@@ -155,12 +155,12 @@ fn an_early_move_is_held_until_the_other_has_seen_the_last() {
 }
 
 #[test]
-fn a_hidden_tab_is_not_waited_for_and_a_silent_page_only_for_the_limit() {
+fn a_hidden_tab_is_not_waited_for_and_a_silent_client_only_for_the_limit() {
     let mut stepper = duel(50.0);
     let (_, hidden) = sides(&stepper);
     let now = stepper.peers[hidden].clock_ms;
     stepper.peers[hidden].client.set_hidden(true, now);
-    step(&mut stepper);
+    play_default_move(&mut stepper);
     stepper.run(150);
     assert_eq!(stepper.room.open_turn(), Some(Seat(hidden as u16)));
     stepper.run(TURN_MS);
@@ -169,7 +169,7 @@ fn a_hidden_tab_is_not_waited_for_and_a_silent_page_only_for_the_limit() {
     let mut stepper = duel(50.0);
     let (_, silent) = sides(&stepper);
     stepper.peers[silent].is_frozen = true;
-    step(&mut stepper);
+    play_default_move(&mut stepper);
     stepper.run(READY_LIMIT_MS as u32 - 100);
     assert_eq!(stepper.room.open_turn(), None);
     stepper.run(200);
@@ -196,7 +196,7 @@ fn the_timer_plays_the_default_move_and_a_game_that_nobody_plays_ends() {
 #[test]
 fn out_of_turn_illegal_and_repeated_clicks_change_nothing() {
     let mut stepper = duel(50.0);
-    let spectator = watch(&mut stepper, lag(50.0));
+    let spectator = add_spectator(&mut stepper, lag(50.0));
     stepper.run(200);
     let ((mover, other), before) = (sides(&stepper), stepper.room.state().checksum());
     let (legal, far) = (game(&stepper).default_move(), Click::Step(Cell::default()));
@@ -205,31 +205,31 @@ fn out_of_turn_illegal_and_repeated_clicks_change_nothing() {
     assert_eq!(objections(&stepper, other), [Objection::NotYourTurn]);
     assert_eq!(objections(&stepper, mover), [Objection::NotNextToYou]);
     for (peer, play) in [(other, legal), (spectator, legal), (mover, far), (mover, Click::None)] {
-        force(&mut stepper, peer, play);
+        force_move(&mut stepper, peer, play);
     }
     stepper.run(500);
     assert_eq!(stepper.room.state().checksum(), before);
 
-    (0..3).for_each(|_| force(&mut stepper, mover, legal));
+    (0..3).for_each(|_| force_move(&mut stepper, mover, legal));
     stepper.run(200);
-    force(&mut stepper, mover, legal);
+    force_move(&mut stepper, mover, legal);
     stepper.run(500);
     assert_eq!(game(&stepper).board.turn, 1);
-    assert!((0..3).all(|peer| seen(&stepper, peer) == game(&stepper)));
+    assert!((0..3).all(|peer| predicted(&stepper, peer) == game(&stepper)));
 }
 
 #[test]
-fn a_move_that_comes_after_the_timer_is_taken_back() {
+fn a_move_that_comes_after_the_timer_is_rolled_back() {
     let mut stepper = duel(200.0);
     let (mover, _) = sides(&stepper);
     let bomb = game(&stepper).board.clicks().last().unwrap();
     stepper.run(TURN_MS - 2000);
     stepper.peers[mover].up.stall_until(stepper.now + 2500.0);
     click(&mut stepper, mover, bomb);
-    assert!(seen(&stepper, mover).board.bombs[0].is_some());
+    assert!(predicted(&stepper, mover).board.bombs[0].is_some());
     stepper.run(3000);
     assert_eq!((game(&stepper).board.turn, game(&stepper).board.bombs[0]), (1, None));
-    assert_eq!(seen(&stepper, mover), game(&stepper));
+    assert_eq!(predicted(&stepper, mover), game(&stepper));
 }
 
 #[test]
@@ -237,23 +237,27 @@ fn a_player_who_returns_within_the_grace_plays_on_and_after_it_forfeits() {
     let mut stepper = duel(50.0);
     let (mover, other) = sides(&stepper);
     stepper.disconnect(other);
-    step(&mut stepper);
+    play_default_move(&mut stepper);
     stepper.run(10_000);
     assert!(stepper.peers[mover].client.people().iter().any(|person| person.away));
     stepper.connect(other);
     stepper.run(300);
-    step(&mut stepper);
+    play_default_move(&mut stepper);
     stepper.run(300);
-    assert_eq!((game(&stepper).board.turn, seen(&stepper, other)), (2, game(&stepper)));
+    assert_eq!((game(&stepper).board.turn, predicted(&stepper, other)), (2, game(&stepper)));
 
     stepper.disconnect(other);
     stepper.run(GRACE_MS - 100);
     assert!(!game(&stepper).board.is_over());
     stepper.run(1300);
-    assert_eq!(seen(&stepper, mover).board.fighters[other].fate, Some(Fate::Forfeited));
-    let told = &stepper.peers[mover].notices;
-    assert!(told.iter().any(|notice| matches!(notice, Notice::Left(person) if person.seat.index() == other)));
-    assert!(told.iter().any(|notice| matches!(notice, Notice::GameOver(standing) if standing.score == 1.0)));
+    assert_eq!(predicted(&stepper, mover).board.fighters[other].fate, Some(Fate::Forfeited));
+    let notices = &stepper.peers[mover].notices;
+    assert!(
+        notices.iter().any(|notice| matches!(notice, Notice::Left(person) if person.seat.index() == other))
+    );
+    assert!(
+        notices.iter().any(|notice| matches!(notice, Notice::GameOver(standing) if standing.score == 1.0))
+    );
 }
 
 #[test]
@@ -284,7 +288,7 @@ fn a_bot_plays_someone_who_is_alone_until_a_person_takes_its_seat() {
 
     stepper.add(named("Bo"), lag(50.0));
     stepper.run(1000);
-    assert!(game(&stepper).board.turn <= 1 && seen(&stepper, 1) == game(&stepper));
+    assert!(game(&stepper).board.turn <= 1 && predicted(&stepper, 1) == game(&stepper));
 }
 
 #[test]
@@ -325,9 +329,9 @@ fn a_hidden_tab_that_waits_is_told_of_its_opponent() {
 #[test]
 fn bots_play_on_for_a_spectator_when_both_players_have_left() {
     let mut stepper = duel(50.0);
-    let spectator = watch(&mut stepper, lag(50.0));
+    let spectator = add_spectator(&mut stepper, lag(50.0));
     (0..2).for_each(|peer| stepper.disconnect(peer));
     stepper.run(GRACE_MS + 5000);
-    let board = seen(&stepper, spectator).board;
+    let board = predicted(&stepper, spectator).board;
     assert!(board.turn > 4 && board.fighters.iter().all(|fighter| fighter.fate != Some(Fate::Forfeited)));
 }

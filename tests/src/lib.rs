@@ -1,14 +1,14 @@
-//! Measurements that the tests make briefly and the benchmarks at length.
+//! Scenarios and measurements that the tests run briefly and the benchmarks run at length.
 
-pub mod beat;
 pub mod faults;
+pub mod metering;
 pub mod race;
 mod snake;
 pub mod voxel;
 
 pub use snake::{bytes_down, fixed_population, play, snake_match, unfair_deaths};
 
-/// How much a long test does: `quick` as a rule, and `full` when `SOAK` is set.
+/// Chooses the size of a long test: `quick` by default, and `full` when the environment variable `SOAK` is set.
 pub fn effort<T>(quick: T, full: T) -> T {
     if std::env::var_os("SOAK").is_some() { full } else { quick }
 }

@@ -1,4 +1,5 @@
-//! `parity GAME TICKS DIR` writes the match's wasm into DIR, and prints what native code makes of it.
+//! `parity GAME TICKS DIR` plays the parity match natively and prints the result. It also writes the match's wasm into
+//! DIR, so that a browser test can play the same match and compare.
 
 use std::{env, fs, path::Path};
 

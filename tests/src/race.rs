@@ -1,4 +1,4 @@
-//! Courses made by chance, and as files.
+//! Generates random race courses, and saves them as image files.
 
 use image::{DynamicImage, GrayImage, ImageFormat, Luma};
 use std::io::Cursor;
@@ -8,8 +8,8 @@ use warpback_core::{
 };
 use warpback_games::race::course::{AROUND, Grid};
 
-/// A loop round a random tree, so that it has hairpins at each twig, and long stretches that run close together.
-/// Its road is 12 cells wide, with narrows of 7, and 4 or more cells of land between stretches.
+/// Returns a course that loops round a random tree, so that it has a hairpin at each leaf, and long stretches that run
+/// close together. Its road is 12 cells wide, narrows to 7, and has 4 or more cells of land between stretches.
 pub fn winding_loop(seed: u64) -> Grid {
     let mut dice = Dice::new(seed);
     let (mut tree, pitch) = (Grid::filled(IVec2::new(9, 7), false), dice.between(17.0, 30.0));
@@ -23,7 +23,7 @@ pub fn winding_loop(seed: u64) -> Grid {
             nodes.push(from + 2 * way);
         }
     }
-    // Each side of the tree's outline, with the tree on its right.
+    // Collect the edges of the tree's outline. Each is directed so that the tree is on its right.
     let sides = tree
         .places()
         .filter(|at| tree.is_road(*at))
@@ -38,6 +38,7 @@ pub fn winding_loop(seed: u64) -> Grid {
         side =
             sides.iter().copied().find(|next| end(*next, -1) == end(side, 1)).expect("an outline is closed");
     }
+    // Round the corners by Chaikin's algorithm.
     for _ in 0..5 {
         let pairs = points.iter().zip(points.iter().cycle().skip(1));
         points = pairs.flat_map(|(from, to)| [from.lerp(*to, 0.25), from.lerp(*to, 0.75)]).collect();
@@ -47,7 +48,7 @@ pub fn winding_loop(seed: u64) -> Grid {
     grid
 }
 
-/// Black on white, at any size.
+/// Draws the course as a black road on white, scaled to this size.
 pub fn picture(grid: &Grid, width: u32, height: u32) -> GrayImage {
     let scale = grid.size().as_vec2() / Vec2::new(width as f32, height as f32);
     GrayImage::from_fn(width, height, |x, y| {
@@ -55,7 +56,7 @@ pub fn picture(grid: &Grid, width: u32, height: u32) -> GrayImage {
     })
 }
 
-/// The bytes of a picture's file.
+/// Encodes an image as the bytes of a file.
 pub fn saved(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     picture.into().write_to(&mut bytes, format).expect("memory takes any write");

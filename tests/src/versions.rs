@@ -1,4 +1,5 @@
-//! An arcade whose `export` writes the first release's site, and whose `serve` runs the second's relay.
+//! An arcade for testing a version mismatch. Its `export` writes the first release's site, and its `serve` runs the
+//! second release's relay.
 
 use std::{env, process::ExitCode};
 use warpback_relay::{Arcade, assets};

@@ -1,13 +1,13 @@
-//! Makes the wasm that a page loads and its script, and leaves out what the page has no use for.
+//! Runs wasm-bindgen to make the wasm and the script that a page loads, and strips what the page does not use.
 
 use crate::minify;
 use anyhow::{Context, Result};
 use std::{fs, path::Path};
 use wasm_bindgen_cli_support::Bindgen;
 
-/// The generator's own loaders start here. It is of a pinned version, so its script keeps this shape.
+/// Where wasm-bindgen's own loaders start in its script. Its version is pinned, so the script keeps this shape.
 const LOADERS: &str = "async function __wbg_load(";
-/// The page brings the bytes.
+/// The loader that replaces them. It takes the wasm's bytes, which the page fetches itself.
 const LOADER: &str = "export default async function (bytes) {
 const { instance, module } = await WebAssembly.instantiate(bytes, __wbg_get_imports());
 __wbg_finalize_init(instance, module);
@@ -22,7 +22,7 @@ pub fn generate(built: &Path, name: &str, out: &Path) -> Result<Vec<String>> {
     let mut output = bindgen.generate_output()?;
     let (body, _) = output.js().split_once(LOADERS).context("the generated script has no loader")?;
     let mut script = format!("{body}{LOADER}");
-    // Each import's name has a hash in it, which does not compress and is in both files.
+    // Imports get short names, because each original has a hash in it, which does not compress and is in both files.
     for (number, import) in output.wasm_mut().imports.iter_mut().enumerate() {
         let (key, short) = (format!("{}: function", import.name), format!("_{number}"));
         if script.contains(&key) {

@@ -18,7 +18,8 @@ use std::{
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Small and quick to load, whatever the outer build's profile. A panic is a trap, with no unwinding code.
+/// The wasm's profile, which makes it small and quick to load whatever the outer build's profile is. A panic is a trap,
+/// with no unwinding code.
 const PROFILE: [&str; 7] = [
     "inherits='release'",
     "opt-level='z'",
@@ -29,7 +30,7 @@ const PROFILE: [&str; 7] = [
     "strip='debuginfo'",
 ];
 
-/// What cargo sets for a build script, but which is meant for the native build alone.
+/// Variables that cargo sets for a build script, but which are meant for the native build alone.
 const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"];
 
 /// Builds the library of `package`, a member of the calling crate's workspace, for the browser with
@@ -41,27 +42,27 @@ const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_
 ///
 /// If the build fails, it prints why and ends the build script.
 pub fn wasm(name: &str, package: &str, features: &[&str]) {
-    finish(build(name, package, features).and_then(|exports| {
+    exit_on_error(build(name, package, features).and_then(|exports| {
         let has_view = exports.iter().any(|export| export == "start");
         ensure!(has_view, "{package} has no view to show: add `export!(YourView);` to its lib.rs");
         Ok(())
     }));
 }
 
-/// The same for wasm that is no game.
+/// Does the same as [`wasm`] for a module that is not a game, and so needs no view.
 #[doc(hidden)]
 pub fn module(name: &str, package: &str) {
-    finish(build(name, package, &[]).map(drop));
+    exit_on_error(build(name, package, &[]).map(drop));
 }
 
-fn finish(outcome: Result<()>) {
+fn exit_on_error(outcome: Result<()>) {
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");
         std::process::exit(1);
     }
 }
 
-/// Returns the names of the wasm's exports.
+/// Builds the wasm and its script into `OUT_DIR`, and returns the names of the wasm's exports.
 fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").context("call warpback_build::wasm from a build script")?);
     ensure_target()?;
@@ -100,6 +101,7 @@ fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     bindings::generate(&built, name, &out)
 }
 
+/// Installs Rust's wasm target with rustup if it is missing.
 fn ensure_target() -> Result<()> {
     let rustc = env::var_os("RUSTC").context("RUSTC is not set")?;
     let libraries = run(Command::new(rustc).args(["--print", "target-libdir", "--target", TARGET]))?;
@@ -111,7 +113,8 @@ fn ensure_target() -> Result<()> {
     Ok(())
 }
 
-/// Passes on cargo's list of what went into the wasm, which is in Makefile form.
+/// Has the build script run again when one of the wasm's sources or their manifests changes. `dep_info` is cargo's list
+/// of those sources, written as a Makefile rule.
 fn watch_sources(dep_info: &Path) -> Result<()> {
     let rule = fs::read_to_string(dep_info).with_context(|| format!("cannot read {}", dep_info.display()))?;
     let Some((_, sources)) = rule.split_once(": ") else { bail!("{} lists no sources", dep_info.display()) };

@@ -48,7 +48,7 @@ fn workspace() -> Result<PathBuf> {
     Ok(Path::new(manifest.trim()).parent().context("cargo named no workspace")?.to_owned())
 }
 
-/// Where the standard library's sources are installed, rustc names them by their path under this folder.
+/// Returns rustc's sysroot. If the standard library's sources are installed, rustc names them by their path under it.
 fn sysroot() -> Result<PathBuf> {
     let rustc = env::var_os("RUSTC").context("RUSTC is not set")?;
     Ok(run(Command::new(rustc).args(["--print", "sysroot"]))?.trim().into())

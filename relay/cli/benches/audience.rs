@@ -1,17 +1,13 @@
-//! How long a bomber move takes to reach both players, with no audience and with 1,000 real sockets watching.
+//! Measures how long a bomber move takes to reach both players, with no spectators and with 1,000 on real sockets.
 
-#![allow(dead_code, unused_imports, reason = "the harness is the tests'")]
-
-#[path = "../tests/relay/duel.rs"]
-mod duel;
-#[path = "../tests/relay/harness.rs"]
-mod harness;
-
-use duel::{Duel, await_turn};
-use harness::*;
+use std::time::{Duration, Instant};
+use warpback_harness::{
+    Relay,
+    duel::{Duel, await_turn},
+};
 
 const MOVES: usize = 50;
-/// As short as a move's animation.
+/// The pause between moves, which is as short as a move's animation.
 const PAUSE: Duration = Duration::from_millis(200);
 
 fn main() {
@@ -23,8 +19,10 @@ fn main() {
             let sent = Instant::now();
             let turn = duel.play().turn;
             let taken = sent.elapsed().as_secs_f64() * 1000.0;
-            // The first never reads.
-            duel.audience.iter_mut().skip(1).for_each(|spectator| _ = await_turn(spectator, turn));
+            // The first spectator never reads, which must hold up nobody.
+            for spectator in duel.spectators.iter_mut().skip(1) {
+                await_turn(spectator, turn);
+            }
             taken
         });
         times.sort_by(f64::total_cmp);

@@ -1,23 +1,25 @@
-//! What an arcade of three relays costs Redis and each relay, for each room and each join.
+//! Measures what a cluster of three relays costs Redis and the relays, for each room and for each join.
 
-#![allow(dead_code, unused_imports, reason = "the harness is the tests'")]
-
-#[path = "../tests/relay/harness.rs"]
-mod harness;
-#[path = "../tests/relay/siege.rs"]
-mod siege;
-
-use harness::*;
-use redis::{RedisServer, free_port};
-use warpback_core::driver::{Hello, Redirects, encode};
+use std::{
+    net::TcpStream,
+    time::{Duration, Instant},
+};
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+use warpback_core::driver::{Hello, JoinRequest, Redirects, encode};
 use warpback_games::bomber::Bomber;
-use warpback_harness::redis;
+use warpback_harness::{
+    Relay, Usage, eventually,
+    redis::{RedisServer, free_port},
+    warpback,
+};
 
-/// Rooms of turns that nobody moves in cost next to nothing, so what is left is the arcade's own work.
+/// The numbers of rooms to measure at. A turn-based room in which nobody moves costs almost nothing, so what is
+/// measured is the cluster's own work.
 const ROOMS: [usize; 3] = [0, 600, 6000];
 const WINDOW: Duration = Duration::from_secs(10);
 
-/// Redis's commands, calls from relays, bytes sent and microseconds of CPU; and the relays' microseconds.
+/// Returns five running totals: Redis's commands, the relays' script calls, Redis's bytes sent, Redis's CPU time, and
+/// the relays' CPU time. Times are in microseconds.
 fn counts(redis: &RedisServer, relays: &[Relay]) -> [f64; 5] {
     let info = redis.ask(&["INFO", "all"]);
     let number = |key: &str| -> f64 {
@@ -29,15 +31,15 @@ fn counts(redis: &RedisServer, relays: &[Relay]) -> [f64; 5] {
         number("cmdstat_evalsha:calls="),
         number("total_net_output_bytes:"),
         (number("used_cpu_sys:") + number("used_cpu_user:")) * 1e6,
-        relays.iter().map(|relay| siege::usage(relay).cpu_seconds).sum::<f64>() * 1e6,
+        relays.iter().map(|relay| Usage::of(relay).cpu_seconds).sum::<f64>() * 1e6,
     ]
 }
 
-/// A quick match, followed to its relay. Returns the socket, and whether it was sent on.
+/// Asks for a quick match and follows any redirect. Returns the socket, and whether it was redirected.
 fn join(relay: &Relay) -> (WebSocket<TcpStream>, bool) {
-    let mut directions = Redirects::new(format!("ws://{}/ws", relay.address));
+    let mut redirects = Redirects::new(format!("ws://{}/ws", relay.address));
     loop {
-        let url = directions.take().to_owned();
+        let url = redirects.take().to_owned();
         let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(256);
         let tcp = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
         let mut socket = tungstenite::client::client_with_config(&url, tcp, Some(config)).unwrap().0;
@@ -46,7 +48,7 @@ fn join(relay: &Relay) -> (WebSocket<TcpStream>, bool) {
         if !text.contains('?') {
             return (socket, url.contains('?'));
         }
-        directions.receive(text);
+        redirects.receive(text);
     }
 }
 
@@ -54,36 +56,36 @@ fn main() {
     let redis = RedisServer::start(&[]);
     let relays = [(); 3].map(|()| {
         let address = format!("127.0.0.1:{}", free_port());
-        let joining = ["--redis", &redis.url(), "--public-url", &format!("http://{address}")];
-        Relay::start_from(warpback(&["--listen", &address, "--max-rooms", "4000"]).args(joining))
+        let cluster_flags = ["--redis", &redis.url(), "--public-url", &format!("http://{address}")];
+        Relay::start_from(warpback(&["--listen", &address, "--max-rooms", "4000"]).args(cluster_flags))
     });
     relays.iter().for_each(|relay| eventually(3.0, || relay.metric("relays")));
     let mut sockets: Vec<WebSocket<TcpStream>> = Vec::new();
-    let stay = |sockets: &mut [WebSocket<TcpStream>]| {
+    let keep_alive = |sockets: &mut [WebSocket<TcpStream>]| {
         sockets.iter_mut().for_each(|socket| socket.send(Message::Pong(Default::default())).unwrap())
     };
     for rooms in ROOMS {
-        let (joins, before, mut sent_on) = (2 * rooms - sockets.len(), counts(&redis, &relays), 0);
-        let mut stayed_at = Instant::now();
-        let began = stayed_at;
+        let (joins, before, mut redirected) = (2 * rooms - sockets.len(), counts(&redis, &relays), 0);
+        let mut kept_alive_at = Instant::now();
+        let began = kept_alive_at;
         for number in 0..joins {
-            let (socket, was_sent_on) = join(&relays[number % 3]);
+            let (socket, was_redirected) = join(&relays[number % 3]);
             sockets.push(socket);
-            sent_on += usize::from(was_sent_on);
-            if stayed_at.elapsed() > WINDOW {
-                stay(&mut sockets);
-                stayed_at = Instant::now();
+            redirected += usize::from(was_redirected);
+            if kept_alive_at.elapsed() > WINDOW {
+                keep_alive(&mut sockets);
+                kept_alive_at = Instant::now();
             }
         }
-        let (joining, joined) = (began.elapsed().as_secs_f64(), counts(&redis, &relays));
+        let (join_seconds, joined) = (began.elapsed().as_secs_f64(), counts(&redis, &relays));
         let listed = || relays[0].json("/api/rooms")["rooms"].as_array().unwrap().len();
         eventually(true, || listed() >= rooms);
-        stay(&mut sockets);
+        keep_alive(&mut sockets);
 
         let start = counts(&redis, &relays);
         std::thread::sleep(WINDOW);
         let end = counts(&redis, &relays);
-        stay(&mut sockets);
+        keep_alive(&mut sockets);
         let [commands, calls, bytes, redis_cpu, relay_cpu] =
             [0, 1, 2, 3, 4].map(|index| (end[index] - start[index]) / WINDOW.as_secs_f64());
         let asked = Instant::now();
@@ -97,7 +99,7 @@ fn main() {
         if joins > 0 {
             let each = |index: usize| (joined[index] - before[index]) / joins as f64;
             println!(
-                "  {joins} joins in {joining:.1} s, {sent_on} sent on; each, with the beats meanwhile: {:.1} calls, {:.1} commands, \
+                "  {joins} joins in {join_seconds:.1} s, {redirected} redirected; each, with the heartbeats meanwhile: {:.1} calls, {:.1} commands, \
                  {:.0} µs of Redis, {:.0} µs of the relays",
                 each(1),
                 each(0),

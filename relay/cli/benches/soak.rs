@@ -1,31 +1,29 @@
-//! 20 minutes of all five games with constant joining and leaving. It fails unless what the relay holds levels off.
+//! Plays all five games for 20 minutes with constant joining and leaving. It fails unless the relay's memory, tasks and
+//! open files level off.
 
-#![allow(dead_code, unused_imports, reason = "the harness is the tests'")]
-
-#[path = "../tests/relay/harness.rs"]
-mod harness;
-#[path = "../tests/relay/siege.rs"]
-mod siege;
-
-use harness::*;
-use std::thread;
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 use warpback_core::Dice;
+use warpback_harness::{Relay, Usage, eventually, warpback};
 
 const MINUTES: u64 = 20;
 const SAMPLES_A_MINUTE: u64 = 12;
-/// The most in each of a game's two crowds, which come and go by turns.
+/// Each game, and the most clients in one `warpback load` run. Two threads for each game start such runs, one after
+/// another.
 const CROWDS: [(&str, u32); 5] = [("sumo", 24), ("snake", 12), ("race", 6), ("bomber", 6), ("voxel", 4)];
-/// Of the last quarter's mean over the second's.
+/// The limit on a figure's mean in the last quarter of the time, as a multiple of its mean in the second quarter.
 const MAX_GROWTH: f64 = 1.15;
 
 fn main() {
     let (relay, started) = (Relay::start(), Instant::now());
     let sample = || {
-        let usage = siege::usage(&relay);
+        let usage = Usage::of(&relay);
         [usage.resident_mib, relay.metric("tasks"), usage.files as f64]
     };
     let idle = sample();
-    let come_and_go = |seed: u64| {
+    let churn = |seed: u64| {
         let ((game, most), mut dice, mut joins) = (CROWDS[seed as usize / 2], Dice::new(seed), 0);
         while started.elapsed().as_secs() < 60 * MINUTES {
             let (clients, seconds) = (1 + dice.below(most), 2 + dice.below(14));
@@ -44,7 +42,7 @@ fn main() {
         joins
     };
     let (samples, joins) = thread::scope(|scope| {
-        let crowds: Vec<_> = (0..10).map(|seed| scope.spawn(move || come_and_go(seed))).collect();
+        let crowds: Vec<_> = (0..10).map(|seed| scope.spawn(move || churn(seed))).collect();
         let samples = (0..MINUTES * SAMPLES_A_MINUTE).map(|_| {
             thread::sleep(Duration::from_secs(60 / SAMPLES_A_MINUTE));
             sample()

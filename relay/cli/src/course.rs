@@ -1,4 +1,4 @@
-//! `warpback course`
+//! `warpback course` checks that a file can be raced, and can draw what the importer made of it.
 
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -28,18 +28,20 @@ impl CourseCommand {
             let is_same =
                 path.canonicalize().is_ok_and(|path| self.file.canonicalize().is_ok_and(|file| file == path));
             anyhow::ensure!(!is_same, "the preview would replace the course; give it another name");
-            let picture =
-                imported.as_ref().map_or_else(|refusal| refusal.preview(), |course| Some(course.preview()));
-            picture
-                .map(|png| fs::write(path, png))
-                .transpose()
-                .with_context(|| format!("cannot write {}", path.display()))?;
+            let preview = match &imported {
+                Ok(course) => Some(course.preview()),
+                Err(refusal) => refusal.preview(),
+            };
+            if let Some(png) = preview {
+                fs::write(path, png).with_context(|| format!("cannot write {}", path.display()))?;
+            }
         }
         let imported = imported.with_context(|| format!("{} is no course", self.file.display()))?;
-        let (length, (width, at), seconds) =
-            (imported.lap_length(), imported.narrowest(), imported.bot_lap_seconds);
-        let (metres, rounded) =
-            (imported.course.length(), |value: f32| (f64::from(value) * 100.0).round() / 100.0);
+        let length = imported.lap_length();
+        let metres = imported.course.length();
+        let (width, at) = imported.narrowest();
+        let seconds = imported.bot_lap_seconds;
+        let rounded = |value: f32| (f64::from(value) * 100.0).round() / 100.0;
         let object = json!({
             "lap_length": rounded(length),
             "lap_metres": rounded(metres),
@@ -55,7 +57,7 @@ impl CourseCommand {
     }
 }
 
-/// Reads no more than it takes to know that a file is too large.
+/// Reads a file up to one byte past the size limit, which is enough for the importer to refuse one that is too large.
 fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -64,7 +66,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// For the host's folder of courses.
+/// Imports a file from the host's folder of courses, and returns the level's source.
 pub fn read_source(path: &Path) -> Result<Vec<u8>> {
     Ok(import(&read(path)?)?.source)
 }

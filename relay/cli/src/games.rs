@@ -9,13 +9,14 @@ use warpback_games::{
 };
 use warpback_relay::{Arcade, Poster, assets};
 
-/// The picture, and the title and the line in English and in Japanese.
+/// Returns a game's poster for the lobby. Each language has a title and a one-line description.
 fn poster(jpeg: &'static [u8], english: [&'static str; 2], japanese: [&'static str; 2]) -> Poster {
     Poster::new(jpeg).words("en", english[0], english[1]).words("ja", japanese[0], japanese[1])
 }
 
+/// Returns the arcade with the five games, their posters, and the race's built-in courses.
 pub fn arcade() -> Arcade {
-    let arcade = Arcade::new()
+    let mut arcade = Arcade::new()
         .game::<Sumo>(assets!("sumo"))
         .script::<Sumo>()
         .poster::<Sumo>(poster(
@@ -52,7 +53,9 @@ pub fn arcade() -> Arcade {
             ["Voxel", "Dig and build a world that lasts."],
             ["ボクセル", "掘って作って、ずっと残る世界。"],
         ));
-    let add =
-        |arcade: Arcade, (name, corners)| arcade.level::<Race>(name, course::sketch(corners).to_source());
-    course::OWN_COURSES.into_iter().skip(1).fold(arcade, add)
+    // The first course is the game's usual level, which the arcade has already.
+    for (name, corners) in course::OWN_COURSES.into_iter().skip(1) {
+        arcade = arcade.level::<Race>(name, course::sketch(corners).to_source());
+    }
+    arcade
 }

@@ -6,7 +6,7 @@ mod new;
 
 use std::process::ExitCode;
 
-/// Beside those of every arcade.
+/// The subcommands that this binary adds to those of every arcade.
 #[derive(clap::Subcommand)]
 enum Command {
     /// Check a race course, and draw it

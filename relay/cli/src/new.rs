@@ -1,4 +1,4 @@
-//! `warpback new`
+//! `warpback new` writes a new game project, which starts as a renamed copy of the dots example.
 
 use anyhow::{Context, Result, ensure};
 use heck::{ToKebabCase, ToTitleCase, ToUpperCamelCase};
@@ -10,7 +10,7 @@ use std::{
 use warpback_relay::driver::Format;
 
 const GAME: &str = include_str!("../../../examples/dots/src/lib.rs");
-/// Each is renamed from dots to the new game.
+/// The paths and contents of the files in which dots is renamed to the new game.
 const TEMPLATES: [(&str, &str); 7] = [
     ("Cargo.toml", include_str!("../template/Cargo.toml.in")),
     ("README.md", include_str!("../template/README.md")),
@@ -20,19 +20,22 @@ const TEMPLATES: [(&str, &str); 7] = [
     ("src/lib.rs", GAME),
     ("tests/sync.rs", include_str!("../template/tests/sync.rs")),
 ];
+/// The paths and contents of the files that are written unchanged.
 const COPIES: [(&str, &str); 3] = [
     (".gitignore", "/target\n/warpback-data\n"),
-    // The versions that the kit is tested with. Cargo drops those that the project has no use for.
+    // The project starts with the dependency versions that the kit is tested with. Cargo drops those that it does not
+    // use.
     ("Cargo.lock", include_str!("../../../Cargo.lock")),
     ("clippy.toml", include_str!("../../../clippy.toml")),
 ];
+/// The crates that the project depends on, each with its folder in the kit.
 const CRATES: [(&str, &str); 4] = [
     ("warpback-build", "relay/build"),
     ("warpback-core", "core"),
     ("warpback-relay", "relay"),
     ("warpback-web", "web"),
 ];
-/// Cargo keeps these for folders of its own, and `game` is the library.
+/// Names that the project's binary cannot have. Cargo reserves four for its own folders, and `game` is the library.
 const NOT_FOR_BINARIES: [&str; 5] = ["build", "deps", "examples", "game", "incremental"];
 
 #[derive(clap::Args)]
@@ -55,19 +58,7 @@ impl New {
         let binary =
             if NOT_FOR_BINARIES.contains(&name.as_str()) { format!("{name}-host") } else { name.clone() };
         let fill = |template: &str| {
-            let (title, rules) = (name.to_title_case(), type_name(&name));
-            let pieces = template.split("Dots").fold(String::new(), |mut text, piece| {
-                let is_prose = ["\"", "# ", "//! "].iter().any(|start| text.ends_with(start));
-                text.push_str(if text.is_empty() {
-                    ""
-                } else if is_prose {
-                    &title
-                } else {
-                    &rules
-                });
-                text + piece
-            });
-            pieces
+            rename_dots(template, &name)
                 .replace("\"dots\"", &format!("{name:?}"))
                 .replace("@BINARY@", &binary)
                 .replace("@KIT@", &kit)
@@ -94,6 +85,7 @@ impl New {
         )
     }
 
+    /// Returns the game's name in kebab case, from `--name` or else from the folder.
     fn name(&self) -> Result<String> {
         let folder = path::absolute(&self.dir).context("name a folder to make")?;
         let typed =
@@ -106,7 +98,7 @@ impl New {
         Ok(name)
     }
 
-    /// Lines of TOML, in which a string is written as in JSON.
+    /// Returns the manifest's lines for the kit's crates. Strings are quoted as JSON, which is also valid TOML.
     fn dependencies(&self) -> Result<String> {
         let kit = self.kit.as_deref().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
         let source = |folder: &str| {
@@ -123,13 +115,27 @@ impl New {
     }
 }
 
-/// Clear of the names that the game's file and Rust itself have in use.
-fn type_name(name: &str) -> String {
-    const RUSTS: [&str; 6] = ["Box", "Err", "None", "Ok", "Result", "String"];
-    let camel = name.to_upper_camel_case();
-    let is_taken = GAME.split(|it: char| !it.is_alphanumeric()).chain(RUSTS).any(|word| word == camel);
-    match camel.starts_with(|it: char| it.is_ascii_digit()) || is_taken && name != "dots" {
-        true => format!("Game{camel}"),
-        false => camel,
+/// Replaces each `Dots` with the game's title where it starts a string, a heading or a module's doc, and with the name
+/// of the game's type elsewhere.
+fn rename_dots(template: &str, name: &str) -> String {
+    let title = name.to_title_case();
+    let type_name = type_name(name);
+    let mut pieces = template.split("Dots");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_prose = ["\"", "# ", "//! "].iter().any(|start| text.ends_with(start));
+        text.push_str(if is_prose { &title } else { &type_name });
+        text.push_str(piece);
     }
+    text
+}
+
+/// Returns the name of the game's type. It gets the prefix `Game` if it would start with a digit, or clash with a word
+/// in the game's source or in Rust's prelude.
+fn type_name(name: &str) -> String {
+    const PRELUDE: [&str; 6] = ["Box", "Err", "None", "Ok", "Result", "String"];
+    let camel = name.to_upper_camel_case();
+    let is_taken = GAME.split(|it: char| !it.is_alphanumeric()).chain(PRELUDE).any(|word| word == camel);
+    let starts_with_digit = camel.starts_with(|it: char| it.is_ascii_digit());
+    if starts_with_digit || (is_taken && name != "dots") { format!("Game{camel}") } else { camel }
 }

@@ -1,4 +1,4 @@
-//! Courses and stored worlds.
+//! The fuzz targets for course files and stored worlds.
 
 use crate::{SEPARATOR, pieces};
 use warpback_core::{
@@ -11,7 +11,8 @@ use warpback_games::{
     voxel::{Block, Voxel, hash},
 };
 
-/// A course as it travels, after a zero; or else a file.
+/// Races on a course. After a zero byte the input is a level's source, as a client uploads it. Any other input is a
+/// file for the importer.
 pub fn course(bytes: &[u8]) -> bool {
     let source = match bytes {
         [0, source @ ..] => Some(source.to_vec()),
@@ -21,11 +22,14 @@ pub fn course(bytes: &[u8]) -> bool {
             .map(|it| it.source),
     };
     let race = source.and_then(|source| Rehearsal::<Race>::on_level(3, 1, source, bytes.len() % 2 == 1));
-    race.map(|mut race| (race.join(Seat(0)), race.run(300))).is_some()
+    let Some(mut race) = race else { return false };
+    race.join(Seat(0));
+    race.run(300);
+    true
 }
 
 pub fn courses() -> Vec<Vec<u8>> {
-    // The smallest that can be raced, as a large one takes a tenth of a second.
+    // The ring is the smallest course that can be raced, because a large one takes a tenth of a second to import.
     let is_road = |x: i32, y: i32| (13 * 13..17 * 17).contains(&((x - 20).pow(2) + (y - 20).pow(2)));
     let ring = |between: &str| {
         let row =
@@ -40,7 +44,8 @@ pub fn courses() -> Vec<Vec<u8>> {
     [ring(""), ring(","), [vec![0], source].concat()].into_iter().chain(pictures.map(Vec::from)).collect()
 }
 
-/// Parts, each after two bytes for its key. A world that opens must reach a page.
+/// Restores a voxel world. Each piece of the input is a two-byte key and then a stored part. A world that opens must
+/// replicate to a client with no desync.
 pub fn world(bytes: &[u8]) -> bool {
     let keyed = pieces(bytes).filter_map(<[u8]>::split_first_chunk);
     let parts: Vec<Part> =

@@ -5,20 +5,20 @@ mod messages;
 
 use messages::{Down, Snapshot, Up, feed, seeds};
 
-/// Parts an input into messages. Unlike a length, it survives bytes being put in or taken out.
+/// Splits a fuzz input into messages. Unlike a length prefix, it survives the fuzzer inserting or removing bytes.
 const SEPARATOR: &[u8] = b"\xfe~|\xfd";
 
-/// One parser.
+/// A fuzz target, which exercises one parser.
 pub struct Target {
-    /// As `tests/fuzz/run` takes it.
+    /// The name that `tests/fuzz/run` takes.
     pub name: &'static str,
-    /// Must not panic. It says whether the input was taken as good.
+    /// Feeds the parser one input, and returns whether that was accepted. It must not panic.
     pub feed: fn(&[u8]) -> bool,
-    /// Good inputs.
+    /// Returns valid inputs, with which the corpus starts.
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-/// All of them.
+/// Every fuzz target.
 pub static TARGETS: [Target; 5] = [
     Target { name: "up", feed: feed::<Up>, seeds: seeds::<Up> },
     Target { name: "down", feed: feed::<Down>, seeds: seeds::<Down> },
@@ -27,6 +27,7 @@ pub static TARGETS: [Target; 5] = [
     Target { name: "world", feed: files::world, seeds: files::worlds },
 ];
 
+/// Splits an input at each [`SEPARATOR`].
 fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut start = 0;
     let ends = memchr::memmem::find_iter(bytes, SEPARATOR).chain([bytes.len()]);

@@ -1,4 +1,4 @@
-//! Ann's page lies. Her ghost does only what a player could, and Bob sees only that.
+//! Ann's client forges its movement reports. Her ghost does only what an honest player could, and Bob sees only that.
 
 use super::*;
 use warpback_core::driver::{ClientMessage, MoveReport, encode};
@@ -7,44 +7,48 @@ use warpback_games::voxel::tuning::{EYE_HEIGHT, SEATS};
 const START: Vec3 = Vec3::new(0.5, FEET, 0.5);
 const JUMP_HEIGHT: f32 = 4.0 * 4.0 / (2.0 * 6.5);
 
+/// How Ann's client forges its reports.
 #[derive(Clone, Copy)]
 struct Liar {
-    /// Ticks reported for each that passes.
+    /// How many ticks it reports for each tick that passes.
     clock: u32,
-    /// Whether reports carry the newest epoch, as an honest page's do.
-    owns_up_to_warps: bool,
+    /// Whether its reports carry the newest epoch, and so acknowledge each correction, as an honest client's do.
+    acknowledges_warps: bool,
+    /// How many ticks old it claims that its confirmed state is.
     confirmed_age: u32,
 }
 
-const LIAR: Liar = Liar { clock: 1, owns_up_to_warps: true, confirmed_age: 0 };
+const LIAR: Liar = Liar { clock: 1, acknowledges_warps: true, confirmed_age: 0 };
 
 impl Liar {
-    /// Replaces each of Ann's reports with `story`, which gets the seconds that have passed in it and the tick.
-    /// Returns where her ghost was at each millisecond.
-    fn tell(
+    /// Plays for `ms`, and replaces each of Ann's reports with the input and position from `script`. That is given the
+    /// seconds that have passed on her claimed clock, and the tick. Returns where her ghost was at each millisecond.
+    fn forge(
         self,
         stepper: &mut Stepper<Voxel>,
         ms: u32,
-        story: impl Fn(f32, u32) -> (Input, Vec3),
+        script: impl Fn(f32, u32) -> (Input, Vec3),
     ) -> Vec<Vec3> {
-        // A page that looks about reports in every beat.
+        // A client whose look keeps changing sends a report in every batch.
         stepper.peers[0].controller =
             Box::new(|_, _, tick| Input { look: Look::new(tick as f32, 0.0), ..Input::default() });
         let first = stepper.peers[0].client.state().unwrap().predicted.tick;
-        let (mut told, mut first_epoch, mut trail) = (first, None, vec![ghost(stepper, ANN)]);
+        let (mut reported, mut first_epoch, mut trail) = (first, None, vec![ghost(stepper, ANN)]);
         for _ in 0..ms {
             stepper.run(1);
             while let Some((_, bytes)) = stepper.peers[0].up.receive(f64::MAX) {
                 let mut message = postcard::from_bytes::<ClientMessage<Voxel>>(&bytes).unwrap();
                 if let ClientMessage::Movement { reports, .. } = &mut message {
                     let first_epoch = *first_epoch.get_or_insert(reports.epoch);
-                    reports.epoch = if self.owns_up_to_warps { reports.epoch } else { first_epoch };
+                    reports.epoch = if self.acknowledges_warps { reports.epoch } else { first_epoch };
                     reports.threshold = f32::INFINITY;
-                    let until =
-                        reports.reports.last().map_or(told, |last| first + (last.tick - first) * self.clock);
-                    let ticks = std::mem::replace(&mut told, until) + 1..=until;
+                    let until = reports
+                        .reports
+                        .last()
+                        .map_or(reported, |last| first + (last.tick - first) * self.clock);
+                    let ticks = std::mem::replace(&mut reported, until) + 1..=until;
                     let forged = ticks.map(|tick| {
-                        let (input, claim) = story((tick - first) as f32 / 60.0, tick);
+                        let (input, claim) = script((tick - first) as f32 / 60.0, tick);
                         MoveReport { tick, confirmed_age: self.confirmed_age, input, claim }
                     });
                     reports.reports = forged.collect();
@@ -52,8 +56,8 @@ impl Liar {
                 stepper.room.receive(1, &encode(&message), stepper.now).unwrap();
             }
             trail.extend(room(stepper).body(ANN).map(|body| body.feet()));
-            let shown = page(stepper, BOB).figure(ANN.0).unwrap().feet();
-            // The trail has one place a beat, and a fall covers 0.8 m in one.
+            let shown = predicted(stepper, BOB).figure(ANN.0).unwrap().feet();
+            // The trail has one position for each batch, and a fall covers 0.8 m in one batch.
             assert!(trail.iter().rev().any(|at| at.distance(shown) < 0.5), "Bob saw her at {shown}");
         }
         assert_eq!((warps(stepper, BOB), stepper.peers[1].client.stats().desyncs), (0, 0));
@@ -74,16 +78,16 @@ fn jumping() -> Input {
 }
 
 #[test]
-fn a_true_story_is_followed_with_no_warp() {
+fn truthful_reports_are_followed_with_no_warp() {
     let mut stepper = open_hall(|_| ());
-    let trail = LIAR.tell(&mut stepper, 3000, |seconds, _| (eastwards(), START + Vec3::X * 5.0 * seconds));
+    let trail = LIAR.forge(&mut stepper, 3000, |seconds, _| (eastwards(), START + Vec3::X * 5.0 * seconds));
     assert!(trail.last().unwrap().x > 14.5 && warps(&stepper, ANN) == 0);
 }
 
 #[test]
 fn flying_lifts_the_ghost_no_higher_than_a_jump() {
     let mut stepper = open_hall(|_| ());
-    let trail = LIAR.tell(&mut stepper, 4000, |seconds, _| (jumping(), START + Vec3::Y * 3.0 * seconds));
+    let trail = LIAR.forge(&mut stepper, 4000, |seconds, _| (jumping(), START + Vec3::Y * 3.0 * seconds));
     assert!((1.0..=JUMP_HEIGHT + 0.01).contains(&(highest(&trail) - FEET)) && warps(&stepper, ANN) > 0);
 }
 
@@ -91,10 +95,10 @@ fn flying_lifts_the_ghost_no_higher_than_a_jump() {
 fn jumping_in_the_air_does_not_climb_a_wall_of_two() {
     let mut stepper =
         open_hall(|game| game.fill(on_floor(1, -8), on_floor(9, 8) + IVec3::Y, |_| Block::Brick));
-    let story = |seconds: f32, _| {
+    let script = |seconds: f32, _| {
         (Input { jump: true, ..eastwards() }, START + Vec3::new(1.0, 2.0, 0.0) * seconds.min(1.0))
     };
-    let trail = LIAR.tell(&mut stepper, 4000, story);
+    let trail = LIAR.forge(&mut stepper, 4000, script);
     assert!(highest(&trail) <= FEET + JUMP_HEIGHT + 0.01 && trail.iter().all(|at| at.x < 1.0));
 }
 
@@ -102,7 +106,7 @@ fn jumping_in_the_air_does_not_climb_a_wall_of_two() {
 fn double_speed_and_teleporting_move_the_ghost_at_a_walk() {
     for claim in [|seconds: f32| START + Vec3::X * 10.0 * seconds, |_| START + Vec3::X * 40.0] {
         let mut stepper = open_hall(|_| ());
-        let trail = LIAR.tell(&mut stepper, 4000, |seconds, _| (eastwards(), claim(seconds)));
+        let trail = LIAR.forge(&mut stepper, 4000, |seconds, _| (eastwards(), claim(seconds)));
         assert!((1.0..=20.5).contains(&trail.last().unwrap().x) && warps(&stepper, ANN) > 0);
         assert!(trail.windows(1001).all(|second| second[0].distance(second[1000]) <= 5.5));
     }
@@ -111,8 +115,8 @@ fn double_speed_and_teleporting_move_the_ghost_at_a_walk() {
 #[test]
 fn a_fast_clock_moves_the_ghost_no_faster() {
     let mut stepper = open_hall(|_| ());
-    let story = |seconds: f32, _| (eastwards(), START + Vec3::X * 5.0 * seconds);
-    let trail = Liar { clock: 3, ..LIAR }.tell(&mut stepper, 4000, story);
+    let script = |seconds: f32, _| (eastwards(), START + Vec3::X * 5.0 * seconds);
+    let trail = Liar { clock: 3, ..LIAR }.forge(&mut stepper, 4000, script);
     assert!((10.0..=20.5).contains(&trail.last().unwrap().x), "{:?}", trail.last());
 
     let mut stepper = open_hall(|_| ());
@@ -139,15 +143,15 @@ fn reports_that_are_held_back_and_sent_at_once_buy_no_leap() {
 fn walking_through_a_wall_leaves_the_ghost_before_it() {
     let mut stepper =
         open_hall(|game| game.fill(on_floor(3, -8), on_floor(3, 8) + IVec3::Y * 2, |_| Block::Glass));
-    let trail = LIAR.tell(&mut stepper, 4000, |seconds, _| (eastwards(), START + Vec3::X * 5.0 * seconds));
+    let trail = LIAR.forge(&mut stepper, 4000, |seconds, _| (eastwards(), START + Vec3::X * 5.0 * seconds));
     assert!(trail.iter().all(|at| at.x < 2.83) && trail.last().unwrap().x > 2.8 && warps(&stepper, ANN) > 0);
 }
 
 #[test]
-fn a_page_that_ignores_its_warp_gets_no_further() {
+fn a_client_that_ignores_its_warp_gets_no_further() {
     let mut stepper = open_hall(|_| ());
-    let story = |seconds: f32, _| (eastwards(), START + Vec3::X * 10.0 * seconds);
-    let trail = Liar { owns_up_to_warps: false, ..LIAR }.tell(&mut stepper, 8000, story);
+    let script = |seconds: f32, _| (eastwards(), START + Vec3::X * 10.0 * seconds);
+    let trail = Liar { acknowledges_warps: false, ..LIAR }.forge(&mut stepper, 8000, script);
     assert!(warps(&stepper, ANN) == 1 && (5.0..6.0).contains(&trail.last().unwrap().x), "{:?}", trail.last());
 }
 
@@ -159,8 +163,8 @@ fn a_hidden_fall_hurts_as_much_as_an_honest_one() {
     };
     let beside = START + Vec3::new(2.0, 20.0, 0.0);
     let (mut hovering, mut drifting, mut silent, mut honest) = (tower(), tower(), tower(), tower());
-    LIAR.tell(&mut hovering, 4000, |_, _| (jumping(), beside));
-    LIAR.tell(&mut drifting, 4000, |seconds, _| (Input::default(), beside - Vec3::Y * 4.0 * seconds));
+    LIAR.forge(&mut hovering, 4000, |_, _| (jumping(), beside));
+    LIAR.forge(&mut drifting, 4000, |seconds, _| (Input::default(), beside - Vec3::Y * 4.0 * seconds));
     for (stepper, is_frozen, ms) in [(&mut silent, true, 6000), (&mut honest, false, 3000)] {
         hold(stepper, ANN, eastwards());
         stepper.run(500);
@@ -173,11 +177,11 @@ fn a_hidden_fall_hurts_as_much_as_an_honest_one() {
 }
 
 #[test]
-fn feigning_old_news_keeps_a_dug_floor_for_three_seconds_and_no_more() {
+fn claiming_a_stale_state_keeps_a_dug_floor_for_three_seconds_and_no_more() {
     let mut stepper = hall(20.0, [on_floor(0, 0), on_floor(2, 0)], |_| ());
     edit(&mut stepper, BOB, START - Vec3::Y * 0.01, Block::Air);
     let trail =
-        Liar { confirmed_age: u32::MAX, ..LIAR }.tell(&mut stepper, 4000, |_, _| (Input::default(), START));
+        Liar { confirmed_age: u32::MAX, ..LIAR }.forge(&mut stepper, 4000, |_, _| (Input::default(), START));
     assert_eq!((trail[2900].y, trail[4000].y), (FEET, FEET - 1.0));
 }
 
@@ -193,11 +197,11 @@ fn digging_reaches_eight_metres_from_the_ghost_and_not_through_walls() {
             deed: Some(Deed::Edit(cell, Block::Air)),
             ..Input::default()
         };
-        // One dig, with a claim that is close to the block but not far enough off for a warp.
-        let story = |seconds: f32, _| {
+        // She digs once, and claims a position that is close to the block but not far enough from her ghost for a warp.
+        let script = |seconds: f32, _| {
             if seconds < 0.02 { (dig, START + Vec3::X * 4.0) } else { (Input::default(), START) }
         };
-        LIAR.tell(&mut stepper, 500, story);
+        LIAR.forge(&mut stepper, 500, script);
         room(&stepper).land.block(cell) == Block::Air
     };
     let [near, far] = [8, 9].map(|x| on_floor(x, 0) + IVec3::Y);
@@ -216,7 +220,7 @@ fn digging_on_every_tick_is_no_faster_than_five_blocks_a_second() {
         deed: Some(Deed::Edit(cell, Block::Air)),
         ..Input::default()
     };
-    LIAR.tell(&mut stepper, 1000, |seconds, _| {
+    LIAR.forge(&mut stepper, 1000, |seconds, _| {
         (dig(first + IVec3::X * ((seconds - 0.001) * 10.0) as i32), START)
     });
     assert_eq!(room(&stepper).land.block(first), Block::Air);
@@ -233,14 +237,14 @@ fn going_silent_or_claiming_to_run_dodges_no_zombie() {
     let (mut still, mut silent, mut lying) = (chased(), chased(), chased());
     silent.peers[0].is_frozen = true;
     [&mut still, &mut silent].into_iter().for_each(|stepper| stepper.run(3000));
-    LIAR.tell(&mut lying, 3000, |_, _| (Input::default(), START + Vec3::Y * 4.5));
+    LIAR.forge(&mut lying, 3000, |_, _| (Input::default(), START + Vec3::Y * 4.5));
     assert!(health(&still, ANN) <= 6);
     assert_eq!([health(&silent, ANN), health(&lying, ANN)], [health(&still, ANN); 2]);
 }
 
 #[test]
 fn a_hit_is_judged_where_the_zombie_was_on_the_screen_at_most_300_ms_back() {
-    let is_hit = |aimed_ago: u32, said_ago: u32| {
+    let is_hit = |aimed_ago: u32, claimed_ago: u32| {
         // The zombie walks east after Bob, and Ann aims from its side at its back edge.
         let mut stepper =
             hall(20.0, [on_floor(40, 0), on_floor(9, 0)], |game| game.populate(0, &[IVec2::ZERO]));
@@ -248,13 +252,13 @@ fn a_hit_is_judged_where_the_zombie_was_on_the_screen_at_most_300_ms_back() {
         stepper.run(300);
         let (now, eye) = (stepper.room.state().tick, ghost(&stepper, ANN) + Vec3::Y * EYE_HEIGHT);
         let zombie = room(&stepper).figure(SEATS).unwrap().feet_at(f64::from(now - 6));
-        let story = |_, tick: u32| {
+        let script = |_, tick: u32| {
             let back =
                 zombie + Vec3::new((tick + 6 - now) as f32 / 30.0 - aimed_ago as f32 / 30.0 - 0.3, 1.0, 0.0);
-            let deed = (tick == now + 30).then_some(Deed::Hit { zombie: SEATS, shown: tick - said_ago });
+            let deed = (tick == now + 30).then_some(Deed::Hit { zombie: SEATS, shown: tick - claimed_ago });
             (Input { look: Look::towards(back - eye), deed, ..Input::default() }, eye.with_y(FEET))
         };
-        LIAR.tell(&mut stepper, 1000, story);
+        LIAR.forge(&mut stepper, 1000, script);
         room(&stepper).figure(SEATS).unwrap().health == 2
     };
     assert_eq!([is_hit(0, 0), is_hit(18, 18), is_hit(18, 0), is_hit(36, 36)], [true, true, false, false]);
@@ -266,7 +270,7 @@ fn nan_and_infinity_are_warped_and_move_nothing() {
         let mut stepper = open_hall(|_| ());
         let deed = Some(Deed::Edit(IVec3::MIN, Block::Bedrock));
         let trail =
-            LIAR.tell(&mut stepper, 1000, |_, _| (Input { deed, ..Input::default() }, Vec3::splat(number)));
+            LIAR.forge(&mut stepper, 1000, |_, _| (Input { deed, ..Input::default() }, Vec3::splat(number)));
         assert!(trail.iter().all(|at| *at == START) && warps(&stepper, ANN) > 0);
     }
 }

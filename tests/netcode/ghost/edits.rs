@@ -3,22 +3,22 @@
 use super::*;
 use warpback_core::driver::JoinRequest;
 use warpback_games::voxel::{CHUNKS, HALF_SIDE, tuning::MAX_EDITS};
-use warpback_tests::voxel::conditions;
+use warpback_tests::voxel::voxel_sim;
 
-/// The middle of the top of the floor under a cell.
+/// Returns the middle of the floor's surface under a cell.
 fn under(cell: IVec3) -> Vec3 {
     cell.as_vec3() + Vec3::new(0.5, -0.01, 0.5)
 }
 
 #[test]
-fn an_edit_shows_at_once_for_its_maker_and_then_for_all() {
+fn an_edit_shows_at_once_for_its_author_and_then_for_all() {
     let (mut stepper, cell) = (hall(300.0, [on_floor(0, 0), on_floor(4, 0)], |_| ()), on_floor(2, 0));
     edit(&mut stepper, ANN, under(cell), Block::Glass);
     stepper.run(40);
     assert_eq!(everywhere(&stepper, cell), [Block::Air, Block::Glass, Block::Air]);
     for _ in 0..100 {
         stepper.run(10);
-        assert_eq!(page(&stepper, ANN).land.block(cell), Block::Glass, "it flickered");
+        assert_eq!(predicted(&stepper, ANN).land.block(cell), Block::Glass, "it flickered");
     }
     assert_eq!(everywhere(&stepper, cell), [Block::Glass; 3]);
 }
@@ -34,12 +34,12 @@ fn of_two_who_edit_one_block_the_first_to_reach_the_room_wins_everywhere() {
         assert_eq!(everywhere(&stepper, cell), [Block::Air, Block::Brick, Block::Glass]);
         stepper.run(1500);
         assert_eq!(everywhere(&stepper, cell), [winner; 3]);
-        assert_in_step(&stepper);
+        assert_in_sync(&stepper);
     }
 }
 
 #[test]
-fn a_wall_that_a_page_has_not_heard_of_does_not_stop_its_ghost_and_then_stops_both() {
+fn a_wall_stops_neither_a_client_nor_its_ghost_until_the_client_receives_it() {
     let (mut stepper, cell) = (hall(300.0, [on_floor(0, 0), on_floor(2, 3)], |_| ()), on_floor(2, 0));
     stall(&mut stepper, ANN, 2000.0);
     edit(&mut stepper, BOB, under(cell), Block::Brick);
@@ -53,11 +53,11 @@ fn a_wall_that_a_page_has_not_heard_of_does_not_stop_its_ghost_and_then_stops_bo
     hold(&mut stepper, ANN, Input { look: Look::towards(Vec3::NEG_X), ..eastwards() });
     stepper.run(2000);
     assert!((ghost(&stepper, ANN).x - 3.175).abs() < 1e-4);
-    assert_in_step(&stepper);
+    assert_in_sync(&stepper);
 }
 
 #[test]
-fn a_player_whose_floor_is_dug_away_falls_on_hearing_of_it_and_so_does_the_ghost() {
+fn a_player_whose_floor_is_dug_away_falls_on_receiving_the_edit_and_so_does_the_ghost() {
     let mut stepper = hall(300.0, [on_floor(0, 0), on_floor(2, 0)], |_| ());
     stall(&mut stepper, ANN, 2000.0);
     edit(&mut stepper, BOB, under(on_floor(0, 0)), Block::Air);
@@ -68,7 +68,7 @@ fn a_player_whose_floor_is_dug_away_falls_on_hearing_of_it_and_so_does_the_ghost
     );
     stepper.run(2000);
     assert_eq!(ghost(&stepper, ANN).y, FEET - 1.0);
-    assert_in_step(&stepper);
+    assert_in_sync(&stepper);
 }
 
 #[test]
@@ -89,12 +89,12 @@ fn a_player_who_is_built_into_walks_out() {
         stepper.run(ms);
     }
     assert!(ghost(&stepper, ANN).x > 4.0);
-    assert_in_step(&stepper);
+    assert_in_sync(&stepper);
 }
 
 #[test]
 fn a_late_joiner_and_everyone_else_have_the_rooms_land() {
-    let mut stepper = conditions(6, 150, 1).stepper::<Voxel>().unwrap();
+    let mut stepper = voxel_sim(6, 150, 1).stepper::<Voxel>().unwrap();
     stepper.run(30_000);
     (0..6).for_each(|seat| hold(&mut stepper, Seat(seat), Input::default()));
     stepper.add(named("Late"), lag(150.0));
@@ -104,9 +104,9 @@ fn a_late_joiner_and_everyone_else_have_the_rooms_land() {
     assert!(parts.len() > 4, "hardly anything was built");
     for seat in 0..8 {
         for chunk in parts[1..].iter().map(|(key, _)| (key - 1) as u16) {
-            assert_eq!(page(&stepper, Seat(seat)).land.cells(chunk), room(&stepper).land.cells(chunk));
+            assert_eq!(predicted(&stepper, Seat(seat)).land.cells(chunk), room(&stepper).land.cells(chunk));
         }
-        assert!((0..CHUNKS).any(|chunk| page(&stepper, Seat(seat)).land.cells(chunk).is_none()));
+        assert!((0..CHUNKS).any(|chunk| predicted(&stepper, Seat(seat)).land.cells(chunk).is_none()));
     }
 }
 
@@ -119,7 +119,7 @@ fn only_an_owner_can_lock_a_world_and_an_edit_that_is_refused_is_undone() {
         stepper.run(if is_locked { 100 } else { 1500 });
         edit(&mut stepper, builder, under(on_floor(2, z)), Block::Log);
         stepper.run(40);
-        assert_eq!(page(&stepper, builder).land.block(on_floor(2, z)), Block::Log);
+        assert_eq!(predicted(&stepper, builder).land.block(on_floor(2, z)), Block::Log);
         stepper.run(1500);
         everywhere(&stepper, on_floor(2, z))
     };
@@ -144,11 +144,11 @@ fn a_world_at_its_limit_of_edits_lets_only_edited_cells_change() {
     edit(&mut stepper, ANN, under(on_floor(2, 0)), Block::Air);
     edit(&mut stepper, BOB, under(untouched), Block::Air);
     stepper.run(40);
-    assert_eq!(page(&stepper, BOB).land.block(untouched - IVec3::Y), Block::Air);
+    assert_eq!(predicted(&stepper, BOB).land.block(untouched - IVec3::Y), Block::Air);
     stepper.run(1500);
     assert_eq!(everywhere(&stepper, on_floor(2, 0) - IVec3::Y), [Block::Air; 3]);
     assert!(everywhere(&stepper, untouched - IVec3::Y).iter().all(|block| block.is_solid()));
-    assert!(page(&stepper, BOB).overview.is_full);
+    assert!(predicted(&stepper, BOB).overview.is_full);
 }
 
 #[test]
@@ -162,5 +162,5 @@ fn a_trapped_player_can_give_up_and_start_again() {
     stepper.peers[0].client.again();
     stepper.run(500);
     assert!(ghost(&stepper, ANN).x < 7.0);
-    assert_in_step(&stepper);
+    assert_in_sync(&stepper);
 }

@@ -5,12 +5,12 @@ use crate::cheats::survives_damage;
 use std::collections::BTreeMap;
 use warpback_core::Dice;
 use warpback_games::voxel::{CHUNKS, Event};
-use warpback_tests::voxel::{conditions, joining};
+use warpback_tests::voxel::{join_cost, voxel_sim};
 
 #[test]
 fn twelve_players_near_each_other_never_warp_and_cost_at_most_2000_bytes_a_second() {
     for (rtt, stall, seed) in [(0, 0, 1), (150, 0, 2), (300, 0, 3), (300, 2000, 4), (50, 2000, 5)] {
-        let mut sim = conditions(12, rtt, seed);
+        let mut sim = voxel_sim(12, rtt, seed);
         (sim.seconds, sim.stall_ms) = (90, stall);
         let found = sim.run::<Voxel>(|| ()).unwrap();
         assert_eq!((found.warps, found.desyncs, found.warp_threshold), (0, 0, 5.0), "{sim:?}: {found:?}");
@@ -20,13 +20,13 @@ fn twelve_players_near_each_other_never_warp_and_cost_at_most_2000_bytes_a_secon
 
 #[test]
 fn the_scripts_do_run_jump_climb_fall_round_corners_dig_down_and_build_pillars() {
-    let mut stepper = conditions(12, 300, 1).stepper::<Voxel>().unwrap();
+    let mut stepper = voxel_sim(12, 300, 1).stepper::<Voxel>().unwrap();
     let (mut done, mut before) = (BTreeMap::<&str, u32>::new(), [None; 12]);
     for _ in 0..90 * 50 {
         stepper.run(20);
         for (peer, before) in stepper.peers.iter_mut().zip(&mut before) {
             peer.client.again();
-            let body = peer.client.state().and_then(|picture| picture.predicted.game.own_body().copied());
+            let body = peer.client.state().and_then(|state| state.predicted.game.own_body().copied());
             let (Some(body), Some((last, ground))) = (body, before.take()) else {
                 *before = body.map(|body| (body, body.feet().y));
                 continue;
@@ -59,18 +59,18 @@ fn the_scripts_do_run_jump_climb_fall_round_corners_dig_down_and_build_pillars()
 }
 
 #[test]
-fn a_ghost_walks_its_pages_trail_round_a_corner_after_a_stall() {
+fn a_ghost_walks_its_clients_trail_round_a_corner_after_a_stall() {
     let wall = |game: &mut Voxel| game.fill(on_floor(-8, 2), on_floor(3, 2) + IVec3::Y * 3, |_| Block::Brick);
     let mut stepper = hall(300.0, [on_floor(0, 0), on_floor(30, 0)], wall);
     stall(&mut stepper, ANN, 2000.0);
-    for (way, ms) in [(Vec3::X, 850), (Vec3::Z, 700), (Vec3::NEG_X, 1200)] {
-        hold(&mut stepper, ANN, Input { look: Look::towards(way), ..eastwards() });
+    for (direction, ms) in [(Vec3::X, 850), (Vec3::Z, 700), (Vec3::NEG_X, 1200)] {
+        hold(&mut stepper, ANN, Input { look: Look::towards(direction), ..eastwards() });
         stepper.run(ms);
     }
     hold(&mut stepper, ANN, Input::default());
     stepper.run(1000);
     assert!(ghost(&stepper, ANN).x < 0.0 && ghost(&stepper, ANN).z > 3.0);
-    assert_in_step(&stepper);
+    assert_in_sync(&stepper);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_stall_longer_than_the_ghost_waits_ends_in_one_warp() {
     hold(&mut stepper, ANN, Input::default());
     stepper.run(3000);
     assert_eq!(warps(&stepper, ANN), 1);
-    assert_eq!(page(&stepper, ANN).own_body().unwrap().feet(), ghost(&stepper, ANN));
+    assert_eq!(predicted(&stepper, ANN).own_body().unwrap().feet(), ghost(&stepper, ANN));
 }
 
 #[test]
@@ -94,24 +94,24 @@ fn a_ghost_that_is_stuck_close_by_ends_in_a_warp_too() {
         hold(&mut stepper, ANN, input);
         stepper.run(ms);
     }
-    let own = page(&stepper, ANN).own_body().unwrap().feet();
+    let own = predicted(&stepper, ANN).own_body().unwrap().feet();
     assert_eq!((ghost(&stepper, ANN).y < FEET - 0.5, own.y, warps(&stepper, ANN)), (true, FEET, 0));
     assert!(own.distance(ghost(&stepper, ANN)) < 5.0);
     stepper.run(3000);
     assert_eq!(
-        (warps(&stepper, ANN), page(&stepper, ANN).own_body().unwrap().feet()),
+        (warps(&stepper, ANN), predicted(&stepper, ANN).own_body().unwrap().feet()),
         (1, ghost(&stepper, ANN))
     );
 }
 
 #[test]
-fn a_reload_and_a_hidden_tab_come_back_to_the_same_place() {
+fn a_reload_and_a_hidden_tab_come_back_to_the_same_position() {
     let mut stepper = hall(100.0, [on_floor(0, 0), on_floor(30, 9)], |_| ());
     hold(&mut stepper, ANN, eastwards());
     stepper.run(1000);
     hold(&mut stepper, ANN, Input::default());
     stepper.run(500);
-    let place = ghost(&stepper, ANN);
+    let position = ghost(&stepper, ANN);
     stepper.connect(0);
     stepper.run(1000);
     for is_hidden in [true, false] {
@@ -121,18 +121,18 @@ fn a_reload_and_a_hidden_tab_come_back_to_the_same_place() {
         stepper.peers[0].is_frozen = is_hidden;
         stepper.run(if is_hidden { 60_000 } else { 1000 });
     }
-    assert_eq!(ghost(&stepper, ANN), place);
+    assert_eq!(ghost(&stepper, ANN), position);
     hold(&mut stepper, ANN, eastwards());
     stepper.run(1000);
     hold(&mut stepper, ANN, Input::default());
     stepper.run(500);
-    assert!(ghost(&stepper, ANN).x > place.x + 4.5);
-    assert_in_step(&stepper);
+    assert!(ghost(&stepper, ANN).x > position.x + 4.5);
+    assert_in_sync(&stepper);
 }
 
 #[test]
 fn joining_a_world_of_a_million_edits_sends_only_the_chunks_nearby() {
-    let (chunks, bytes) = joining(4);
+    let (chunks, bytes) = join_cost(4);
     assert!((110..usize::from(CHUNKS) / 4).contains(&chunks), "{chunks} chunks");
     assert!((chunks as u64 * 1024..chunks as u64 * 1100).contains(&bytes), "{bytes} bytes");
 }

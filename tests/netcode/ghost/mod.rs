@@ -1,4 +1,5 @@
-//! The ghost, playing voxel.
+//! The Ghost mode, tested with voxel. Movement is client-side, and the room validates it by moving its own copy of each
+//! player, the ghost.
 
 mod cheats;
 mod edits;
@@ -14,7 +15,7 @@ use warpback_games::voxel::{Block, Deed, Input, Look, Voxel};
 
 const ANN: Seat = Seat(0);
 const BOB: Seat = Seat(1);
-/// The level of the feet in the hall.
+/// The height at which players' feet stand in the hall.
 const FLOOR: i32 = 30;
 const FEET: f32 = FLOOR as f32;
 
@@ -22,7 +23,8 @@ fn on_floor(x: i32, z: i32) -> IVec3 {
     IVec3::new(x, FLOOR, z)
 }
 
-/// A flat hall with no bots or zombies but what `build` adds. Ann and Bob have stood in their cells for a second.
+/// Returns a flat hall with no bots or zombies except those that `build` adds. Ann and Bob have stood in `cells` for a
+/// second.
 fn hall(rtt_ms: f64, cells: [IVec3; 2], build: impl FnOnce(&mut Voxel)) -> Stepper<Voxel> {
     let mut stepper = Stepper::<Voxel>::new(8, 1);
     let game = &mut stepper.room.state_mut().game;
@@ -45,10 +47,11 @@ fn room(stepper: &Stepper<Voxel>) -> &Voxel {
     &stepper.room.state().game
 }
 
-fn page(stepper: &Stepper<Voxel>, seat: Seat) -> &Voxel {
+fn predicted(stepper: &Stepper<Voxel>, seat: Seat) -> &Voxel {
     &stepper.peers[seat.index()].client.state().unwrap().predicted.game
 }
 
+/// Returns where the feet of a player's ghost are in the room.
 fn ghost(stepper: &Stepper<Voxel>, seat: Seat) -> Vec3 {
     room(stepper).body(seat).unwrap().feet()
 }
@@ -65,11 +68,12 @@ fn eastwards() -> Input {
     Input { stick: Stick::new(Vec2::NEG_Y), look: Look::towards(Vec3::X), ..Input::default() }
 }
 
+/// Makes a player hold this input from now on.
 fn hold(stepper: &mut Stepper<Voxel>, seat: Seat, input: Input) {
     stepper.peers[seat.index()].controller = Box::new(move |_, _, _| input);
 }
 
-/// Digs, or builds on, the block at a point: once, as soon as the page lets it.
+/// Makes a player dig, or build on, the block at a point. They do it once, as soon as their client allows it.
 fn edit(stepper: &mut Stepper<Voxel>, seat: Seat, at: Vec3, block: Block) {
     let mut is_done = false;
     stepper.peers[seat.index()].controller = Box::new(move |game, _, _| {
@@ -85,14 +89,15 @@ fn stall(stepper: &mut Stepper<Voxel>, seat: Seat, ms: f64) {
     peer.down.stall_until(stepper.now + ms);
 }
 
-/// A cell in the room, in Ann's page and in Bob's.
+/// Returns the block in a cell as the room has it, as Ann predicts it, and as Bob predicts it.
 fn everywhere(stepper: &Stepper<Voxel>, cell: IVec3) -> [Block; 3] {
-    [room(stepper), page(stepper, ANN), page(stepper, BOB)].map(|game| game.land.block(cell))
+    [room(stepper), predicted(stepper, ANN), predicted(stepper, BOB)].map(|game| game.land.block(cell))
 }
 
-fn assert_in_step(stepper: &Stepper<Voxel>) {
+/// Checks that neither player has had a warp or a desync, and that each stands where their ghost does.
+fn assert_in_sync(stepper: &Stepper<Voxel>) {
     for seat in [ANN, BOB] {
         assert_eq!((warps(stepper, seat), stepper.peers[seat.index()].client.stats().desyncs), (0, 0));
-        assert_eq!(page(stepper, seat).own_body().unwrap().feet(), ghost(stepper, seat));
+        assert_eq!(predicted(stepper, seat).own_body().unwrap().feet(), ghost(stepper, seat));
     }
 }

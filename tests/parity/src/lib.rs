@@ -1,4 +1,5 @@
-//! A long match in a full room, where scripted people come and go among bots.
+//! A long match in a full room, where scripted players come and go among bots. It is run both natively and as wasm, and
+//! determinism requires the same result from each.
 
 use warpback_core::{
     Device, Dice, Game, Ghosts, Player, Scripted, Seat, Setup, TurnTaking,
@@ -23,14 +24,14 @@ pub fn play(game: &str, ticks: u32) -> Vec<u32> {
         Race::NAME => play_as::<Race>(ticks, |event| matches!(event, race::Event::Hit { .. })).to_vec(),
         Voxel::NAME => play_as::<Voxel>(ticks, |_| false).to_vec(),
         Bomber::NAME => take_turns(ticks).to_vec(),
-        "voxel-pages" => walk_with_pages(ticks).to_vec(),
+        "voxel-pages" => walk_with_clients(ticks).to_vec(),
         _ => Vec::new(),
     }
 }
 
 fn play_as<G: Scripted>(ticks: u32, is_hit: fn(&G::Event) -> bool) -> [u32; 4] {
     const PEOPLE: u16 = 24;
-    let mut world = GameState::<G>::new(&Setup::new(G::SEATS.most(), 2));
+    let mut state = GameState::<G>::new(&Setup::new(G::SEATS.most(), 2));
     let controls = |seat: u16| if seat.is_multiple_of(2) { Device::Keys } else { Device::Stick };
     let mut players: Vec<_> = (0..PEOPLE).map(|seat| Player::new(controls(seat), seat.into())).collect();
     let (mut dice, mut events) = (Dice::new(3), Vec::new());
@@ -38,56 +39,57 @@ fn play_as<G: Scripted>(ticks: u32, is_hit: fn(&G::Event) -> bool) -> [u32; 4] {
     for tick in 0..ticks {
         if dice.chance(0.02) {
             let seat = Seat(dice.below(PEOPLE.into()) as u16);
-            let (change, count) = match world.input(seat) {
+            let (change, count) = match state.input(seat) {
                 None => (Change::Join(seat), &mut joins),
                 Some(_) => (Change::Leave(seat), &mut leaves),
             };
-            world.apply(&change);
+            state.apply(&change);
             *count += 1;
         }
-        for (seat, player) in world.seats().zip(&mut players) {
+        for (seat, player) in state.seats().zip(&mut players) {
             (player.seat, player.tick) = (seat, tick);
-            world.apply(&Change::Input(seat, world.game.play(player)));
-            G::again().into_iter().for_each(|again| world.apply(&Change::Command(seat, again)));
+            state.apply(&Change::Input(seat, state.game.play(player)));
+            G::again().into_iter().for_each(|again| state.apply(&Change::Command(seat, again)));
         }
-        world.step(&mut events);
+        state.step(&mut events);
         hits += events.drain(..).filter(|emitted| is_hit(&emitted.event)).count() as u32;
     }
-    [world.checksum(), joins, leaves, hits]
+    [state.checksum(), joins, leaves, hits]
 }
 
-/// Any allowed click now and then, and otherwise the safest. Returns a hash of every world, the games, and the
-/// turns on which a bomb went off.
+/// Plays bomber with random legal moves now and then, and otherwise the safest. Returns a hash of every game state, the
+/// number of games, and the number of turns on which a bomb went off.
 fn take_turns(ticks: u32) -> [u32; 3] {
-    let (mut world, mut dice, mut events) =
+    let (mut state, mut dice, mut events) =
         (GameState::<Bomber>::new(&Setup::new(2, 2)), Dice::new(3), Vec::new());
     let (mut sum, mut blasts) = (0_u32, 0);
-    [0, 1].iter().for_each(|seat| world.apply(&Change::Join(Seat(*seat))));
+    [0, 1].iter().for_each(|seat| state.apply(&Change::Join(Seat(*seat))));
     for _ in 0..ticks {
-        let board = world.game.board;
+        let board = state.game.board;
         if board.is_over() {
-            [0, 1].iter().for_each(|seat| world.apply(&Change::Command(Seat(*seat), Wish::Rematch)));
+            [0, 1].iter().for_each(|seat| state.apply(&Change::Command(Seat(*seat), Wish::Rematch)));
         } else {
             let any = board.clicks().nth(dice.below(8) as usize);
-            world.apply(&Change::Move(any.unwrap_or_else(|| world.game.default_move())));
+            state.apply(&Change::Move(any.unwrap_or_else(|| state.game.default_move())));
             blasts += u32::from(!board.threat(1).is_empty());
         }
-        world.step(&mut events);
+        state.step(&mut events);
         events.clear();
-        sum = sum.rotate_left(5) ^ world.checksum();
+        sum = sum.rotate_left(5) ^ state.checksum();
     }
-    [sum, world.game.round.into(), blasts]
+    [sum, state.game.round.into(), blasts]
 }
 
-/// People move only by their pages' reports, so this runs pages too. Returns a hash of every body, in page and
-/// room, on every beat, and then of every block; how many bodies that was; and the edits.
-fn walk_with_pages(ticks: u32) -> [u32; 3] {
+/// Plays voxel with clients too, because its movement is client-side. Returns a hash, the number of bodies in it, and
+/// the number of edits. The hash covers every body in the clients and in the room after each batch, and then every
+/// block.
+fn walk_with_clients(ticks: u32) -> [u32; 3] {
     let mut stepper = Sim::default().stepper::<Voxel>().expect("the default is in range");
     let (mut sum, mut bodies) = (0, 0);
     for _ in 0..ticks / 3 {
         stepper.run(50);
         for (peer, seat) in stepper.peers.iter_mut().zip((0..).map(Seat)) {
-            let own = peer.client.state().and_then(|picture| picture.predicted.game.own_body().copied());
+            let own = peer.client.state().and_then(|state| state.predicted.game.own_body().copied());
             for body in own.into_iter().chain(stepper.room.state().game.body(seat)) {
                 (sum, bodies) = (voxel::hash(sum, body.at), bodies + 1);
             }
@@ -95,9 +97,9 @@ fn walk_with_pages(ticks: u32) -> [u32; 3] {
             peer.client.again();
         }
     }
-    let world = stepper.room.state();
-    let blocks = (0..voxel::CHUNKS).filter_map(|chunk| world.game.land.cells(chunk)).flatten();
-    let sum = blocks.fold(sum ^ world.checksum(), |sum, block| voxel::hash(sum, IVec3::X * *block as i32));
-    let edits = world.seats().filter_map(|seat| world.game.standing(seat)).map(|standing| standing.tally);
+    let state = stepper.room.state();
+    let blocks = (0..voxel::CHUNKS).filter_map(|chunk| state.game.land.cells(chunk)).flatten();
+    let sum = blocks.fold(sum ^ state.checksum(), |sum, block| voxel::hash(sum, IVec3::X * *block as i32));
+    let edits = state.seats().filter_map(|seat| state.game.standing(seat)).map(|standing| standing.tally);
     [sum, bodies, edits.sum()]
 }

@@ -1,4 +1,4 @@
-//! What must hold once the faults are over.
+//! The invariants that must hold once the faults are over.
 
 use super::crowd::{Crowd, LONG_PAUSE_MS};
 use warpback_core::{
@@ -6,21 +6,22 @@ use warpback_core::{
     driver::{GameState, encode},
 };
 
-/// Two seconds of ticks.
+/// The longest queue that a room or a client may be left with, which is two seconds of ticks.
 const MAX_QUEUED: usize = 120;
 
-/// Given the room's world and a page's.
+/// Compares the room's game state with a client's confirmed state.
 pub type Agree<G> = fn(&GameState<G>, &GameState<G>) -> bool;
 
-pub fn same_world<G: Game>(room: &GameState<G>, page: &GameState<G>) -> bool {
-    room.checksum() == page.checksum()
+/// The comparison for games in which a client holds the whole state.
+pub fn same_checksum<G: Game>(room: &GameState<G>, client: &GameState<G>) -> bool {
+    room.checksum() == client.checksum()
 }
 
-/// Each thing that the page holds is the room's, and it holds some.
-pub fn same_things<G: Things>(room: &GameState<G>, page: &GameState<G>) -> bool {
+/// The comparison for games with interest management: the client holds some entities, and each equals the room's.
+pub fn same_things<G: Things>(room: &GameState<G>, client: &GameState<G>) -> bool {
     let mut ids = Vec::new();
     room.game.cover(|thing, _, _| ids.push(thing.id()));
-    let mut held = ids.into_iter().filter_map(|id| Some((id, page.game.whole(id)?))).peekable();
+    let mut held = ids.into_iter().filter_map(|id| Some((id, client.game.whole(id)?))).peekable();
     held.peek().is_some() && held.all(|(id, whole)| encode(&Some(whole)) == encode(&room.game.whole(id)))
 }
 
@@ -28,6 +29,7 @@ fn ensure(holds: bool, finding: impl FnOnce() -> String) -> Result<(), String> {
     holds.then_some(()).ok_or_else(finding)
 }
 
+/// Checks that every client is at the room's tick, has had no desync, and agrees with the room.
 pub fn agreement<G: Scripted>(crowd: &mut Crowd<G>, agree: Agree<G>) -> Result<(), String> {
     let behind = |crowd: &Crowd<G>| {
         let tick = Some(crowd.stepper.room.state().tick);
@@ -48,6 +50,7 @@ pub fn agreement<G: Scripted>(crowd: &mut Crowd<G>, agree: Agree<G>) -> Result<(
     })
 }
 
+/// Checks that no seat has leaked or been doubled, and that every client has the right list of players.
 pub fn seats<G: Scripted>(crowd: &Crowd<G>) -> Result<(), String> {
     let (found, present) = (crowd.stepper.room.occupancy(), crowd.present().count());
     let seated = crowd.present().filter(|(_, peer)| peer.client.seat().is_some()).count();
@@ -67,20 +70,22 @@ pub fn seats<G: Scripted>(crowd: &Crowd<G>) -> Result<(), String> {
     })
 }
 
+/// Checks that no queue has grown without bound.
 pub fn queues<G: Scripted>(crowd: &Crowd<G>) -> Result<(), String> {
-    let pages = crowd.present().map(|(_, peer)| peer.client.queued());
-    let queued: Vec<_> = [crowd.stepper.room.queued()].into_iter().chain(pages).collect();
+    let clients = crowd.present().map(|(_, peer)| peer.client.queued());
+    let queued: Vec<_> = [crowd.stepper.room.queued()].into_iter().chain(clients).collect();
     ensure(queued.iter().all(|length| *length <= MAX_QUEUED), || {
         format!("a queue has grown: the room and its pages hold {queued:?}")
     })
 }
 
+/// Makes every client leave, and checks that the room is empty once it has stopped keeping their seats.
 pub fn emptying<G: Scripted>(mut crowd: Crowd<G>) -> Result<(), String> {
     (0..crowd.stepper.peers.len()).for_each(|index| crowd.leave(index));
     crowd.pause(LONG_PAUSE_MS);
     crowd.stepper.run(1100);
-    let (found, world) = (crowd.stepper.room.occupancy(), crowd.stepper.room.state());
-    let people = world.inputs.iter().flatten().count();
+    let (found, state) = (crowd.stepper.room.occupancy(), crowd.stepper.room.state());
+    let people = state.inputs.iter().flatten().count();
     ensure(found.players + found.spectators + people == 0, || {
         format!("a seat has leaked: all have left, but the room has {found:?} and its rules {people} people")
     })

@@ -1,4 +1,4 @@
-//! Pages that reconnect as real ones do, and the faults that befall them.
+//! Clients that reconnect as real pages do, and the faults that are injected into them.
 
 use warpback_core::{
     Device, Dice, Scripted,
@@ -7,25 +7,26 @@ use warpback_core::{
 
 const STEP_MS: u32 = 100;
 const FAULT_CHANCE: f32 = 0.25;
-const MAX_PAGES: usize = 6;
-/// Longer than a seat is kept.
+const MAX_CLIENTS: usize = 6;
+/// A pause that is longer than a room keeps a disconnected player's seat.
 pub const LONG_PAUSE_MS: f64 = 25_000.0;
 
+/// The fault that a client has now. A number is the time on the room's clock at which the fault ends.
 #[derive(Clone, Copy, PartialEq)]
 enum State {
-    Well,
-    /// Each lasts until that time.
+    Healthy,
     Closed(f64),
     Hidden(f64),
     Frozen(f64),
     Gone,
 }
 
+/// A room and its clients, with a seeded source of faults.
 pub struct Crowd<G: Scripted> {
     pub stepper: Stepper<G>,
-    /// For each page, with whether it only watches.
+    /// Each client's state, and whether it is a spectator.
     states: Vec<(State, bool)>,
-    /// Connections that a page gave up without a close, with that page.
+    /// Connections that a client gave up without closing them, each with that client's index.
     abandoned: Vec<(usize, ConnectionId)>,
     dice: Dice,
     loses_closes: bool,
@@ -44,7 +45,7 @@ impl<G: Scripted> Crowd<G> {
         crowd
     }
 
-    /// The pages that have not left, with their numbers.
+    /// Returns the clients that have not left, with their indices.
     pub fn present(&self) -> impl Iterator<Item = (usize, &Peer<G>)> {
         self.stepper.peers.iter().enumerate().filter(|(index, _)| self.states[*index].0 != State::Gone)
     }
@@ -52,17 +53,17 @@ impl<G: Scripted> Crowd<G> {
     pub fn run(&mut self, ms: u32, is_faulty: bool) -> Result<(), String> {
         for _ in 0..ms / STEP_MS {
             if is_faulty && self.dice.chance(FAULT_CHANCE) {
-                self.strike();
+                self.inject_fault();
             }
             self.stepper.run(STEP_MS);
             self.stepper.room.take_events();
-            (0..self.states.len()).try_for_each(|index| self.tend(index))?;
+            (0..self.states.len()).try_for_each(|index| self.update_client(index))?;
         }
         Ok(())
     }
 
-    /// Ends every fault, without a new connection for a page that has one.
-    pub fn mend(&mut self) {
+    /// Ends every fault. A client that still has a connection keeps it.
+    pub fn end_faults(&mut self) {
         for (peer, (state, _)) in self.stepper.peers.iter_mut().zip(&mut self.states) {
             for link in [&mut peer.up, &mut peer.down] {
                 link.lag = Lag::default();
@@ -74,7 +75,7 @@ impl<G: Scripted> Crowd<G> {
         }
     }
 
-    /// The whole machine sleeps, and every clock jumps.
+    /// Makes every clock jump, as when the whole machine sleeps.
     pub fn pause(&mut self, ms: f64) {
         self.stepper.now += ms;
         self.stepper.peers.iter_mut().for_each(|peer| peer.clock_ms += ms);
@@ -83,15 +84,16 @@ impl<G: Scripted> Crowd<G> {
     pub fn leave(&mut self, index: usize) {
         if !self.loses_closes {
             self.stepper.disconnect(index);
-            // If the page's last greeting never arrived, only the relay's pings end these.
-            for (_, id) in self.abandoned.extract_if(.., |(page, _)| *page == index) {
+            // If the client's last hello never arrived, nothing has replaced its older connections. A real relay would
+            // end them when they missed its pings.
+            for (_, id) in self.abandoned.extract_if(.., |(client, _)| *client == index) {
                 self.stepper.room.leave(id, self.stepper.now);
             }
         }
         (self.states[index].0, self.stepper.peers[index].is_frozen) = (State::Gone, true);
     }
 
-    fn lag(&mut self) -> Lag {
+    fn random_lag(&mut self) -> Lag {
         let worst = if self.dice.chance(0.2) { 1500.0 } else { 300.0 };
         Lag {
             rtt_ms: self.dice.between(0.0, worst).into(),
@@ -107,14 +109,14 @@ impl<G: Scripted> Crowd<G> {
             token: Some(format!("own-{number:028}")),
             ..JoinRequest::default()
         };
-        let (lag, device) = (self.lag(), [Device::Keys, Device::Stick][number % 2]);
+        let (lag, device) = (self.random_lag(), [Device::Keys, Device::Stick][number % 2]);
         self.stepper.add(request, lag);
         self.stepper.peers[number].controller = scripted::<G>(device, self.dice.below(u32::MAX).into());
-        self.states.push((State::Well, spectate));
+        self.states.push((State::Healthy, spectate));
     }
 
-    fn strike(&mut self) {
-        let (index, lag) = (self.dice.below(self.states.len() as u32) as usize, self.lag());
+    fn inject_fault(&mut self) {
+        let (index, lag) = (self.dice.below(self.states.len() as u32) as usize, self.random_lag());
         let longest = if self.dice.chance(0.25) { 8000.0 } else { 1500.0 };
         let until = self.stepper.now + f64::from(self.dice.between(0.0, longest));
         let (peer, (state, _)) = (&mut self.stepper.peers[index], &mut self.states[index]);
@@ -128,29 +130,30 @@ impl<G: Scripted> Crowd<G> {
                 (peer.clock_rate, peer.frame_ms) =
                     (self.dice.between(0.98, 1.02).into(), self.dice.between(7.0, 60.0).into())
             }
-            6 if *state == State::Well => {
+            6 if *state == State::Healthy => {
                 *state = State::Hidden(until);
                 peer.client.set_hidden(true, peer.clock_ms);
             }
-            7 if *state == State::Well => (*state, peer.is_frozen) = (State::Frozen(until), true),
-            8 if *state == State::Well => {
+            7 if *state == State::Healthy => (*state, peer.is_frozen) = (State::Frozen(until), true),
+            8 if *state == State::Healthy => {
                 *state = State::Closed(until);
                 peer.down.clear();
                 self.stepper.disconnect(index);
             }
-            9 if *state == State::Well => self.reconnect(index),
-            10 if self.states.len() < MAX_PAGES => {
+            9 if *state == State::Healthy => self.reconnect(index),
+            10 if self.states.len() < MAX_CLIENTS => {
                 let spectate = self.dice.chance(0.3);
                 self.join(spectate);
             }
-            // The first stays, so that there is always a page to compare.
+            // The first client stays, so that there is always one to compare with the room.
             11 if index > 0 && self.dice.chance(0.5) => self.leave(index),
             12 if self.dice.chance(0.2) => self.pause(LONG_PAUSE_MS),
             _ => {}
         }
     }
 
-    /// A player's old connection is left for the token to replace. The relay ends a spectator's by its pings.
+    /// Opens a new connection. A player's old one stays open until the token replaces it. A spectator has no token, so
+    /// its old one is closed here, as the relay's pings would close it.
     fn reconnect(&mut self, index: usize) {
         if self.states[index].1 {
             self.stepper.disconnect(index);
@@ -158,7 +161,8 @@ impl<G: Scripted> Crowd<G> {
         self.abandoned.extend(self.stepper.connect(index).map(|id| (index, id)));
     }
 
-    fn tend(&mut self, index: usize) -> Result<(), String> {
+    /// Does what a page would do now: recover from a fault that is over, reconnect after silence, or play again.
+    fn update_client(&mut self, index: usize) -> Result<(), String> {
         let (peer, (state, _), now) =
             (&mut self.stepper.peers[index], &mut self.states[index], self.stepper.now);
         peer.notices.clear();
@@ -166,15 +170,15 @@ impl<G: Scripted> Crowd<G> {
             (State::Gone, _) => {}
             (_, Some(fault)) if fault.0 == CloseCode::Full => self.leave(index),
             (_, Some(fault)) => return Err(format!("the room closed honest page {index}: {}", fault.1)),
-            (State::Well, _) if peer.client.is_cut_off(peer.clock_ms) => self.reconnect(index),
-            (State::Well, _) => peer.client.again(),
+            (State::Healthy, _) if peer.client.is_cut_off(peer.clock_ms) => self.reconnect(index),
+            (State::Healthy, _) => peer.client.again(),
             (State::Hidden(until), _) if now >= until => {
-                *state = State::Well;
+                *state = State::Healthy;
                 peer.client.set_hidden(false, peer.clock_ms);
             }
-            (State::Frozen(until), _) if now >= until => (*state, peer.is_frozen) = (State::Well, false),
+            (State::Frozen(until), _) if now >= until => (*state, peer.is_frozen) = (State::Healthy, false),
             (State::Closed(until), _) if now >= until => {
-                *state = State::Well;
+                *state = State::Healthy;
                 self.stepper.connect(index);
             }
             _ => {}

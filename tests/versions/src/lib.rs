@@ -1,14 +1,15 @@
-//! A dot that slides, in two releases whose rules differ: it moves as many units a tick as their version says.
+//! A game of one sliding dot, in two releases whose rules differ: the dot moves as many units a tick as the rules'
+//! version says.
 //!
-//! It also panics on purpose: in the room when steered up or joined in seat 2, when a room of 3 opens, and in the page
-//! when steered down.
+//! It also panics on purpose. The room panics when the dot is steered up, when someone joins seat 2, and when it opens
+//! with 3 seats. The page panics when the dot is steered down.
 
 use serde::{Deserialize, Serialize};
 use warpback_web::{HudPart, prelude::*};
 
 const IS_RELAY: bool = !cfg!(target_arch = "wasm32");
 
-/// Only the first seat has a dot.
+/// The dot's position. Only the first seat steers it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Slide<const VERSION: u32>(Vec2);
 
@@ -45,7 +46,7 @@ struct SlideView;
 impl View for SlideView {
     type Game = Slide<{ if cfg!(feature = "second") { 2 } else { 1 } }>;
 
-    /// It has no scores to show, and nobody to talk to.
+    /// The HUD leaves out scores and chat, which this game has no use for.
     const HUD: &'static [HudPart] = &[HudPart::Status, HudPart::Help, HudPart::Notices];
 
     fn input(&mut self, controls: &Controls, _: &Self::Game, _: Seat) -> Stick {

@@ -1,7 +1,7 @@
 //! Merges ES modules into one, so that the source can have many small files and a visitor still makes few requests.
 //!
 //! Each module's body goes into a function of its own, and what it exports becomes an export of the whole. So the
-//! modules must export declarations under names that differ, import by those names, and have no circle.
+//! modules must export declarations under names that differ, import by those names, and have no import cycle.
 
 use anyhow::{Result, bail, ensure};
 use oxc_allocator::Allocator;
@@ -84,7 +84,8 @@ fn enclose(
         edits.push((Span::sized(export.statement_span.start, "export".len() as u32), String::new()));
     }
 
-    // From the end, so that the spans still to come stay true. One statement may have given several entries.
+    // The edits are applied from the end, so that the remaining spans stay valid. One statement may have given the same
+    // edit several times.
     edits.sort_by_key(|(span, _)| span.start);
     edits.dedup();
     let mut body = source.to_owned();

@@ -18,7 +18,7 @@ use oxc_span::SourceType;
 /// written for old browsers still runs in them.
 const TARGET: &str = "es2015";
 
-/// A module's mention of another module.
+/// An import or re-export of another module.
 pub struct Import<'a> {
     /// The other module's address, as it was written.
     pub specifier: &'a str,

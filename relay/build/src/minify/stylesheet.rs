@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use cssparser::{ParseError, Parser, Token};
 
-/// A space before one of these characters means nothing. One before `:` or `(` can: `a :hover`, `and (`.
+/// A space before one of these characters can be dropped. One before `:` or `(` cannot, as in `a :hover` and `and (`.
 const NO_SPACE_BEFORE: [char; 3] = ['{', ';', ','];
 
 /// Minifies the stylesheet `source`.
@@ -12,18 +12,18 @@ const NO_SPACE_BEFORE: [char; 3] = ['{', ';', ','];
 pub fn stylesheet(name: &str, source: &str) -> Result<String> {
     let mut output = String::new();
     copy_tokens(&mut Parser::new(source), &mut output)
-        .map_err(|Fault { line, reason }| anyhow!("{name}:{}: {reason}", line + 1))?;
+        .map_err(|SyntaxError { line, reason }| anyhow!("{name}:{}: {reason}", line + 1))?;
     Ok(output)
 }
 
-struct Fault {
+struct SyntaxError {
     /// The first line is 0.
     line: u32,
     reason: &'static str,
 }
 
-/// Copies up to the end of the block that `parser` is in.
-fn copy_tokens(parser: &mut Parser, output: &mut String) -> Result<(), Fault> {
+/// Copies tokens to `output`, up to the end of the block that `parser` is in.
+fn copy_tokens(parser: &mut Parser, output: &mut String) -> Result<(), SyntaxError> {
     let mut takes_space = false;
     let mut has_space = false;
     let mut has_comment = false;
@@ -34,13 +34,13 @@ fn copy_tokens(parser: &mut Parser, output: &mut String) -> Result<(), Fault> {
         match token {
             Token::WhiteSpace(_) => has_space = true,
             Token::Comment(_) if text.ends_with("*/") => has_comment = true,
-            Token::Comment(_) => return Err(Fault { line, reason: "this comment is not closed" }),
+            Token::Comment(_) => return Err(SyntaxError { line, reason: "this comment is not closed" }),
             _ if token.is_parse_error() => {
-                return Err(Fault { line, reason: "a stray bracket, or a broken string or URL" });
+                return Err(SyntaxError { line, reason: "a stray bracket, or a broken string or URL" });
             }
             _ => {
                 if takes_space && !text.starts_with(NO_SPACE_BEFORE) {
-                    // A comment parts two tokens without being a space, which would be a combinator in a selector.
+                    // A comment between tokens cannot become a space, which would be a combinator in a selector.
                     if has_space {
                         output.push(' ');
                     } else if has_comment {
@@ -62,7 +62,7 @@ fn copy_tokens(parser: &mut Parser, output: &mut String) -> Result<(), Fault> {
     }
 }
 
-/// The bracket that ends the block which `token` opens, if it opens one.
+/// Returns the bracket that ends the block which `token` opens, if it opens one.
 fn closer(token: &Token) -> Option<&'static str> {
     match token {
         Token::CurlyBracketBlock => Some("}"),
@@ -73,8 +73,8 @@ fn closer(token: &Token) -> Option<&'static str> {
 }
 
 /// Copies the rest of the block that was opened on `line`.
-fn copy_block(parser: &mut Parser, output: &mut String, closer: &str, line: u32) -> Result<(), Fault> {
-    let mut copied = Err(Fault { line, reason: "blocks are nested too deeply" });
+fn copy_block(parser: &mut Parser, output: &mut String, closer: &str, line: u32) -> Result<(), SyntaxError> {
+    let mut copied = Err(SyntaxError { line, reason: "blocks are nested too deeply" });
     let end = parser.parse_nested_block(|inside| {
         copied = copy_tokens(inside, output);
         Ok::<_, ParseError<()>>(inside.position())
@@ -82,7 +82,7 @@ fn copy_block(parser: &mut Parser, output: &mut String, closer: &str, line: u32)
     copied?;
     // CSS lets the end of the file close a block, but in our files that is a bracket that was forgotten.
     if !end.is_ok_and(|end| parser.slice_from(end) == closer) {
-        return Err(Fault { line, reason: "this bracket is not closed" });
+        return Err(SyntaxError { line, reason: "this bracket is not closed" });
     }
     output.push_str(closer);
     Ok(())

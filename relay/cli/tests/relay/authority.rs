@@ -1,8 +1,13 @@
-//! What a visitor cannot learn or do.
+//! Secrets that a visitor cannot learn, and things that a visitor cannot do.
 
-use super::{rankings::names, worlds::enter, *};
-use std::collections::BTreeSet;
-use warpback_games::voxel::Voxel;
+use crate::{rankings::ranked_names, worlds::enter_world};
+use std::{
+    collections::BTreeSet,
+    io::{Read, Write},
+};
+use warpback_core::driver::{JoinRequest, Notice};
+use warpback_games::{sumo::Sumo, voxel::Voxel};
+use warpback_harness::{Relay, warpback};
 
 #[test]
 fn tokens_keys_and_codes_reach_no_log_route_or_other_page() {
@@ -11,7 +16,7 @@ fn tokens_keys_and_codes_reach_no_log_route_or_other_page() {
     let mut owner = relay.visit::<Voxel>(castle());
     let (mut token, mut key) = (None, None);
     while key.is_none() {
-        for notice in owner.turn(&mut |_| Default::default()) {
+        for notice in owner.step(&mut |_| Default::default()) {
             match notice {
                 Notice::Welcome { token: own, .. } => token = own,
                 Notice::Access(access) => key = key.or(access.new_key),
@@ -20,15 +25,15 @@ fn tokens_keys_and_codes_reach_no_log_route_or_other_page() {
         }
     }
     let mut other = relay.visit::<Voxel>(castle());
-    relay.visit::<Voxel>(JoinRequest { token: token.clone(), key: key.clone(), ..castle() }).welcome();
-    enter(&relay, "castle", key.as_deref());
+    relay.visit::<Voxel>(JoinRequest { token: token.clone(), key: key.clone(), ..castle() }).await_welcome();
+    enter_world(&relay, "castle", key.as_deref());
     relay
         .visit::<Sumo>(JoinRequest {
             room: Some("k3x-9bq".into()),
             opens_private: true,
             ..JoinRequest::default()
         })
-        .welcome();
+        .await_welcome();
     assert_eq!(relay.json("/api/rooms/k3x-9bq")["game"], "sumo");
 
     let mut seen: Vec<u8> = (0..30).flat_map(|_| other.socket.read().unwrap().into_data()).collect();
@@ -47,7 +52,7 @@ fn tokens_keys_and_codes_reach_no_log_route_or_other_page() {
 #[test]
 fn tokens_have_128_bits_that_differ_from_seat_to_seat_and_run_to_run() {
     let tokens = [Relay::start(), Relay::start()]
-        .map(|relay| (0..8).map(|_| relay.join(None).welcome().1.unwrap()).collect::<Vec<_>>());
+        .map(|relay| (0..8).map(|_| relay.join(None).await_welcome().1.unwrap()).collect::<Vec<_>>());
     let numbers: BTreeSet<_> =
         tokens.concat().iter().map(|token| u128::from_str_radix(token, 16).unwrap()).collect();
     let varying = numbers.iter().fold(0, |bits, number| bits | number ^ numbers.first().unwrap());
@@ -64,7 +69,7 @@ fn nothing_is_posted_and_no_file_is_read_outside_the_site() {
         tcp.read_exact(&mut status).unwrap();
         assert_eq!(&status, b"HTTP/1.1 405");
     }
-    assert!(names(&relay, "sumo").is_empty());
+    assert!(ranked_names(&relay, "sumo").is_empty());
     let log = relay.folder.path().join("log").display().to_string();
     for path in [
         "/log",
@@ -88,7 +93,7 @@ fn a_visitors_text_forges_no_line_of_the_log_and_no_metric() {
         room: Some(text.into()),
         ..JoinRequest::default()
     });
-    let (room, _) = visitor.welcome();
+    let (room, _) = visitor.await_welcome();
     assert!(room.contains("forged") && relay.json("/api/rooms")["rooms"][0]["room"] == room);
     assert!(!relay.get("/metrics").1.contains("forged"));
     relay.interrupt();

@@ -1,19 +1,17 @@
-//! `warpback backup`, and a stop by SIGTERM.
+//! `warpback backup`, and what is saved when SIGTERM stops a relay.
 
-use super::{
-    commands::{assert_one_line, json_of},
-    rankings::{fall, names, relay_on},
-    *,
-};
+use crate::rankings::{fall, ranked_names, relay_on};
 use std::fs;
+use warpback_core::driver::{JoinRequest, Notice};
 use warpback_games::snake::Arena;
+use warpback_harness::{assert_fails_with, await_close, eventually, json_of};
 
 #[test]
 fn a_backup_of_a_running_relay_restores_its_rankings_worlds_and_courses() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
     let (data, copy, here) = (path("data"), path("copy"), env!("CARGO_MANIFEST_DIR"));
-    assert_one_line(&["backup", &copy, "--data", &data], "there is no relay's data");
+    assert_fails_with(&["backup", &copy, "--data", &data], "there is no relay's data");
     fs::create_dir_all(path("data/courses")).unwrap();
     fs::copy(format!("{here}/../../tests/course/files/bean.txt"), path("data/courses/bean.txt")).unwrap();
     json_of(&[
@@ -29,11 +27,11 @@ fn a_backup_of_a_running_relay_restores_its_rankings_worlds_and_courses() {
     fall(&relay, "Ann", None);
     eventually(true, || json_of(&["rankings", "list", "sumo", "--data", &data])["entries"][0].is_object());
     let mut playing = relay.join(None);
-    playing.welcome();
+    playing.await_welcome();
 
-    assert_one_line(&["backup", &copy, "--data", &data, "--courses", "gone"], "cannot copy gone");
+    assert_fails_with(&["backup", &copy, "--data", &data, "--courses", "gone"], "cannot copy gone");
     assert_eq!(json_of(&["backup", &copy, "--data", &data])["courses"], 1);
-    assert_one_line(&["backup", &copy, "--data", &data], "is there already");
+    assert_fails_with(&["backup", &copy, "--data", &data], "is there already");
     playing.assert_alive();
 
     let restored = relay_on(copy.as_ref());
@@ -48,12 +46,12 @@ fn a_backup_of_a_running_relay_restores_its_rankings_worlds_and_courses() {
 }
 
 #[test]
-fn sigterm_tells_the_pages_and_saves_the_goes_under_way() {
+fn sigterm_closes_the_sockets_and_ranks_the_runs_under_way() {
     let folder = tempfile::tempdir().unwrap();
     let mut relay = relay_on(folder.path());
     let mut playing = relay.visit::<Arena>(JoinRequest { name: "Ann".into(), ..JoinRequest::default() });
-    playing.until(Default::default(), |notice| matches!(notice, Notice::Score(_)).then_some(()));
-    assert!(relay.signal("TERM").success());
-    assert_eq!(closed(&mut playing.socket), (1001, "the relay is stopping".into()));
-    assert_eq!(names(&relay_on(folder.path()), "snake"), ["Ann"]);
+    playing.play_until(Default::default(), |notice| matches!(notice, Notice::Score(_)).then_some(()));
+    assert!(relay.stop_with("TERM").success());
+    assert_eq!(await_close(&mut playing.socket), (1001, "the relay is stopping".into()));
+    assert_eq!(ranked_names(&relay_on(folder.path()), "snake"), ["Ann"]);
 }

@@ -1,32 +1,18 @@
-//! The command line.
+//! The command line's error messages, `warpback sim` and `warpback export`.
 
-use super::*;
-
-pub fn json_of(arguments: &[&str]) -> Value {
-    let output = warpback(arguments).arg("--json").output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
-}
-
-#[track_caller]
-pub fn assert_one_line(arguments: &[&str], cause: &str) {
-    let folder = tempfile::tempdir().unwrap();
-    let output = warpback(arguments).current_dir(&folder).output().unwrap();
-    let error = String::from_utf8(output.stderr).unwrap();
-    assert!(!output.status.success() && output.stdout.is_empty(), "{arguments:?}");
-    assert!(error.lines().count() == 1 && error.contains(cause), "{arguments:?}: {error}");
-}
+use serde_json::Value;
+use warpback_harness::{Relay, assert_fails_with, binary, json_of};
 
 #[test]
-fn a_fault_is_one_clear_line() {
+fn an_error_is_one_clear_line() {
     let relay = Relay::start();
-    assert_one_line(&["serve", "--listen", &relay.address], "the port is in use");
-    assert_one_line(&["--listen", "8080"], "give a host and a port");
-    assert_one_line(&["sim", "judo"], "no game called \"judo\"; the games are: sumo");
-    assert_one_line(&["sim", "sumo", "--players", "33"], "players must be from 1 to 32");
-    assert_one_line(&["sim", "sumo", "--rtt", "fast"], "invalid value 'fast' for '--rtt <MS>'");
-    assert_one_line(&["export", "site", "--relay", "games.example"], "not an http address");
-    assert_one_line(&["export", env!("CARGO_BIN_EXE_warpback")], "cannot write");
+    assert_fails_with(&["serve", "--listen", &relay.address], "the port is in use");
+    assert_fails_with(&["--listen", "8080"], "give a host and a port");
+    assert_fails_with(&["sim", "judo"], "no game called \"judo\"; the games are: sumo");
+    assert_fails_with(&["sim", "sumo", "--players", "33"], "players must be from 1 to 32");
+    assert_fails_with(&["sim", "sumo", "--rtt", "fast"], "invalid value 'fast' for '--rtt <MS>'");
+    assert_fails_with(&["export", "site", "--relay", "games.example"], "not an http address");
+    assert_fails_with(&["export", &binary()], "cannot write");
 }
 
 #[test]
@@ -70,6 +56,9 @@ fn export_names_its_relay_and_leaves_other_files_alone() {
     assert!(read(site["games"][0]["wasm"].as_str().unwrap()).starts_with(b"\0asm"));
     assert_eq!(read("CNAME"), b"mine");
     std::fs::write(folder.path().join("package.json"), "{}").unwrap();
-    assert_one_line(&["export", folder.path().to_str().unwrap(), "--npm"], "another package's package.json");
+    assert_fails_with(
+        &["export", folder.path().to_str().unwrap(), "--npm"],
+        "another package's package.json",
+    );
     assert_eq!(read("package.json"), b"{}");
 }

@@ -1,12 +1,12 @@
-//! `warpback course`, the host's folder, and courses that visitors bring.
+//! `warpback course`, the host's folder of courses, and courses that visitors upload.
 
-use super::{
-    commands::{assert_one_line, json_of},
-    *,
-};
 use std::fs;
-use warpback_core::{Device, Player, Scripted, driver::LevelSpec};
+use warpback_core::{
+    Device, Player, Scripted,
+    driver::{JoinRequest, LevelSpec, Notice},
+};
 use warpback_games::race::Race;
+use warpback_harness::{Relay, Visitor, assert_fails_with, await_close, json_of};
 
 const SMALL_LOOP: &str = "01111110\n11000011\n10000001\n11000011\n01111110\n";
 
@@ -22,7 +22,7 @@ fn small_loop() -> LevelSpec {
     }
 }
 
-fn bring(relay: &Relay, room: Option<&str>, level: Option<LevelSpec>) -> Visitor<Race> {
+fn join_with_course(relay: &Relay, room: Option<&str>, level: Option<LevelSpec>) -> Visitor<Race> {
     relay.visit(JoinRequest {
         name: "Ann".into(),
         room: room.map(Into::into),
@@ -32,8 +32,9 @@ fn bring(relay: &Relay, room: Option<&str>, level: Option<LevelSpec>) -> Visitor
     })
 }
 
+/// Waits for the room to send its level, and returns it.
 fn level_of(visitor: &mut Visitor<Race>) -> LevelSpec {
-    visitor.until(Default::default(), |notice| matches!(notice, Notice::Level { .. }).then_some(()));
+    visitor.play_until(Default::default(), |notice| matches!(notice, Notice::Level { .. }).then_some(()));
     visitor.client.level().unwrap().spec().clone()
 }
 
@@ -50,10 +51,10 @@ fn course_reports_and_draws_a_good_file_and_marks_a_bad_one() {
             && report["narrowest"]["width"].as_f64().unwrap() > 10.0
     );
     let good = fs::read(&preview).unwrap();
-    assert_one_line(&["course", &sample("eight.png"), "--preview", &preview], "crosses or forks near x=1");
+    assert_fails_with(&["course", &sample("eight.png"), "--preview", &preview], "crosses or forks near x=1");
     assert!(good.starts_with(b"\x89PNG") && fs::read(&preview).unwrap() != good);
-    assert_one_line(&["course", &copy, "--preview", &copy], "would replace the course");
-    assert_one_line(&["course", "nowhere.png"], "cannot read nowhere.png");
+    assert_fails_with(&["course", &copy, "--preview", &copy], "would replace the course");
+    assert_fails_with(&["course", "nowhere.png"], "cannot read nowhere.png");
 }
 
 #[test]
@@ -68,26 +69,29 @@ fn a_hosts_folder_adds_its_courses_and_a_bad_file_stops_nothing() {
     let names: Vec<_> = levels.iter().map(|level| level["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["Blossom Ring", "Switchback", "Long Meadow", "峠"]);
     assert!(relay.get(&format!("/{}", levels[3]["source"].as_str().unwrap())).0.contains("200"));
-    assert_one_line(
+    assert_fails_with(
         &["--listen", "127.0.0.1:0", "--courses", "nowhere"],
         "cannot read the courses in nowhere",
     );
 }
 
 #[test]
-fn a_joiner_gets_a_brought_course_and_no_public_room_does() {
+fn an_uploaded_course_reaches_a_joiner_but_never_a_public_room() {
     let relay = Relay::start();
-    let mut host = bring(&relay, Some("ours"), Some(small_loop()));
+    let mut host = join_with_course(&relay, Some("ours"), Some(small_loop()));
     let played = LevelSpec { name: "<i>Mine</i>".into(), ..small_loop() };
     assert_eq!(
-        [level_of(&mut host), level_of(&mut bring(&relay, Some("ours"), None))],
+        [level_of(&mut host), level_of(&mut join_with_course(&relay, Some("ours"), None))],
         [played.clone(), played]
     );
-    assert_ne!(level_of(&mut bring(&relay, None, Some(small_loop()))).source, small_loop().source);
+    assert_ne!(level_of(&mut join_with_course(&relay, None, Some(small_loop()))).source, small_loop().source);
     for (source, code) in [(vec![1, 2, 2, 1, 1], 4011), (vec![0; 25 << 10], 4011), (vec![0; 27 << 10], 1009)]
     {
         assert_eq!(
-            closed(&mut bring(&relay, Some("odd"), Some(LevelSpec { source, ..small_loop() })).socket).0,
+            await_close(
+                &mut join_with_course(&relay, Some("odd"), Some(LevelSpec { source, ..small_loop() })).socket
+            )
+            .0,
             code
         );
     }
@@ -99,9 +103,9 @@ fn a_best_lap_is_ranked_under_its_course_and_survives_a_restart() {
     let data = tempfile::tempdir().unwrap();
     let start = || Relay::start_with(&["--data", data.path().to_str().unwrap()]);
     let (mut relay, mut script) = (start(), Player::new(Device::Stick, 1));
-    let mut visitor = bring(&relay, Some("ours"), Some(small_loop()));
+    let mut visitor = join_with_course(&relay, Some("ours"), Some(small_loop()));
     let time = loop {
-        let notices = visitor.turn(&mut |game| {
+        let notices = visitor.step(&mut |game| {
             script.tick += 1;
             game.play(&mut script)
         });
@@ -113,7 +117,7 @@ fn a_best_lap_is_ranked_under_its_course_and_survives_a_restart() {
     assert!(relay.interrupt().success());
     let relay = start();
     let entries =
-        |plan: LevelSpec| relay.json(&format!("/api/rankings/race?level={}", plan.id()))["entries"].clone();
+        |level: LevelSpec| relay.json(&format!("/api/rankings/race?level={}", level.id()))["entries"].clone();
     let board = entries(LevelSpec { name: "Another name".into(), ..small_loop() });
     assert!(
         board[0]["name"] == "Ann"

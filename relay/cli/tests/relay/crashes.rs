@@ -1,88 +1,97 @@
-//! Kills, a full disk, and a second relay.
+//! What survives a killed relay, a full disk, and a second relay on the same data folder.
 
-use super::{
-    commands::assert_one_line,
-    rankings::{fall, names},
-    worlds::{Data, enter},
-    *,
+use crate::{
+    rankings::{fall, ranked_names},
+    worlds::{DataFolder, VoxelVisitor, enter_world, request_world},
 };
 use rlimit::{INFINITY, Resource, prlimit};
+use std::{
+    process::Command,
+    time::{Duration, Instant},
+};
+use tokio_tungstenite::tungstenite::Message;
 use warpback_core::{
-    Dice, Stick,
+    Dice, Game, Stick,
+    driver::{JoinRequest, Notice},
     math::{IVec3, Vec2, Vec3},
 };
 use warpback_games::{
-    sumo,
+    sumo::Sumo,
     voxel::{Block, Deed, Input, Look, Voxel},
 };
+use warpback_harness::{Relay, Visitor, assert_fails_with, await_close, binary, eventually};
 
+/// The most sumo players in one round. Each rolls off the platform, which puts a score on the leaderboard.
 const FALLERS: usize = 24;
 
-/// What a relay had confirmed when it was killed, and how long before.
+/// The voxel edits and the sumo scores that a relay had confirmed when it was killed, each with its age at the kill.
 #[derive(Default)]
 struct Confirmed {
     cells: Vec<(IVec3, Duration)>,
     names: Vec<(String, Duration)>,
 }
 
-/// When the room stepped the tick that a page has reached, as a page here may read far behind its room.
-/// `opened` is the best guess so far of when that room began, in seconds from `started`.
-fn room_time<G: Game>(page: &Visitor<G>, opened: &mut f64, started: Instant) -> Duration {
-    let Some(picture) = page.client.state() else { return started.elapsed() };
-    let played = f64::from(picture.confirmed.tick) / f64::from(G::TICK_HZ);
+/// Returns when the room stepped the visitor's confirmed tick, measured from `started`. The time of reading would not
+/// do, because a visitor here may read far behind its room.
+///
+/// `opened` is the best estimate so far of when the room opened, in seconds from `started`. Each call refines it.
+fn room_time<G: Game>(visitor: &Visitor<G>, opened: &mut f64, started: Instant) -> Duration {
+    let Some(state) = visitor.client.state() else { return started.elapsed() };
+    let played = f64::from(state.confirmed.tick) / f64::from(G::TICK_HZ);
     *opened = opened.min(started.elapsed().as_secs_f64() - played);
     Duration::from_secs_f64((*opened + played).max(0.0))
 }
 
-/// Takes in one message, if any is left from a relay that is gone.
-fn read_late<G: Game>(page: &mut Visitor<G>) -> Option<Vec<Notice<G>>> {
-    if let Message::Binary(bytes) = page.socket.read().ok()? {
-        page.client.receive(&bytes, page.now());
+/// Reads one message that is still buffered from a killed relay. Returns `None` when there are no more.
+fn read_buffered<G: Game>(visitor: &mut Visitor<G>) -> Option<Vec<Notice<G>>> {
+    if let Message::Binary(bytes) = visitor.socket.read().ok()? {
+        visitor.client.receive(&bytes, visitor.now());
     }
-    page.client.frame(page.now(), &mut |_, _| G::Input::default());
-    Some(page.client.take_notices())
+    visitor.client.frame(visitor.now(), &mut |_, _| G::Input::default());
+    Some(visitor.client.take_notices())
 }
 
-/// One page builds all round itself while others roll off the platform, each in a room of its own.
+/// Kills the relay after `after`. Until then one visitor builds all round itself in `world`, while others roll off the
+/// sumo platform, each in a room of its own.
 fn play_and_kill(relay: Relay, world: &str, after: Duration) -> Confirmed {
-    let (mut builder, started) = (enter(&relay, world, None).0, Instant::now());
-    let (mut confirmed, mut fallers, mut asked) = (Confirmed::default(), Vec::new(), Vec::new());
+    let (mut builder, started) = (enter_world(&relay, world, None).0, Instant::now());
+    let (mut confirmed, mut fallers, mut requested) = (Confirmed::default(), Vec::new(), Vec::new());
     let mut world_opened = f64::MAX;
     let is_over = |notices: &[Notice<Sumo>]| notices.iter().any(|it| matches!(it, Notice::GameOver(_)));
-    for beat in (0..).take_while(|_| started.elapsed() < after) {
-        let way = Vec2::from_angle(beat as f32 * 0.13);
-        let look = Look::towards(Vec3::new(way.x, -0.5, way.y));
-        builder.turn(&mut |game: &Voxel| {
-            let deed = game.edit(look, Block::Lantern).filter(|_| beat % 5 == 0);
+    for step in (0..).take_while(|_| started.elapsed() < after) {
+        let direction = Vec2::from_angle(step as f32 * 0.13);
+        let look = Look::towards(Vec3::new(direction.x, -0.5, direction.y));
+        builder.step(&mut |game: &Voxel| {
+            let deed = game.edit(look, Block::Lantern).filter(|_| step % 5 == 0);
             if let Some(Deed::Edit(cell, _)) = deed {
-                asked.push(cell);
+                requested.push(cell);
             }
             Input { look, deed, ..Input::default() }
         });
-        let built = asked.extract_if(.., |cell| builder.block(*cell) == Block::Lantern);
+        let built = requested.extract_if(.., |cell| builder.block(*cell) == Block::Lantern);
         let time = room_time(&builder, &mut world_opened, started);
         confirmed.cells.extend(built.map(|cell| (cell, time)));
-        if beat % 2 == 0 && fallers.len() < FALLERS {
-            let name = format!("{world} {beat}");
+        if step % 2 == 0 && fallers.len() < FALLERS {
+            let name = format!("{world} {step}");
             let request =
                 JoinRequest { name: name.clone(), room: Some(name.clone()), ..JoinRequest::default() };
             fallers.push((name, relay.visit::<Sumo>(request), f64::MAX));
         }
         for (name, faller, opened) in &mut fallers {
-            let notices = faller.turn(&mut |_| sumo::Input { stick: Stick::new(Vec2::X), turbo: true });
+            let notices = faller.step(&mut |_| sumo::Input { stick: Stick::new(Vec2::X), turbo: true });
             let time = room_time(faller, opened, started);
             confirmed.names.extend(is_over(&notices).then(|| (name.clone(), time)));
         }
     }
     let killed = started.elapsed();
     drop(relay);
-    while read_late(&mut builder).is_some() {
+    while read_buffered(&mut builder).is_some() {
         let time = room_time(&builder, &mut world_opened, started);
-        let built = asked.extract_if(.., |cell| builder.block(*cell) == Block::Lantern);
+        let built = requested.extract_if(.., |cell| builder.block(*cell) == Block::Lantern);
         confirmed.cells.extend(built.map(|cell| (cell, time)));
     }
     for (name, faller, opened) in &mut fallers {
-        while let Some(notices) = read_late(faller) {
+        while let Some(notices) = read_buffered(faller) {
             let time = room_time(faller, opened, started);
             confirmed.names.extend(is_over(&notices).then(|| (name.clone(), time)));
         }
@@ -96,19 +105,19 @@ fn play_and_kill(relay: Relay, world: &str, after: Duration) -> Confirmed {
 #[test]
 fn after_each_kill_the_data_opens_and_under_a_second_of_it_is_lost() {
     let (data, mut dice, kills) =
-        (Data::new(), Dice::new(1), if std::env::var_os("SOAK").is_some() { 50 } else { 2 });
+        (DataFolder::new(), Dice::new(1), if std::env::var_os("SOAK").is_some() { 50 } else { 2 });
     let (mut relay, mut edits, mut scores, mut lost) = (data.relay(), 0, 0, Vec::new());
     for kill in 0..kills {
         let world = format!("world {kill}");
         let confirmed = play_and_kill(relay, &world, Duration::from_secs_f32(dice.between(4.0, 5.5)));
         relay = data.relay();
-        let (visitor, ranked) = (enter(&relay, &world, None).0, names(&relay, "sumo"));
+        let (visitor, ranked) = (enter_world(&relay, &world, None).0, ranked_names(&relay, "sumo"));
         lost.extend(confirmed.cells.iter().filter(|it| visitor.block(it.0) != Block::Lantern).map(|it| it.1));
         lost.extend(confirmed.names.iter().filter(|it| !ranked.contains(&it.0)).map(|it| it.1));
         (edits, scores) = (edits + confirmed.cells.len(), scores + confirmed.names.len());
-        // So that the next scores are not kept out of a full list.
+        // The leaderboard is emptied, because a full one could keep the next round's scores out.
         data.sql().execute_batch("DELETE FROM rankings").unwrap();
-        eventually(0, || names(&relay, "sumo").len());
+        eventually(0, || ranked_names(&relay, "sumo").len());
     }
     println!(
         "{kills} kills: {} of {edits} edits and {scores} scores were lost, the oldest by {:?}",
@@ -120,26 +129,27 @@ fn after_each_kill_the_data_opens_and_under_a_second_of_it_is_lost() {
 
 #[test]
 fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
-    let data = Data::new();
-    // With no room for files, a write also raises a signal, which a full disk does not. The log goes round the limit.
+    let data = DataFolder::new();
+    // A limit of zero on file size stands in for a full disk. A write past it also raises SIGXFSZ, which a full disk
+    // does not, so that signal is ignored. The log goes through a pipe, which the limit does not apply to.
     let start = format!(
         "trap '' XFSZ; exec '{}' --listen 127.0.0.1:0 --data '{}' 2> >(cat >&2)",
-        env!("CARGO_BIN_EXE_warpback"),
+        binary(),
         data.path("")
     );
     let relay = Relay::start_from(Command::new("bash").args(["-c", &start]));
-    let allow =
+    let limit_file_size =
         |bytes| prlimit(relay.process.id() as i32, Resource::FSIZE, Some((bytes, INFINITY)), None).unwrap();
-    let told = |builder: &mut Visitor<Voxel>, is_unsaved| {
-        builder.until(Input::default(), |notice| {
+    let await_unsaved = |builder: &mut Visitor<Voxel>, is_unsaved| {
+        builder.play_until(Input::default(), |notice| {
             matches!(notice, Notice::Access(it) if it.is_unsaved == is_unsaved).then_some(())
         })
     };
-    drop(enter(&relay, "hut", None));
-    let (mut builder, _) = enter(&relay, "castle", None);
-    allow(0);
+    drop(enter_world(&relay, "hut", None));
+    let (mut builder, _) = enter_world(&relay, "castle", None);
+    limit_file_size(0);
     let cell = builder.build();
-    told(&mut builder, true);
+    await_unsaved(&mut builder, true);
     fall(&relay, "Ann", None);
     let (head, health) = relay.get("/healthz");
     assert!(
@@ -150,26 +160,26 @@ fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
     eventually(true, || {
         ["cannot save the worlds", "cannot save the rankings"].iter().all(|it| relay.log().contains(it))
     });
-    assert!(enter(&relay, "castle", None).1.is_unsaved);
-    enter(&relay, "hut", None);
-    assert_eq!(closed(&mut worlds::ask(&relay, "new", None).socket).0, 4010);
+    assert!(enter_world(&relay, "castle", None).1.is_unsaved);
+    enter_world(&relay, "hut", None);
+    assert_eq!(await_close(&mut request_world(&relay, "new", None).socket).0, 4010);
 
-    allow(INFINITY);
-    told(&mut builder, false);
+    limit_file_size(INFINITY);
+    await_unsaved(&mut builder, false);
     eventually("ok\n".to_owned(), || relay.get("/healthz").1);
     drop(relay);
     let relay = data.relay();
     assert_eq!(
-        (enter(&relay, "castle", None).0.block(cell), names(&relay, "sumo")),
+        (enter_world(&relay, "castle", None).0.block(cell), ranked_names(&relay, "sumo")),
         (Block::Lantern, vec!["Ann".into()])
     );
 }
 
 #[test]
 fn a_second_relay_on_one_folder_is_refused_until_the_first_is_gone() {
-    let data = Data::new();
+    let data = DataFolder::new();
     let first = data.relay();
-    assert_one_line(&["--listen", "127.0.0.1:0", "--data", &data.path("")], "another relay is using");
+    assert_fails_with(&["--listen", "127.0.0.1:0", "--data", &data.path("")], "another relay is using");
     drop(first);
-    data.relay().join(None).welcome();
+    data.relay().join(None).await_welcome();
 }

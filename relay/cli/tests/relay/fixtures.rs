@@ -1,33 +1,33 @@
-//! What hosts have stored opens whole. A fixture is never changed: a new format gets one beside it.
+//! Data and settings that earlier releases stored still open with nothing lost. A fixture is never changed: a new
+//! format gets a new fixture beside it.
 
-use super::{
-    worlds::{Data, enter},
-    *,
-};
+use crate::worlds::{DataFolder, VoxelVisitor, enter_world};
 use serde_json::json;
-use std::fs;
-use warpback_core::math::IVec3;
-use warpback_games::voxel::Block;
+use std::{fs, net::TcpStream};
+use warpback_core::{driver::JoinRequest, math::IVec3};
+use warpback_games::{sumo::Sumo, voxel::Block};
+use warpback_harness::{Relay, warpback};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
 
-pub fn data_from(fixture: &str) -> Data {
-    let data = Data::new();
+/// Returns a data folder whose database is a copy of the fixture.
+pub fn data_from(fixture: &str) -> DataFolder {
+    let data = DataFolder::new();
     fs::copy(format!("{FOLDER}/{fixture}"), data.path("warpback.sqlite")).unwrap();
     data
 }
 
 #[test]
 fn a_database_of_format_two_opens_with_its_rankings_and_its_world() {
-    assert_whole(&data_from("format-2.sqlite").relay());
+    assert_has_fixture_data(&data_from("format-2.sqlite").relay());
 }
 
 #[test]
 fn a_database_of_format_three_opens_with_those_too() {
-    assert_whole(&data_from("format-3.sqlite").relay());
+    assert_has_fixture_data(&data_from("format-3.sqlite").relay());
 }
 
-fn assert_whole(relay: &Relay) {
+fn assert_has_fixture_data(relay: &Relay) {
     let entry = |rank, name, score, tally| json!({ "rank": rank, "name": name, "score": score, "tally": tally, "at": 1_790_000_000 });
     for (game, entries) in [
         ("sumo", json!([entry(1, "力士", 61.5, 4), entry(2, "Ann", 12.25, 0)])),
@@ -36,13 +36,13 @@ fn assert_whole(relay: &Relay) {
     ] {
         assert_eq!(relay.json(&format!("/api/rankings/{game}"))["entries"], entries);
     }
-    let (visitor, access) = enter(relay, "castle", Some("opensesame"));
+    let (visitor, access) = enter_world(relay, "castle", Some("opensesame"));
     assert_eq!((visitor.block(IVec3::ZERO), access.is_owner, access.is_locked), (Block::Lantern, true, true));
 }
 
 #[test]
 fn the_first_settings_file_keeps_its_meaning() {
-    let data = Data::new();
+    let data = DataFolder::new();
     fs::copy(format!("{FOLDER}/settings-1.toml"), data.path("warpback.toml")).unwrap();
     fs::create_dir(data.path("tracks")).unwrap();
     fs::copy(format!("{FOLDER}/../course/files/bean.png"), data.path("tracks/Bean.png")).unwrap();

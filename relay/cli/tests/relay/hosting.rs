@@ -1,8 +1,13 @@
 //! What a host's settings do, and the headers that files are served with.
 
-use super::*;
-use tungstenite::client::IntoClientRequest;
+use std::{
+    io::{BufRead, BufReader, Read},
+    process::Stdio,
+};
+use tokio_tungstenite::tungstenite::{self, Message, client::IntoClientRequest};
+use warpback_core::driver::JoinRequest;
 use warpback_games::bomber::Bomber;
+use warpback_harness::{Relay, await_close, header, warpback};
 
 #[test]
 fn files_are_compressed_and_only_hashed_ones_are_cached_for_good() {
@@ -43,30 +48,30 @@ fn the_title_stays_text_and_a_link_preview_has_a_whole_address() {
         Relay::start_with(&["--title", "<b>\"{head}\" & co", "--public-url", "https://games.example/fun"]);
     let page = relay.get("/").1;
     assert!(page.contains(r#"property="og:title" content="&lt;b&gt;&quot;{head}&quot; &amp; co""#), "{page}");
-    let picture =
+    let state =
         page.split(r#"og:image" content="https://games.example/fun"#).nth(1).unwrap().split('"').next();
-    assert_eq!(header(&relay.get(picture.unwrap()).0, "content-type"), "image/jpeg");
+    assert_eq!(header(&relay.get(state.unwrap()).0, "content-type"), "image/jpeg");
 }
 
 #[test]
 fn a_game_that_is_off_and_a_visitor_past_a_limit_are_told_so() {
     let relay = Relay::start_with(&["--games", "sumo", "--max-rooms", "1", "--max-clients", "2"]);
-    assert_eq!(closed(&mut relay.visit::<Bomber>(JoinRequest::default()).socket).0, 4002);
+    assert_eq!(await_close(&mut relay.visit::<Bomber>(JoinRequest::default()).socket).0, 4002);
     let mut first = relay.join(Some("one"));
-    first.welcome();
+    first.await_welcome();
     assert_eq!(
-        closed(&mut relay.join(Some("two")).socket),
+        await_close(&mut relay.join(Some("two")).socket),
         (1013, "the relay has all the rooms that it can run".into())
     );
     let mut second = relay.join(Some("one"));
-    second.welcome();
+    second.await_welcome();
     assert_eq!(
-        closed(&mut relay.join(Some("one")).socket),
+        await_close(&mut relay.join(Some("one")).socket),
         (1013, "the relay has all the clients that it can take".into())
     );
     second.socket.close(None).unwrap();
     while second.socket.read().is_ok() {}
-    relay.join(Some("one")).welcome();
+    relay.join(Some("one")).await_welcome();
     first.assert_alive();
 }
 
@@ -77,8 +82,8 @@ fn only_allowed_origins_may_play_or_frame_the_page() {
         let mut request = format!("ws://{}/ws", relay.address).into_client_request().unwrap();
         request.headers_mut().insert("origin", origin.parse().unwrap());
         let mut socket = tungstenite::client(request, relay.tcp()).unwrap().0;
-        socket.send(Message::binary(&b"no greeting"[..])).unwrap();
-        closed(&mut socket).0
+        socket.send(Message::binary(&b"not a hello"[..])).unwrap();
+        await_close(&mut socket).0
     };
     let own = format!("http://{}", relay.address);
     assert_eq!(

@@ -1,9 +1,16 @@
-//! A page that says that it is leaving, and closes its socket in the same instant.
+//! A client that sends its leave message, and closes its socket in the same instant.
 
-use super::*;
-use warpback_games::bomber::Bomber;
+use serde_json::Value;
+use std::time::{Duration, Instant};
+use tokio_tungstenite::tungstenite::Message;
+use warpback_core::{
+    Game,
+    driver::{JoinRequest, Notice},
+};
+use warpback_games::{bomber::Bomber, sumo::Sumo};
+use warpback_harness::{Relay, Visitor, eventually};
 
-/// A lost connection keeps its seat for 20 s.
+/// A lost connection keeps its seat for 20 s, so a seat that is freed within this time was freed by the leave message.
 const WELL_WITHIN_GRACE: Duration = Duration::from_secs(10);
 
 fn assert_seat_is_freed<G: Game>(close: fn(Visitor<G>)) {
@@ -11,7 +18,7 @@ fn assert_seat_is_freed<G: Game>(close: fn(Visitor<G>)) {
     let request = JoinRequest { room: Some("friends".into()), ..JoinRequest::default() };
     let [mut stayer, mut leaver] = [(); 2].map(|()| {
         let mut visitor = relay.visit::<G>(request.clone());
-        visitor.welcome();
+        visitor.await_welcome();
         visitor
     });
     stayer.assert_alive();
@@ -21,7 +28,7 @@ fn assert_seat_is_freed<G: Game>(close: fn(Visitor<G>)) {
     }
     let left_at = Instant::now();
     close(leaver);
-    stayer.until(G::Input::default(), |notice| matches!(notice, Notice::Left(_)).then_some(()));
+    stayer.play_until(G::Input::default(), |notice| matches!(notice, Notice::Left(_)).then_some(()));
     assert!(left_at.elapsed() < WELL_WITHIN_GRACE);
     eventually(Value::from(1), || relay.json("/api/rooms")["rooms"][0]["players"].clone());
 }
@@ -45,7 +52,7 @@ fn a_real_time_room_frees_the_seat() {
 }
 
 #[test]
-fn a_room_of_turns_frees_the_seat() {
+fn a_turn_based_room_frees_the_seat() {
     assert_seat_is_freed::<Bomber>(close_politely);
     assert_seat_is_freed::<Bomber>(reset);
 }

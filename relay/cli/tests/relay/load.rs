@@ -1,9 +1,9 @@
-//! `warpback load`, and what `/metrics` makes of it.
+//! `warpback load`, and how `/metrics` counts its clients.
 
-use super::{
-    commands::{assert_one_line, json_of},
-    *,
-};
+use serde_json::Value;
+use std::process::Stdio;
+use tokio_tungstenite::tungstenite::Message;
+use warpback_harness::{Relay, assert_fails_with, eventually, json_of, warpback};
 
 #[test]
 fn load_plays_every_game_and_the_metrics_count_it() {
@@ -14,7 +14,8 @@ fn load_plays_every_game_and_the_metrics_count_it() {
         let report = json_of(&["load", &url, game, "--clients", "20", "--seconds", "2", "--verify", "5"]);
         let counts =
             ["connected", "dropped", "verifying", "desyncs"].map(|key| report[key].as_u64().unwrap());
-        // Nobody can walk without the land, or answer a position that they have not seen.
+        // In voxel and bomber every client runs the game, whatever `--verify` says: it cannot walk without the land, or
+        // choose a move without the board.
         assert_eq!(counts, [20, 0, if ["voxel", "bomber"].contains(&game) { 20 } else { 5 }, 0], "{report}");
         assert!(report["tick_hz"].as_f64().unwrap() > 0.0 || game == "bomber", "{report}");
         for key in ["down_bytes_per_client_s", "up_bytes_per_client_s"] {
@@ -51,7 +52,7 @@ fn load_reports_and_then_fails_when_its_clients_are_dropped() {
 fn the_metrics_count_clients_desyncs_and_drops() {
     let relay = Relay::start();
     let mut visitor = relay.join(None);
-    visitor.welcome();
+    visitor.await_welcome();
     eventually(1.0, || relay.metric("clients{game=\"sumo\"}"));
     visitor.client.receive(&[0xff], 0.0);
     visitor.flush();
@@ -64,10 +65,13 @@ fn the_metrics_count_clients_desyncs_and_drops() {
 #[test]
 fn load_says_why_it_cannot_start() {
     let mut relay = Relay::start();
-    assert_one_line(&["load", &relay.address, "sumo"], "give its http address");
-    assert_one_line(&["load", &format!("http://{}/nowhere", relay.address), "sumo", "--clients", "2"], "404");
+    assert_fails_with(&["load", &relay.address, "sumo"], "give its http address");
+    assert_fails_with(
+        &["load", &format!("http://{}/nowhere", relay.address), "sumo", "--clients", "2"],
+        "404",
+    );
     relay.interrupt();
-    assert_one_line(
+    assert_fails_with(
         &["load", &format!("http://{}", relay.address), "sumo", "--clients", "2"],
         "no client could play",
     );

@@ -1,37 +1,39 @@
-//! Quick match, and private rooms.
+//! Matchmaking and private rooms on one relay.
 
-use super::*;
 use serde_json::json;
+use warpback_core::driver::{JoinRequest, OwnerAction};
 use warpback_games::{
     bomber::Bomber,
     race::{self, Phase, Race},
+    sumo::Sumo,
 };
+use warpback_harness::{Relay, Visitor, await_close};
 
 const CODE: &str = "k3x-9bq";
 
 fn quick_match(relay: &Relay, token: Option<&str>) -> (Visitor<Bomber>, String) {
     let mut visitor = relay.visit(JoinRequest { token: token.map(Into::into), ..JoinRequest::default() });
-    let (room, _) = visitor.welcome();
+    let (room, _) = visitor.await_welcome();
     (visitor, room)
 }
 
-fn make_private(relay: &Relay) -> Visitor<Sumo> {
+fn open_private_room(relay: &Relay) -> Visitor<Sumo> {
     let request = JoinRequest {
         room: Some(CODE.into()),
         opens_private: true,
         name: "Ann".into(),
         ..JoinRequest::default()
     };
-    let mut maker = relay.visit(request);
-    maker.welcome();
-    maker
+    let mut owner = relay.visit(request);
+    owner.await_welcome();
+    owner
 }
 
 #[test]
 fn quick_match_pairs_a_crowd_that_comes_at_once() {
     let relay = Relay::start();
     let mut crowd: Vec<_> = (0..40).map(|_| relay.visit::<Bomber>(JoinRequest::default())).collect();
-    let seats = crowd.iter_mut().map(|visitor| (visitor.welcome().0, visitor.client.seat().unwrap()));
+    let seats = crowd.iter_mut().map(|visitor| (visitor.await_welcome().0, visitor.client.seat().unwrap()));
     let seats: std::collections::BTreeSet<_> = seats.collect();
     assert_eq!((seats.len(), seats.iter().filter(|(_, seat)| seat.0 == 1).count()), (40, 20));
 }
@@ -42,7 +44,7 @@ fn quick_match_does_not_seat_a_page_that_asks_twice_against_itself() {
     let (mut first, room) = quick_match(&relay, Some(&token));
     let (again, same_room) = quick_match(&relay, Some(&token));
     assert_eq!((same_room, again.client.seat()), (room, first.client.seat()));
-    assert_eq!(closed(&mut first.socket).0, 4005);
+    assert_eq!(await_close(&mut first.socket).0, 4005);
     assert_eq!(relay.json("/api/rooms")["rooms"][0]["players"], 1);
 }
 
@@ -60,8 +62,8 @@ fn quick_match_seats_nobody_with_someone_who_has_left() {
 fn quick_match_joins_a_race_that_has_just_begun_but_not_one_that_is_under_way() {
     let relay = Relay::start();
     let race_for = |visitor: &mut Visitor<Race>, seconds: u32| loop {
-        visitor.turn(&mut |game| race::Input { gas: game.phase == Phase::Grid, ..Default::default() });
-        let game = visitor.client.state().map(|picture| &picture.confirmed.game);
+        visitor.step(&mut |game| race::Input { gas: game.phase == Phase::Grid, ..Default::default() });
+        let game = visitor.client.state().map(|state| &state.confirmed.game);
         if game.is_some_and(|game| game.phase == Phase::Racing && game.now >= game.started_at + seconds * 60)
         {
             break;
@@ -69,7 +71,7 @@ fn quick_match_joins_a_race_that_has_just_begun_but_not_one_that_is_under_way() 
     };
     let room_with_a_car = || {
         let mut visitor = relay.visit::<Race>(JoinRequest::default());
-        let (room, _) = visitor.welcome();
+        let (room, _) = visitor.await_welcome();
         visitor.assert_alive();
         let game = &visitor.client.state().unwrap().confirmed.game;
         let entry = &game.entries[visitor.client.seat().unwrap()];
@@ -87,35 +89,35 @@ fn quick_match_joins_a_race_that_has_just_begun_but_not_one_that_is_under_way() 
 #[test]
 fn a_private_room_is_found_by_its_code_however_typed_and_is_not_listed() {
     let relay = Relay::start();
-    assert_eq!(closed(&mut relay.join(Some(CODE)).socket).0, 4013, "a code alone makes no room");
-    let _maker = make_private(&relay);
-    assert_eq!(relay.join(Some("Ｋ３Ｘ ９ＢＱ")).welcome().0, CODE);
+    assert_eq!(await_close(&mut relay.join(Some(CODE)).socket).0, 4013, "a code alone makes no room");
+    let _maker = open_private_room(&relay);
+    assert_eq!(relay.join(Some("Ｋ３Ｘ ９ＢＱ")).await_welcome().0, CODE);
     assert_eq!(relay.json("/api/rooms/K3X9BQ"), json!({ "game": "sumo", "room": CODE }));
     assert_eq!(relay.json("/api/rooms"), json!({ "rooms": [] }));
     assert!(!relay.get("/metrics").1.contains(CODE));
-    assert_eq!(relay.join(None).welcome().0, "public-1");
+    assert_eq!(relay.join(None).await_welcome().0, "public-1");
 }
 
 #[test]
 fn guessing_codes_is_limited_over_sockets_and_http_together() {
     let relay = Relay::start();
-    let mut maker = make_private(&relay);
+    let mut owner = open_private_room(&relay);
     let status = |code: &str| relay.get(&format!("/api/rooms/{code}")).0[9..12].to_owned();
     for _ in 0..10 {
         assert_eq!(
-            (status("b2b-2b2"), closed(&mut relay.join(Some("b2b-2b2")).socket).0),
+            (status("b2b-2b2"), await_close(&mut relay.join(Some("b2b-2b2")).socket).0),
             ("404".into(), 4013)
         );
     }
     assert!((0..100).any(|_| status("b2b-2b2") == "429"));
-    assert!((0..100).any(|_| closed(&mut relay.join(Some("b2b-2b2")).socket).0 == 4014));
-    maker.assert_alive();
+    assert!((0..100).any(|_| await_close(&mut relay.join(Some("b2b-2b2")).socket).0 == 4014));
+    owner.assert_alive();
 }
 
 #[test]
-fn someone_who_is_sent_out_is_told_so_and_others_on_the_makers_address_still_get_in() {
+fn a_kicked_player_is_told_so_and_others_on_the_owners_address_still_get_in() {
     let relay = Relay::start();
-    let mut maker = make_private(&relay);
+    let mut owner = open_private_room(&relay);
     let visit = |name: &str| {
         relay.visit::<Sumo>(JoinRequest {
             room: Some(CODE.into()),
@@ -123,11 +125,11 @@ fn someone_who_is_sent_out_is_told_so_and_others_on_the_makers_address_still_get
             ..JoinRequest::default()
         })
     };
-    let mut pest = visit("ann");
-    pest.welcome();
-    maker.client.moderate(warpback_core::driver::OwnerAction::Kick("ann 2".into()));
-    maker.flush();
-    assert_eq!(closed(&mut pest.socket), (4012, "the room's maker has sent you out".into()));
-    assert_eq!(closed(&mut visit("ann").socket).0, 4012);
-    assert_eq!(visit("Cy").welcome().0, CODE);
+    let mut kicked = visit("ann");
+    kicked.await_welcome();
+    owner.client.moderate(OwnerAction::Kick("ann 2".into()));
+    owner.flush();
+    assert_eq!(await_close(&mut kicked.socket), (4012, "the room's maker has sent you out".into()));
+    assert_eq!(await_close(&mut visit("ann").socket).0, 4012);
+    assert_eq!(visit("Cy").await_welcome().0, CODE);
 }

@@ -1,4 +1,4 @@
-//! The real binary, over real sockets on loopback.
+//! Tests of the real binary, over real sockets on loopback. `warpback_harness` starts the relays and their clients.
 
 #[cfg(unix)]
 mod arcade;
@@ -9,9 +9,7 @@ mod commands;
 mod courses;
 #[cfg(target_os = "linux")]
 mod crashes;
-mod duel;
 mod fixtures;
-mod harness;
 mod hosting;
 mod leaving;
 #[cfg(target_os = "linux")]
@@ -22,10 +20,6 @@ mod new;
 mod rankings;
 mod rooms;
 mod settings;
-#[cfg(target_os = "linux")]
-mod siege;
 mod site;
 mod sockets;
 mod worlds;
-
-use harness::*;

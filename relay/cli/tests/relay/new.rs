@@ -1,7 +1,7 @@
 //! `warpback new`. A browser test builds and plays what it writes.
 
-use crate::commands::{assert_one_line, json_of};
 use std::fs;
+use warpback_harness::{assert_fails_with, json_of};
 
 #[test]
 fn a_folder_as_people_name_it_gives_a_name_and_a_type() {
@@ -29,11 +29,11 @@ fn the_kit_may_be_a_git_url() {
 
 #[test]
 fn a_refusal_says_why_and_writes_nothing() {
-    assert_one_line(&["new", "鬼ごっこ"], "give --name");
-    assert_one_line(&["new", "tag", "--kit", "nowhere"], "the kit is not in nowhere");
+    assert_fails_with(&["new", "鬼ごっこ"], "give --name");
+    assert_fails_with(&["new", "tag", "--kit", "nowhere"], "the kit is not in nowhere");
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("README.md"), "mine").unwrap();
-    assert_one_line(&["new", folder.path().to_str().unwrap()], "README.md is there already");
+    assert_fails_with(&["new", folder.path().to_str().unwrap()], "README.md is there already");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     assert_eq!(fs::read_to_string(folder.path().join("README.md")).unwrap(), "mine");
 }

@@ -1,12 +1,12 @@
 //! The settings file, the environment and the flags.
 
-use super::{commands::assert_one_line, *};
 use std::fs;
+use warpback_harness::{Relay, assert_fails_with, warpback};
 
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/hosting/warpback.toml");
 
 #[test]
-fn flags_go_over_the_environment_and_that_over_the_file() {
+fn flags_override_the_environment_which_overrides_the_file() {
     let mut command =
         warpback(&["serve", "--config", EXAMPLE, "--listen", "127.0.0.1:0", "--games", "Voxel, sumo"]);
     let relay = Relay::start_from(
@@ -41,7 +41,7 @@ fn a_wrong_key_or_value_is_named_with_its_line() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("warpback.toml");
     let arguments = ["--listen", "127.0.0.1:0", "--config", file.to_str().unwrap()];
-    assert_one_line(&arguments, "cannot read");
+    assert_fails_with(&arguments, "cannot read");
     for (wrong, cause) in [
         (&b"max_romos = 3"[..], "line 3 (max_romos = 3): unknown key `max_romos`"),
         (b"max_rooms = 0", "line 3 (max_rooms = 0): give a whole number from 1"),
@@ -64,6 +64,6 @@ fn a_wrong_key_or_value_is_named_with_its_line() {
         (b"tls_key = \"warpback.toml\"\ntls_cert = \"warpback.toml\"", "holds no certificate"),
     ] {
         fs::write(&file, [b"title = \"Ours\"\r\n\r\n", wrong].concat()).unwrap();
-        assert_one_line(&arguments, cause);
+        assert_fails_with(&arguments, cause);
     }
 }

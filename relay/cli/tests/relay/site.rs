@@ -1,7 +1,8 @@
 //! What the relay serves to the kit's own page.
 
-use super::*;
+use serde_json::Value;
 use std::collections::BTreeSet;
+use warpback_harness::{Relay, header, warpback};
 
 #[test]
 fn brotli_is_smaller_than_gzip_and_unpacks_to_the_file() {
@@ -34,12 +35,12 @@ fn the_encoding_follows_the_weights_in_the_request() {
     }
 }
 
-/// What stands between each `opening` in `text` and the next double quote.
+/// Returns the text between each `opening` in `text` and the next double quote.
 fn quoted<'a>(text: &'a str, opening: &str) -> Vec<&'a str> {
     text.split(opening).skip(1).filter_map(|rest| rest.split('"').next()).collect()
 }
 
-/// The paths of the modules that the served module at `path` imports statically.
+/// Returns the paths of the modules that the served module at `path` imports statically.
 fn imports(relay: &Relay, path: &str) -> Vec<String> {
     let (head, code) = relay.get(&format!("/{path}"));
     assert!(head.contains("200 OK"), "{path}");

@@ -1,6 +1,10 @@
-//! Routes, and sockets that misbehave.
+//! The HTTP routes, the handshake, and sockets that misbehave.
 
-use super::*;
+use serde_json::Value;
+use std::io::Read;
+use tokio_tungstenite::tungstenite::Message;
+use warpback_core::driver::{JoinRequest, encode};
+use warpback_harness::{Relay, await_close, json_of};
 
 #[test]
 fn the_site_is_served_with_types_cors_and_hashed_names() {
@@ -25,7 +29,7 @@ fn the_site_is_served_with_types_cors_and_hashed_names() {
 #[test]
 fn snakes_wasm_has_vector_arithmetic() {
     let folder = tempfile::tempdir().unwrap();
-    commands::json_of(&["export", folder.path().to_str().unwrap()]);
+    json_of(&["export", folder.path().to_str().unwrap()]);
     let site: Value =
         serde_json::from_slice(&std::fs::read(folder.path().join("site.json")).unwrap()).unwrap();
     let wasm = std::fs::read(folder.path().join(site["games"][1]["wasm"].as_str().unwrap())).unwrap();
@@ -34,10 +38,10 @@ fn snakes_wasm_has_vector_arithmetic() {
 }
 
 #[test]
-fn a_bad_greeting_is_refused_with_a_reason() {
+fn a_bad_hello_is_refused_with_a_reason() {
     let relay = Relay::start();
-    let with_request = |head: &[u8]| [head, &warpback_core::driver::encode(&JoinRequest::default())].concat();
-    for (greeting, code, cause) in [
+    let with_request = |head: &[u8]| [head, &encode(&JoinRequest::default())].concat();
+    for (hello, code, cause) in [
         (&b"hello"[..], 4000, "not a greeting"),
         (b"WARP\x01\x04sumo\x01", 4000, "decoded"),
         (b"WARP\x7f\x04sumo\x01", 4001, "protocols"),
@@ -45,8 +49,8 @@ fn a_bad_greeting_is_refused_with_a_reason() {
         (&with_request(b"WARP\x01\x04judo\x01"), 4002, "game"),
     ] {
         let mut socket = relay.socket();
-        socket.send(Message::binary(greeting.to_vec())).unwrap();
-        let found = closed(&mut socket);
+        socket.send(Message::binary(hello.to_vec())).unwrap();
+        let found = await_close(&mut socket);
         assert!(found.0 == code && found.1.contains(cause), "{found:?}");
     }
 }
@@ -55,7 +59,7 @@ fn a_bad_greeting_is_refused_with_a_reason() {
 fn a_malformed_or_oversized_message_closes_that_socket_alone() {
     let relay = Relay::start();
     let mut bystander = relay.join(None);
-    bystander.welcome();
+    bystander.await_welcome();
     for (message, times, code, cause) in [
         (Message::binary(vec![0xff; 20]), 1, 4000, "decoded"),
         (Message::text("{}"), 1, 4000, "binary"),
@@ -64,9 +68,9 @@ fn a_malformed_or_oversized_message_closes_that_socket_alone() {
         (Message::Ping(Default::default()), 300, 4007, "pings"),
     ] {
         let mut offender = relay.join(None);
-        offender.welcome();
+        offender.await_welcome();
         (0..times).for_each(|_| offender.socket.send(message.clone()).unwrap());
-        let found = closed(&mut offender.socket);
+        let found = await_close(&mut offender.socket);
         assert!(found.0 == code && found.1.contains(cause), "{found:?}");
     }
     bystander.assert_alive();
@@ -76,7 +80,7 @@ fn a_malformed_or_oversized_message_closes_that_socket_alone() {
 fn a_hidden_tab_is_kept_by_pings_alone() {
     let relay = Relay::start();
     let mut visitor = relay.join(None);
-    visitor.welcome();
+    visitor.await_welcome();
     visitor.client.set_hidden(true, 0.0);
     visitor.flush();
     while !visitor.socket.read().unwrap().is_ping() {}
@@ -88,20 +92,20 @@ fn a_hidden_tab_is_kept_by_pings_alone() {
 fn a_peer_that_answers_no_ping_is_closed() {
     let relay = Relay::start();
     let mut visitor = relay.join(None);
-    visitor.welcome();
-    // Reading below the WebSocket layer, which would answer the pings.
-    let mut heard = Vec::new();
-    visitor.socket.get_mut().read_to_end(&mut heard).unwrap();
-    assert!(heard.ends_with(b"nothing was heard for 30 seconds"));
+    visitor.await_welcome();
+    // This reads from the TCP stream, because the WebSocket layer would answer the pings.
+    let mut received = Vec::new();
+    visitor.socket.get_mut().read_to_end(&mut received).unwrap();
+    assert!(received.ends_with(b"nothing was heard for 30 seconds"));
 }
 
 #[test]
-fn ctrl_c_tells_every_page_and_exits_cleanly() {
+fn ctrl_c_closes_every_socket_and_exits_cleanly() {
     let mut relay = Relay::start();
     let (mut player, mut silent) = (relay.join(None), relay.socket());
-    player.welcome();
+    player.await_welcome();
     assert!(relay.interrupt().success());
     for socket in [&mut player.socket, &mut silent] {
-        assert_eq!(closed(socket), (1001, "the relay is stopping".into()));
+        assert_eq!(await_close(socket), (1001, "the relay is stopping".into()));
     }
 }

@@ -1,21 +1,23 @@
-//! Worlds that last, their owners, and `warpback worlds`.
+//! Persistent worlds, their owners, and `warpback worlds`.
 
-use super::{
-    commands::{assert_one_line, json_of},
-    *,
+use serde_json::Value;
+use std::{
+    fs,
+    time::{Duration, Instant},
 };
-use std::fs;
 use warpback_core::{
-    driver::Access,
+    driver::{Access, JoinRequest, Notice},
     math::{IVec3, Vec3},
 };
 use warpback_games::voxel::{Block, Deed, Input, Look, Voxel};
+use warpback_harness::{Relay, Visitor, assert_fails_with, await_close, eventually, json_of};
 
 const FORMAT_ONE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/format-1.world");
 
-pub struct Data(tempfile::TempDir);
+/// A temporary data folder, which outlives the relays that a test starts on it.
+pub struct DataFolder(tempfile::TempDir);
 
-impl Data {
+impl DataFolder {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -24,21 +26,24 @@ impl Data {
         self.0.path().join(name).to_str().unwrap().to_owned()
     }
 
+    /// Starts a relay on this folder.
     pub fn relay(&self) -> Relay {
         Relay::start_with(&["--data", &self.path("")])
     }
 
+    /// Opens the relay's database directly.
     pub fn sql(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.path("warpback.sqlite")).unwrap()
     }
 
+    /// Runs `warpback worlds` on this folder, and returns its JSON.
     pub fn worlds(&self, arguments: &[&str]) -> Value {
         json_of(&[&["worlds", "--data", &self.path("")], arguments].concat())
     }
 
     #[track_caller]
-    fn refuses(&self, arguments: &[&str], cause: &str) {
-        assert_one_line(&[&["worlds", "--data", &self.path("")], arguments].concat(), cause);
+    fn assert_worlds_fails(&self, arguments: &[&str], cause: &str) {
+        assert_fails_with(&[&["worlds", "--data", &self.path("")], arguments].concat(), cause);
     }
 
     fn names(&self) -> Vec<String> {
@@ -52,33 +57,43 @@ impl Data {
     }
 }
 
-pub fn ask(relay: &Relay, world: &str, key: Option<&str>) -> Visitor<Voxel> {
+/// Asks to join a voxel world, and does not wait for the answer.
+pub fn request_world(relay: &Relay, world: &str, key: Option<&str>) -> Visitor<Voxel> {
     relay.visit(JoinRequest { room: Some(world.into()), key: key.map(Into::into), ..JoinRequest::default() })
 }
 
-/// Returns the last word on what the visitor may do, once they stand in the world.
-pub fn enter(relay: &Relay, world: &str, key: Option<&str>) -> (Visitor<Voxel>, Access) {
-    let (mut visitor, mut access) = (ask(relay, world, key), None);
+/// Joins a voxel world, and waits until the visitor has a body in it. Also returns the latest `Access` that it was
+/// sent.
+pub fn enter_world(relay: &Relay, world: &str, key: Option<&str>) -> (Visitor<Voxel>, Access) {
+    let (mut visitor, mut access) = (request_world(relay, world, key), None);
     while access.is_none() || visitor.client.state().and_then(|it| it.predicted.game.own_body()).is_none() {
-        for notice in visitor.turn(&mut |_| Input::default()) {
-            if let Notice::Access(told) = notice {
-                access = Some(told);
+        for notice in visitor.step(&mut |_| Input::default()) {
+            if let Notice::Access(latest) = notice {
+                access = Some(latest);
             }
         }
     }
     (visitor, access.unwrap())
 }
 
-impl Visitor<Voxel> {
-    pub fn block(&self, cell: IVec3) -> Block {
+/// What a visitor can do in a voxel world.
+pub trait VoxelVisitor {
+    /// Returns the block at `cell` in the confirmed state.
+    fn block(&self, cell: IVec3) -> Block;
+
+    /// Puts a lantern on the ground, and returns its cell once the relay has confirmed the edit.
+    fn build(&mut self) -> IVec3;
+}
+
+impl VoxelVisitor for Visitor<Voxel> {
+    fn block(&self, cell: IVec3) -> Block {
         self.client.state().unwrap().confirmed.game.land.block(cell)
     }
 
-    /// Puts a lantern on the ground, and returns its cell once the relay has told of it.
-    pub fn build(&mut self) -> IVec3 {
+    fn build(&mut self) -> IVec3 {
         let (look, mut built) = (Look::towards(Vec3::new(1.0, -0.6, 0.0)), None);
         loop {
-            self.turn(&mut |game| {
+            self.step(&mut |game| {
                 let deed = game.edit(look, Block::Lantern).filter(|_| built.is_none());
                 if let Some(Deed::Edit(cell, _)) = deed {
                     built = Some(cell);
@@ -94,33 +109,34 @@ impl Visitor<Voxel> {
 
 #[test]
 fn an_edit_that_is_a_second_old_survives_a_kill_and_a_new_one_survives_a_stop() {
-    let data = Data::new();
+    let data = DataFolder::new();
     let relay = data.relay();
-    let (mut visitor, _) = enter(&relay, "castle", None);
+    let (mut visitor, _) = enter_world(&relay, "castle", None);
     let (first, accepted) = (visitor.build(), Instant::now());
     while accepted.elapsed() < Duration::from_secs(1) {
-        visitor.turn(&mut |_| Input::default());
+        visitor.step(&mut |_| Input::default());
     }
     drop(relay);
 
     let mut relay = data.relay();
-    let (mut visitor, _) = enter(&relay, "castle", None);
+    let (mut visitor, _) = enter_world(&relay, "castle", None);
     assert_eq!(visitor.block(first), Block::Lantern);
     let second = visitor.build();
     assert!(relay.interrupt().success());
-    let (visitor, _) = enter(&data.relay(), "castle", None);
+    let (visitor, _) = enter_world(&data.relay(), "castle", None);
     assert_eq!([visitor.block(first), visitor.block(second)], [Block::Lantern; 2]);
 }
 
 #[test]
-fn the_maker_gets_a_key_that_is_not_stored_and_a_lock_lasts() {
-    let data = Data::new();
+fn the_owner_gets_a_key_that_is_not_stored_and_a_lock_lasts() {
+    let data = DataFolder::new();
     let mut relay = data.relay();
-    let (mut maker, access) = enter(&relay, "castle", None);
+    let (mut owner, access) = enter_world(&relay, "castle", None);
     let key = access.new_key.unwrap();
-    maker.client.lock(true);
-    maker
-        .until(Input::default(), |notice| matches!(notice, Notice::Access(it) if it.is_locked).then_some(()));
+    owner.client.lock(true);
+    owner.play_until(Input::default(), |notice| {
+        matches!(notice, Notice::Access(it) if it.is_locked).then_some(())
+    });
     relay.interrupt();
     assert!(!String::from_utf8_lossy(&fs::read(data.path("warpback.sqlite")).unwrap()).contains(&key));
 
@@ -129,7 +145,7 @@ fn the_maker_gets_a_key_that_is_not_stored_and_a_lock_lasts() {
     for (key, is_owner) in
         [(None, false), (Some("guess"), false), (Some(&*key), true), (Some(&*copied), true)]
     {
-        let (visitor, access) = enter(&relay, "castle", key);
+        let (visitor, access) = enter_world(&relay, "castle", key);
         assert_eq!(access, Access { is_owner, is_locked: true, is_unsaved: false, new_key: None });
         assert_eq!(visitor.client.state().unwrap().confirmed.game.personal.may_edit, is_owner);
     }
@@ -137,16 +153,16 @@ fn the_maker_gets_a_key_that_is_not_stored_and_a_lock_lasts() {
 
 #[test]
 fn a_world_is_listed_exported_imported_and_deleted_while_relays_run() {
-    let (here, there) = (Data::new(), Data::new());
+    let (here, there) = (DataFolder::new(), DataFolder::new());
     let (relay, file) = (here.relay(), here.path("お城.world"));
-    let (mut visitor, access) = enter(&relay, "お城", None);
+    let (mut visitor, access) = enter_world(&relay, "お城", None);
     let cell = visitor.build();
     eventually(true, || here.worlds(&["list"])["worlds"][0]["changed"].is_string());
     here.worlds(&["export", "お城", &file]);
-    here.refuses(&["export", "お城", &file], "exists");
-    here.refuses(&["import", &file], "already");
-    here.refuses(&["delete", "nowhere"], "no voxel world called");
-    there.refuses(&["list"], "no relay's data");
+    here.assert_worlds_fails(&["export", "お城", &file], "exists");
+    here.assert_worlds_fails(&["import", &file], "already");
+    here.assert_worlds_fails(&["delete", "nowhere"], "no voxel world called");
+    there.assert_worlds_fails(&["list"], "no relay's data");
 
     assert!(there.worlds(&["import", &file])["key"].is_null());
     let rekeyed = there.worlds(&["import", &file, "--name", "copy", "--new-key"]);
@@ -155,20 +171,20 @@ fn a_world_is_listed_exported_imported_and_deleted_while_relays_run() {
     for (name, key, is_owner) in
         [("お城", old_key, true), ("copy", old_key, false), ("copy", rekeyed["key"].as_str(), true)]
     {
-        let (visitor, access) = enter(&other, name, key);
+        let (visitor, access) = enter_world(&other, name, key);
         assert_eq!((visitor.block(cell), access.is_owner), (Block::Lantern, is_owner));
     }
 
     here.worlds(&["delete", "お城"]);
-    closed(&mut visitor.socket);
+    await_close(&mut visitor.socket);
     assert!(here.names().is_empty());
-    assert_ne!(enter(&relay, "お城", None).0.block(cell), Block::Lantern);
+    assert_ne!(enter_world(&relay, "お城", None).0.block(cell), Block::Lantern);
 }
 
 #[test]
-fn a_file_that_is_no_whole_world_is_refused_with_the_cause() {
-    let data = Data::new();
-    enter(&data.relay(), "castle", None);
+fn a_damaged_or_foreign_world_file_is_refused_with_the_cause() {
+    let data = DataFolder::new();
+    enter_world(&data.relay(), "castle", None);
     let file = data.path("castle.world");
     data.worlds(&["export", "castle", &file]);
     let good = fs::read(&file).unwrap();
@@ -181,46 +197,46 @@ fn a_file_that_is_no_whole_world_is_refused_with_the_cause() {
         ([&good[..8], &[2], &good[9..]].concat(), "newer release"),
     ] {
         fs::write(&file, contents).unwrap();
-        data.refuses(&["import", &file, "--name", "copy"], cause);
+        data.assert_worlds_fails(&["import", &file, "--name", "copy"], cause);
     }
     assert_eq!(data.names(), ["castle"]);
 }
 
 #[test]
 fn a_file_of_format_one_still_imports() {
-    let data = Data::new();
+    let data = DataFolder::new();
     data.worlds(&["import", FORMAT_ONE]);
-    let (visitor, access) = enter(&data.relay(), "castle", Some("opensesame"));
+    let (visitor, access) = enter_world(&data.relay(), "castle", Some("opensesame"));
     assert_eq!((visitor.block(IVec3::ZERO), access.is_owner, access.is_locked), (Block::Lantern, true, true));
 }
 
 #[test]
-fn at_the_limit_an_untouched_world_gives_way_and_then_new_ones_are_refused() {
-    let data = Data::new();
+fn at_the_limit_an_unedited_world_is_evicted_and_then_new_ones_are_refused() {
+    let data = DataFolder::new();
     let mut relay = data.relay();
-    enter(&relay, "untouched", None);
+    enter_world(&relay, "untouched", None);
     relay.interrupt();
     let others = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 99)
         INSERT INTO worlds (game, name, owner, locked, changed_at) SELECT 'voxel', i, randomblob(32), 0, 1 FROM n";
     data.sql().execute_batch(others).unwrap();
 
     let relay = data.relay();
-    let _inside = enter(&relay, "hundredth", None);
-    assert_eq!(closed(&mut ask(&relay, "one more", None).socket).0, 4009);
+    let _inside = enter_world(&relay, "hundredth", None);
+    assert_eq!(await_close(&mut request_world(&relay, "one more", None).socket).0, 4009);
     let names = data.names();
     assert!(names.len() == 100 && !names.contains(&"untouched".into()));
-    relay.visit::<Voxel>(JoinRequest::default()).welcome();
+    relay.visit::<Voxel>(JoinRequest::default()).await_welcome();
 }
 
 #[test]
 fn a_world_that_cannot_be_read_is_refused_and_left_as_it_is() {
-    let data = Data::new();
+    let data = DataFolder::new();
     let relay = data.relay();
-    enter(&relay, "castle", None);
+    enter_world(&relay, "castle", None);
     drop(relay);
     data.sql().execute_batch("UPDATE world_parts SET bytes = x'020107'").unwrap();
     let mut relay = data.relay();
-    assert_eq!(closed(&mut ask(&relay, "castle", None).socket).0, 4010);
+    assert_eq!(await_close(&mut request_world(&relay, "castle", None).socket).0, 4010);
     relay.interrupt();
     assert_eq!(
         data.sql().query_row("SELECT bytes FROM world_parts", [], |row| row.get(0)),
@@ -230,7 +246,7 @@ fn a_world_that_cannot_be_read_is_refused_and_left_as_it_is() {
 
 #[test]
 fn a_file_from_before_worlds_keeps_its_rankings_and_gains_worlds() {
-    let data = Data::new();
+    let data = DataFolder::new();
     data.relay().interrupt();
     let older = "DROP TABLE worlds; DROP TABLE world_parts; DROP TABLE folder; DROP TABLE other_folders;
                  DROP TABLE other_worlds; DROP TABLE removals; PRAGMA user_version = 1;
@@ -238,25 +254,25 @@ fn a_file_from_before_worlds_keeps_its_rankings_and_gains_worlds() {
     data.sql().execute_batch(older).unwrap();
     let relay = data.relay();
     assert_eq!(relay.json("/api/rankings/sumo")["entries"][0]["name"], "Ann");
-    enter(&relay, "castle", None);
+    enter_world(&relay, "castle", None);
     assert_eq!(data.names(), ["castle"]);
 }
 
 #[test]
-fn the_page_and_the_metrics_are_told_the_loop_rate() {
+fn the_loop_rate_reaches_the_client_and_the_metrics() {
     let relay = Relay::start();
-    let (mut visitor, _) = enter(&relay, "castle", None);
+    let (mut visitor, _) = enter_world(&relay, "castle", None);
     while visitor.client.loop_hz() == 0 {
-        visitor.turn(&mut |_| Input::default());
+        visitor.step(&mut |_| Input::default());
     }
     eventually(true, || relay.metric("tick_hz{game=\"voxel\"}") > 0.0);
 }
 
 #[test]
 fn a_stored_public_world_can_be_visited_by_name_and_no_other_can_be_made_so() {
-    let data = Data::new();
+    let data = DataFolder::new();
     data.worlds(&["import", FORMAT_ONE, "--name", "public-7"]);
     let relay = data.relay();
-    assert_eq!(ask(&relay, "public-8", None).welcome().0, "public-1");
-    assert_eq!(enter(&relay, "public-7", None).0.block(IVec3::ZERO), Block::Lantern);
+    assert_eq!(request_world(&relay, "public-8", None).await_welcome().0, "public-1");
+    assert_eq!(enter_world(&relay, "public-7", None).0.block(IVec3::ZERO), Block::Lantern);
 }

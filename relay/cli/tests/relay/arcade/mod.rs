@@ -1,14 +1,10 @@
-//! Three relay processes as one arcade, on a real Redis.
+//! A cluster: three relay processes that serve one arcade, and share a real Redis.
 
+mod cluster;
 mod draining;
 mod failures;
+mod matchmaking;
 mod page;
-mod placing;
 mod rankings;
 mod settings;
-mod trio;
 mod worlds;
-
-use super::{harness::*, worlds::Data};
-use page::*;
-use trio::*;

@@ -1,12 +1,26 @@
-//! Passwords, TLS, and settings that cannot work.
+//! Redis passwords, TLS, and cluster settings that cannot work.
 
-use super::{super::commands::assert_one_line, *};
-use std::fs;
+use super::{
+    cluster::{Cluster, cluster_flags, public_url},
+    page::{TestPage, named},
+};
+use crate::worlds::DataFolder;
+use std::{
+    fs,
+    process::Command,
+    time::{Duration, Instant},
+};
+use warpback_games::sumo::Sumo;
+use warpback_harness::{
+    Relay, assert_fails_with, eventually, json_of,
+    redis::{RedisServer, free_port},
+    warpback,
+};
 
 const PASSWORD: &str = "hunter2/#?@";
 const ESCAPED: &str = "hunter2%2F%23%3F%40";
 
-/// All that a run printed, which must have failed.
+/// Runs a command that must fail without showing the password, and returns all that it printed.
 fn failure(command: &mut Command) -> String {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("printed");
@@ -24,7 +38,7 @@ fn failure(command: &mut Command) -> String {
 
 #[test]
 fn a_password_and_tls_work_and_the_password_is_never_shown() {
-    let (data, port) = (Data::new(), free_port());
+    let (data, port) = (DataFolder::new(), free_port());
     let [cert, key] = ["cert.pem", "key.pem"].map(|name| data.path(name));
     let subject = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=redis \
                    -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:false";
@@ -47,7 +61,7 @@ fn a_password_and_tls_work_and_the_password_is_never_shown() {
     let command = |login: &str, trusted: Option<&str>| {
         let mut command = warpback(&[]);
         command
-            .args(member(&format!("rediss://{login}127.0.0.1:{port}"), free_port()))
+            .args(cluster_flags(&format!("rediss://{login}127.0.0.1:{port}"), free_port()))
             .env("RUST_LOG", "trace");
         command.envs(trusted.map(|file| ("SSL_CERT_FILE", file)));
         command
@@ -78,7 +92,7 @@ fn neither_help_nor_a_faulty_settings_file_shows_the_password() {
     assert!(
         String::from_utf8(help).is_ok_and(|help| help.contains("WARPBACK_REDIS") && !help.contains("hunter"))
     );
-    let data = Data::new();
+    let data = DataFolder::new();
     for line in [
         "redis = redis://:hunter2@x",
         "redis = “redis://:hunter2@x”",
@@ -94,40 +108,44 @@ fn neither_help_nor_a_faulty_settings_file_shows_the_password() {
 
 #[test]
 fn a_relay_starts_while_redis_is_down_but_not_without_a_public_url() {
-    let (mut redis, data) = (RedisServer::start(&[]), Data::new());
+    let (mut redis, data) = (RedisServer::start(&[]), DataFolder::new());
     redis.stop();
-    assert_one_line(
+    assert_fails_with(
         &["--listen", "127.0.0.1:0", "--data", &data.path(""), "--redis", &redis.url()],
         "give public_url too",
     );
-    let relay = Relay::start_from(warpback(&[]).args(member(&redis.url(), free_port())));
+    let relay = Relay::start_from(warpback(&[]).args(cluster_flags(&redis.url(), free_port())));
     assert!(relay.get("/healthz").1.contains("Connection refused"));
-    Page::<Sumo>::open(&relay, named("alone")).await_welcome(1);
+    TestPage::<Sumo>::open(&relay, named("alone")).await_welcome(1);
     redis.start_again();
     eventually("ok\n".into(), || relay.get("/healthz").1);
 }
 
 #[test]
 fn a_second_relay_with_the_same_address_or_a_copy_of_the_data_is_refused() {
-    let (trio, copy) = (Trio::start(), Data::new());
-    super::super::commands::json_of(&["backup", &copy.path("copy"), "--data", &trio.data[0].path("")]);
-    let (redis, taken) = (trio.redis.url(), url(&trio.relays[0]));
+    let (cluster, copy) = (Cluster::start(), DataFolder::new());
+    json_of(&["backup", &copy.path("copy"), "--data", &cluster.data[0].path("")]);
+    let (redis, taken) = (cluster.redis.url(), public_url(&cluster.relays[0]));
     std::thread::scope(|scope| {
         let twin = scope.spawn(|| {
             failure(&mut warpback(&["--listen", "127.0.0.1:0", "--redis", &redis, "--public-url", &taken]))
         });
-        let copied = failure(warpback(&["--data", &copy.path("copy")]).args(member(&redis, free_port())));
+        let copied =
+            failure(warpback(&["--data", &copy.path("copy")]).args(cluster_flags(&redis, free_port())));
         assert!(
             copied.contains("a copy of this data folder")
                 && twin.join().unwrap().contains("the same public_url")
         );
     });
-    assert_eq!((trio.relays[0].get("/healthz").1.as_str(), trio.relays[0].metric("relays")), ("ok\n", 3.0));
+    assert_eq!(
+        (cluster.relays[0].get("/healthz").1.as_str(), cluster.relays[0].metric("relays")),
+        ("ok\n", 3.0)
+    );
 }
 
 #[test]
-fn a_redis_that_quotes_the_password_back_is_not_quoted() {
+fn a_redis_error_that_contains_the_password_is_logged_without_it() {
     let redis = RedisServer::start(&["--rename-command", "AUTH", ""]);
     let url = format!("redis://:hunter2@127.0.0.1:{}", redis.port);
-    assert!(failure(warpback(&[]).args(member(&url, free_port()))).contains("unknown command 'AUTH'"));
+    assert!(failure(warpback(&[]).args(cluster_flags(&url, free_port()))).contains("unknown command 'AUTH'"));
 }

@@ -1,4 +1,4 @@
-//! Play in which the room's work can be measured apart from its pages'.
+//! Plays a match so that the room's work can be measured apart from its clients' work.
 
 use std::time::{Duration, Instant};
 use warpback_core::{
@@ -6,8 +6,8 @@ use warpback_core::{
     driver::{Sim, Stepper},
 };
 
-/// A room with so many scripted people and no lag, five seconds in.
-pub fn under_way<G: Scripted>(players: u16) -> Stepper<G> {
+/// Returns a match with this many scripted players and no lag, after its first five seconds.
+pub fn running_match<G: Scripted>(players: u16) -> Stepper<G> {
     let mut sim = Sim::default();
     (sim.players, sim.rtt_ms, sim.jitter_ms) = (players, 0, 0);
     let mut stepper = sim.stepper::<G>().expect("the game has that many seats");
@@ -15,9 +15,12 @@ pub fn under_way<G: Scripted>(players: u16) -> Stepper<G> {
     stepper
 }
 
-/// Plays 50 ms with no links. `meter` is given each piece of the room's work, to run: reading, stepping and encoding.
-pub fn metered_beat<G: Game>(stepper: &mut Stepper<G>, mut meter: impl FnMut(&mut dyn FnMut())) {
-    let (mut bytes, mut ends) = (Vec::with_capacity(1 << 20), Vec::with_capacity(4 * stepper.peers.len()));
+/// Plays one batch of 50 ms, and delivers every message with no delay.
+///
+/// The room's work (reading, stepping and encoding) is passed to `meter` in pieces, and `meter` must run each one.
+pub fn metered_batch<G: Game>(stepper: &mut Stepper<G>, mut meter: impl FnMut(&mut dyn FnMut())) {
+    // The room's messages go into buffers that are allocated here, so that collecting them is not counted as its work.
+    let (mut bytes, mut ranges) = (Vec::with_capacity(1 << 20), Vec::with_capacity(4 * stepper.peers.len()));
     for _ in 0..3 {
         stepper.now += 50.0 / 3.0;
         let mut up = Vec::new();
@@ -35,20 +38,20 @@ pub fn metered_beat<G: Game>(stepper: &mut Stepper<G>, mut meter: impl FnMut(&mu
         meter(&mut || {
             up.iter().for_each(|(id, bytes)| room.receive(*id, bytes, now).expect("pages are honest"));
             room.advance(now, &mut |id, message| {
-                ends.push((id, bytes.len()..bytes.len() + message.len()));
+                ranges.push((id, bytes.len()..bytes.len() + message.len()));
                 bytes.extend_from_slice(message);
             });
         });
-        for (id, message) in ends.drain(..) {
+        for (id, message) in ranges.drain(..) {
             stepper.peers[id as usize - 1].down.send(now, bytes[message].to_vec());
         }
     }
 }
 
-/// The same, and returns how long the room's work took.
-pub fn timed_beat<G: Game>(stepper: &mut Stepper<G>) -> Duration {
+/// Plays one batch as [`metered_batch`] does, and returns how long the room's work took.
+pub fn timed_batch<G: Game>(stepper: &mut Stepper<G>) -> Duration {
     let mut spent = Duration::ZERO;
-    metered_beat(stepper, |work| {
+    metered_batch(stepper, |work| {
         let started = Instant::now();
         work();
         spent += started.elapsed();
