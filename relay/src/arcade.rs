@@ -3,7 +3,7 @@
 use crate::{
     Assets, Hosting, Poster,
     commands::{self, NoMore, Players, ReadLevel},
-    hosted::Hosted,
+    games::entry::Hosted,
 };
 use anyhow::Context;
 use std::process::ExitCode;

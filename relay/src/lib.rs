@@ -11,60 +11,37 @@ compile_error!(
     "take panic = \"abort\" out of the profile: with it, a panic in one room would end every room"
 );
 
-mod addresses;
-mod admission;
 mod arcade;
-mod assets;
-mod backup;
-mod codes;
+mod cluster;
 mod commands;
-mod compression;
-mod connections;
-mod directory;
-mod door;
-mod drain;
-mod files;
-mod fleet;
-mod hosted;
-mod hosting;
-mod lan;
-mod levels;
-mod listener;
+mod config;
+mod games;
+mod http;
+mod limits;
 mod metrics;
-mod page_policy;
-mod pipe;
-mod poster;
-mod qr;
-mod rankings;
-mod records;
-mod registry;
-mod room_task;
-mod routes;
-mod runtime;
+mod net;
+mod room_names;
+mod rooms;
 mod server;
 mod site;
-mod socket;
-mod store;
-mod tls;
-mod worlds;
+mod storage;
 
 pub use arcade::Arcade;
-pub use assets::Assets;
-pub use poster::Poster;
+pub use games::{Assets, Poster};
 
 /// For the `warpback` command and the benchmarks. Not an interface: it changes between releases.
 #[doc(hidden)]
 pub mod driver {
     pub use crate::{
         commands::report::{Format, table},
-        connections::Connections,
-        runtime::runtime,
-        socket::Socket,
+        net::connections::Connections,
+        net::runtime::runtime,
+        net::socket::Socket,
     };
 }
 
 use arcade::unknown_game;
-use hosting::Hosting;
+use config::Hosting;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A panic in one room's rules must not take the others with it.

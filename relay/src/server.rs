@@ -2,15 +2,16 @@
 
 use crate::{
     Arcade,
-    directory::Directory,
-    files::Served,
-    fleet::{self, Fleet},
-    lan, listener,
-    rankings::{Board, Rankings, Writer},
+    cluster::{self, Fleet},
+    http::files::Served,
+    net::lan,
+    net::listener,
+    net::tls,
+    rooms::table::Directory,
     site::{self, Form},
-    store::Store,
-    tls,
-    worlds::{Homes, Keeper},
+    storage::database::Store,
+    storage::leaderboards::{Board, Rankings, Writer},
+    storage::worlds::{Homes, Keeper},
 };
 use futures::{Stream, StreamExt};
 use std::{
@@ -48,8 +49,8 @@ impl Server {
         let fleet = Fleet::new(&hosting, homes.id().into())?;
         let (rankings, writer) = Rankings::start(ranked, boards, store);
         let directory = Directory::new(games, hosting, fleet, rankings, keeper, homes);
-        fleet::enter(&directory).await?;
-        fleet::share(&directory).await.ok();
+        cluster::enter(&directory).await?;
+        cluster::share(&directory).await.ok();
         Ok(Self { address: listener.local_addr()?, listener, tls, directory, writer, _claim })
     }
 
@@ -94,14 +95,14 @@ impl Server {
         tokio::select! {
             () = stop => {}
             () = listener::serve(self.listener, self.tls, site, directory.clone()) => {}
-            () = fleet::keep_beating(directory) => {}
-            () = fleet::keep_sharing(directory) => {}
+            () = cluster::keep_beating(directory) => {}
+            () = cluster::keep_sharing(directory) => {}
         }
         directory.close().await;
         saving.abort();
         directory.keeper().save();
-        fleet::share(directory).await.ok();
-        fleet::leave(directory).await;
+        cluster::share(directory).await.ok();
+        cluster::leave(directory).await;
         drop(self.writer);
     }
 }

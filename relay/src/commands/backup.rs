@@ -26,7 +26,7 @@ pub struct Backup {
 impl Backup {
     pub fn run(self) -> anyhow::Result<()> {
         let (settings, mut courses) = (self.data.settings()?, 0);
-        let bytes = crate::backup::back_up(settings.data(), &self.target, || {
+        let bytes = crate::storage::backup::back_up(settings.data(), &self.target, || {
             let Some(from) = self.courses.or(settings.courses()) else { return Ok(()) };
             courses = copy_files(&from, &self.target.join("courses"))
                 .with_context(|| format!("cannot copy {}", from.display()))?;

@@ -3,7 +3,7 @@
 use super::{report::Format, settings::SiteFlags};
 use crate::{
     Arcade,
-    hosting::SiteAddress,
+    config::SiteAddress,
     site::{self, Form},
 };
 use std::path::PathBuf;

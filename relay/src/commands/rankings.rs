@@ -3,7 +3,7 @@
 use super::{report::Format, settings::DataFolder};
 use crate::{
     Arcade,
-    records::{Ranked, Records},
+    storage::leaderboards::admin::{Ranked, Records},
 };
 
 #[derive(clap::Args)]

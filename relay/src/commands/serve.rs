@@ -4,7 +4,7 @@ use super::{
     report::Format,
     settings::{Settings, variable},
 };
-use crate::{Arcade, runtime::runtime, server::Server};
+use crate::{Arcade, net::runtime::runtime, server::Server};
 use futures::{Stream, stream::poll_fn};
 use std::path::PathBuf;
 

@@ -3,7 +3,7 @@
 use super::{report::Format, settings::DataFolder};
 use crate::{
     Arcade,
-    worlds::{Shelf, WorldEntry},
+    storage::worlds::{Shelf, WorldEntry},
 };
 use anyhow::Context;
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! Each game's files under content-hashed names, and the manifest that ties them together.
 
 use super::{Files, HASHED_FOLDER, hash};
-use crate::{Assets, Hosting, hosted::Hosted};
+use crate::{Assets, Hosting, games::entry::Hosted};
 use bytes::Bytes;
 use serde_json::{Value, json};
 use warpback_core::driver::LevelSpec;

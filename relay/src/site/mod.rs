@@ -8,7 +8,7 @@ mod package;
 mod page;
 mod single;
 
-use crate::{Hosting, hosted::Hosted};
+use crate::{Hosting, games::entry::Hosted};
 use anyhow::Context;
 use bytes::Bytes;
 use catalogue::Catalogue;

@@ -8,8 +8,8 @@ pub use values::know_games;
 use super::level_files;
 use crate::{
     Arcade,
-    hosted::Hosted,
-    hosting::{Hosting, Origin, Prefix, Proxy, SiteAddress},
+    config::{Hosting, Origin, Prefix, Proxy, SiteAddress},
+    games::entry::Hosted,
 };
 use anyhow::{Result, bail};
 use std::{

@@ -1,0 +1,9 @@
+//! The listener, TLS and WebSockets.
+
+pub mod connections;
+pub mod lan;
+pub mod listener;
+pub mod pipe;
+pub mod runtime;
+pub mod socket;
+pub mod tls;

@@ -1,0 +1,152 @@
+//! A page's WebSocket: small buffers, writes that never wait, and a close that says why.
+
+use crate::{
+    limits::admission::{Peer, Share},
+    net::pipe::Pipe,
+    net::tls::Stream,
+};
+use futures::{SinkExt, StreamExt};
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use std::{
+    io::ErrorKind,
+    task::{Context, Poll, ready},
+    time::Duration,
+};
+use tokio::{io::AsyncWriteExt, net::TcpStream};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{
+        Bytes, Error, Message,
+        error::ProtocolError,
+        protocol::{
+            CloseFrame, Role, WebSocketConfig,
+            frame::{
+                FrameHeader,
+                coding::{Control, Data, OpCode},
+            },
+        },
+    },
+};
+use warpback_core::{
+    Level,
+    driver::{CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES},
+};
+
+const READ_BUFFER_BYTES: usize = 256;
+/// The room holds every later message to [`MAX_CLIENT_MESSAGE_BYTES`].
+const MAX_GREETING_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BYTES;
+/// Beyond a message's own bytes: its frames' heads, and the start of the next.
+const FRAMING_BYTES: usize = 1024;
+const PULSE_HEAD_BYTES: usize = 6;
+/// How long a closing socket is given to take its reason, and how much of its talk is sat through.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_IGNORED_BYTES: usize = 4 << 20;
+
+/// One page's.
+pub struct Socket {
+    stream: WebSocketStream<Pipe>,
+    pub(crate) peer: Peer,
+    /// Its share of the host's `max_clients`.
+    pub(crate) place: Option<Share>,
+}
+
+/// What came from a page.
+pub enum Heard {
+    Message(Bytes),
+    /// A ping or a pong.
+    Pulse,
+    Fault(Fault),
+    Gone,
+}
+
+impl Socket {
+    pub(crate) async fn accept(upgrade: OnUpgrade, peer: Peer) -> Option<Self> {
+        let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
+        Some(Self::over(parts.io.into_inner(), parts.read_buf.to_vec(), peer).await)
+    }
+
+    /// For a benchmark that has made the handshake itself.
+    pub async fn bare(tcp: TcpStream) -> std::io::Result<Self> {
+        let peer = Peer::uncounted(tcp.peer_addr()?.ip());
+        Ok(Self::over(Stream::Left(tcp), Vec::new(), peer).await)
+    }
+
+    async fn over(io: Stream, unread: Vec<u8>, peer: Peer) -> Self {
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER_BYTES)
+            .write_buffer_size(0)
+            .max_message_size(Some(MAX_GREETING_BYTES))
+            .max_frame_size(Some(MAX_GREETING_BYTES));
+        let pipe = Pipe::new(io, MAX_GREETING_BYTES + FRAMING_BYTES);
+        let stream = WebSocketStream::from_partially_read(pipe, unread, Role::Server, Some(config)).await;
+        Self { stream, peer, place: None }
+    }
+
+    pub(crate) fn poll_hear(&mut self, context: &mut Context) -> Poll<Heard> {
+        Poll::Ready(match ready!(self.stream.poll_next_unpin(context)) {
+            Some(Ok(Message::Binary(bytes))) => {
+                self.stream.get_mut().may_read = MAX_CLIENT_MESSAGE_BYTES + FRAMING_BYTES;
+                Heard::Message(bytes)
+            }
+            Some(Ok(Message::Ping(bytes) | Message::Pong(bytes))) => {
+                self.stream.get_mut().may_read += PULSE_HEAD_BYTES + bytes.len();
+                Heard::Pulse
+            }
+            Some(Ok(Message::Text(_)) | Err(Error::Utf8(_))) => {
+                Heard::Fault(Fault(CloseCode::Malformed, "messages must be binary"))
+            }
+            Some(Err(Error::Capacity(_))) => Heard::Fault(Fault::OVERSIZED),
+            Some(Err(Error::Io(error))) if error.kind() == ErrorKind::QuotaExceeded => {
+                Heard::Fault(Fault::OVERSIZED)
+            }
+            Some(Err(Error::Protocol(error))) if error != ProtocolError::ResetWithoutClosingHandshake => {
+                Heard::Fault(Fault(CloseCode::Malformed, "a frame broke the WebSocket protocol"))
+            }
+            _ => Heard::Gone,
+        })
+    }
+
+    /// Never waits. `frame` is any buffer.
+    pub(crate) fn write(&mut self, bytes: &[u8], frame: &mut Vec<u8>) -> Result<(), Fault> {
+        self.write_frame(OpCode::Data(Data::Binary), bytes, frame)
+    }
+
+    pub(crate) fn write_text(&mut self, text: &str) -> Result<(), Fault> {
+        self.write_frame(OpCode::Data(Data::Text), text.as_bytes(), &mut Vec::new())
+    }
+
+    pub(crate) fn ping(&mut self, frame: &mut Vec<u8>) -> Result<(), Fault> {
+        self.write_frame(OpCode::Control(Control::Ping), &[], frame)
+    }
+
+    fn write_frame(&mut self, opcode: OpCode, bytes: &[u8], frame: &mut Vec<u8>) -> Result<(), Fault> {
+        frame.clear();
+        FrameHeader { opcode, ..FrameHeader::default() }
+            .format(bytes.len() as u64, frame)
+            .expect("a Vec takes anything");
+        frame.extend_from_slice(bytes);
+        match self.stream.get_mut().send(frame).map_err(|error| error.kind()) {
+            // The page has gone, perhaps saying so as it went. The next read takes its last messages, and then ends it.
+            Ok(()) | Err(ErrorKind::ConnectionReset | ErrorKind::BrokenPipe) => Ok(()),
+            Err(_) => Err(Fault(CloseCode::Stalled, "the page is not taking what it is sent")),
+        }
+    }
+
+    pub(crate) async fn close(mut self, fault: Option<Fault>) {
+        self.place = None;
+        let frame =
+            fault.map(|Fault(code, reason)| CloseFrame { code: (code as u16).into(), reason: reason.into() });
+        let farewell = async {
+            // When the page closed first, only the answer to its close is left to flush.
+            self.stream.feed(Message::Close(frame)).await.ok();
+            self.stream.flush().await.ok();
+            // Dropping a socket with unread bytes resets it, and the page would lose the reason.
+            let tcp = self.stream.get_mut();
+            tcp.may_read = MAX_IGNORED_BYTES;
+            tcp.shutdown().await?;
+            tokio::io::copy(tcp, &mut tokio::io::sink()).await
+        };
+        tokio::time::timeout(CLOSE_TIMEOUT, farewell).await.ok();
+    }
+}

@@ -1,0 +1,4 @@
+//! This relay's rooms.
+
+pub mod table;
+pub mod task;

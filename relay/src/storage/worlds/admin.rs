@@ -1,0 +1,103 @@
+//! What a host does with the stored worlds. All of it is safe while a relay runs on the same folder.
+
+use super::{Claim, MAX_WORLDS, file, hash, table};
+use crate::{
+    Arcade, games::entry::Hosted, http::handshake::room_name, rooms::table::is_public, secret,
+    storage::database::Store,
+};
+use anyhow::{Context, Result, anyhow, ensure};
+use rusqlite::{Connection, TransactionBehavior::Immediate};
+use std::{fs::File, io::Write, path::Path};
+
+/// A line of the list.
+#[derive(serde::Serialize)]
+pub struct WorldEntry {
+    pub game: String,
+    pub name: String,
+    pub read_only: bool,
+    pub bytes: u64,
+    /// In UTC; `None` if it never was.
+    pub changed: Option<String>,
+}
+
+/// The worlds in one data folder.
+pub struct Shelf {
+    store: Store,
+    games: Vec<Hosted>,
+}
+
+impl Shelf {
+    /// Only an import may make the folder.
+    pub fn open(arcade: Arcade, folder: &Path, may_make: bool) -> Result<Self> {
+        if !may_make {
+            Store::expect_in(folder)?;
+        }
+        Ok(Self { store: Store::open(folder, &mut Vec::new())?, games: arcade.games })
+    }
+
+    /// By game and name.
+    pub fn list(&self) -> Result<Vec<WorldEntry>> {
+        Ok(table::list(&self.store.file())?)
+    }
+
+    /// Writes a new file, and returns its size.
+    pub fn export(&self, game: &str, name: &str, path: &Path) -> Result<usize> {
+        let world = {
+            let mut file = self.store.file();
+            let file = file.transaction()?;
+            table::read(&file, find(&file, game, name)?)?
+        };
+        let bytes = file::encode(&world)?;
+        File::create_new(path)
+            .and_then(|mut out| out.write_all(&bytes).and_then(|()| out.sync_all()))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(bytes.len())
+    }
+
+    /// Returns the world's name and, if it has a new one, its key.
+    pub fn import(&self, path: &Path, name: Option<&str>, rekey: bool) -> Result<(String, Option<String>)> {
+        let checked = file::read(path).and_then(|world| {
+            let game = self.games.iter().find(|game| game.name == world.game && game.lasts);
+            let game = game.with_context(|| format!("this relay keeps no worlds of {:?}", world.game))?;
+            (game.check_world)(&world.parts).map(|()| world).map_err(anyhow::Error::msg)
+        });
+        let mut world = checked.with_context(|| format!("cannot import {}", path.display()))?;
+        world.name = clean(name.unwrap_or(&world.name))?;
+        let is_owned = !is_public(&world.name);
+        let new_key = (is_owned && (rekey || world.owner.is_none())).then(secret);
+        world.owner = new_key.as_deref().map(hash).or(world.owner).filter(|_| is_owned);
+        world.is_locked &= is_owned;
+
+        let mut file = self.store.file();
+        let file = file.transaction_with_behavior(Immediate)?;
+        ensure!(
+            table::find(&file, &world.game, &world.name)?.is_none(),
+            "there is a world called {:?} already; delete it, or give this one another --name",
+            world.name
+        );
+        ensure!(
+            !is_owned || table::make_room(&file, |_| false)?,
+            "there are {MAX_WORLDS} worlds already, which is the limit; delete one"
+        );
+        table::change(&file, table::insert(&file, &world, Claim::Imported)?, &[], None)?;
+        file.commit()?;
+        Ok((world.name, new_key))
+    }
+
+    /// For good.
+    pub fn delete(&self, game: &str, name: &str) -> Result<()> {
+        let mut file = self.store.file();
+        let file = file.transaction_with_behavior(Immediate)?;
+        table::delete(&file, find(&file, game, name)?)?;
+        Ok(file.commit()?)
+    }
+}
+
+fn clean(name: &str) -> Result<String> {
+    room_name(name).map_err(|fault| anyhow!(fault.1))
+}
+
+fn find(file: &Connection, game: &str, name: &str) -> Result<i64> {
+    table::find(file, game, &clean(name)?)?
+        .with_context(|| format!("there is no {game} world called {name:?}"))
+}

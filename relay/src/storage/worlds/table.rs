@@ -1,0 +1,74 @@
+//! The worlds' two tables.
+
+use super::{Claim, MAX_WORLDS, World, WorldEntry};
+use crate::storage::database::{unix_ms, unix_time};
+use rusqlite::{Connection, OptionalExtension, Result, params};
+use warpback_core::Part;
+
+pub fn find(file: &Connection, game: &str, name: &str) -> Result<Option<i64>> {
+    file.query_row("SELECT id FROM worlds WHERE game = ? AND name = ?", [game, name], |row| row.get(0))
+        .optional()
+}
+
+pub fn exists(file: &Connection, id: i64) -> Result<bool> {
+    file.prepare_cached("SELECT 1 FROM worlds WHERE id = ?")?.exists([id])
+}
+
+pub fn read(file: &Connection, id: i64) -> Result<World> {
+    let mut query = file.prepare("SELECT part, bytes FROM world_parts WHERE world = ? ORDER BY part")?;
+    let parts = query.query_map([id], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_>>()?;
+    file.query_row("SELECT game, name, owner, locked FROM worlds WHERE id = ?", [id], |row| {
+        Ok(World { game: row.get(0)?, name: row.get(1)?, owner: row.get(2)?, is_locked: row.get(3)?, parts })
+    })
+}
+
+pub fn list(file: &Connection) -> Result<Vec<WorldEntry>> {
+    let mut query = file.prepare(
+        "SELECT game, name, locked, (SELECT total(length(bytes)) FROM world_parts WHERE world = id),
+         datetime(changed_at, 'unixepoch') FROM worlds ORDER BY game, name",
+    )?;
+    let entries = query.query_map([], |row| {
+        let (bytes, changed) = (row.get::<_, f64>(3)? as u64, row.get(4)?);
+        Ok(WorldEntry { game: row.get(0)?, name: row.get(1)?, read_only: row.get(2)?, bytes, changed })
+    })?;
+    entries.collect()
+}
+
+pub fn insert(file: &Connection, world: &World, claim: Claim) -> Result<i64> {
+    file.execute(
+        "INSERT INTO worlds (game, name, owner, locked, claim) VALUES (?, ?, ?, ?, ?)",
+        params![world.game, world.name, world.owner, world.is_locked, claim as i64 * unix_ms()],
+    )?;
+    let id = file.last_insert_rowid();
+    put_parts(file, id, &world.parts).map(|()| id)
+}
+
+pub fn change(file: &Connection, id: i64, parts: &[Part], lock: Option<bool>) -> Result<()> {
+    file.execute(
+        "UPDATE worlds SET changed_at = ?, locked = coalesce(?, locked) WHERE id = ?",
+        params![unix_time(), lock, id],
+    )?;
+    put_parts(file, id, parts)
+}
+
+pub fn delete(file: &Connection, id: i64) -> Result<()> {
+    file.execute("DELETE FROM world_parts WHERE world = ?", [id])?;
+    file.execute("DELETE FROM worlds WHERE id = ?", [id]).map(drop)
+}
+
+/// Whether one more named world fits. At the limit, the oldest that was never changed and is not open gives way.
+pub fn make_room(file: &Connection, is_open: impl Fn(i64) -> bool) -> Result<bool> {
+    let count: u32 = file.query_row("SELECT count(owner) FROM worlds", [], |row| row.get(0))?;
+    if count < MAX_WORLDS {
+        return Ok(true);
+    }
+    let mut query =
+        file.prepare("SELECT id FROM worlds WHERE owner NOT NULL AND changed_at IS NULL ORDER BY id")?;
+    let untouched: Vec<i64> = query.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
+    untouched.into_iter().find(|id| !is_open(*id)).map_or(Ok(false), |id| delete(file, id).map(|()| true))
+}
+
+fn put_parts(file: &Connection, id: i64, parts: &[Part]) -> Result<()> {
+    let mut put = file.prepare_cached("INSERT OR REPLACE INTO world_parts VALUES (?, ?, ?)")?;
+    parts.iter().try_for_each(|(part, bytes)| put.execute(params![id, part, bytes]).map(drop))
+}
