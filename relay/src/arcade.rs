@@ -1,9 +1,9 @@
 //! A host's list of games.
 
 use crate::{
-    Assets, Hosting, Poster,
+    Assets, Config, Poster,
     commands::{self, NoMore, Players, ReadLevel},
-    games::entry::Hosted,
+    games::entry::GameEntry,
 };
 use anyhow::Context;
 use std::process::ExitCode;
@@ -16,8 +16,8 @@ use warpback_core::{
 #[derive(Default)]
 #[must_use = "end the chain with .main()"]
 pub struct Arcade {
-    pub(crate) games: Vec<Hosted>,
-    pub(crate) hosting: Hosting,
+    pub(crate) games: Vec<GameEntry>,
+    pub(crate) config: Config,
 }
 
 impl Arcade {
@@ -28,7 +28,7 @@ impl Arcade {
 
     /// Names the site, unless `--title` does.
     pub fn title(mut self, title: &str) -> Self {
-        self.hosting.title = title.into();
+        self.config.title = title.into();
         self
     }
 
@@ -43,7 +43,7 @@ impl Arcade {
             "two games are called {}: give each its own Game::NAME",
             G::NAME
         );
-        self.games.push(Hosted::new::<G>(assets));
+        self.games.push(GameEntry::new::<G>(assets));
         self
     }
 
@@ -53,7 +53,7 @@ impl Arcade {
     /// If the game has not been added.
     #[track_caller]
     pub fn poster<G: Game>(mut self, poster: Poster) -> Self {
-        self.hosted::<G>().poster = Some(poster);
+        self.entry::<G>().poster = Some(poster);
         self
     }
 
@@ -63,7 +63,7 @@ impl Arcade {
     /// If the game has not been added.
     #[track_caller]
     pub fn script<G: Scripted>(mut self) -> Self {
-        self.hosted::<G>().players = Box::new(Players(scripted::<G>));
+        self.entry::<G>().players = Box::new(Players(scripted::<G>));
         self
     }
 
@@ -74,7 +74,7 @@ impl Arcade {
     /// If the game has not been added, has no [levels](Game::HAS_LEVELS), or refuses this one.
     #[track_caller]
     pub fn level<G: Game>(mut self, name: &str, source: impl Into<Vec<u8>>) -> Self {
-        let (Hosted { levels, importer, .. }, source) = (self.hosted::<G>(), source.into());
+        let (GameEntry { levels, importer, .. }, source) = (self.entry::<G>(), source.into());
         let levels = levels.as_mut().expect("set Game::HAS_LEVELS before listing a level");
         // The kit's own courses, which come with an importer, are slow to prepare and are tested.
         let is_fit = importer.is_some()
@@ -87,7 +87,7 @@ impl Arcade {
     /// Lets players and hosts bring levels as files. The wasm is `Importer` in `www/wasm.d.ts`, which is private to the kit.
     #[doc(hidden)]
     pub fn importer<G: Game>(mut self, assets: Assets, read: ReadLevel) -> Self {
-        self.hosted::<G>().importer = Some((assets, read));
+        self.entry::<G>().importer = Some((assets, read));
         self
     }
 
@@ -114,13 +114,13 @@ impl Arcade {
     }
 
     /// The game of that name, or else the first.
-    pub(crate) fn find(&self, name: Option<&str>) -> anyhow::Result<&Hosted> {
+    pub(crate) fn find(&self, name: Option<&str>) -> anyhow::Result<&GameEntry> {
         let found = self.games.iter().find(|game| name.is_none_or(|name| game.name == name));
         found.with_context(|| unknown_game(name.unwrap_or_default(), &self.names()))
     }
 
     #[track_caller]
-    fn hosted<G: Game>(&mut self) -> &mut Hosted {
+    fn entry<G: Game>(&mut self) -> &mut GameEntry {
         self.games
             .iter_mut()
             .find(|game| game.name == G::NAME)

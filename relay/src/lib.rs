@@ -41,7 +41,7 @@ pub mod driver {
 }
 
 use arcade::unknown_game;
-use config::Hosting;
+use config::Config;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A panic in one room's rules must not take the others with it.

@@ -1,6 +1,6 @@
 //! Private rooms' codes, and the limit on guessing them.
 
-use crate::limits::per_address::Allowances;
+use crate::limits::per_address::AddressRateLimiter;
 use std::net::IpAddr;
 use warpback_core::driver::{CloseCode, Fault, Rate};
 
@@ -32,15 +32,15 @@ pub fn for_log(room: &str) -> &str {
     if is_private(room) { "(private)" } else { room }
 }
 
-pub struct Guesses(Allowances);
+pub struct CodeGuesses(AddressRateLimiter);
 
-impl Default for Guesses {
+impl Default for CodeGuesses {
     fn default() -> Self {
-        Self(Allowances::new(MISSES))
+        Self(AddressRateLimiter::new(MISSES))
     }
 }
 
-impl Guesses {
+impl CodeGuesses {
     /// Counts a miss. An address that has had too many is told nothing, not even of a hit.
     pub fn count(&self, address: IpAddr, is_hit: bool) -> Result<(), Fault> {
         self.0.allow(address, !is_hit).then_some(()).ok_or(GUESSING)

@@ -2,16 +2,16 @@
 
 use crate::{
     Arcade,
-    cluster::{self, Fleet},
-    http::files::Served,
+    cluster::{self, Cluster},
+    http::files::StaticFiles,
     net::lan,
     net::listener,
     net::tls,
     rooms::table::Directory,
     site::{self, Form},
-    storage::database::Store,
-    storage::leaderboards::{Board, Rankings, Writer},
-    storage::worlds::{Homes, Keeper},
+    storage::database::Database,
+    storage::leaderboards::{Leaderboard, Rankings, Writer},
+    storage::worlds::{WorldLocations, WorldSaver},
 };
 use futures::{Stream, StreamExt};
 use std::{
@@ -37,18 +37,20 @@ pub struct Server {
 }
 
 impl Server {
-    pub async fn bind(Arcade { games, hosting }: Arcade, address: &str, data: &Path) -> anyhow::Result<Self> {
+    pub async fn bind(Arcade { games, config }: Arcade, address: &str, data: &Path) -> anyhow::Result<Self> {
         let tls =
-            hosting.tls.as_ref().map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
+            config.tls.as_ref().map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
         let (listener, _claim) = (listener::bind(address).await?, claim(data)?);
-        let ranked: Vec<_> = games.iter().filter_map(Board::of).collect();
+        let ranked: Vec<_> = games.iter().filter_map(Leaderboard::of).collect();
         let mut boards = ranked.clone();
-        let store = Store::open(data, &mut boards)?;
-        let (keeper, homes) =
-            (Keeper::new(store.clone()), Homes::open(store.clone(), hosting.redis.is_some())?);
-        let fleet = Fleet::new(&hosting, homes.id().into())?;
-        let (rankings, writer) = Rankings::start(ranked, boards, store);
-        let directory = Directory::new(games, hosting, fleet, rankings, keeper, homes);
+        let database = Database::open(data, &mut boards)?;
+        let (keeper, homes) = (
+            WorldSaver::new(database.clone()),
+            WorldLocations::open(database.clone(), config.redis.is_some())?,
+        );
+        let cluster = Cluster::new(&config, homes.id().into())?;
+        let (rankings, writer) = Rankings::start(ranked, boards, database);
+        let directory = Directory::new(games, config, cluster, rankings, keeper, homes);
         cluster::enter(&directory).await?;
         cluster::share(&directory).await.ok();
         Ok(Self { address: listener.local_addr()?, listener, tls, directory, writer, _claim })
@@ -70,24 +72,24 @@ impl Server {
 
     fn url_at(&self, host: impl Display) -> String {
         let scheme = if self.tls.is_some() { "https" } else { "http" };
-        format!("{scheme}://{host}{}", self.directory.hosting().prefix.path())
+        format!("{scheme}://{host}{}", self.directory.config().prefix.path())
     }
 
     /// Serves until the first of `stops`, drains if it is one of several, then tells every page, closes its socket, and
     /// saves. A second stop cuts the drain short.
     pub async fn run(self, stops: impl Stream<Item = ()>) {
-        let (directory, hosting, mut stops) = (&self.directory, self.directory.hosting(), pin!(stops));
-        let site = Served::new(site::build(Form::Folder, directory.games(), Some("./"), hosting), hosting);
+        let (directory, config, mut stops) = (&self.directory, self.directory.config(), pin!(stops));
+        let site = StaticFiles::new(site::build(Form::Folder, directory.games(), Some("./"), config), config);
         let saving = tokio::spawn(directory.keeper().clone().keep_saving());
         let stop = async {
             stops.next().await;
-            if directory.fleet().is_shared() {
+            if directory.cluster().is_shared() {
                 tracing::info!(
                     "draining for up to {} s; a second signal stops at once",
-                    hosting.drain.as_secs()
+                    config.drain.as_secs()
                 );
                 tokio::select! {
-                    _ = tokio::time::timeout(hosting.drain, directory.drain()) => {}
+                    _ = tokio::time::timeout(config.drain, directory.drain()) => {}
                     _ = stops.next() => {}
                 }
             }
@@ -95,7 +97,7 @@ impl Server {
         tokio::select! {
             () = stop => {}
             () = listener::serve(self.listener, self.tls, site, directory.clone()) => {}
-            () = cluster::keep_beating(directory) => {}
+            () = cluster::send_heartbeats(directory) => {}
             () = cluster::keep_sharing(directory) => {}
         }
         directory.close().await;

@@ -9,16 +9,16 @@ pub mod registry;
 mod state;
 mod status;
 
-pub use heartbeat::{enter, keep_beating, leave};
-pub use placing::{Place, Seeker, find_code, forward};
+pub use heartbeat::{enter, leave, send_heartbeats};
+pub use placing::{Placement, Seeker, find_code, forward};
 pub use records::{keep_sharing, share};
 pub use referral::Referral;
-pub use state::View;
-pub use status::{Bulletin, Offer, Summary, weight};
+pub use state::ClusterState;
+pub use status::{GameStatus, RelayStatus, RoomSummary, weight};
 
 use crate::{
-    Hosting,
-    cluster::registry::{Holder, Memory, Redis, Registry, Wish},
+    Config,
+    cluster::registry::{LeaseRequest, MemoryRegistry, RedisRegistry, Registry, RelayId},
     lock, random,
 };
 use anyhow::{Context, Result};
@@ -31,26 +31,26 @@ use std::{
 };
 use tokio::sync::watch;
 
-const BEAT: Duration = Duration::from_secs(1);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 const LEASE: Duration = Duration::from_secs(5);
 /// Within this, every relay that is up has had a beat, and the others have read it.
 pub const SETTLING: Duration = Duration::from_secs(3);
 /// The relays that a page is told of, beside its own.
 const MAX_FALLBACKS: usize = 4;
 
-pub struct Fleet {
+pub struct Cluster {
     /// A random number, a space, and the public URL, which is empty without Redis.
-    me: Holder,
+    me: RelayId,
     /// The id of the data folder.
     data: String,
     registry: Box<dyn Registry>,
     /// Its host and port.
     redis: Option<String>,
     /// Matches this relay's own visitors while Redis is away.
-    stand_in: Memory,
+    stand_in: MemoryRegistry,
     /// Public rooms are then numbered from here, so that no other relay makes one of the same name.
     first_stand_in: u32,
-    view: Mutex<View>,
+    view: Mutex<ClusterState>,
     /// Where this relay's pages should try if they lose it.
     fallbacks: watch::Sender<String>,
     /// The registry may have lost records since they were last read.
@@ -72,23 +72,23 @@ fn lease_name(game: &str, room: &str) -> String {
     format!("room {game} {room}")
 }
 
-impl Fleet {
-    pub fn new(hosting: &Hosting, data: String) -> Result<Self> {
-        let redis = hosting.redis.as_ref().map(|url| Redis::new(url, LEASE)).transpose()?;
+impl Cluster {
+    pub fn new(config: &Config, data: String) -> Result<Self> {
+        let redis = config.redis.as_ref().map(|url| RedisRegistry::new(url, LEASE)).transpose()?;
         let url = match redis {
-            Some(_) => hosting.public_url.as_ref().map(|url| url.as_str()),
+            Some(_) => config.public_url.as_ref().map(|url| url.as_str()),
             None => Some(""),
         };
         let url =
             url.context("with redis, give public_url too: the address at which pages reach this one relay")?;
         let me = format!("{:08x} {url}", random() as u32);
         Ok(Self {
-            view: Mutex::new(View::new(me.clone())),
+            view: Mutex::new(ClusterState::new(me.clone())),
             me,
             data,
-            redis: redis.as_ref().map(Redis::address),
-            registry: redis.map_or(Box::new(Memory::new(LEASE)), |redis| Box::new(redis)),
-            stand_in: Memory::new(LEASE),
+            redis: redis.as_ref().map(RedisRegistry::address),
+            registry: redis.map_or(Box::new(MemoryRegistry::new(LEASE)), |redis| Box::new(redis)),
+            stand_in: MemoryRegistry::new(LEASE),
             first_stand_in: 100_000 + (random() % 90_000_000) as u32,
             fallbacks: watch::Sender::default(),
             has_lost_records: AtomicBool::default(),
@@ -101,7 +101,7 @@ impl Fleet {
         self.redis.is_some()
     }
 
-    pub fn view(&self) -> MutexGuard<'_, View> {
+    pub fn view(&self) -> MutexGuard<'_, ClusterState> {
         lock(&self.view)
     }
 
@@ -139,7 +139,7 @@ impl Fleet {
     }
 
     /// The outer `None` says that the registry cannot be used. Only a beat tries it again, so no visitor waits.
-    async fn claim(&self, wishes: &[Wish], shunned: &[Holder]) -> Option<Option<(usize, Holder)>> {
+    async fn claim(&self, wishes: &[LeaseRequest], shunned: &[RelayId]) -> Option<Option<(usize, RelayId)>> {
         if self.is_cut_off() {
             return None;
         }

@@ -1,12 +1,12 @@
 //! What every relay keeps a copy of: the rankings, and who holds which world. Each merges the registry's records into
 //! its own file, and posts whatever it knows that they lack. So any one of them can refill an empty registry.
 
-use super::{BEAT, Fleet, SETTLING};
+use super::{Cluster, HEARTBEAT_INTERVAL, SETTLING};
 use crate::{
     cluster::registry::{PAGE, Record},
     room_names::for_log,
     rooms::table::Directory,
-    storage::worlds::Holdings,
+    storage::worlds::FolderWorlds,
 };
 use anyhow::{Result, ensure};
 use std::{
@@ -23,15 +23,15 @@ const WORLDS: &str = "worlds ";
 pub struct Read {
     seen: u64,
     /// By the id of a data folder.
-    holdings: BTreeMap<String, Holdings>,
+    holdings: BTreeMap<String, FolderWorlds>,
     /// The worlds here that have given way to another relay's, by game and name.
     outranked: BTreeSet<(String, String)>,
     /// The worlds that have just left a folder, each with the time by which an import of it would be known.
     vacated: BTreeMap<(String, String), Instant>,
 }
 
-pub async fn may_be_moving_until(fleet: &Fleet, game: &str, name: &str) -> Option<Instant> {
-    fleet.records.lock().await.vacated.get(&(game.into(), name.into())).copied()
+pub async fn may_be_moving_until(cluster: &Cluster, game: &str, name: &str) -> Option<Instant> {
+    cluster.records.lock().await.vacated.get(&(game.into(), name.into())).copied()
 }
 
 /// Never returns.
@@ -39,21 +39,21 @@ pub async fn keep_sharing(directory: &Directory) {
     loop {
         // A fault of Redis or of the disk is told of where it is met.
         share(directory).await.ok();
-        tokio::time::sleep(BEAT).await;
+        tokio::time::sleep(HEARTBEAT_INTERVAL).await;
     }
 }
 
 /// After it, this relay knows of every world that the registry does, and the registry of this relay's.
 pub async fn share(directory: &Directory) -> Result<()> {
-    let (fleet, rankings) = (directory.fleet(), directory.rankings());
-    let read = &mut *fleet.records.lock().await;
-    ensure!(!fleet.is_cut_off());
-    if fleet.has_lost_records.swap(false, Ordering::Relaxed) {
+    let (cluster, rankings) = (directory.cluster(), directory.rankings());
+    let read = &mut *cluster.records.lock().await;
+    ensure!(!cluster.is_cut_off());
+    if cluster.has_lost_records.swap(false, Ordering::Relaxed) {
         (read.seen, read.holdings) = Default::default();
         rankings.forget_shared();
     }
     read.vacated.retain(|_, until| *until > Instant::now());
-    while read.exchange(fleet, directory, &[]).await? == PAGE {}
+    while read.exchange(cluster, directory, &[]).await? == PAGE {}
 
     let (homes, shared) = (directory.homes().clone(), read.holdings.clone());
     let reconciled = tokio::task::spawn_blocking(move || homes.reconcile(&shared)).await?;
@@ -79,20 +79,25 @@ pub async fn share(directory: &Directory) -> Result<()> {
         posts.push((key, serde_json::to_vec(&board)?));
     }
     if !posts.is_empty() {
-        read.exchange(fleet, directory, &posts).await?;
+        read.exchange(cluster, directory, &posts).await?;
     }
     reconciled.map(drop)
 }
 
 impl Read {
     /// Returns how many records came. One that this release cannot read is passed over.
-    async fn exchange(&mut self, fleet: &Fleet, directory: &Directory, posts: &[Record]) -> Result<usize> {
+    async fn exchange(
+        &mut self,
+        cluster: &Cluster,
+        directory: &Directory,
+        posts: &[Record],
+    ) -> Result<usize> {
         let (seen, records) =
-            fleet.registry.exchange(self.seen, posts).await.inspect_err(|error| fleet.fail(error))?;
+            cluster.registry.exchange(self.seen, posts).await.inspect_err(|error| cluster.fail(error))?;
         self.seen = seen;
         for (key, value) in &records {
             if let Some(id) = key.strip_prefix(WORLDS)
-                && let Ok(holdings) = serde_json::from_slice::<Holdings>(value)
+                && let Ok(holdings) = serde_json::from_slice::<FolderWorlds>(value)
             {
                 let gone = self.holdings.get(id).into_iter().flat_map(|before| before.less(&holdings));
                 self.vacated.extend(gone.map(|world| (world, Instant::now() + SETTLING)));

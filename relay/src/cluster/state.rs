@@ -2,11 +2,11 @@
 
 use super::{
     LEASE, SETTLING,
-    status::{Bulletin, Summary},
+    status::{RelayStatus, RoomSummary},
     url_of,
 };
 use crate::{
-    cluster::registry::{Holder, Roll, Wish},
+    cluster::registry::{HeartbeatReply, LeaseRequest, RelayId},
     room_names::is_private,
     rooms::table::{is_public, public_number},
 };
@@ -23,7 +23,7 @@ const FRESH_FOR: Duration = Duration::from_millis(2500);
 const MAX_KNOWN_URLS: usize = 1000;
 
 struct Peer {
-    bulletin: Bulletin,
+    status: RelayStatus,
     posted_at: Instant,
     /// The weight of each room that this relay has sent it since.
     sent: Vec<(Instant, usize)>,
@@ -31,15 +31,14 @@ struct Peer {
 
 impl Peer {
     fn share_in_use(&self) -> f64 {
-        let load =
-            self.sent.iter().fold(self.bulletin.load, |load, (_, weight)| load.saturating_add(*weight));
-        load as f64 / self.bulletin.capacity.max(1) as f64
+        let load = self.sent.iter().fold(self.status.load, |load, (_, weight)| load.saturating_add(*weight));
+        load as f64 / self.status.capacity.max(1) as f64
     }
 }
 
-pub struct View {
-    me: Holder,
-    peers: BTreeMap<Holder, Peer>,
+pub struct ClusterState {
+    me: RelayId,
+    peers: BTreeMap<RelayId, Peer>,
     /// Why the registry cannot be used.
     pub trouble: Option<String>,
     /// After a start or a loss, the others may not have refilled the registry until then.
@@ -67,11 +66,11 @@ pub struct Listing {
     relay: String,
 }
 
-impl View {
-    pub fn new(me: Holder) -> Self {
+impl ClusterState {
+    pub fn new(me: RelayId) -> Self {
         let now = Instant::now();
         let peers =
-            [(me.clone(), Peer { bulletin: Bulletin::default(), posted_at: now, sent: Vec::new() })].into();
+            [(me.clone(), Peer { status: RelayStatus::default(), posted_at: now, sent: Vec::new() })].into();
         Self {
             me,
             peers,
@@ -84,15 +83,15 @@ impl View {
     }
 
     /// Takes the answer to a beat that began at `asked_at`.
-    pub fn hear(&mut self, roll: Roll, asked_at: Instant) {
+    pub fn apply_heartbeat(&mut self, roll: HeartbeatReply, asked_at: Instant) {
         let now = Instant::now();
         if self.trouble.take().is_some() || !roll.was_known {
             self.settled_at = now + SETTLING;
         }
         let mut before = std::mem::take(&mut self.peers);
-        for (holder, left, bytes) in roll.bulletins {
+        for (holder, left, bytes) in roll.statuses {
             let is_my_last_run = holder != self.me && url_of(&holder) == url_of(&self.me);
-            let Some(bulletin) = serde_json::from_slice(&bytes).ok().filter(|_| !is_my_last_run) else {
+            let Some(status) = serde_json::from_slice(&bytes).ok().filter(|_| !is_my_last_run) else {
                 continue;
             };
             let posted_at = asked_at.checked_sub(LEASE.saturating_sub(left)).unwrap_or(asked_at);
@@ -101,7 +100,7 @@ impl View {
             if self.known_urls.len() < MAX_KNOWN_URLS {
                 self.known_urls.insert(url_of(&holder).into());
             }
-            self.peers.insert(holder, Peer { bulletin, posted_at, sent });
+            self.peers.insert(holder, Peer { status, posted_at, sent });
         }
         self.peers
             .extend(before.into_iter().filter(|(holder, _)| now < self.settled_at || *holder == self.me));
@@ -110,9 +109,9 @@ impl View {
     }
 
     /// Brings this relay's own rooms up to date. Its load stays as old as the others', or it would count twice.
-    pub fn refresh_own(&mut self, bulletin: Bulletin) {
+    pub fn refresh_own(&mut self, status: RelayStatus) {
         if let Some(own) = self.peers.get_mut(&self.me) {
-            own.bulletin = Bulletin { load: own.bulletin.load, ..bulletin };
+            own.status = RelayStatus { load: own.status.load, ..status };
         }
     }
 
@@ -125,20 +124,20 @@ impl View {
         self.known_urls.iter().any(|url| url.strip_prefix(origin).is_some_and(|path| path.starts_with('/')))
     }
 
-    pub fn bulletin(&self, holder: &str) -> Option<&Bulletin> {
-        self.peers.get(holder).map(|peer| &peer.bulletin)
+    pub fn status(&self, holder: &str) -> Option<&RelayStatus> {
+        self.peers.get(holder).map(|peer| &peer.status)
     }
 
-    fn younger_than(&self, age: Duration) -> impl Iterator<Item = (&Holder, &Bulletin)> + Clone {
+    fn younger_than(&self, age: Duration) -> impl Iterator<Item = (&RelayId, &RelayStatus)> + Clone {
         let peers = self
             .peers
             .iter()
             .filter(move |(holder, peer)| **holder == self.me || peer.posted_at.elapsed() < age);
-        peers.map(|(holder, peer)| (holder, &peer.bulletin))
+        peers.map(|(holder, peer)| (holder, &peer.status))
     }
 
     /// Those whose lease is running.
-    pub fn live(&self) -> impl Iterator<Item = (&Holder, &Bulletin)> + Clone {
+    pub fn live(&self) -> impl Iterator<Item = (&RelayId, &RelayStatus)> + Clone {
         self.younger_than(LEASE)
     }
 
@@ -148,37 +147,36 @@ impl View {
     }
 
     /// Those that can be sent a room or a quick match.
-    pub fn fresh(&self) -> impl Iterator<Item = (&Holder, &Bulletin)> + Clone {
+    pub fn fresh(&self) -> impl Iterator<Item = (&RelayId, &RelayStatus)> + Clone {
         self.younger_than(if self.trouble.is_some() { Duration::ZERO } else { FRESH_FOR })
     }
 
     /// Those that are not known to be gone.
-    pub fn presumed(&self) -> impl Iterator<Item = (&Holder, &Bulletin)> + Clone {
+    pub fn presumed(&self) -> impl Iterator<Item = (&RelayId, &RelayStatus)> + Clone {
         let is_in_doubt = self.trouble.is_some() || Instant::now() < self.settled_at;
         self.younger_than(if is_in_doubt { Duration::MAX } else { LEASE })
     }
 
     /// The other relays that a page could turn to. Each relay's list begins after itself, which spreads the pages.
-    pub fn others(&self) -> Vec<&Holder> {
-        let open = self.presumed().filter(|(holder, bulletin)| **holder != self.me && bulletin.takes_clients);
+    pub fn others(&self) -> Vec<&RelayId> {
+        let open = self.presumed().filter(|(holder, status)| **holder != self.me && status.takes_clients);
         let mut others: Vec<_> = open.map(|(holder, _)| holder).collect();
         others.sort_by_key(|holder| **holder < self.me);
         others
     }
 
     /// Of equals, this one, which saves the page a hop.
-    pub fn least_loaded(&self, game: &str, rules: u32) -> Option<Holder> {
-        let able = self.fresh().filter(|(_, bulletin)| bulletin.takes_rooms && bulletin.offers(game, rules));
-        let rank = |&(holder, bulletin): &(&Holder, &Bulletin)| {
-            (bulletin.games[game].is_crowded, self.peers[holder].share_in_use().to_bits(), *holder != self.me)
+    pub fn least_loaded(&self, game: &str, rules: u32) -> Option<RelayId> {
+        let able = self.fresh().filter(|(_, status)| status.takes_rooms && status.offers(game, rules));
+        let rank = |&(holder, status): &(&RelayId, &RelayStatus)| {
+            (status.games[game].is_crowded, self.peers[holder].share_in_use().to_bits(), *holder != self.me)
         };
         able.min_by_key(rank).map(|(holder, _)| holder.clone())
     }
 
     /// Those that a quick match must keep away from.
-    pub fn shunned(&self, game: &str, rules: u32, unreachable: Option<&Holder>) -> Vec<Holder> {
-        let able =
-            self.fresh().filter(|(_, bulletin)| bulletin.takes_clients && bulletin.offers(game, rules));
+    pub fn shunned(&self, game: &str, rules: u32, unreachable: Option<&RelayId>) -> Vec<RelayId> {
+        let able = self.fresh().filter(|(_, status)| status.takes_clients && status.offers(game, rules));
         let able: BTreeSet<_> =
             able.map(|(holder, _)| holder).filter(|holder| Some(*holder) != unreachable).collect();
         self.peers.keys().filter(|holder| !able.contains(holder)).cloned().collect()
@@ -192,27 +190,27 @@ impl View {
     }
 
     /// Or everyone in a rush would ask again for each room that it has filled since the last bulletins.
-    pub fn count_spent(&mut self, refused: &[Wish]) {
-        self.spent.extend(refused.iter().filter_map(|it| Some((it.name.clone(), it.places.as_ref()?.end))));
+    pub fn count_spent(&mut self, refused: &[LeaseRequest]) {
+        self.spent.extend(refused.iter().filter_map(|it| Some((it.name.clone(), it.slots.as_ref()?.end))));
     }
 
-    pub fn is_spent(&self, wish: &Wish) -> bool {
-        let ends = self.spent.get(&wish.name).zip(wish.places.as_ref());
-        self.trouble.is_none() && ends.is_some_and(|(end, places)| *end == places.end)
+    pub fn is_spent(&self, wish: &LeaseRequest) -> bool {
+        let ends = self.spent.get(&wish.name).zip(wish.slots.as_ref());
+        self.trouble.is_none() && ends.is_some_and(|(end, slots)| *end == slots.end)
     }
 
     /// The numbers that no public room has, counting up from `first`.
     pub fn unused_numbers(&self, game: &str, first: u32) -> impl Iterator<Item = u32> + use<> {
-        let rooms = self.presumed().flat_map(|(_, bulletin)| bulletin.rooms(game));
+        let rooms = self.presumed().flat_map(|(_, status)| status.rooms(game));
         let used: BTreeSet<_> = rooms.filter_map(|(name, _)| public_number(name)).collect();
         (first..).filter(move |number| !used.contains(number))
     }
 
     /// Those with at least so many `free` seats. The liveliest first, so that people meet.
-    pub fn public_rooms(&self, game: &str, free: u32) -> Vec<(&Holder, &String, &Summary)> {
-        let all = self.fresh().flat_map(|(holder, bulletin)| {
-            bulletin.rooms(game).map(move |(name, room)| (holder, name, room))
-        });
+    pub fn public_rooms(&self, game: &str, free: u32) -> Vec<(&RelayId, &String, &RoomSummary)> {
+        let all = self
+            .fresh()
+            .flat_map(|(holder, status)| status.rooms(game).map(move |(name, room)| (holder, name, room)));
         let mut rooms: Vec<_> = all.filter(|(_, name, room)| room.free >= free && is_public(name)).collect();
         rooms.sort_by_key(|(_, name, room)| std::cmp::Reverse((room.lively, *name)));
         rooms
@@ -221,28 +219,21 @@ impl View {
     /// By game and name.
     pub fn list(&self) -> Vec<Listing> {
         let mut listed = BTreeMap::new();
-        for (holder, bulletin) in self.live() {
-            for (game, offer) in &bulletin.games {
+        for (holder, status) in self.live() {
+            for (game, offer) in &status.games {
                 for (name, room) in offer.rooms.iter().filter(|(name, _)| !is_private(name)) {
-                    listed.insert((game, name), (holder, room, bulletin.takes_clients && room.free > 0));
+                    listed.insert((game, name), (holder, room, status.takes_clients && room.free > 0));
                 }
             }
         }
-        let listing =
-            |((game, name), (holder, room, has_place)): ((&String, &String), (&Holder, &Summary, bool))| {
-                let (&Summary { players, seats, spectators, .. }, public) = (room, is_public(name));
-                let (game, room, relay) = (game.clone(), name.clone(), url_of(holder).into());
-                Listing {
-                    game,
-                    room,
-                    public,
-                    inviting: public && has_place,
-                    players,
-                    seats,
-                    spectators,
-                    relay,
-                }
-            };
+        let listing = |((game, name), (holder, room, has_place)): (
+            (&String, &String),
+            (&RelayId, &RoomSummary, bool),
+        )| {
+            let (&RoomSummary { players, seats, spectators, .. }, public) = (room, is_public(name));
+            let (game, room, relay) = (game.clone(), name.clone(), url_of(holder).into());
+            Listing { game, room, public, inviting: public && has_place, players, seats, spectators, relay }
+        };
         listed.into_iter().map(listing).collect()
     }
 }
@@ -254,16 +245,16 @@ mod tests {
     use warpback_core::driver::PROTOCOL;
 
     /// Each relay is its name, the seconds since it posted, its load, its capacity and its rules.
-    fn view(relays: &[(&str, u64, usize, usize, u32)]) -> View {
+    fn view(relays: &[(&str, u64, usize, usize, u32)]) -> ClusterState {
         let post = |&(name, age, load, capacity, rules): &(&str, _, _, _, _)| {
             let games =
                 json!({ "tag": { "rules": rules, "rooms": { name: [1, 8, 0, 1, 1, 7] }, "later": 1 } });
-            let bulletin = json!({ "protocol": PROTOCOL, "load": load, "capacity": capacity, "takes_rooms": true, "games": games });
-            (format!("1 http://{name}/"), LEASE - Duration::from_secs(age), bulletin.to_string().into_bytes())
+            let status = json!({ "protocol": PROTOCOL, "load": load, "capacity": capacity, "takes_rooms": true, "games": games });
+            (format!("1 http://{name}/"), LEASE - Duration::from_secs(age), status.to_string().into_bytes())
         };
-        let mut view = View::new("1 http://me/".into());
-        view.hear(
-            Roll { was_known: true, lost: Vec::new(), bulletins: relays.iter().map(post).collect() },
+        let mut view = ClusterState::new("1 http://me/".into());
+        view.apply_heartbeat(
+            HeartbeatReply { was_known: true, lost: Vec::new(), statuses: relays.iter().map(post).collect() },
             Instant::now(),
         );
         view
@@ -293,37 +284,41 @@ mod tests {
     async fn a_refused_room_is_passed_over_until_it_has_a_new_place_or_the_next_beat() {
         let mut view = view(&[("public-1", 0, 0, 1, 1), ("public-3", 0, 0, 1, 1)]);
         assert_eq!(Vec::from_iter(view.unused_numbers("tag", 1).take(3)), [2, 4, 5]);
-        let wish = |places| Wish { name: "public-1".into(), relay: None, places: Some(places) };
+        let wish = |slots| LeaseRequest { name: "public-1".into(), relay: None, slots: Some(slots) };
         view.count_spent(&[wish(1..8)]);
-        assert_eq!([1..8, 5..8, 8..9].map(|places| view.is_spent(&wish(places))), [true, true, false]);
-        view.hear(Roll { was_known: true, lost: Vec::new(), bulletins: Vec::new() }, Instant::now());
+        assert_eq!([1..8, 5..8, 8..9].map(|slots| view.is_spent(&wish(slots))), [true, true, false]);
+        view.apply_heartbeat(
+            HeartbeatReply { was_known: true, lost: Vec::new(), statuses: Vec::new() },
+            Instant::now(),
+        );
         assert!(!view.is_spent(&wish(1..8)));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_relay_that_has_restarted_counts_once() {
         let mut view = view(&[("me", 0, 0, 1, 1), ("other", 0, 0, 1, 1)]);
-        let bulletin = serde_json::to_vec(&Bulletin::default()).unwrap();
-        let bulletins = vec![("2 http://other/".into(), LEASE, bulletin)];
-        view.hear(Roll { was_known: true, lost: Vec::new(), bulletins }, Instant::now());
+        let status = serde_json::to_vec(&RelayStatus::default()).unwrap();
+        let statuses = vec![("2 http://other/".into(), LEASE, status)];
+        view.apply_heartbeat(HeartbeatReply { was_known: true, lost: Vec::new(), statuses }, Instant::now());
         assert_eq!((view.live().count(), view.count_live()), (3, 2));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_silent_relay_leaves_the_list_but_is_presumed_while_the_registry_is_in_doubt() {
         let mut view = view(&[("me", 0, 0, 1, 1), ("other", 0, 0, 1, 1)]);
-        let emptied = || Roll {
+        let emptied = || HeartbeatReply {
             was_known: false,
             lost: Vec::new(),
-            bulletins: vec![("2 x".into(), LEASE, b"{".into())],
+            statuses: vec![("2 x".into(), LEASE, b"{".into())],
         };
-        let counts = |view: &View| (view.list().len(), view.presumed().count(), view.are_leases_sure());
+        let counts =
+            |view: &ClusterState| (view.list().len(), view.presumed().count(), view.are_leases_sure());
         assert_eq!(counts(&view), (2, 2, true));
         tokio::time::advance(LEASE).await;
         assert_eq!(counts(&view), (1, 1, false));
         view.trouble = Some(String::new());
         assert_eq!(counts(&view), (1, 2, false));
-        view.hear(emptied(), Instant::now());
+        view.apply_heartbeat(emptied(), Instant::now());
         assert_eq!(counts(&view), (1, 2, true));
         tokio::time::advance(SETTLING).await;
         assert!(

@@ -34,10 +34,10 @@ impl Export {
             (_, true) => (Form::Package, "Run `npm pack` there"),
             _ => (Form::Folder, "Put them on any web server"),
         };
-        let Arcade { games, hosting } = self.site.apply(arcade)?;
+        let Arcade { games, config } = self.site.apply(arcade)?;
         let relay =
             self.relay.as_deref().map(str::parse::<SiteAddress>).transpose().map_err(anyhow::Error::msg)?;
-        let files = site::build(form, &games, relay.as_ref().map(SiteAddress::as_str), &hosting);
+        let files = site::build(form, &games, relay.as_ref().map(SiteAddress::as_str), &config);
         site::write(&files, &self.dir)?;
         let files = files.len();
         let what = if self.single_file { "index.html".into() } else { format!("{files} files") };

@@ -87,17 +87,17 @@ pub fn run<Own: Subcommand>(arcade: Arcade, run_own: fn(Own) -> anyhow::Result<(
 
 /// Keeps out of the help whatever none of these games has a use for.
 fn without_the_idle(command: clap::Command, Arcade { games, .. }: &Arcade) -> clap::Command {
-    let (lasts, ranks) =
-        (games.iter().any(|game| game.lasts), games.iter().any(|game| game.scoring.is_some()));
+    let (has_worlds, ranks) =
+        (games.iter().any(|game| game.has_worlds), games.iter().any(|game| game.scoring.is_some()));
     let has_courses = games.iter().any(|game| game.importer.is_some());
     let courses = |command: clap::Command| {
         command.mut_args(|flag| if flag.get_id() == "courses" { flag.hide(!has_courses) } else { flag })
     };
     courses(command)
         .mut_subcommands(courses)
-        .mut_subcommand("worlds", |worlds| worlds.hide(!lasts))
+        .mut_subcommand("worlds", |worlds| worlds.hide(!has_worlds))
         .mut_subcommand("rankings", |rankings| rankings.hide(!ranks))
-        .mut_subcommand("backup", |backup| backup.hide(!lasts && !ranks))
+        .mut_subcommand("backup", |backup| backup.hide(!has_worlds && !ranks))
 }
 
 fn in_one_line(usage: &clap::Error) -> String {

@@ -3,7 +3,7 @@
 use super::{report::Format, settings::DataFolder};
 use crate::{
     Arcade,
-    storage::leaderboards::admin::{Ranked, Records},
+    storage::leaderboards::admin::{LeaderboardAdmin, Ranked},
 };
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ impl Rankings {
             Action::List { game: None } => arcade.find(None)?.name,
             Action::List { game: Some(game) } | Action::Remove { game, .. } => game,
         };
-        let records = Records::open(arcade, game, self.data.settings()?.data())?;
+        let records = LeaderboardAdmin::open(arcade, game, self.data.settings()?.data())?;
         let (heading, entries) = match &self.action {
             Action::List { .. } => ("Entries", records.list(self.level.as_deref())?),
             Action::Remove { name, .. } => ("Removed", records.remove(name, self.level.as_deref())?),

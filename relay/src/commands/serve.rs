@@ -29,7 +29,7 @@ impl Serve {
         let settings = self.settings.over_file(self.config.as_deref())?;
         let (address, data, courses) = (settings.listen(), settings.data().to_owned(), settings.courses());
         let arcade = settings.apply(arcade, courses)?;
-        let title = arcade.hosting.title.clone();
+        let title = arcade.config.title.clone();
         let server = Server::bind(arcade, &address, &data).await?;
         // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
         let stops = stop_signals()?;

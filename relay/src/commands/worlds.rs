@@ -3,7 +3,7 @@
 use super::{report::Format, settings::DataFolder};
 use crate::{
     Arcade,
-    storage::worlds::{Shelf, WorldEntry},
+    storage::worlds::{WorldAdmin, WorldEntry},
 };
 use anyhow::Context;
 use serde_json::json;
@@ -56,10 +56,17 @@ struct Named {
 
 impl Worlds {
     pub fn run(self, arcade: Arcade) -> anyhow::Result<()> {
-        let usual =
-            arcade.games.iter().find(|game| game.lasts).context("no game here has worlds that last")?.name;
-        let shelf =
-            Shelf::open(arcade, self.data.settings()?.data(), matches!(self.action, Action::Import { .. }))?;
+        let usual = arcade
+            .games
+            .iter()
+            .find(|game| game.has_worlds)
+            .context("no game here has worlds that last")?
+            .name;
+        let shelf = WorldAdmin::open(
+            arcade,
+            self.data.settings()?.data(),
+            matches!(self.action, Action::Import { .. }),
+        )?;
         let (object, readable) = match self.action {
             Action::List => {
                 let worlds = shelf.list()?;

@@ -12,7 +12,7 @@ use std::{
 pub const TITLE: &str = "Warpback";
 
 /// `docs/hosting.md` describes each.
-pub struct Hosting {
+pub struct Config {
     pub title: String,
     pub public_url: Option<SiteAddress>,
     pub prefix: Prefix,
@@ -29,7 +29,7 @@ pub struct Hosting {
     pub drain: Duration,
 }
 
-impl Default for Hosting {
+impl Default for Config {
     fn default() -> Self {
         Self {
             title: TITLE.into(),
@@ -47,7 +47,7 @@ impl Default for Hosting {
     }
 }
 
-impl Hosting {
+impl Config {
     /// Whether a page may play. The relay's own always may, and so may a program that is no browser and names no origin.
     pub fn allows(&self, headers: &HeaderMap) -> bool {
         let (Some(allowed), Some(origin)) = (&self.allowed_origins, headers.get("origin")) else {
@@ -210,7 +210,7 @@ mod tests {
     #[test]
     fn a_forwarded_address_counts_only_as_far_as_proxies_are_trusted() {
         let trusted_proxies = ["127.0.0.1", "10.0.0.0/8"].map(|it| it.parse().unwrap()).into();
-        let hosting = Hosting { trusted_proxies, ..Hosting::default() };
+        let config = Config { trusted_proxies, ..Config::default() };
         for (peer, lines, wanted) in [
             ("192.0.2.1", &["192.0.2.9"][..], "192.0.2.1"),
             ("127.0.0.1", &[], "127.0.0.1"),
@@ -219,19 +219,19 @@ mod tests {
             ("127.0.0.1", &["192.0.2.9, unknown"], "127.0.0.1"),
         ] {
             let lines: Vec<_> = lines.iter().map(|line| ("x-forwarded-for", *line)).collect();
-            assert_eq!(hosting.visitor(peer.parse().unwrap(), &headers(&lines)).to_string(), wanted);
+            assert_eq!(config.visitor(peer.parse().unwrap(), &headers(&lines)).to_string(), wanted);
         }
     }
 
     #[test]
     fn an_origin_is_allowed_however_it_was_typed_and_so_is_the_relays_own() {
         let allowed_origins = Some(vec![" HTTPS://Blog.Example:443/".parse().unwrap()]);
-        let hosting = Hosting {
+        let config = Config {
             allowed_origins,
             public_url: "https://games.example/x".parse().ok(),
-            ..Hosting::default()
+            ..Config::default()
         };
-        let allows = |origin| hosting.allows(&headers(&[("origin", origin), ("host", "relay.example:8080")]));
+        let allows = |origin| config.allows(&headers(&[("origin", origin), ("host", "relay.example:8080")]));
         assert_eq!(
             ["https://blog.example", "https://games.example", "http://relay.example:8080"].map(allows),
             [true; 3]
@@ -240,6 +240,6 @@ mod tests {
             ["http://blog.example", "https://games.exam", "http://relay.example", "null"].map(allows),
             [false; 4]
         );
-        assert!(hosting.allows(&HeaderMap::new()));
+        assert!(config.allows(&HeaderMap::new()));
     }
 }

@@ -12,7 +12,7 @@ use warpback_core::{
     driver::{ModeDescription, at_random, check},
 };
 
-pub struct Hosted {
+pub struct GameEntry {
     pub name: &'static str,
     pub rules: u32,
     pub scoring: Option<u32>,
@@ -22,14 +22,14 @@ pub struct Hosted {
     pub poster: Option<Poster>,
     pub mode: ModeDescription,
     pub seats: Seats,
-    pub lasts: bool,
+    pub has_worlds: bool,
     pub check_world: fn(&[Part]) -> Result<(), String>,
     pub assets: Assets,
     pub players: Box<dyn Measure>,
     pub run_room: fn(task::Opening) -> BoxFuture<'static, ()>,
 }
 
-impl Hosted {
+impl GameEntry {
     pub fn new<G: Game>(assets: Assets) -> Self {
         const { check::<G>() };
         let run_room = |opening| Box::pin(task::run::<G>(opening)) as _;
@@ -43,7 +43,7 @@ impl Hosted {
             poster: None,
             mode: ModeDescription::of::<G>(),
             seats: G::SEATS,
-            lasts: G::LASTS,
+            has_worlds: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),
             assets,
             players: Box::new(Players(at_random::<G>)),

@@ -49,8 +49,8 @@ impl Levels {
         }
     }
 
-    pub fn listing(&self, plan: &LevelSpec) -> Option<&LevelSpec> {
-        self.listed.iter().find(|listed| listed.source == plan.source)
+    pub fn listing(&self, spec: &LevelSpec) -> Option<&LevelSpec> {
+        self.listed.iter().find(|listed| listed.source == spec.source)
     }
 
     /// Any of the listed ones.
@@ -58,8 +58,8 @@ impl Levels {
         self.listed[crate::random() as usize % self.listed.len()].clone()
     }
 
-    pub async fn prepare(&self, mut plan: LevelSpec) -> Result<Level, Fault> {
-        let (id, listing) = (plan.id(), self.listing(&plan));
+    pub async fn prepare(&self, mut spec: LevelSpec) -> Result<Level, Fault> {
+        let (id, listing) = (spec.id(), self.listing(&spec));
         let mut in_use = tokio::time::timeout(PATIENCE, self.in_use.lock()).await.map_err(|_| BUSY)?;
         if let Some(level) = in_use.get(&id) {
             return Ok(level.clone());
@@ -69,10 +69,10 @@ impl Levels {
         if listing.is_none() && brought.count() >= MAX_BROUGHT {
             return Err(TOO_MANY);
         }
-        plan.name = listing
-            .map_or_else(|| TextCleaner::NATIVE.clean(&plan.name, MAX_NAME), |listed| listed.name.clone());
+        spec.name = listing
+            .map_or_else(|| TextCleaner::NATIVE.clean(&spec.name, MAX_NAME), |listed| listed.name.clone());
         let prepare = self.prepare;
-        let level = tokio::task::spawn_blocking(move || prepare(plan)).await.ok().flatten().ok_or(UNFIT)?;
+        let level = tokio::task::spawn_blocking(move || prepare(spec)).await.ok().flatten().ok_or(UNFIT)?;
         Ok(in_use.entry(id).or_insert(level).clone())
     }
 }

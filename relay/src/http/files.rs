@@ -1,7 +1,7 @@
 //! The site's files over HTTP: compressed, cached for as long as is safe, and with the page's security headers.
 
 use crate::{
-    Hosting,
+    Config,
     http::compression::{Compressed, Encoding},
     http::page_policy::PagePolicy,
     http::routes::{Response, reply},
@@ -17,13 +17,13 @@ struct File {
     compressed: Compressed,
 }
 
-pub struct Served {
+pub struct StaticFiles {
     files: BTreeMap<String, File>,
     page_policy: PagePolicy,
 }
 
-impl Served {
-    pub fn new(files: site::Files, hosting: &Hosting) -> Self {
+impl StaticFiles {
+    pub fn new(files: site::Files, config: &Config) -> Self {
         // Weak, as it stands for every encoding.
         let file = |plain: Bytes| File {
             tag: format!("W/\"{}\"", site::hash(&plain)),
@@ -32,7 +32,7 @@ impl Served {
         };
         Self {
             files: files.into_iter().map(|(path, plain)| (path, file(plain))).collect(),
-            page_policy: PagePolicy::new(hosting),
+            page_policy: PagePolicy::new(config),
         }
     }
 

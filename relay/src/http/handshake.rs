@@ -1,9 +1,9 @@
 //! A new socket's first message: who is this, and where do they want to go?
 
 use crate::{
-    cluster::{self, Place, Referral, Seeker},
+    cluster::{self, Placement, Referral, Seeker},
     limits::admission::{ALL_CLIENTS, Peer},
-    net::socket::{Heard, Socket},
+    net::socket::{Received, Socket},
     room_names::as_code,
     rooms::table::{Directory, Visitor, is_public},
 };
@@ -15,7 +15,7 @@ use warpback_core::{
     driver::{CloseCode, Fault, Hello, JoinRequest, TextCleaner},
 };
 
-const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
+const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_ROOM_NAME: usize = 32;
 const OTHER_ORIGIN: Fault =
     Fault(CloseCode::Origin, "this page's origin is not among the relay's allowed_origins");
@@ -34,34 +34,34 @@ pub async fn receive(
         Err(ALL_CLIENTS) if matches!(referral, Referral::None | Referral::Anew) => {
             return directory.pass_on(socket, &referral, ALL_CLIENTS);
         }
-        Err(fault) => return directory.dismiss(socket, Some(fault)),
+        Err(fault) => return directory.close_socket(socket, Some(fault)),
     }
-    let heard = tokio::select! {
-        heard = poll_fn(|context| socket.poll_hear(context)) => heard,
-        () = tokio::time::sleep(GREETING_TIMEOUT) => Heard::Fault(Fault(CloseCode::Stalled, "no greeting came")),
-        () = directory.closing() => Heard::Fault(crate::rooms::table::RESTARTING),
+    let received = tokio::select! {
+        received = poll_fn(|context| socket.poll_receive(context)) => received,
+        () = tokio::time::sleep(HELLO_TIMEOUT) => Received::Fault(Fault(CloseCode::Stalled, "no greeting came")),
+        () = directory.closing() => Received::Fault(crate::rooms::table::RESTARTING),
     };
-    let wish = match heard {
-        Heard::Message(bytes) => read(&bytes),
-        Heard::Pulse => Err(Fault(CloseCode::Malformed, "the first message is not a greeting")),
-        Heard::Fault(fault) => Err(fault),
-        Heard::Gone => return,
+    let wish = match received {
+        Received::Message(bytes) => read(&bytes),
+        Received::PingOrPong => Err(Fault(CloseCode::Malformed, "the first message is not a greeting")),
+        Received::Fault(fault) => Err(fault),
+        Received::Gone => return,
     };
-    let (greeting, request) = match wish {
+    let (hello, request) = match wish {
         Ok(wish) => wish,
-        Err(fault) => return directory.dismiss(socket, Some(fault)),
+        Err(fault) => return directory.close_socket(socket, Some(fault)),
     };
-    match find_game(&greeting, &directory) {
-        Ok(game) => lead(socket, game, request, referral, directory).await,
-        Err(fault) => match cluster::forward(&directory, &greeting, request.room.as_deref()) {
+    match find_game(&hello, &directory) {
+        Ok(game) => route(socket, game, request, referral, directory).await,
+        Err(fault) => match cluster::forward(&directory, &hello, request.room.as_deref()) {
             Some(directions) => directory.send_on(socket, &directions),
-            None => directory.dismiss(socket, Some(fault)),
+            None => directory.close_socket(socket, Some(fault)),
         },
     }
 }
 
 /// Takes a visitor to a room here, or sends them to the relay that has theirs.
-pub async fn lead(
+pub async fn route(
     socket: Socket,
     game: usize,
     mut request: JoinRequest,
@@ -74,16 +74,16 @@ pub async fn lead(
     let address = socket.peer.address;
     let placed = async {
         let place = Seeker::new(&directory, game, &request, &referral).await?.place(address).await?;
-        let is_here = matches!(place, Place::Here { .. });
+        let is_here = matches!(place, Placement::Here { .. });
         Ok((place, if is_here { prepare_level(game, &mut request, &directory).await? } else { None }))
     };
     match placed.await {
-        Ok((Place::Here { room, is_stored }, level)) => {
+        Ok((Placement::Here { room, is_stored }, level)) => {
             request.room.take_if(|asked| *asked != room);
             directory.admit((game, room), Visitor { socket, request, level, is_stored });
         }
-        Ok((Place::There(directions), _)) => directory.send_on(socket, &directions),
-        Err(fault) => directory.dismiss(socket, Some(fault)),
+        Ok((Placement::There(directions), _)) => directory.send_on(socket, &directions),
+        Err(fault) => directory.close_socket(socket, Some(fault)),
     }
 }
 
@@ -95,21 +95,21 @@ async fn prepare_level(
 ) -> Result<Option<Level>, Fault> {
     let has_say = !request.spectate && request.room.as_deref().is_some_and(|room| !is_public(room));
     match directory.games()[game].levels.as_ref().zip(request.level.take().filter(|_| has_say)) {
-        Some((levels, plan)) => levels.prepare(plan).await.map(Some),
+        Some((levels, spec)) => levels.prepare(spec).await.map(Some),
         None => Ok(None),
     }
 }
 
 fn read(bytes: &[u8]) -> Result<(Hello, JoinRequest), Fault> {
-    let (greeting, mut request) = Hello::parse(bytes)?;
+    let (hello, mut request) = Hello::parse(bytes)?;
     request.room = request.room.as_deref().map(room_name).transpose()?;
-    Ok((greeting, request))
+    Ok((hello, request))
 }
 
-fn find_game(greeting: &Hello, directory: &Directory) -> Result<usize, Fault> {
-    let game = directory.games().iter().position(|game| game.name == greeting.game);
+fn find_game(hello: &Hello, directory: &Directory) -> Result<usize, Fault> {
+    let game = directory.games().iter().position(|game| game.name == hello.game);
     let game = game.ok_or(Fault(CloseCode::UnknownGame, "this relay does not have that game"))?;
-    if directory.games()[game].rules != greeting.rules {
+    if directory.games()[game].rules != hello.rules {
         return Err(Fault(CloseCode::Versions, "the page and the relay were built from different rules"));
     }
     Ok(game)

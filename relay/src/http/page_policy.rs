@@ -1,6 +1,6 @@
 //! The arcade page's Content-Security-Policy.
 
-use crate::Hosting;
+use crate::Config;
 use hyper::{HeaderMap, header::HOST};
 
 /// The longest name in DNS, with a colon and a port.
@@ -13,13 +13,13 @@ pub struct PagePolicy {
 }
 
 impl PagePolicy {
-    pub fn new(hosting: &Hosting) -> Self {
-        let framing = hosting.allowed_origins.as_ref().map_or(String::new(), |origins| {
+    pub fn new(config: &Config) -> Self {
+        let framing = config.allowed_origins.as_ref().map_or(String::new(), |origins| {
             origins
                 .iter()
                 .fold("; frame-ancestors 'self'".into(), |policy, origin| format!("{policy} {}", origin.0))
         });
-        Self { public_origin: hosting.public_url.as_ref().map(|url| url.origin().to_owned()), framing }
+        Self { public_origin: config.public_url.as_ref().map(|url| url.origin().to_owned()), framing }
     }
 
     /// `connect-src` is open because `?relay=` may name any relay, which can supply play but no script.
@@ -62,9 +62,9 @@ mod tests {
     use super::*;
 
     fn sources(host: &str) -> String {
-        let hosting = Hosting { public_url: "https://games.example/fun".parse().ok(), ..Hosting::default() };
+        let config = Config { public_url: "https://games.example/fun".parse().ok(), ..Config::default() };
         let request = HeaderMap::from_iter([(HOST, host.parse().unwrap())]);
-        PagePolicy::new(&hosting).own_sources(&request).join(" ")
+        PagePolicy::new(&config).own_sources(&request).join(" ")
     }
 
     #[test]

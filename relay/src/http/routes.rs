@@ -2,7 +2,7 @@
 
 use crate::{
     cluster::{self, Referral},
-    http::files::Served,
+    http::files::StaticFiles,
     http::handshake,
     http::qr,
     limits::admission::Peer,
@@ -22,10 +22,10 @@ use warp::{
 pub type Response = hyper::http::Result<hyper::Response<Bytes>>;
 
 pub fn all(
-    site: Served,
+    site: StaticFiles,
     directory: Directory,
 ) -> impl Filter<Extract = (impl Reply,), Error = Rejection> + Clone {
-    let (site, prefix) = (Arc::new(site), directory.hosting().prefix.clone());
+    let (site, prefix) = (Arc::new(site), directory.config().prefix.clone());
     let directory = warp::any().map(move || directory.clone());
 
     let raw_query = warp::query::raw().or(warp::any().map(String::new)).unify();
@@ -89,11 +89,11 @@ fn upgrade(
         return reply(StatusCode::UPGRADE_REQUIRED, "text/plain", "this address takes WebSockets only\n");
     };
     // A page cannot read a refused upgrade's answer, so it is let in to be told why not.
-    let is_allowed = directory.hosting().allows(&headers)
+    let is_allowed = directory.config().allows(&headers)
         || headers
             .get(ORIGIN)
             .and_then(|it| it.to_str().ok())
-            .is_some_and(|it| directory.fleet().view().has_served(it));
+            .is_some_and(|it| directory.cluster().view().has_served(it));
     directory.spawn(handshake::receive(
         upgrade,
         peer,
@@ -111,7 +111,7 @@ fn upgrade(
 
 /// Only a relay that drains is other than 200. After the other faults it still plays, and a restart would not help.
 fn health(directory: Directory) -> Response {
-    let redis = directory.fleet().view().trouble.clone();
+    let redis = directory.cluster().view().trouble.clone();
     let faults = [
         directory.is_draining().then(|| "draining: matches are ending, and no new room opens here\n".into()),
         directory
@@ -159,7 +159,7 @@ struct RankingsQuery {
 }
 
 fn rankings(game: String, query: RankingsQuery, directory: Directory) -> Response {
-    let game = directory.games().iter().find(|hosted| hosted.name == game);
+    let game = directory.games().iter().find(|entry| entry.name == game);
     match game.and_then(|game| directory.rankings().json(game, query.level)) {
         Some(board) => reply(StatusCode::OK, "application/json", board.to_string()),
         None => reply(StatusCode::NOT_FOUND, "text/plain", "this relay ranks no game of that name\n"),

@@ -3,8 +3,8 @@
 //! The relay's own machine has no limits of its own, so that a load test, or a proxy there, is held only by those on all.
 
 use crate::{
-    Hosting,
-    limits::per_address::{Allowances, Census, Ticket},
+    Config,
+    limits::per_address::{AddressCounter, AddressRateLimiter, CountGuard},
 };
 use std::{
     net::{IpAddr, Ipv4Addr},
@@ -59,18 +59,18 @@ impl Peer {
 /// One of all that there may be, and one of its address's.
 pub struct Share {
     _of_all: OwnedSemaphorePermit,
-    _of_address: Ticket,
+    _of_address: CountGuard,
 }
 
 struct Pool {
     all: Arc<Semaphore>,
-    by_address: Census,
+    by_address: AddressCounter,
     most_for_one: usize,
 }
 
 impl Pool {
     fn new(most: usize, most_for_one: usize) -> Self {
-        Self { all: Arc::new(Semaphore::new(most)), by_address: Census::default(), most_for_one }
+        Self { all: Arc::new(Semaphore::new(most)), by_address: AddressCounter::default(), most_for_one }
     }
 
     /// `reasons` are for the address's limit, and for the one on all.
@@ -88,13 +88,13 @@ pub struct Admission {
     pub max_clients: usize,
     connections: Pool,
     clients: Pool,
-    joins: Allowances,
-    new_rooms: Allowances,
-    warnings: Allowances,
+    joins: AddressRateLimiter,
+    new_rooms: AddressRateLimiter,
+    warnings: AddressRateLimiter,
 }
 
 impl Admission {
-    pub fn new(&Hosting { mut max_clients, max_clients_per_address, .. }: &Hosting) -> Self {
+    pub fn new(&Config { mut max_clients, max_clients_per_address, .. }: &Config) -> Self {
         let files = rlimit::increase_nofile_limit(u64::MAX).map_or(usize::MAX, |files| files as usize);
         let connections =
             (max_clients + SPARE_CONNECTIONS).min(files.saturating_sub(OWN_FILES + MAX_REFUSING));
@@ -108,9 +108,9 @@ impl Admission {
             max_clients,
             connections: Pool::new(connections, max_clients_per_address * CONNECTIONS_A_CLIENT),
             clients: Pool::new(max_clients, max_clients_per_address),
-            joins: Allowances::new(JOINS),
-            new_rooms: Allowances::new(NEW_ROOMS),
-            warnings: Allowances::new(WARNINGS),
+            joins: AddressRateLimiter::new(JOINS),
+            new_rooms: AddressRateLimiter::new(NEW_ROOMS),
+            warnings: AddressRateLimiter::new(WARNINGS),
         }
     }
 

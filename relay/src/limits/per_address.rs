@@ -21,14 +21,14 @@ fn subscriber(address: IpAddr) -> IpAddr {
 }
 
 /// A rate for each address.
-pub struct Allowances {
+pub struct AddressRateLimiter {
     rate: Rate,
     since: Instant,
     /// With the allowance of sweeping it.
     by_address: Mutex<(BTreeMap<Option<IpAddr>, RateLimiter>, RateLimiter)>,
 }
 
-impl Allowances {
+impl AddressRateLimiter {
     pub fn new(rate: Rate) -> Self {
         Self { rate, since: Instant::now(), by_address: Mutex::default() }
     }
@@ -56,24 +56,24 @@ impl Allowances {
 
 /// How many of something each address holds.
 #[derive(Clone, Default)]
-pub struct Census(Arc<Mutex<BTreeMap<IpAddr, usize>>>);
+pub struct AddressCounter(Arc<Mutex<BTreeMap<IpAddr, usize>>>);
 
 /// Counts until it is dropped.
-pub struct Ticket(Census, IpAddr);
+pub struct CountGuard(AddressCounter, IpAddr);
 
-impl Census {
+impl AddressCounter {
     /// `None` if the address has `most` already.
-    pub fn enter(&self, address: IpAddr, most: usize) -> Option<Ticket> {
+    pub fn enter(&self, address: IpAddr, most: usize) -> Option<CountGuard> {
         let (address, mut counts) = (subscriber(address), lock(&self.0));
         let count = counts.entry(address).or_default();
         (*count < most).then(|| {
             *count += 1;
-            Ticket(self.clone(), address)
+            CountGuard(self.clone(), address)
         })
     }
 }
 
-impl Drop for Ticket {
+impl Drop for CountGuard {
     fn drop(&mut self) {
         let mut counts = lock(&self.0.0);
         if let Some(others @ 1..) = counts.remove(&self.1).map(|count| count - 1) {
@@ -93,7 +93,7 @@ mod tests {
     #[test]
     fn a_burst_shuts_one_subscriber_out_for_a_while() {
         let (allowances, [ann, neighbour, bob]) =
-            (Allowances::new(Rate { burst: 30, interval_ms: 2000.0 }), addresses());
+            (AddressRateLimiter::new(Rate { burst: 30, interval_ms: 2000.0 }), addresses());
         assert!((0..100).all(|_| allowances.allow_at(ann, false, 0.0)));
         assert_eq!((0..100).filter(|_| allowances.allow_at(ann, true, 0.0)).count(), 30);
         assert_eq!([neighbour, bob].map(|address| allowances.allow_at(address, false, 0.0)), [false, true]);
@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn endless_addresses_share_one_allowance_and_are_forgotten() {
-        let allowances = Allowances::new(Rate { burst: 3, interval_ms: 100.0 });
+        let allowances = AddressRateLimiter::new(Rate { burst: 3, interval_ms: 100.0 });
         let allowed =
             (0..20_000).filter(|number| allowances.allow_at(IpAddr::V4((*number).into()), true, 0.0));
         assert_eq!(allowed.count(), MAX_ADDRESSES + 3);
@@ -112,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_ticket_counts_until_it_is_dropped() {
-        let (census, [ann, neighbour, bob]) = (Census::default(), addresses());
+        let (census, [ann, neighbour, bob]) = (AddressCounter::default(), addresses());
         let tickets = [ann, neighbour, ann, bob].map(|address| census.enter(address, 2));
         assert_eq!(tickets.each_ref().map(Option::is_some), [true, true, false, true]);
         drop(tickets);

@@ -6,7 +6,7 @@
 use crate::{
     lock,
     net::runtime,
-    net::socket::{Heard, Socket},
+    net::socket::{Received, Socket},
 };
 use futures::task::AtomicWaker;
 use std::{
@@ -27,15 +27,15 @@ const MAX_AT_ONCE: u32 = 1000;
 
 /// The sockets that may have something to read, with the time at which it came, and a task that waits for that.
 #[derive(Default)]
-struct Rung {
+struct ReadyList {
     sockets: Mutex<Vec<(ConnectionId, Instant)>>,
     task: AtomicWaker,
 }
 
 /// A socket's waker, which rings once after each read.
-struct Bell(ConnectionId, Arc<Rung>);
+struct SocketWaker(ConnectionId, Arc<ReadyList>);
 
-impl Wake for Bell {
+impl Wake for SocketWaker {
     fn wake(self: Arc<Self>) {
         lock(&self.1.sockets).push((self.0, Instant::now()));
         self.1.task.wake();
@@ -45,15 +45,15 @@ impl Wake for Bell {
 
 struct Connection {
     socket: Socket,
-    bell: Waker,
-    heard_at: Instant,
+    waker: Waker,
+    received_at: Instant,
     pulses: u32,
 }
 
 /// Poll them outside tokio's fairness budget, which would make all but the first hundred look blocked.
 pub struct Connections {
     open: BTreeMap<ConnectionId, Box<Connection>>,
-    rung: Arc<Rung>,
+    ready: Arc<ReadyList>,
     reading: Vec<(ConnectionId, Instant)>,
     frame: Vec<u8>,
     pinged_at: Instant,
@@ -63,17 +63,17 @@ pub struct Connections {
 
 impl Default for Connections {
     fn default() -> Self {
-        let (open, rung, reading, frame, ended) = Default::default();
-        Self { open, rung, reading, frame, pinged_at: Instant::now(), ended }
+        let (open, ready, reading, frame, ended) = Default::default();
+        Self { open, ready, reading, frame, pinged_at: Instant::now(), ended }
     }
 }
 
 impl Connections {
     /// `id` has not been used before.
     pub fn add(&mut self, id: ConnectionId, socket: Socket) {
-        let bell = Waker::from(Arc::new(Bell(id, self.rung.clone())));
-        bell.wake_by_ref();
-        self.open.insert(id, Box::new(Connection { socket, bell, heard_at: Instant::now(), pulses: 0 }));
+        let waker = Waker::from(Arc::new(SocketWaker(id, self.ready.clone())));
+        waker.wake_by_ref();
+        self.open.insert(id, Box::new(Connection { socket, waker, received_at: Instant::now(), pulses: 0 }));
     }
 
     /// Hands a socket back, to be closed.
@@ -88,29 +88,31 @@ impl Connections {
 
     /// Ready when [`read`](Self::read) has work.
     pub fn poll_readable(&self, context: &mut Context) -> Poll<()> {
-        self.rung.task.register(context.waker());
-        if lock(&self.rung.sockets).is_empty() { Poll::Pending } else { Poll::Ready(()) }
+        self.ready.task.register(context.waker());
+        if lock(&self.ready.sockets).is_empty() { Poll::Pending } else { Poll::Ready(()) }
     }
 
-    /// Gives `hear` each message that has come, and when that socket's first did. A fault from it ends that connection.
-    pub fn read(&mut self, mut hear: impl FnMut(ConnectionId, &[u8], Instant) -> Result<(), Fault>) {
-        std::mem::swap(&mut self.reading, &mut lock(&self.rung.sockets));
+    /// Gives `receive` each message that has come, and when that socket's first did. A fault from it ends that connection.
+    pub fn read(&mut self, mut receive: impl FnMut(ConnectionId, &[u8], Instant) -> Result<(), Fault>) {
+        std::mem::swap(&mut self.reading, &mut lock(&self.ready.sockets));
         for (id, arrived) in self.reading.drain(..) {
             let Some(connection) = self.open.get_mut(&id) else { continue };
-            let context = &mut Context::from_waker(&connection.bell);
+            let context = &mut Context::from_waker(&connection.waker);
             for count in 1.. {
-                let Poll::Ready(heard) = connection.socket.poll_hear(context) else { break };
-                connection.heard_at = arrived;
-                connection.pulses += u32::from(matches!(heard, Heard::Pulse));
-                let outcome = match heard {
+                let Poll::Ready(received) = connection.socket.poll_receive(context) else { break };
+                connection.received_at = arrived;
+                connection.pulses += u32::from(matches!(received, Received::PingOrPong));
+                let outcome = match received {
                     _ if count > MAX_AT_ONCE => {
                         Err(Some(Fault(CloseCode::Flooding, "too many messages at once")))
                     }
-                    Heard::Message(bytes) => hear(id, &bytes, arrived).map_err(Some),
-                    Heard::Pulse if connection.pulses <= MAX_PULSES_BETWEEN_PINGS => Ok(()),
-                    Heard::Pulse => Err(Some(Fault(CloseCode::Flooding, "more than 10 pings a second"))),
-                    Heard::Fault(fault) => Err(Some(fault)),
-                    Heard::Gone => Err(None),
+                    Received::Message(bytes) => receive(id, &bytes, arrived).map_err(Some),
+                    Received::PingOrPong if connection.pulses <= MAX_PULSES_BETWEEN_PINGS => Ok(()),
+                    Received::PingOrPong => {
+                        Err(Some(Fault(CloseCode::Flooding, "more than 10 pings a second")))
+                    }
+                    Received::Fault(fault) => Err(Some(fault)),
+                    Received::Gone => Err(None),
                 };
                 if let Err(fault) = outcome {
                     self.ended.push((id, fault));
@@ -143,7 +145,7 @@ impl Connections {
         self.pinged_at = now;
         for (&id, connection) in &mut self.open {
             connection.pulses = 0;
-            let pinged = match now - connection.heard_at >= DEAD_AFTER {
+            let pinged = match now - connection.received_at >= DEAD_AFTER {
                 true => Err(Fault(CloseCode::Stalled, "nothing was heard for 30 seconds")),
                 false => connection.socket.ping(&mut self.frame),
             };

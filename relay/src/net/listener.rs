@@ -2,7 +2,7 @@
 //! TCP_NODELAY nor any timeout.
 
 use crate::{
-    http::files::Served,
+    http::files::StaticFiles,
     http::routes,
     limits::admission::{MAX_REFUSING, Peer},
     net::tls,
@@ -51,7 +51,7 @@ pub async fn bind(address: &str) -> anyhow::Result<TcpListener> {
 }
 
 /// Never returns.
-pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, site: Served, directory: Directory) {
+pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, site: StaticFiles, directory: Directory) {
     let routes = TowerToHyperService::new(warp::service(routes::all(site, directory.clone())));
     let (refusing, mut pauses) = (Arc::new(Semaphore::new(MAX_REFUSING)), 0_u32);
     loop {
@@ -79,7 +79,7 @@ pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, site: Served
         };
         let (routes, directory, tls) = (routes.clone(), directory.clone(), tls.clone());
         let service = service_fn(move |mut request: hyper::Request<_>| {
-            let address = directory.hosting().visitor(peer.address, request.headers());
+            let address = directory.config().visitor(peer.address, request.headers());
             request.extensions_mut().insert(peer.on_behalf_of(address));
             routes.call(request)
         });
@@ -103,7 +103,7 @@ async fn accept(
     directory: &Directory,
 ) -> std::io::Result<(TcpStream, Result<Peer, Fault>)> {
     let (stream, from) = listener.accept().await?;
-    let is_proxy = directory.hosting().trusts(from.ip().to_canonical());
+    let is_proxy = directory.config().trusts(from.ip().to_canonical());
     let peer = directory.admission().connect(from.ip(), stream.local_addr()?.ip(), is_proxy);
     Ok((stream, peer))
 }

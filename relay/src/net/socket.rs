@@ -35,7 +35,7 @@ use warpback_core::{
 
 const READ_BUFFER_BYTES: usize = 256;
 /// The room holds every later message to [`MAX_CLIENT_MESSAGE_BYTES`].
-const MAX_GREETING_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BYTES;
+const MAX_HELLO_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BYTES;
 /// Beyond a message's own bytes: its frames' heads, and the start of the next.
 const FRAMING_BYTES: usize = 1024;
 const PULSE_HEAD_BYTES: usize = 6;
@@ -52,10 +52,10 @@ pub struct Socket {
 }
 
 /// What came from a page.
-pub enum Heard {
+pub enum Received {
     Message(Bytes),
     /// A ping or a pong.
-    Pulse,
+    PingOrPong,
     Fault(Fault),
     Gone,
 }
@@ -76,34 +76,34 @@ impl Socket {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .write_buffer_size(0)
-            .max_message_size(Some(MAX_GREETING_BYTES))
-            .max_frame_size(Some(MAX_GREETING_BYTES));
-        let pipe = Pipe::new(io, MAX_GREETING_BYTES + FRAMING_BYTES);
+            .max_message_size(Some(MAX_HELLO_BYTES))
+            .max_frame_size(Some(MAX_HELLO_BYTES));
+        let pipe = Pipe::new(io, MAX_HELLO_BYTES + FRAMING_BYTES);
         let stream = WebSocketStream::from_partially_read(pipe, unread, Role::Server, Some(config)).await;
         Self { stream, peer, place: None }
     }
 
-    pub(crate) fn poll_hear(&mut self, context: &mut Context) -> Poll<Heard> {
+    pub(crate) fn poll_receive(&mut self, context: &mut Context) -> Poll<Received> {
         Poll::Ready(match ready!(self.stream.poll_next_unpin(context)) {
             Some(Ok(Message::Binary(bytes))) => {
                 self.stream.get_mut().may_read = MAX_CLIENT_MESSAGE_BYTES + FRAMING_BYTES;
-                Heard::Message(bytes)
+                Received::Message(bytes)
             }
             Some(Ok(Message::Ping(bytes) | Message::Pong(bytes))) => {
                 self.stream.get_mut().may_read += PULSE_HEAD_BYTES + bytes.len();
-                Heard::Pulse
+                Received::PingOrPong
             }
             Some(Ok(Message::Text(_)) | Err(Error::Utf8(_))) => {
-                Heard::Fault(Fault(CloseCode::Malformed, "messages must be binary"))
+                Received::Fault(Fault(CloseCode::Malformed, "messages must be binary"))
             }
-            Some(Err(Error::Capacity(_))) => Heard::Fault(Fault::OVERSIZED),
+            Some(Err(Error::Capacity(_))) => Received::Fault(Fault::OVERSIZED),
             Some(Err(Error::Io(error))) if error.kind() == ErrorKind::QuotaExceeded => {
-                Heard::Fault(Fault::OVERSIZED)
+                Received::Fault(Fault::OVERSIZED)
             }
             Some(Err(Error::Protocol(error))) if error != ProtocolError::ResetWithoutClosingHandshake => {
-                Heard::Fault(Fault(CloseCode::Malformed, "a frame broke the WebSocket protocol"))
+                Received::Fault(Fault(CloseCode::Malformed, "a frame broke the WebSocket protocol"))
             }
-            _ => Heard::Gone,
+            _ => Received::Gone,
         })
     }
 

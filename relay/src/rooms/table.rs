@@ -1,17 +1,17 @@
 //! This relay's rooms, and what they share.
 
 use crate::{
-    Hosting,
-    cluster::{Bulletin, Fleet, Offer, Referral, SETTLING, Summary, View, weight},
-    games::entry::Hosted,
+    Config,
+    cluster::{Cluster, ClusterState, GameStatus, Referral, RelayStatus, RoomSummary, SETTLING, weight},
+    games::entry::GameEntry,
     limits::admission::Admission,
     lock,
     metrics::Metrics,
     net::socket::Socket,
-    room_names::{Guesses, NO_SUCH_CODE, for_log, is_private},
+    room_names::{CodeGuesses, NO_SUCH_CODE, for_log, is_private},
     rooms::task::Opening,
     storage::leaderboards::Rankings,
-    storage::worlds::{Homes, Keeper},
+    storage::worlds::{WorldLocations, WorldSaver},
 };
 use std::{
     collections::BTreeMap,
@@ -61,7 +61,7 @@ pub struct Status {
 
 struct Entry {
     /// A room ends when this is dropped.
-    door: Option<mpsc::Sender<Box<Visitor>>>,
+    sender: Option<mpsc::Sender<Box<Visitor>>>,
     status: Status,
     /// Sent to the room but not yet in its occupancy. A room does not close while there are any.
     arriving: usize,
@@ -72,14 +72,14 @@ struct Entry {
 impl Entry {
     /// A room that is mostly held by tabs that nobody is looking at has no free seat. Nobody is sent to take turns
     /// with someone who has gone, or to watch a match that they are too late for.
-    fn summary(&self) -> Summary {
+    fn summary(&self) -> RoomSummary {
         let Occupancy { players, active, seats, spectators, is_closed_to_newcomers, .. } =
             self.status.occupancy;
-        let is_inviting = self.door.is_some() && !is_closed_to_newcomers && 2 * (players - active) <= seats;
+        let is_inviting = self.sender.is_some() && !is_closed_to_newcomers && 2 * (players - active) <= seats;
         let free = if is_inviting { seats.saturating_sub(players + self.arriving) } else { 0 };
         let [players, seats, spectators, lively, free] =
             [players, seats, spectators, active + self.arriving, free].map(|count| count as u32);
-        Summary { players, seats, spectators, lively, came: self.came, free }
+        RoomSummary { players, seats, spectators, lively, came: self.came, free }
     }
 }
 
@@ -87,15 +87,15 @@ impl Entry {
 pub struct Directory(Arc<Shared>);
 
 struct Shared {
-    games: Vec<Hosted>,
-    hosting: Hosting,
+    games: Vec<GameEntry>,
+    config: Config,
     admission: Admission,
     rooms: Mutex<BTreeMap<RoomKey, Entry>>,
     rankings: Rankings,
-    keeper: Keeper,
-    homes: Homes,
-    fleet: Fleet,
-    guesses: Guesses,
+    keeper: WorldSaver,
+    homes: WorldLocations,
+    cluster: Cluster,
+    guesses: CodeGuesses,
     metrics: Metrics,
     tasks: TaskTracker,
     draining: CancellationToken,
@@ -116,25 +116,25 @@ pub fn public_name(number: u32) -> String {
 
 impl Directory {
     pub fn new(
-        games: Vec<Hosted>,
-        hosting: Hosting,
-        fleet: Fleet,
+        games: Vec<GameEntry>,
+        config: Config,
+        cluster: Cluster,
         rankings: Rankings,
-        keeper: Keeper,
-        homes: Homes,
+        keeper: WorldSaver,
+        homes: WorldLocations,
     ) -> Self {
         let (rooms, guesses, tasks, draining, closing) = Default::default();
         let metrics = Metrics::new(games.iter().map(|game| game.name));
-        let admission = Admission::new(&hosting);
+        let admission = Admission::new(&config);
         Self(Arc::new(Shared {
             games,
-            hosting,
+            config,
             admission,
             rooms,
             rankings,
             keeper,
             homes,
-            fleet,
+            cluster,
             draining,
             guesses,
             metrics,
@@ -143,12 +143,12 @@ impl Directory {
         }))
     }
 
-    pub fn games(&self) -> &[Hosted] {
+    pub fn games(&self) -> &[GameEntry] {
         &self.0.games
     }
 
-    pub fn hosting(&self) -> &Hosting {
-        &self.0.hosting
+    pub fn config(&self) -> &Config {
+        &self.0.config
     }
 
     pub fn admission(&self) -> &Admission {
@@ -163,11 +163,11 @@ impl Directory {
         &self.0.rankings
     }
 
-    pub fn keeper(&self) -> &Keeper {
+    pub fn keeper(&self) -> &WorldSaver {
         &self.0.keeper
     }
 
-    pub fn guesses(&self) -> &Guesses {
+    pub fn guesses(&self) -> &CodeGuesses {
         &self.0.guesses
     }
 
@@ -175,12 +175,12 @@ impl Directory {
         self.rooms().contains_key(&(game, room.to_owned()))
     }
 
-    pub fn homes(&self) -> &Homes {
+    pub fn homes(&self) -> &WorldLocations {
         &self.0.homes
     }
 
-    pub fn fleet(&self) -> &Fleet {
-        &self.0.fleet
+    pub fn cluster(&self) -> &Cluster {
+        &self.0.cluster
     }
 
     pub fn metrics(&self) -> &Metrics {
@@ -198,21 +198,24 @@ impl Directory {
         }
         self.metrics().saving_stopped.set(self.has_stopped_saving().into());
         self.metrics().tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
-        let view = self.fleet().view();
+        let view = self.cluster().view();
         self.metrics().relays.set(view.count_live() as i64);
         self.metrics().redis_away.set(view.trouble.is_some().into());
         drop(view);
         self.metrics().text()
     }
 
-    pub fn bulletin(&self) -> Bulletin {
+    pub fn relay_status(&self) -> RelayStatus {
         self.describe(false)
     }
 
     /// For a visitor who `has_place` among its clients, the relay is not full of them.
-    fn describe(&self, has_place: bool) -> Bulletin {
-        let mut offers: Vec<_> =
-            self.games().iter().map(|game| Offer { rules: game.rules, ..Offer::default() }).collect();
+    fn describe(&self, has_place: bool) -> RelayStatus {
+        let mut offers: Vec<_> = self
+            .games()
+            .iter()
+            .map(|game| GameStatus { rules: game.rules, ..GameStatus::default() })
+            .collect();
         let (rooms, mut clients, mut weights) = (self.rooms(), 0, 0);
         for ((game, name), entry) in rooms.iter() {
             offers[*game].rooms.insert(name.clone(), entry.summary());
@@ -223,29 +226,29 @@ impl Directory {
             let named = offer.rooms.iter().filter(|(name, _)| !is_public(name));
             offer.is_crowded = named.map(|(_, room)| room.seats as usize).sum::<usize>()
                 >= MAX_SEATS_IN_NAMED_ROOMS
-                || game.lasts && (self.homes().is_full() || self.keeper().is_stuck());
+                || game.has_worlds && (self.homes().is_full() || self.keeper().is_stuck());
         }
         let (capacity, is_draining) = (self.admission().max_clients, self.is_draining());
         let takes_clients = !is_draining && (has_place || clients < capacity);
-        Bulletin {
+        RelayStatus {
             data: self.homes().id().into(),
             protocol: PROTOCOL,
             load: clients + weights,
             capacity,
             is_draining,
             takes_clients,
-            takes_rooms: takes_clients && rooms.len() < self.hosting().max_rooms,
+            takes_rooms: takes_clients && rooms.len() < self.config().max_rooms,
             games: self.games().iter().map(|game| game.name.into()).zip(offers).collect(),
         }
     }
 
     pub fn takes_rooms(&self) -> bool {
-        !self.is_draining() && self.rooms().len() < self.hosting().max_rooms
+        !self.is_draining() && self.rooms().len() < self.config().max_rooms
     }
 
     /// With this relay's rooms as they are now.
-    pub fn view(&self) -> MutexGuard<'_, View> {
-        let mut view = self.fleet().view();
+    pub fn view(&self) -> MutexGuard<'_, ClusterState> {
+        let mut view = self.cluster().view();
         view.refresh_own(self.describe(true));
         view
     }
@@ -254,9 +257,9 @@ impl Directory {
     pub fn admit(&self, key: RoomKey, visitor: Visitor) {
         let mut rooms = self.rooms();
         let refused = match self.find_or_open(&mut rooms, key, &visitor) {
-            Ok(Entry { door: Some(door), arriving, came, .. }) => {
+            Ok(Entry { sender: Some(sender), arriving, came, .. }) => {
                 let is_player = !visitor.request.spectate;
-                let Err(full) = door.try_send(Box::new(visitor)) else {
+                let Err(full) = sender.try_send(Box::new(visitor)) else {
                     return (*arriving, *came) = (*arriving + 1, came.wrapping_add(is_player.into()));
                 };
                 (full.into_inner().socket, Fault(CloseCode::Busy, "the room is busy"))
@@ -265,11 +268,11 @@ impl Directory {
             Err(fault) => (visitor.socket, fault),
         };
         drop(rooms);
-        self.dismiss(refused.0, Some(refused.1));
+        self.close_socket(refused.0, Some(refused.1));
     }
 
     /// Closes a socket in the background. A page that is told to come back is sent to another relay, if there is one.
-    pub fn dismiss(&self, socket: Socket, fault: Option<Fault>) {
+    pub fn close_socket(&self, socket: Socket, fault: Option<Fault>) {
         match fault {
             Some(RESTARTING) => self.pass_on(socket, &Referral::None, RESTARTING),
             fault => self.shut(socket, fault),
@@ -279,8 +282,8 @@ impl Directory {
     /// Sends a page to the other relays, or with none closes its socket for that `fault`.
     pub fn pass_on(&self, socket: Socket, referral: &Referral, fault: Fault) {
         // Without Redis the others cannot know that this relay is shut, and would send the page back.
-        let back = self.fleet().is_cut_off().then(|| Referral::Back(String::new()));
-        match self.fleet().directions_to_others(back.as_ref().unwrap_or(referral)) {
+        let back = self.cluster().is_cut_off().then(|| Referral::Back(String::new()));
+        match self.cluster().directions_to_others(back.as_ref().unwrap_or(referral)) {
             Some(directions) => self.send_on(socket, &directions),
             None => self.shut(socket, Some(fault)),
         }
@@ -316,12 +319,12 @@ impl Directory {
         let mut rooms = self.rooms();
         arrivals.close();
         // It may have unlisted itself already, and the name be another room's by now.
-        if rooms.get(key).is_some_and(|entry| entry.door.as_ref().is_none_or(mpsc::Sender::is_closed)) {
+        if rooms.get(key).is_some_and(|entry| entry.sender.as_ref().is_none_or(mpsc::Sender::is_closed)) {
             rooms.remove(key);
         }
         drop(rooms);
         while let Ok(visitor) = arrivals.try_recv() {
-            self.dismiss(visitor.socket, Some(fault));
+            self.close_socket(visitor.socket, Some(fault));
         }
     }
 
@@ -332,9 +335,8 @@ impl Directory {
 
     /// Ends a room whose name another relay has.
     pub fn evict(&self, game: &str, room: &str) {
-        let key =
-            self.games().iter().position(|hosted| hosted.name == game).map(|game| (game, room.to_owned()));
-        if key.and_then(|key| self.rooms().get_mut(&key)?.door.take()).is_some() {
+        let key = self.games().iter().position(|it| it.name == game).map(|game| (game, room.to_owned()));
+        if key.and_then(|key| self.rooms().get_mut(&key)?.sender.take()).is_some() {
             tracing::warn!(
                 game,
                 room = for_log(room),
@@ -352,7 +354,7 @@ impl Directory {
         self.0.draining.cancel();
         // Until the others have heard, they send visitors here.
         tokio::time::sleep(SETTLING).await;
-        while self.rooms().keys().any(|(game, _)| !self.games()[*game].lasts) {
+        while self.rooms().keys().any(|(game, _)| !self.games()[*game].has_worlds) {
             tokio::time::sleep(DRAIN_POLL).await;
         }
     }
@@ -392,7 +394,7 @@ impl Directory {
                 return Err(NOBODY_THERE);
             } else if self.is_draining() {
                 return Err(RESTARTING);
-            } else if rooms.len() >= self.hosting().max_rooms
+            } else if rooms.len() >= self.config().max_rooms
                 || !is_public(&key.1) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS
             {
                 return Err(ALL_ROOMS);
@@ -407,7 +409,7 @@ impl Directory {
         let game = &self.games()[key.0];
         let seats = game.seats.grant(request.seats.filter(|_| !is_public(&key.1)));
         let turn_seconds = request.turn_seconds.filter(|_| !is_public(&key.1));
-        let (door, arrivals) = mpsc::channel(MAX_ARRIVING);
+        let (sender, arrivals) = mpsc::channel(MAX_ARRIVING);
         self.spawn((game.run_room)(Opening {
             key: key.clone(),
             seats,
@@ -417,6 +419,11 @@ impl Directory {
             directory: self.clone(),
         }));
         let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
-        Entry { door: Some(door), status: Status { occupancy, ..Status::default() }, arriving: 0, came: 0 }
+        Entry {
+            sender: Some(sender),
+            status: Status { occupancy, ..Status::default() },
+            arriving: 0,
+            came: 0,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Each game's files under content-hashed names, and the manifest that ties them together.
 
 use super::{Files, HASHED_FOLDER, hash};
-use crate::{Assets, Hosting, games::entry::Hosted};
+use crate::{Assets, Config, games::entry::GameEntry};
 use bytes::Bytes;
 use serde_json::{Value, json};
 use warpback_core::driver::LevelSpec;
@@ -16,10 +16,10 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn new(games: &[Hosted], relay: Option<&str>, hosting: &Hosting) -> Self {
+    pub fn new(games: &[GameEntry], relay: Option<&str>, config: &Config) -> Self {
         let mut catalogue = Self { files: Files::new(), manifest: Value::Null };
         let games: Vec<_> = games.iter().map(|game| catalogue.add_game(game)).collect();
-        catalogue.manifest = json!({ "abi": ABI, "title": hosting.title, "relay": relay, "games": games });
+        catalogue.manifest = json!({ "abi": ABI, "title": config.title, "relay": relay, "games": games });
         catalogue
     }
 
@@ -29,7 +29,7 @@ impl Catalogue {
     }
 
     /// Returns its line of the manifest.
-    fn add_game(&mut self, game: &Hosted) -> Value {
+    fn add_game(&mut self, game: &GameEntry) -> Value {
         let mut entry = self.add_assets(game.name, game.assets);
         (entry["name"], entry["rules"]) = (game.name.into(), game.rules.into());
         entry["ranked"] = game.scoring.is_some().into();
@@ -41,7 +41,7 @@ impl Catalogue {
             poster.words.iter().for_each(|[lang, title, line]| entry["words"][lang] = json!([title, line]));
         }
         if let Some(levels) = &game.levels {
-            let listing = |plan: &LevelSpec| json!({ "name": plan.name, "source": self.add(game.name, "level", plan.source.clone().into()) });
+            let listing = |spec: &LevelSpec| json!({ "name": spec.name, "source": self.add(game.name, "level", spec.source.clone().into()) });
             entry["levels"] = levels.listed.iter().map(listing).collect();
             entry["reverses"] = levels.reverses.into();
             entry["importer"] = game.importer.map(|(assets, _)| self.add_assets("import", assets)).into();

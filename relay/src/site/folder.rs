@@ -4,18 +4,18 @@ use super::{
     Files, HASHED_FOLDER, INDEX,
     catalogue::Catalogue,
     hash, manifest,
-    modules::{self, Places},
+    modules::{self, Locations},
     page::{self, Blanks},
 };
-use crate::Hosting;
+use crate::Config;
 
 /// The script that defines the element. Embedding pages load it from the root of the site.
 const ELEMENT: &str = "warpback.js";
 
-pub fn build(catalogue: Catalogue, hosting: &Hosting) -> Files {
+pub fn build(catalogue: Catalogue, config: &Config) -> Files {
     let file = format!(r#"new URL(path, path.startsWith("{HASHED_FOLDER}") ? HOME : import.meta.url)"#);
-    let places = Places { home: r#"new URL("../../", import.meta.url)"#, file: &file };
-    let modules = modules::all(&catalogue, places, |file| file.in_folder);
+    let slots = Locations { home: r#"new URL("../../", import.meta.url)"#, file: &file };
+    let modules = modules::all(&catalogue, slots, |file| file.in_folder);
     let folder = format!("{HASHED_FOLDER}{}/", hash(format!("{modules:?}").as_bytes()));
     let address = |path: &str| format!("{folder}{path}");
     // Both entries name every module that they need, or a browser would spend a round trip on each level of imports.
@@ -32,7 +32,7 @@ pub fn build(catalogue: Catalogue, hosting: &Hosting) -> Files {
     let entries = [
         (
             INDEX,
-            page::fill(hosting, Blanks { address: &address, picture: catalogue.picture(), head: &preloads }),
+            page::fill(config, Blanks { address: &address, picture: catalogue.picture(), head: &preloads }),
         ),
         (ELEMENT, element),
     ];

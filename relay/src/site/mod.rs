@@ -8,7 +8,7 @@ mod package;
 mod page;
 mod single;
 
-use crate::{Hosting, games::entry::Hosted};
+use crate::{Config, games::entry::GameEntry};
 use anyhow::Context;
 use bytes::Bytes;
 use catalogue::Catalogue;
@@ -32,11 +32,11 @@ pub enum Form {
     Package,
 }
 
-pub fn build(form: Form, games: &[Hosted], relay: Option<&str>, hosting: &Hosting) -> Files {
-    let catalogue = Catalogue::new(games, relay, hosting);
+pub fn build(form: Form, games: &[GameEntry], relay: Option<&str>, config: &Config) -> Files {
+    let catalogue = Catalogue::new(games, relay, config);
     match form {
-        Form::Folder => folder::build(catalogue, hosting),
-        Form::SingleFile => single::build(&catalogue, hosting),
+        Form::Folder => folder::build(catalogue, config),
+        Form::SingleFile => single::build(&catalogue, config),
         Form::Package => package::build(catalogue),
     }
 }

@@ -20,7 +20,7 @@ pub struct File {
 include!(concat!(env!("OUT_DIR"), "/www.rs"));
 
 /// Where one form of the site has its files, as JavaScript expressions.
-pub struct Places<'a> {
+pub struct Locations<'a> {
     /// The arcade page's folder, or null.
     pub home: &'a str,
     /// The URL of the file `path`.
@@ -43,7 +43,7 @@ pub fn stylesheet_paths() -> impl Iterator<Item = &'static str> {
 /// Returns the `text` of each file that has one, by its path, together with the generated module.
 pub fn all(
     catalogue: &Catalogue,
-    Places { home, file }: Places,
+    Locations { home, file }: Locations,
     text: impl Fn(&File) -> Option<&'static str>,
 ) -> BTreeMap<String, String> {
     let generated = format!(

@@ -3,7 +3,7 @@
 use super::{
     Files,
     catalogue::Catalogue,
-    modules::{self, Places},
+    modules::{self, Locations},
 };
 
 pub const DESCRIPTION: &str = "package.json";
@@ -18,7 +18,7 @@ pub fn build(mut catalogue: Catalogue) -> Files {
     let entry = |path: String| format!(r#"  "{path}": new URL("./{path}", import.meta.url),"#);
     let entries: Vec<_> = catalogue.files.keys().cloned().chain(styles).map(entry).collect();
     let file = format!("({{\n{}\n}})[path]", entries.join("\n"));
-    let modules = modules::all(&catalogue, Places { home: "null", file: &file }, |file| Some(file.source));
+    let modules = modules::all(&catalogue, Locations { home: "null", file: &file }, |file| Some(file.source));
 
     let (version, licence) = (env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_LICENSE"));
     let description = format!(

@@ -1,7 +1,7 @@
 //! The arcade page, with a site's own title and addresses.
 
 use super::{INDEX, modules};
-use crate::{Hosting, config::TITLE};
+use crate::{Config, config::TITLE};
 use html_escape::encode_double_quoted_attribute as escape;
 
 /// What the page's blanks are filled with.
@@ -14,14 +14,14 @@ pub struct Blanks<'a> {
     pub head: &'a str,
 }
 
-pub fn fill(hosting: &Hosting, Blanks { address, picture, head }: Blanks) -> String {
+pub fn fill(config: &Config, Blanks { address, picture, head }: Blanks) -> String {
     // Most apps show a preview's picture only if its address is a whole one.
-    let site = hosting.public_url.as_ref().map_or("", |url| url.as_str());
+    let site = config.public_url.as_ref().map_or("", |url| url.as_str());
     let preview = |path| format!(r#"<meta property="og:image" content="{}{path}" />"#, escape(site));
     let value = |name: &str| match name {
-        "title" => escape(&hosting.title).into_owned(),
-        "heading" if hosting.title == TITLE => "Warp<b>back</b>".to_owned(),
-        "heading" => escape(&hosting.title).into_owned(),
+        "title" => escape(&config.title).into_owned(),
+        "heading" if config.title == TITLE => "Warp<b>back</b>".to_owned(),
+        "heading" => escape(&config.title).into_owned(),
         "head" => picture.map(preview).unwrap_or_default() + head,
         file => address(file),
     };

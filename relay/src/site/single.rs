@@ -3,19 +3,19 @@
 use super::{
     Files, INDEX,
     catalogue::Catalogue,
-    modules::{self, Places, SCOPE},
+    modules::{self, Locations, SCOPE},
     page::{self, Blanks},
 };
-use crate::Hosting;
+use crate::Config;
 use base64::prelude::*;
 use serde_json::json;
 use std::collections::BTreeMap;
 
-pub fn build(catalogue: &Catalogue, hosting: &Hosting) -> Files {
+pub fn build(catalogue: &Catalogue, config: &Config) -> Files {
     let file = r#"new URL((locate.files ??= JSON.parse(document.getElementById("files").text))[path])"#;
     let (mut imports, mut files) = (BTreeMap::new(), BTreeMap::new());
     // A `data:` address has no neighbours, so modules find each other by name, through an import map.
-    let modules = modules::all(catalogue, Places { home: "null", file }, |file| Some(file.minified));
+    let modules = modules::all(catalogue, Locations { home: "null", file }, |file| Some(file.minified));
     for (path, text) in modules {
         if path.ends_with(".js") {
             imports.insert(format!("{SCOPE}{path}"), data_address(&path, text.as_bytes()));
@@ -30,7 +30,7 @@ pub fn build(catalogue: &Catalogue, hosting: &Hosting) -> Files {
         json!(files)
     );
     let address = |path: &str| files.get(path).unwrap_or_else(|| &imports[&format!("{SCOPE}{path}")]).clone();
-    let page = page::fill(hosting, Blanks { address: &address, picture: None, head: &head });
+    let page = page::fill(config, Blanks { address: &address, picture: None, head: &head });
     Files::from([(INDEX.to_owned(), page.into())])
 }
 

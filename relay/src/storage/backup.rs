@@ -1,6 +1,6 @@
 //! A copy of the data file, whole and of one moment, while a relay may be writing to it.
 
-use crate::storage::database::{FILE, Store};
+use crate::storage::database::{Database, FILE};
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OpenFlags};
 use std::{fs, path::Path};
@@ -9,7 +9,7 @@ use std::{fs, path::Path};
 /// a newer release can back it up without migrating it. It comes after `copy_the_rest`, so a folder that has it
 /// is complete.
 pub fn back_up(folder: &Path, target: &Path, copy_the_rest: impl FnOnce() -> Result<()>) -> Result<u64> {
-    Store::expect_in(folder)?;
+    Database::expect_in(folder)?;
     let (source, copy, partial) = (folder.join(FILE), target.join(FILE), target.join("backup.partial"));
     ensure!(!copy.exists(), "{} is there already; name a new folder", copy.display());
     copy_the_rest()?;

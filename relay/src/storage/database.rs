@@ -2,7 +2,7 @@
 
 use crate::{
     lock,
-    storage::leaderboards::{Board, Entry, TOP},
+    storage::leaderboards::{Entry, Leaderboard, TOP},
 };
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior, config::DbConfig, params};
@@ -66,7 +66,7 @@ CREATE TABLE removals (
 ];
 
 #[derive(Clone)]
-pub struct Store(Arc<Mutex<Connection>>);
+pub struct Database(Arc<Mutex<Connection>>);
 
 pub fn unix_time() -> i64 {
     unix_ms() / 1000
@@ -76,9 +76,9 @@ pub fn unix_ms() -> i64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64
 }
 
-impl Store {
+impl Database {
     /// Opens the file in `folder`, making both if need be, and replaces each game's board with those that it holds.
-    pub fn open(folder: &Path, boards: &mut Vec<Board>) -> Result<Self> {
+    pub fn open(folder: &Path, boards: &mut Vec<Leaderboard>) -> Result<Self> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot use {} as the data folder", folder.display()))?;
         let path = folder.join(FILE);
@@ -109,12 +109,12 @@ impl Store {
     }
 
     /// Every board that the file holds of these games.
-    pub fn boards(&self, games: &[Board]) -> Result<Vec<Board>> {
+    pub fn boards(&self, games: &[Leaderboard]) -> Result<Vec<Leaderboard>> {
         Ok(read_boards(&self.file(), games)?)
     }
 
     /// Adds a board's unsaved removals and entries, keeping each name's best and the top of those.
-    pub fn save(&self, board: &Board) -> Result<()> {
+    pub fn save(&self, board: &Leaderboard) -> Result<()> {
         let mut file = self.file();
         let transaction = file.transaction()?;
         for (name, at) in board.removals.iter().filter(|(name, _)| board.unsaved.contains(*name)) {
@@ -142,7 +142,7 @@ impl Store {
         Ok(transaction.commit()?)
     }
 
-    fn check_and_read(mut file: Connection, boards: &mut Vec<Board>) -> Result<Self> {
+    fn check_and_read(mut file: Connection, boards: &mut Vec<Leaderboard>) -> Result<Self> {
         let number = |query: &str| file.query_row(query, [], |row| row.get::<_, i32>(0));
         let (application, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
         let is_blank = (application, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0);
@@ -173,11 +173,11 @@ impl Store {
     }
 }
 
-fn read_boards(file: &Connection, games: &[Board]) -> rusqlite::Result<Vec<Board>> {
+fn read_boards(file: &Connection, games: &[Leaderboard]) -> rusqlite::Result<Vec<Leaderboard>> {
     Ok(games.iter().map(|game| read_game(file, game)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
-fn read_game(file: &Connection, game: &Board) -> rusqlite::Result<Vec<Board>> {
+fn read_game(file: &Connection, game: &Leaderboard) -> rusqlite::Result<Vec<Leaderboard>> {
     let mut levels = file.prepare(
         "SELECT level FROM rankings WHERE game = ?1 AND scoring = ?2
          UNION SELECT level FROM removals WHERE game = ?1 AND scoring = ?2 ORDER BY level",

@@ -2,8 +2,8 @@
 
 use super::homes;
 use crate::{
-    cluster::registry::{Holder, Wish},
-    cluster::{Bulletin, Referral, lease_name, url_of},
+    cluster::registry::{LeaseRequest, RelayId},
+    cluster::{Referral, RelayStatus, lease_name, url_of},
     rooms::table::{Directory, is_public},
 };
 use std::collections::BTreeSet;
@@ -20,7 +20,7 @@ pub fn forward(
         .filter(|room| !is_public(room))
         .and_then(|room| view.live().find(|(_, it)| it.lists(game, room)));
     let able =
-        |(holder, bulletin): (&Holder, &Bulletin)| bulletin.offers(game, *rules).then(|| holder.clone());
+        |(holder, status): (&RelayId, &RelayStatus)| status.offers(game, *rules).then(|| holder.clone());
     let holder = match lister {
         Some(lister) => able(lister),
         None => view
@@ -32,7 +32,7 @@ pub fn forward(
 
 /// The game that a private room's code is for and, if this relay lacks it, the address of one that has it.
 pub async fn find_code(directory: &Directory, code: &str) -> Option<(String, Option<String>)> {
-    let fleet = directory.fleet();
+    let cluster = directory.cluster();
     for (index, game) in directory.games().iter().enumerate() {
         if directory.is_open(index, code)
             || homes(directory, game, code).await.is_ok_and(|it| it.contains_key(code))
@@ -41,8 +41,8 @@ pub async fn find_code(directory: &Directory, code: &str) -> Option<(String, Opt
         }
     }
     let (games, listed) = {
-        let view = fleet.view();
-        let others = view.presumed().filter(|(holder, _)| **holder != fleet.me);
+        let view = cluster.view();
+        let others = view.presumed().filter(|(holder, _)| **holder != cluster.me);
         let offers =
             others.flat_map(|(holder, it)| it.games.iter().map(move |(game, offer)| (holder, game, offer)));
         let listed = offers.clone().find(|(.., offer)| offer.rooms.contains_key(code));
@@ -53,9 +53,10 @@ pub async fn find_code(directory: &Directory, code: &str) -> Option<(String, Opt
         Some(listed) => listed,
         // It may be newer than the bulletins.
         None => {
-            let wish = |game: &String| Wish { name: lease_name(game, code), relay: None, places: None };
-            let (index, holder) = fleet.claim(&games.iter().map(wish).collect::<Vec<_>>(), &[]).await??;
-            (games[index].clone(), Some(holder).filter(|holder| *holder != fleet.me)?)
+            let wish =
+                |game: &String| LeaseRequest { name: lease_name(game, code), relay: None, slots: None };
+            let (index, holder) = cluster.claim(&games.iter().map(wish).collect::<Vec<_>>(), &[]).await??;
+            (games[index].clone(), Some(holder).filter(|holder| *holder != cluster.me)?)
         }
     };
     let is_lacking = directory.games().iter().all(|own| own.name != game);

@@ -1,6 +1,6 @@
 //! The registry of a relay that is alone.
 
-use super::{Answer, Holder, PAGE, Record, Registry, Roll, Wish};
+use super::{Answer, HeartbeatReply, LeaseRequest, PAGE, Record, Registry, RelayId};
 use crate::lock;
 use std::{
     collections::BTreeMap,
@@ -9,17 +9,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub struct Memory {
+pub struct MemoryRegistry {
     lease: Duration,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    bulletins: Expiring<Vec<u8>>,
-    leases: Expiring<Holder>,
+    statuses: Expiring<Vec<u8>>,
+    leases: Expiring<RelayId>,
     /// The next place to grant in each room.
-    places: Expiring<u64>,
+    slots: Expiring<u64>,
     /// Each with the count of writes at which it was written.
     records: BTreeMap<String, (u64, Vec<u8>)>,
     writes: u64,
@@ -42,7 +42,7 @@ impl<T> Expiring<T> {
     }
 }
 
-impl Memory {
+impl MemoryRegistry {
     pub fn new(lease: Duration) -> Self {
         Self { lease, state: Mutex::default() }
     }
@@ -54,41 +54,46 @@ impl Memory {
     }
 }
 
-impl Registry for Memory {
-    fn beat<'a>(&'a self, me: &'a str, bulletin: &'a [u8], names: &'a [String]) -> Answer<'a, Roll> {
-        self.with(|State { bulletins, leases, places, .. }, now, until| {
-            bulletins.sweep(now);
+impl Registry for MemoryRegistry {
+    fn heartbeat<'a>(
+        &'a self,
+        me: &'a str,
+        status: &'a [u8],
+        names: &'a [String],
+    ) -> Answer<'a, HeartbeatReply> {
+        self.with(|State { statuses, leases, slots, .. }, now, until| {
+            statuses.sweep(now);
             leases.sweep(now);
-            places.sweep(now);
-            let (was_known, mut lost) = (bulletins.get(me, now).is_some(), Vec::new());
-            bulletins.set(me, bulletin.into(), until);
+            slots.sweep(now);
+            let (was_known, mut lost) = (statuses.get(me, now).is_some(), Vec::new());
+            statuses.set(me, status.into(), until);
             for (index, name) in names.iter().enumerate() {
                 match leases.get(name, now) {
                     Some(holder) if holder != me => lost.push(index),
                     _ => leases.set(name, me.into(), until),
                 }
             }
-            let all = bulletins
+            let all = statuses
                 .0
                 .iter()
                 .map(|(holder, (until, bytes))| (holder.clone(), *until - now, bytes.clone()));
-            Roll { was_known, lost, bulletins: all.collect() }
+            HeartbeatReply { was_known, lost, statuses: all.collect() }
         })
     }
 
     fn claim<'a>(
         &'a self,
         me: &'a str,
-        wishes: &'a [Wish],
-        shunned: &'a [Holder],
-    ) -> Answer<'a, Option<(usize, Holder)>> {
+        wishes: &'a [LeaseRequest],
+        shunned: &'a [RelayId],
+    ) -> Answer<'a, Option<(usize, RelayId)>> {
         self.with(|state, now, until| {
-            wishes.iter().enumerate().find_map(|(index, Wish { name, relay, places })| {
+            wishes.iter().enumerate().find_map(|(index, LeaseRequest { name, relay, slots })| {
                 let held = state.leases.get(name, now).cloned();
                 let holder = held.clone().or(relay.clone()).filter(|holder| !shunned.contains(holder))?;
-                if let Some(places) = places {
-                    let place = places.start.max(state.places.get(name, now).copied().unwrap_or(0));
-                    places.contains(&place).then(|| state.places.set(name, place + 1, until))?;
+                if let Some(slots) = slots {
+                    let place = slots.start.max(state.slots.get(name, now).copied().unwrap_or(0));
+                    slots.contains(&place).then(|| state.slots.set(name, place + 1, until))?;
                 }
                 if held.is_none() || holder == me {
                     state.leases.set(name, holder.clone(), until);

@@ -1,13 +1,13 @@
 //! What an arcade's relays share: bulletins, leases on names, and records. One relay keeps them in memory, and several
-//! in Redis. What the names and bytes mean is `fleet`'s business.
+//! in Redis. What the names and bytes mean is `cluster`'s business.
 
 mod memory;
 mod redis;
 #[cfg(test)]
 mod tests;
 
-pub use self::redis::{Redis, is_refusal};
-pub use memory::Memory;
+pub use self::redis::{RedisRegistry, is_refusal};
+pub use memory::MemoryRegistry;
 
 use anyhow::Result;
 use futures::future::BoxFuture;
@@ -17,21 +17,26 @@ use std::{ops::Range, time::Duration};
 pub const PAGE: usize = 256;
 
 /// Names one run of one relay.
-pub type Holder = String;
+pub type RelayId = String;
 
 /// Each call is atomic. Bulletins, leases and reserved places last for one lease's time from their last use.
 pub trait Registry: Send + Sync {
     /// Posts a relay's bulletin, and takes or renews the lease on each name that no other relay holds.
-    fn beat<'a>(&'a self, me: &'a str, bulletin: &'a [u8], names: &'a [String]) -> Answer<'a, Roll>;
+    fn heartbeat<'a>(
+        &'a self,
+        me: &'a str,
+        status: &'a [u8],
+        names: &'a [String],
+    ) -> Answer<'a, HeartbeatReply>;
 
     /// Grants the first wish that can be, and returns its index and its name's holder. A name that a `shunned` relay
     /// holds cannot be. It renews only `me`'s lease.
     fn claim<'a>(
         &'a self,
         me: &'a str,
-        wishes: &'a [Wish],
-        shunned: &'a [Holder],
-    ) -> Answer<'a, Option<(usize, Holder)>>;
+        wishes: &'a [LeaseRequest],
+        shunned: &'a [RelayId],
+    ) -> Answer<'a, Option<(usize, RelayId)>>;
 
     /// Ends the lease on each of these names that `me` holds.
     fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Answer<'a, ()>;
@@ -46,20 +51,20 @@ pub type Answer<'a, T> = BoxFuture<'a, Result<T>>;
 /// A key and its value. Records do not expire.
 pub type Record = (String, Vec<u8>);
 
-pub struct Wish {
+pub struct LeaseRequest {
     pub name: String,
     /// Who gets the name if it is free. With `None`, a free name is not granted.
-    pub relay: Option<Holder>,
+    pub relay: Option<RelayId>,
     /// A room's free places, numbered by how many came before. Each is granted once, however stale the range.
-    pub places: Option<Range<u64>>,
+    pub slots: Option<Range<u64>>,
 }
 
 /// The answer to a beat.
-pub struct Roll {
+pub struct HeartbeatReply {
     /// The relay's last bulletin was still there, so nothing was lost since.
     pub was_known: bool,
     /// The indices of the names that another relay holds.
     pub lost: Vec<usize>,
     /// Every relay's, with the time that it has left.
-    pub bulletins: Vec<(Holder, Duration, Vec<u8>)>,
+    pub statuses: Vec<(RelayId, Duration, Vec<u8>)>,
 }

@@ -1,6 +1,6 @@
 //! The registry in Redis or Valkey. Each call is one run of `registry.lua`.
 
-use super::{Answer, Holder, PAGE, Record, Registry, Roll, Wish};
+use super::{Answer, HeartbeatReply, LeaseRequest, PAGE, Record, Registry, RelayId};
 use crate::lock;
 use anyhow::{Context, Result, anyhow, ensure};
 use redis::{
@@ -15,7 +15,7 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 const NO_ADDRESS: &str = "redis is not an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS; \
                           in a password, write # as %23, / as %2F, ? as %3F and % as %25";
 
-pub struct Redis {
+pub struct RedisRegistry {
     client: Client,
     lease: Duration,
     script: Script,
@@ -23,7 +23,7 @@ pub struct Redis {
     connection: Mutex<Option<MultiplexedConnection>>,
 }
 
-impl Redis {
+impl RedisRegistry {
     /// It connects at its first call.
     pub fn new(url: &str, lease: Duration) -> Result<Self> {
         // With one of these, a piece of the password would be taken for the host, and shown.
@@ -97,25 +97,30 @@ fn describe(error: &RedisError) -> anyhow::Error {
     if is_refused { anyhow!(Refused(text)) } else { anyhow!(text) }
 }
 
-impl Registry for Redis {
-    fn beat<'a>(&'a self, me: &'a str, bulletin: &'a [u8], names: &'a [String]) -> Answer<'a, Roll> {
+impl Registry for RedisRegistry {
+    fn heartbeat<'a>(
+        &'a self,
+        me: &'a str,
+        status: &'a [u8],
+        names: &'a [String],
+    ) -> Answer<'a, HeartbeatReply> {
         Box::pin(async move {
-            let (was_known, lost, bulletins): (_, _, Vec<(_, _, _)>) =
-                self.call("beat", (me, bulletin, names)).await?;
+            let (was_known, lost, statuses): (_, _, Vec<(_, _, _)>) =
+                self.call("beat", (me, status, names)).await?;
             let timed = |(holder, left, bytes)| (holder, Duration::from_millis(left), bytes);
-            Ok(Roll { was_known, lost, bulletins: bulletins.into_iter().map(timed).collect() })
+            Ok(HeartbeatReply { was_known, lost, statuses: statuses.into_iter().map(timed).collect() })
         })
     }
 
     fn claim<'a>(
         &'a self,
         me: &'a str,
-        wishes: &'a [Wish],
-        shunned: &'a [Holder],
-    ) -> Answer<'a, Option<(usize, Holder)>> {
-        let words = |Wish { name, relay, places }: &Wish| {
+        wishes: &'a [LeaseRequest],
+        shunned: &'a [RelayId],
+    ) -> Answer<'a, Option<(usize, RelayId)>> {
+        let words = |LeaseRequest { name, relay, slots }: &LeaseRequest| {
             let [first, beyond] =
-                places.as_ref().map(|it| [it.start, it.end].map(|end| end.to_string())).unwrap_or_default();
+                slots.as_ref().map(|it| [it.start, it.end].map(|end| end.to_string())).unwrap_or_default();
             [name.clone(), relay.clone().unwrap_or_default(), first, beyond]
         };
         self.call("claim", (me, shunned.join("\n"), wishes.iter().flat_map(words).collect::<Vec<_>>()))

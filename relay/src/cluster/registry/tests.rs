@@ -8,26 +8,26 @@ use warpback_harness::redis as server;
 /// It outlasts any test.
 const LONG: Duration = Duration::from_secs(600);
 
-macro_rules! on_both_forms {
+macro_rules! on_both_registries {
     ($($test:ident: $lease:expr,)*) => {$(
         mod $test {
             use super::*;
 
             #[tokio::test]
             async fn in_memory() {
-                super::$test(&Memory::new($lease)).await;
+                super::$test(&MemoryRegistry::new($lease)).await;
             }
 
             #[tokio::test]
             async fn in_redis() {
                 let server = server::RedisServer::start(&[]);
-                super::$test(&Redis::new(&server.url(), $lease).unwrap()).await;
+                super::$test(&RedisRegistry::new(&server.url(), $lease).unwrap()).await;
             }
         }
     )*};
 }
 
-on_both_forms! {
+on_both_registries! {
     a_name_has_one_holder_until_that_one_lets_go: LONG,
     a_beat_takes_free_names_and_shows_every_bulletin: LONG,
     each_place_is_granted_once: LONG,
@@ -36,11 +36,11 @@ on_both_forms! {
     records_come_in_pages_and_in_order: LONG,
 }
 
-fn wish(name: &str, relay: Option<&str>, places: Option<Range<u64>>) -> Wish {
-    Wish { name: name.into(), relay: relay.map(Into::into), places }
+fn wish(name: &str, relay: Option<&str>, slots: Option<Range<u64>>) -> LeaseRequest {
+    LeaseRequest { name: name.into(), relay: relay.map(Into::into), slots }
 }
 
-async fn holder(registry: &dyn Registry, me: &str, name: &str, relay: Option<&str>) -> Option<Holder> {
+async fn holder(registry: &dyn Registry, me: &str, name: &str, relay: Option<&str>) -> Option<RelayId> {
     registry.claim(me, &[wish(name, relay, None)], &[]).await.unwrap().map(|(_, holder)| holder)
 }
 
@@ -63,25 +63,25 @@ async fn a_name_has_one_holder_until_that_one_lets_go(registry: &dyn Registry) {
 }
 
 async fn a_beat_takes_free_names_and_shows_every_bulletin(registry: &dyn Registry) {
-    let first = registry.beat("a", b"old", &["x".into(), "y".into()]).await.unwrap();
+    let first = registry.heartbeat("a", b"old", &["x".into(), "y".into()]).await.unwrap();
     assert_eq!((first.was_known, first.lost), (false, vec![]));
-    assert!(registry.beat("a", b"\0\xff", &[]).await.unwrap().was_known);
-    let mut roll = registry.beat("b", b"", &["z".into(), "y".into()]).await.unwrap();
-    roll.bulletins.sort();
-    let shown: Vec<_> = roll.bulletins.iter().map(|(holder, _, bytes)| record(holder, bytes)).collect();
+    assert!(registry.heartbeat("a", b"\0\xff", &[]).await.unwrap().was_known);
+    let mut roll = registry.heartbeat("b", b"", &["z".into(), "y".into()]).await.unwrap();
+    roll.statuses.sort();
+    let shown: Vec<_> = roll.statuses.iter().map(|(holder, _, bytes)| record(holder, bytes)).collect();
     assert_eq!(
         (roll.was_known, roll.lost, shown),
         (false, vec![1], vec![record("a", b"\0\xff"), record("b", b"")])
     );
-    assert!(roll.bulletins.iter().all(|(_, left, _)| (LONG / 2..=LONG).contains(left)));
+    assert!(roll.statuses.iter().all(|(_, left, _)| (LONG / 2..=LONG).contains(left)));
     assert_eq!(holder(registry, "a", "z", Some("a")).await.unwrap(), "b");
 }
 
 async fn each_place_is_granted_once(registry: &dyn Registry) {
-    let ask = async |places: Range<u64>| {
+    let ask = async |slots: Range<u64>| {
         let wishes = [
             wish("shut", None, Some(0..9)),
-            wish("x", Some("a"), Some(places)),
+            wish("x", Some("a"), Some(slots)),
             wish("y", Some("b"), Some(0..1)),
         ];
         registry.claim("a", &wishes, &[]).await.unwrap()
@@ -106,14 +106,14 @@ async fn each_place_is_granted_once(registry: &dyn Registry) {
 async fn what_its_holder_does_not_renew_expires(registry: &dyn Registry) {
     let (last_place, asked) = ([wish("room", Some("a"), Some(0..1))], Instant::now());
     registry.claim("a", &last_place, &[]).await.unwrap().unwrap();
-    registry.beat("a", b"a", &["x".into()]).await.unwrap();
+    registry.heartbeat("a", b"a", &["x".into()]).await.unwrap();
     while holder(registry, "b", "x", Some("b")).await.unwrap() == "a" {
         assert!(asked.elapsed() < Duration::from_secs(40), "asking for a name keeps it from expiring");
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
     assert!(asked.elapsed() >= Duration::from_millis(290));
-    assert_eq!(registry.beat("b", b"b", &[]).await.unwrap().bulletins.len(), 1);
-    assert!(!registry.beat("a", b"a", &[]).await.unwrap().was_known);
+    assert_eq!(registry.heartbeat("b", b"b", &[]).await.unwrap().statuses.len(), 1);
+    assert!(!registry.heartbeat("a", b"a", &[]).await.unwrap().was_known);
     assert!(registry.claim("a", &last_place, &[]).await.unwrap().is_some());
 }
 

@@ -91,7 +91,7 @@ struct LoadPlayer<G: Game> {
     crowd: Arc<Crowd<G>>,
     client: Client<G>,
     controller: Controller<G>,
-    skimmer: LoadClient<G>,
+    load_client: LoadClient<G>,
     again_at: f64,
     started: Instant,
     directions: Redirects,
@@ -121,7 +121,7 @@ pub async fn play<G: Game>(
             unranked: true,
             ..JoinRequest::default()
         }),
-        skimmer: LoadClient::default(),
+        load_client: LoadClient::default(),
         again_at: 0.0,
         started: Instant::now(),
         sent_at: None,
@@ -168,7 +168,7 @@ impl<G: Game> LoadPlayer<G> {
         let (mut socket, _) = timeout(PATIENCE, connecting).await.context("the relay does not answer")??;
         let started = self.started;
         let now = || started.elapsed().as_secs_f64() * 1000.0;
-        self.skimmer = LoadClient::default();
+        self.load_client = LoadClient::default();
         self.client.connect(now());
         let mut outgoing = self.client.take_outgoing();
         let mut last = None;
@@ -178,20 +178,20 @@ impl<G: Game> LoadPlayer<G> {
                 // The relay's reason for closing may be waiting to be read.
                 socket.send(Message::binary(message)).await.ok();
             }
-            let heard = match timeout(
+            let received = match timeout(
                 if self.client.expects_steady_batches() { PATIENCE } else { THINKING_FRAME },
                 socket.next(),
             )
             .await
             {
-                Ok(heard) => heard,
+                Ok(received) => received,
                 Err(_) if !self.client.expects_steady_batches() && !self.client.is_cut_off(now()) => {
                     outgoing = self.act(now());
                     continue;
                 }
                 Err(_) => bail!("the relay went silent"),
             };
-            let bytes = match heard.ok_or(anyhow!("the socket closed"))?? {
+            let bytes = match received.ok_or(anyhow!("the socket closed"))?? {
                 Message::Binary(bytes) => bytes,
                 Message::Text(text) => {
                     self.directions.receive(text.to_string());
@@ -203,7 +203,7 @@ impl<G: Game> LoadPlayer<G> {
             let now = now();
             outgoing = self.answer(&bytes, now);
 
-            let Some(tick) = self.skimmer.tick() else { continue };
+            let Some(tick) = self.load_client.tick() else { continue };
             if let Some(sent_at) = self.sent_at.take().filter(|_| self.outcome.has_joined) {
                 self.outcome.longest_move = self.outcome.longest_move.max(sent_at.elapsed());
             }
@@ -220,7 +220,7 @@ impl<G: Game> LoadPlayer<G> {
     }
 
     fn answer(&mut self, bytes: &[u8], now: f64) -> Vec<Vec<u8>> {
-        let report = self.skimmer.answer(bytes, *self.crowd.input(self.number), now);
+        let report = self.load_client.answer(bytes, *self.crowd.input(self.number), now);
         if !self.outcome.verifies {
             let again = G::again()
                 .filter(|_| self.presses_again(now))

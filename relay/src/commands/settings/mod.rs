@@ -8,8 +8,8 @@ pub use values::know_games;
 use super::level_files;
 use crate::{
     Arcade,
-    config::{Hosting, Origin, Prefix, Proxy, SiteAddress},
-    games::entry::Hosted,
+    config::{Config, Origin, Prefix, Proxy, SiteAddress},
+    games::entry::GameEntry,
 };
 use anyhow::{Result, bail};
 use std::{
@@ -162,12 +162,12 @@ impl Settings {
         }
         courses.iter().try_for_each(|folder| level_files::add_folder(&mut arcade, folder))?;
         if let Some(names) = self.games.map(all) {
-            let place = |game: &Hosted| names.iter().position(|name| name.0 == game.name);
+            let place = |game: &GameEntry| names.iter().position(|name| name.0 == game.name);
             arcade.games.retain(|game| place(game).is_some());
             arcade.games.sort_by_key(place);
         }
-        let usual = arcade.hosting;
-        let hosting = Hosting {
+        let usual = arcade.config;
+        let config = Config {
             title: self.title.filter(|title| !title.trim().is_empty()).unwrap_or(usual.title),
             public_url: self.public_url.map(|url| url.0),
             prefix: self.prefix.map_or(usual.prefix, |prefix| prefix.0),
@@ -182,6 +182,6 @@ impl Settings {
             redis: self.redis,
             drain: self.drain_seconds.map_or(usual.drain, |limit| Duration::from_secs(limit.0 as u64)),
         };
-        Ok(Arcade { games: arcade.games, hosting })
+        Ok(Arcade { games: arcade.games, config })
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     rooms::table::{Directory, RESTARTING, RoomKey, Status, Visitor, is_public},
     rooms::task::draining::WindDown,
     secret,
-    storage::worlds::Kept,
+    storage::worlds::OpenWorld,
 };
 use futures::FutureExt;
 use std::{
@@ -57,7 +57,7 @@ struct RoomTask<G: Game> {
     last_id: ConnectionId,
     sources: RandomState,
     metrics: GameMetrics,
-    world: Option<Kept>,
+    world: Option<OpenWorld>,
     /// Held here while the rules seat its visitor, so that it too is told if they panic.
     entering: Option<Socket>,
     fallbacks: watch::Receiver<String>,
@@ -93,7 +93,7 @@ pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrival
         last_id: 0,
         sources: RandomState::new(),
         entering: None,
-        fallbacks: directory.fleet().fallbacks(),
+        fallbacks: directory.cluster().fallbacks(),
         wind_down: None,
     };
     // After a panic the state may be half stepped, so nothing more of it is ranked or saved.
@@ -101,7 +101,7 @@ pub async fn run<G: Game>(Opening { key, seats, turn_seconds, level, mut arrival
     directory.abandon(&task.key, arrivals, crash.unwrap_or(RESTARTING));
     match crash {
         Some(fault) => {
-            task.take_sockets().into_iter().for_each(|socket| directory.dismiss(socket, Some(fault)))
+            task.take_sockets().into_iter().for_each(|socket| directory.close_socket(socket, Some(fault)))
         }
         None => task.hand_over().await,
     }
@@ -113,7 +113,7 @@ async fn open<G: Game>(
     seats: u16,
     mut level: Option<Level>,
     directory: &Directory,
-) -> Result<(Room<G>, Option<Kept>), Fault> {
+) -> Result<(Room<G>, Option<OpenWorld>), Fault> {
     if let Some(levels) = directory.games()[*game].levels.as_ref().filter(|_| level.is_none()) {
         level = Some(
             levels.prepare(if is_public(name) { levels.draw() } else { levels.listed[0].clone() }).await?,
@@ -137,16 +137,16 @@ async fn open<G: Game>(
 impl<G: Game> RoomTask<G> {
     async fn host(&mut self, arrivals: &mut mpsc::Receiver<Box<Visitor>>) {
         let directory = self.directory.clone();
-        let mut beat = pin!(sleep_until(self.next_wake()));
+        let mut batch = pin!(sleep_until(self.next_wake()));
         let mut published = None;
         loop {
             tokio::select! {
-                () = &mut beat => {
-                    unconstrained(async { self.beat() }).await;
+                () = &mut batch => {
+                    unconstrained(async { self.batch() }).await;
                     consume_budget().await;
-                    beat.as_mut().reset(self.next_wake());
+                    batch.as_mut().reset(self.next_wake());
                     let status = self.status();
-                    if self.world.as_ref().is_some_and(Kept::is_deleted)
+                    if self.world.as_ref().is_some_and(OpenWorld::is_deleted)
                         || self.wind_down.as_ref().is_some_and(WindDown::is_over)
                         || published.replace(status) != Some(status) && !directory.update(&self.key, status, 0)
                     {
@@ -166,8 +166,8 @@ impl<G: Game> RoomTask<G> {
                 }
             }
             // A room of turns wakes for what it hears.
-            if self.room.wakes_on_message() && self.next_wake() < beat.deadline() {
-                beat.as_mut().reset(self.next_wake());
+            if self.room.wakes_on_message() && self.next_wake() < batch.deadline() {
+                batch.as_mut().reset(self.next_wake());
             }
         }
         self.room.finish_all();
@@ -178,13 +178,13 @@ impl<G: Game> RoomTask<G> {
     async fn hand_over(mut self) {
         let (directory, is_draining) = (self.directory.clone(), self.directory.is_draining());
         if is_draining {
-            directory.fleet().release(G::NAME, &self.key.1).await;
+            directory.cluster().release(G::NAME, &self.key.1).await;
         }
         let referral = if is_draining && is_public(&self.key.1) { Referral::Anew } else { Referral::None };
         let players = Vec::from_iter(self.room.seated().filter_map(|(id, _)| self.connections.remove(id)));
         players.into_iter().for_each(|socket| directory.pass_on(socket, &referral, RESTARTING));
         let spectators = self.take_sockets();
-        if !spectators.is_empty() && directory.fleet().is_shared() {
+        if !spectators.is_empty() && directory.cluster().is_shared() {
             tokio::time::sleep(HEAD_START).await;
         }
         spectators.into_iter().for_each(|socket| directory.pass_on(socket, &referral, RESTARTING));
@@ -252,7 +252,7 @@ impl<G: Game> RoomTask<G> {
             }
             Err(Fault(CloseCode::Full, _)) if is_public(&self.key.1) && !visitor.request.spectate => {
                 let Visitor { socket, request, .. } = visitor;
-                self.directory.spawn(handshake::lead(
+                self.directory.spawn(handshake::route(
                     socket,
                     self.key.0,
                     request,
@@ -260,7 +260,7 @@ impl<G: Game> RoomTask<G> {
                     self.directory.clone(),
                 ));
             }
-            Err(fault) => self.directory.dismiss(visitor.socket, Some(fault)),
+            Err(fault) => self.directory.close_socket(visitor.socket, Some(fault)),
         }
         is_in_use
     }
@@ -277,7 +277,7 @@ impl<G: Game> RoomTask<G> {
         self.close_ended();
     }
 
-    fn beat(&mut self) {
+    fn batch(&mut self) {
         self.read();
         let (now, mut sent, before) = (self.now(), 0, self.room.state().tick);
         self.room.advance(now, &mut |id, bytes| {
@@ -341,7 +341,7 @@ impl<G: Game> RoomTask<G> {
 
     fn close(&mut self, id: ConnectionId, fault: Option<Fault>) {
         let Some(socket) = self.connections.remove(id) else { return };
-        self.directory.dismiss(socket, fault);
+        self.directory.close_socket(socket, fault);
         self.room.leave(id, self.now());
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::{
     Arcade,
-    storage::database::{Store, unix_time},
-    storage::leaderboards::Board,
+    storage::database::{Database, unix_time},
+    storage::leaderboards::Leaderboard,
 };
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
@@ -22,27 +22,27 @@ pub struct Ranked {
 }
 
 /// One game's rankings in one data folder.
-pub struct Records {
-    store: Store,
-    game: Board,
+pub struct LeaderboardAdmin {
+    database: Database,
+    game: Leaderboard,
 }
 
-impl Records {
+impl LeaderboardAdmin {
     /// Fails if the game is not ranked, or the folder has no data.
     pub fn open(arcade: &Arcade, game: &str, folder: &Path) -> Result<Self> {
-        let ranked = || arcade.games.iter().filter_map(Board::of);
+        let ranked = || arcade.games.iter().filter_map(Leaderboard::of);
         let game = ranked().find(|board| board.game == game).with_context(|| {
             let names: Vec<_> = ranked().map(|board| board.game).collect();
             format!("there is no ranked game called {game:?}; the ranked games are: {}", names.join(", "))
         })?;
-        Store::expect_in(folder)?;
-        Ok(Self { store: Store::open(folder, &mut Vec::new())?, game })
+        Database::expect_in(folder)?;
+        Ok(Self { database: Database::open(folder, &mut Vec::new())?, game })
     }
 
     /// Of one level, or of all.
     pub fn list(&self, level: Option<&str>) -> Result<Vec<Ranked>> {
         let mut lines = Vec::new();
-        for board in self.store.boards(std::slice::from_ref(&self.game))? {
+        for board in self.database.boards(std::slice::from_ref(&self.game))? {
             let entries =
                 board.entries.into_iter().zip(1..).filter(|_| level.is_none_or(|level| level == board.level));
             lines.extend(entries.map(|(entry, rank)| Ranked {
@@ -69,7 +69,7 @@ impl Records {
         for line in &found {
             let mut board = self.game.on(line.level.clone());
             board.remove(&line.name, line.at.max(unix_time()));
-            self.store.save(&board)?;
+            self.database.save(&board)?;
         }
         Ok(found)
     }

@@ -1,6 +1,6 @@
 //! One top 30. Merging two gives the same whatever the order and however often, so relays that swap theirs agree.
 
-use crate::{games::entry::Hosted, storage::database::unix_time};
+use crate::{games::entry::GameEntry, storage::database::unix_time};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,7 @@ pub struct Entry {
 pub type Removals = BTreeMap<String, i64>;
 
 #[derive(Clone)]
-pub struct Board {
+pub struct Leaderboard {
     pub game: &'static str,
     pub scoring: u32,
     /// The level's id; empty in a game without levels.
@@ -38,7 +38,7 @@ pub struct Board {
 
 /// A board as relays tell each other of it.
 #[derive(Serialize, Deserialize)]
-pub struct SharedBoard {
+pub struct SharedLeaderboard {
     pub game: String,
     pub scoring: u32,
     pub level: String,
@@ -46,9 +46,9 @@ pub struct SharedBoard {
     removals: Removals,
 }
 
-impl Board {
+impl Leaderboard {
     /// Empty, if the game is ranked.
-    pub fn of(game: &Hosted) -> Option<Self> {
+    pub fn of(game: &GameEntry) -> Option<Self> {
         Some(Self::new(game.name, game.scoring?, if game.ranks_times { -1.0 } else { 1.0 }))
     }
 
@@ -103,12 +103,12 @@ impl Board {
         }
     }
 
-    pub fn shared(&self) -> SharedBoard {
+    pub fn shared(&self) -> SharedLeaderboard {
         let Self { game, scoring, level, entries, removals, .. } = self.clone();
-        SharedBoard { game: game.into(), scoring, level, entries, removals }
+        SharedLeaderboard { game: game.into(), scoring, level, entries, removals }
     }
 
-    pub fn merge(&mut self, SharedBoard { entries, removals, .. }: SharedBoard) {
+    pub fn merge(&mut self, SharedLeaderboard { entries, removals, .. }: SharedLeaderboard) {
         removals.iter().for_each(|(name, at)| self.remove(name, *at));
         entries.iter().for_each(|entry| self.enter(entry.clone()));
         self.is_shared = (&self.entries, &self.removals) == (&entries, &removals);
@@ -120,8 +120,8 @@ pub mod tests {
     use super::*;
     use warpback_core::Dice;
 
-    pub fn board(scoring: u32) -> Board {
-        Board::new("tag", scoring, 1.0)
+    pub fn board(scoring: u32) -> Leaderboard {
+        Leaderboard::new("tag", scoring, 1.0)
     }
 
     pub fn entry(name: impl ToString, score: u32) -> Entry {

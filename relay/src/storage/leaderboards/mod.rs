@@ -3,10 +3,10 @@
 pub mod admin;
 mod board;
 
-pub use board::{Board, Entry, TOP};
+pub use board::{Entry, Leaderboard, TOP};
 
-use crate::{games::entry::Hosted, lock, storage::database::Store};
-use board::SharedBoard;
+use crate::{games::entry::GameEntry, lock, storage::database::Database};
+use board::SharedLeaderboard;
 use serde_json::{Value, json};
 use std::{
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
@@ -23,17 +23,17 @@ const RETRY: Duration = Duration::from_secs(5);
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 struct State {
-    boards: Vec<Board>,
+    boards: Vec<Leaderboard>,
     is_closing: bool,
     is_stuck: bool,
 }
 
 impl State {
-    fn has_room_for(&self, wanted: &Board) -> bool {
+    fn has_room_for(&self, wanted: &Leaderboard) -> bool {
         self.boards.len() < MAX_BOARDS || self.boards.iter().any(|board| board.is(wanted))
     }
 
-    fn find(&mut self, wanted: &Board) -> &mut Board {
+    fn find(&mut self, wanted: &Leaderboard) -> &mut Leaderboard {
         let place = self.boards.iter().position(|board| board.is(wanted)).unwrap_or_else(|| {
             self.boards.push(wanted.on(wanted.level.clone()));
             self.boards.len() - 1
@@ -50,24 +50,30 @@ pub struct Writer(Rankings, Option<JoinHandle<()>>);
 
 impl Rankings {
     /// `games` has an empty board for each ranked game, and `boards` what the file holds of them.
-    pub fn start(games: Vec<Board>, boards: Vec<Board>, store: Store) -> (Self, Writer) {
+    pub fn start(games: Vec<Leaderboard>, boards: Vec<Leaderboard>, database: Database) -> (Self, Writer) {
         let rankings = Self(Arc::new((
             Mutex::new(State { boards, is_closing: false, is_stuck: false }),
             Condvar::new(),
         )));
         let shared = rankings.clone();
-        let thread = std::thread::spawn(move || shared.keep_saving(&store, &games));
+        let thread = std::thread::spawn(move || shared.keep_saving(&database, &games));
         (rankings.clone(), Writer(rankings, Some(thread)))
     }
 
-    pub fn enter(&self, game: &Hosted, level: Option<&LevelSpec>, RunResult { name, standing }: RunResult) {
+    pub fn enter(
+        &self,
+        game: &GameEntry,
+        level: Option<&LevelSpec>,
+        RunResult { name, standing }: RunResult,
+    ) {
         let score = if game.ranks_times { standing.time } else { Some(standing.score) };
-        let (Some(score), Some(board)) = (score.filter(|it| *it > 0.0 && it.is_finite()), Board::of(game))
+        let (Some(score), Some(board)) =
+            (score.filter(|it| *it > 0.0 && it.is_finite()), Leaderboard::of(game))
         else {
             return;
         };
         let is_brought =
-            level.zip(game.levels.as_ref()).is_some_and(|(plan, levels)| levels.listing(plan).is_none());
+            level.zip(game.levels.as_ref()).is_some_and(|(spec, levels)| levels.listing(spec).is_none());
         let wanted = board.on(level.map(LevelSpec::id).unwrap_or_default());
         let mut state = self.state();
         if !is_brought || state.has_room_for(&wanted) {
@@ -80,10 +86,10 @@ impl Rankings {
     }
 
     /// Takes in another relay's board, if this one scores that game in the same way.
-    pub fn merge(&self, games: &[Hosted], shared: SharedBoard) {
+    pub fn merge(&self, games: &[GameEntry], shared: SharedLeaderboard) {
         let game = games
             .iter()
-            .filter_map(Board::of)
+            .filter_map(Leaderboard::of)
             .find(|it| it.game == shared.game && it.scoring == shared.scoring);
         if let Some(game) = game {
             self.state().find(&game.on(shared.level.clone())).merge(shared);
@@ -92,8 +98,14 @@ impl Rankings {
     }
 
     /// Boards that hold something that the other relays may lack.
-    pub fn unshared(&self, most: usize) -> Vec<SharedBoard> {
-        self.state().boards.iter().filter(|board| !board.is_shared).take(most).map(Board::shared).collect()
+    pub fn unshared(&self, most: usize) -> Vec<SharedLeaderboard> {
+        self.state()
+            .boards
+            .iter()
+            .filter(|board| !board.is_shared)
+            .take(most)
+            .map(Leaderboard::shared)
+            .collect()
     }
 
     pub fn forget_shared(&self) {
@@ -101,9 +113,9 @@ impl Rankings {
     }
 
     /// The answer to `/api/rankings/GAME`. With no `level`, it is the usual one's.
-    pub fn json(&self, game: &Hosted, level: Option<String>) -> Option<Value> {
+    pub fn json(&self, game: &GameEntry, level: Option<String>) -> Option<Value> {
         let level = game.levels.as_ref().map(|levels| level.unwrap_or_else(|| levels.listed[0].id()));
-        let wanted = Board::of(game)?.on(level.clone().unwrap_or_default());
+        let wanted = Leaderboard::of(game)?.on(level.clone().unwrap_or_default());
         let board = self.state().boards.iter().find(|board| board.is(&wanted)).cloned().unwrap_or(wanted);
         let entries = board.entries.into_iter().zip(1..).map(|(Entry { name, score, tally, at }, rank)| {
             json!({ "rank": rank, "name": name, "score": score, "tally": tally, "at": at })
@@ -122,7 +134,7 @@ impl Rankings {
         lock(&self.0.0)
     }
 
-    fn keep_saving(&self, store: &Store, games: &[Board]) {
+    fn keep_saving(&self, database: &Database, games: &[Leaderboard]) {
         let mut seen = None;
         loop {
             let is_idle = |state: &mut State| {
@@ -130,7 +142,7 @@ impl Rankings {
             };
             let waited = self.0.1.wait_timeout_while(self.state(), LOOK_AGAIN, is_idle);
             let is_closing = waited.unwrap_or_else(PoisonError::into_inner).0.is_closing;
-            let saved = self.save(store).and_then(|()| self.follow_file(store, games, &mut seen));
+            let saved = self.save(database).and_then(|()| self.follow_file(database, games, &mut seen));
             self.state().is_stuck = saved.is_err();
             if let Err(error) = saved {
                 tracing::error!("cannot save the rankings: {error:#}");
@@ -142,14 +154,14 @@ impl Rankings {
         }
     }
 
-    fn save(&self, store: &Store) -> anyhow::Result<()> {
+    fn save(&self, database: &Database) -> anyhow::Result<()> {
         let changed: Vec<_> =
             self.state().boards.iter().filter(|board| !board.unsaved.is_empty()).cloned().collect();
         for saved in changed {
-            store.save(&saved)?;
+            database.save(&saved)?;
             let mut state = self.state();
             let board = state.find(&saved);
-            let line = |board: &Board, name: &String| {
+            let line = |board: &Leaderboard, name: &String| {
                 (
                     board.entries.iter().find(|entry| entry.name == *name).cloned(),
                     board.removals.get(name).copied(),
@@ -166,10 +178,15 @@ impl Rankings {
     }
 
     /// Reads the file again if another process has written to it.
-    fn follow_file(&self, store: &Store, games: &[Board], seen: &mut Option<i64>) -> anyhow::Result<()> {
-        let edition = Some(store.edition()?);
+    fn follow_file(
+        &self,
+        database: &Database,
+        games: &[Leaderboard],
+        seen: &mut Option<i64>,
+    ) -> anyhow::Result<()> {
+        let edition = Some(database.edition()?);
         if edition != *seen {
-            let boards = store.boards(games)?;
+            let boards = database.boards(games)?;
             let mut state = self.state();
             for old in std::mem::replace(&mut state.boards, boards) {
                 old.removals.iter().for_each(|(name, at)| state.find(&old).remove(name, *at));
@@ -208,21 +225,21 @@ mod tests {
     #[test]
     fn the_file_holds_what_the_boards_do_and_keeps_older_scorings() {
         let folder = tempfile::tempdir().unwrap();
-        let timed = Board { sign: -1.0, ..board(3) };
+        let timed = Leaderboard { sign: -1.0, ..board(3) };
         let mut boards = [board(1), board(2), timed.on("a".into()), timed.on("b".into())];
-        let store = Store::open(folder.path(), &mut Vec::new()).unwrap();
+        let database = Database::open(folder.path(), &mut Vec::new()).unwrap();
         boards[0].enter(entry("'); DROP TABLE rankings; -- 🐍", 7));
         boards[3].enter(entry("1", 99));
         boards[3].enter(entry("2", 98));
-        store.save(&boards[3]).unwrap();
+        database.save(&boards[3]).unwrap();
         boards[3].remove("2", 5);
         for score in 1..=50 {
             boards[1].enter(entry(score % 45, score));
             boards[2].enter(entry(score % 45, 60 - score));
-            boards.iter().for_each(|board| store.save(board).unwrap());
+            boards.iter().for_each(|board| database.save(board).unwrap());
         }
         let mut read = vec![board(1), board(2), timed];
-        Store::open(folder.path(), &mut read).unwrap();
+        Database::open(folder.path(), &mut read).unwrap();
         assert!(read.iter().map(|board| &board.entries).eq(boards.iter().map(|board| &board.entries)));
         assert_eq!(read[3].removals, [("2".into(), 5)].into());
         assert_eq!((read[2].entries[0].score, read[2].entries[29].score), (10.0, 39.0));

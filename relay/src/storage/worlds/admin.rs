@@ -2,8 +2,8 @@
 
 use super::{Claim, MAX_WORLDS, file, hash, table};
 use crate::{
-    Arcade, games::entry::Hosted, http::handshake::room_name, rooms::table::is_public, secret,
-    storage::database::Store,
+    Arcade, games::entry::GameEntry, http::handshake::room_name, rooms::table::is_public, secret,
+    storage::database::Database,
 };
 use anyhow::{Context, Result, anyhow, ensure};
 use rusqlite::{Connection, TransactionBehavior::Immediate};
@@ -21,29 +21,29 @@ pub struct WorldEntry {
 }
 
 /// The worlds in one data folder.
-pub struct Shelf {
-    store: Store,
-    games: Vec<Hosted>,
+pub struct WorldAdmin {
+    database: Database,
+    games: Vec<GameEntry>,
 }
 
-impl Shelf {
+impl WorldAdmin {
     /// Only an import may make the folder.
     pub fn open(arcade: Arcade, folder: &Path, may_make: bool) -> Result<Self> {
         if !may_make {
-            Store::expect_in(folder)?;
+            Database::expect_in(folder)?;
         }
-        Ok(Self { store: Store::open(folder, &mut Vec::new())?, games: arcade.games })
+        Ok(Self { database: Database::open(folder, &mut Vec::new())?, games: arcade.games })
     }
 
     /// By game and name.
     pub fn list(&self) -> Result<Vec<WorldEntry>> {
-        Ok(table::list(&self.store.file())?)
+        Ok(table::list(&self.database.file())?)
     }
 
     /// Writes a new file, and returns its size.
     pub fn export(&self, game: &str, name: &str, path: &Path) -> Result<usize> {
         let world = {
-            let mut file = self.store.file();
+            let mut file = self.database.file();
             let file = file.transaction()?;
             table::read(&file, find(&file, game, name)?)?
         };
@@ -57,7 +57,7 @@ impl Shelf {
     /// Returns the world's name and, if it has a new one, its key.
     pub fn import(&self, path: &Path, name: Option<&str>, rekey: bool) -> Result<(String, Option<String>)> {
         let checked = file::read(path).and_then(|world| {
-            let game = self.games.iter().find(|game| game.name == world.game && game.lasts);
+            let game = self.games.iter().find(|game| game.name == world.game && game.has_worlds);
             let game = game.with_context(|| format!("this relay keeps no worlds of {:?}", world.game))?;
             (game.check_world)(&world.parts).map(|()| world).map_err(anyhow::Error::msg)
         });
@@ -68,7 +68,7 @@ impl Shelf {
         world.owner = new_key.as_deref().map(hash).or(world.owner).filter(|_| is_owned);
         world.is_locked &= is_owned;
 
-        let mut file = self.store.file();
+        let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
         ensure!(
             table::find(&file, &world.game, &world.name)?.is_none(),
@@ -86,7 +86,7 @@ impl Shelf {
 
     /// For good.
     pub fn delete(&self, game: &str, name: &str) -> Result<()> {
-        let mut file = self.store.file();
+        let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
         table::delete(&file, find(&file, game, name)?)?;
         Ok(file.commit()?)

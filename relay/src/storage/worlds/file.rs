@@ -1,6 +1,6 @@
-//! An exported world: `WARPWRLD`, the format's version as a byte, a [`World`] in postcard, and the SHA-256 of all that.
+//! An exported world: `WARPWRLD`, the format's version as a byte, a [`StoredWorld`] in postcard, and the SHA-256 of all that.
 
-use super::World;
+use super::StoredWorld;
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 use std::{fs::File, io::Read, path::Path};
@@ -9,12 +9,12 @@ const MAGIC: &[u8] = b"WARPWRLD";
 const FORMAT: u8 = 1;
 const MAX_BYTES: u64 = 32 << 20;
 
-pub fn encode(world: &World) -> Result<Vec<u8>> {
+pub fn encode(world: &StoredWorld) -> Result<Vec<u8>> {
     let bytes = postcard::to_extend(world, [MAGIC, &[FORMAT]].concat())?;
     Ok([&bytes[..], &Sha256::digest(&bytes)].concat())
 }
 
-pub fn read(path: &Path) -> Result<World> {
+pub fn read(path: &Path) -> Result<StoredWorld> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     let format = *bytes.strip_prefix(MAGIC).and_then(<[u8]>::first).context("it is not an exported world")?;

@@ -4,7 +4,7 @@
 use super::MAX_WORLDS;
 use crate::{
     rooms::table::is_public,
-    storage::database::{Store, unix_ms},
+    storage::database::{Database, unix_ms},
 };
 use rusqlite::{Connection, Result, TransactionBehavior::Immediate, params};
 use serde::{Deserialize, Serialize};
@@ -18,14 +18,14 @@ use std::{
 
 /// The worlds in one data folder.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Holdings {
+pub struct FolderWorlds {
     /// Rises with each change.
     edition: i64,
     /// Each one's game, name and [claim](super::Claim).
     worlds: BTreeSet<(String, String, i64)>,
 }
 
-impl Holdings {
+impl FolderWorlds {
     /// The game and name of each world that `other` lacks.
     pub fn less<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (String, String)> {
         self.worlds.difference(&other.worlds).map(|(game, name, _)| (game.clone(), name.clone()))
@@ -33,12 +33,12 @@ impl Holdings {
 }
 
 /// The holdings to post, by folder; and the game and name of each world here that another relay's outranks.
-type Reconciled = (Vec<(String, Holdings)>, BTreeSet<(String, String)>);
+type Reconciled = (Vec<(String, FolderWorlds)>, BTreeSet<(String, String)>);
 
 /// `find` and `reconcile` wait for the disk.
 #[derive(Clone)]
-pub struct Homes {
-    store: Store,
+pub struct WorldLocations {
+    database: Database,
     /// This data folder's.
     id: String,
     /// A relay that has left an arcade goes by its own worlds alone.
@@ -46,10 +46,10 @@ pub struct Homes {
     is_full: Arc<AtomicBool>,
 }
 
-impl Homes {
-    pub fn open(store: Store, heeds_others: bool) -> Result<Self> {
-        let id = store.file().query_row("SELECT id FROM folder", [], |row| row.get(0))?;
-        Ok(Self { store, id, heeds_others, is_full: Arc::default() })
+impl WorldLocations {
+    pub fn open(database: Database, heeds_others: bool) -> Result<Self> {
+        let id = database.file().query_row("SELECT id FROM folder", [], |row| row.get(0))?;
+        Ok(Self { database, id, heeds_others, is_full: Arc::default() })
     }
 
     pub fn id(&self) -> &str {
@@ -63,7 +63,7 @@ impl Homes {
 
     /// By name, the folder of that world and of each public one.
     pub fn find(&self, game: &str, name: &str) -> Result<BTreeMap<String, String>> {
-        let file = self.store.file();
+        let file = self.database.file();
         let mut query = file.prepare_cached(
             "SELECT name, folder FROM (
                  SELECT game, name, claim, ?3 AS folder FROM worlds
@@ -82,8 +82,8 @@ impl Homes {
     }
 
     /// Stores each of the `shared` holdings that is newer than the file's.
-    pub fn reconcile(&self, shared: &BTreeMap<String, Holdings>) -> anyhow::Result<Reconciled> {
-        let mut file = self.store.file();
+    pub fn reconcile(&self, shared: &BTreeMap<String, FolderWorlds>) -> anyhow::Result<Reconciled> {
+        let mut file = self.database.file();
         let mut others = if self.heeds_others { read_others(&file)? } else { BTreeMap::new() };
         for (id, holdings) in shared.iter().filter(|(id, _)| **id != self.id) {
             if others.get(id).is_none_or(|kept| kept.edition < holdings.edition) {
@@ -105,25 +105,29 @@ impl Homes {
             worlds.iter().filter(is_outranked).map(|(game, name, _)| (game.clone(), name.clone())).collect();
 
         let posted = shared.get(&self.id).cloned().unwrap_or_default();
-        let own = Holdings { edition: unix_ms().max(posted.edition.saturating_add(1)), worlds };
+        let own = FolderWorlds { edition: unix_ms().max(posted.edition.saturating_add(1)), worlds };
         others.retain(|id, kept| shared.get(id).is_none_or(|holdings| holdings.edition < kept.edition));
         others.extend((own.worlds != posted.worlds).then(|| (self.id.clone(), own)));
         Ok((others.into_iter().collect(), outranked))
     }
 }
 
-fn read_others(file: &Connection) -> Result<BTreeMap<String, Holdings>> {
+fn read_others(file: &Connection) -> Result<BTreeMap<String, FolderWorlds>> {
     let mut folders = file.prepare_cached("SELECT id, edition FROM other_folders")?;
     let mut worlds = file.prepare_cached("SELECT game, name, claim FROM other_worlds WHERE folder = ?")?;
     let all = folders.query_map([], |row| {
         let id: String = row.get(0)?;
         let worlds = worlds.query_map([&id], |row| row.try_into())?.collect::<Result<_>>()?;
-        Ok((id, Holdings { edition: row.get(1)?, worlds }))
+        Ok((id, FolderWorlds { edition: row.get(1)?, worlds }))
     })?;
     all.collect()
 }
 
-fn write_other(file: &mut Connection, id: &str, Holdings { edition, worlds }: &Holdings) -> Result<()> {
+fn write_other(
+    file: &mut Connection,
+    id: &str,
+    FolderWorlds { edition, worlds }: &FolderWorlds,
+) -> Result<()> {
     let file = file.transaction_with_behavior(Immediate)?;
     file.execute("INSERT OR REPLACE INTO other_folders VALUES (?, ?)", params![id, edition])?;
     file.execute("DELETE FROM other_worlds WHERE folder = ?", [id])?;

@@ -6,9 +6,9 @@ mod locations;
 mod saver;
 mod table;
 
-pub use admin::{Shelf, WorldEntry};
-pub use locations::{Holdings, Homes};
-pub use saver::{Keeper, Kept, UNUSABLE};
+pub use admin::{WorldAdmin, WorldEntry};
+pub use locations::{FolderWorlds, WorldLocations};
+pub use saver::{OpenWorld, UNUSABLE, WorldSaver};
 
 use sha2::{Digest, Sha256};
 use warpback_core::Part;
@@ -29,7 +29,7 @@ enum Claim {
 
 /// One world, whole.
 #[derive(serde::Serialize, serde::Deserialize)]
-struct World {
+struct StoredWorld {
     game: String,
     name: String,
     /// A public world has no owner.

@@ -1,7 +1,7 @@
 //! Opens worlds for rooms, and writes what they change.
 
-use super::{Claim, KeyHash, World, hash, table};
-use crate::{lock, room_names::for_log, rooms::table::is_public, secret, storage::database::Store};
+use super::{Claim, KeyHash, StoredWorld, hash, table};
+use crate::{lock, room_names::for_log, rooms::table::is_public, secret, storage::database::Database};
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior::Immediate};
 use std::{
@@ -33,14 +33,14 @@ struct Unsaved {
 }
 
 /// A room's hold on its stored world.
-pub struct Kept {
+pub struct OpenWorld {
     unsaved: Arc<Mutex<Unsaved>>,
     owner: Option<KeyHash>,
     /// Of a world that has just been made, until its maker is handed it.
     pub new_key: Option<String>,
 }
 
-impl Kept {
+impl OpenWorld {
     pub fn keep(&self, parts: Vec<Part>, is_locked: Option<bool>) {
         let mut unsaved = lock(&self.unsaved);
         unsaved.parts.extend(parts);
@@ -59,20 +59,23 @@ impl Kept {
 
 /// Every method but `keep_saving` and `is_stuck` waits for the disk.
 #[derive(Clone)]
-pub struct Keeper {
+pub struct WorldSaver {
     state: Arc<Mutex<State>>,
     is_stuck: Arc<AtomicBool>,
 }
 
 struct State {
-    store: Store,
+    database: Database,
     /// By id: the worlds that have a room, or changes left from one.
     open: BTreeMap<i64, Arc<Mutex<Unsaved>>>,
 }
 
-impl Keeper {
-    pub fn new(store: Store) -> Self {
-        Self { state: Arc::new(Mutex::new(State { store, open: BTreeMap::new() })), is_stuck: Arc::default() }
+impl WorldSaver {
+    pub fn new(database: Database) -> Self {
+        Self {
+            state: Arc::new(Mutex::new(State { database, open: BTreeMap::new() })),
+            is_stuck: Arc::default(),
+        }
     }
 
     /// The disk refused the last write, so changes wait in memory.
@@ -81,7 +84,7 @@ impl Keeper {
     }
 
     /// Turns a new room into the stored world of its name, or else stores it.
-    pub fn open<G: Game>(&self, name: &str, room: &mut Room<G>) -> Result<Kept, Fault> {
+    pub fn open<G: Game>(&self, name: &str, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
         match lock(&self.state).open(name, room) {
             Ok(kept) => kept.ok_or(NO_MORE),
             Err(error) => {
@@ -113,10 +116,10 @@ impl Keeper {
 }
 
 impl State {
-    fn open<G: Game>(&mut self, name: &str, room: &mut Room<G>) -> Result<Option<Kept>> {
+    fn open<G: Game>(&mut self, name: &str, room: &mut Room<G>) -> Result<Option<OpenWorld>> {
         // Lets go of the worlds whose rooms have closed. The next save tells of any fault.
         self.save().ok();
-        let mut file = self.store.file();
+        let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
         let (id, owner, new_key) = match table::find(&file, G::NAME, name)? {
             Some(id) => {
@@ -137,12 +140,13 @@ impl State {
             None => {
                 let new_key = (!is_public(name)).then(secret);
                 let (game, owner) = (G::NAME.into(), new_key.as_deref().map(hash));
-                let world = World { game, name: name.into(), owner, is_locked: false, parts: room.save() };
+                let world =
+                    StoredWorld { game, name: name.into(), owner, is_locked: false, parts: room.save() };
                 (table::insert(&file, &world, Claim::Made)?, owner, new_key)
             }
         };
         file.commit()?;
-        Ok(Some(Kept { unsaved: self.open.entry(id).or_default().clone(), owner, new_key }))
+        Ok(Some(OpenWorld { unsaved: self.open.entry(id).or_default().clone(), owner, new_key }))
     }
 
     fn save(&mut self) -> rusqlite::Result<()> {
@@ -150,7 +154,7 @@ impl State {
         self.open.retain(|&id, unsaved| {
             // Asked first: a room that has gone by now can add nothing while this writes.
             let has_room = Arc::strong_count(unsaved) > 1;
-            let Err(error) = write(&mut self.store.file(), id, unsaved) else { return has_room };
+            let Err(error) = write(&mut self.database.file(), id, unsaved) else { return has_room };
             saved = Err(error);
             true
         });

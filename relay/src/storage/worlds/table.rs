@@ -1,6 +1,6 @@
 //! The worlds' two tables.
 
-use super::{Claim, MAX_WORLDS, World, WorldEntry};
+use super::{Claim, MAX_WORLDS, StoredWorld, WorldEntry};
 use crate::storage::database::{unix_ms, unix_time};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use warpback_core::Part;
@@ -14,11 +14,17 @@ pub fn exists(file: &Connection, id: i64) -> Result<bool> {
     file.prepare_cached("SELECT 1 FROM worlds WHERE id = ?")?.exists([id])
 }
 
-pub fn read(file: &Connection, id: i64) -> Result<World> {
+pub fn read(file: &Connection, id: i64) -> Result<StoredWorld> {
     let mut query = file.prepare("SELECT part, bytes FROM world_parts WHERE world = ? ORDER BY part")?;
     let parts = query.query_map([id], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_>>()?;
     file.query_row("SELECT game, name, owner, locked FROM worlds WHERE id = ?", [id], |row| {
-        Ok(World { game: row.get(0)?, name: row.get(1)?, owner: row.get(2)?, is_locked: row.get(3)?, parts })
+        Ok(StoredWorld {
+            game: row.get(0)?,
+            name: row.get(1)?,
+            owner: row.get(2)?,
+            is_locked: row.get(3)?,
+            parts,
+        })
     })
 }
 
@@ -34,7 +40,7 @@ pub fn list(file: &Connection) -> Result<Vec<WorldEntry>> {
     entries.collect()
 }
 
-pub fn insert(file: &Connection, world: &World, claim: Claim) -> Result<i64> {
+pub fn insert(file: &Connection, world: &StoredWorld, claim: Claim) -> Result<i64> {
     file.execute(
         "INSERT INTO worlds (game, name, owner, locked, claim) VALUES (?, ?, ?, ?, ?)",
         params![world.game, world.name, world.owner, world.is_locked, claim as i64 * unix_ms()],
