@@ -1,8 +1,9 @@
 //! A host's list of games.
 
 use crate::{
-    Assets, Config, Poster,
+    Assets, Poster,
     commands::{self, NoMore, Players, ReadLevel},
+    config::unknown_game,
     games::entry::GameEntry,
 };
 use anyhow::Context;
@@ -17,7 +18,7 @@ use warpback_core::{
 #[must_use = "end the chain with .main()"]
 pub struct Arcade {
     pub(crate) games: Vec<GameEntry>,
-    pub(crate) config: Config,
+    pub(crate) title: Option<String>,
 }
 
 impl Arcade {
@@ -28,7 +29,7 @@ impl Arcade {
 
     /// Names the site, unless `--title` does.
     pub fn title(mut self, title: &str) -> Self {
-        self.config.title = title.into();
+        self.title = Some(title.into());
         self
     }
 
@@ -126,8 +127,4 @@ impl Arcade {
             .find(|game| game.name == G::NAME)
             .expect("call Arcade::game for this game first")
     }
-}
-
-pub fn unknown_game(name: &str, names: &[&str]) -> String {
-    format!("there is no game called {name:?}; the games are: {}", names.join(", "))
 }

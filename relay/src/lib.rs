@@ -40,7 +40,6 @@ pub mod driver {
     };
 }
 
-use arcade::unknown_game;
 use config::Config;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -1,8 +1,9 @@
 //! A relay's start and stop.
 
 use crate::{
-    Arcade,
+    Config,
     cluster::{self, Cluster},
+    games::entry::GameEntry,
     http::files::StaticFiles,
     net::lan,
     net::listener,
@@ -37,10 +38,11 @@ pub struct Server {
 }
 
 impl Server {
-    pub async fn bind(Arcade { games, config }: Arcade, address: &str, data: &Path) -> anyhow::Result<Self> {
-        let tls =
-            config.tls.as_ref().map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
-        let (listener, _claim) = (listener::bind(address).await?, claim(data)?);
+    pub async fn bind(games: Vec<GameEntry>, config: Config) -> anyhow::Result<Self> {
+        let tls = config.tls_cert.as_ref().zip(config.tls_key.as_ref());
+        let tls = tls.map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
+        let data = &config.data;
+        let (listener, _claim) = (listener::bind(config.listen.as_str()).await?, claim(data)?);
         let ranked: Vec<_> = games.iter().filter_map(Leaderboard::of).collect();
         let mut boards = ranked.clone();
         let database = Database::open(data, &mut boards)?;
@@ -86,10 +88,10 @@ impl Server {
             if directory.cluster().is_shared() {
                 tracing::info!(
                     "draining for up to {} s; a second signal stops at once",
-                    config.drain.as_secs()
+                    config.drain_seconds.get()
                 );
                 tokio::select! {
-                    _ = tokio::time::timeout(config.drain, directory.drain()) => {}
+                    _ = tokio::time::timeout(std::time::Duration::from_secs(config.drain_seconds.get() as u64), directory.drain()) => {}
                     _ = stops.next() => {}
                 }
             }

@@ -1,9 +1,7 @@
 //! `warpback backup`
 
-use super::{
-    report::Format,
-    settings::{DataFolder, variable},
-};
+use super::{data_folder::DataFolder, report::Format};
+use crate::{config::variable, storage::backup::back_up};
 use anyhow::Context;
 use std::{
     fs, io,
@@ -25,9 +23,10 @@ pub struct Backup {
 
 impl Backup {
     pub fn run(self) -> anyhow::Result<()> {
-        let (settings, mut courses) = (self.data.settings()?, 0);
-        let bytes = crate::storage::backup::back_up(settings.data(), &self.target, || {
-            let Some(from) = self.courses.or(settings.courses()) else { return Ok(()) };
+        let config = self.data.config()?;
+        let mut courses = 0;
+        let bytes = back_up(&config.data, &self.target, || {
+            let Some(from) = self.courses.or(config.courses_folder()) else { return Ok(()) };
             courses = copy_files(&from, &self.target.join("courses"))
                 .with_context(|| format!("cannot copy {}", from.display()))?;
             Ok(())

@@ -1,9 +1,9 @@
 //! `warpback export`
 
-use super::{report::Format, settings::SiteFlags};
+use super::report::Format;
 use crate::{
     Arcade,
-    config::SiteAddress,
+    config::{Config, GameName, SiteAddress, Text},
     site::{self, Form},
 };
 use std::path::PathBuf;
@@ -21,8 +21,18 @@ pub struct Export {
     /// Write the element as an npm package
     #[arg(long, conflicts_with = "single_file")]
     npm: bool,
-    #[command(flatten)]
-    site: SiteFlags,
+    /// A folder of race courses to list
+    #[arg(long, value_name = "DIR")]
+    courses: Option<PathBuf>,
+    /// The games to include, in order; all by default
+    #[arg(long, value_name = "GAME,…", value_delimiter = ',')]
+    games: Option<Vec<Text<GameName>>>,
+    /// The site's title
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// The address that visitors will open, for link previews
+    #[arg(long, value_name = "URL")]
+    public_url: Option<Text<SiteAddress>>,
     #[command(flatten)]
     format: Format,
 }
@@ -34,7 +44,15 @@ impl Export {
             (_, true) => (Form::Package, "Run `npm pack` there"),
             _ => (Form::Folder, "Put them on any web server"),
         };
-        let Arcade { games, config } = self.site.apply(arcade)?;
+        // An export reads no settings file and no variables, which describe a relay.
+        let mut config = Config {
+            courses: self.courses,
+            games: self.games,
+            title: self.title,
+            public_url: self.public_url,
+            ..Config::default()
+        };
+        let games = super::courses::configure(arcade, &mut config)?;
         let relay =
             self.relay.as_deref().map(str::parse::<SiteAddress>).transpose().map_err(anyhow::Error::msg)?;
         let files = site::build(form, &games, relay.as_ref().map(SiteAddress::as_str), &config);

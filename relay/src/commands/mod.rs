@@ -1,19 +1,19 @@
 //! The command line of every arcade.
 
 mod backup;
+mod courses;
+mod data_folder;
 mod export;
-mod level_files;
 mod load;
 mod log;
 mod measure;
 mod rankings;
 pub mod report;
 mod serve;
-mod settings;
 mod sim;
 mod worlds;
 
-pub use level_files::ReadLevel;
+pub use courses::ReadLevel;
 pub use measure::{Measure, Players};
 
 use crate::Arcade;
@@ -54,7 +54,7 @@ enum Command<Own: Subcommand> {
 pub enum NoMore {}
 
 pub fn run<Own: Subcommand>(arcade: Arcade, run_own: fn(Own) -> anyhow::Result<()>) -> ExitCode {
-    settings::know_games(&arcade);
+    crate::config::set_game_names(arcade.names());
     let parsed = without_the_idle(Cli::<Own>::command(), &arcade).try_get_matches();
     let cli = match parsed.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,

@@ -1,6 +1,6 @@
 //! `warpback rankings`
 
-use super::{report::Format, settings::DataFolder};
+use super::{data_folder::DataFolder, report::Format};
 use crate::{
     Arcade,
     storage::leaderboards::admin::{LeaderboardAdmin, Ranked},
@@ -41,7 +41,7 @@ impl Rankings {
             Action::List { game: None } => arcade.find(None)?.name,
             Action::List { game: Some(game) } | Action::Remove { game, .. } => game,
         };
-        let records = LeaderboardAdmin::open(arcade, game, self.data.settings()?.data())?;
+        let records = LeaderboardAdmin::open(arcade, game, self.data.config()?.data.as_path())?;
         let (heading, entries) = match &self.action {
             Action::List { .. } => ("Entries", records.list(self.level.as_deref())?),
             Action::Remove { name, .. } => ("Removed", records.remove(name, self.level.as_deref())?),

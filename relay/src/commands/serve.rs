@@ -1,9 +1,7 @@
 //! `warpback serve`
 
-use super::{
-    report::Format,
-    settings::{Settings, variable},
-};
+use super::report::Format;
+use crate::config::{ConfigFlags, variable};
 use crate::{Arcade, net::runtime::runtime, server::Server};
 use futures::{Stream, stream::poll_fn};
 use std::path::PathBuf;
@@ -14,7 +12,7 @@ pub struct Serve {
     #[arg(long, value_name = "FILE", env = variable("WARPBACK_CONFIG"))]
     config: Option<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    settings: ConfigFlags,
     #[command(flatten)]
     format: Format,
 }
@@ -26,11 +24,12 @@ impl Serve {
     }
 
     async fn serve(self, arcade: Arcade) -> anyhow::Result<()> {
-        let settings = self.settings.over_file(self.config.as_deref())?;
-        let (address, data, courses) = (settings.listen(), settings.data().to_owned(), settings.courses());
-        let arcade = settings.apply(arcade, courses)?;
-        let title = arcade.config.title.clone();
-        let server = Server::bind(arcade, &address, &data).await?;
+        let mut config = self.settings.over_file(self.config.as_deref())?;
+        config.check()?;
+        config.courses = config.courses_folder();
+        let games = super::courses::configure(arcade, &mut config)?;
+        let title = config.title().to_owned();
+        let server = Server::bind(games, config).await?;
         // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
         let stops = stop_signals()?;
         let url = server.url();

@@ -1,6 +1,6 @@
 //! `warpback worlds`
 
-use super::{report::Format, settings::DataFolder};
+use super::{data_folder::DataFolder, report::Format};
 use crate::{
     Arcade,
     storage::worlds::{WorldAdmin, WorldEntry},
@@ -64,7 +64,7 @@ impl Worlds {
             .name;
         let shelf = WorldAdmin::open(
             arcade,
-            self.data.settings()?.data(),
+            self.data.config()?.data.as_path(),
             matches!(self.action, Action::Import { .. }),
         )?;
         let (object, readable) = match self.action {

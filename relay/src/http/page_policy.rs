@@ -15,9 +15,9 @@ pub struct PagePolicy {
 impl PagePolicy {
     pub fn new(config: &Config) -> Self {
         let framing = config.allowed_origins.as_ref().map_or(String::new(), |origins| {
-            origins
-                .iter()
-                .fold("; frame-ancestors 'self'".into(), |policy, origin| format!("{policy} {}", origin.0))
+            origins.iter().fold("; frame-ancestors 'self'".into(), |policy, origin| {
+                format!("{policy} {}", origin.as_str())
+            })
         });
         Self { public_origin: config.public_url.as_ref().map(|url| url.origin().to_owned()), framing }
     }

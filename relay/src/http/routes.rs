@@ -55,7 +55,7 @@ pub fn all(
     let api =
         health.or(rooms).unify().or(code).unify().or(rankings).unify().or(metrics).unify().or(qr).unify();
     let under_prefix = prefix
-        .0
+        .folders()
         .iter()
         .fold(warp::any().boxed(), |path, folder| path.and(warp::path(folder.clone())).boxed());
     let routes =
@@ -89,7 +89,7 @@ fn upgrade(
         return reply(StatusCode::UPGRADE_REQUIRED, "text/plain", "this address takes WebSockets only\n");
     };
     // A page cannot read a refused upgrade's answer, so it is let in to be told why not.
-    let is_allowed = directory.config().allows(&headers)
+    let is_allowed = super::origin::is_allowed(directory.config(), &headers)
         || headers
             .get(ORIGIN)
             .and_then(|it| it.to_str().ok())

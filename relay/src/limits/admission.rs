@@ -94,7 +94,9 @@ pub struct Admission {
 }
 
 impl Admission {
-    pub fn new(&Config { mut max_clients, max_clients_per_address, .. }: &Config) -> Self {
+    pub fn new(config: &Config) -> Self {
+        let mut max_clients = config.max_clients.get();
+        let max_clients_per_address = config.max_clients_per_address.get();
         let files = rlimit::increase_nofile_limit(u64::MAX).map_or(usize::MAX, |files| files as usize);
         let connections =
             (max_clients + SPARE_CONNECTIONS).min(files.saturating_sub(OWN_FILES + MAX_REFUSING));

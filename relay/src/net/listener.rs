@@ -79,7 +79,8 @@ pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, site: Static
         };
         let (routes, directory, tls) = (routes.clone(), directory.clone(), tls.clone());
         let service = service_fn(move |mut request: hyper::Request<_>| {
-            let address = directory.config().visitor(peer.address, request.headers());
+            let address =
+                crate::http::forwarded::visitor_address(directory.config(), peer.address, request.headers());
             request.extensions_mut().insert(peer.on_behalf_of(address));
             routes.call(request)
         });
@@ -103,7 +104,7 @@ async fn accept(
     directory: &Directory,
 ) -> std::io::Result<(TcpStream, Result<Peer, Fault>)> {
     let (stream, from) = listener.accept().await?;
-    let is_proxy = directory.config().trusts(from.ip().to_canonical());
+    let is_proxy = directory.config().is_trusted_proxy(from.ip().to_canonical());
     let peer = directory.admission().connect(from.ip(), stream.local_addr()?.ip(), is_proxy);
     Ok((stream, peer))
 }

@@ -237,13 +237,13 @@ impl Directory {
             capacity,
             is_draining,
             takes_clients,
-            takes_rooms: takes_clients && rooms.len() < self.config().max_rooms,
+            takes_rooms: takes_clients && rooms.len() < self.config().max_rooms.get(),
             games: self.games().iter().map(|game| game.name.into()).zip(offers).collect(),
         }
     }
 
     pub fn takes_rooms(&self) -> bool {
-        !self.is_draining() && self.rooms().len() < self.config().max_rooms
+        !self.is_draining() && self.rooms().len() < self.config().max_rooms.get()
     }
 
     /// With this relay's rooms as they are now.
@@ -394,7 +394,7 @@ impl Directory {
                 return Err(NOBODY_THERE);
             } else if self.is_draining() {
                 return Err(RESTARTING);
-            } else if rooms.len() >= self.config().max_rooms
+            } else if rooms.len() >= self.config().max_rooms.get()
                 || !is_public(&key.1) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS
             {
                 return Err(ALL_ROOMS);

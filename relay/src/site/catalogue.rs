@@ -19,7 +19,7 @@ impl Catalogue {
     pub fn new(games: &[GameEntry], relay: Option<&str>, config: &Config) -> Self {
         let mut catalogue = Self { files: Files::new(), manifest: Value::Null };
         let games: Vec<_> = games.iter().map(|game| catalogue.add_game(game)).collect();
-        catalogue.manifest = json!({ "abi": ABI, "title": config.title, "relay": relay, "games": games });
+        catalogue.manifest = json!({ "abi": ABI, "title": config.title(), "relay": relay, "games": games });
         catalogue
     }
 

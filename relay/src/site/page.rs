@@ -1,7 +1,7 @@
 //! The arcade page, with a site's own title and addresses.
 
 use super::{INDEX, modules};
-use crate::{Config, config::TITLE};
+use crate::{Config, config::DEFAULT_TITLE};
 use html_escape::encode_double_quoted_attribute as escape;
 
 /// What the page's blanks are filled with.
@@ -19,9 +19,9 @@ pub fn fill(config: &Config, Blanks { address, picture, head }: Blanks) -> Strin
     let site = config.public_url.as_ref().map_or("", |url| url.as_str());
     let preview = |path| format!(r#"<meta property="og:image" content="{}{path}" />"#, escape(site));
     let value = |name: &str| match name {
-        "title" => escape(&config.title).into_owned(),
-        "heading" if config.title == TITLE => "Warp<b>back</b>".to_owned(),
-        "heading" => escape(&config.title).into_owned(),
+        "title" => escape(config.title()).into_owned(),
+        "heading" if config.title() == DEFAULT_TITLE => "Warp<b>back</b>".to_owned(),
+        "heading" => escape(config.title()).into_owned(),
         "head" => picture.map(preview).unwrap_or_default() + head,
         file => address(file),
     };

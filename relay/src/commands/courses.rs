@@ -12,6 +12,24 @@ const MAX_IN_FOLDER: usize = 100;
 /// Turns a file into a level's source.
 pub type ReadLevel = fn(&Path) -> Result<Vec<u8>>;
 
+/// Applies the settings that choose the games, their courses and the title.
+pub fn configure(
+    mut arcade: Arcade,
+    config: &mut crate::config::Config,
+) -> Result<Vec<crate::games::entry::GameEntry>> {
+    if let Some(folder) = &config.courses {
+        add_folder(&mut arcade, folder)?;
+    }
+    if let Some(names) = &config.games {
+        let rank =
+            |game: &crate::games::entry::GameEntry| names.iter().position(|name| name.as_str() == game.name);
+        arcade.games.retain(|game| rank(game).is_some());
+        arcade.games.sort_by_key(rank);
+    }
+    config.fall_back_to_title(arcade.title);
+    Ok(arcade.games)
+}
+
 /// Lists each course in a folder, under its file's name. A file that is none gets a warning.
 pub fn add_folder(arcade: &mut Arcade, folder: &Path) -> Result<()> {
     let mut takers = arcade.games.iter_mut().filter_map(|game| game.levels.as_mut().zip(game.importer));

@@ -1,12 +1,19 @@
-//! Values that are checked in the same way in a flag, in the environment and in the file.
+//! Types of settings' values, which are checked in the same way in a flag, in a variable and in the file.
 
-use crate::{Arcade, unknown_game};
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
-use std::{fmt, marker::PhantomData, str::FromStr, sync::OnceLock};
+use std::{fmt, marker::PhantomData, ops::Deref, str::FromStr, sync::OnceLock};
 
-/// One that is written as text.
+/// A value that is written as text and parsed by `T`'s `FromStr`, after the spaces round it are trimmed.
 #[derive(Clone)]
-pub struct Text<T>(pub T);
+pub struct Text<T>(T);
+
+impl<T> Deref for Text<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
 
 impl<T: FromStr> FromStr for Text<T> {
     type Err = T::Err;
@@ -18,7 +25,7 @@ impl<T: FromStr> FromStr for Text<T> {
 
 impl<'de, T: FromStr<Err = String>> Deserialize<'de> for Text<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        // A fault that a visitor returns has the place of this value, and not that of the list around it.
+        // An error from inside a serde visitor has the position of this value, and not that of the list round it.
         struct Parser<T>(PhantomData<T>);
 
         impl<T: FromStr<Err = String>> Visitor<'_> for Parser<T> {
@@ -36,10 +43,17 @@ impl<'de, T: FromStr<Err = String>> Deserialize<'de> for Text<T> {
     }
 }
 
+/// A host and a port to listen on.
 #[derive(Clone)]
-pub struct Listen(pub String);
+pub struct ListenAddress(String);
 
-impl FromStr for Listen {
+impl ListenAddress {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for ListenAddress {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -52,33 +66,58 @@ impl FromStr for Listen {
     }
 }
 
-/// Neither clap nor serde hands a value its context, and a fault found later would have no flag or line.
+/// The names of the host's games. They are global because neither clap nor serde hands a parser any context, and an
+/// error that was found after parsing could not name its flag or line.
 static GAMES: OnceLock<Vec<&str>> = OnceLock::new();
 
-pub fn know_games(arcade: &Arcade) {
-    GAMES.get_or_init(|| arcade.names());
+/// Says which names [`GameName`] accepts. Call it once, before any setting is parsed.
+pub fn set_game_names(names: Vec<&'static str>) {
+    GAMES.get_or_init(|| names);
 }
 
+/// Returns the error message for a `name` that is not among the host's games.
+pub fn unknown_game(name: &str, names: &[&str]) -> String {
+    format!("there is no game called {name:?}; the games are: {}", names.join(", "))
+}
+
+/// The name of one of the host's games, which may be typed in any case.
 #[derive(Clone)]
-pub struct GameName(pub String);
+pub struct GameName(String);
+
+impl GameName {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
 
 impl FromStr for GameName {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (name, names) = (text.to_lowercase(), GAMES.get_or_init(Vec::new));
+        let name = text.to_lowercase();
+        let names = GAMES.get_or_init(Vec::new);
         if names.contains(&name.as_str()) { Ok(Self(name)) } else { Err(unknown_game(text, names)) }
     }
 }
 
-pub fn some_games<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<Text<GameName>>>, D::Error> {
+/// Deserializes a list of games, and refuses an empty one.
+pub fn at_least_one_game<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<Vec<Text<GameName>>>, D::Error> {
     let games = Vec::deserialize(from)?;
     if games.is_empty() { Err(D::Error::custom("name at least one game")) } else { Ok(Some(games)) }
 }
 
+/// A whole number from 1 to 1,000,000.
 #[derive(Clone, serde::Deserialize)]
 #[serde(try_from = "i64")]
-pub struct Limit(pub usize);
+pub struct Limit(usize);
+
+impl Limit {
+    pub fn get(&self) -> usize {
+        self.0
+    }
+}
 
 const LIMITS: &str = "give a whole number from 1 to 1000000";
 

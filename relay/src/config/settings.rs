@@ -1,0 +1,157 @@
+//! Every setting of a relay, each declared once.
+//!
+//! A setting is one field of [`Config`]:
+//!
+//! - The field's name is its key in the TOML file and, with hyphens, its flag.
+//! - The doc comment is its line of `--help`.
+//! - `env` names its environment variable.
+//! - `default_value` is its default. A setting without one is an `Option` or a list.
+//! - The type checks the value, wherever it comes from. `values.rs` and `addresses.rs` have the types.
+//! - A path also needs `deserialize_with = "file::path"`, which resolves it from the file's folder.
+//!
+//! A flag overrides a variable, which overrides the file, which overrides the default. `docs/hosting.md` describes
+//! each setting for hosts.
+
+use super::{
+    addresses::{Origin, Prefix, Proxy, SiteAddress},
+    file,
+    values::{self, GameName, Limit, ListenAddress, Text},
+};
+use clap::{Args, Command, FromArgMatches};
+use std::{
+    net::IpAddr,
+    path::{Path, PathBuf},
+};
+
+/// The site's title, if neither a setting nor the host's program gives one.
+pub const DEFAULT_TITLE: &str = "Warpback";
+
+/// A relay's settings. It has no `Debug`, because `redis` may hold a password.
+#[derive(Args, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// Where to listen, 127.0.0.1:8080 by default; 0.0.0.0:8080 lets other machines in
+    #[arg(long, value_name = "ADDR", env = variable("WARPBACK_LISTEN"), default_value = "127.0.0.1:8080")]
+    pub listen: Text<ListenAddress>,
+
+    /// The folder that holds rankings and worlds, warpback-data by default; it is made if it is missing
+    #[arg(long, value_name = "DIR", env = variable("WARPBACK_DATA"), default_value = "warpback-data")]
+    #[serde(deserialize_with = "file::path")]
+    pub data: PathBuf,
+
+    /// A folder of race courses to list; by default "courses" in the data folder, if it is there
+    #[arg(long, value_name = "DIR", env = variable("WARPBACK_COURSES"))]
+    #[serde(deserialize_with = "file::path")]
+    pub courses: Option<PathBuf>,
+
+    /// The games that are on, in order; all by default
+    #[arg(long, value_name = "GAME,…", env = variable("WARPBACK_GAMES"), value_delimiter = ',')]
+    #[serde(deserialize_with = "values::at_least_one_game")]
+    pub games: Option<Vec<Text<GameName>>>,
+
+    /// The site's title
+    #[arg(long, value_name = "TEXT", env = variable("WARPBACK_TITLE"))]
+    pub title: Option<String>,
+
+    /// The address that visitors open, for link previews; with --redis, the one that reaches this relay alone
+    #[arg(long, value_name = "URL", env = variable("WARPBACK_PUBLIC_URL"))]
+    pub public_url: Option<Text<SiteAddress>>,
+
+    /// The path to answer under, such as /games/
+    #[arg(long, value_name = "PATH", env = variable("WARPBACK_PREFIX"), default_value = "/")]
+    pub prefix: Text<Prefix>,
+
+    /// Rooms open at once; 2000 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_ROOMS"), default_value = "2000")]
+    pub max_rooms: Limit,
+
+    /// Players and spectators at once; 10000 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CLIENTS"), default_value = "10000")]
+    pub max_clients: Limit,
+
+    /// The same for one address; 256 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CLIENTS_PER_ADDRESS"), default_value = "256")]
+    pub max_clients_per_address: Limit,
+
+    /// The other sites whose pages may play here; any by default
+    #[arg(long, value_name = "ORIGIN,…", env = variable("WARPBACK_ALLOWED_ORIGINS"), value_delimiter = ',')]
+    pub allowed_origins: Option<Vec<Text<Origin>>>,
+
+    /// The addresses or networks whose X-Forwarded-For is believed
+    #[arg(long, value_name = "IP,…", env = variable("WARPBACK_TRUSTED_PROXIES"), value_delimiter = ',')]
+    pub trusted_proxies: Vec<Text<Proxy>>,
+
+    /// A certificate chain in PEM form, to serve https
+    #[arg(long, value_name = "FILE", env = variable("WARPBACK_TLS_CERT"))]
+    #[serde(deserialize_with = "file::path")]
+    pub tls_cert: Option<PathBuf>,
+
+    /// Its private key in PEM form
+    #[arg(long, value_name = "FILE", env = variable("WARPBACK_TLS_KEY"))]
+    #[serde(deserialize_with = "file::path")]
+    pub tls_key: Option<PathBuf>,
+
+    /// Joins the relays that use this Redis into one arcade: redis://:PASSWORD@HOST:PORT, or rediss:// for TLS
+    #[arg(long, value_name = "URL", env = variable("WARPBACK_REDIS"), hide_env_values = true)]
+    pub redis: Option<String>,
+
+    /// With --redis, how long a relay that is told to stop waits for its matches; 60 by default
+    #[arg(long, value_name = "S", env = variable("WARPBACK_DRAIN_SECONDS"), default_value = "60")]
+    pub drain_seconds: Limit,
+}
+
+/// Names a flag's environment variable. An empty variable counts as unset, because a compose file leaves it so.
+pub fn variable(name: &'static str) -> Option<&'static str> {
+    std::env::var_os(name).is_none_or(|value| !value.is_empty()).then_some(name)
+}
+
+impl Default for Config {
+    /// Returns the `default_value` of each field, by parsing an empty command line with no variables.
+    fn default() -> Self {
+        let parser = Self::augment_args(Command::new("defaults")).mut_args(|flag| flag.env(None));
+        parser
+            .try_get_matches_from(["defaults"])
+            .and_then(|matches| Self::from_arg_matches(&matches))
+            .expect("each setting is optional or has a valid default")
+    }
+}
+
+impl Config {
+    /// Reads a settings file over the defaults. With no file, it returns the defaults.
+    pub fn from_file(path: Option<&Path>) -> anyhow::Result<Self> {
+        match path {
+            Some(path) => file::read(path),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// Checks the rules that involve more than one setting.
+    pub fn check(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.tls_cert.is_some() == self.tls_key.is_some(),
+            "tls_cert and tls_key go together; give both"
+        );
+        Ok(())
+    }
+
+    /// Uses the title from the host's program, if the setting is missing or blank.
+    pub fn fall_back_to_title(&mut self, title: Option<String>) {
+        if self.title.as_ref().is_none_or(|title| title.trim().is_empty()) {
+            self.title = title;
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        self.title.as_deref().unwrap_or(DEFAULT_TITLE)
+    }
+
+    /// Returns the folder that `courses` names, or else the data folder's `courses` if that exists.
+    pub fn courses_folder(&self) -> Option<PathBuf> {
+        let in_data = Some(self.data.join("courses")).filter(|folder| folder.exists());
+        self.courses.clone().or(in_data)
+    }
+
+    pub fn is_trusted_proxy(&self, address: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|proxy| proxy.contains(address))
+    }
+}
