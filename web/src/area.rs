@@ -2,7 +2,8 @@
 
 use warpback_core::math::Vec2;
 
-/// A rectangle of the canvas, in the pen's pixels. See [`Pen::play_area`](crate::Pen::play_area).
+/// A rectangle of the canvas, in CSS pixels from the canvas's top left corner, with y downwards.
+/// [`Pen::play_area`](crate::Pen::play_area) returns one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[doc(alias = "safe area", alias = "viewport")]
 pub struct Area {
@@ -13,12 +14,13 @@ pub struct Area {
 }
 
 impl Area {
-    /// The middle of the rectangle.
+    /// Returns the middle of the rectangle.
     pub fn centre(self) -> Vec2 {
         self.at(0.5, 0.5)
     }
 
-    /// The point that is these shares of the way across and down, so that `at(1.0, 1.0)` is the bottom right corner.
+    /// Returns the point that is the fraction `across` of the width from the left edge, and the fraction `down` of the
+    /// height from the top edge. So `at(0.0, 0.0)` is the top left corner, and `at(1.0, 1.0)` is the bottom right one.
     pub fn at(self, across: f32, down: f32) -> Vec2 {
         self.corner + self.size * Vec2::new(across, down)
     }

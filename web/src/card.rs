@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-/// Words, a table and a row of buttons, which the page shows beside the play area. They are laid out by the browser,
-/// so they wrap, scroll and reach a screen reader. Everything is shown as plain text.
+/// A dialog of text, a table and a row of buttons, which the page shows beside the play area. The browser lays it out,
+/// so it wraps, scrolls and reaches a screen reader. Every string is shown as plain text, and never as HTML.
 ///
-/// Return one from [`View::card`](crate::View::card).
+/// Build one by chaining these methods, and return it from [`View::card`](crate::View::card).
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[doc(alias = "menu", alias = "dialog")]
 #[must_use]
@@ -26,30 +26,35 @@ struct Row {
 }
 
 impl Card {
-    /// A card with this heading, which may be empty.
+    /// Makes a card that has only the heading `title`, which may be empty.
     pub fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), ..Self::default() }
     }
 
-    /// Adds a paragraph.
+    /// Adds a paragraph of text after those that the card already has.
     pub fn paragraph(mut self, text: impl Into<String>) -> Self {
         self.paragraphs.push(text.into());
         self
     }
 
-    /// Names the table's columns. The second column is the wide one, for names.
+    /// Sets the table's column headers, from left to right. The second column is the wide one, so put names there.
+    #[doc(alias = "headers")]
     pub fn heads(self, heads: &[&str]) -> Self {
         Self { heads: owned(heads), ..self }
     }
 
-    /// Adds a row to the table. The player's own row is highlighted.
+    /// Adds a row to the bottom of the table, with one of `cells` in each column. Set `is_own` to highlight it as the
+    /// player's own row.
     pub fn row(mut self, cells: &[&str], is_own: bool) -> Self {
         self.rows.push(Row { cells: owned(cells), you: is_own });
         self
     }
 
-    /// Adds a button for each label, under a question that may be empty. A press calls
-    /// [`View::choose`](crate::View::choose) with its index. `picked` is highlighted, for those who play by keys or gamepad.
+    /// Sets the card's buttons: one for each of `labels`, under a `question` that may be empty.
+    ///
+    /// Pressing one calls [`View::choose`](crate::View::choose) with its index in `labels`. The button whose index is
+    /// `picked` is highlighted, so that a view can show the selection of someone who plays by keyboard or gamepad.
+    #[doc(alias = "buttons")]
     pub fn choices(self, question: &str, labels: &[&str], picked: Option<usize>) -> Self {
         Self { question: question.into(), choices: owned(labels), picked, ..self }
     }

@@ -1,9 +1,9 @@
-//! Keyboard, touch, mouse and gamepad, as one stick and some buttons.
+//! Merges keyboard, touch, mouse and gamepad input into one stick and a set of buttons.
 
 use crate::{Area, gamepads::PadState};
 use warpback_core::{Stick, math::Vec2};
 
-/// Keys go by position, so these are the same keys on AZERTY and with Caps Lock or an IME on.
+/// Key codes name positions, so these are the same physical keys on AZERTY, and with Caps Lock or an IME on.
 const STICK_KEYS: [(&str, Vec2); 8] = [
     ("ArrowUp", Vec2::NEG_Y),
     ("ArrowDown", Vec2::Y),
@@ -17,18 +17,21 @@ const STICK_KEYS: [(&str, Vec2); 8] = [
 
 const LOOK_KEYS: [(&str, Vec2); 4] =
     [("KeyI", Vec2::NEG_Y), ("KeyK", Vec2::Y), ("KeyJ", Vec2::NEG_X), ("KeyL", Vec2::X)];
-/// Radians a second, for those keys and for a right stick at full tilt.
-const KEY_TURN: f32 = 1.6;
-const PAD_TURN: f32 = 3.2;
+/// How fast the look keys turn the camera, in radians a second.
+const KEY_LOOK_RATE: f32 = 1.6;
+/// How fast a gamepad's right stick turns the camera at full tilt, in radians a second.
+const PAD_LOOK_RATE: f32 = 3.2;
 const PAD_DEAD_ZONE: f32 = 0.15;
 
-/// Numbers in the standard gamepad mapping. The d-pad runs up, down, left, right from its first.
+/// These three are button numbers in the standard gamepad mapping. The d-pad has four in a row: up, down, left and
+/// right.
 const PAD_RIGHT_TRIGGER: u32 = 7;
 const PAD_START: u32 = 9;
 const PAD_D_PAD: u32 = 12;
 pub const MAX_BUTTONS: usize = 16;
 
-/// What is down, and what has been down since the last tick, so that a short tap counts once.
+/// Records which buttons are held, and which have gone down since the last tick, so that a press shorter than a tick
+/// still counts once.
 #[derive(Default)]
 struct Latch<T> {
     held: Vec<T>,
@@ -42,7 +45,9 @@ impl<T: Copy + PartialEq> Latch<T> {
             self.tapped.push(which);
         }
         self.held.retain(|held| *held != which);
-        self.held.extend(down.then_some(which));
+        if down {
+            self.held.push(which);
+        }
     }
 
     fn is_down(&self, which: T) -> bool {
@@ -50,8 +55,30 @@ impl<T: Copy + PartialEq> Latch<T> {
     }
 }
 
-/// The player's controls during one tick.
+/// An analogue direction that changes at most once in each send interval, because every change costs bytes.
 #[derive(Default)]
+struct ThrottledStick {
+    stick: Stick,
+    /// The tick at which `stick` last changed.
+    changed_at: u32,
+}
+
+impl ThrottledStick {
+    fn follow(&mut self, tilt: Vec2, tick: u32, ticks_per_batch: u32) {
+        let stick = Stick::new(tilt);
+        if stick != self.stick && tick.abs_diff(self.changed_at) >= ticks_per_batch {
+            *self = Self { stick, changed_at: tick };
+        }
+    }
+}
+
+/// The state of the player's input devices during one tick, which [`View::input`](crate::View::input) turns into the
+/// game's input. Keyboard, mouse, touch screen and gamepads are merged.
+///
+/// A press of a key, a mouse button or a touch button that is shorter than a tick still counts as held for one tick. In
+/// every direction and position, x is to the right and y is downwards.
+#[derive(Default)]
+#[doc(alias("input", "keyboard", "gamepad"))]
 pub struct Controls {
     button_keys: &'static [&'static [&'static str]],
     looks: bool,
@@ -62,79 +89,97 @@ pub struct Controls {
     were_down: u32,
     touch_tilt: Vec2,
     pad_tilt: Vec2,
-    /// The analogue stick as the rules see it, and the tick at which that last changed.
-    analogue: (Stick, u32),
-    /// The mouse while it is the device in use: where it is, and the same as `analogue` for its direction.
+    /// The sum of the touch stick and the gamepads' left sticks and d-pads.
+    analogue: ThrottledStick,
+    /// The mouse's position in CSS pixels from the canvas's centre, while the mouse is the device in use.
     pointer: Option<Vec2>,
-    aim: (Stick, u32),
-    aim_in_play_area: (Stick, u32),
+    aim: ThrottledStick,
+    aim_in_play_area: ThrottledStick,
     click: Latch<()>,
-    /// Where, and whether it is of the second kind.
+    /// Where the canvas was tapped since the last tick, and whether that was a secondary tap.
     tap: Option<(Vec2, bool)>,
-    /// These two are as they were last drawn, which is what a tap or the mouse was aimed at.
+    /// The canvas's size and the play area as they were last drawn, which is what a tap or the mouse was aimed at.
     pub(crate) screen: Vec2,
     pub(crate) play_area: Area,
-    turn: Vec2,
-    pad_turn: Vec2,
+    /// The radians of mouse look and touch drag since the last frame.
+    pending_look: Vec2,
+    pad_look_tilt: Vec2,
 }
 
 impl Controls {
-    /// Keys, d-pad, thumb or stick, whichever is in use. An analogue one changes at most 20 times a second.
+    /// Returns the direction of movement, from the arrow keys, WASD, the touch stick, or a gamepad's left stick or
+    /// d-pad. The keys win while they give a direction. To save bandwidth, the other devices change it at most once in
+    /// each send interval, which is 20 times a second.
+    #[doc(alias("joystick", "axis"))]
     pub fn stick(&self) -> Stick {
         match self.arrows() {
-            Vec2::ZERO => self.analogue.0,
+            Vec2::ZERO => self.analogue.stick,
             tilt => Stick::new(tilt),
         }
     }
 
-    /// The arrows and WASD alone: -1, 0 or 1 on each axis, y downwards.
+    /// Returns the direction of the arrow keys and WASD alone. Each axis is -1, 0 or 1, with y downwards, so a diagonal
+    /// is not normalised.
     pub fn arrows(&self) -> Vec2 {
-        let keys = STICK_KEYS.iter().filter(|(code, _)| self.keys.is_down(code)).map(|(_, way)| *way);
+        let keys =
+            STICK_KEYS.iter().filter(|(code, _)| self.keys.is_down(code)).map(|(_, direction)| *direction);
         keys.sum::<Vec2>().clamp(Vec2::NEG_ONE, Vec2::ONE)
     }
 
-    /// The way from the canvas's centre to the mouse. It rests from any other steering until the mouse moves again.
+    /// Returns the direction from the canvas's centre to the mouse, at full strength. It is at rest while there is no
+    /// [`pointer`](Self::pointer), and changes at most once in each send interval.
     pub fn aim(&self) -> Stick {
-        self.aim.0
+        self.aim.stick
     }
 
-    /// The same as [`aim`](Self::aim), from the centre of the [play area](crate::Pen::play_area).
+    /// Returns the direction to the mouse as [`aim`](Self::aim) does, but from the centre of the [play
+    /// area](crate::Pen::play_area).
     pub fn aim_in_play_area(&self) -> Stick {
-        self.aim_in_play_area.0
+        self.aim_in_play_area.stick
     }
 
-    /// Whether a mouse button is down.
+    /// Whether the primary mouse button is held down on the canvas. A view that sets [`LOOKS`](crate::View::LOOKS) gets
+    /// the mouse's buttons through [`BUTTONS`](crate::View::BUTTONS) instead.
     pub fn click(&self) -> bool {
         self.click.is_down(())
     }
 
-    /// In a view that [looks](crate::View::LOOKS) or [points](crate::View::POINTS): where the canvas was just
-    /// clicked or tapped, in the pen's pixels.
+    /// Returns where the canvas was clicked or tapped since the last tick, in CSS pixels from its top left corner. Each
+    /// tap is given for one tick only. It is always `None` unless the view sets [`LOOKS`](crate::View::LOOKS) or
+    /// [`POINTS`](crate::View::POINTS).
     pub fn tap(&self) -> Option<Vec2> {
         self.tap.filter(|(_, is_second)| !is_second).map(|(at, _)| at)
     }
 
-    /// The same in the units of [`Pen::field`](crate::Pen::field), given the same `reach`.
+    /// Returns the [`tap`](Self::tap) in the coordinates of [`Pen::field`](crate::Pen::field). Pass the same `reach` as
+    /// the view draws with. The point may lie outside the field.
     pub fn tap_on_field(&self, reach: Vec2) -> Option<Vec2> {
         self.tap().map(|at| (at - self.play_area.centre()) / crate::figure::zoom(self.play_area, reach))
     }
 
-    /// The same as [`tap`](Self::tap), for the right button or a long press.
+    /// Returns where the canvas was right-clicked or long-pressed since the last tick, in the same coordinates as
+    /// [`tap`](Self::tap). It is always `None` unless the view sets [`POINTS`](crate::View::POINTS).
+    #[doc(alias("right click", "long press"))]
     pub fn second_tap(&self) -> Option<Vec2> {
         self.tap.filter(|(_, is_second)| *is_second).map(|(at, _)| at)
     }
 
-    /// The mouse, in pixels from the canvas's centre, while it is the device in use.
+    /// Returns the mouse's position, in CSS pixels from the canvas's centre. It is `None` until the mouse moves over
+    /// the canvas, and from when the player steers with the [`stick`](Self::stick) until the mouse moves again. It is
+    /// always `None` in a view that sets [`LOOKS`](crate::View::LOOKS).
+    #[doc(alias("mouse", "cursor"))]
     pub fn pointer(&self) -> Option<Vec2> {
         self.pointer
     }
 
-    /// Whether one of [`View::BUTTONS`](crate::View::BUTTONS) is down, on any device. False if there is no such button.
+    /// Whether the button at `index` in [`View::BUTTONS`](crate::View::BUTTONS) is held down, on any device. It is
+    /// false if there is no such button.
     pub fn button(&self, index: usize) -> bool {
         let Some(codes) = self.button_keys.get(index).filter(|_| index < MAX_BUTTONS) else { return false };
         let pad_bit = |code: &&str| 1_u32.checked_shl(code.strip_prefix("Pad")?.parse().ok()?);
         let pad_mask = match self.button_keys.iter().copied().flatten().find_map(pad_bit) {
             Some(_) => codes.iter().filter_map(pad_bit).fold(0, |mask, bit| mask | bit),
+            // The view names no gamepad buttons, so they go by number, and the right trigger is also button 0.
             None => 1 << index | u32::from(index == 0) << PAD_RIGHT_TRIGGER,
         };
         codes.iter().any(|code| self.keys.is_down(code))
@@ -142,8 +187,13 @@ impl Controls {
             || self.pad_buttons & pad_mask != 0
     }
 
-    /// Whether it has gone down since the last tick. In real time send [`button`](Self::button) instead, and find the
-    /// press in the rules: an input that lasts one tick is lost if it comes late, unless `Game::merge_late` keeps it.
+    /// Whether the button at `index` in [`View::BUTTONS`](crate::View::BUTTONS) has gone down since the last tick. It
+    /// is true for one tick of each press.
+    ///
+    /// In a real-time game, send [`button`](Self::button) instead and detect the press in the rules. An input that
+    /// lasts for one tick is lost if it reaches the relay late, unless
+    /// [`Game::merge_late`](warpback_core::Game::merge_late) keeps it.
+    #[doc(alias = "just_pressed")]
     pub fn pressed(&self, index: usize) -> bool {
         self.button(index) && self.were_down >> index & 1 == 0
     }
@@ -152,11 +202,13 @@ impl Controls {
         Self { button_keys, looks, ..Self::default() }
     }
 
-    /// Returns false for a key that is not the game's.
+    /// Records that a key has gone down or up. Returns false if the game does not use that key.
     pub(crate) fn set_key(&mut self, code: &str, down: bool) -> bool {
         let steering = STICK_KEYS.iter().chain(LOOK_KEYS.iter().filter(|_| self.looks));
         let mut known = steering.map(|(code, _)| code).chain(self.button_keys.iter().copied().flatten());
-        known.find(|known| **known == code).map(|code| self.keys.set(code, down)).is_some()
+        let Some(code) = known.find(|known| **known == code) else { return false };
+        self.keys.set(code, down);
+        true
     }
 
     pub(crate) fn set_touch_button(&mut self, index: usize, down: bool) {
@@ -176,19 +228,23 @@ impl Controls {
         self.tap = Some((at, is_second));
     }
 
-    pub(crate) fn add_turn(&mut self, radians: Vec2) {
-        self.turn += if radians.is_finite() { radians } else { Vec2::ZERO };
+    pub(crate) fn add_look(&mut self, radians: Vec2) {
+        self.pending_look += if radians.is_finite() { radians } else { Vec2::ZERO };
     }
 
-    /// How far the view turns in a frame of this length.
-    pub(crate) fn take_turn(&mut self, seconds: f32) -> Vec2 {
-        let keys: Vec2 =
-            LOOK_KEYS.iter().filter(|(code, _)| self.keys.is_down(code)).map(|(_, way)| *way).sum();
-        // Squared, so that a small tilt aims finely.
-        let pad = self.pad_turn * (self.pad_turn.length() - PAD_DEAD_ZONE).clamp(0.0, 1.0);
-        std::mem::take(&mut self.turn) + (keys * KEY_TURN + pad * PAD_TURN) * seconds
+    /// Returns the radians by which the camera turns in a frame that lasts `seconds`.
+    pub(crate) fn take_look(&mut self, seconds: f32) -> Vec2 {
+        let keys: Vec2 = LOOK_KEYS
+            .iter()
+            .filter(|(code, _)| self.keys.is_down(code))
+            .map(|(_, direction)| *direction)
+            .sum();
+        // The response is quadratic, so that a small tilt aims finely.
+        let pad = self.pad_look_tilt * (self.pad_look_tilt.length() - PAD_DEAD_ZONE).clamp(0.0, 1.0);
+        std::mem::take(&mut self.pending_look) + (keys * KEY_LOOK_RATE + pad * PAD_LOOK_RATE) * seconds
     }
 
+    /// Releases every key, button and stick.
     pub(crate) fn release(&mut self) {
         *self = Self {
             screen: self.screen,
@@ -197,31 +253,30 @@ impl Controls {
         };
     }
 
-    /// Returns true if a button that means "again" has just gone down.
+    /// Records the gamepads' state. Returns true if the first button or Start has just gone down, which asks to play
+    /// again.
     pub(crate) fn set_gamepads(&mut self, pads: PadState) -> bool {
         let before = std::mem::replace(&mut self.pad_buttons, pads.buttons);
-        (self.pad_tilt, self.pad_turn) = (pads.left_stick, pads.right_stick);
-        for (number, (_, way)) in (PAD_D_PAD..).zip(&STICK_KEYS[..4]) {
-            self.pad_tilt += *way * (self.pad_buttons >> number & 1) as f32;
+        (self.pad_tilt, self.pad_look_tilt) = (pads.left_stick, pads.right_stick);
+        for (number, (_, direction)) in (PAD_D_PAD..).zip(&STICK_KEYS[..4]) {
+            self.pad_tilt += *direction * (self.pad_buttons >> number & 1) as f32;
         }
         self.pad_buttons & !before & (1 | 1 << PAD_START) != 0
     }
 
     /// Lets `read` see the controls for `tick`, and then forgets the taps that it saw.
     pub(crate) fn sample<T>(&mut self, tick: u32, ticks_per_batch: u32, read: impl FnOnce(&Self) -> T) -> T {
-        let follow = |held: &mut (Stick, u32), tilt: Vec2| {
-            let stick = Stick::new(tilt);
-            if stick != held.0 && tick.abs_diff(held.1) >= ticks_per_batch {
-                *held = (stick, tick);
-            }
-        };
-        follow(&mut self.analogue, self.touch_tilt + self.pad_tilt);
+        self.analogue.follow(self.touch_tilt + self.pad_tilt, tick, ticks_per_batch);
         if self.stick() != Stick::default() {
             self.pointer = None;
         }
-        follow(&mut self.aim, self.pointer.unwrap_or_default().normalize_or_zero());
+        self.aim.follow(self.pointer.unwrap_or_default().normalize_or_zero(), tick, ticks_per_batch);
         let in_play_area = self.pointer.map(|at| at + self.screen / 2.0 - self.play_area.centre());
-        follow(&mut self.aim_in_play_area, in_play_area.unwrap_or_default().normalize_or_zero());
+        self.aim_in_play_area.follow(
+            in_play_area.unwrap_or_default().normalize_or_zero(),
+            tick,
+            ticks_per_batch,
+        );
         let input = read(self);
         self.were_down = (0..MAX_BUTTONS).map(|index| u32::from(self.button(index)) << index).sum();
         self.keys.tapped.clear();

@@ -3,21 +3,22 @@
 /// Absorbs the error of a division such as ticks by 60, so that an exact tenth is not cut to the one below.
 const ROUNDING_ERROR: f64 = 1e-6;
 
-/// Writes a score with one decimal, as `19.8`. It is cut and not rounded, as a running clock is.
+/// Formats a score with one decimal, such as `19.8`. The score is truncated and not rounded, as on a running clock.
 pub fn format_tenths(score: f64) -> String {
-    // Whole numbers, because formatting a float would add 12 kB to the download.
+    // This works in whole numbers, because formatting a float would add 12 kB to the download.
     let tenths = (score.abs() * 10.0 + ROUNDING_ERROR) as u64;
     let sign = if score < 0.0 && tenths > 0 { "-" } else { "" };
     format!("{sign}{}.{}", tenths / 10, tenths % 10)
 }
 
-/// Writes a time in minutes, seconds and hundredths, as `0:28.32`.
+/// Formats a time that is given in seconds as minutes, seconds and hundredths, such as `0:28.32`. It is rounded to the
+/// nearest hundredth.
 pub fn format_time(seconds: f64) -> String {
     let hundredths = (seconds * 100.0 + 0.5) as u64;
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
-/// Writes a score with one decimal, unless that is zero.
+/// Formats a score with one decimal, or with none if that decimal is zero.
 pub(crate) fn format_plain(score: f64) -> String {
     let mut text = format_tenths(score);
     if text.as_bytes().ends_with(b".0") {

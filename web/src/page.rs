@@ -232,7 +232,7 @@ impl<V: View> AnyPage for Page<V> {
             self.client.again();
         }
         if V::LOOKS {
-            self.view.look(controls.take_turn(show.frame_seconds));
+            self.view.look(controls.take_look(show.frame_seconds));
         }
         self.exchange(now);
         let seat = self.client.seat();

@@ -1,4 +1,4 @@
-//! Canvas 2D, in vectors and colours.
+//! The 2D drawing interface, which wraps the browser's Canvas 2D context in vectors and colours.
 
 use crate::{Area, Colour, Sprite};
 use std::f64::consts::TAU;
@@ -9,18 +9,23 @@ use web_sys::{CanvasGradient, CanvasRenderingContext2d};
 const FONT_SIZE: f32 = 32.0;
 const FONT: &str =
     "800 32px ui-rounded, 'Hiragino Maru Gothic ProN', 'M PLUS Rounded 1c', Nunito, system-ui, sans-serif";
-/// Pixels that a caption keeps from the play area's sides.
+/// The gap that a caption leaves at each side of the play area, in CSS pixels.
 const CAPTION_MARGIN: f32 = 6.0;
 
-/// What a shape is filled or stroked with. A [`Colour`] converts into one.
+/// A fill or stroke style: a colour or a gradient. A [`Colour`] converts into one, so it can be passed wherever a paint
+/// is wanted.
+///
+/// A gradient's points and radius are in the same coordinates as the shape. Each of its colour stops is a position from
+/// 0 to 1 along the gradient, and the colour at that position.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[doc(alias("gradient", "brush"))]
 pub enum Paint<'a> {
-    /// One colour.
+    /// A single colour.
     Solid(Colour),
-    /// From one point to another, with colours at shares of the way.
+    /// A linear gradient, given as its start point (position 0), its end point (position 1) and its colour stops.
     Linear(Vec2, Vec2, &'a [(f32, Colour)]),
-    /// From a centre out to a radius, with colours at shares of the way.
+    /// A radial gradient, given as its centre (position 0), its radius (position 1) and its colour stops.
     Radial(Vec2, f32, &'a [(f32, Colour)]),
 }
 
@@ -30,12 +35,16 @@ impl From<Colour> for Paint<'_> {
     }
 }
 
-/// Draws in CSS pixels from the canvas's top left, y downwards, until it is [`moved`](Pen::moved).
-/// Angles are radians, clockwise from the right.
+/// The 2D drawing context of a canvas. It draws in immediate mode, so each call paints over the earlier ones.
+///
+/// Positions and lengths are in the *current coordinates*. These start as CSS pixels from the canvas's top left corner,
+/// with x to the right and y downwards. [`moved`](Pen::moved), [`camera`](Pen::camera) and [`field`](Pen::field) change
+/// them for the length of a closure. Angles are in radians, clockwise from the positive x axis.
+#[doc(alias("canvas", "context", "painter"))]
 pub struct Pen {
     context: CanvasRenderingContext2d,
     size: Vec2,
-    /// `None` where there is no HUD, as in a sprite.
+    /// This is `None` on a canvas that has no HUD over it, such as a sprite's.
     pub(crate) play_area: Option<Area>,
 }
 
@@ -44,7 +53,8 @@ impl Pen {
         Self { context, size: Vec2::ZERO, play_area: None }
     }
 
-    /// Sets the state that a resize of the canvas wipes.
+    /// Sets up the context again after the canvas has been resized, which resets it. `size` is in CSS pixels, and
+    /// `pixels` is the size of the canvas's bitmap.
     pub(crate) fn resize(&mut self, size: Vec2, pixels: Vec2) {
         self.size = size;
         let scale = pixels / size;
@@ -66,32 +76,42 @@ impl Pen {
         self.context.clear_rect(0.0, 0.0, self.size.x.into(), self.size.y.into());
     }
 
-    /// The canvas's size in CSS pixels.
+    /// Returns the canvas's width and height in CSS pixels, whatever the current coordinates are.
     pub fn size(&self) -> Vec2 {
         self.size
     }
 
-    /// The part of the canvas that the page's HUD leaves clear. Paint scenery over the whole canvas, but keep what a
-    /// player must see or touch in here. It changes with the screen, and makes way for a [`Card`](crate::Card).
-    /// On a touch screen, the stick and the buttons lie over its bottom corners.
+    /// Returns the safe area: the part of the canvas that the page's HUD leaves clear, in CSS pixels from the canvas's
+    /// top left corner.
+    ///
+    /// Paint scenery over the whole canvas, but keep what a player must see or touch inside this area. It changes with
+    /// the screen, and shrinks to make room for a [`Card`](crate::Card). On a touch screen, the stick and the buttons
+    /// lie over its bottom corners.
     pub fn play_area(&self) -> Area {
         self.play_area.unwrap_or(Area { corner: Vec2::ZERO, size: self.size })
     }
 
-    /// Runs `draw` with the origin at `to`, turned by `angle` and then stretched by `scale`.
+    /// Runs `draw` under a transform, and then restores the current coordinates. Calls may be nested.
+    ///
+    /// Inside `draw`, the origin is at the point `to`, the axes are rotated clockwise by `angle` radians, and a unit
+    /// along the new x and y axes is `scale.x` and `scale.y` of the outer units long.
+    #[doc(alias("transform", "translate", "rotate", "scale"))]
     pub fn moved(&self, to: Vec2, angle: f32, scale: Vec2, draw: impl FnOnce()) {
         let turn = Vec2::from_angle(angle);
-        self.push(to, turn * scale.x, turn.perp() * scale.y);
+        self.push_transform(to, turn * scale.x, turn.perp() * scale.y);
         draw();
         self.context.restore();
     }
 
-    /// Runs `draw` in a world seen with `centre` in the middle of the canvas, at `zoom` pixels a unit.
+    /// Runs `draw` in the game's own units, as seen by a 2D camera. The game's point `centre` appears in the middle of
+    /// the canvas, and one unit is `zoom` CSS pixels long. Call it outside any other transform.
     pub fn camera(&self, centre: Vec2, zoom: f32, draw: impl FnOnce()) {
         self.moved(self.size / 2.0 - centre * zoom, 0.0, Vec2::splat(zoom), draw);
     }
 
-    /// Runs `draw` at an opacity from 0 to 1.
+    /// Runs `draw` with the opacity of all that it paints multiplied by `opacity`, which is clamped to between 0
+    /// (invisible) and 1 (unchanged).
+    #[doc(alias("alpha", "opacity"))]
     pub fn faded(&self, opacity: f32, draw: impl FnOnce()) {
         let before = self.context.global_alpha();
         self.context.set_global_alpha(before * f64::from(opacity.clamp(0.0, 1.0)));
@@ -99,7 +119,8 @@ impl Pen {
         self.context.set_global_alpha(before);
     }
 
-    /// Runs `draw` so that what it paints adds light to what is below.
+    /// Runs `draw` with additive blending, so that what it paints brightens what is below.
+    #[doc(alias("additive", "blend"))]
     pub fn glowing(&self, draw: impl FnOnce()) {
         self.context.save();
         self.context.set_global_composite_operation("lighter").ok();
@@ -107,56 +128,72 @@ impl Pen {
         self.context.restore();
     }
 
-    /// Copies a sprite to `centre`, turned and scaled so that its right-hand edge is `reach` away.
+    /// Draws a sprite with its middle at `centre`, scaled and rotated by `reach`.
+    ///
+    /// `reach` is the vector from `centre` to the middle of the sprite's right-hand edge, in the current coordinates.
+    /// So its length is half the side of the square that is drawn, and its direction is where the sprite's x axis
+    /// points:
+    ///
+    /// - `Vec2::X * 16.0` draws the sprite upright, 32 units wide and high.
+    /// - `Vec2::from_angle(angle) * 16.0` draws it at the same size, rotated clockwise by `angle` radians.
+    #[doc(alias("draw_image", "draw_sprite", "blit"))]
     pub fn stamp(&self, sprite: &Sprite, centre: Vec2, reach: Vec2) {
         let Some(image) = &sprite.image else { return };
         let copy = |corner: Vec2, side: f32| {
             let (x, y, side) = (corner.x.into(), corner.y.into(), side.into());
             self.context.draw_image_with_html_canvas_element_and_dw_and_dh(image, x, y, side, side).ok();
         };
+        // An upright sprite needs no transform, which saves three calls to the browser.
         if reach.y == 0.0 && reach.x > 0.0 {
             return copy(centre - reach.x, 2.0 * reach.x);
         }
-        self.push(centre, reach, reach.perp());
+        self.push_transform(centre, reach, reach.perp());
         copy(Vec2::NEG_ONE, 2.0);
         self.context.restore();
     }
 
-    /// Fills a rectangle.
+    /// Fills a rectangle whose top left corner is `corner`, and whose width and height are `size`.
     pub fn rect<'a>(&self, corner: Vec2, size: Vec2, paint: impl Into<Paint<'a>>) {
         self.fill_with(paint.into());
         self.context.fill_rect(corner.x.into(), corner.y.into(), size.x.into(), size.y.into());
     }
 
-    /// Fills a rectangle with round corners.
+    /// Fills a rounded rectangle. Unlike [`rect`](Self::rect), it is positioned by its `centre`. `size` is its full
+    /// width and height, and `radius` is that of its corners, which should be at most half of the shorter side.
+    #[doc(alias("rounded_rect", "round_rect"))]
     pub fn plate<'a>(&self, centre: Vec2, size: Vec2, radius: f32, paint: impl Into<Paint<'a>>) {
         let corners = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
+        // Each corner is a quarter circle of five points, and starts at the angle where the last one ended.
         let outline: [Vec2; 20] = std::array::from_fn(|point| {
-            let way = Vec2::from_angle((point - point / 5) as f32 * std::f32::consts::FRAC_PI_8);
-            centre + corners[point / 5] * (size / 2.0 - radius) + way * radius
+            let outward = Vec2::from_angle((point - point / 5) as f32 * std::f32::consts::FRAC_PI_8);
+            centre + corners[point / 5] * (size / 2.0 - radius) + outward * radius
         });
         self.polygon(&outline, paint);
     }
 
-    /// Fills a circle.
+    /// Fills a circle of `radius` round `centre`.
+    #[doc(alias("circle", "fill_circle"))]
     pub fn disc<'a>(&self, centre: Vec2, radius: f32, paint: impl Into<Paint<'a>>) {
         self.oval(centre, Vec2::splat(radius), paint);
     }
 
-    /// Fills an upright ellipse.
+    /// Fills an ellipse round `centre`. `radii` is half of its width and half of its height.
+    #[doc(alias = "ellipse")]
     pub fn oval<'a>(&self, centre: Vec2, radii: Vec2, paint: impl Into<Paint<'a>>) {
         self.trace_arc(centre, radii, 0.0, TAU);
         self.fill_with(paint.into());
         self.context.fill();
     }
 
-    /// Strokes a circle.
+    /// Strokes the outline of a circle. The line is `width` thick, and its middle is `radius` away from `centre`.
+    #[doc(alias = "stroke_circle")]
     pub fn ring<'a>(&self, centre: Vec2, radius: f32, width: f32, paint: impl Into<Paint<'a>>) {
         self.trace_arc(centre, Vec2::splat(radius), 0.0, TAU);
         self.stroke(width, paint.into());
     }
 
-    /// Strokes a circle between two angles.
+    /// Strokes a part of a [`ring`](Self::ring), with round ends. It runs clockwise from `angles[0]` to `angles[1]`,
+    /// which are in radians from the positive x axis.
     pub fn arc<'a>(
         &self,
         centre: Vec2,
@@ -169,20 +206,22 @@ impl Pen {
         self.stroke(width, paint.into());
     }
 
-    /// Strokes through points, with round ends.
+    /// Strokes a polyline through `points` in order. It is `width` thick, with round ends and joins, and is not closed.
+    #[doc(alias = "polyline")]
     pub fn line<'a>(&self, points: &[Vec2], width: f32, paint: impl Into<Paint<'a>>) {
         self.trace(points);
         self.stroke(width, paint.into());
     }
 
-    /// Fills between points.
+    /// Fills the polygon whose corners are `points`, in order. The last point is joined to the first.
     pub fn polygon<'a>(&self, points: &[Vec2], paint: impl Into<Paint<'a>>) {
         self.trace(points);
         self.fill_with(paint.into());
         self.context.fill();
     }
 
-    /// Writes one centred line, outlined so that it reads on anything.
+    /// Draws one line of bold text, centred both ways on `centre`. `height` is the font size, in the current
+    /// coordinates. The text is filled with `colour` and has a dark outline, so that it can be read on any background.
     pub fn text(&self, text: &str, centre: Vec2, height: f32, colour: Colour) {
         self.moved(centre, 0.0, Vec2::splat(height / FONT_SIZE), || {
             self.stroke_with(7.0, Colour::INK.into());
@@ -192,30 +231,37 @@ impl Pen {
         });
     }
 
-    /// The same, but smaller if it would be wider than the [play area](Self::play_area) has room for.
-    /// Use it outside any camera, for a sentence whose length depends on a name or on the language.
+    /// Draws [`text`](Self::text) that shrinks to fit the width of the [play area](Self::play_area). `height` is the
+    /// largest font size that it will use.
+    ///
+    /// Call it outside any transform, since `centre` and `height` must be in CSS pixels. It suits a sentence whose
+    /// length depends on a player's name or on the language.
     pub fn caption(&self, text: &str, centre: Vec2, height: f32, colour: Colour) {
         let area = self.play_area();
-        let room = area.size.x - 2.0 * ((centre.x - area.centre().x).abs() + CAPTION_MARGIN);
+        let max_width = area.size.x - 2.0 * ((centre.x - area.centre().x).abs() + CAPTION_MARGIN);
         let width = self.context.measure_text(text).map_or(0.0, |metrics| metrics.width() as f32);
-        self.text(text, centre, height.min(room.max(0.0) * FONT_SIZE / width.max(1.0)), colour);
+        self.text(text, centre, height.min(max_width.max(0.0) * FONT_SIZE / width.max(1.0)), colour);
     }
 
-    /// Marks where the relay last had a body, as [`Scene::ghost`](crate::Scene::ghost) gives it.
+    /// Draws the marker for a body's authoritative position, which is a translucent teal circle of `radius` round
+    /// `centre`. [`Scene::ghost`](crate::Scene::ghost) gives that position when the player has asked to see it.
     pub fn ghost(&self, centre: Vec2, radius: f32) {
         self.disc(centre, radius, Colour::TEAL.alpha(0.22));
         self.ring(centre, radius, radius * 0.2, Colour::INK.alpha(0.45));
         self.ring(centre, radius, radius * 0.1, Colour::TEAL);
     }
 
-    fn push(&self, to: Vec2, x: Vec2, y: Vec2) {
+    /// Saves the context, and moves its origin to `to` and its axes to `x` and `y`. The caller must restore it.
+    fn push_transform(&self, to: Vec2, x: Vec2, y: Vec2) {
         self.context.save();
         self.context.transform(x.x.into(), x.y.into(), y.x.into(), y.y.into(), to.x.into(), to.y.into()).ok();
     }
 
     fn trace(&self, points: &[Vec2]) {
         self.context.begin_path();
-        points.iter().for_each(|point| self.context.line_to(point.x.into(), point.y.into()));
+        for point in points {
+            self.context.line_to(point.x.into(), point.y.into());
+        }
     }
 
     fn trace_arc(&self, centre: Vec2, radii: Vec2, from: f64, to: f64) {
@@ -244,12 +290,13 @@ impl Pen {
         }
     }
 
-    /// The paint's gradient, or else its one colour. The canvas throws on NaN, so that paints nothing.
+    /// Returns the paint's gradient, or as `Err` the plain colour to use instead. The canvas throws on a gradient that
+    /// is not finite, so such a gradient becomes a transparent colour.
     fn gradient(&self, paint: Paint) -> Result<CanvasGradient, Colour> {
-        let nothing = Colour::INK.alpha(0.0);
+        let transparent = Colour::INK.alpha(0.0);
         let (gradient, stops) = match paint {
             Paint::Solid(colour) => return Err(colour),
-            Paint::Linear(from, to, _) if !(from - to).is_finite() => return Err(nothing),
+            Paint::Linear(from, to, _) if !(from - to).is_finite() => return Err(transparent),
             Paint::Linear(from, to, stops) => (
                 self.context.create_linear_gradient(from.x.into(), from.y.into(), to.x.into(), to.y.into()),
                 stops,
@@ -259,13 +306,13 @@ impl Pen {
                 (
                     self.context
                         .create_radial_gradient(x, y, 0.0, x, y, radius.into())
-                        .map_err(|_| nothing)?,
+                        .map_err(|_| transparent)?,
                     stops,
                 )
             }
         };
-        for (share, colour) in stops {
-            gradient.add_color_stop(*share, &colour.css()).ok();
+        for (position, colour) in stops {
+            gradient.add_color_stop(*position, &colour.css()).ok();
         }
         Ok(gradient)
     }

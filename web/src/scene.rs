@@ -1,4 +1,4 @@
-//! What a view is shown each frame.
+//! What a view is given to draw in each frame.
 
 use crate::{
     Colour, Lang,
@@ -10,7 +10,8 @@ use warpback_core::{
     math::Vec3,
 };
 
-/// The page's best guess at the game, and who is looking.
+/// All that a view may read in one frame: the predicted and the confirmed game state, the interpolated positions of
+/// bodies, the players, and the frame's time.
 pub struct Scene<'a, G: Game> {
     pub(crate) picture: &'a PredictedState<G>,
     pub(crate) people: &'a [Person],
@@ -20,12 +21,13 @@ pub struct Scene<'a, G: Game> {
     pub(crate) show: Show,
 }
 
-/// The page's part of a scene.
+/// The part of a scene that comes from the page, and not from the netcode client.
 #[derive(Clone, Copy)]
 pub(crate) struct Show {
     pub lang: Lang,
+    /// Whether the player has asked in the net panel to see authoritative positions.
     pub ghosts: bool,
-    /// The player has asked for reduced motion.
+    /// Whether the player has asked for reduced motion.
     pub is_calm: bool,
     pub is_offline: bool,
     pub seconds: f32,
@@ -34,96 +36,117 @@ pub(crate) struct Show {
 }
 
 impl<'a, G: Game> Scene<'a, G> {
-    /// The predicted state. It moves a tick at a time and jumps at a correction, so draw what moves at its
-    /// [`position`](Self::position).
+    /// Returns the predicted game state, which runs ahead of what the relay has confirmed. It advances a whole tick at
+    /// a time and jumps after a rollback, so draw a moving body at its [`position`](Self::position) instead.
+    #[doc(alias("predicted", "state"))]
     pub fn game(&self) -> &'a G {
         &self.picture.predicted.game
     }
 
-    /// The state as the relay last told it, which [`View::game_over`](crate::View::game_over) is about.
+    /// Returns the latest authoritative game state that the page has from the relay. It is behind [`game`](Self::game),
+    /// but is never rolled back. Read results from it, as in [`View::game_over`](crate::View::game_over).
+    #[doc(alias = "authoritative")]
     pub fn confirmed(&self) -> &'a G {
         &self.picture.confirmed.game
     }
 
-    /// In a game of turns: the seconds that the mover has left, once the turn has opened.
+    /// In a turn-based game, returns the seconds that are left on the turn timer. It is `None` while no timer is
+    /// running, and in a real-time game.
     pub fn turn_seconds(&self) -> Option<f32> {
         self.show.turn_seconds
     }
 
-    /// How far this frame is from the tick before [`game`](Self::game) to it, 0 to 1.
+    /// Returns the interpolation factor: how far this frame is from the previous tick (0) to the tick of
+    /// [`game`](Self::game) (1). Use it to smooth what moves but is neither a seat's body nor a prop.
+    #[doc(alias("alpha", "interpolation"))]
     pub fn fraction(&self) -> f32 {
         self.picture.fraction
     }
 
-    /// Where to draw a seat's body: its [`place`](Game::place) between ticks, with corrections blended.
+    /// Returns where to draw a seat's body, in the game's own units. This is its [`place`](Game::place), interpolated
+    /// between ticks and with corrections smoothed. It is `None` while the seat has no place. In a 2D game, drop `z`
+    /// with `truncate`.
     pub fn position(&self, seat: Seat) -> Option<Vec3> {
         self.picture.position(seat)
     }
 
-    /// The same for a [`prop`](Game::prop).
+    /// Returns where to draw the [`prop`](Game::prop) with this `number`, interpolated and smoothed as a
+    /// [`position`](Self::position) is. It is `None` if the game has no such prop at present.
     pub fn prop(&self, number: u16) -> Option<Vec3> {
         self.picture.prop(number)
     }
 
-    /// The room's seats, in order.
+    /// Lists the room's seats in order, whether or not a person sits in them.
     pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone + use<G> {
         self.picture.predicted.seats()
     }
 
-    /// Where the relay last had a seat's body, while the net panel asks for ghosts.
+    /// Returns the authoritative position of a seat's body, in the game's own units, for
+    /// [`Pen::ghost`](crate::Pen::ghost) to mark. It is `None` unless the player has turned ghosts on in the net panel,
+    /// and while the seat has no place in the [confirmed](Self::confirmed) state.
     pub fn ghost(&self, seat: Seat) -> Option<Vec3> {
-        let world = &self.picture.confirmed;
-        let is_shown = self.show.ghosts && seat.index() < world.inputs.len();
-        Some(is_shown.then(|| world.game.place(seat))??.position)
+        let confirmed = &self.picture.confirmed;
+        if !self.show.ghosts || seat.index() >= confirmed.inputs.len() {
+            return None;
+        }
+        Some(confirmed.game.place(seat)?.position)
     }
 
-    /// The player's seat; `None` for a spectator.
+    /// Returns the local player's seat, or `None` for a spectator.
     pub fn seat(&self) -> Option<Seat> {
         self.seat
     }
 
-    /// Whether a seat is being kept for someone whose connection is lost.
+    /// Whether the person in `seat` has lost their connection, and the seat is being kept for their return.
+    #[doc(alias = "disconnected")]
     pub fn is_away(&self, seat: Seat) -> bool {
         self.people.iter().any(|person| person.seat == seat && person.away)
     }
 
-    /// A seat's [`colour`](crate::View::colour).
+    /// Returns a seat's colour, as [`View::colour`](crate::View::colour) gives it.
     pub fn colour(&self, seat: Seat) -> Colour {
         (self.colour)(seat)
     }
 
-    /// The name of the person or bot in a seat.
+    /// Returns the name of the person in `seat`, or its [`View::bot_name`](crate::View::bot_name) if there is nobody.
     pub fn name(&self, seat: Seat) -> String {
         self.person(seat).map_or_else(|| (self.bot_name)(seat, self.show.lang), |person| person.name.clone())
     }
 
-    /// The same, cut between characters to fit a number of half-width columns.
+    /// Returns a seat's [`name`](Self::name), truncated to a width of `columns`. A Latin letter takes one column, and a
+    /// kanji or an emoji takes two. No character is split, and no ellipsis is added.
     pub fn label(&self, seat: Seat, columns: usize) -> String {
         fit(self.name(seat), columns, characters)
     }
 
-    /// Whether the room runs in this page, so that nobody else can come.
+    /// Whether the room runs inside this page and not on a relay, so that nobody else can join.
     pub fn is_offline(&self) -> bool {
         self.show.is_offline
     }
 
-    /// The page's language.
+    /// Returns the language that the page is shown in.
     pub fn lang(&self) -> Lang {
         self.show.lang
     }
 
-    /// Seconds since the view started, for animation.
+    /// Returns a clock for animation: the sum of [`frame_seconds`](Self::frame_seconds) since the view started. It does
+    /// not keep up with real time while the page is hidden, and differs from page to page.
+    #[doc(alias = "time")]
     pub fn seconds(&self) -> f32 {
         self.show.seconds
     }
 
-    /// Seconds since the last frame, at most 0.1.
+    /// Returns the delta time: the seconds since the previous frame, capped at 0.1.
+    #[doc(alias("dt", "delta time"))]
     pub fn frame_seconds(&self) -> f32 {
         self.show.frame_seconds
     }
 
-    /// The share of the way to its goal that something should move this frame, to get halfway in
-    /// `half_life` seconds on any screen.
+    /// Returns the factor for exponential smoothing in this frame, from 0 to 1.
+    ///
+    /// With `value += (goal - value) * scene.ease(half_life)` in each frame, the value gets halfway to its goal in
+    /// `half_life` seconds, at any frame rate.
+    #[doc(alias("damp", "smooth"))]
     pub fn ease(&self, half_life: f32) -> f32 {
         1.0 - warpback_core::math::exp(-std::f32::consts::LN_2 * self.show.frame_seconds / half_life)
     }

@@ -210,7 +210,7 @@ impl Session {
     }
 
     pub fn look(&self, right: f32, down: f32) {
-        self.0.with(|page| page.shell().controls.add_turn(Vec2::new(right, down)));
+        self.0.with(|page| page.shell().controls.add_look(Vec2::new(right, down)));
     }
 
     pub fn tap(&self, x: f32, y: f32, is_second: bool) {

@@ -1,4 +1,4 @@
-//! A camera's tremble after a blow.
+//! Screen shake after an impact.
 
 use crate::Scene;
 use warpback_core::{
@@ -8,21 +8,24 @@ use warpback_core::{
 
 const HALF_LIFE_SECONDS: f32 = 0.07;
 
-/// Dies away by itself.
+/// A screen shake that dies away by itself: its amplitude halves every 70 ms. Keep one in the view, [`add`](Self::add)
+/// to it at an impact, and move the camera by its [`offset`](Self::offset).
 #[derive(Debug, Default)]
 pub struct Shake {
-    units: f32,
+    amplitude: f32,
 }
 
 impl Shake {
-    /// Shakes by this much, unless it is shaking more already.
+    /// Raises the amplitude to `units`, unless it is larger already. The unit is whichever one the caller moves its
+    /// camera in.
     pub fn add(&mut self, units: f32) {
-        self.units = self.units.max(units);
+        self.amplitude = self.amplitude.max(units);
     }
 
-    /// How far to move the camera. Call it once a frame. It is zero for a player who has asked for reduced motion.
+    /// Returns how far to move the camera in this frame, which is at most the amplitude on each axis. Call it exactly
+    /// once a frame, because it also makes the shake decay. It is zero for a player who has asked for reduced motion.
     pub fn offset<G: Game>(&mut self, scene: &Scene<G>) -> Vec2 {
-        self.units *= if scene.show.is_calm { 0.0 } else { 1.0 - scene.ease(HALF_LIFE_SECONDS) };
-        Vec2::new(sin(scene.seconds() * 71.0), sin(scene.seconds() * 53.0)) * self.units
+        self.amplitude *= if scene.show.is_calm { 0.0 } else { 1.0 - scene.ease(HALF_LIFE_SECONDS) };
+        Vec2::new(sin(scene.seconds() * 71.0), sin(scene.seconds() * 53.0)) * self.amplitude
     }
 }

@@ -1,4 +1,4 @@
-//! A 3D canvas behind the pen's, which is made again whenever the browser takes its context away.
+//! A WebGL2 canvas behind the pen's, which is made again whenever the browser takes its context away.
 
 use super::Gl;
 use crate::{Colour, Pen, Scene, report::to_js, screen::pixels_for};
@@ -6,7 +6,7 @@ use warpback_core::Game;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebglLoseContext};
 
-/// A 3D pixel costs far more than a flat one.
+/// This is lower than the 2D canvas's limit, because a 3D pixel costs far more to draw.
 const MAX_PIXELS: f32 = 2_100_000.0;
 const RETRY_SECONDS: f32 = 1.0;
 
@@ -16,9 +16,15 @@ struct Options {
     antialias: bool,
 }
 
-/// Holds a view's `K`: its shaders, meshes and whatever else dies with a context.
+/// A WebGL2 canvas behind the pen's 2D canvas, which recovers from a lost context. Keep one in the view, and call
+/// [`draw`](Self::draw) in each frame.
+///
+/// `K` is the view's own type for its GPU resources: its shaders, its meshes, and whatever else must be made again with
+/// a new context.
+#[doc(alias("webgl", "3d"))]
 pub struct Backdrop<K> {
     live: Option<(K, Gl, Surface)>,
+    /// The earliest [`Scene::seconds`] at which to try for a context again.
     retries_at: f32,
 }
 
@@ -29,13 +35,21 @@ impl<K> Default for Backdrop<K> {
 }
 
 impl<K> Backdrop<K> {
-    /// Has the next frame build everything afresh.
+    /// Drops the context and the resources, so that the next [`draw`](Self::draw) builds them afresh, as after a change
+    /// of level.
     pub fn reset(&mut self) {
         *self = Self::default();
     }
 
-    /// Clears the pen's canvas, and has `draw` paint what shows through it. `build` runs first, and again after
-    /// each lost context. Without WebGL2 the pen says so, and this returns `None`.
+    /// Renders one frame in 3D, and returns what `draw` returns. It clears the pen's canvas to transparent, so whatever
+    /// the pen draws afterwards is an overlay on the 3D image.
+    ///
+    /// - `build` makes the GPU resources. It runs in the first frame, and again after a lost context or a
+    ///   [`reset`](Self::reset).
+    /// - `draw` is given the context, with its colour and depth cleared, and those resources.
+    ///
+    /// If there is no WebGL2 or `build` fails, this returns `None`, tells the player on the pen's canvas, and writes
+    /// the cause to the browser's console. It tries again once a second.
     pub fn draw<G: Game, T>(
         &mut self,
         (scene, pen): (&Scene<G>, &Pen),
@@ -52,10 +66,10 @@ impl<K> Backdrop<K> {
             });
             self.live = built.inspect_err(web_sys::console::warn_1).ok();
         }
-        let Some((kept, gl, Surface { canvas, .. })) = &mut self.live else {
-            let words =
+        let Some((resources, gl, Surface { canvas, .. })) = &mut self.live else {
+            let message =
                 scene.lang().pick("This game needs WebGL2. Trying again…", "WebGL2 が必要です。再試行中…");
-            pen.caption(words, pen.play_area().at(0.5, 0.4), 16.0, Colour::PAPER);
+            pen.caption(message, pen.play_area().at(0.5, 0.4), 16.0, Colour::PAPER);
             return None;
         };
         let [width, height] = pixels_for(pen.size(), MAX_PIXELS).to_array().map(|pixels| pixels as u32);
@@ -64,7 +78,7 @@ impl<K> Backdrop<K> {
             canvas.set_height(height);
         }
         gl.begin(width, height);
-        Some(draw(gl, kept))
+        Some(draw(gl, resources))
     }
 }
 
@@ -86,7 +100,8 @@ impl Surface {
         Ok(Self { canvas, context })
     }
 
-    /// glow panics on a context that is lost already, and has no WebGL outside wasm.
+    /// Wraps the context for glow. It fails if the context is already lost, on which glow would panic, and outside
+    /// wasm, where glow has no WebGL.
     fn glow(&self) -> Result<glow::Context, JsValue> {
         #[cfg(target_arch = "wasm32")]
         if !self.context.is_context_lost() {

@@ -1,75 +1,95 @@
-//! An eye, and what it sees.
+//! A perspective camera: projection and frustum culling.
 
 use warpback_core::math::{Mat4, Vec2, Vec3};
 
-/// A view in perspective, with y up.
+/// A perspective camera. Its vectors are in world space, which is the game's own 3D coordinates: right-handed, with y
+/// up. It is cheap, so make a new one in each frame.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Where it is.
+    /// The camera's position.
     pub eye: Vec3,
-    /// Of length 1.
+    /// The unit vector along which the camera looks.
     pub forward: Vec3,
-    /// Of length 1.
+    /// The unit vector that points to the right on screen.
     pub right: Vec3,
-    /// Of length 1.
+    /// The unit vector that points up on screen.
     pub up: Vec3,
-    /// The tangents of half the view's width and height.
+    /// The tangents of half the horizontal and half the vertical field of view.
+    #[doc(alias = "fov")]
     pub half: Vec2,
+    /// The canvas's size in CSS pixels.
     screen: Vec2,
     /// Where `forward` points on the screen, in clip space.
     shift: Vec2,
+    /// The distances to the near and the far clipping plane.
     depths: [f32; 2],
 }
 
 impl Camera {
-    /// `spread` is the tangent of half the view's diagonal, which stays the same on an upright phone.
-    /// It sees what is between the two `depths`.
+    /// Makes a camera at the position `eye`.
+    ///
+    /// - `forward` and `right` are its orientation. They must be unit vectors at right angles to each other.
+    /// - `screen` is the canvas's size in CSS pixels, from [`Pen::size`](crate::Pen::size).
+    /// - `spread` is the tangent of half the diagonal field of view, so 1 gives 90 degrees. It is the diagonal so that
+    ///   one value suits both a wide monitor and an upright phone. The vertical field of view is capped at 90 degrees.
+    /// - `depths` are the distances to the near and the far clipping plane.
     pub fn new(eye: Vec3, [forward, right]: [Vec3; 2], screen: Vec2, spread: f32, depths: [f32; 2]) -> Self {
         let half = screen.normalize() * spread;
-        let (up, half) = (right.cross(forward), half / half.y.max(1.0));
+        let half = half / half.y.max(1.0);
+        let up = right.cross(forward);
         Self { eye, forward, right, up, half, screen, shift: Vec2::ZERO, depths }
     }
 
-    /// Shifts the picture, without turning the camera, so that `forward` points at this pixel of the pen's and not at
-    /// the middle of the canvas. Give it the centre of the [play area](crate::Pen::play_area).
+    /// Applies a lens shift: it moves the image without turning the camera, so that `forward` points at `pixel` and not
+    /// at the middle of the canvas. `pixel` is in CSS pixels from the canvas's top left corner, and is usually the
+    /// centre of the [play area](crate::Pen::play_area).
     #[must_use]
+    #[doc(alias = "lens shift")]
     pub fn centred_on(self, pixel: Vec2) -> Self {
         Self { shift: (pixel / self.screen * 2.0 - 1.0) * Vec2::new(1.0, -1.0), ..self }
     }
 
-    /// From the world to WebGL's clip space.
+    /// Returns the view-projection matrix, from world space to WebGL's clip space, for [`Gl::shade`](crate::Gl::shade).
+    #[doc(alias = "view projection")]
     pub fn matrix(&self) -> Mat4 {
         let [near, far] = self.depths;
-        let row = |way: Vec3, shift: f32| way.extend(shift - way.dot(self.eye));
+        let row = |axis: Vec3, shift: f32| axis.extend(shift - axis.dot(self.eye));
         let depth = row(self.forward * (far + near) / (far - near), -2.0 * far * near / (far - near));
         let across = row(self.right / self.half.x + self.forward * self.shift.x, 0.0);
         let up = row(self.up / self.half.y + self.forward * self.shift.y, 0.0);
         Mat4::from_cols(across, up, depth, row(self.forward, 0.0)).transpose()
     }
 
-    /// From a point of the screen, at a depth of 1, to the way that it looks.
+    /// Returns the matrix that turns a point `(x, y, 1)` of clip space into the direction of the ray through it, in
+    /// world space.
     pub(super) fn rays(&self) -> Mat4 {
         let [across, up, forward, none] =
             [self.right * self.half.x, self.up * self.half.y, self.forward, Vec3::ZERO]
-                .map(|way| way.extend(0.0));
+                .map(|axis| axis.extend(0.0));
         Mat4::from_cols(across, up, forward - across * self.shift.x - up * self.shift.y, none)
     }
 
-    /// Whether any of a box may be in view.
+    /// Tests an axis-aligned box for frustum culling, and returns whether any of it may be on screen. `centre` is the
+    /// box's centre in world space, and `half` is half of its size on each axis. The near and far planes are not
+    /// tested.
+    #[doc(alias("frustum", "cull"))]
     pub fn shows(&self, centre: Vec3, half: Vec3) -> bool {
         let spread = self.half * (1.0 + self.shift.abs());
         let sides = [(self.right, spread.x), (self.up, spread.y)];
         sides
             .into_iter()
-            .flat_map(|(way, spread)| [way, -way].map(|way| way + self.forward * spread))
+            .flat_map(|(axis, spread)| [axis, -axis].map(|axis| axis + self.forward * spread))
             .all(|inward| inward.dot(centre - self.eye) + inward.abs().dot(half) > 0.0)
     }
 
-    /// Where a point in front of the eye is, in the pen's pixels.
+    /// Projects a point from world space to the pen's canvas, in CSS pixels from its top left corner. The result may
+    /// lie outside the canvas. It is `None` for a point that is not beyond the near plane.
+    #[doc(alias = "world_to_screen")]
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
-        let (way, depth) = (point - self.eye, (point - self.eye).dot(self.forward));
-        let clip = Vec2::new(way.dot(self.right), way.dot(self.up)) / depth / self.half + self.shift;
+        let offset = point - self.eye;
+        let depth = offset.dot(self.forward);
+        let clip = Vec2::new(offset.dot(self.right), offset.dot(self.up)) / depth / self.half + self.shift;
         (depth > self.depths[0]).then(|| (clip * Vec2::new(1.0, -1.0) + 1.0) * self.screen / 2.0)
     }
 }

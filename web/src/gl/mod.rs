@@ -17,16 +17,20 @@ use std::rc::Rc;
 use warpback_core::math::{Mat4, Vec3};
 
 const VERTEX_BYTES: usize = 20;
-/// One mesh draws no more than this.
+/// The most quads that one mesh draws, which is as many as the shared index buffer covers.
 const MAX_QUADS: usize = 1 << 16;
 
-/// Four-cornered faces, on their way into a [`Mesh`].
+/// A mesh builder: a list of quads in main memory, which [`Gl::mesh`] uploads.
 #[derive(Debug, Default)]
+#[doc(alias("mesh builder", "vertices"))]
 pub struct Quads(Vec<[u8; VERTEX_BYTES]>);
 
 impl Quads {
-    /// Adds corners that run anticlockwise, as seen from the side that shows. A shader gets each one's position at
-    /// location 0, and its eight bytes at 1 and 2, as `vec4`s from 0 to 255.
+    /// Adds a quad. Give its `corners` anticlockwise as seen from the front, since the back is culled.
+    ///
+    /// Each corner is a position and eight bytes of the caller's choosing, such as a colour and texture coordinates.
+    /// The vertex shader gets the position as a `vec3` at location 0, the first four bytes as a `vec4` at location 1,
+    /// and the last four as a `vec4` at location 2. The bytes are not normalised, so they run from 0 to 255.
     pub fn push(&mut self, corners: [(Vec3, [u8; 8]); 4]) {
         for (Vec3 { x, y, z }, data) in corners {
             let mut vertex = [0; VERTEX_BYTES];
@@ -39,16 +43,17 @@ impl Quads {
     }
 }
 
-/// Quads on the graphics card, which are freed with it.
+/// A vertex buffer of quads on the GPU, which [`Gl::mesh`] makes. Dropping it frees the buffer.
 pub struct Mesh {
     context: Rc<Context>,
-    names: Option<(glow::VertexArray, glow::Buffer)>,
+    /// This is `None` if WebGL could not make the objects, and the mesh then draws nothing.
+    objects: Option<(glow::VertexArray, glow::Buffer)>,
     quads: usize,
 }
 
 impl Drop for Mesh {
     fn drop(&mut self) {
-        if let Some((array, buffer)) = self.names {
+        if let Some((array, buffer)) = self.objects {
             unsafe {
                 self.context.delete_vertex_array(array);
                 self.context.delete_buffer(buffer);
@@ -57,12 +62,14 @@ impl Drop for Mesh {
     }
 }
 
-/// A vertex and a fragment shader, linked.
+/// A shader program: a vertex and a fragment shader, linked by [`Gl::shader`].
+#[doc(alias = "program")]
 pub struct Shader(glow::Program);
 
-/// A WebGL2 context, with depth testing and back faces culled.
+/// A WebGL2 context, with depth testing and back-face culling turned on. [`Backdrop::draw`] lends one to a view.
 pub struct Gl {
     context: Rc<Context>,
+    /// The index buffer that every mesh shares, which splits each quad into two triangles.
     indices: glow::Buffer,
 }
 
@@ -87,12 +94,16 @@ impl Gl {
         }
     }
 
-    /// Each source is GLSL ES 3.00 after its version and precision lines. The error is the compiler's log.
+    /// Compiles and links a shader program. `vertex` and `fragment` are GLSL ES 3.00 sources without the `#version` and
+    /// `precision` lines, which are added here. [`Quads::push`] describes the vertex attributes.
+    ///
+    /// If they do not compile or link, the error is the compiler's log.
     pub fn shader(&self, vertex: &str, fragment: &str) -> Result<Shader, String> {
         const HEAD: &str = "#version 300 es\nprecision highp float;\nprecision mediump sampler2DArray;\n";
         let gl = &self.context;
         unsafe {
-            let (program, mut log) = (gl.create_program()?, String::new());
+            let program = gl.create_program()?;
+            let mut log = String::new();
             for (kind, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
                 let stage = gl.create_shader(kind)?;
                 gl.shader_source(stage, &[HEAD, source].concat());
@@ -109,28 +120,42 @@ impl Gl {
         }
     }
 
-    /// Sets what every shader's `sampler2DArray` reads: square RGBA layers, crisp up close and smooth far away.
+    /// Uploads the texture array that every shader's `sampler2DArray` reads. There is only one, so this replaces any
+    /// earlier array.
+    ///
+    /// Each layer is `side` pixels square. `pixels` holds RGBA values row by row, one layer after another, and its
+    /// length sets the number of layers. Sampling is nearest-neighbour up close and mipmapped far away, and is clamped
+    /// at the edges. It fails if WebGL cannot make a texture.
     pub fn textures(&self, side: u16, pixels: &[[u8; 4]]) -> Result<(), String> {
         self.upload(side, pixels, [glow::NEAREST, glow::NEAREST_MIPMAP_LINEAR])
     }
 
-    /// The same for values, such as distances, which are blended between pixels at any range.
+    /// Uploads the texture array as [`textures`](Self::textures) does, but with linear filtering at every distance.
+    /// This suits data such as signed distance fields.
+    #[doc(alias("sdf", "linear filtering"))]
     pub fn fields(&self, side: u16, pixels: &[[u8; 4]]) -> Result<(), String> {
         self.upload(side, pixels, [glow::LINEAR; 2])
     }
 
-    fn upload(&self, side: u16, pixels: &[[u8; 4]], [near, far]: [u32; 2]) -> Result<(), String> {
+    fn upload(
+        &self,
+        side: u16,
+        pixels: &[[u8; 4]],
+        [mag_filter, min_filter]: [u32; 2],
+    ) -> Result<(), String> {
         const ARRAY: u32 = glow::TEXTURE_2D_ARRAY;
-        let (gl, side) = (&self.context, i32::from(side.max(1)));
-        let (layers, pixels) = (pixels.len() as i32 / side / side, Some(pixels.as_flattened()));
+        let gl = &self.context;
+        let side = i32::from(side.max(1));
+        let layers = pixels.len() as i32 / side / side;
         unsafe {
             gl.bind_texture(ARRAY, Some(gl.create_texture()?));
-            let (format, pixels) = (glow::RGBA8 as i32, glow::PixelUnpackData::Slice(pixels));
+            let format = glow::RGBA8 as i32;
+            let pixels = glow::PixelUnpackData::Slice(Some(pixels.as_flattened()));
             gl.tex_image_3d(ARRAY, 0, format, side, side, layers, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
             gl.generate_mipmap(ARRAY);
             for (setting, value) in [
-                (glow::TEXTURE_MAG_FILTER, near),
-                (glow::TEXTURE_MIN_FILTER, far),
+                (glow::TEXTURE_MAG_FILTER, mag_filter),
+                (glow::TEXTURE_MIN_FILTER, min_filter),
                 (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
                 (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
             ] {
@@ -140,14 +165,14 @@ impl Gl {
         Ok(())
     }
 
-    /// Uploads up to 65,536 quads.
+    /// Uploads `quads` to the GPU as a new mesh. Only the first 65,536 quads of a mesh are drawn.
     pub fn mesh(&self, quads: &Quads) -> Mesh {
         let gl = &self.context;
-        let names =
+        let objects =
             unsafe { gl.create_vertex_array().and_then(|array| Ok((array, gl.create_buffer()?))) }.ok();
-        let mut mesh = Mesh { context: gl.clone(), names, quads: 0 };
+        let mut mesh = Mesh { context: gl.clone(), objects, quads: 0 };
         self.refill(&mut mesh, quads);
-        if let Some((array, _)) = names {
+        if let Some((array, _)) = objects {
             unsafe {
                 gl.bind_vertex_array(Some(array));
                 gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.indices));
@@ -162,9 +187,10 @@ impl Gl {
         mesh
     }
 
-    /// Replaces a mesh's quads.
+    /// Replaces all of a mesh's quads with `quads`, and reuses its buffer. Use it for geometry that changes in each
+    /// frame.
     pub fn refill(&self, mesh: &mut Mesh, quads: &Quads) {
-        let Some((_, buffer)) = mesh.names else { return };
+        let Some((_, buffer)) = mesh.objects else { return };
         mesh.quads = MAX_QUADS.min(quads.0.len() / 4);
         unsafe {
             self.context.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
@@ -172,7 +198,12 @@ impl Gl {
         }
     }
 
-    /// Draws with `shader` from now on, given its `mat4 camera` and its `vec4` uniforms or arrays of them.
+    /// Binds a shader program for the draw calls that follow, and sets its uniforms.
+    ///
+    /// `camera` goes to the shader's `uniform mat4 camera`, and is usually [`Camera::matrix`]. Each of `uniforms` is
+    /// the name of a `vec4` uniform or of an array of them, with one value for each element. A name that the shader
+    /// lacks is ignored.
+    #[doc(alias("use_program", "uniform"))]
     pub fn shade(&self, Shader(program): &Shader, camera: Mat4, uniforms: &[(&str, &[[f32; 4]])]) {
         let gl = &self.context;
         unsafe {
@@ -185,9 +216,9 @@ impl Gl {
         }
     }
 
-    /// Draws a mesh.
+    /// Draws an opaque mesh, with the shader that [`shade`](Self::shade) last bound.
     pub fn draw(&self, mesh: &Mesh) {
-        if let Some((array, _)) = mesh.names.filter(|_| mesh.quads > 0) {
+        if let Some((array, _)) = mesh.objects.filter(|_| mesh.quads > 0) {
             unsafe {
                 self.context.bind_vertex_array(Some(array));
                 self.context.draw_elements(glow::TRIANGLES, 6 * mesh.quads as i32, glow::UNSIGNED_INT, 0);
@@ -195,14 +226,16 @@ impl Gl {
         }
     }
 
-    /// Draws a mesh that lies flat on what has been drawn, blended, and hides nothing that is drawn later.
+    /// Draws a mesh with alpha blending, and without writing depth, so that it hides nothing that is drawn later. It
+    /// suits shadows and marks that lie flat on what has already been drawn.
     pub fn draw_decals(&self, mesh: &Mesh) {
         unsafe { self.context.depth_mask(false) };
         self.draw_blended(mesh);
         unsafe { self.context.depth_mask(true) };
     }
 
-    /// Draws a mesh blended with what is behind it, by its shader's alpha.
+    /// Draws a mesh blended over what is behind it, by the alpha that its fragment shader gives, which is not
+    /// premultiplied. It writes depth, so draw it after the opaque meshes.
     pub fn draw_blended(&self, mesh: &Mesh) {
         unsafe { self.context.enable(glow::BLEND) };
         self.draw(mesh);

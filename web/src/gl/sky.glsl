@@ -1,4 +1,4 @@
-// What every shader knows of the evening.
+// Shaders share this sun and sky colour.
 const vec3 SUN = vec3(0.62, 0.27, -0.737);
 
 vec3 sky(vec3 way) {

@@ -3,7 +3,7 @@
 use super::{Camera, Gl, Mesh, Quads, Shader};
 use warpback_core::math::{Vec2, Vec3};
 
-/// Its `camera` turns the screen back into ways of looking.
+/// Here `camera` is [`Camera::rays`], which turns each corner of the screen into the direction of the ray through it.
 const SKY_VERTEX: &str = "
 layout(location = 0) in vec3 position;
 uniform mat4 camera;
@@ -19,7 +19,7 @@ uniform vec4 wind;
 in vec3 ray;
 out vec4 colour;
 
-float luck(vec2 cell) {
+float hash(vec2 cell) {
   return fract(sin(dot(mod(cell, 256.0), vec2(12.9898, 78.233))) * 43758.5453);
 }
 
@@ -29,26 +29,31 @@ void main() {
     vec3 off = abs(way - SUN);
     if (max(off.y, length(off.xz)) < 0.045) paint = vec3(1.0, 0.97, 0.84);
     vec2 above = way.xz / way.y;
-    if (luck(floor(above * 220.0)) > 0.9993) paint += 0.7 * smoothstep(0.55, 0.9, way.y);
+    if (hash(floor(above * 220.0)) > 0.9993) paint += 0.7 * smoothstep(0.55, 0.9, way.y);
     vec2 cell = floor(above * 7.0 + wind.xy);
-    float cloud = luck(floor(cell / vec2(5.0, 3.0))) * 0.5 + luck(floor(cell / 2.0)) * 0.35 + luck(cell) * 0.15;
+    float cloud = hash(floor(cell / vec2(5.0, 3.0))) * 0.5 + hash(floor(cell / 2.0)) * 0.35 + hash(cell) * 0.15;
     vec3 lit = mix(vec3(0.98, 0.80, 0.86), vec3(1.0, 0.90, 0.72), dot(way, SUN) * 0.5 + 0.5);
     paint = mix(paint, lit, step(0.68, cloud) * 0.6 * smoothstep(0.09, 0.35, way.y));
   }
   colour = vec4(paint, 1.0);
 }";
 
-/// A sun, drifting clouds and the first stars.
+/// A procedural skybox of an evening, with a sun, drifting clouds and the first stars.
+#[doc(alias = "skybox")]
 pub struct Sky {
     shader: Shader,
     screen: Mesh,
 }
 
 impl Sky {
-    /// Gives a shader `vec3 sky(vec3 way)`, the colour that fog fades to, and `vec3 SUN`.
+    /// GLSL source to put in front of a shader's own, so that its light and fog match the sky. It defines:
+    ///
+    /// - `vec3 sky(vec3 way)`, the sky's colour in the unit direction `way`, which is the colour for fog to fade to.
+    /// - `const vec3 SUN`, the unit direction towards the sun.
     pub const GLSL: &'static str = include_str!("sky.glsl");
 
-    /// The error is the shader compiler's log.
+    /// Compiles the sky's shader and uploads its mesh. Call it in the `build` closure of
+    /// [`Backdrop::draw`](crate::Backdrop::draw). The error is the shader compiler's log.
     pub fn new(gl: &Gl) -> Result<Self, String> {
         let mut screen = Quads::default();
         screen.push(
@@ -60,7 +65,9 @@ impl Sky {
         })
     }
 
-    /// Fills whatever has not been drawn on, so it is quickest after all that is solid.
+    /// Draws the sky wherever nothing else has written depth, so it is quickest after the opaque meshes. `seconds` is
+    /// the clock that moves the clouds, such as [`Scene::seconds`](crate::Scene::seconds). It leaves its own shader
+    /// bound, so call [`Gl::shade`] before drawing anything else.
     pub fn draw(&self, gl: &Gl, camera: &Camera, seconds: f32) {
         let wind = Vec2::new(camera.eye.x, camera.eye.z) / 14.0 + Vec2::X * seconds * 0.06;
         gl.shade(&self.shader, camera.rays(), &[("wind", &[[wind.x, wind.y, 0.0, 0.0]])]);
