@@ -2,7 +2,8 @@
 
 use crate::{View, controls::MAX_BUTTONS};
 
-/// It runs at compile time, where there are no iterators.
+/// Panics, with a message that says what to change, if a constant of `V` or of its game cannot work. `export!` calls it
+/// at compile time, where there are no iterators, so it walks the slices by pattern.
 pub const fn check<V: View>() {
     warpback_core::driver::check::<V::Game>();
     assert!(V::BUTTONS.len() <= MAX_BUTTONS, "give View::BUTTONS at most 16 buttons");

@@ -1,7 +1,9 @@
-//! Carries a client's bytes to a relay, or to a room in the page, through the simulated link.
+//! Carries a client's messages to a relay, or to an offline room in the page, and reconnects when the socket is lost.
+//!
+//! Every message passes through a simulated link, which adds the lag that the player has asked for in the net panel.
 
 use crate::{
-    characters::characters,
+    graphemes::graphemes,
     socket::{Dialler, Socket, SocketEvent},
 };
 use serde::Serialize;
@@ -11,13 +13,15 @@ use warpback_core::{
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
-/// While some relay answers, earlier failures count as at most this many, since a dead relay's rooms will soon be free.
-const DIRECTED_FAILURES: u32 = 2;
-/// How often a spectator asks again for a room that has gone.
-const LOOKS: u8 = 4;
+/// A redirect cuts the count of failures to this, which shortens the back-off. Some relay is answering, so a dead
+/// relay's rooms will soon be free to open again.
+const MAX_FAILURES_AFTER_REDIRECT: u32 = 2;
+/// How many times a spectator asks again for a room that has gone.
+const SPECTATOR_RETRIES: u8 = 4;
 
-/// Close codes after which another attempt would end the same way, by their names in `wasm.d.ts`.
-const ENDINGS: [(CloseCode, &str); 18] = [
+/// The close codes after which another attempt would end the same way, each with its name as an `Ending` in
+/// `www/wasm.d.ts`.
+const FINAL_CLOSE_CODES: [(CloseCode, &str); 18] = [
     (CloseCode::Busy, "busy"),
     (CloseCode::Away, "away"),
     (CloseCode::Malformed, "malformed"),
@@ -48,11 +52,14 @@ pub enum State {
     Closed,
 }
 
-enum Far<G: Game> {
+/// Where the client's messages go.
+enum Transport<G: Game> {
+    /// An offline room that runs in this page. `has_joined` is set once it has accepted the client's hello.
     Local {
         room: Box<Room<G>>,
-        has_greeted: bool,
+        has_joined: bool,
     },
+    /// A socket to a relay, which was dialled at the time `since` and may not be open yet.
     Socket {
         socket: Socket,
         since: f64,
@@ -61,29 +68,33 @@ enum Far<G: Game> {
     Waiting {
         url: String,
     },
-    Nothing,
+    Closed,
 }
 
+/// A client's connection to its room, which outlives any one socket. Its times are in milliseconds on the page's clock.
 pub struct Connection<G: Game> {
     pub state: State,
-    /// The name and the sentence of what closed it, until the page takes them.
+    /// Why the connection has closed for good, as an `Ending`'s name and a sentence. The page takes it to pass on to
+    /// the script.
     pub ending: Option<(&'static str, String)>,
+    /// The simulated link from the client to the room.
     pub up: Link,
+    /// The simulated link from the room to the client.
     pub down: Link,
     pub up_bytes: f64,
     pub down_bytes: f64,
-    far: Far<G>,
-    directions: Redirects,
+    transport: Transport<G>,
+    redirects: Redirects,
     dialler: Dialler,
-    /// Attempts that have failed since the last welcome.
+    /// How many attempts have failed since the last welcome.
     failures: u32,
-    looks_left: u8,
-    /// No room has welcomed it yet.
+    spectator_retries_left: u8,
+    /// Whether no relay has welcomed this client yet.
     is_new: bool,
 }
 
 impl<G: Game> Connection<G> {
-    /// With no `url`, the room runs here.
+    /// Starts to connect to the relay at `url`. If there is no `url`, it makes an offline room in the page instead.
     pub fn open(
         url: Option<String>,
         JoinRequest { seats, level, turn_seconds, .. }: JoinRequest,
@@ -92,22 +103,25 @@ impl<G: Game> Connection<G> {
         now: f64,
     ) -> Self {
         let seed = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
-        let (state, far) = if url.is_some() {
-            (State::Connecting, Far::Nothing)
+        let (state, transport) = if url.is_some() {
+            (State::Connecting, Transport::Closed)
         } else {
             client.connect(now);
             let mut room = Box::new(Room::new(
                 "offline",
                 &Setup::new(G::SEATS.grant(seats), seed()).on(level.and_then(Level::prepare::<G>)),
-                TextCleaner(characters),
+                TextCleaner(graphemes),
                 now,
             ));
             room.spread_ticks();
-            turn_seconds.into_iter().for_each(|seconds| room.set_turn_seconds(seconds));
-            (State::Offline, Far::Local { room, has_greeted: false })
+            if let Some(seconds) = turn_seconds {
+                room.set_turn_seconds(seconds);
+            }
+            (State::Offline, Transport::Local { room, has_joined: false })
         };
-        let (up, down) = (Link::new(Lag::default(), seed()), Link::new(Lag::default(), seed()));
-        let directions = Redirects::new(url.unwrap_or_default());
+        let up = Link::new(Lag::default(), seed());
+        let down = Link::new(Lag::default(), seed());
+        let redirects = Redirects::new(url.unwrap_or_default());
         let mut connection = Self {
             state,
             ending: None,
@@ -115,11 +129,11 @@ impl<G: Game> Connection<G> {
             down,
             up_bytes: 0.0,
             down_bytes: 0.0,
-            far,
-            directions,
+            transport,
+            redirects,
             dialler,
             failures: 0,
-            looks_left: 0,
+            spectator_retries_left: 0,
             is_new: true,
         };
         if state == State::Connecting {
@@ -128,9 +142,10 @@ impl<G: Game> Connection<G> {
         connection
     }
 
-    /// Makes a room that runs here the world that the browser has stored, if it has one.
+    /// Loads the persistent world that the browser has stored into an offline room. An empty list of parts starts a new
+    /// world, and parts that cannot be used end the connection.
     pub fn restore(&mut self, parts: wasm_bindgen::JsValue) {
-        let Far::Local { room, .. } = &mut self.far else { return };
+        let Transport::Local { room, .. } = &mut self.transport else { return };
         let restored = match serde_wasm_bindgen::from_value::<Vec<Part>>(parts) {
             Ok(parts) if parts.is_empty() => Ok(()),
             Ok(parts) => room.restore(parts, false),
@@ -141,83 +156,92 @@ impl<G: Game> Connection<G> {
         }
     }
 
-    /// What has changed in the world of a room that runs here.
+    /// Returns the parts of an offline room's persistent world that have changed since the last call, if any have.
     pub fn save(&mut self) -> Option<Vec<Part>> {
-        let Far::Local { room, .. } = &mut self.far else { return None };
+        let Transport::Local { room, .. } = &mut self.transport else { return None };
         Some(room.save()).filter(|parts| !parts.is_empty())
     }
 
-    pub fn welcomed(&mut self) {
-        if matches!(self.far, Far::Socket { .. }) {
-            (self.state, self.failures, self.is_new) = (State::Online, 0, false);
-            self.looks_left = LOOKS;
+    /// Records that a relay has completed the handshake.
+    pub fn receive_welcome(&mut self) {
+        if matches!(self.transport, Transport::Socket { .. }) {
+            self.state = State::Online;
+            self.failures = 0;
+            self.is_new = false;
+            self.spectator_retries_left = SPECTATOR_RETRIES;
         }
     }
 
-    pub fn hear(&mut self, event: SocketEvent, client: &mut Client<G>, now: f64) {
+    pub fn receive(&mut self, event: SocketEvent, client: &mut Client<G>, now: f64) {
         match event {
-            SocketEvent::Redial { is_worth_trying } => match std::mem::replace(&mut self.far, Far::Nothing) {
-                Far::Waiting { url } if is_worth_trying => self.dial(&url, now),
-                _ => self.lose("the relay does not answer".into()),
-            },
+            SocketEvent::Redial { is_worth_trying } => {
+                match std::mem::replace(&mut self.transport, Transport::Closed) {
+                    Transport::Waiting { url } if is_worth_trying => self.dial(&url, now),
+                    _ => self.retry_later("the relay does not answer".into()),
+                }
+            }
             SocketEvent::Open => client.connect(now),
             SocketEvent::Message(bytes) => self.down.send(now, bytes),
-            SocketEvent::Redirects(text) => self.directions.receive(text),
-            SocketEvent::Closed { code, reason } => self.hear_close(code, reason, now),
+            SocketEvent::Redirects(text) => self.redirects.receive(text),
+            SocketEvent::Closed { code, reason } => self.receive_close(code, reason, now),
         }
     }
 
-    fn hear_close(&mut self, code: u16, reason: String, now: f64) {
-        let is = |refusal| code == refusal as u16;
-        let ending = match ENDINGS.iter().find(|(refusal, _)| is(*refusal)) {
-            // The page can load other rules only from the relay that it began with.
+    /// Decides what follows a closed socket: giving up, following a redirect at once, or trying again later.
+    fn receive_close(&mut self, code: u16, reason: String, now: f64) {
+        let is = |close_code| code == close_code as u16;
+        let ending = match FINAL_CLOSE_CODES.iter().find(|(close_code, _)| is(*close_code)) {
+            // Reloading fetches new rules only from the home relay, so another relay's mismatch is not final.
             Some((CloseCode::Versions | CloseCode::UnknownGame, _))
-                if !self.is_new && !self.directions.is_home() =>
+                if !self.is_new && !self.redirects.is_home() =>
             {
                 None
             }
-            // Someone who had a place keeps trying for it.
+            // Someone who has already been in the room keeps trying to get back in.
             Some((CloseCode::Busy | CloseCode::Away, _)) if !self.is_new => None,
             // A spectator may be back before the players who will open the room again.
             Some((CloseCode::NoRoom | CloseCode::NoSuchCode, _))
-                if self.directions.are_known() && self.looks_left > 0 =>
+                if self.redirects.are_known() && self.spectator_retries_left > 0 =>
             {
-                self.looks_left -= 1;
+                self.spectator_retries_left -= 1;
                 None
             }
             ending => ending.map(|(_, name)| *name),
         };
-        let may_hop = self.directions.may_hop(is(CloseCode::Elsewhere));
+        let may_hop = self.redirects.may_hop(is(CloseCode::Elsewhere));
         match ending {
             Some(name) => self.end(name, reason),
-            None if may_hop => self.hop(now),
-            None => self.lose(reason),
+            None if may_hop => self.follow_redirect(now),
+            None => self.retry_later(reason),
         }
     }
 
-    /// Gives up on a silent socket. Call it after the client's frame, which knows if the page was the one asleep.
-    pub fn watch(&mut self, client: &Client<G>, now: f64) {
-        if let Far::Socket { socket, since } = &self.far
-            && if socket.is_open() { client.is_cut_off(now) } else { now - since > OPEN_TIMEOUT_MS }
-        {
-            self.lose("the relay does not answer".into());
+    /// Gives up on a socket that has not opened in time, or has gone silent. Call it after the client's frame, which
+    /// notices when the silence was only the page being suspended.
+    pub fn check_timeout(&mut self, client: &Client<G>, now: f64) {
+        let Transport::Socket { socket, since } = &self.transport else { return };
+        let has_timed_out =
+            if socket.is_open() { client.is_cut_off(now) } else { now - since > OPEN_TIMEOUT_MS };
+        if has_timed_out {
+            self.retry_later("the relay does not answer".into());
         }
     }
 
-    /// Moves every message that is due.
+    /// Delivers every message that is due, in both directions, and steps an offline room. What the client sends while
+    /// no transport is open is dropped.
     pub fn pump(&mut self, client: &mut Client<G>, now: f64) {
-        let is_open = match &self.far {
-            Far::Socket { socket, .. } => socket.is_open(),
-            far => matches!(far, Far::Local { .. }),
+        let is_open = match &self.transport {
+            Transport::Socket { socket, .. } => socket.is_open(),
+            transport => matches!(transport, Transport::Local { .. }),
         };
         for message in client.take_outgoing().into_iter().filter(|_| is_open) {
             self.up_bytes += message.len() as f64;
             self.up.send(now, message);
         }
         while let Some((arrived, bytes)) = self.up.receive(now) {
-            self.far.deliver(&bytes, arrived);
+            self.transport.deliver(&bytes, arrived);
         }
-        if let Far::Local { room, .. } = &mut self.far {
+        if let Transport::Local { room, .. } = &mut self.transport {
             room.advance(now, &mut |_, bytes| self.down.send(now, bytes.to_vec()));
         }
         while let Some((arrived, bytes)) = self.down.receive(now) {
@@ -226,67 +250,71 @@ impl<G: Game> Connection<G> {
         }
     }
 
-    /// Sends what the client has queued at once, past any simulated lag, since the page is about to go.
+    /// Sends what the client has queued at once, without any simulated lag, because the page is about to close.
     pub fn flush(&mut self, client: &mut Client<G>, now: f64) {
         for message in client.take_outgoing() {
-            self.far.deliver(&message, now);
+            self.transport.deliver(&message, now);
         }
     }
 
     fn dial(&mut self, url: &str, now: f64) {
         match self.dialler.dial(url) {
-            Ok(socket) => self.far = Far::Socket { socket, since: now },
-            Err(_) => self.lose("the browser will not open this relay's address".into()),
+            Ok(socket) => self.transport = Transport::Socket { socket, since: now },
+            Err(_) => self.retry_later("the browser will not open this relay's address".into()),
         }
     }
 
     fn dial_next(&mut self, now: f64) {
-        let url = self.directions.take().to_owned();
+        let url = self.redirects.take().to_owned();
         self.dial(&url, now);
     }
 
-    /// Goes straight to the relay that this one has sent us to.
-    fn hop(&mut self, now: f64) {
-        self.hang_up();
-        self.failures = self.failures.min(DIRECTED_FAILURES);
+    /// Connects at once to the relay that the last one has redirected the client to.
+    fn follow_redirect(&mut self, now: f64) {
+        self.disconnect();
+        self.failures = self.failures.min(MAX_FAILURES_AFTER_REDIRECT);
         if self.state == State::Online {
             self.state = State::Reconnecting;
         }
         self.dial_next(now);
     }
 
-    /// Tries again later, unless no relay has ever answered.
-    fn lose(&mut self, detail: String) {
-        if self.is_new && !self.directions.are_known() {
+    /// Has the script schedule another attempt. If no relay has ever answered, it ends the connection with `detail`
+    /// instead.
+    fn retry_later(&mut self, detail: String) {
+        if self.is_new && !self.redirects.are_known() {
             return self.end("unreachable", detail);
         }
-        self.hang_up();
+        self.disconnect();
         self.failures = self.failures.saturating_add(1);
-        let url = self.directions.take().to_owned();
+        let url = self.redirects.take().to_owned();
         self.dialler.ask_to_redial(&url, self.failures);
-        (self.state, self.far) = (State::Reconnecting, Far::Waiting { url });
+        self.state = State::Reconnecting;
+        self.transport = Transport::Waiting { url };
     }
 
     fn end(&mut self, name: &'static str, detail: String) {
-        self.hang_up();
-        (self.state, self.ending) = (State::Closed, Some((name, detail)));
+        self.disconnect();
+        self.state = State::Closed;
+        self.ending = Some((name, detail));
     }
 
-    fn hang_up(&mut self) {
-        self.far = Far::Nothing;
+    fn disconnect(&mut self) {
+        self.transport = Transport::Closed;
         self.up.clear();
         self.down.clear();
     }
 }
 
-impl<G: Game> Far<G> {
-    /// A room in the page has one member, our own client, so it has nobody to refuse.
+impl<G: Game> Transport<G> {
+    /// Hands one of the client's messages to the room. An offline room's only member is this page's own client, so its
+    /// errors are ignored, and the first message is the hello.
     fn deliver(&mut self, bytes: &[u8], now: f64) {
         match self {
-            Far::Socket { socket, .. } => socket.send(bytes),
-            Far::Local { room, has_greeted: true } => drop(room.receive(0, bytes, now)),
-            Far::Local { room, has_greeted } => {
-                *has_greeted = Hello::parse(bytes).is_ok_and(|(_, request)| {
+            Transport::Socket { socket, .. } => socket.send(bytes),
+            Transport::Local { room, has_joined: true } => drop(room.receive(0, bytes, now)),
+            Transport::Local { room, has_joined } => {
+                *has_joined = Hello::parse(bytes).is_ok_and(|(_, request)| {
                     room.join(
                         Arrival { id: 0, request: &request, fresh_token: String::new(), source: 0 },
                         now,
@@ -294,7 +322,7 @@ impl<G: Game> Far<G> {
                     .is_ok()
                 });
             }
-            Far::Waiting { .. } | Far::Nothing => {}
+            Transport::Waiting { .. } | Transport::Closed => {}
         }
     }
 }

@@ -109,7 +109,7 @@ pub struct Controls {
 impl Controls {
     /// Returns the direction of movement, from the arrow keys, WASD, the touch stick, or a gamepad's left stick or
     /// d-pad. The keys win while they give a direction. To save bandwidth, the other devices change it at most once in
-    /// each send interval, which is 20 times a second.
+    /// each send interval, so in a real-time game at most 20 times a second.
     #[doc(alias("joystick", "axis"))]
     pub fn stick(&self) -> Stick {
         match self.arrows() {
@@ -154,7 +154,7 @@ impl Controls {
     /// Returns the [`tap`](Self::tap) in the coordinates of [`Pen::field`](crate::Pen::field). Pass the same `reach` as
     /// the view draws with. The point may lie outside the field.
     pub fn tap_on_field(&self, reach: Vec2) -> Option<Vec2> {
-        self.tap().map(|at| (at - self.play_area.centre()) / crate::figure::zoom(self.play_area, reach))
+        self.tap().map(|at| (at - self.play_area.centre()) / crate::default_art::zoom(self.play_area, reach))
     }
 
     /// Returns where the canvas was right-clicked or long-pressed since the last tick, in the same coordinates as

@@ -4,16 +4,17 @@ use warpback_core::math::Vec2;
 use wasm_bindgen::JsCast;
 use web_sys::{Gamepad, GamepadButton, GamepadMappingType, Window};
 
-/// The two sticks. Further axes are never read.
+/// Only the axes of the two sticks are read.
 const AXES: usize = 4;
 /// Browsers number their gamepads from zero, and none offers more than this many.
 const MAX_GAMEPADS: usize = 16;
 /// An axis within this distance of a value counts as being at it.
 const SLACK: f32 = 0.15;
-/// A trigger passes through the centre sooner than this many frames, and a stick that is let go stays there.
+/// An axis that stays centred for this many frames is taken to be a stick. A trigger passes through the centre more
+/// quickly.
 const FRAMES_AT_CENTRE: u8 = 30;
 
-/// What the gamepads say in one frame.
+/// The merged state of all the gamepads in one frame.
 #[derive(Clone, Copy, Default)]
 pub struct PadState {
     /// A bit for each button that is down.
@@ -24,14 +25,14 @@ pub struct PadState {
 
 #[derive(Default)]
 pub struct Gamepads {
-    /// By the browser's index, for gamepads whose layout it does not know.
+    /// The axes of gamepads whose layout the browser does not know, by the browser's index for each gamepad.
     unmapped: [[Axis; AXES]; MAX_GAMEPADS],
 }
 
 impl Gamepads {
     pub fn poll(&mut self, window: &Window) -> PadState {
         let mut state = PadState::default();
-        // A frame's permissions policy can forbid gamepads, and then this throws.
+        // An iframe's permissions policy can forbid gamepads, and then this throws.
         let Ok(pads) = window.navigator().get_gamepads() else { return state };
         for (pad, axes) in pads.iter().zip(&mut self.unmapped) {
             if !pad.is_object() {
@@ -57,13 +58,14 @@ impl Gamepads {
 /// An axis of a device with no standard mapping. It may be a trigger, a pedal or a throttle, which rests at one end.
 #[derive(Default)]
 struct Axis {
-    /// Where it was first seen, until it proves to be a stick.
+    /// The value at which the axis is taken to be at rest. It is the first value seen, or zero once the axis has proved
+    /// to be a stick.
     rest: Option<f32>,
     frames_at_centre: u8,
 }
 
 impl Axis {
-    /// Returns zero while the axis is at rest.
+    /// Returns `value`, or zero while the axis is at rest. Call it once a frame.
     fn read(&mut self, value: f32) -> f32 {
         self.frames_at_centre = if value.abs() < SLACK { self.frames_at_centre.saturating_add(1) } else { 0 };
         if self.frames_at_centre == FRAMES_AT_CENTRE {

@@ -1,32 +1,58 @@
-//! The page's side of a game, in wasm. Implement [`View`] and [`export!`] it; the frame loop, the socket,
-//! offline play, controls and the warp cue come with it.
+//! The page's side of a Warpback game, which is compiled to wasm.
 //!
-//! `use warpback_web::prelude::*;` brings in what a small game needs, for its rules too.
+//! Implement [`View`] and [`export!`] it. This crate supplies the rest: the frame loop, the socket and reconnection,
+//! offline play, input devices, drawing and sound. In each frame a view turns the [`Controls`] into the game's input,
+//! and draws a [`Scene`] with a [`Pen`]. The feature `gl` adds WebGL2 for 3D games.
+//!
+//! `use warpback_web::prelude::*;` brings in what a small game needs, for its rules as well as its view.
+
+// The page's script in `www/` calls `handle`, which runs a `page`, which joins the core's netcode client to a
+// `connection` and to the game's view.
+//
+// | Part | File | Holds |
+// |---|---|---|
+// | what a game implements | `view` | the `View` trait, and the text that it gives the page |
+// | | `scene` | what a view reads in a frame: game state, interpolated positions, names and time |
+// | | `card`, `format` | dialogs that the page lays out for a view, and the formats of scores and times |
+// | | `check` | the compile-time check of a view's constants |
+// | the running game | `handle` | the functions and the handle that the script calls, and the frame loop |
+// | | `options`, `to_script` | the values that come from the script, and those that go to it |
+// | | `page` | one client, connection and view, and the order of work in a frame |
+// | | `connection` | the way to a relay or to an offline room, with reconnection and simulated lag |
+// | | `socket` | the browser's WebSocket |
+// | input | `controls`, `gamepads` | every device, merged into one stick and a set of buttons |
+// | drawing | `pen`, `colour`, `area`, `sprite` | the 2D drawing interface |
+// | | `screen` | the size of the canvas's bitmap |
+// | | `default_art` | a ready-made field and avatar |
+// | | `particles`, `shake`, `warp_cue` | effects: particles, screen shake, and the flash that marks a warp |
+// | | `graphemes` | splitting and truncating names without breaking a character |
+// | | `gl` | WebGL2: meshes, shaders, a camera and a sky |
+// | sound | `sound` | synthesised sound effects |
 
 mod area;
 mod card;
-mod characters;
 mod check;
 mod colour;
 mod connection;
 mod controls;
-mod figure;
+mod default_art;
 mod format;
 mod gamepads;
 #[cfg(feature = "gl")]
 mod gl;
+mod graphemes;
+mod handle;
 mod options;
 mod page;
 mod particles;
 mod pen;
-mod report;
 mod scene;
 mod screen;
-mod session;
 mod shake;
 mod socket;
 mod sound;
 mod sprite;
+mod to_script;
 mod view;
 mod warp_cue;
 
@@ -45,7 +71,8 @@ pub use sound::{Sound, Tone};
 pub use sprite::Sprite;
 pub use view::{GameOver, HudPart, Lang, Text, View};
 
-/// What a [`Mirror`](warpback_core::Mirror) or [`Turns`](warpback_core::Turns) game and its view usually need.
+/// The items that a [`Mirror`](warpback_core::Mirror) or [`Turns`](warpback_core::Turns) game and its view usually
+/// need.
 pub mod prelude {
     pub use crate::{Colour, Controls, GameOver, Lang, Pen, Scene, Sound, Text, Tone, View, export};
     pub use warpback_core::{
@@ -54,23 +81,25 @@ pub mod prelude {
     };
 }
 
-/// A smaller download than the standard one.
+/// This allocator makes a smaller download than the standard library's.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
+/// What the code that [`export!`] generates refers to. This module is not a public interface.
 #[doc(hidden)]
 pub mod exported {
     pub use crate::{
         check::check,
-        session::{Session, about, draw_level, start},
+        handle::{Session, about, draw_level, start},
     };
     pub use {js_sys::Function, wasm_bindgen, web_sys::HtmlCanvasElement};
 }
 
-/// Makes a [`View`] the one that this wasm file plays. Use it once in a crate.
+/// Makes a [`View`] the entry point of this crate's wasm file, by exporting the functions that the page's script calls.
+/// Pass it the view's type, as in `export!(TagView);`, and use it once in a crate.
 ///
-/// The build fails, and says what to change, if a constant of the view or of its game cannot work.
+/// If a constant of the view or of its game cannot work, the build fails and says what to change.
 #[macro_export]
 macro_rules! export {
     ($view:ty) => {

@@ -1,4 +1,4 @@
-//! What the page's script starts a session with: `StartOptions` in `www/wasm.d.ts`.
+//! The options that the page's script starts a game with: `StartOptions` in `www/wasm.d.ts`.
 
 use js_sys::Reflect;
 use warpback_core::{
@@ -7,7 +7,8 @@ use warpback_core::{
 };
 use wasm_bindgen::JsValue;
 
-/// Read field by field: serde's error messages would bring float formatting, a tenth of a small game's download.
+/// The script's options object. It is read field by field and not with serde, whose error messages would bring in float
+/// formatting, which is a tenth of a small game's download.
 pub struct Options(pub JsValue);
 
 impl Options {
@@ -33,13 +34,15 @@ impl Options {
             turn_seconds: self.get("turn_seconds").as_f64().map(|seconds| seconds as u8),
             token: self.text("token"),
             key: self.text("key"),
-            level: plan_from_js::<G>(self.get("level")),
+            level: level_from_js::<G>(self.get("level")),
             chooses_level: self.flag("chooses_level"),
             ..JoinRequest::default()
         }
     }
 }
 
-pub fn plan_from_js<G: Game>(level: JsValue) -> Option<LevelSpec> {
-    G::HAS_LEVELS.then(|| serde_wasm_bindgen::from_value(level).ok())?
+/// Reads a `Level` of `www/wasm.d.ts`. In a game without levels this is always `None`, so the deserialiser is left out
+/// of its download.
+pub fn level_from_js<G: Game>(level: JsValue) -> Option<LevelSpec> {
+    if G::HAS_LEVELS { serde_wasm_bindgen::from_value(level).ok() } else { None }
 }

@@ -1,14 +1,14 @@
-//! One running game in a page: a client, its connection, and a view.
+//! One running game in a page: a netcode client, its connection and a view, and the order in which a frame uses them.
 
 use crate::{
     Card, Controls, GameOver, Lang, Scene, Sound, View,
     connection::{Connection, State},
     gamepads::Gamepads,
     options::Options,
-    report::{News, Row, Stats, to_js},
-    scene::Show,
+    scene::Presentation,
     screen::Screen,
     socket::{Dialler, Listener, SocketEvent},
+    to_script::{ScoreboardRow, ScriptNotice, Stats, to_js},
     warp_cue::WarpCue,
 };
 use std::cmp::Reverse;
@@ -19,8 +19,9 @@ use warpback_core::{
 use web_sys::Window;
 
 const MAX_FRAME_SECONDS: f32 = 0.1;
-/// Lines typed while the connection is down wait for it: as many as the room lets through at once.
-const MAX_WAITING_LINES: usize = 5;
+/// Chat that is typed while the connection is down is queued, up to as many lines as the room's rate limit lets through
+/// at once.
+const MAX_QUEUED_CHAT_LINES: usize = 5;
 
 /// The parts of a page that do not depend on its game.
 pub struct Shell {
@@ -29,17 +30,20 @@ pub struct Shell {
     pub controls: Controls,
     pub gamepads: Gamepads,
     pub sound: Sound,
-    pub show: Show,
+    pub presentation: Presentation,
     pub is_focused: bool,
-    /// For the script, once the page is no longer borrowed.
-    pub news: Vec<News>,
+    /// Notices for the script. They are sent once the page is no longer borrowed, because the script may call back in.
+    pub notices: Vec<ScriptNotice>,
 }
 
-/// A page with its game's type erased, as wasm-bindgen exports nothing generic.
+/// A [`Page`] with its game's type erased, because wasm-bindgen cannot export anything generic. Times are in
+/// milliseconds on the page's clock.
 pub trait AnyPage {
     fn shell(&mut self) -> &mut Shell;
+    /// Runs one animation frame: reads the controls, exchanges messages, predicts and draws.
     fn frame(&mut self, now: f64);
-    fn hear(&mut self, event: SocketEvent, now: f64);
+    fn receive(&mut self, event: SocketEvent, now: f64);
+    /// Times out a connection attempt. A timer calls this, because a hidden tab gets no frames.
     fn keep_connecting(&mut self, now: f64);
     fn set_hidden(&mut self, hidden: bool, now: f64);
     fn set_net(&mut self, lag: Lag, warp_threshold: f32);
@@ -47,13 +51,13 @@ pub trait AnyPage {
     fn again(&mut self);
     fn choose(&mut self, index: usize);
     fn leave(&mut self, now: f64);
-    fn say(&mut self, line: String, now: f64);
+    fn chat(&mut self, line: String, now: f64);
     fn lock(&mut self, is_locked: bool);
-    fn rule(&mut self, rule: OwnerAction);
+    fn moderate(&mut self, action: OwnerAction);
     fn people(&self) -> Vec<String>;
     fn stats(&self) -> Stats;
     fn take_peak_drift(&mut self) -> f32;
-    fn scoreboard(&self) -> Vec<Row>;
+    fn scoreboard(&self) -> Vec<ScoreboardRow>;
 }
 
 pub struct Page<V: View> {
@@ -62,13 +66,15 @@ pub struct Page<V: View> {
     client: Client<V::Game>,
     connection: Connection<V::Game>,
     warp_cue: WarpCue,
-    waiting_lines: Vec<String>,
-    told_state: Option<State>,
-    told_card: Option<Card>,
-    /// A go that has ended while the view was still showing how.
-    held_ending: Option<Standing>,
+    queued_chat: Vec<String>,
+    /// The connection state that the script was last sent, so that it is sent only changes.
+    reported_state: Option<State>,
+    /// The card that the script was last sent, for the same reason.
+    reported_card: Option<Card>,
+    /// The final standing of a run that has ended while the view was still animating the last move.
+    deferred_game_over: Option<Standing>,
     has_drawn: bool,
-    framed_at: f64,
+    last_frame_at: f64,
 }
 
 impl<V: View> Page<V> {
@@ -89,106 +95,112 @@ impl<V: View> Page<V> {
             controls: Controls::new(V::BUTTONS, V::LOOKS),
             gamepads: Gamepads::default(),
             sound: Sound::default(),
-            show: Show {
+            presentation: Presentation {
                 lang: Lang::from_code(&options.text("lang").unwrap_or_default()),
-                ghosts: false,
-                is_calm: options.flag("calm"),
+                shows_ghosts: false,
+                reduces_motion: options.flag("calm"),
                 is_offline,
                 seconds: 0.0,
                 frame_seconds: 0.0,
                 turn_seconds: None,
             },
             is_focused: false,
-            news: Vec::new(),
+            notices: Vec::new(),
         };
-        let (view, warp_cue) = Default::default();
         Self {
             shell,
-            view,
+            view: V::default(),
             client,
             connection,
-            warp_cue,
-            waiting_lines: Vec::new(),
-            told_state: None,
-            told_card: None,
-            held_ending: None,
+            warp_cue: WarpCue::default(),
+            queued_chat: Vec::new(),
+            reported_state: None,
+            reported_card: None,
+            deferred_game_over: None,
             has_drawn: false,
-            framed_at: now,
+            last_frame_at: now,
         }
     }
 
-    /// Moves the bytes that are due, and passes on whatever came of them.
+    /// Sends and receives the messages that are due, and queues notices for the script about what has changed.
     fn exchange(&mut self, now: f64) {
         if matches!(self.connection.state, State::Online | State::Offline) {
-            self.waiting_lines.drain(..).for_each(|line| self.client.chat(&line));
+            for line in self.queued_chat.drain(..) {
+                self.client.chat(&line);
+            }
         }
         self.connection.pump(&mut self.client, now);
-        let ending = self.held_ending.take_if(|_| !self.view.is_busy()).map(Notice::GameOver);
-        for notice in ending.into_iter().chain(self.client.take_notices()) {
-            let news = self.notice(notice);
-            self.shell.news.extend(news);
+        let game_over = self.deferred_game_over.take_if(|_| !self.view.is_busy()).map(Notice::GameOver);
+        for notice in game_over.into_iter().chain(self.client.take_notices()) {
+            if let Some(notice) = self.handle_notice(notice) {
+                self.shell.notices.push(notice);
+            }
         }
-        if V::Game::LASTS {
-            self.shell.news.extend(self.connection.save().map(|parts| News::Save { parts }));
+        if V::Game::LASTS
+            && let Some(parts) = self.connection.save()
+        {
+            self.shell.notices.push(ScriptNotice::Save { parts });
         }
         let state = self.connection.state;
-        if self.told_state.replace(state) != Some(state) {
-            self.shell.news.push(News::Connection { state });
+        if self.reported_state != Some(state) {
+            self.reported_state = Some(state);
+            self.shell.notices.push(ScriptNotice::Connection { state });
         }
-        self.shell
-            .news
-            .extend(self.connection.ending.take().map(|(reason, detail)| News::Ended { reason, detail }));
+        if let Some((reason, detail)) = self.connection.ending.take() {
+            self.shell.notices.push(ScriptNotice::Ended { reason, detail });
+        }
     }
 
-    fn notice(&mut self, notice: Notice<V::Game>) -> Option<News> {
+    /// Acts on one of the client's notices, and returns what the script is to be sent about it, if anything.
+    fn handle_notice(&mut self, notice: Notice<V::Game>) -> Option<ScriptNotice> {
         let is_you = |seat| self.client.seat() == Some(seat);
-        let scene = scene::<V>(&self.client, self.shell.show);
+        let scene = scene::<V>(&self.client, self.shell.presentation);
         Some(match notice {
             Notice::Welcome { room, name, seat, token } => {
-                self.connection.welcomed();
-                News::Welcome { room, name, seat, token }
+                self.connection.receive_welcome();
+                ScriptNotice::Welcome { room, name, seat, token }
             }
             Notice::Joined(person) => {
-                News::Join { seat: person.seat, you: is_you(person.seat), name: person.name }
+                ScriptNotice::Join { seat: person.seat, you: is_you(person.seat), name: person.name }
             }
             Notice::Left(person) => {
-                News::Leave { seat: person.seat, you: is_you(person.seat), name: person.name }
+                ScriptNotice::Leave { seat: person.seat, you: is_you(person.seat), name: person.name }
             }
-            Notice::Chat(line) => News::Chat(line),
-            Notice::History(lines) => News::History { lines },
+            Notice::Chat(line) => ScriptNotice::Chat(line),
+            Notice::History(lines) => ScriptNotice::History { lines },
             Notice::Moderation { is_owner, are_spectators_quiet } => {
-                News::Order { maker: is_owner, quiet: are_spectators_quiet }
+                ScriptNotice::Order { maker: is_owner, quiet: are_spectators_quiet }
             }
-            Notice::ChatLimited => News::ChatLimited,
-            Notice::Score(score) => News::Score { score },
-            Notice::Time(time) => News::Time { time },
+            Notice::ChatLimited => ScriptNotice::ChatLimited,
+            Notice::Score(score) => ScriptNotice::Score { score },
+            Notice::Time(time) => ScriptNotice::Time { time },
             Notice::Level { was_refused } => {
-                let plan = self.client.level().filter(|_| V::Game::HAS_LEVELS)?.spec();
-                News::Level { level: to_js(plan).ok()?, id: plan.id(), refused: was_refused }
+                let spec = self.client.level().filter(|_| V::Game::HAS_LEVELS)?.spec();
+                ScriptNotice::Level { level: to_js(spec).ok()?, id: spec.id(), refused: was_refused }
             }
             Notice::Playing => {
-                self.held_ending = None;
-                News::Playing
+                self.deferred_game_over = None;
+                ScriptNotice::Playing
             }
             Notice::GameOver(standing) if self.view.is_busy() => {
-                self.held_ending = Some(standing);
+                self.deferred_game_over = Some(standing);
                 return None;
             }
             Notice::GameOver(standing @ Standing { score, tally, .. }) => {
                 let GameOver { headline, summary, is_won } = self.view.game_over(standing, &scene?);
                 if is_won {
-                    self.shell.sound.cheer()
+                    self.shell.sound.cheer();
                 } else {
-                    self.shell.sound.defeat()
-                };
-                News::Gameover { score, tally, headline, summary }
+                    self.shell.sound.defeat();
+                }
+                ScriptNotice::Gameover { score, tally, headline, summary }
             }
             Notice::Warp(drift) => {
                 self.warp_cue.fire(&self.shell.sound);
-                News::Warp { drift }
+                ScriptNotice::Warp { drift }
             }
             Notice::Access(Access { is_owner, is_locked, is_unsaved, new_key }) => {
-                News::Access { owner: is_owner, locked: is_locked, unsaved: is_unsaved, new_key }
+                ScriptNotice::Access { owner: is_owner, locked: is_locked, unsaved: is_unsaved, new_key }
             }
             Notice::Event(event) => {
                 self.view.event(event, &scene?, &self.shell.sound);
@@ -198,21 +210,25 @@ impl<V: View> Page<V> {
     }
 
     fn draw(&mut self) {
-        let Some(scene) = scene::<V>(&self.client, self.shell.show) else { return };
+        let Some(scene) = scene::<V>(&self.client, self.shell.presentation) else { return };
         self.view.animate(&scene, &self.shell.sound);
         if let Some(pen) = self.shell.screen.pen() {
             self.view.draw(&scene, pen);
-            (self.shell.controls.screen, self.shell.controls.play_area) = (pen.size(), pen.play_area());
-            self.warp_cue.draw(pen, scene.show);
+            self.shell.controls.screen = pen.size();
+            self.shell.controls.play_area = pen.play_area();
+            self.warp_cue.draw(pen, scene.presentation);
         }
         let card = self.view.card(&scene);
-        if card != self.told_card {
-            self.told_card = card.clone();
-            self.shell.news.push(News::Card { card });
+        if card != self.reported_card {
+            self.reported_card = card.clone();
+            self.shell.notices.push(ScriptNotice::Card { card });
         }
-        self.shell.news.extend(self.view.notice(&scene).map(|text| News::Notice { text }));
-        if !std::mem::replace(&mut self.has_drawn, true) {
-            self.shell.news.push(News::Ready);
+        if let Some(text) = self.view.notice(&scene) {
+            self.shell.notices.push(ScriptNotice::Notice { text });
+        }
+        if !self.has_drawn {
+            self.has_drawn = true;
+            self.shell.notices.push(ScriptNotice::Ready);
         }
     }
 }
@@ -223,16 +239,17 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn frame(&mut self, now: f64) {
-        let Shell { show, sound, controls, gamepads, window, is_focused, .. } = &mut self.shell;
-        show.frame_seconds = MAX_FRAME_SECONDS.min((now - self.framed_at).max(0.0) as f32 / 1000.0);
-        show.seconds += show.frame_seconds;
-        self.framed_at = now;
+        let Shell { presentation, sound, controls, gamepads, window, is_focused, .. } = &mut self.shell;
+        presentation.frame_seconds =
+            MAX_FRAME_SECONDS.min((now - self.last_frame_at).max(0.0) as f32 / 1000.0);
+        presentation.seconds += presentation.frame_seconds;
+        self.last_frame_at = now;
         sound.next_frame();
         if *is_focused && controls.set_gamepads(gamepads.poll(window)) {
             self.client.again();
         }
         if V::LOOKS {
-            self.view.look(controls.take_look(show.frame_seconds));
+            self.view.look(controls.take_look(presentation.frame_seconds));
         }
         self.exchange(now);
         let seat = self.client.seat();
@@ -241,22 +258,24 @@ impl<V: View> AnyPage for Page<V> {
             let read = |controls: &Controls| seat.map(|seat| self.view.input(controls, game, seat));
             self.shell.controls.sample(tick, ticks_per_batch::<V::Game>(), read).unwrap_or_default()
         });
-        self.view.command().into_iter().for_each(|command| self.client.command(command));
-        self.shell.show.turn_seconds = self.client.turn_seconds_left(now);
-        self.connection.watch(&self.client, now);
-        // Before drawing, so that a slow canvas does not hold the input back.
+        if let Some(command) = self.view.command() {
+            self.client.command(command);
+        }
+        self.shell.presentation.turn_seconds = self.client.turn_seconds_left(now);
+        self.connection.check_timeout(&self.client, now);
+        // This frame's input is sent before drawing, so that a slow canvas does not delay it.
         self.exchange(now);
         self.draw();
     }
 
-    fn hear(&mut self, event: SocketEvent, now: f64) {
-        self.connection.hear(event, &mut self.client, now);
+    fn receive(&mut self, event: SocketEvent, now: f64) {
+        self.connection.receive(event, &mut self.client, now);
         self.exchange(now);
     }
 
     fn keep_connecting(&mut self, now: f64) {
         if matches!(self.connection.state, State::Connecting | State::Reconnecting) {
-            self.connection.watch(&self.client, now);
+            self.connection.check_timeout(&self.client, now);
             self.exchange(now);
         }
     }
@@ -270,7 +289,8 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn set_net(&mut self, lag: Lag, warp_threshold: f32) {
-        (self.connection.up.lag, self.connection.down.lag) = (lag, lag);
+        self.connection.up.lag = lag;
+        self.connection.down.lag = lag;
         self.client.set_warp_threshold(warp_threshold);
     }
 
@@ -292,13 +312,13 @@ impl<V: View> AnyPage for Page<V> {
         self.connection.flush(&mut self.client, now);
     }
 
-    fn say(&mut self, line: String, now: f64) {
-        if self.waiting_lines.len() < MAX_WAITING_LINES {
-            self.waiting_lines.push(line);
+    fn chat(&mut self, line: String, now: f64) {
+        if self.queued_chat.len() < MAX_QUEUED_CHAT_LINES {
+            self.queued_chat.push(line);
         } else {
-            self.shell.news.push(News::ChatLimited);
+            self.shell.notices.push(ScriptNotice::ChatLimited);
         }
-        // The page may be gone before its next frame.
+        // The line is sent now, because the page may be closed before its next frame.
         self.exchange(now);
     }
 
@@ -306,8 +326,8 @@ impl<V: View> AnyPage for Page<V> {
         self.client.lock(is_locked);
     }
 
-    fn rule(&mut self, rule: OwnerAction) {
-        self.client.moderate(rule);
+    fn moderate(&mut self, action: OwnerAction) {
+        self.client.moderate(action);
     }
 
     fn people(&self) -> Vec<String> {
@@ -315,19 +335,19 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn stats(&self) -> Stats {
-        let (picture, tally) = (self.client.state(), self.client.stats());
-        let place =
-            picture.zip(self.client.seat()).and_then(|(picture, seat)| picture.predicted.game.place(seat));
+        let state = self.client.state();
+        let prediction = self.client.stats();
+        let place = state.zip(self.client.seat()).and_then(|(state, seat)| state.predicted.game.place(seat));
         Stats {
             connection: self.connection.state,
-            tick: picture.map_or(0, |picture| picture.predicted.tick),
+            tick: state.map_or(0, |state| state.predicted.tick),
             players: self.client.people().len() as u32,
-            seats: picture.map_or(0, |picture| picture.predicted.seats().len() as u32),
+            seats: state.map_or(0, |state| state.predicted.seats().len() as u32),
             position: place.map(|place| place.position.into()),
             rtt_ms: self.client.rtt_ms(),
-            drift: tally.drift,
-            warps: tally.warps,
-            desyncs: tally.desyncs,
+            drift: prediction.drift,
+            warps: prediction.warps,
+            desyncs: prediction.desyncs,
             down_bytes: self.connection.down_bytes,
             up_bytes: self.connection.up_bytes,
             loop_hz: self.client.loop_hz(),
@@ -338,12 +358,14 @@ impl<V: View> AnyPage for Page<V> {
         self.client.take_peak_drift()
     }
 
-    fn scoreboard(&self) -> Vec<Row> {
-        let Some(scene) = scene::<V>(&self.client, self.shell.show) else { return Vec::new() };
-        let world = &scene.picture.confirmed;
-        let mut ranked: Vec<(Standing, Row)> = Vec::new();
-        for (seat, standing) in world.seats().filter_map(|seat| Some((seat, world.game.standing(seat)?))) {
-            let row = Row {
+    fn scoreboard(&self) -> Vec<ScoreboardRow> {
+        let Some(scene) = scene::<V>(&self.client, self.shell.presentation) else { return Vec::new() };
+        let confirmed = &scene.state.confirmed;
+        let mut ranked: Vec<(Standing, ScoreboardRow)> = Vec::new();
+        for (seat, standing) in
+            confirmed.seats().filter_map(|seat| Some((seat, confirmed.game.standing(seat)?)))
+        {
+            let row = ScoreboardRow {
                 rank: standing.rank,
                 seat,
                 name: scene.name(seat),
@@ -355,26 +377,32 @@ impl<V: View> AnyPage for Page<V> {
                 tally: standing.tally,
                 position: scene.game().place(seat).map(|place| place.position.into()),
             };
-            let rank = |standing: &Standing| {
+            // The game's own rank comes first, then runs that are still going, and then the higher score.
+            let sort_key = |standing: &Standing| {
                 (Reverse(standing.rank.unwrap_or(u32::MAX)), !standing.finished, standing.score)
             };
-            ranked
-                .insert(ranked.partition_point(|(other, _)| rank(other) >= rank(&standing)), (standing, row));
+            let index = ranked.partition_point(|(other, _)| sort_key(other) >= sort_key(&standing));
+            ranked.insert(index, (standing, row));
         }
+        // A game gives ranks itself when a page knows only some standings. Otherwise a row's rank is its position.
         let is_whole_list = ranked.iter().all(|(_, row)| row.rank.is_none());
         let rows = ranked.into_iter().zip(1..);
-        rows.map(|((_, row), count)| Row { rank: row.rank.or(is_whole_list.then_some(count)), ..row })
-            .collect()
+        rows.map(|((_, row), count)| ScoreboardRow {
+            rank: row.rank.or(is_whole_list.then_some(count)),
+            ..row
+        })
+        .collect()
     }
 }
 
-fn scene<V: View>(client: &Client<V::Game>, show: Show) -> Option<Scene<'_, V::Game>> {
+/// Returns the scene for the view, or `None` until the client has a game state.
+fn scene<V: View>(client: &Client<V::Game>, presentation: Presentation) -> Option<Scene<'_, V::Game>> {
     Some(Scene {
-        picture: client.state()?,
+        state: client.state()?,
         people: client.people(),
         seat: client.seat(),
         bot_name: V::bot_name,
         colour: V::colour,
-        show,
+        presentation,
     })
 }

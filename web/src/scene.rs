@@ -2,7 +2,7 @@
 
 use crate::{
     Colour, Lang,
-    characters::{characters, fit},
+    graphemes::{graphemes, truncate},
 };
 use warpback_core::{
     Game, Seat,
@@ -13,22 +13,22 @@ use warpback_core::{
 /// All that a view may read in one frame: the predicted and the confirmed game state, the interpolated positions of
 /// bodies, the players, and the frame's time.
 pub struct Scene<'a, G: Game> {
-    pub(crate) picture: &'a PredictedState<G>,
+    pub(crate) state: &'a PredictedState<G>,
     pub(crate) people: &'a [Person],
     pub(crate) seat: Option<Seat>,
     pub(crate) bot_name: fn(Seat, Lang) -> String,
     pub(crate) colour: fn(Seat) -> Colour,
-    pub(crate) show: Show,
+    pub(crate) presentation: Presentation,
 }
 
 /// The part of a scene that comes from the page, and not from the netcode client.
 #[derive(Clone, Copy)]
-pub(crate) struct Show {
+pub(crate) struct Presentation {
     pub lang: Lang,
     /// Whether the player has asked in the net panel to see authoritative positions.
-    pub ghosts: bool,
+    pub shows_ghosts: bool,
     /// Whether the player has asked for reduced motion.
-    pub is_calm: bool,
+    pub reduces_motion: bool,
     pub is_offline: bool,
     pub seconds: f32,
     pub frame_seconds: f32,
@@ -40,53 +40,53 @@ impl<'a, G: Game> Scene<'a, G> {
     /// a time and jumps after a rollback, so draw a moving body at its [`position`](Self::position) instead.
     #[doc(alias("predicted", "state"))]
     pub fn game(&self) -> &'a G {
-        &self.picture.predicted.game
+        &self.state.predicted.game
     }
 
     /// Returns the latest authoritative game state that the page has from the relay. It is behind [`game`](Self::game),
     /// but is never rolled back. Read results from it, as in [`View::game_over`](crate::View::game_over).
     #[doc(alias = "authoritative")]
     pub fn confirmed(&self) -> &'a G {
-        &self.picture.confirmed.game
+        &self.state.confirmed.game
     }
 
     /// In a turn-based game, returns the seconds that are left on the turn timer. It is `None` while no timer is
     /// running, and in a real-time game.
     pub fn turn_seconds(&self) -> Option<f32> {
-        self.show.turn_seconds
+        self.presentation.turn_seconds
     }
 
     /// Returns the interpolation factor: how far this frame is from the previous tick (0) to the tick of
     /// [`game`](Self::game) (1). Use it to smooth what moves but is neither a seat's body nor a prop.
     #[doc(alias("alpha", "interpolation"))]
     pub fn fraction(&self) -> f32 {
-        self.picture.fraction
+        self.state.fraction
     }
 
     /// Returns where to draw a seat's body, in the game's own units. This is its [`place`](Game::place), interpolated
     /// between ticks and with corrections smoothed. It is `None` while the seat has no place. In a 2D game, drop `z`
     /// with `truncate`.
     pub fn position(&self, seat: Seat) -> Option<Vec3> {
-        self.picture.position(seat)
+        self.state.position(seat)
     }
 
     /// Returns where to draw the [`prop`](Game::prop) with this `number`, interpolated and smoothed as a
     /// [`position`](Self::position) is. It is `None` if the game has no such prop at present.
     pub fn prop(&self, number: u16) -> Option<Vec3> {
-        self.picture.prop(number)
+        self.state.prop(number)
     }
 
     /// Lists the room's seats in order, whether or not a person sits in them.
     pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + DoubleEndedIterator + Clone + use<G> {
-        self.picture.predicted.seats()
+        self.state.predicted.seats()
     }
 
     /// Returns the authoritative position of a seat's body, in the game's own units, for
-    /// [`Pen::ghost`](crate::Pen::ghost) to mark. It is `None` unless the player has turned ghosts on in the net panel,
-    /// and while the seat has no place in the [confirmed](Self::confirmed) state.
+    /// [`Pen::ghost`](crate::Pen::ghost) to mark. It is `None` unless the net panel is open and set to show ghosts, and
+    /// while the seat has no place in the [confirmed](Self::confirmed) state.
     pub fn ghost(&self, seat: Seat) -> Option<Vec3> {
-        let confirmed = &self.picture.confirmed;
-        if !self.show.ghosts || seat.index() >= confirmed.inputs.len() {
+        let confirmed = &self.state.confirmed;
+        if !self.presentation.shows_ghosts || seat.index() >= confirmed.inputs.len() {
             return None;
         }
         Some(confirmed.game.place(seat)?.position)
@@ -110,36 +110,37 @@ impl<'a, G: Game> Scene<'a, G> {
 
     /// Returns the name of the person in `seat`, or its [`View::bot_name`](crate::View::bot_name) if there is nobody.
     pub fn name(&self, seat: Seat) -> String {
-        self.person(seat).map_or_else(|| (self.bot_name)(seat, self.show.lang), |person| person.name.clone())
+        self.person(seat)
+            .map_or_else(|| (self.bot_name)(seat, self.presentation.lang), |person| person.name.clone())
     }
 
     /// Returns a seat's [`name`](Self::name), truncated to a width of `columns`. A Latin letter takes one column, and a
     /// kanji or an emoji takes two. No character is split, and no ellipsis is added.
     pub fn label(&self, seat: Seat, columns: usize) -> String {
-        fit(self.name(seat), columns, characters)
+        truncate(self.name(seat), columns, graphemes)
     }
 
     /// Whether the room runs inside this page and not on a relay, so that nobody else can join.
     pub fn is_offline(&self) -> bool {
-        self.show.is_offline
+        self.presentation.is_offline
     }
 
     /// Returns the language that the page is shown in.
     pub fn lang(&self) -> Lang {
-        self.show.lang
+        self.presentation.lang
     }
 
     /// Returns a clock for animation: the sum of [`frame_seconds`](Self::frame_seconds) since the view started. It does
     /// not keep up with real time while the page is hidden, and differs from page to page.
     #[doc(alias = "time")]
     pub fn seconds(&self) -> f32 {
-        self.show.seconds
+        self.presentation.seconds
     }
 
     /// Returns the delta time: the seconds since the previous frame, capped at 0.1.
     #[doc(alias("dt", "delta time"))]
     pub fn frame_seconds(&self) -> f32 {
-        self.show.frame_seconds
+        self.presentation.frame_seconds
     }
 
     /// Returns the factor for exponential smoothing in this frame, from 0 to 1.
@@ -148,7 +149,7 @@ impl<'a, G: Game> Scene<'a, G> {
     /// `half_life` seconds, at any frame rate.
     #[doc(alias("damp", "smooth"))]
     pub fn ease(&self, half_life: f32) -> f32 {
-        1.0 - warpback_core::math::exp(-std::f32::consts::LN_2 * self.show.frame_seconds / half_life)
+        1.0 - warpback_core::math::exp(-std::f32::consts::LN_2 * self.presentation.frame_seconds / half_life)
     }
 
     pub(crate) fn person(&self, seat: Seat) -> Option<&Person> {

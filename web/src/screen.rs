@@ -1,11 +1,11 @@
-//! Keeps the canvas's pixels in step with its box on the page.
+//! Keeps the size of the canvas's bitmap in step with its CSS box on the page.
 
 use crate::{Area, Pen};
 use warpback_core::math::Vec2;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlCanvasElement;
 
-/// Past these, more pixels cost frames and show nothing.
+/// Beyond these two limits, more pixels lower the frame rate and look no sharper.
 const MAX_PIXEL_RATIO: f32 = 2.0;
 const MAX_PIXELS: f32 = 4_000_000.0;
 
@@ -22,11 +22,12 @@ impl Screen {
     }
 
     pub fn set_play_area(&mut self, area: Area) {
-        // Views divide by its size.
+        // Views divide by the area's size, so it must not be zero.
         self.pen.play_area = Some(Area { size: area.size.max(Vec2::ONE), ..area });
     }
 
-    /// The pen for this frame, unless the canvas has no area.
+    /// Returns the pen for this frame, after resizing the bitmap if need be. It is `None` while the canvas has no width
+    /// or no height.
     pub fn pen(&mut self) -> Option<&Pen> {
         let size = Vec2::new(self.canvas.client_width() as f32, self.canvas.client_height() as f32);
         if size.min_element() < 1.0 {
@@ -43,8 +44,9 @@ impl Screen {
     }
 }
 
-/// For a box of `size` in CSS pixels.
-pub fn pixels_for(size: Vec2, most: f32) -> Vec2 {
+/// Returns the bitmap size for a box of `size` CSS pixels: the device's own resolution, scaled down to about
+/// `max_pixels` in all if it has more.
+pub fn pixels_for(size: Vec2, max_pixels: f32) -> Vec2 {
     let ratio = web_sys::window().map_or(1.0, |window| window.device_pixel_ratio() as f32);
-    (size * ratio.min(MAX_PIXEL_RATIO).min((most / (size.x * size.y)).sqrt())).round().max(Vec2::ONE)
+    (size * ratio.min(MAX_PIXEL_RATIO).min((max_pixels / (size.x * size.y)).sqrt())).round().max(Vec2::ONE)
 }

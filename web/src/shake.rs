@@ -25,7 +25,8 @@ impl Shake {
     /// Returns how far to move the camera in this frame, which is at most the amplitude on each axis. Call it exactly
     /// once a frame, because it also makes the shake decay. It is zero for a player who has asked for reduced motion.
     pub fn offset<G: Game>(&mut self, scene: &Scene<G>) -> Vec2 {
-        self.amplitude *= if scene.show.is_calm { 0.0 } else { 1.0 - scene.ease(HALF_LIFE_SECONDS) };
+        self.amplitude *=
+            if scene.presentation.reduces_motion { 0.0 } else { 1.0 - scene.ease(HALF_LIFE_SECONDS) };
         Vec2::new(sin(scene.seconds() * 71.0), sin(scene.seconds() * 53.0)) * self.amplitude
     }
 }

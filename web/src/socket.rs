@@ -1,4 +1,4 @@
-//! A WebSocket that is closed and silenced when it is dropped.
+//! A WebSocket that closes, and sends no more events, when it is dropped.
 
 use js_sys::Function;
 use std::rc::Rc;
@@ -11,7 +11,9 @@ pub enum SocketEvent {
         is_worth_trying: bool,
     },
     Open,
+    /// A binary message, which is for the netcode client.
     Message(Vec<u8>),
+    /// A text message, which lists the addresses of other relays to try.
     Redirects(String),
     Closed {
         code: u16,
@@ -19,17 +21,18 @@ pub enum SocketEvent {
     },
 }
 
-/// Returns false once a panic has lost the page, which can then never drop its socket.
+/// Receives a socket's events. It returns false once a panic has lost the page. That page can never drop its socket, so
+/// the socket's handler closes it instead.
 pub type Listener = Rc<dyn Fn(SocketEvent) -> bool>;
 
-/// Opens sockets. When to open another after a loss is the script's decision: see `www/element/retry.js`.
+/// Opens sockets. The script decides when to reconnect after a loss: see `www/element/retry.js`.
 pub struct Dialler {
     listener: Listener,
     redial: Function,
 }
 
 impl Dialler {
-    /// `redial` is the one in `StartOptions`.
+    /// `redial` is the script's function of that name in `StartOptions`.
     pub fn new(listener: Listener, redial: JsValue) -> Self {
         Self { listener, redial: redial.unchecked_into() }
     }
@@ -38,7 +41,8 @@ impl Dialler {
         Socket::open(url, &self.listener)
     }
 
-    /// The answer comes later, as a [`SocketEvent::Redial`].
+    /// Asks the script to schedule another attempt at `url`, after this many `failures`. The answer comes later, as a
+    /// [`SocketEvent::Redial`].
     pub fn ask_to_redial(&self, url: &str, failures: u32) {
         let listener = self.listener.clone();
         let answer = Closure::once_into_js(move |answer: JsValue| {
@@ -76,7 +80,7 @@ impl Socket {
         self.socket.ready_state() == WebSocket::OPEN
     }
 
-    /// A send that fails is followed by a close event, which is where it is dealt with.
+    /// Sends a binary message. An error is ignored here, because a close event follows it and is handled.
     pub fn send(&self, bytes: &[u8]) {
         self.socket.send_with_u8_array(bytes).ok();
     }

@@ -1,6 +1,7 @@
-//! Tells the player that the jump they just saw was a warp. It is the same in every game.
+//! The sound and the flash that mark a *warp*: a correction so large that the player's body snaps to its authoritative
+//! position. They are the same in every game, so that the jump is not taken for a bug in the rules.
 
-use crate::{Colour, Paint, Pen, Sound, Tone, scene::Show};
+use crate::{Colour, Paint, Pen, Sound, Tone, scene::Presentation};
 use warpback_core::math::Vec2;
 
 const SECONDS: f32 = 0.6;
@@ -17,19 +18,20 @@ impl WarpCue {
         sound.play(Tone::sine([220.0, 1100.0], 0.25).volume(0.4).after(0.08));
     }
 
-    pub fn draw(&mut self, pen: &Pen, Show { frame_seconds, is_calm, .. }: Show) {
+    pub fn draw(&mut self, pen: &Pen, Presentation { frame_seconds, reduces_motion, .. }: Presentation) {
         if self.seconds_left <= 0.0 {
             return;
         }
-        let (left, half) = (self.seconds_left / SECONDS, pen.size() / 2.0);
+        let strength = self.seconds_left / SECONDS;
+        let half = pen.size() / 2.0;
         self.seconds_left -= frame_seconds;
-        pen.faded(left * 1.6, || {
-            if !is_calm {
+        pen.faded(strength * 1.6, || {
+            if !reduces_motion {
                 let glow = [(0.6, Colour::TEAL.alpha(0.0)), (1.0, Colour::TEAL.alpha(0.8))];
                 pen.moved(half, 0.0, half, || {
                     pen.rect(Vec2::NEG_ONE, Vec2::splat(2.0), Paint::Radial(Vec2::ZERO, 1.3, &glow))
                 });
-                pen.ring(half, 40.0 + half.min_element() * left * left * left, 5.0, Colour::TEAL);
+                pen.ring(half, 40.0 + half.min_element() * strength * strength * strength, 5.0, Colour::TEAL);
             }
             pen.text("WARP", pen.play_area().at(0.5, 0.27), 44.0, Colour::TEAL);
         });

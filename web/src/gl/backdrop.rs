@@ -1,7 +1,7 @@
 //! A WebGL2 canvas behind the pen's, which is made again whenever the browser takes its context away.
 
 use super::Gl;
-use crate::{Colour, Pen, Scene, report::to_js, screen::pixels_for};
+use crate::{Colour, Pen, Scene, screen::pixels_for, to_script::to_js};
 use warpback_core::Game;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebglLoseContext};

@@ -1,4 +1,4 @@
-//! Text as people see it, split by the browser.
+//! Splits and truncates text by grapheme clusters, which are characters as people see them.
 
 use js_sys::{
     Array,
@@ -7,14 +7,16 @@ use js_sys::{
 };
 use wasm_bindgen::JsCast;
 
-pub fn characters(text: &str) -> Vec<String> {
+/// Splits `text` with the browser's own segmenter, which keeps Unicode's tables out of the download.
+pub fn graphemes(text: &str) -> Vec<String> {
     let segments = Array::from(&Segmenter::new(&Array::new(), &Object::new()).segment(text));
     segments.iter().map(|data| data.unchecked_into::<SegmentData>().segment().into()).collect()
 }
 
-/// Cuts `text` to `columns`, where a kanji or an emoji takes two.
-pub fn fit(text: String, columns: usize, split: fn(&str) -> Vec<String>) -> String {
-    // Near enough for a label, and Unicode's own table would add 2 kB to each download.
+/// Truncates `text` to a width of `columns`, where a kanji or an emoji takes two. `split` finds the grapheme clusters;
+/// it is a parameter so that tests can run without a browser.
+pub fn truncate(text: String, columns: usize, split: fn(&str) -> Vec<String>) -> String {
+    // These ranges are near enough for a label, and Unicode's own table would add 2 kB to each download.
     let is_wide = |c| matches!(c, '\u{2600}'..'\u{ff61}' | '\u{ffe0}'..);
     let width = |text: &str| text.chars().map(|c| 1 + usize::from(is_wide(c))).sum::<usize>();
     if width(&text) <= columns {
@@ -35,7 +37,7 @@ mod tests {
 
     #[test]
     fn a_label_is_cut_at_half_width_columns() {
-        let cut = |text: &str| fit(text.into(), 16, TextCleaner::NATIVE.0);
+        let cut = |text: &str| truncate(text.into(), 16, TextCleaner::NATIVE.0);
         assert_eq!(cut("abcdefghijklmnop"), "abcdefghijklmnop");
         assert_eq!(cut("aあいうえおかきくけこ"), "aあいうえおかき");
         assert_eq!(cut("ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀ"), "ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀ");

@@ -1,4 +1,5 @@
-//! What crosses to the page's script. `www/wasm.d.ts` describes each shape.
+//! The values that the wasm sends to the page's script. `www/wasm.d.ts` documents each one. The script reads the names
+//! of the fields and the variants, so they must not change.
 
 use crate::{Card, HudPart, connection::State};
 use serde::Serialize;
@@ -62,8 +63,9 @@ pub struct Stats {
     pub loop_hz: u8,
 }
 
+/// This is `Row` in `www/wasm.d.ts`.
 #[derive(Serialize)]
-pub struct Row {
+pub struct ScoreboardRow {
     pub rank: Option<u32>,
     pub seat: Seat,
     pub name: String,
@@ -76,9 +78,10 @@ pub struct Row {
     pub position: Option<Point>,
 }
 
+/// Something that has happened, for the script's listener. This is `Notice` in `www/wasm.d.ts`.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum News {
+pub enum ScriptNotice {
     Connection {
         state: State,
     },
@@ -107,6 +110,8 @@ pub enum News {
     History {
         lines: Vec<ChatLine>,
     },
+    /// The moderation state of a private room: whether the player is the room owner, and whether spectators' chat is
+    /// off.
     Order {
         maker: bool,
         quiet: bool,

@@ -38,7 +38,7 @@ impl Pen {
     pub fn player<G: Game>(&self, scene: &Scene<G>, seat: Seat, radius: f32) {
         let Some(at) = scene.position(seat).map(|at| at.truncate()) else { return };
         let place = |game: &G| game.place(seat).map_or(at, |place| place.position.truncate());
-        let heading = (place(scene.game()) - place(&scene.picture.previous.game)).normalize_or_zero();
+        let heading = (place(scene.game()) - place(&scene.state.previous.game)).normalize_or_zero();
         let colour = scene.colour(seat);
         let is_own = scene.seat() == Some(seat);
         let shading =
