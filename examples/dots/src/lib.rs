@@ -1,4 +1,4 @@
-//! Dots: be the first to the gold one.
+//! Dots: be the first to reach the gold dot.
 
 use serde::{Deserialize, Serialize};
 use warpback_web::prelude::*;
@@ -7,7 +7,7 @@ const FIELD: f32 = 500.0;
 const RADIUS: f32 = 30.0;
 const SPEED: f32 = 6.0;
 
-/// The state. Everything that the rules remember goes here.
+/// The game state. Everything that the rules remember goes here.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Dots {
     spots: Vec<Vec2>,
@@ -34,11 +34,11 @@ impl Game for Dots {
         }
     }
 
-    /// Runs 60 times a second, in the relay and in each page.
+    /// Runs 60 times a second: in the relay, which is the authoritative server, and in each page, to predict.
     fn step(&mut self, tick: &mut Tick<Self>) {
         for seat in tick.seats() {
             let spot = self.spots[seat];
-            // A seat with nobody in it ambles to the prize.
+            // A seat with nobody in it has no input, so it walks slowly to the prize as a bot.
             let amble = (self.prize - spot).normalize_or_zero() * 0.4;
             let way = tick.input(seat).map_or(amble, Stick::tilt);
             self.spots[seat] = (spot + way * SPEED).clamp_length_max(FIELD);
@@ -63,7 +63,7 @@ impl Game for Dots {
     }
 }
 
-/// How it looks, sounds and is steered. This part runs in the page alone.
+/// How the game looks, sounds and is controlled. This part runs only in the page.
 #[derive(Default)]
 struct DotsView;
 

@@ -2,13 +2,13 @@
 
 use warpback_web::prelude::*;
 
-/// From the board's middle to its edges, in cells.
+/// Half the width and height of all that is drawn, in cells.
 const REACH: Vec2 = Vec2::new(3.7, 4.0);
 
-/// The state.
+/// The game state.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Four {
-    /// Each from the bottom up.
+    /// The discs in each column, from the bottom up, as the seats that dropped them.
     columns: [Vec<Seat>; 7],
     next: Seat,
     winner: Option<Seat>,
@@ -17,7 +17,7 @@ pub struct Four {
 impl Game for Four {
     const NAME: &'static str = "four";
     const SEATS: Seats = Seats::fixed(2);
-    /// A column.
+    /// A move is the column to drop a disc in. `None` means no move.
     type Input = Option<u8>;
     type Command = ();
     type Event = ();
@@ -62,7 +62,7 @@ impl TurnTaking for Four {
         discs.is_none_or(|discs| discs.len() == 6).then_some(())
     }
 
-    /// Also the bot's: it makes or blocks the longest row, and likes the middle.
+    /// Bots play this move too. It makes or blocks the longest row, and prefers the middle columns.
     fn default_move(&self) -> Option<u8> {
         let (own, other) = (self.next, Seat(1 - self.next.0));
         let worth = |x| (2 * self.row_at(x, own).min(4) + 1).max(2 * self.row_at(x, other).min(4));
@@ -76,7 +76,7 @@ impl Four {
         self.columns.get(x as usize)?.get(y as usize).copied()
     }
 
-    /// The longest row that a disc of `seat` would make in `column`.
+    /// Returns the length of the longest row that a disc of `seat` would make in `column`.
     fn row_at(&self, column: u8, seat: Seat) -> usize {
         let (x, y) = (
             column as isize,

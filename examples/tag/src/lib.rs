@@ -1,18 +1,19 @@
-//! Tag: whoever is it runs faster. Your score is the seconds since you last were.
+//! Tag: whoever is "it" runs faster. Your score is the seconds since you were last "it".
 
 use warpback_web::prelude::*;
 
 const FIELD: f32 = 500.0;
 const RADIUS: f32 = 30.0;
 
-/// The state.
+/// The game state.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Tag {
     spots: Vec<Vec2>,
-    /// Ticks since each seat was it.
+    /// For each seat, the ticks since it was last "it".
     streaks: Vec<u32>,
+    /// The seat that is "it", and chases the others.
     it: Seat,
-    /// Ticks until it may move.
+    /// The ticks that "it" must still wait before chasing.
     wait: u32,
 }
 
@@ -58,7 +59,7 @@ impl Game for Tag {
 }
 
 impl Tag {
-    /// It hunts the leader. The others shy away from it, round a ring of their own.
+    /// Steers an empty seat. "It" chases the leader. The others flee, each circling on a ring of its own.
     fn bot(&self, seat: Seat) -> Vec2 {
         let (spot, others) = (self.spots[seat], self.spots.iter().zip(&self.streaks));
         if seat == self.it {
