@@ -1,4 +1,4 @@
-//! The relay, with the game's page in it.
+//! The relay: the authoritative server, which also serves the game's page.
 
 use warpback_relay::{Arcade, assets};
 
