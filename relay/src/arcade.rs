@@ -1,12 +1,9 @@
-//! A host's list of games.
+//! The builder with which a host's `main` lists its games.
 
 use crate::{
-    Assets, Poster,
-    commands::{self, NoMore, Players, ReadLevel},
-    config::unknown_game,
-    games::entry::GameEntry,
+    commands::{self, HostedGame, NoOwnCommands, Players, Program},
+    games::{Assets, GameEntry, Importer, Poster, ReadLevel},
 };
-use anyhow::Context;
 use std::process::ExitCode;
 use warpback_core::{
     Game, Level, Scripted,
@@ -17,19 +14,18 @@ use warpback_core::{
 #[derive(Default)]
 #[must_use = "end the chain with .main()"]
 pub struct Arcade {
-    pub(crate) games: Vec<GameEntry>,
-    pub(crate) title: Option<String>,
+    program: Program,
 }
 
 impl Arcade {
-    /// With no games yet.
+    /// Makes an arcade with no games yet.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Names the site, unless `--title` does.
     pub fn title(mut self, title: &str) -> Self {
-        self.title = Some(title.into());
+        self.program.title = Some(title.into());
         self
     }
 
@@ -40,11 +36,11 @@ impl Arcade {
     #[track_caller]
     pub fn game<G: Game>(mut self, assets: Assets) -> Self {
         assert!(
-            !self.names().contains(&G::NAME),
+            !self.program.names().contains(&G::NAME),
             "two games are called {}: give each its own Game::NAME",
             G::NAME
         );
-        self.games.push(GameEntry::new::<G>(assets));
+        self.program.games.push(HostedGame::new::<G>(assets));
         self
     }
 
@@ -54,7 +50,7 @@ impl Arcade {
     /// If the game has not been added.
     #[track_caller]
     pub fn poster<G: Game>(mut self, poster: Poster) -> Self {
-        self.entry::<G>().poster = Some(poster);
+        self.added::<G>().entry.poster = Some(poster);
         self
     }
 
@@ -64,23 +60,24 @@ impl Arcade {
     /// If the game has not been added.
     #[track_caller]
     pub fn script<G: Scripted>(mut self) -> Self {
-        self.entry::<G>().players = Box::new(Players(scripted::<G>));
+        self.added::<G>().players = Box::new(Players(scripted::<G>));
         self
     }
 
-    /// Lists a level, for players to choose and for public rooms to draw from. The usual one is listed already.
+    /// Lists a level, for players to choose and for public rooms to draw from. The game's default level is listed already.
     /// A name is cut to 32 characters.
     ///
     /// # Panics
     /// If the game has not been added, has no [levels](Game::HAS_LEVELS), or refuses this one.
     #[track_caller]
     pub fn level<G: Game>(mut self, name: &str, source: impl Into<Vec<u8>>) -> Self {
-        let (GameEntry { levels, importer, .. }, source) = (self.entry::<G>(), source.into());
+        let source = source.into();
+        let GameEntry { levels, importer, .. } = &mut self.added::<G>().entry;
         let levels = levels.as_mut().expect("set Game::HAS_LEVELS before listing a level");
-        // The kit's own courses, which come with an importer, are slow to prepare and are tested.
-        let is_fit = importer.is_some()
+        // Only the kit's own courses come with an importer. They are slow to prepare and tests check them, so this does not.
+        let is_valid = importer.is_some()
             || Level::prepare::<G>(LevelSpec { source: source.clone(), ..LevelSpec::default() }).is_some();
-        assert!(is_fit, "the level {name:?} must be at most 24 KiB, and one that Game::prepare accepts");
+        assert!(is_valid, "the level {name:?} must be at most 24 KiB, and one that Game::prepare accepts");
         levels.list(name, source);
         self
     }
@@ -88,7 +85,7 @@ impl Arcade {
     /// Lets players and hosts bring levels as files. The wasm is `Importer` in `www/wasm.d.ts`, which is private to the kit.
     #[doc(hidden)]
     pub fn importer<G: Game>(mut self, assets: Assets, read: ReadLevel) -> Self {
-        self.entry::<G>().importer = Some((assets, read));
+        self.added::<G>().entry.importer = Some(Importer { assets, read });
         self
     }
 
@@ -99,32 +96,20 @@ impl Arcade {
     /// If no game has been added.
     #[track_caller]
     pub fn main(self) -> ExitCode {
-        self.main_with(|none: NoMore| match none {})
+        self.main_with(|none: NoOwnCommands| match none {})
     }
 
-    /// With further commands.
+    /// Does what [`main`](Self::main) does, with further commands that the binary handles itself.
     #[doc(hidden)]
     #[track_caller]
     pub fn main_with<Own: clap::Subcommand>(self, run_own: fn(Own) -> anyhow::Result<()>) -> ExitCode {
-        assert!(!self.games.is_empty(), "call Arcade::game before Arcade::main");
-        commands::run(self, run_own)
-    }
-
-    pub(crate) fn names(&self) -> Vec<&'static str> {
-        self.games.iter().map(|game| game.name).collect()
-    }
-
-    /// The game of that name, or else the first.
-    pub(crate) fn find(&self, name: Option<&str>) -> anyhow::Result<&GameEntry> {
-        let found = self.games.iter().find(|game| name.is_none_or(|name| game.name == name));
-        found.with_context(|| unknown_game(name.unwrap_or_default(), &self.names()))
+        assert!(!self.program.games.is_empty(), "call Arcade::game before Arcade::main");
+        commands::run(self.program, run_own)
     }
 
     #[track_caller]
-    fn entry<G: Game>(&mut self) -> &mut GameEntry {
-        self.games
-            .iter_mut()
-            .find(|game| game.name == G::NAME)
-            .expect("call Arcade::game for this game first")
+    fn added<G: Game>(&mut self) -> &mut HostedGame {
+        let found = self.program.games.iter_mut().find(|game| game.entry.name == G::NAME);
+        found.expect("call Arcade::game for this game first")
     }
 }

@@ -1,10 +1,32 @@
-//! The relay: serves the site, and runs the rooms of the games that it is given. A host's whole `main` is:
+//! The relay is Warpback's authoritative server. It serves the site, and runs the rooms of the games that it is given.
+//! A host's whole `main` is:
 //!
 //! ```no_run
 //! # fn host<Tag: warpback_core::Game>(assets: warpback_relay::Assets) -> std::process::ExitCode {
 //! warpback_relay::Arcade::new().game::<Tag>(assets).main()
 //! # }
 //! ```
+
+// Each layer uses only those above it. `tests/manual/src/layers.rs` holds the code to this table.
+//
+// | Layer | Holds |
+// |---|---|
+// | `system` | locks, random numbers and the time of day |
+// | `room_names` | how a room's name is cleaned, and which names are public or private |
+// | `config` | the settings, each declared once |
+// | `limits` | what one address, and all visitors together, may use |
+// | `metrics` | the figures of `/metrics` |
+// | `net` | the listener, TLS and WebSockets |
+// | `games` | what the relay knows of each game, with the game's type erased |
+// | `storage` | the data folder and its SQLite file: leaderboards and persistent worlds |
+// | `cluster` | the registry, in memory or in Redis, and what the other relays hold |
+// | `rooms` | the room table, the task of each room, and matchmaking |
+// | `site` | the static site, as a folder, one file or an npm package |
+// | `http` | the routes, and the handshake of a new WebSocket |
+// | `server` | puts the layers together, and starts and stops them |
+// | `commands` | the command line |
+// | `arcade` | the public builder, with which a host lists its games |
+// | `driver` | what the `warpback` binary and the benchmarks take from all of these |
 
 #[cfg(panic = "abort")]
 compile_error!(
@@ -25,34 +47,17 @@ mod rooms;
 mod server;
 mod site;
 mod storage;
+mod system;
 
 pub use arcade::Arcade;
 pub use games::{Assets, Poster};
 
-/// For the `warpback` command and the benchmarks. Not an interface: it changes between releases.
+/// What the `warpback` binary and the benchmarks use. This module is not a public interface, and changes between
+/// releases.
 #[doc(hidden)]
 pub mod driver {
     pub use crate::{
         commands::report::{Format, table},
-        net::connections::Connections,
-        net::runtime::runtime,
-        net::socket::Socket,
+        net::{connections::Connections, runtime::runtime, socket::Socket},
     };
-}
-
-use config::Config;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// A panic in one room's rules must not take the others with it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn random() -> u64 {
-    getrandom::u64().expect("the system gives no random numbers")
-}
-
-/// 128 unguessable bits, in hexadecimal.
-fn secret() -> String {
-    format!("{:016x}{:016x}", random(), random())
 }

@@ -1,4 +1,4 @@
-//! What `/metrics` tells, in Prometheus form.
+//! The figures that `/metrics` reports, in the Prometheus format.
 
 use prometheus_client::{
     encoding::text::encode,
@@ -31,7 +31,7 @@ pub struct GameMetrics {
 
 pub struct Metrics {
     registry: Registry,
-    /// In the order of the games.
+    /// Each game's figures, in the order of the host's games.
     pub games: Vec<GameMetrics>,
     pub saving_stopped: Gauge,
     pub tasks: Gauge,
@@ -87,8 +87,8 @@ impl Metrics {
         Self { games: games.collect(), registry, saving_stopped, tasks, relays, redis_away, drops }
     }
 
-    pub fn count_drop(&self, refusal: CloseCode) {
-        self.drops.get_or_create(&[("reason", format!("{refusal:?}"))]).inc();
+    pub fn count_drop(&self, code: CloseCode) {
+        self.drops.get_or_create(&[("reason", format!("{code:?}"))]).inc();
     }
 
     pub fn text(&self) -> String {

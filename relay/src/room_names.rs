@@ -1,50 +1,61 @@
-//! Private rooms' codes, and the limit on guessing them.
+//! A room's name says what kind of room it is:
+//!
+//! - A *public* room, such as `public-3`, is opened and filled by matchmaking.
+//! - A *private* room's name is a code, such as `k3x-9bq`, which is never listed or logged.
+//! - Any other name is that of a *named* room, which is listed, and opens when somebody asks for it.
 
-use crate::limits::per_address::AddressRateLimiter;
-use std::net::IpAddr;
-use warpback_core::driver::{CloseCode, Fault, Rate};
+use unicode_normalization::UnicodeNormalization;
+use warpback_core::driver::{CloseCode, Fault, TextCleaner};
 
-/// No vowels, so that a code spells nothing, and no characters that look alike. `www/codes.js` has the same.
-const ALPHABET: &str = "bcdfghjkmnpqrstvwxz23456789";
-/// Room for a classroom's slips. There are 350 million codes.
-const MISSES: Rate = Rate { burst: 30, interval_ms: 2000.0 };
+const MAX_CHARACTERS: usize = 32;
+const PUBLIC_PREFIX: &str = "public-";
+/// There are no vowels, so that a code spells nothing, and no characters that look alike. `www/element/codes.js` has
+/// the same alphabet.
+const CODE_ALPHABET: &str = "bcdfghjkmnpqrstvwxz23456789";
 
-pub const NO_SUCH_CODE: Fault = Fault(CloseCode::NoSuchCode, "no room has that code");
-const GUESSING: Fault = Fault(CloseCode::Guessing, "too many wrong codes; wait a minute");
+/// Normalises a name, so that friends meet however they type it: in any case, and in full or half width.
+pub fn clean(typed: &str) -> Result<String, Fault> {
+    let folded = typed.nfkc().collect::<String>().to_lowercase();
+    // One more character than the limit is kept, so that a name which is too long is refused and not cut.
+    let name = TextCleaner::NATIVE.clean(&folded, MAX_CHARACTERS + 1);
+    if name.is_empty() || TextCleaner::NATIVE.clean(&name, MAX_CHARACTERS) != name {
+        return Err(Fault(CloseCode::BadRoom, "a room's name must have 1 to 32 visible characters"));
+    }
+    Ok(as_code(&name).unwrap_or(name))
+}
 
-/// A cleaned room name as a code, such as `k3x-9bq`, if it has that shape with or without the hyphen or a space.
-/// A code has a letter and a digit, so no word or number is taken for one.
-pub fn as_code(name: &str) -> Option<String> {
-    let (head, tail) = name.split_at_checked(3)?;
-    let tail = tail.strip_prefix(['-', ' ', 'ー']).unwrap_or(tail);
-    let characters = || head.chars().chain(tail.chars());
-    let digits = characters().filter(char::is_ascii_digit).count();
-    let is_code = tail.len() == 3 && (1..6).contains(&digits) && characters().all(|it| ALPHABET.contains(it));
-    is_code.then(|| format!("{head}-{tail}"))
+pub fn is_public(room: &str) -> bool {
+    public_number(room).is_some()
+}
+
+pub fn public_number(room: &str) -> Option<u32> {
+    room.strip_prefix(PUBLIC_PREFIX)?.parse().ok()
+}
+
+pub fn public_name(number: u32) -> String {
+    format!("{PUBLIC_PREFIX}{number}")
 }
 
 pub fn is_private(room: &str) -> bool {
     as_code(room).is_some()
 }
 
-/// A code lets anyone in, so it stays out of the log.
+/// Returns the name to write in the log. A code would let any reader in, so it is hidden.
 pub fn for_log(room: &str) -> &str {
     if is_private(room) { "(private)" } else { room }
 }
 
-pub struct CodeGuesses(AddressRateLimiter);
-
-impl Default for CodeGuesses {
-    fn default() -> Self {
-        Self(AddressRateLimiter::new(MISSES))
-    }
-}
-
-impl CodeGuesses {
-    /// Counts a miss. An address that has had too many is told nothing, not even of a hit.
-    pub fn count(&self, address: IpAddr, is_hit: bool) -> Result<(), Fault> {
-        self.0.allow(address, !is_hit).then_some(()).ok_or(GUESSING)
-    }
+/// Writes a name as a code, such as `k3x-9bq`, if it has that shape with a hyphen, a space or nothing in the middle.
+/// A code has both a letter and a digit, so no word or number is taken for one.
+fn as_code(name: &str) -> Option<String> {
+    let (head, tail) = name.split_at_checked(3)?;
+    let tail = tail.strip_prefix(['-', ' ', 'ー']).unwrap_or(tail);
+    let characters = || head.chars().chain(tail.chars());
+    let digits = characters().filter(char::is_ascii_digit).count();
+    let is_code = tail.len() == 3
+        && (1..6).contains(&digits)
+        && characters().all(|character| CODE_ALPHABET.contains(character));
+    is_code.then(|| format!("{head}-{tail}"))
 }
 
 #[cfg(test)]
@@ -53,13 +64,11 @@ mod tests {
 
     #[test]
     fn words_and_numbers_are_not_codes() {
-        assert!(
-            ["k3x-9bq", "k3x9bq", "k3x 9bq"].iter().all(|typed| as_code(typed).as_deref() == Some("k3x-9bq"))
-        );
-        assert!(
-            ["234567", "bbbbbb", "room42", "k3x-9b", "k3x--9bq", "お城", ""]
-                .iter()
-                .all(|name| !is_private(name))
-        );
+        for typed in ["k3x-9bq", "k3x9bq", "k3x 9bq"] {
+            assert_eq!(as_code(typed).as_deref(), Some("k3x-9bq"));
+        }
+        for name in ["234567", "bbbbbb", "room42", "k3x-9b", "k3x--9bq", "お城", ""] {
+            assert!(!is_private(name), "{name}");
+        }
     }
 }

@@ -1,64 +1,71 @@
-//! A relay's start and stop.
+//! Puts a relay together from its layers, runs it, and stops it in order.
 
 use crate::{
-    Config,
-    cluster::{self, Cluster},
-    games::entry::GameEntry,
-    http::files::StaticFiles,
-    net::lan,
-    net::listener,
-    net::tls,
-    rooms::table::Directory,
+    cluster::Cluster,
+    config::Config,
+    games::GameEntry,
+    http::{self, AppState, StaticFiles},
+    limits::admission::Admission,
+    metrics::Metrics,
+    net::{lan, listener, tls},
+    rooms::{LocalRelay, RoomRunner, Router, SocketCloser},
     site::{self, Form},
-    storage::database::Database,
-    storage::leaderboards::{Leaderboard, Rankings, Writer},
-    storage::worlds::{WorldLocations, WorldSaver},
+    storage::{Storage, StorageGuard},
 };
 use futures::{Stream, StreamExt};
-use std::{
-    fmt::Display,
-    fs::{self, File, TryLockError},
-    net::SocketAddr,
-    path::Path,
-    pin::pin,
-};
+use std::{fmt::Display, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
+use tokio_util::task::TaskTracker;
 
-const LOCK_FILE: &str = "relay.lock";
-
-/// A relay that has its port.
+/// A relay that has its port and its data folder, and has joined its cluster, but is not serving yet.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     tls: Option<TlsAcceptor>,
-    directory: Directory,
-    writer: Writer,
-    _claim: Option<File>,
+    app: AppState,
+    storage_guard: StorageGuard,
 }
 
 impl Server {
-    pub async fn bind(games: Vec<GameEntry>, config: Config) -> anyhow::Result<Self> {
-        let tls = config.tls_cert.as_ref().zip(config.tls_key.as_ref());
-        let tls = tls.map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
-        let data = &config.data;
-        let (listener, _claim) = (listener::bind(config.listen.as_str()).await?, claim(data)?);
-        let ranked: Vec<_> = games.iter().filter_map(Leaderboard::of).collect();
-        let mut boards = ranked.clone();
-        let database = Database::open(data, &mut boards)?;
-        let (keeper, homes) = (
-            WorldSaver::new(database.clone()),
-            WorldLocations::open(database.clone(), config.redis.is_some())?,
-        );
-        let cluster = Cluster::new(&config, homes.id().into())?;
-        let (rankings, writer) = Rankings::start(ranked, boards, database);
-        let directory = Directory::new(games, config, cluster, rankings, keeper, homes);
-        cluster::enter(&directory).await?;
-        cluster::share(&directory).await.ok();
-        Ok(Self { address: listener.local_addr()?, listener, tls, directory, writer, _claim })
+    pub async fn bind(games: Vec<(GameEntry, RoomRunner)>, config: Config) -> anyhow::Result<Self> {
+        let (games, runners): (Vec<_>, Vec<_>) = games.into_iter().unzip();
+        let tls = match (&config.tls_cert, &config.tls_key) {
+            (Some(certificate), Some(key)) => Some(tls::acceptor(certificate, key)?),
+            _ => None,
+        };
+        let listener = listener::bind(config.listen.as_str()).await?;
+        let (storage, storage_guard) = Storage::open(&config, &games)?;
+        let cluster = Arc::new(Cluster::new(&config, storage.world_locations.folder_id())?);
+        let metrics = Arc::new(Metrics::new(games.iter().map(|game| game.name)));
+        let admission = Admission::new(&config);
+        let tasks = TaskTracker::new();
+        let closer = SocketCloser::new(cluster.clone(), metrics.clone(), tasks.clone());
+        let relay = Arc::new(LocalRelay::new(
+            games.into(),
+            storage,
+            cluster,
+            config.max_rooms.get(),
+            admission.max_clients,
+        ));
+        relay.cluster.join(&*relay).await?;
+        relay.sync_records().await.ok();
+
+        let router = Router {
+            relay,
+            closer,
+            admission,
+            code_guesses: Default::default(),
+            metrics,
+            runners,
+            tasks,
+            test_seed: config.test_seed,
+        };
+        let app = AppState { config: Arc::new(config), router: Arc::new(router) };
+        Ok(Self { address: listener.local_addr()?, listener, tls, app, storage_guard })
     }
 
-    /// An address that a browser on this machine can open.
+    /// Returns an address that a browser on this machine can open.
     pub fn url(&self) -> String {
         match self.address {
             any if any.ip().is_unspecified() => self.url_at(format!("localhost:{}", any.port())),
@@ -66,7 +73,7 @@ impl Server {
         }
     }
 
-    /// Addresses that other machines can open, if the relay listens on every interface.
+    /// Returns addresses that other machines can open, if the relay listens on every interface.
     pub fn lan_urls(&self) -> Vec<String> {
         let url = |address| self.url_at(SocketAddr::new(address, self.address.port()));
         lan::addresses(&self.listener).into_iter().map(url).collect()
@@ -74,52 +81,44 @@ impl Server {
 
     fn url_at(&self, host: impl Display) -> String {
         let scheme = if self.tls.is_some() { "https" } else { "http" };
-        format!("{scheme}://{host}{}", self.directory.config().prefix.path())
+        format!("{scheme}://{host}{}", self.app.config.prefix.path())
     }
 
-    /// Serves until the first of `stops`, drains if it is one of several, then tells every page, closes its socket, and
-    /// saves. A second stop cuts the drain short.
-    pub async fn run(self, stops: impl Stream<Item = ()>) {
-        let (directory, config, mut stops) = (&self.directory, self.directory.config(), pin!(stops));
-        let site = StaticFiles::new(site::build(Form::Folder, directory.games(), Some("./"), config), config);
-        let saving = tokio::spawn(directory.keeper().clone().keep_saving());
-        let stop = async {
-            stops.next().await;
-            if directory.cluster().is_shared() {
-                tracing::info!(
-                    "draining for up to {} s; a second signal stops at once",
-                    config.drain_seconds.get()
-                );
-                tokio::select! {
-                    _ = tokio::time::timeout(std::time::Duration::from_secs(config.drain_seconds.get() as u64), directory.drain()) => {}
-                    _ = stops.next() => {}
-                }
-            }
-        };
+    /// Serves until it is stopped by `signals`. It then tells every page, closes its socket, and saves.
+    pub async fn run(self, signals: impl Stream<Item = ()>) {
+        let AppState { config, router } = &self.app;
+        let relay = &*router.relay;
+        let site = StaticFiles::new(site::build(Form::Folder, &relay.games, Some("./"), config), config);
+        let saving = tokio::spawn(relay.storage.worlds.clone().keep_saving());
         tokio::select! {
-            () = stop => {}
-            () = listener::serve(self.listener, self.tls, site, directory.clone()) => {}
-            () = cluster::send_heartbeats(directory) => {}
-            () = cluster::keep_sharing(directory) => {}
+            () = wait_for_stop(signals, relay, config) => {}
+            () = http::serve(self.listener, self.tls, site, self.app.clone()) => {}
+            () = relay.cluster.send_heartbeats(relay) => {}
+            () = relay.keep_syncing_records() => {}
         }
-        directory.close().await;
+
+        relay.table.close();
+        router.tasks.close();
+        router.tasks.wait().await;
+        // The rooms have ended, so these are their last changes and scores.
         saving.abort();
-        directory.keeper().save();
-        cluster::share(directory).await.ok();
-        cluster::leave(directory).await;
-        drop(self.writer);
+        relay.storage.worlds.save();
+        relay.sync_records().await.ok();
+        relay.cluster.leave(relay).await;
+        drop(self.storage_guard);
     }
 }
 
-/// Two relays on one folder would write over each other's edits. The system lets go of the lock however the process ends.
-/// A folder that cannot be written to is the store's to explain.
-fn claim(folder: &Path) -> anyhow::Result<Option<File>> {
-    let claim = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK_FILE))).ok();
-    if let Some(Err(TryLockError::WouldBlock)) = claim.as_ref().map(File::try_lock) {
-        anyhow::bail!(
-            "another relay is using {}; stop it, or give this one its own folder with --data",
-            folder.display()
-        );
+/// Waits for the first signal. A relay in a cluster then drains, which a second signal cuts short.
+async fn wait_for_stop(signals: impl Stream<Item = ()>, relay: &LocalRelay, config: &Config) {
+    let mut signals = pin!(signals);
+    signals.next().await;
+    if relay.cluster.uses_redis() {
+        let seconds = config.drain_seconds.get() as u64;
+        tracing::info!("draining for up to {seconds} s; a second signal stops at once");
+        tokio::select! {
+            _ = tokio::time::timeout(Duration::from_secs(seconds), relay.drain()) => {}
+            _ = signals.next() => {}
+        }
     }
-    Ok(claim)
 }

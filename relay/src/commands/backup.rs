@@ -45,7 +45,7 @@ fn copy_files(from: &Path, to: &Path) -> io::Result<usize> {
     let mut files = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
     files.retain(|file| file.path().is_file());
     fs::create_dir_all(to)?;
-    // Read first: copying a file onto itself would empty it.
+    // Each file is read whole before it is written, because `fs::copy` of a file onto itself would empty it.
     files.iter().try_for_each(|file| fs::write(to.join(file.file_name()), fs::read(file.path())?))?;
     Ok(files.len())
 }

@@ -1,8 +1,7 @@
 //! `warpback export`
 
-use super::report::Format;
+use super::{program::Program, report::Format};
 use crate::{
-    Arcade,
     config::{Config, GameName, SiteAddress, Text},
     site::{self, Form},
 };
@@ -38,7 +37,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, arcade: Arcade) -> anyhow::Result<()> {
+    pub fn run(self, mut program: Program) -> anyhow::Result<()> {
         let (form, next) = match (self.single_file, self.npm) {
             (true, _) => (Form::SingleFile, "Open it from disk, or put it on any web server"),
             (_, true) => (Form::Package, "Run `npm pack` there"),
@@ -52,7 +51,8 @@ impl Export {
             public_url: self.public_url,
             ..Config::default()
         };
-        let games = super::courses::configure(arcade, &mut config)?;
+        program.configure(&mut config)?;
+        let games = program.into_entries();
         let relay =
             self.relay.as_deref().map(str::parse::<SiteAddress>).transpose().map_err(anyhow::Error::msg)?;
         let files = site::build(form, &games, relay.as_ref().map(SiteAddress::as_str), &config);

@@ -8,19 +8,20 @@ use tracing_subscriber::{
     prelude::*,
 };
 
-/// A thread of its own writes them, so a full disk or a reader that has stopped holds up no room. Any more are dropped.
+/// A thread of its own writes the log, so that a full disk or a stalled reader holds up no room. When this many lines
+/// are waiting, any more are dropped.
 const MAX_WAITING_LINES: usize = 1024;
 
-/// What waits is written when the guard is dropped.
+/// Starts the log. The lines that are waiting are written when the guard is dropped.
 pub fn start() -> WorkerGuard {
     let (writer, guard) =
         NonBlockingBuilder::default().buffered_lines_limit(MAX_WAITING_LINES).finish(stderr());
     // Libraries' detailed lines have whole messages and paths in them, and so tokens, keys and codes.
-    let is_discreet =
+    let is_safe_to_log =
         filter_fn(|line| line.target().starts_with("warpback") || *line.level() <= LevelFilter::INFO);
     tracing_subscriber::registry()
         .with(EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy())
-        .with(is_discreet)
+        .with(is_safe_to_log)
         .with(
             tracing_subscriber::fmt::layer()
                 .with_target(false)

@@ -8,6 +8,7 @@ pub trait Measure: Send + Sync {
     fn load(&self, command: &Load) -> anyhow::Result<()>;
 }
 
+/// The script that plays a game when it is measured.
 pub struct Players<G: Game>(pub Script<G>);
 
 impl<G: Game> Measure for Players<G> {

@@ -1,4 +1,4 @@
-//! The command line of every arcade.
+//! The command line that every host's binary has. Each command has a file of its own.
 
 mod backup;
 mod courses;
@@ -7,20 +7,20 @@ mod export;
 mod load;
 mod log;
 mod measure;
+mod program;
 mod rankings;
 pub mod report;
 mod serve;
 mod sim;
 mod worlds;
 
-pub use courses::ReadLevel;
-pub use measure::{Measure, Players};
+pub use measure::Players;
+pub use program::{HostedGame, Program};
 
-use crate::Arcade;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use std::process::ExitCode;
 
-/// A browser multiplayer arcade. With no command, it serves.
+/// A browser multiplayer program. With no command, it serves.
 #[derive(Parser)]
 #[command(name = "warpback", version, args_conflicts_with_subcommands = true)]
 struct Cli<Own: Subcommand> {
@@ -50,12 +50,13 @@ enum Command<Own: Subcommand> {
     Own(Own),
 }
 
+/// The commands of a binary that adds none of its own.
 #[derive(Subcommand)]
-pub enum NoMore {}
+pub enum NoOwnCommands {}
 
-pub fn run<Own: Subcommand>(arcade: Arcade, run_own: fn(Own) -> anyhow::Result<()>) -> ExitCode {
-    crate::config::set_game_names(arcade.names());
-    let parsed = without_the_idle(Cli::<Own>::command(), &arcade).try_get_matches();
+pub fn run<Own: Subcommand>(program: Program, run_own: fn(Own) -> anyhow::Result<()>) -> ExitCode {
+    crate::config::set_game_names(program.names());
+    let parsed = hide_unused(Cli::<Own>::command(), &program).try_get_matches();
     let cli = match parsed.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(help) if matches!(help.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) => help.exit(),
@@ -64,32 +65,32 @@ pub fn run<Own: Subcommand>(arcade: Arcade, run_own: fn(Own) -> anyhow::Result<(
             return ExitCode::from(2);
         }
     };
-    // The usual 1,024 files are fewer than one busy room has sockets. A refusal leaves that limit as it was.
+    // The usual limit of 1,024 open files is fewer than one busy room has sockets. If the system refuses, it stays.
     rlimit::increase_nofile_limit(u64::MAX).ok();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
-        Command::Serve(serve) => serve.run(arcade),
-        Command::Export(export) => export.run(arcade),
-        Command::Sim(sim) => arcade.find(sim.game.as_deref()).and_then(|game| game.players.sim(&sim)),
-        Command::Load(load) => arcade.find(load.game.as_deref()).and_then(|game| game.players.load(&load)),
-        Command::Worlds(worlds) => worlds.run(arcade),
-        Command::Rankings(rankings) => rankings.run(&arcade),
+        Command::Serve(serve) => serve.run(program),
+        Command::Export(export) => export.run(program),
+        Command::Sim(sim) => program.find(sim.game.as_deref()).and_then(|game| game.players.sim(&sim)),
+        Command::Load(load) => program.find(load.game.as_deref()).and_then(|game| game.players.load(&load)),
+        Command::Worlds(worlds) => worlds.run(program),
+        Command::Rankings(rankings) => rankings.run(program),
         Command::Backup(backup) => backup.run(),
         Command::Own(own) => run_own(own),
     };
-    outcome.map_or_else(
-        |error| {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }
 
-/// Keeps out of the help whatever none of these games has a use for.
-fn without_the_idle(command: clap::Command, Arcade { games, .. }: &Arcade) -> clap::Command {
-    let (has_worlds, ranks) =
-        (games.iter().any(|game| game.has_worlds), games.iter().any(|game| game.scoring.is_some()));
-    let has_courses = games.iter().any(|game| game.importer.is_some());
+/// Hides from the help each command and flag that none of these games has a use for.
+fn hide_unused(command: clap::Command, program: &Program) -> clap::Command {
+    let has_worlds = program.games.iter().any(|game| game.entry.has_worlds);
+    let ranks = program.games.iter().any(|game| game.entry.scoring.is_some());
+    let has_courses = program.games.iter().any(|game| game.entry.importer.is_some());
     let courses = |command: clap::Command| {
         command.mut_args(|flag| if flag.get_id() == "courses" { flag.hide(!has_courses) } else { flag })
     };
@@ -100,10 +101,11 @@ fn without_the_idle(command: clap::Command, Arcade { games, .. }: &Arcade) -> cl
         .mut_subcommand("backup", |backup| backup.hide(!has_worlds && !ranks))
 }
 
+/// Shortens clap's error to its cause.
 fn in_one_line(usage: &clap::Error) -> String {
     let text = usage.to_string();
     let cause: Vec<_> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-    // A wrong variable is reported as its flag.
+    // clap reports a bad environment variable under its flag's name, so the variable is named too if it is set.
     let flag = text.split("'--").nth(1).and_then(|rest| rest.split([' ', '\'']).next()).unwrap_or_default();
     let variable = format!("WARPBACK_{}", flag.to_uppercase().replace('-', "_"));
     let hint = std::env::var_os(&variable).map_or(String::new(), |_| format!("{variable} is set; "));

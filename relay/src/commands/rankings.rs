@@ -1,10 +1,7 @@
 //! `warpback rankings`
 
-use super::{data_folder::DataFolder, report::Format};
-use crate::{
-    Arcade,
-    storage::leaderboards::admin::{LeaderboardAdmin, Ranked},
-};
+use super::{data_folder::DataFolder, program::Program, report::Format};
+use crate::storage::leaderboards::{LeaderboardAdmin, RankedEntry};
 
 #[derive(clap::Args)]
 pub struct Rankings {
@@ -36,18 +33,20 @@ enum Action {
 }
 
 impl Rankings {
-    pub fn run(self, arcade: &Arcade) -> anyhow::Result<()> {
+    pub fn run(self, program: Program) -> anyhow::Result<()> {
         let game = match &self.action {
-            Action::List { game: None } => arcade.find(None)?.name,
+            Action::List { game: None } => program.find(None)?.entry.name,
             Action::List { game: Some(game) } | Action::Remove { game, .. } => game,
         };
-        let records = LeaderboardAdmin::open(arcade, game, self.data.config()?.data.as_path())?;
+        let games = program.into_entries();
+        let admin = LeaderboardAdmin::open(&games, game, self.data.config()?.data.as_path())?;
         let (heading, entries) = match &self.action {
-            Action::List { .. } => ("Entries", records.list(self.level.as_deref())?),
-            Action::Remove { name, .. } => ("Removed", records.remove(name, self.level.as_deref())?),
+            Action::List { .. } => ("Entries", admin.list(self.level.as_deref())?),
+            Action::Remove { name, .. } => ("Removed", admin.remove(name, self.level.as_deref())?),
         };
-        let shown = if arcade.find(Some(game))?.ranks_times { format_time } else { format_score };
-        let line = |Ranked { level, rank, name, score, .. }: &Ranked| {
+        let ranks_times = games.iter().any(|entry| entry.name == game && entry.ranks_times);
+        let shown = if ranks_times { format_time } else { format_score };
+        let line = |RankedEntry { level, rank, name, score, .. }: &RankedEntry| {
             format!("\n{level}{rank:>4}{:>12}  {name}", shown(*score))
         };
         let readable =

@@ -21,12 +21,12 @@ impl Format {
     }
 }
 
-/// A title over labelled lines.
+/// Lays out a title over labelled lines.
 pub fn table(title: &str, rows: &[(&str, String)]) -> String {
     rows.iter().fold(title.to_owned(), |text, (label, value)| format!("{text}\n  {label:<22}{value}"))
 }
 
-/// Drawn on a terminal's standard error, and gone when it is dropped.
+/// Starts a progress bar on standard error, if that is a terminal. It is erased when it is dropped.
 pub fn progress(seconds: u32) -> ProgressBar {
     ProgressBar::new(seconds.into()).with_finish(ProgressFinish::AndClear)
 }

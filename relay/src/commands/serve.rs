@@ -1,8 +1,11 @@
 //! `warpback serve`
 
-use super::report::Format;
-use crate::config::{ConfigFlags, variable};
-use crate::{Arcade, net::runtime::runtime, server::Server};
+use super::{program::Program, report::Format};
+use crate::{
+    config::{ConfigFlags, variable},
+    net::runtime::runtime,
+    server::Server,
+};
 use futures::{Stream, stream::poll_fn};
 use std::path::PathBuf;
 
@@ -18,25 +21,26 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub fn run(self, arcade: Arcade) -> anyhow::Result<()> {
+    pub fn run(self, program: Program) -> anyhow::Result<()> {
         let _log = super::log::start();
-        runtime()?.block_on(self.serve(arcade))
+        runtime()?.block_on(self.serve(program))
     }
 
-    async fn serve(self, arcade: Arcade) -> anyhow::Result<()> {
+    async fn serve(self, mut program: Program) -> anyhow::Result<()> {
         let mut config = self.settings.over_file(self.config.as_deref())?;
         config.check()?;
         config.courses = config.courses_folder();
-        let games = super::courses::configure(arcade, &mut config)?;
+        program.configure(&mut config)?;
+        let games = program.games.into_iter().map(|game| (game.entry, game.run_room)).collect();
         let title = config.title().to_owned();
         let server = Server::bind(games, config).await?;
-        // Listening starts before the address is out, so that a prompt Ctrl-C is a clean stop too.
-        let stops = stop_signals()?;
+        // Signals are caught before the address is printed, so that even an immediate Ctrl-C is a clean stop.
+        let signals = stop_signals()?;
         let url = server.url();
         let mut lines = vec![format!("{title} is at {url} (Ctrl-C stops it)")];
         lines.extend(server.lan_urls().iter().map(|url| format!("On your network it is at {url}")));
         self.format.print(serde_json::json!({ "url": url }), &lines.join("\n"))?;
-        server.run(stops).await;
+        server.run(signals).await;
         tracing::info!("stopped");
         Ok(())
     }

@@ -29,14 +29,14 @@ pub struct SimCommand {
     #[arg(long, value_name = "N", default_value_t = Sim::default().seed)]
     seed: u64,
     /// What the players hold
-    #[arg(long, value_enum, default_value_t = Controller::Mixed)]
-    controls: Controller,
+    #[arg(long, value_enum, default_value_t = Controls::Mixed)]
+    controls: Controls,
     #[command(flatten)]
     format: Format,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Controller {
+enum Controls {
     Keys,
     Sticks,
     /// Keys and sticks by turns
@@ -50,9 +50,9 @@ impl SimCommand {
         (sim.players, sim.seconds, sim.seed) = (players, self.seconds, self.seed);
         (sim.rtt_ms, sim.jitter_ms, sim.stall_ms) = (self.rtt, self.jitter, self.stall);
         sim.controls = match self.controls {
-            Controller::Keys => Some(Device::Keys),
-            Controller::Sticks => Some(Device::Stick),
-            Controller::Mixed => None,
+            Controls::Keys => Some(Device::Keys),
+            Controls::Sticks => Some(Device::Stick),
+            Controls::Mixed => None,
         };
         let progress = report::progress(self.seconds);
         let found = sim.run_with(script, move || progress.inc(1))?;

@@ -1,10 +1,7 @@
 //! `warpback worlds`
 
-use super::{data_folder::DataFolder, report::Format};
-use crate::{
-    Arcade,
-    storage::worlds::{WorldAdmin, WorldEntry},
-};
+use super::{data_folder::DataFolder, program::Program, report::Format};
+use crate::storage::worlds::{WorldAdmin, WorldEntry};
 use anyhow::Context;
 use serde_json::json;
 use std::path::PathBuf;
@@ -55,37 +52,35 @@ struct Named {
 }
 
 impl Worlds {
-    pub fn run(self, arcade: Arcade) -> anyhow::Result<()> {
-        let usual = arcade
-            .games
-            .iter()
-            .find(|game| game.has_worlds)
-            .context("no game here has worlds that last")?
-            .name;
-        let shelf = WorldAdmin::open(
-            arcade,
+    pub fn run(self, program: Program) -> anyhow::Result<()> {
+        let games = program.into_entries();
+        let default_game =
+            games.iter().find(|game| game.has_worlds).context("no game here has worlds that last")?.name;
+        let admin = WorldAdmin::open(
+            games,
             self.data.config()?.data.as_path(),
             matches!(self.action, Action::Import { .. }),
         )?;
         let (object, readable) = match self.action {
             Action::List => {
-                let worlds = shelf.list()?;
+                let worlds = admin.list()?;
                 let lines: Vec<_> = worlds.iter().map(line).collect();
                 let readable =
                     if lines.is_empty() { "There are no worlds.".into() } else { lines.join("\n") };
                 (json!({ "worlds": worlds }), readable)
             }
             Action::Export { world: Named { name, game }, file } => {
-                let bytes = shelf.export(game.as_deref().unwrap_or(usual), &name, &file)?;
+                let bytes = admin.export(game.as_deref().unwrap_or(default_game), &name, &file)?;
                 (json!({ "bytes": bytes }), format!("Wrote {name:?} to {} ({bytes} bytes).", file.display()))
             }
             Action::Import { file, name, new_key } => {
-                let (name, key) = shelf.import(&file, name.as_deref(), new_key)?;
-                let told = key.as_ref().map_or(String::new(), |key| format!(" Its owner's key is {key}"));
-                (json!({ "name": name, "key": key }), format!("Imported {name:?}.{told}"))
+                let (name, key) = admin.import(&file, name.as_deref(), new_key)?;
+                let key_notice =
+                    key.as_ref().map_or(String::new(), |key| format!(" Its owner's key is {key}"));
+                (json!({ "name": name, "key": key }), format!("Imported {name:?}.{key_notice}"))
             }
             Action::Delete(Named { name, game }) => {
-                shelf.delete(game.as_deref().unwrap_or(usual), &name)?;
+                admin.delete(game.as_deref().unwrap_or(default_game), &name)?;
                 (json!({ "deleted": name }), format!("Deleted {name:?}."))
             }
         };

@@ -98,6 +98,11 @@ pub struct Config {
     /// With --redis, how long a relay that is told to stop waits for its matches; 60 by default
     #[arg(long, value_name = "S", env = variable("WARPBACK_DRAIN_SECONDS"), default_value = "60")]
     pub drain_seconds: Limit,
+
+    /// For tests: seeds every room with this number, so that a match can be repeated
+    #[arg(long, value_name = "N", hide = true)]
+    #[serde(skip)]
+    pub test_seed: Option<u64>,
 }
 
 /// Names a flag's environment variable. An empty variable counts as unset, because a compose file leaves it so.

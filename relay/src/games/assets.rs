@@ -1,6 +1,6 @@
 //! A game's wasm and script, embedded in the host's binary.
 
-/// A game's side of the page, as `warpback_build::wasm` built it. Get it with [`assets!`](crate::assets!).
+/// A game's wasm and its script, which the page loads, as `warpback_build::wasm` built it. Get it with [`assets!`](crate::assets!).
 #[derive(Clone, Copy)]
 pub struct Assets {
     pub(crate) script: &'static [u8],

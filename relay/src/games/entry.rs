@@ -1,38 +1,47 @@
-//! A game with its type erased, so that one list holds them all.
+//! The facts about one game, with its type erased so that one list can hold every game.
 
-use crate::{
-    Assets, Poster,
-    commands::{Measure, Players, ReadLevel},
-    games::levels::Levels,
-    rooms::task,
-};
-use futures::future::BoxFuture;
+use super::{assets::Assets, levels::Levels, poster::Poster};
+use std::path::Path;
 use warpback_core::{
     Game, Part, Seats, Setup,
-    driver::{ModeDescription, at_random, check},
+    driver::{ModeDescription, check},
 };
 
 pub struct GameEntry {
     pub name: &'static str,
+    /// [`Game::RULES_VERSION`]. A page must have the same to play here.
     pub rules: u32,
+    /// [`Game::SCORING_VERSION`], which is `None` for a game with no leaderboard.
     pub scoring: Option<u32>,
+    /// Whether the leaderboard lists the shortest times and not the highest scores.
     pub ranks_times: bool,
     pub levels: Option<Levels>,
-    pub importer: Option<(Assets, ReadLevel)>,
+    pub importer: Option<Importer>,
     pub poster: Option<Poster>,
     pub mode: ModeDescription,
     pub seats: Seats,
+    /// Whether each room is a persistent world, which is stored in the data folder.
     pub has_worlds: bool,
+    /// Checks that the game can restore a world from these parts, and otherwise says why not.
     pub check_world: fn(&[Part]) -> Result<(), String>,
     pub assets: Assets,
-    pub players: Box<dyn Measure>,
-    pub run_room: fn(task::Opening) -> BoxFuture<'static, ()>,
 }
+
+/// Turns a file that a person has made, such as a picture of a race course, into a level.
+#[derive(Clone, Copy)]
+pub struct Importer {
+    /// The wasm that does it in the page.
+    pub assets: Assets,
+    /// The function that does it in the relay, for the host's folder of courses.
+    pub read: ReadLevel,
+}
+
+/// Reads a file, and returns the source of the level that it describes.
+pub type ReadLevel = fn(&Path) -> anyhow::Result<Vec<u8>>;
 
 impl GameEntry {
     pub fn new<G: Game>(assets: Assets) -> Self {
         const { check::<G>() };
-        let run_room = |opening| Box::pin(task::run::<G>(opening)) as _;
         Self {
             name: G::NAME,
             rules: G::RULES_VERSION,
@@ -46,8 +55,6 @@ impl GameEntry {
             has_worlds: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),
             assets,
-            players: Box::new(Players(at_random::<G>)),
-            run_room,
         }
     }
 }

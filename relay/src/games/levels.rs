@@ -1,4 +1,6 @@
-//! A game's levels: those that the host lists, and those that visitors bring. All are prepared off the rooms' tasks.
+//! A game's levels: those that the host lists, and the custom ones that visitors bring.
+//!
+//! Preparing a level is slow, so it is done away from the rooms' tasks, and rooms share the result.
 
 use std::{collections::BTreeMap, time::Duration};
 use tokio::sync::Mutex;
@@ -7,26 +9,28 @@ use warpback_core::{
     driver::{CloseCode, Fault, LevelSpec, TextCleaner},
 };
 
-/// Brought levels in use at once. One may take 6 MB.
-const MAX_BROUGHT: usize = 64;
+/// The most custom levels that are in use at once. One may take 6 MB.
+const MAX_CUSTOM: usize = 64;
 const MAX_NAME: usize = 32;
-/// Levels are prepared one at a time, so strangers can take one core at most.
-const PATIENCE: Duration = Duration::from_secs(4);
+/// Levels are prepared one at a time, so that strangers can take one core at most. A visitor waits this long for a turn.
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(4);
 
 const BUSY: Fault = Fault(CloseCode::Busy, "the relay is preparing other levels");
 const TOO_MANY: Fault = Fault(CloseCode::BadLevel, "the relay has all the brought levels that it can hold");
-const UNFIT: Fault = Fault(CloseCode::BadLevel, "that is not a level of this game");
+const INVALID: Fault = Fault(CloseCode::BadLevel, "that is not a level of this game");
 
 pub struct Levels {
-    /// The usual one is first.
+    /// The levels that the host offers. The game's default level is first.
     pub listed: Vec<LevelSpec>,
+    /// Whether a level can also be played in reverse.
     pub reverses: bool,
     prepare: fn(LevelSpec) -> Option<Level>,
-    /// By id.
+    /// The prepared levels, by their ids. The lock is held while one is being prepared.
     in_use: Mutex<BTreeMap<String, Level>>,
 }
 
 impl Levels {
+    /// Returns `None` for a game that has no levels.
     pub fn of<G: Game>() -> Option<Self> {
         let (name, source) = G::HAS_LEVELS.then(G::usual_level)?;
         let mut levels = Self {
@@ -39,6 +43,7 @@ impl Levels {
         Some(levels)
     }
 
+    /// Adds a level to the list, unless one with the same source is there.
     pub fn list(&mut self, name: &str, source: Vec<u8>) {
         if self.listed.iter().all(|listed| listed.source != source) {
             self.listed.push(LevelSpec {
@@ -49,30 +54,35 @@ impl Levels {
         }
     }
 
-    pub fn listing(&self, spec: &LevelSpec) -> Option<&LevelSpec> {
+    /// Finds the listed level that has the same source. A custom level has none.
+    pub fn find_listed(&self, spec: &LevelSpec) -> Option<&LevelSpec> {
         self.listed.iter().find(|listed| listed.source == spec.source)
     }
 
-    /// Any of the listed ones.
-    pub fn draw(&self) -> LevelSpec {
-        self.listed[crate::random() as usize % self.listed.len()].clone()
+    /// Picks one of the listed levels by a random number.
+    pub fn pick(&self, random: u64) -> LevelSpec {
+        self.listed[random as usize % self.listed.len()].clone()
     }
 
+    /// Returns the prepared level, which is worked out now unless a room is using it already.
     pub async fn prepare(&self, mut spec: LevelSpec) -> Result<Level, Fault> {
-        let (id, listing) = (spec.id(), self.listing(&spec));
-        let mut in_use = tokio::time::timeout(PATIENCE, self.in_use.lock()).await.map_err(|_| BUSY)?;
+        let id = spec.id();
+        let listed = self.find_listed(&spec);
+        let mut in_use = tokio::time::timeout(QUEUE_TIMEOUT, self.in_use.lock()).await.map_err(|_| BUSY)?;
         if let Some(level) = in_use.get(&id) {
             return Ok(level.clone());
         }
         in_use.retain(|_, level| level.is_shared());
-        let brought = in_use.values().filter(|level| self.listing(level.spec()).is_none());
-        if listing.is_none() && brought.count() >= MAX_BROUGHT {
+        let custom = in_use.values().filter(|level| self.find_listed(level.spec()).is_none());
+        if listed.is_none() && custom.count() >= MAX_CUSTOM {
             return Err(TOO_MANY);
         }
-        spec.name = listing
-            .map_or_else(|| TextCleaner::NATIVE.clean(&spec.name, MAX_NAME), |listed| listed.name.clone());
+        spec.name = match listed {
+            Some(listed) => listed.name.clone(),
+            None => TextCleaner::NATIVE.clean(&spec.name, MAX_NAME),
+        };
         let prepare = self.prepare;
-        let level = tokio::task::spawn_blocking(move || prepare(spec)).await.ok().flatten().ok_or(UNFIT)?;
+        let level = tokio::task::spawn_blocking(move || prepare(spec)).await.ok().flatten().ok_or(INVALID)?;
         Ok(in_use.entry(id).or_insert(level).clone())
     }
 }
@@ -105,12 +115,12 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn only_so_many_brought_levels_are_in_use_at_once() {
+    async fn only_so_many_custom_levels_are_in_use_at_once() {
         let levels = Levels::of::<Anywhere>().unwrap();
         let bring = |number: u8| levels.prepare(LevelSpec { source: vec![number], ..LevelSpec::default() });
         let mut in_use = futures::future::try_join_all((0..64).map(bring)).await.unwrap();
         assert_eq!(bring(64).await.err(), Some(TOO_MANY));
-        assert!(bring(0).await.is_ok() && levels.prepare(levels.draw()).await.is_ok());
+        assert!(bring(0).await.is_ok() && levels.prepare(levels.pick(7)).await.is_ok());
         in_use.pop();
         assert!(bring(64).await.is_ok());
     }

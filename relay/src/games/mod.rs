@@ -1,9 +1,10 @@
-//! The games that a host has added.
+//! What the relay knows of the games that a host has added.
 
-pub mod assets;
-pub mod entry;
-pub mod levels;
-pub mod poster;
+mod assets;
+mod entry;
+mod levels;
+mod poster;
 
 pub use assets::Assets;
+pub use entry::{GameEntry, Importer, ReadLevel};
 pub use poster::Poster;

@@ -1,14 +1,15 @@
 //! How a game is shown on the front page.
 
-/// A game's picture and words. A game without one is shown by its name.
+/// The picture, title and description with which the front page shows a game. Without one, it shows the game's name.
 #[derive(Clone, Debug)]
 pub struct Poster {
     pub(crate) jpeg: &'static [u8],
+    /// A language's code, and the title and description in that language.
     pub(crate) words: Vec<[&'static str; 3]>,
 }
 
 impl Poster {
-    /// From the bytes of a JPEG of about 640 by 360.
+    /// Makes a poster from the bytes of a JPEG of about 640 by 360 pixels.
     pub fn new(jpeg: &'static [u8]) -> Self {
         Self { jpeg, words: Vec::new() }
     }

@@ -1,10 +1,12 @@
 //! The site's files over HTTP: compressed, cached for as long as is safe, and with the page's security headers.
 
+use super::{
+    compression::{Compressed, Encoding},
+    page_policy::PagePolicy,
+    response::{Response, reply},
+};
 use crate::{
-    Config,
-    http::compression::{Compressed, Encoding},
-    http::page_policy::PagePolicy,
-    http::routes::{Response, reply},
+    config::Config,
     site::{self, HASHED_FOLDER, INDEX},
 };
 use bytes::Bytes;
@@ -24,7 +26,7 @@ pub struct StaticFiles {
 
 impl StaticFiles {
     pub fn new(files: site::Files, config: &Config) -> Self {
-        // Weak, as it stands for every encoding.
+        // The ETag is weak, because one tag stands for every encoding.
         let file = |plain: Bytes| File {
             tag: format!("W/\"{}\"", site::hash(&plain)),
             compressed: Compressed::new(&plain),
@@ -43,10 +45,11 @@ impl StaticFiles {
         };
         let listed =
             |name| request.get_all(name).iter().flat_map(|line| line.to_str().unwrap_or_default().split(','));
-        let is_known = listed(IF_NONE_MATCH).any(|tag| tag.trim() == file.tag);
-        let (status, (body, encoding)) = match is_known {
-            true => (StatusCode::NOT_MODIFIED, (Bytes::new(), None)),
-            false => (StatusCode::OK, file.body(Encoding::negotiate(listed(ACCEPT_ENCODING))).await),
+        let is_cached = listed(IF_NONE_MATCH).any(|tag| tag.trim() == file.tag);
+        let (status, (body, encoding)) = if is_cached {
+            (StatusCode::NOT_MODIFIED, (Bytes::new(), None))
+        } else {
+            (StatusCode::OK, file.body(Encoding::negotiate(listed(ACCEPT_ENCODING))).await)
         };
         let policy = (path == INDEX).then(|| self.page_policy.header(request));
         let mut response = reply(status, mime_guess::from_path(path).first_or_octet_stream().as_ref(), body)?;

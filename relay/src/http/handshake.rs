@@ -1,125 +1,120 @@
-//! A new socket's first message: who is this, and where do they want to go?
+//! The handshake takes a request for `/ws` through the WebSocket upgrade and admission control, and reads the page's
+//! first message, the hello. That names a game and perhaps a room, which the router then finds.
 
+use super::{
+    app_state::AppState,
+    origin,
+    response::{Response, reply},
+};
 use crate::{
-    cluster::{self, Placement, Referral, Seeker},
-    limits::admission::{ALL_CLIENTS, Peer},
+    cluster::Referral,
+    limits::admission::{Peer, TOO_MANY_CLIENTS},
     net::socket::{Received, Socket},
-    room_names::as_code,
-    rooms::table::{Directory, Visitor, is_public},
+    room_names,
+    rooms::{LocalRelay, RESTARTING, Router, matchmaking::redirect_for_other_game},
 };
-use hyper::upgrade::OnUpgrade;
-use std::{future::poll_fn, time::Duration};
-use unicode_normalization::UnicodeNormalization;
-use warpback_core::{
-    Level,
-    driver::{CloseCode, Fault, Hello, JoinRequest, TextCleaner},
-};
+use bytes::Bytes;
+use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
+use std::{future::poll_fn, sync::Arc, time::Duration};
+use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
+use warpback_core::driver::{CloseCode, Fault, Hello, JoinRequest};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_ROOM_NAME: usize = 32;
+
 const OTHER_ORIGIN: Fault =
     Fault(CloseCode::Origin, "this page's origin is not among the relay's allowed_origins");
+const NO_HELLO: Fault = Fault(CloseCode::Stalled, "no greeting came");
+const NOT_A_HELLO: Fault = Fault(CloseCode::Malformed, "the first message is not a greeting");
 
-pub async fn receive(
-    upgrade: OnUpgrade,
+/// Answers `/ws`, and starts a task that does the rest of the handshake.
+pub fn upgrade(
+    headers: HeaderMap,
+    query: String,
+    upgrade: Option<OnUpgrade>,
     peer: Peer,
-    referral: Referral,
-    is_allowed: bool,
-    directory: Directory,
-) {
-    let Some(mut socket) = Socket::accept(upgrade, peer).await else { return };
-    let place = if is_allowed { directory.admission().join(&socket.peer) } else { Err(OTHER_ORIGIN) };
-    match place {
-        Ok(place) => socket.place = Some(place),
-        Err(ALL_CLIENTS) if matches!(referral, Referral::None | Referral::Anew) => {
-            return directory.pass_on(socket, &referral, ALL_CLIENTS);
+    app: AppState,
+) -> Response {
+    let Some((key, upgrade)) = headers.get(SEC_WEBSOCKET_KEY).zip(upgrade) else {
+        return reply(StatusCode::UPGRADE_REQUIRED, "text/plain", "this address takes WebSockets only\n");
+    };
+    let is_allowed_origin = is_allowed_origin(&headers, &app);
+    let referral = Referral::from_query(&query);
+    let router = app.router.clone();
+    app.router.tasks.spawn(async move {
+        let Some(socket) = Socket::accept(upgrade, peer).await else { return };
+        // A page cannot read the answer to a refused upgrade, so it is let in this far to be told the reason.
+        if is_allowed_origin {
+            admit(socket, referral, router).await;
+        } else {
+            router.closer.close(socket, Some(OTHER_ORIGIN));
         }
-        Err(fault) => return directory.close_socket(socket, Some(fault)),
+    });
+    hyper::Response::builder()
+        .status(StatusCode::SWITCHING_PROTOCOLS)
+        .header(CONNECTION, "upgrade")
+        .header(UPGRADE, "websocket")
+        .header(SEC_WEBSOCKET_ACCEPT, derive_accept_key(key.as_bytes()))
+        .body(Bytes::new())
+}
+
+/// A page that any relay of the cluster has served is allowed, whatever `allowed_origins` says.
+fn is_allowed_origin(headers: &HeaderMap, app: &AppState) -> bool {
+    let origin = headers.get(ORIGIN).and_then(|origin| origin.to_str().ok());
+    origin::is_allowed(&app.config, headers)
+        || origin.is_some_and(|origin| app.router.relay.cluster.state().is_relay_origin(origin))
+}
+
+async fn admit(mut socket: Socket, referral: Referral, router: Arc<Router>) {
+    let closer = &router.closer;
+    match router.admission.join(&socket.peer) {
+        Ok(permit) => socket.permit = Some(permit),
+        // A page that has been redirected here is not sent on again, or two full relays would pass it back and forth.
+        Err(TOO_MANY_CLIENTS) if matches!(referral, Referral::None | Referral::Rematch) => {
+            return closer.redirect_to_others(socket, &referral, TOO_MANY_CLIENTS);
+        }
+        Err(fault) => return closer.close(socket, Some(fault)),
     }
-    let received = tokio::select! {
-        received = poll_fn(|context| socket.poll_receive(context)) => received,
-        () = tokio::time::sleep(HELLO_TIMEOUT) => Received::Fault(Fault(CloseCode::Stalled, "no greeting came")),
-        () = directory.closing() => Received::Fault(crate::rooms::table::RESTARTING),
+    let (hello, request) = match receive_hello(&mut socket, &router.relay).await {
+        Ok(Some(hello)) => hello,
+        Ok(None) => return,
+        Err(fault) => return closer.close(socket, Some(fault)),
     };
-    let wish = match received {
-        Received::Message(bytes) => read(&bytes),
-        Received::PingOrPong => Err(Fault(CloseCode::Malformed, "the first message is not a greeting")),
-        Received::Fault(fault) => Err(fault),
-        Received::Gone => return,
-    };
-    let (hello, request) = match wish {
-        Ok(wish) => wish,
-        Err(fault) => return directory.close_socket(socket, Some(fault)),
-    };
-    match find_game(&hello, &directory) {
-        Ok(game) => route(socket, game, request, referral, directory).await,
-        Err(fault) => match cluster::forward(&directory, &hello, request.room.as_deref()) {
-            Some(directions) => directory.send_on(socket, &directions),
-            None => directory.close_socket(socket, Some(fault)),
+    match find_game(&hello, &router.relay) {
+        Ok(game) => router.route(socket, game, request, referral).await,
+        Err(fault) => match redirect_for_other_game(&router.relay, &hello, request.room.as_deref()) {
+            Some(redirect) => closer.redirect(socket, &redirect),
+            None => closer.close(socket, Some(fault)),
         },
     }
 }
 
-/// Takes a visitor to a room here, or sends them to the relay that has theirs.
-pub async fn route(
-    socket: Socket,
-    game: usize,
-    mut request: JoinRequest,
-    referral: Referral,
-    directory: Directory,
-) {
-    if matches!(referral, Referral::Matched(_) | Referral::Anew) {
-        request.room = None;
-    }
-    let address = socket.peer.address;
-    let placed = async {
-        let place = Seeker::new(&directory, game, &request, &referral).await?.place(address).await?;
-        let is_here = matches!(place, Placement::Here { .. });
-        Ok((place, if is_here { prepare_level(game, &mut request, &directory).await? } else { None }))
+/// Waits for the first message, and cleans the room's name in it. Returns `None` if the page leaves first.
+async fn receive_hello(
+    socket: &mut Socket,
+    relay: &LocalRelay,
+) -> Result<Option<(Hello, JoinRequest)>, Fault> {
+    let received = tokio::select! {
+        received = poll_fn(|context| socket.poll_receive(context)) => received,
+        () = tokio::time::sleep(HELLO_TIMEOUT) => return Err(NO_HELLO),
+        () = relay.table.closed() => return Err(RESTARTING),
     };
-    match placed.await {
-        Ok((Placement::Here { room, is_stored }, level)) => {
-            request.room.take_if(|asked| *asked != room);
-            directory.admit((game, room), Visitor { socket, request, level, is_stored });
-        }
-        Ok((Placement::There(directions), _)) => directory.send_on(socket, &directions),
-        Err(fault) => directory.close_socket(socket, Some(fault)),
-    }
+    let (hello, mut request) = match received {
+        Received::Message(bytes) => Hello::parse(&bytes)?,
+        Received::PingOrPong => return Err(NOT_A_HELLO),
+        Received::Fault(fault) => return Err(fault),
+        Received::Closed => return Ok(None),
+    };
+    request.room = request.room.as_deref().map(room_names::clean).transpose()?;
+    Ok(Some((hello, request)))
 }
 
-/// A public room's level is the relay's to choose.
-async fn prepare_level(
-    game: usize,
-    request: &mut JoinRequest,
-    directory: &Directory,
-) -> Result<Option<Level>, Fault> {
-    let has_say = !request.spectate && request.room.as_deref().is_some_and(|room| !is_public(room));
-    match directory.games()[game].levels.as_ref().zip(request.level.take().filter(|_| has_say)) {
-        Some((levels, spec)) => levels.prepare(spec).await.map(Some),
-        None => Ok(None),
-    }
-}
-
-fn read(bytes: &[u8]) -> Result<(Hello, JoinRequest), Fault> {
-    let (hello, mut request) = Hello::parse(bytes)?;
-    request.room = request.room.as_deref().map(room_name).transpose()?;
-    Ok((hello, request))
-}
-
-fn find_game(hello: &Hello, directory: &Directory) -> Result<usize, Fault> {
-    let game = directory.games().iter().position(|game| game.name == hello.game);
-    let game = game.ok_or(Fault(CloseCode::UnknownGame, "this relay does not have that game"))?;
-    if directory.games()[game].rules != hello.rules {
+/// Returns the index of the page's game, if this relay has it at the same rules version.
+fn find_game(hello: &Hello, relay: &LocalRelay) -> Result<usize, Fault> {
+    let game = relay
+        .find_game(&hello.game)
+        .ok_or(Fault(CloseCode::UnknownGame, "this relay does not have that game"))?;
+    if relay.games[game].rules != hello.rules {
         return Err(Fault(CloseCode::Versions, "the page and the relay were built from different rules"));
     }
     Ok(game)
-}
-
-/// Friends meet however they type a name: in any case, and in full or half width.
-pub fn room_name(typed: &str) -> Result<String, Fault> {
-    let name = TextCleaner::NATIVE.clean(&typed.nfkc().collect::<String>().to_lowercase(), MAX_ROOM_NAME + 1);
-    if name.is_empty() || TextCleaner::NATIVE.clean(&name, MAX_ROOM_NAME) != name {
-        return Err(Fault(CloseCode::BadRoom, "a room's name must have 1 to 32 visible characters"));
-    }
-    Ok(as_code(&name).unwrap_or(name))
 }

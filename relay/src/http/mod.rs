@@ -1,10 +1,19 @@
-//! What the relay answers over HTTP.
+//! What the relay answers over HTTP. `routes` has the list of paths.
 
-pub mod compression;
-pub mod files;
-pub mod forwarded;
-pub mod handshake;
-pub mod origin;
-pub mod page_policy;
-pub mod qr;
-pub mod routes;
+mod api;
+mod app_state;
+mod compression;
+mod connection;
+mod files;
+mod forwarded;
+mod handshake;
+mod monitoring;
+mod origin;
+mod page_policy;
+mod qr;
+mod response;
+mod routes;
+
+pub use app_state::AppState;
+pub use connection::serve;
+pub use files::StaticFiles;

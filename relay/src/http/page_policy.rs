@@ -1,6 +1,6 @@
 //! The arcade page's Content-Security-Policy.
 
-use crate::Config;
+use crate::config::Config;
 use hyper::{HeaderMap, header::HOST};
 
 /// The longest name in DNS, with a colon and a port.

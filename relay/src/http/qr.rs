@@ -1,6 +1,6 @@
 //! QR codes for the page's invite panel. The text may hold a private room's code, so it is never logged.
 
-use crate::http::routes::{Response, reply};
+use super::response::{Response, reply};
 use hyper::StatusCode;
 use qrcode::{Color, EcLevel, QrCode};
 use tokio::sync::Semaphore;

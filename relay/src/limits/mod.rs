@@ -1,4 +1,5 @@
 //! What one address, and all visitors together, may use.
 
 pub mod admission;
-pub mod per_address;
+pub mod code_guesses;
+mod per_address;

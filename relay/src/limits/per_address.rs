@@ -1,6 +1,6 @@
 //! Limits on what one address may hold and do. An IPv6 address counts as its /64, as one subscriber has all of that.
 
-use crate::lock;
+use crate::system::lock;
 use std::{
     collections::BTreeMap,
     net::{IpAddr, Ipv6Addr},
@@ -9,8 +9,9 @@ use std::{
 };
 use warpback_core::driver::{Rate, RateLimiter};
 
-/// Past this many addresses with a used allowance, the rest share one.
+/// The most addresses that have a rate limiter of their own. Any others share one.
 const MAX_ADDRESSES: usize = 10_000;
+/// How often the limiters that have refilled are forgotten.
 const SWEEPS: Rate = Rate { burst: 1, interval_ms: 1000.0 };
 
 fn subscriber(address: IpAddr) -> IpAddr {
@@ -20,64 +21,88 @@ fn subscriber(address: IpAddr) -> IpAddr {
     }
 }
 
-/// A rate for each address.
+/// A token bucket for each address.
 pub struct AddressRateLimiter {
     rate: Rate,
-    since: Instant,
-    /// With the allowance of sweeping it.
-    by_address: Mutex<(BTreeMap<Option<IpAddr>, RateLimiter>, RateLimiter)>,
+    started: Instant,
+    buckets: Mutex<Buckets>,
+}
+
+#[derive(Default)]
+struct Buckets {
+    /// The key `None` holds the bucket that is shared once there are [`MAX_ADDRESSES`].
+    by_address: BTreeMap<Option<IpAddr>, RateLimiter>,
+    sweeps: RateLimiter,
 }
 
 impl AddressRateLimiter {
     pub fn new(rate: Rate) -> Self {
-        Self { rate, since: Instant::now(), by_address: Mutex::default() }
+        Self { rate, started: Instant::now(), buckets: Mutex::default() }
     }
 
-    /// Says whether there is one to take, and takes it if it `counts`.
-    pub fn allow(&self, address: IpAddr, counts: bool) -> bool {
-        self.allow_at(address, counts, self.since.elapsed().as_secs_f64() * 1000.0)
+    /// Takes a token from the address's bucket, and returns false if there was none.
+    pub fn spend(&self, address: IpAddr) -> bool {
+        self.check(address, true, self.now_ms())
     }
 
-    fn allow_at(&self, address: IpAddr, counts: bool, now: f64) -> bool {
-        let (by_address, sweeps) = &mut *lock(&self.by_address);
+    /// Whether the address's bucket has a token, which is left in it.
+    pub fn could_spend(&self, address: IpAddr) -> bool {
+        self.check(address, false, self.now_ms())
+    }
+
+    fn now_ms(&self) -> f64 {
+        self.started.elapsed().as_secs_f64() * 1000.0
+    }
+
+    fn check(&self, address: IpAddr, spends: bool, now: f64) -> bool {
+        let Buckets { by_address, sweeps } = &mut *lock(&self.buckets);
         if sweeps.spend(SWEEPS, now) {
-            by_address.retain(|_, allowance| !allowance.is_rested(now));
+            by_address.retain(|_, bucket| !bucket.is_rested(now));
         }
-        let key = Some(subscriber(address));
-        let key = key.filter(|_| by_address.len() < MAX_ADDRESSES || by_address.contains_key(&key));
-        let mut allowance = by_address.get(&key).copied().unwrap_or_default();
-        let is_allowed = allowance.spend(self.rate, now);
-        if is_allowed && counts {
-            by_address.insert(key, allowance);
+        let mut key = Some(subscriber(address));
+        if by_address.len() >= MAX_ADDRESSES && !by_address.contains_key(&key) {
+            key = None;
+        }
+        let mut bucket = by_address.get(&key).copied().unwrap_or_default();
+        let is_allowed = bucket.spend(self.rate, now);
+        if is_allowed && spends {
+            by_address.insert(key, bucket);
         }
         is_allowed
     }
 }
 
-/// How many of something each address holds.
+/// Counts how many of something each address holds.
 #[derive(Clone, Default)]
 pub struct AddressCounter(Arc<Mutex<BTreeMap<IpAddr, usize>>>);
 
-/// Counts until it is dropped.
-pub struct CountGuard(AddressCounter, IpAddr);
+/// Counts as one for its address until it is dropped.
+pub struct CountGuard {
+    counter: AddressCounter,
+    address: IpAddr,
+}
 
 impl AddressCounter {
-    /// `None` if the address has `most` already.
-    pub fn enter(&self, address: IpAddr, most: usize) -> Option<CountGuard> {
-        let (address, mut counts) = (subscriber(address), lock(&self.0));
+    /// Adds one to the address's count, or returns `None` if that is at the `limit` already.
+    pub fn add(&self, address: IpAddr, limit: usize) -> Option<CountGuard> {
+        let address = subscriber(address);
+        let mut counts = lock(&self.0);
         let count = counts.entry(address).or_default();
-        (*count < most).then(|| {
-            *count += 1;
-            CountGuard(self.clone(), address)
-        })
+        if *count >= limit {
+            return None;
+        }
+        *count += 1;
+        Some(CountGuard { counter: self.clone(), address })
     }
 }
 
 impl Drop for CountGuard {
     fn drop(&mut self) {
-        let mut counts = lock(&self.0.0);
-        if let Some(others @ 1..) = counts.remove(&self.1).map(|count| count - 1) {
-            counts.insert(self.1, others);
+        let mut counts = lock(&self.counter.0);
+        if let Some(count) = counts.remove(&self.address)
+            && count > 1
+        {
+            counts.insert(self.address, count - 1);
         }
     }
 }
@@ -92,30 +117,30 @@ mod tests {
 
     #[test]
     fn a_burst_shuts_one_subscriber_out_for_a_while() {
-        let (allowances, [ann, neighbour, bob]) =
-            (AddressRateLimiter::new(Rate { burst: 30, interval_ms: 2000.0 }), addresses());
-        assert!((0..100).all(|_| allowances.allow_at(ann, false, 0.0)));
-        assert_eq!((0..100).filter(|_| allowances.allow_at(ann, true, 0.0)).count(), 30);
-        assert_eq!([neighbour, bob].map(|address| allowances.allow_at(address, false, 0.0)), [false, true]);
-        assert_eq!((0..100).filter(|_| allowances.allow_at(ann, true, 10_000.0)).count(), 5);
+        let limiter = AddressRateLimiter::new(Rate { burst: 30, interval_ms: 2000.0 });
+        let [flooder, neighbour, stranger] = addresses();
+        assert!((0..100).all(|_| limiter.check(flooder, false, 0.0)));
+        assert_eq!((0..100).filter(|_| limiter.check(flooder, true, 0.0)).count(), 30);
+        assert_eq!([neighbour, stranger].map(|address| limiter.check(address, false, 0.0)), [false, true]);
+        assert_eq!((0..100).filter(|_| limiter.check(flooder, true, 10_000.0)).count(), 5);
     }
 
     #[test]
-    fn endless_addresses_share_one_allowance_and_are_forgotten() {
-        let allowances = AddressRateLimiter::new(Rate { burst: 3, interval_ms: 100.0 });
-        let allowed =
-            (0..20_000).filter(|number| allowances.allow_at(IpAddr::V4((*number).into()), true, 0.0));
+    fn endless_addresses_share_one_bucket_and_are_forgotten() {
+        let limiter = AddressRateLimiter::new(Rate { burst: 3, interval_ms: 100.0 });
+        let allowed = (0..20_000).filter(|number| limiter.check(IpAddr::V4((*number).into()), true, 0.0));
         assert_eq!(allowed.count(), MAX_ADDRESSES + 3);
-        allowances.allow_at(addresses()[0], false, 1000.0);
-        assert!(lock(&allowances.by_address).0.is_empty());
+        limiter.check(addresses()[0], false, 1000.0);
+        assert!(lock(&limiter.buckets).by_address.is_empty());
     }
 
     #[test]
-    fn a_ticket_counts_until_it_is_dropped() {
-        let (census, [ann, neighbour, bob]) = (AddressCounter::default(), addresses());
-        let tickets = [ann, neighbour, ann, bob].map(|address| census.enter(address, 2));
-        assert_eq!(tickets.each_ref().map(Option::is_some), [true, true, false, true]);
-        drop(tickets);
-        assert!(lock(&census.0).is_empty());
+    fn a_guard_counts_until_it_is_dropped() {
+        let counter = AddressCounter::default();
+        let [first, neighbour, stranger] = addresses();
+        let guards = [first, neighbour, first, stranger].map(|address| counter.add(address, 2));
+        assert_eq!(guards.each_ref().map(Option::is_some), [true, true, false, true]);
+        drop(guards);
+        assert!(lock(&counter.0).is_empty());
     }
 }

@@ -1,13 +1,13 @@
-//! One room's sockets. The room's own task reads and writes them, so a message costs no channel.
+//! One room's sockets. The room's own task reads and writes them, so a message passes through no channel.
 //!
-//! A message does not wake a real-time room, which has no use for it before its next beat. Only its time of arrival is
-//! noted, for the page's clock, and the room then reads all its sockets together, with warm caches.
+//! A message does not wake a real-time room, which has no use for it before its next batch of ticks. Only its time of
+//! arrival is noted, for the page's clock sync. The room then reads all its sockets together, with warm caches.
 
-use crate::{
-    lock,
-    net::runtime,
-    net::socket::{Received, Socket},
+use super::{
+    runtime,
+    socket::{Received, Socket},
 };
+use crate::system::lock;
 use futures::task::AtomicWaker;
 use std::{
     collections::BTreeMap,
@@ -18,28 +18,39 @@ use std::{
 use tokio::time::Instant;
 use warpback_core::driver::{CloseCode, ConnectionId, Fault};
 
-/// A browser answers pings without the page's timers, so a hidden tab stays. Proxies see traffic, too.
-const PING_EVERY: Duration = Duration::from_secs(10);
-const DEAD_AFTER: Duration = Duration::from_secs(30);
-const MAX_PULSES_BETWEEN_PINGS: u32 = 100;
-/// The room allows fewer, but counts none from a page that it has just sent out.
-const MAX_AT_ONCE: u32 = 1000;
+/// A browser answers pings without running the page's timers, so a hidden tab stays connected. Pings also keep a proxy
+/// from closing an idle socket.
+const PING_INTERVAL: Duration = Duration::from_secs(10);
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
+/// The most pings and pongs that a page may send in one [`PING_INTERVAL`].
+const MAX_CONTROL_FRAMES: u32 = 100;
+/// The most messages that one read takes from one socket. The room's own rate limit is lower, but does not count a
+/// page that the room has just removed.
+const MAX_MESSAGES_PER_READ: u32 = 1000;
 
-/// The sockets that may have something to read, with the time at which it came, and a task that waits for that.
+const TOO_MANY_MESSAGES: Fault = Fault(CloseCode::Flooding, "too many messages at once");
+const TOO_MANY_PINGS: Fault = Fault(CloseCode::Flooding, "more than 10 pings a second");
+const SILENT: Fault = Fault(CloseCode::Stalled, "nothing was heard for 30 seconds");
+
+/// The sockets that may have something to read, each with the time at which that arrived.
 #[derive(Default)]
 struct ReadyList {
     sockets: Mutex<Vec<(ConnectionId, Instant)>>,
+    /// The room's task, if it is waiting for a message.
     task: AtomicWaker,
 }
 
-/// A socket's waker, which rings once after each read.
-struct SocketWaker(ConnectionId, Arc<ReadyList>);
+/// Puts one socket on the ready list when it becomes readable, which happens once after each read.
+struct SocketWaker {
+    id: ConnectionId,
+    ready: Arc<ReadyList>,
+}
 
 impl Wake for SocketWaker {
     fn wake(self: Arc<Self>) {
-        lock(&self.1.sockets).push((self.0, Instant::now()));
-        self.1.task.wake();
-        runtime::stir();
+        lock(&self.ready.sockets).push((self.id, Instant::now()));
+        self.ready.task.wake();
+        runtime::note_activity();
     }
 }
 
@@ -47,52 +58,69 @@ struct Connection {
     socket: Socket,
     waker: Waker,
     received_at: Instant,
-    pulses: u32,
+    /// The pings and pongs that it has sent since the room last pinged.
+    control_frames: u32,
 }
 
-/// Poll them outside tokio's fairness budget, which would make all but the first hundred look blocked.
+/// The open sockets of one room.
+///
+/// Poll them inside `tokio::task::coop::unconstrained`. Otherwise tokio's fairness budget makes all but the first
+/// hundred look blocked.
 pub struct Connections {
     open: BTreeMap<ConnectionId, Box<Connection>>,
     ready: Arc<ReadyList>,
+    /// Swapped with the ready list for each read, so that a read does not allocate.
     reading: Vec<(ConnectionId, Instant)>,
+    /// Scratch buffer for each outgoing frame, reused so that a write does not allocate.
     frame: Vec<u8>,
     pinged_at: Instant,
-    /// Those that have closed or failed, until the room takes them.
+    /// The connections that have closed or failed, until the room takes them.
     ended: Vec<(ConnectionId, Option<Fault>)>,
 }
 
 impl Default for Connections {
     fn default() -> Self {
-        let (open, ready, reading, frame, ended) = Default::default();
-        Self { open, ready, reading, frame, pinged_at: Instant::now(), ended }
+        Self {
+            open: BTreeMap::new(),
+            ready: Arc::default(),
+            reading: Vec::new(),
+            frame: Vec::new(),
+            pinged_at: Instant::now(),
+            ended: Vec::new(),
+        }
     }
 }
 
 impl Connections {
-    /// `id` has not been used before.
+    /// Adds a socket under an `id` that has not been used before.
     pub fn add(&mut self, id: ConnectionId, socket: Socket) {
-        let waker = Waker::from(Arc::new(SocketWaker(id, self.ready.clone())));
+        let waker = Waker::from(Arc::new(SocketWaker { id, ready: self.ready.clone() }));
+        // The socket may have a message already.
         waker.wake_by_ref();
-        self.open.insert(id, Box::new(Connection { socket, waker, received_at: Instant::now(), pulses: 0 }));
+        self.open.insert(
+            id,
+            Box::new(Connection { socket, waker, received_at: Instant::now(), control_frames: 0 }),
+        );
     }
 
-    /// Hands a socket back, to be closed.
+    /// Hands a socket back, for the caller to close.
     pub fn remove(&mut self, id: ConnectionId) -> Option<Socket> {
         self.open.remove(&id).map(|connection| connection.socket)
     }
 
-    /// In rising order.
+    /// Lists the open connections, in rising order.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = ConnectionId> {
         self.open.keys().copied()
     }
 
-    /// Ready when [`read`](Self::read) has work.
+    /// Is ready when [`read`](Self::read) has work.
     pub fn poll_readable(&self, context: &mut Context) -> Poll<()> {
         self.ready.task.register(context.waker());
         if lock(&self.ready.sockets).is_empty() { Poll::Pending } else { Poll::Ready(()) }
     }
 
-    /// Gives `receive` each message that has come, and when that socket's first did. A fault from it ends that connection.
+    /// Calls `receive` with each message that has arrived, and the time at which its socket became readable. If
+    /// `receive` returns a fault, that connection is ended.
     pub fn read(&mut self, mut receive: impl FnMut(ConnectionId, &[u8], Instant) -> Result<(), Fault>) {
         std::mem::swap(&mut self.reading, &mut lock(&self.ready.sockets));
         for (id, arrived) in self.reading.drain(..) {
@@ -101,18 +129,14 @@ impl Connections {
             for count in 1.. {
                 let Poll::Ready(received) = connection.socket.poll_receive(context) else { break };
                 connection.received_at = arrived;
-                connection.pulses += u32::from(matches!(received, Received::PingOrPong));
+                connection.control_frames += u32::from(matches!(received, Received::PingOrPong));
                 let outcome = match received {
-                    _ if count > MAX_AT_ONCE => {
-                        Err(Some(Fault(CloseCode::Flooding, "too many messages at once")))
-                    }
+                    _ if count > MAX_MESSAGES_PER_READ => Err(Some(TOO_MANY_MESSAGES)),
                     Received::Message(bytes) => receive(id, &bytes, arrived).map_err(Some),
-                    Received::PingOrPong if connection.pulses <= MAX_PULSES_BETWEEN_PINGS => Ok(()),
-                    Received::PingOrPong => {
-                        Err(Some(Fault(CloseCode::Flooding, "more than 10 pings a second")))
-                    }
+                    Received::PingOrPong if connection.control_frames <= MAX_CONTROL_FRAMES => Ok(()),
+                    Received::PingOrPong => Err(Some(TOO_MANY_PINGS)),
                     Received::Fault(fault) => Err(Some(fault)),
-                    Received::Gone => Err(None),
+                    Received::Closed => Err(None),
                 };
                 if let Err(fault) = outcome {
                     self.ended.push((id, fault));
@@ -122,38 +146,43 @@ impl Connections {
         }
     }
 
-    /// Never waits. A page that has too much unread is ended.
+    /// Sends a binary message without waiting. A connection that has too much unread is ended.
     pub fn write(&mut self, id: ConnectionId, bytes: &[u8]) {
-        let Some(connection) = self.open.get_mut(&id) else { return };
-        self.ended
-            .extend(connection.socket.write(bytes, &mut self.frame).err().map(|fault| (id, Some(fault))));
-    }
-
-    /// Tells a page where to try if it loses this relay. One that has too much unread is ended by its next message.
-    pub(crate) fn direct(&mut self, id: ConnectionId, directions: &str) {
-        if let Some(connection) = self.open.get_mut(&id).filter(|_| !directions.is_empty()) {
-            connection.socket.write_text(directions).ok();
+        if let Some(connection) = self.open.get_mut(&id)
+            && let Err(fault) = connection.socket.write(bytes, &mut self.frame)
+        {
+            self.ended.push((id, Some(fault)));
         }
     }
 
-    /// Pings, when that is due, and ends those that have been silent for too long.
+    /// Tells a page which relays to try if it loses this one. A relay that is alone has no such `addresses`.
+    pub(crate) fn send_fallbacks(&mut self, id: ConnectionId, addresses: &str) {
+        if !addresses.is_empty()
+            && let Some(connection) = self.open.get_mut(&id)
+        {
+            // If the page has too much unread, the next binary message ends its connection.
+            connection.socket.write_text(addresses).ok();
+        }
+    }
+
+    /// Pings every connection if that is due, and ends those that have been silent for too long.
     pub fn ping(&mut self) {
         let now = Instant::now();
-        if now - self.pinged_at < PING_EVERY {
+        if now - self.pinged_at < PING_INTERVAL {
             return;
         }
         self.pinged_at = now;
         for (&id, connection) in &mut self.open {
-            connection.pulses = 0;
-            let pinged = match now - connection.received_at >= DEAD_AFTER {
-                true => Err(Fault(CloseCode::Stalled, "nothing was heard for 30 seconds")),
-                false => connection.socket.ping(&mut self.frame),
-            };
-            self.ended.extend(pinged.err().map(|fault| (id, Some(fault))));
+            connection.control_frames = 0;
+            if now - connection.received_at >= SILENCE_TIMEOUT {
+                self.ended.push((id, Some(SILENT)));
+            } else if let Err(fault) = connection.socket.ping(&mut self.frame) {
+                self.ended.push((id, Some(fault)));
+            }
         }
     }
 
-    /// Those to [`remove`](Self::remove), and why, unless they left.
+    /// Takes the connections to [`remove`](Self::remove), each with its fault, or `None` if the page closed it.
     pub fn take_ended(&mut self) -> Vec<(ConnectionId, Option<Fault>)> {
         std::mem::take(&mut self.ended)
     }

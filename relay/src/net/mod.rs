@@ -3,7 +3,7 @@
 pub mod connections;
 pub mod lan;
 pub mod listener;
-pub mod pipe;
+mod pipe;
 pub mod runtime;
 pub mod socket;
 pub mod tls;

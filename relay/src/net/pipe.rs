@@ -1,9 +1,9 @@
-//! The bytes under a WebSocket, bounded both ways where tungstenite's are not.
+//! The byte stream under a WebSocket, with a limit in each direction.
 //!
-//! Its write buffer keeps the size of the largest snapshot for good, and it reads any number of empty fragments
-//! without giving a message that could be counted.
+//! tungstenite's own limits are not enough. Its write buffer keeps the size of the largest snapshot for good, and it
+//! reads any number of empty fragments without returning a message that could be counted.
 
-use crate::net::tls::Stream;
+use super::tls::Stream;
 use std::{
     io::{Error, ErrorKind, Result},
     pin::Pin,
@@ -17,13 +17,13 @@ const MAX_UNSENT_BYTES: usize = 512 * 1024;
 pub struct Pipe {
     stream: Stream,
     unsent: Vec<u8>,
-    /// Once this is used up, reading fails with [`ErrorKind::QuotaExceeded`].
-    pub may_read: usize,
+    /// How many more bytes may be read. Once they are used up, reading fails with [`ErrorKind::QuotaExceeded`].
+    pub read_quota: usize,
 }
 
 impl Pipe {
-    pub fn new(stream: Stream, may_read: usize) -> Self {
-        Self { stream, unsent: Vec::new(), may_read }
+    pub fn new(stream: Stream, read_quota: usize) -> Self {
+        Self { stream, unsent: Vec::new(), read_quota }
     }
 
     /// Writes what the system takes now. The rest goes out with the next write.
@@ -45,12 +45,12 @@ impl Pipe {
 
 impl AsyncRead for Pipe {
     fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<Result<()>> {
-        if self.may_read == 0 {
+        if self.read_quota == 0 {
             return Poll::Ready(Err(ErrorKind::QuotaExceeded.into()));
         }
         let before = buffer.filled().len();
         ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
-        self.may_read = self.may_read.saturating_sub(buffer.filled().len() - before);
+        self.read_quota = self.read_quota.saturating_sub(buffer.filled().len() - before);
         Poll::Ready(Ok(()))
     }
 }
@@ -85,7 +85,7 @@ mod tests {
     #[tokio::test]
     async fn a_peer_that_does_not_read_is_given_up_at_the_limit() {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let _deaf = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let _never_reads = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let mut pipe = Pipe::new(Stream::Left(listener.accept().await.unwrap().0), 0);
         let error = (0..100_000).find_map(|_| pipe.send(&[0; 1024]).err()).unwrap();
         assert_eq!((error.kind(), pipe.unsent.len().div_ceil(1024)), (ErrorKind::StorageFull, 512));

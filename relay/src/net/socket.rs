@@ -1,10 +1,7 @@
 //! A page's WebSocket: small buffers, writes that never wait, and a close that says why.
 
-use crate::{
-    limits::admission::{Peer, Share},
-    net::pipe::Pipe,
-    net::tls::Stream,
-};
+use super::{pipe::Pipe, tls::Stream};
+use crate::limits::admission::{Peer, Permit};
 use futures::{SinkExt, StreamExt};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
@@ -34,30 +31,31 @@ use warpback_core::{
 };
 
 const READ_BUFFER_BYTES: usize = 256;
-/// The room holds every later message to [`MAX_CLIENT_MESSAGE_BYTES`].
+/// A hello may bring a level. The room limits every later message to [`MAX_CLIENT_MESSAGE_BYTES`].
 const MAX_HELLO_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BYTES;
-/// Beyond a message's own bytes: its frames' heads, and the start of the next.
+/// What may be read beyond a message's own bytes, for its frames' headers and the start of the next message.
 const FRAMING_BYTES: usize = 1024;
-const PULSE_HEAD_BYTES: usize = 6;
-/// How long a closing socket is given to take its reason, and how much of its talk is sat through.
+const CONTROL_HEADER_BYTES: usize = 6;
+/// How long a closing socket is given to read the reason.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+/// How much a closing socket may still send, which is read and thrown away.
 const MAX_IGNORED_BYTES: usize = 4 << 20;
 
-/// One page's.
+/// The WebSocket of one page.
 pub struct Socket {
     stream: WebSocketStream<Pipe>,
     pub(crate) peer: Peer,
-    /// Its share of the host's `max_clients`.
-    pub(crate) place: Option<Share>,
+    /// Counts the socket against `max_clients`, from its admission until it starts to close.
+    pub(crate) permit: Option<Permit>,
 }
 
 /// What came from a page.
 pub enum Received {
     Message(Bytes),
-    /// A ping or a pong.
     PingOrPong,
     Fault(Fault),
-    Gone,
+    /// The page closed the socket, or the connection was lost.
+    Closed,
 }
 
 impl Socket {
@@ -66,7 +64,7 @@ impl Socket {
         Some(Self::over(parts.io.into_inner(), parts.read_buf.to_vec(), peer).await)
     }
 
-    /// For a benchmark that has made the handshake itself.
+    /// Wraps a stream on which a benchmark has already made the WebSocket upgrade.
     pub async fn bare(tcp: TcpStream) -> std::io::Result<Self> {
         let peer = Peer::uncounted(tcp.peer_addr()?.ip());
         Ok(Self::over(Stream::Left(tcp), Vec::new(), peer).await)
@@ -80,17 +78,17 @@ impl Socket {
             .max_frame_size(Some(MAX_HELLO_BYTES));
         let pipe = Pipe::new(io, MAX_HELLO_BYTES + FRAMING_BYTES);
         let stream = WebSocketStream::from_partially_read(pipe, unread, Role::Server, Some(config)).await;
-        Self { stream, peer, place: None }
+        Self { stream, peer, permit: None }
     }
 
     pub(crate) fn poll_receive(&mut self, context: &mut Context) -> Poll<Received> {
         Poll::Ready(match ready!(self.stream.poll_next_unpin(context)) {
             Some(Ok(Message::Binary(bytes))) => {
-                self.stream.get_mut().may_read = MAX_CLIENT_MESSAGE_BYTES + FRAMING_BYTES;
+                self.stream.get_mut().read_quota = MAX_CLIENT_MESSAGE_BYTES + FRAMING_BYTES;
                 Received::Message(bytes)
             }
             Some(Ok(Message::Ping(bytes) | Message::Pong(bytes))) => {
-                self.stream.get_mut().may_read += PULSE_HEAD_BYTES + bytes.len();
+                self.stream.get_mut().read_quota += CONTROL_HEADER_BYTES + bytes.len();
                 Received::PingOrPong
             }
             Some(Ok(Message::Text(_)) | Err(Error::Utf8(_))) => {
@@ -103,11 +101,11 @@ impl Socket {
             Some(Err(Error::Protocol(error))) if error != ProtocolError::ResetWithoutClosingHandshake => {
                 Received::Fault(Fault(CloseCode::Malformed, "a frame broke the WebSocket protocol"))
             }
-            _ => Received::Gone,
+            _ => Received::Closed,
         })
     }
 
-    /// Never waits. `frame` is any buffer.
+    /// Sends a binary message without waiting. `frame` is a scratch buffer, whose contents do not matter.
     pub(crate) fn write(&mut self, bytes: &[u8], frame: &mut Vec<u8>) -> Result<(), Fault> {
         self.write_frame(OpCode::Data(Data::Binary), bytes, frame)
     }
@@ -127,26 +125,27 @@ impl Socket {
             .expect("a Vec takes anything");
         frame.extend_from_slice(bytes);
         match self.stream.get_mut().send(frame).map_err(|error| error.kind()) {
-            // The page has gone, perhaps saying so as it went. The next read takes its last messages, and then ends it.
+            // If the page has gone, it may have sent a goodbye first. The next read takes that, and then ends the connection.
             Ok(()) | Err(ErrorKind::ConnectionReset | ErrorKind::BrokenPipe) => Ok(()),
             Err(_) => Err(Fault(CloseCode::Stalled, "the page is not taking what it is sent")),
         }
     }
 
+    /// Sends a close frame with the fault's code and reason, and waits a little for the page to read it.
     pub(crate) async fn close(mut self, fault: Option<Fault>) {
-        self.place = None;
+        self.permit = None;
         let frame =
             fault.map(|Fault(code, reason)| CloseFrame { code: (code as u16).into(), reason: reason.into() });
-        let farewell = async {
+        let closing = async {
             // When the page closed first, only the answer to its close is left to flush.
             self.stream.feed(Message::Close(frame)).await.ok();
             self.stream.flush().await.ok();
             // Dropping a socket with unread bytes resets it, and the page would lose the reason.
-            let tcp = self.stream.get_mut();
-            tcp.may_read = MAX_IGNORED_BYTES;
-            tcp.shutdown().await?;
-            tokio::io::copy(tcp, &mut tokio::io::sink()).await
+            let pipe = self.stream.get_mut();
+            pipe.read_quota = MAX_IGNORED_BYTES;
+            pipe.shutdown().await?;
+            tokio::io::copy(pipe, &mut tokio::io::sink()).await
         };
-        tokio::time::timeout(CLOSE_TIMEOUT, farewell).await.ok();
+        tokio::time::timeout(CLOSE_TIMEOUT, closing).await.ok();
     }
 }

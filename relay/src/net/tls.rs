@@ -16,7 +16,7 @@ use tokio_util::either::Either;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Boxed, so that a plain connection does not pay for TLS's state.
+/// A connection with or without TLS. The TLS state is boxed, so that a plain connection does not pay for its size.
 pub type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 
 pub fn acceptor(certificate: &Path, key: &Path) -> Result<TlsAcceptor> {

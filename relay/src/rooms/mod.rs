@@ -1,4 +1,18 @@
-//! This relay's rooms.
+//! This relay's rooms, and the way into them.
+//!
+//! After its handshake, a visitor goes to the [`Router`]. That asks `matchmaking` which room and relay are theirs. If
+//! the room is here, the `table` passes the socket to the room's `task`, which owns it from then on.
 
-pub mod table;
-pub mod task;
+mod closer;
+mod faults;
+mod local_relay;
+pub mod matchmaking;
+mod router;
+mod table;
+mod task;
+
+pub use closer::SocketCloser;
+pub use faults::RESTARTING;
+pub use local_relay::LocalRelay;
+pub use router::Router;
+pub use task::{RoomRunner, runner};

@@ -1,7 +1,10 @@
 //! Each game's files under content-hashed names, and the manifest that ties them together.
 
-use super::{Files, HASHED_FOLDER, hash};
-use crate::{Assets, Config, games::entry::GameEntry};
+use super::files::{Files, HASHED_FOLDER, hash};
+use crate::{
+    config::Config,
+    games::{Assets, GameEntry},
+};
 use bytes::Bytes;
 use serde_json::{Value, json};
 use warpback_core::driver::LevelSpec;
@@ -11,7 +14,7 @@ pub const ABI: u32 = 2;
 
 pub struct Catalogue {
     pub files: Files,
-    /// `Site` in `www/wasm.d.ts`.
+    /// The type `Site` in `www/wasm.d.ts`.
     pub manifest: Value,
 }
 
@@ -23,34 +26,42 @@ impl Catalogue {
         catalogue
     }
 
-    /// The path of the picture for link previews.
+    /// Returns the path of the picture for link previews.
     pub fn picture(&self) -> Option<&str> {
         self.manifest["games"][0]["poster"].as_str()
     }
 
-    /// Returns its line of the manifest.
+    /// Adds a game's files, and returns its entry in the manifest.
     fn add_game(&mut self, game: &GameEntry) -> Value {
         let mut entry = self.add_assets(game.name, game.assets);
-        (entry["name"], entry["rules"]) = (game.name.into(), game.rules.into());
+        entry["name"] = game.name.into();
+        entry["rules"] = game.rules.into();
         entry["ranked"] = game.scoring.is_some().into();
         entry["timed"] = game.ranks_times.into();
         entry["turns"] = game.mode.is_turn_based.into();
         entry["seats"] = json!([game.seats.least(), game.seats.grant(None), game.seats.most()]);
         if let Some(poster) = &game.poster {
             entry["poster"] = self.add(game.name, "jpg", poster.jpeg.into()).into();
-            poster.words.iter().for_each(|[lang, title, line]| entry["words"][lang] = json!([title, line]));
+            for [lang, title, line] in &poster.words {
+                entry["words"][lang] = json!([title, line]);
+            }
         }
         if let Some(levels) = &game.levels {
-            let listing = |spec: &LevelSpec| json!({ "name": spec.name, "source": self.add(game.name, "level", spec.source.clone().into()) });
+            let listing = |spec: &LevelSpec| {
+                let source = self.add(game.name, "level", spec.source.clone().into());
+                json!({ "name": spec.name, "source": source })
+            };
             entry["levels"] = levels.listed.iter().map(listing).collect();
             entry["reverses"] = levels.reverses.into();
-            entry["importer"] = game.importer.map(|(assets, _)| self.add_assets("import", assets)).into();
+            entry["importer"] =
+                game.importer.map(|importer| self.add_assets("import", importer.assets)).into();
         }
         entry
     }
 
     fn add_assets(&mut self, name: &str, Assets { script, wasm }: Assets) -> Value {
-        // A script holds on to its wasm, and a page imports each address once. So other wasm needs another script.
+        // A script keeps the wasm that it first started, and a page imports each address only once. So the wasm's hash
+        // goes into the script, which gives changed wasm a script with a new address.
         let script = format!("{}\n//{}\n", String::from_utf8_lossy(script), hash(wasm));
         let script = self.add(name, "js", script.into());
         json!({ "script": script, "wasm": self.add(name, "wasm", wasm.into()), "bytes": wasm.len() })

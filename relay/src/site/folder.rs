@@ -1,21 +1,21 @@
-//! The site as a folder. Its three entries name everything else by hash, so no cache can mix two releases.
+//! The site as a folder. Its three entry files name everything else by hash, so no cache can mix two releases.
 
 use super::{
-    Files, HASHED_FOLDER, INDEX,
     catalogue::Catalogue,
-    hash, manifest,
+    files::{Files, HASHED_FOLDER, INDEX, hash},
+    manifest,
     modules::{self, Locations},
     page::{self, Blanks},
 };
-use crate::Config;
+use crate::config::Config;
 
 /// The script that defines the element. Embedding pages load it from the root of the site.
 const ELEMENT: &str = "warpback.js";
 
 pub fn build(catalogue: Catalogue, config: &Config) -> Files {
     let file = format!(r#"new URL(path, path.startsWith("{HASHED_FOLDER}") ? HOME : import.meta.url)"#);
-    let slots = Locations { home: r#"new URL("../../", import.meta.url)"#, file: &file };
-    let modules = modules::all(&catalogue, slots, |file| file.in_folder);
+    let locations = Locations { home: r#"new URL("../../", import.meta.url)"#, file: &file };
+    let modules = modules::all(&catalogue, locations, |file| file.in_folder);
     let folder = format!("{HASHED_FOLDER}{}/", hash(format!("{modules:?}").as_bytes()));
     let address = |path: &str| format!("{folder}{path}");
     // Both entries name every module that they need, or a browser would spend a round trip on each level of imports.

@@ -3,7 +3,10 @@
 //! A page takes games only behind the contract that it was built for. `games_by_abi` has them behind today's. A page of
 //! ABI 1 knows nothing but `abi` and `games`, so those keys lead it to the same wasm through an adapter.
 
-use super::{Files, HASHED_FOLDER, catalogue::ABI, hash};
+use super::{
+    catalogue::ABI,
+    files::{Files, HASHED_FOLDER, hash},
+};
 use serde_json::{Value, json};
 
 /// The adapter's path in `www/`.

@@ -1,6 +1,7 @@
 //! The static site, in the forms that it ships in: a folder, one file, and an npm package.
 
 mod catalogue;
+mod files;
 mod folder;
 mod manifest;
 mod modules;
@@ -8,30 +9,25 @@ mod package;
 mod page;
 mod single;
 
-use crate::{Config, games::entry::GameEntry};
+pub use files::{Files, HASHED_FOLDER, INDEX, hash};
+
+use crate::{config::Config, games::GameEntry};
 use anyhow::Context;
-use bytes::Bytes;
 use catalogue::Catalogue;
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{fs, path::Path};
 
-/// Everything in it has a hash of its contents in its path, and so may be cached for good.
-pub const HASHED_FOLDER: &str = "assets/";
-pub const INDEX: &str = "index.html";
-
-/// By path.
-pub type Files = BTreeMap<String, Bytes>;
-
-/// What an export is for.
+/// The form in which a site is built.
 #[derive(Clone, Copy)]
 pub enum Form {
-    /// A file host, or the relay itself.
+    /// For a static file host, or for the relay to serve.
     Folder,
-    /// Opening from disk.
+    /// For opening from disk.
     SingleFile,
-    /// A bundler.
+    /// For a bundler.
     Package,
 }
 
+/// Builds a site whose pages play on the `relay` at that address, or offline if there is none.
 pub fn build(form: Form, games: &[GameEntry], relay: Option<&str>, config: &Config) -> Files {
     let catalogue = Catalogue::new(games, relay, config);
     match form {
@@ -41,7 +37,7 @@ pub fn build(form: Form, games: &[GameEntry], relay: Option<&str>, config: &Conf
     }
 }
 
-/// Hashed files go first, so that a site that is being served never names one that is not there yet.
+/// Writes a site to a folder. Hashed files go first, so that a site that is being served never names one that is not there yet.
 pub fn write(files: &Files, folder: &Path) -> anyhow::Result<()> {
     if files.contains_key(package::DESCRIPTION) {
         package::check_folder(folder)?;
@@ -55,8 +51,4 @@ pub fn write(files: &Files, folder: &Path) -> anyhow::Result<()> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
-}
-
-pub fn hash(contents: &[u8]) -> String {
-    sha1_smol::Sha1::from(contents).digest().to_string()[..12].to_owned()
 }

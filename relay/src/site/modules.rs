@@ -1,6 +1,6 @@
 //! The scripts and styles of `www/`, which the build script has minified.
 
-use super::{INDEX, catalogue::Catalogue};
+use super::{catalogue::Catalogue, files::INDEX};
 use std::collections::BTreeMap;
 
 /// A file of `www/`.

@@ -1,8 +1,8 @@
 //! The element as an npm package. Each file is named in a form that bundlers know, so that they copy it.
 
 use super::{
-    Files,
     catalogue::Catalogue,
+    files::Files,
     modules::{self, Locations},
 };
 

@@ -1,7 +1,7 @@
 //! The arcade page, with a site's own title and addresses.
 
-use super::{INDEX, modules};
-use crate::{Config, config::DEFAULT_TITLE};
+use super::{files::INDEX, modules};
+use crate::config::{Config, DEFAULT_TITLE};
 use html_escape::encode_double_quoted_attribute as escape;
 
 /// What the page's blanks are filled with.

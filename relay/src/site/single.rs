@@ -1,12 +1,12 @@
 //! The site as one page. A page on disk may load no file beside it, so each is a `data:` address.
 
 use super::{
-    Files, INDEX,
     catalogue::Catalogue,
+    files::{Files, INDEX},
     modules::{self, Locations, SCOPE},
     page::{self, Blanks},
 };
-use crate::Config;
+use crate::config::Config;
 use base64::prelude::*;
 use serde_json::json;
 use std::collections::BTreeMap;

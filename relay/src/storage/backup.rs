@@ -1,13 +1,13 @@
-//! A copy of the data file, whole and of one moment, while a relay may be writing to it.
+//! Takes a consistent copy of the data file, even while a relay is writing to it.
 
-use crate::storage::database::{Database, FILE};
+use super::database::{Database, FILE};
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OpenFlags};
 use std::{fs, path::Path};
 
 /// Makes `target` a data folder with a copy of `folder`'s file, and returns its size. The file is only read, so
-/// a newer release can back it up without migrating it. It comes after `copy_the_rest`, so a folder that has it
-/// is complete.
+/// a newer release can back it up without migrating it. The copy is made after `copy_the_rest` has run, so a
+/// backup that has the file is complete.
 pub fn back_up(folder: &Path, target: &Path, copy_the_rest: impl FnOnce() -> Result<()>) -> Result<u64> {
     Database::expect_in(folder)?;
     let (source, copy, partial) = (folder.join(FILE), target.join(FILE), target.join("backup.partial"));

@@ -16,7 +16,7 @@ use warpback_core::{
     math::{IVec3, Vec2, Vec3},
 };
 use warpback_games::{
-    sumo::Sumo,
+    sumo::{self, Sumo},
     voxel::{Block, Deed, Input, Look, Voxel},
 };
 use warpback_harness::{Relay, Visitor, assert_fails_with, await_close, binary, eventually};

@@ -19,6 +19,7 @@ mod lobby;
 mod new;
 mod rankings;
 mod rooms;
+mod seed;
 mod settings;
 mod site;
 mod sockets;

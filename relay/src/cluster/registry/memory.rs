@@ -1,7 +1,7 @@
 //! The registry of a relay that is alone.
 
-use super::{Answer, HeartbeatReply, LeaseRequest, PAGE, Record, Registry, RelayId};
-use crate::lock;
+use super::{HeartbeatReply, LeaseRequest, RECORDS_PER_PAGE, Record, Registry, RelayId, Reply};
+use crate::system::lock;
 use std::{
     collections::BTreeMap,
     future::ready,
@@ -18,13 +18,14 @@ pub struct MemoryRegistry {
 struct State {
     statuses: Expiring<Vec<u8>>,
     leases: Expiring<RelayId>,
-    /// The next place to grant in each room.
+    /// The next slot to grant in each room.
     slots: Expiring<u64>,
-    /// Each with the count of writes at which it was written.
+    /// Each record's value, with the number of the write that set it.
     records: BTreeMap<String, (u64, Vec<u8>)>,
     writes: u64,
 }
 
+/// A map whose entries expire.
 #[derive(Default)]
 struct Expiring<T>(BTreeMap<String, (Instant, T)>);
 
@@ -47,8 +48,8 @@ impl MemoryRegistry {
         Self { lease, state: Mutex::default() }
     }
 
-    /// `act` is given the time now, and that at which what it sets expires.
-    fn with<T: Send + 'static>(&self, act: impl FnOnce(&mut State, Instant, Instant) -> T) -> Answer<'_, T> {
+    /// Runs `act` under the lock. It is given the time now, and the time at which whatever it writes should expire.
+    fn with<T: Send + 'static>(&self, act: impl FnOnce(&mut State, Instant, Instant) -> T) -> Reply<'_, T> {
         let (mut state, now) = (lock(&self.state), Instant::now());
         Box::pin(ready(Ok(act(&mut state, now, now + self.lease))))
     }
@@ -60,7 +61,7 @@ impl Registry for MemoryRegistry {
         me: &'a str,
         status: &'a [u8],
         names: &'a [String],
-    ) -> Answer<'a, HeartbeatReply> {
+    ) -> Reply<'a, HeartbeatReply> {
         self.with(|State { statuses, leases, slots, .. }, now, until| {
             statuses.sweep(now);
             leases.sweep(now);
@@ -84,16 +85,19 @@ impl Registry for MemoryRegistry {
     fn claim<'a>(
         &'a self,
         me: &'a str,
-        wishes: &'a [LeaseRequest],
-        shunned: &'a [RelayId],
-    ) -> Answer<'a, Option<(usize, RelayId)>> {
+        requests: &'a [LeaseRequest],
+        excluded: &'a [RelayId],
+    ) -> Reply<'a, Option<(usize, RelayId)>> {
         self.with(|state, now, until| {
-            wishes.iter().enumerate().find_map(|(index, LeaseRequest { name, relay, slots })| {
+            requests.iter().enumerate().find_map(|(index, LeaseRequest { name, relay, slots })| {
                 let held = state.leases.get(name, now).cloned();
-                let holder = held.clone().or(relay.clone()).filter(|holder| !shunned.contains(holder))?;
+                let holder = held.clone().or(relay.clone()).filter(|holder| !excluded.contains(holder))?;
                 if let Some(slots) = slots {
-                    let place = slots.start.max(state.slots.get(name, now).copied().unwrap_or(0));
-                    slots.contains(&place).then(|| state.slots.set(name, place + 1, until))?;
+                    let slot = slots.start.max(state.slots.get(name, now).copied().unwrap_or(0));
+                    if !slots.contains(&slot) {
+                        return None;
+                    }
+                    state.slots.set(name, slot + 1, until);
                 }
                 if held.is_none() || holder == me {
                     state.leases.set(name, holder.clone(), until);
@@ -103,7 +107,7 @@ impl Registry for MemoryRegistry {
         })
     }
 
-    fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Answer<'a, ()> {
+    fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Reply<'a, ()> {
         self.with(|State { leases, .. }, now, _| {
             for name in names {
                 if leases.get(name, now).is_some_and(|holder| holder == me) {
@@ -113,7 +117,7 @@ impl Registry for MemoryRegistry {
         })
     }
 
-    fn exchange<'a>(&'a self, seen: u64, posts: &'a [Record]) -> Answer<'a, (u64, Vec<Record>)> {
+    fn exchange<'a>(&'a self, seen: u64, posts: &'a [Record]) -> Reply<'a, (u64, Vec<Record>)> {
         self.with(|State { records, writes, .. }, _, _| {
             for (key, value) in posts {
                 if records.get(key).is_none_or(|(written, _)| *written <= seen) {
@@ -123,7 +127,7 @@ impl Registry for MemoryRegistry {
             }
             let mut newer: Vec<_> = records.iter().filter(|(_, (written, _))| *written > seen).collect();
             newer.sort_by_key(|(_, (written, _))| *written);
-            newer.truncate(PAGE);
+            newer.truncate(RECORDS_PER_PAGE);
             let last = newer.last().map_or(seen, |(_, (written, _))| *written);
             (last, newer.into_iter().map(|(key, (_, value))| (key.clone(), value.clone())).collect())
         })

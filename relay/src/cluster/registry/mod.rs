@@ -1,5 +1,10 @@
-//! What an arcade's relays share: bulletins, leases on names, and records. One relay keeps them in memory, and several
-//! in Redis. What the names and bytes mean is `cluster`'s business.
+//! The registry is the state that a cluster's relays share. A relay that is alone keeps it in memory, and several keep
+//! it in Redis. It holds four kinds of thing, and leaves the meaning of their names and bytes to its callers:
+//!
+//! - A *status* is what one relay last said of itself.
+//! - A *lease* gives a name, such as a room's, to one relay.
+//! - A *slot* reserves one seat in a room, for a visitor who is on the way there.
+//! - A *record* is a key and a value that every relay copies, such as a leaderboard.
 
 mod memory;
 mod redis;
@@ -9,62 +14,61 @@ mod tests;
 pub use self::redis::{RedisRegistry, is_refusal};
 pub use memory::MemoryRegistry;
 
+use super::relay_id::RelayId;
 use anyhow::Result;
 use futures::future::BoxFuture;
 use std::{ops::Range, time::Duration};
 
-/// The records that one exchange returns.
-pub const PAGE: usize = 256;
+/// The most records that one exchange returns.
+pub const RECORDS_PER_PAGE: usize = 256;
 
-/// Names one run of one relay.
-pub type RelayId = String;
-
-/// Each call is atomic. Bulletins, leases and reserved places last for one lease's time from their last use.
+/// Each call is atomic. Statuses, leases and slots expire one lease time after they were last written.
 pub trait Registry: Send + Sync {
-    /// Posts a relay's bulletin, and takes or renews the lease on each name that no other relay holds.
+    /// Posts a relay's status, and takes or renews the lease on each name that no other relay holds.
     fn heartbeat<'a>(
         &'a self,
         me: &'a str,
         status: &'a [u8],
         names: &'a [String],
-    ) -> Answer<'a, HeartbeatReply>;
+    ) -> Reply<'a, HeartbeatReply>;
 
-    /// Grants the first wish that can be, and returns its index and its name's holder. A name that a `shunned` relay
-    /// holds cannot be. It renews only `me`'s lease.
+    /// Grants the first request that can be granted, and returns its index and the relay that holds its name. A request
+    /// for a name that an `excluded` relay holds is passed over. A lease is renewed only if `me` holds it.
     fn claim<'a>(
         &'a self,
         me: &'a str,
-        wishes: &'a [LeaseRequest],
-        shunned: &'a [RelayId],
-    ) -> Answer<'a, Option<(usize, RelayId)>>;
+        requests: &'a [LeaseRequest],
+        excluded: &'a [RelayId],
+    ) -> Reply<'a, Option<(usize, RelayId)>>;
 
     /// Ends the lease on each of these names that `me` holds.
-    fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Answer<'a, ()>;
+    fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Reply<'a, ()>;
 
-    /// Writes each record that nobody has written since `seen`, and returns a page of those written since then, by
-    /// anyone, with the next `seen`. Begin at 0.
-    fn exchange<'a>(&'a self, seen: u64, posts: &'a [Record]) -> Answer<'a, (u64, Vec<Record>)>;
+    /// Writes `posts`, and reads the next page of records. `seen` is a cursor into the order of all writes, which starts
+    /// at 0. A post is dropped if its key has been written since `seen`, so nobody overwrites what they have not read.
+    /// Returns the next cursor, and the records that anyone has written since `seen`.
+    fn exchange<'a>(&'a self, seen: u64, posts: &'a [Record]) -> Reply<'a, (u64, Vec<Record>)>;
 }
 
-pub type Answer<'a, T> = BoxFuture<'a, Result<T>>;
+pub type Reply<'a, T> = BoxFuture<'a, Result<T>>;
 
 /// A key and its value. Records do not expire.
 pub type Record = (String, Vec<u8>);
 
 pub struct LeaseRequest {
     pub name: String,
-    /// Who gets the name if it is free. With `None`, a free name is not granted.
+    /// The relay that gets the name if it is free. With `None`, the request only looks the name up.
     pub relay: Option<RelayId>,
-    /// A room's free places, numbered by how many came before. Each is granted once, however stale the range.
+    /// If the request also reserves a seat, the room's free slots. Slots are numbered by how many players arrived
+    /// before, and each number is granted once, so a range from an old status cannot overfill the room.
     pub slots: Option<Range<u64>>,
 }
 
-/// The answer to a beat.
 pub struct HeartbeatReply {
-    /// The relay's last bulletin was still there, so nothing was lost since.
+    /// Whether the relay's last status was still there. If not, the registry may have lost everything else too.
     pub was_known: bool,
     /// The indices of the names that another relay holds.
     pub lost: Vec<usize>,
-    /// Every relay's, with the time that it has left.
+    /// Every relay's status, with the time that is left until it expires.
     pub statuses: Vec<(RelayId, Duration, Vec<u8>)>,
 }

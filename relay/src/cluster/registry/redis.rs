@@ -1,7 +1,7 @@
 //! The registry in Redis or Valkey. Each call is one run of `registry.lua`.
 
-use super::{Answer, HeartbeatReply, LeaseRequest, PAGE, Record, Registry, RelayId};
-use crate::lock;
+use super::{HeartbeatReply, LeaseRequest, RECORDS_PER_PAGE, Record, Registry, RelayId, Reply};
+use crate::system::lock;
 use anyhow::{Context, Result, anyhow, ensure};
 use redis::{
     AsyncConnectionConfig, Client, ErrorKind, FromRedisValue, IntoConnectionInfo, ProtocolVersion,
@@ -9,9 +9,9 @@ use redis::{
 };
 use std::{fmt, sync::Mutex, time::Duration};
 
-/// Well under the 5 s for which a page waits for its welcome.
+/// This is well under the 5 s for which a page waits for its welcome.
 const TIMEOUT: Duration = Duration::from_secs(2);
-/// It never quotes the address, which may hold a password.
+/// This error never quotes the address, which may hold a password.
 const NO_ADDRESS: &str = "redis is not an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS; \
                           in a password, write # as %23, / as %2F, ? as %3F and % as %25";
 
@@ -19,18 +19,18 @@ pub struct RedisRegistry {
     client: Client,
     lease: Duration,
     script: Script,
-    /// Dropped at any error, so that a link that has died in silence is replaced too.
+    /// The connection is dropped after any error, so that one which has died silently is replaced too.
     connection: Mutex<Option<MultiplexedConnection>>,
 }
 
 impl RedisRegistry {
-    /// It connects at its first call.
+    /// Checks the address. The connection is made at the first call.
     pub fn new(url: &str, lease: Duration) -> Result<Self> {
-        // With one of these, a piece of the password would be taken for the host, and shown.
+        // With one of these characters in it, a piece of the password would be taken for the host, and shown.
         let login = url.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@'));
         ensure!(!url.contains('#') && login.is_none_or(|(login, _)| !login.contains(['/', '?'])), NO_ADDRESS);
         let info = url.trim().into_connection_info().ok().context(NO_ADDRESS)?;
-        // A server that lacks the newer protocol quotes its greeting, password and all.
+        // A server that lacks RESP3 quotes the `HELLO` command in its error, password and all.
         let settings = info.redis_settings().clone().set_protocol(ProtocolVersion::RESP2);
         let client = Client::open(info.set_redis_settings(settings))?;
         Ok(Self {
@@ -41,7 +41,7 @@ impl RedisRegistry {
         })
     }
 
-    /// With no password.
+    /// Returns the server's host and port, without the password.
     pub fn address(&self) -> String {
         self.client.get_connection_info().addr().to_string()
     }
@@ -59,7 +59,7 @@ impl RedisRegistry {
         Ok(lock(&self.connection).insert(connection).clone())
     }
 
-    fn call<T: FromRedisValue + Send>(&self, name: &str, arguments: impl ToRedisArgs) -> Answer<'_, T> {
+    fn call<T: FromRedisValue + Send>(&self, name: &str, arguments: impl ToRedisArgs) -> Reply<'_, T> {
         let mut call = self.script.arg(name);
         call.arg(self.lease.as_millis() as u64).arg(arguments);
         Box::pin(async move {
@@ -103,10 +103,10 @@ impl Registry for RedisRegistry {
         me: &'a str,
         status: &'a [u8],
         names: &'a [String],
-    ) -> Answer<'a, HeartbeatReply> {
+    ) -> Reply<'a, HeartbeatReply> {
         Box::pin(async move {
             let (was_known, lost, statuses): (_, _, Vec<(_, _, _)>) =
-                self.call("beat", (me, status, names)).await?;
+                self.call("heartbeat", (me, status, names)).await?;
             let timed = |(holder, left, bytes)| (holder, Duration::from_millis(left), bytes);
             Ok(HeartbeatReply { was_known, lost, statuses: statuses.into_iter().map(timed).collect() })
         })
@@ -115,22 +115,22 @@ impl Registry for RedisRegistry {
     fn claim<'a>(
         &'a self,
         me: &'a str,
-        wishes: &'a [LeaseRequest],
-        shunned: &'a [RelayId],
-    ) -> Answer<'a, Option<(usize, RelayId)>> {
+        requests: &'a [LeaseRequest],
+        excluded: &'a [RelayId],
+    ) -> Reply<'a, Option<(usize, RelayId)>> {
         let words = |LeaseRequest { name, relay, slots }: &LeaseRequest| {
-            let [first, beyond] =
-                slots.as_ref().map(|it| [it.start, it.end].map(|end| end.to_string())).unwrap_or_default();
-            [name.clone(), relay.clone().unwrap_or_default(), first, beyond]
+            let [start, end] =
+                slots.as_ref().map(|it| [it.start, it.end].map(|slot| slot.to_string())).unwrap_or_default();
+            [name.clone(), relay.clone().unwrap_or_default(), start, end]
         };
-        self.call("claim", (me, shunned.join("\n"), wishes.iter().flat_map(words).collect::<Vec<_>>()))
+        self.call("claim", (me, excluded.join("\n"), requests.iter().flat_map(words).collect::<Vec<_>>()))
     }
 
-    fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Answer<'a, ()> {
+    fn release<'a>(&'a self, me: &'a str, names: &'a [String]) -> Reply<'a, ()> {
         self.call("release", (me, names))
     }
 
-    fn exchange<'a>(&'a self, seen: u64, posts: &'a [Record]) -> Answer<'a, (u64, Vec<Record>)> {
-        self.call("exchange", (seen, PAGE, posts))
+    fn exchange<'a>(&'a self, seen: u64, posts: &'a [Record]) -> Reply<'a, (u64, Vec<Record>)> {
+        self.call("exchange", (seen, RECORDS_PER_PAGE, posts))
     }
 }

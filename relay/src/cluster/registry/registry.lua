@@ -2,16 +2,17 @@
 
 -- The number is the version of everything that is kept here. Relays of different versions do not see each other.
 local ROOT = "warpback:1:"
+-- The keys are a stored format, so they keep their spelling.
 local RELAYS, RECORDS, WRITTEN = ROOT .. "relays", ROOT .. "records", ROOT .. "written"
-local BULLETIN, LEASE, PLACE = ROOT .. "bulletin:", ROOT .. "lease:", ROOT .. "place:"
+local STATUS, LEASE, SLOT = ROOT .. "bulletin:", ROOT .. "lease:", ROOT .. "place:"
 local lease_ms = ARGV[2]
 local calls = {}
 
-function calls.beat(me, bulletin)
-  local was_known = redis.call("EXISTS", BULLETIN .. me)
-  redis.call("SET", BULLETIN .. me, bulletin, "PX", lease_ms)
+function calls.heartbeat(me, status)
+  local was_known = redis.call("EXISTS", STATUS .. me)
+  redis.call("SET", STATUS .. me, status, "PX", lease_ms)
   redis.call("SADD", RELAYS, me)
-  local lost, bulletins = {}, {}
+  local lost, statuses = {}, {}
   for at = 5, #ARGV do
     local holder = redis.call("GET", LEASE .. ARGV[at])
     if holder and holder ~= me then
@@ -21,32 +22,32 @@ function calls.beat(me, bulletin)
     end
   end
   for _, relay in ipairs(redis.call("SMEMBERS", RELAYS)) do
-    local bytes = redis.call("GET", BULLETIN .. relay)
+    local bytes = redis.call("GET", STATUS .. relay)
     if bytes then
-      table.insert(bulletins, { relay, math.max(0, redis.call("PTTL", BULLETIN .. relay)), bytes })
+      table.insert(statuses, { relay, math.max(0, redis.call("PTTL", STATUS .. relay)), bytes })
     else
       redis.call("SREM", RELAYS, relay)
     end
   end
-  return { was_known, lost, bulletins }
+  return { was_known, lost, statuses }
 end
 
-local function take_place(name, first, beyond)
-  local place = math.max(first, tonumber(redis.call("GET", PLACE .. name) or 0))
-  return place < beyond and redis.call("SET", PLACE .. name, place + 1, "PX", lease_ms)
+local function take_slot(name, first, beyond)
+  local slot = math.max(first, tonumber(redis.call("GET", SLOT .. name) or 0))
+  return slot < beyond and redis.call("SET", SLOT .. name, slot + 1, "PX", lease_ms)
 end
 
--- A wish is four arguments, of which the last three may be empty.
-function calls.claim(me, shunned_lines)
-  local shunned = { [""] = true }
-  for holder in shunned_lines:gmatch("[^\n]+") do
-    shunned[holder] = true
+-- A request is four arguments, of which the last three may be empty.
+function calls.claim(me, excluded_lines)
+  local excluded = { [""] = true }
+  for holder in excluded_lines:gmatch("[^\n]+") do
+    excluded[holder] = true
   end
   for at = 5, #ARGV, 4 do
     local name, relay, first, beyond = ARGV[at], ARGV[at + 1], tonumber(ARGV[at + 2]), tonumber(ARGV[at + 3])
     local held = redis.call("GET", LEASE .. name)
     local holder = held or relay
-    if not shunned[holder] and (not first or take_place(name, first, beyond)) then
+    if not excluded[holder] and (not first or take_slot(name, first, beyond)) then
       if not held or holder == me then
         redis.call("SET", LEASE .. name, holder, "PX", lease_ms)
       end

@@ -47,12 +47,12 @@ struct Report {
     verifying: usize,
     desyncs: u32,
     warps: u32,
-    /// As the slowest client saw it.
+    /// The tick rate that the slowest client saw.
     tick_hz: f64,
     down_bytes_per_client_s: f64,
     heaviest_down_bytes_per_s: f64,
     up_bytes_per_client_s: f64,
-    /// Why the first of the refused or dropped was.
+    /// The reason why the first client that was refused or dropped was.
     first_fault: Option<String>,
 }
 

@@ -25,10 +25,10 @@ use warpback_core::{
 };
 
 /// A relay that says nothing for this long has dropped the client.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// Between attempts, while it is on its way to another relay.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
+/// The wait between attempts, while a player is on its way to another relay.
 const RETRY: Duration = Duration::from_millis(250);
-/// How often a player presses "again", in case their go is over.
+/// How often a player presses "again", in case their run is over.
 const AGAIN_MS: f64 = 2000.0;
 /// A room of turns is quiet while a player thinks, so the player needs frames of its own.
 const THINKING_FRAME: Duration = Duration::from_millis(20);
@@ -54,17 +54,17 @@ impl<G: Game> Crowd<G> {
         Self { url, script, clients, inputs: (0..verifying.min(clients)).map(|_| Mutex::default()).collect() }
     }
 
-    /// The players are split into as many runs as there are to verify, and the first of each run does.
-    fn run_of(&self, number: u32) -> usize {
+    /// The players are split into groups. The first of each group verifies, and the others copy its input.
+    fn group_of(&self, number: u32) -> usize {
         number as usize * self.inputs.len() / self.clients as usize
     }
 
     fn input(&self, number: u32) -> MutexGuard<'_, G::Input> {
-        self.inputs[self.run_of(number)].lock().unwrap_or_else(PoisonError::into_inner)
+        self.inputs[self.group_of(number)].lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// From the first batch that came while measuring to the last, less any time between rooms.
+/// What was measured from the first batch to the last, leaving out any time between rooms.
 #[derive(Clone, Copy, Default)]
 pub struct Span {
     pub seconds: f64,
@@ -94,8 +94,8 @@ struct LoadPlayer<G: Game> {
     load_client: LoadClient<G>,
     again_at: f64,
     started: Instant,
-    directions: Redirects,
-    /// When it was sent elsewhere, until it is in a room.
+    redirects: Redirects,
+    /// When it was redirected, for as long as it is not in a room again.
     sent_at: Option<Instant>,
     joining: Option<mpsc::Sender<()>>,
     outcome: Outcome,
@@ -107,16 +107,16 @@ pub async fn play<G: Game>(
     joining: mpsc::Sender<()>,
     phase: watch::Receiver<Phase>,
 ) -> Outcome {
-    let device = if crowd.run_of(number).is_multiple_of(2) { Device::Keys } else { Device::Stick };
-    let verifies = number == 0 || crowd.run_of(number) != crowd.run_of(number - 1);
+    let device = if crowd.group_of(number).is_multiple_of(2) { Device::Keys } else { Device::Stick };
+    let verifies = number == 0 || crowd.group_of(number) != crowd.group_of(number - 1);
     let mut player = LoadPlayer {
         number,
         controller: (crowd.script)(device, number.into()),
-        directions: Redirects::new(crowd.url.clone()),
+        redirects: Redirects::new(crowd.url.clone()),
         crowd,
         client: Client::new(JoinRequest {
             name: format!("Load {}", number + 1),
-            // They dig, so they keep out of the public world.
+            // Scripted players change a world, so they keep out of the public one.
             room: G::LASTS.then(|| format!("load-{}", 1 + number / u32::from(G::SEATS.most()))),
             unranked: true,
             ..JoinRequest::default()
@@ -129,18 +129,18 @@ pub async fn play<G: Game>(
         outcome: Outcome { verifies, ..Outcome::default() },
     };
     let fault = player.run(&phase).await.err().map(|error| error.to_string());
-    let tally = player.client.stats();
-    Outcome { fault, desyncs: tally.desyncs, warps: tally.warps, ..player.outcome }
+    let stats = player.client.stats();
+    Outcome { fault, desyncs: stats.desyncs, warps: stats.warps, ..player.outcome }
 }
 
 impl<G: Game> LoadPlayer<G> {
-    /// Follows the relays' directions, as a page does. A connection that is simply lost is a fault.
+    /// Follows the relays' redirects, as a page does. A connection that is simply lost is a fault.
     async fn run(&mut self, phase: &watch::Receiver<Phase>) -> anyhow::Result<()> {
         loop {
             let (fault, was_sent) = match self.visit(phase).await {
                 Ok(None) => return Ok(()),
                 Ok(Some(CloseFrame { code, reason })) => {
-                    let is = |refusal| u16::from(code) == refusal as u16;
+                    let is = |wanted| u16::from(code) == wanted as u16;
                     if is(CloseCode::Elsewhere) && self.sent_at.is_none() {
                         self.sent_at = Some(Instant::now());
                         self.outcome.moves += u32::from(self.outcome.has_joined);
@@ -153,9 +153,9 @@ impl<G: Game> LoadPlayer<G> {
                 }
                 Err(error) => (error, false),
             };
-            if self.sent_at.is_none_or(|sent_at| sent_at.elapsed() > PATIENCE) {
+            if self.sent_at.is_none_or(|sent_at| sent_at.elapsed() > SILENCE_TIMEOUT) {
                 return Err(fault);
-            } else if !self.directions.may_hop(was_sent) {
+            } else if !self.redirects.may_hop(was_sent) {
                 tokio::time::sleep(RETRY).await;
             }
         }
@@ -164,8 +164,9 @@ impl<G: Game> LoadPlayer<G> {
     /// Plays on one socket, until the relay closes it or the test is over.
     async fn visit(&mut self, phase: &watch::Receiver<Phase>) -> anyhow::Result<Option<CloseFrame>> {
         let config = WebSocketConfig::default().read_buffer_size(4096);
-        let connecting = connect_async_with_config(self.directions.take(), Some(config), true);
-        let (mut socket, _) = timeout(PATIENCE, connecting).await.context("the relay does not answer")??;
+        let connecting = connect_async_with_config(self.redirects.take(), Some(config), true);
+        let (mut socket, _) =
+            timeout(SILENCE_TIMEOUT, connecting).await.context("the relay does not answer")??;
         let started = self.started;
         let now = || started.elapsed().as_secs_f64() * 1000.0;
         self.load_client = LoadClient::default();
@@ -174,12 +175,14 @@ impl<G: Game> LoadPlayer<G> {
         let mut last = None;
         while *phase.borrow() != Phase::Over || self.sent_at.is_some() {
             for message in outgoing.drain(..) {
-                self.outcome.span.iter_mut().for_each(|span| span.up_bytes += message.len());
+                if let Some(span) = &mut self.outcome.span {
+                    span.up_bytes += message.len();
+                }
                 // The relay's reason for closing may be waiting to be read.
                 socket.send(Message::binary(message)).await.ok();
             }
             let received = match timeout(
-                if self.client.expects_steady_batches() { PATIENCE } else { THINKING_FRAME },
+                if self.client.expects_steady_batches() { SILENCE_TIMEOUT } else { THINKING_FRAME },
                 socket.next(),
             )
             .await
@@ -194,7 +197,7 @@ impl<G: Game> LoadPlayer<G> {
             let bytes = match received.ok_or(anyhow!("the socket closed"))?? {
                 Message::Binary(bytes) => bytes,
                 Message::Text(text) => {
-                    self.directions.receive(text.to_string());
+                    self.redirects.receive(text.to_string());
                     continue;
                 }
                 Message::Close(frame) => return frame.context("closed").map(Some),

@@ -1,21 +1,21 @@
-//! Which players a room waits for while its relay drains.
+//! Which runs a room waits for while its relay drains.
 
 use std::{collections::BTreeMap, time::Duration};
 use tokio::time::Instant;
 use warpback_core::Seat;
 
-/// For a player to see how their go ended.
+/// How long a player stays after their run has ended, to see the result.
 const LINGER: Duration = Duration::from_secs(5);
 
-/// The goes that were running when the drain began, each with the time at which it ended.
-pub struct WindDown(BTreeMap<Seat, Option<Instant>>);
+/// The runs that were under way when the drain began, each with the time at which it ended.
+pub struct AwaitedRuns(BTreeMap<Seat, Option<Instant>>);
 
-impl WindDown {
+impl AwaitedRuns {
     pub fn new(running: impl Iterator<Item = Seat>) -> Self {
         Self(running.map(|seat| (seat, None)).collect())
     }
 
-    /// `running` is in rising order.
+    /// Takes the seats whose run is under way now, in rising order. A seat that has started another run is no longer awaited.
     pub fn update(&mut self, running: &[Seat], now: Instant) {
         self.0.retain(|seat, ended| match running.binary_search(seat) {
             Ok(_) => ended.is_none(),
@@ -23,11 +23,11 @@ impl WindDown {
         });
     }
 
-    pub fn awaits(&self, seat: Seat) -> bool {
+    pub fn contains(&self, seat: Seat) -> bool {
         self.0.contains_key(&seat)
     }
 
-    pub fn is_over(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 }
@@ -37,12 +37,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_go_is_awaited_until_its_end_has_been_seen_or_the_next_begins() {
+    fn a_run_is_awaited_until_its_end_has_been_seen_or_the_next_begins() {
         let (seats, began) = ([0, 1, 2, 3].map(Seat), Instant::now());
-        let mut wind_down = WindDown::new(seats[..3].iter().copied());
+        let mut runs = AwaitedRuns::new(seats[..3].iter().copied());
         let mut awaited = |running: &[Seat], seconds| {
-            wind_down.update(running, began + Duration::from_secs(seconds));
-            (seats.map(|seat| wind_down.awaits(seat)), wind_down.is_over())
+            runs.update(running, began + Duration::from_secs(seconds));
+            (seats.map(|seat| runs.contains(seat)), runs.is_empty())
         };
         assert_eq!(awaited(&seats[2..], 10), ([true, true, true, false], false));
         assert_eq!(awaited(&seats[1..], 14), ([true, false, true, false], false));

@@ -1,24 +1,19 @@
 //! What a host does with the stored worlds. All of it is safe while a relay runs on the same folder.
 
-use super::{Claim, MAX_WORLDS, file, hash, table};
+use super::{
+    file,
+    table::{self, WorldEntry},
+    world::{MAX_WORLDS, Provenance, hash_key},
+};
 use crate::{
-    Arcade, games::entry::GameEntry, http::handshake::room_name, rooms::table::is_public, secret,
+    games::GameEntry,
+    room_names::{self, is_public},
     storage::database::Database,
+    system::secret,
 };
 use anyhow::{Context, Result, anyhow, ensure};
 use rusqlite::{Connection, TransactionBehavior::Immediate};
 use std::{fs::File, io::Write, path::Path};
-
-/// A line of the list.
-#[derive(serde::Serialize)]
-pub struct WorldEntry {
-    pub game: String,
-    pub name: String,
-    pub read_only: bool,
-    pub bytes: u64,
-    /// In UTC; `None` if it never was.
-    pub changed: Option<String>,
-}
 
 /// The worlds in one data folder.
 pub struct WorldAdmin {
@@ -27,20 +22,20 @@ pub struct WorldAdmin {
 }
 
 impl WorldAdmin {
-    /// Only an import may make the folder.
-    pub fn open(arcade: Arcade, folder: &Path, may_make: bool) -> Result<Self> {
+    /// Opens a data folder. Unless it `may_make` one, as an import may, a folder with no data is an error.
+    pub fn open(games: Vec<GameEntry>, folder: &Path, may_make: bool) -> Result<Self> {
         if !may_make {
             Database::expect_in(folder)?;
         }
-        Ok(Self { database: Database::open(folder, &mut Vec::new())?, games: arcade.games })
+        Ok(Self { database: Database::open(folder)?, games })
     }
 
-    /// By game and name.
+    /// Lists the worlds, sorted by game and name.
     pub fn list(&self) -> Result<Vec<WorldEntry>> {
         Ok(table::list(&self.database.file())?)
     }
 
-    /// Writes a new file, and returns its size.
+    /// Writes a world to a new file, and returns its size.
     pub fn export(&self, game: &str, name: &str, path: &Path) -> Result<usize> {
         let world = {
             let mut file = self.database.file();
@@ -54,7 +49,7 @@ impl WorldAdmin {
         Ok(bytes.len())
     }
 
-    /// Returns the world's name and, if it has a new one, its key.
+    /// Adds an exported world. Returns its name, and its owner's key if that is new, as it is with `rekey`.
     pub fn import(&self, path: &Path, name: Option<&str>, rekey: bool) -> Result<(String, Option<String>)> {
         let checked = file::read(path).and_then(|world| {
             let game = self.games.iter().find(|game| game.name == world.game && game.has_worlds);
@@ -65,7 +60,7 @@ impl WorldAdmin {
         world.name = clean(name.unwrap_or(&world.name))?;
         let is_owned = !is_public(&world.name);
         let new_key = (is_owned && (rekey || world.owner.is_none())).then(secret);
-        world.owner = new_key.as_deref().map(hash).or(world.owner).filter(|_| is_owned);
+        world.owner = new_key.as_deref().map(hash_key).or(world.owner).filter(|_| is_owned);
         world.is_locked &= is_owned;
 
         let mut file = self.database.file();
@@ -76,15 +71,15 @@ impl WorldAdmin {
             world.name
         );
         ensure!(
-            !is_owned || table::make_room(&file, |_| false)?,
+            !is_owned || table::make_space(&file, |_| false)?,
             "there are {MAX_WORLDS} worlds already, which is the limit; delete one"
         );
-        table::change(&file, table::insert(&file, &world, Claim::Imported)?, &[], None)?;
+        table::change(&file, table::insert(&file, &world, Provenance::Imported)?, &[], None)?;
         file.commit()?;
         Ok((world.name, new_key))
     }
 
-    /// For good.
+    /// Deletes a world for good.
     pub fn delete(&self, game: &str, name: &str) -> Result<()> {
         let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
@@ -94,7 +89,7 @@ impl WorldAdmin {
 }
 
 fn clean(name: &str) -> Result<String> {
-    room_name(name).map_err(|fault| anyhow!(fault.1))
+    room_names::clean(name).map_err(|fault| anyhow!(fault.1))
 }
 
 fn find(file: &Connection, game: &str, name: &str) -> Result<i64> {

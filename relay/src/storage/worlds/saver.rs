@@ -1,7 +1,14 @@
-//! Opens worlds for rooms, and writes what they change.
+//! Opens worlds for rooms, and writes what they change five times a second.
 
-use super::{Claim, KeyHash, StoredWorld, hash, table};
-use crate::{lock, room_names::for_log, rooms::table::is_public, secret, storage::database::Database};
+use super::{
+    table,
+    world::{KeyHash, Provenance, StoredWorld, hash_key},
+};
+use crate::{
+    room_names::{for_log, is_public},
+    storage::database::Database,
+    system::{lock, secret},
+};
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior::Immediate};
 use std::{
@@ -18,46 +25,49 @@ use warpback_core::{
 };
 
 const SAVE_EVERY: Duration = Duration::from_millis(200);
-/// Changes wait in memory while the disk refuses them.
+/// How long to wait after the disk has refused. Changes wait in memory meanwhile.
 const RETRY: Duration = Duration::from_secs(5);
 
-const NO_MORE: Fault = Fault(CloseCode::NoMoreWorlds, "the relay has all the worlds that it can keep");
+const TOO_MANY_WORLDS: Fault =
+    Fault(CloseCode::NoMoreWorlds, "the relay has all the worlds that it can keep");
 pub const UNUSABLE: Fault = Fault(CloseCode::BadWorld, "the relay cannot open this world; its log says why");
 
-/// A part replaces its older self, so this never outgrows its world.
+/// One world's changes that are not on disk yet. A part replaces its older version, so this never outgrows the world.
 #[derive(Default)]
 struct Unsaved {
     parts: BTreeMap<u32, Vec<u8>>,
-    lock: Option<bool>,
+    /// Whether the world is read-only, if that has changed.
+    is_locked: Option<bool>,
     is_deleted: bool,
 }
 
-/// A room's hold on its stored world.
+/// A room's handle to its stored world.
 pub struct OpenWorld {
     unsaved: Arc<Mutex<Unsaved>>,
     owner: Option<KeyHash>,
-    /// Of a world that has just been made, until its maker is handed it.
+    /// The owner's key of a world that has just been created, until its first player is handed that.
     pub new_key: Option<String>,
 }
 
 impl OpenWorld {
-    pub fn keep(&self, parts: Vec<Part>, is_locked: Option<bool>) {
+    /// Queues the room's changes for the next write.
+    pub fn queue_changes(&self, parts: Vec<Part>, is_locked: Option<bool>) {
         let mut unsaved = lock(&self.unsaved);
         unsaved.parts.extend(parts);
-        unsaved.lock = is_locked.or(unsaved.lock);
+        unsaved.is_locked = is_locked.or(unsaved.is_locked);
     }
 
     pub fn is_owned_by(&self, key: Option<&str>) -> bool {
-        key.is_some_and(|key| self.owner == Some(hash(key)))
+        key.is_some_and(|key| self.owner == Some(hash_key(key)))
     }
 
-    /// By the host, while it was open.
+    /// Whether the host has deleted the world while its room was open.
     pub fn is_deleted(&self) -> bool {
         lock(&self.unsaved).is_deleted
     }
 }
 
-/// Every method but `keep_saving` and `is_stuck` waits for the disk.
+/// Reads and writes the worlds of open rooms. Every method but `keep_saving` and `is_stuck` blocks on the disk.
 #[derive(Clone)]
 pub struct WorldSaver {
     state: Arc<Mutex<State>>,
@@ -66,7 +76,7 @@ pub struct WorldSaver {
 
 struct State {
     database: Database,
-    /// By id: the worlds that have a room, or changes left from one.
+    /// The worlds that have an open room, or unsaved changes from a closed one, by their ids.
     open: BTreeMap<i64, Arc<Mutex<Unsaved>>>,
 }
 
@@ -78,15 +88,15 @@ impl WorldSaver {
         }
     }
 
-    /// The disk refused the last write, so changes wait in memory.
+    /// Whether the disk refused the last write, so that changes are waiting in memory.
     pub fn is_stuck(&self) -> bool {
         self.is_stuck.load(Ordering::Relaxed)
     }
 
-    /// Turns a new room into the stored world of its name, or else stores it.
+    /// Loads the world of this name into a new room. If there is no such world, it stores the room's state as a new one.
     pub fn open<G: Game>(&self, name: &str, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
         match lock(&self.state).open(name, room) {
-            Ok(kept) => kept.ok_or(NO_MORE),
+            Ok(world) => world.ok_or(TOO_MANY_WORLDS),
             Err(error) => {
                 tracing::error!(game = G::NAME, world = for_log(name), "cannot open the world: {error:#}");
                 Err(UNUSABLE)
@@ -94,7 +104,7 @@ impl WorldSaver {
         }
     }
 
-    /// Returns false if the disk refused.
+    /// Writes every queued change, and returns false if the disk refused.
     pub fn save(&self) -> bool {
         let saved = lock(&self.state).save();
         match (&saved, self.is_stuck.swap(saved.is_err(), Ordering::Relaxed)) {
@@ -105,44 +115,45 @@ impl WorldSaver {
         saved.is_ok()
     }
 
-    /// Never returns.
+    /// Saves at intervals, for ever.
     pub async fn keep_saving(self) {
         loop {
-            let keeper = self.clone();
-            let is_saved = tokio::task::spawn_blocking(move || keeper.save()).await.unwrap_or(false);
+            let saver = self.clone();
+            let is_saved = tokio::task::spawn_blocking(move || saver.save()).await.unwrap_or(false);
             tokio::time::sleep(if is_saved { SAVE_EVERY } else { RETRY }).await;
         }
     }
 }
 
 impl State {
+    /// Returns `None` if the world is new and there is no space for it.
     fn open<G: Game>(&mut self, name: &str, room: &mut Room<G>) -> Result<Option<OpenWorld>> {
-        // Lets go of the worlds whose rooms have closed. The next save tells of any fault.
+        // Saving forgets the worlds whose rooms have closed. If it fails, the next regular save reports that.
         self.save().ok();
         let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
         let (id, owner, new_key) = match table::find(&file, G::NAME, name)? {
             Some(id) => {
                 let mut world = table::read(&file, id)?;
-                // What the disk has refused is still part of it.
+                // Changes that the disk has refused are still part of the world.
                 if let Some(unsaved) = self.open.get(&id).map(|unsaved| lock(unsaved)) {
                     world.parts = Vec::from_iter(BTreeMap::from_iter(
                         world.parts.into_iter().chain(unsaved.parts.clone()),
                     ));
-                    world.is_locked = unsaved.lock.unwrap_or(world.is_locked);
+                    world.is_locked = unsaved.is_locked.unwrap_or(world.is_locked);
                 }
                 room.restore(world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
                 (id, world.owner, None)
             }
-            None if !is_public(name) && !table::make_room(&file, |id| self.open.contains_key(&id))? => {
+            None if !is_public(name) && !table::make_space(&file, |id| self.open.contains_key(&id))? => {
                 return Ok(None);
             }
             None => {
                 let new_key = (!is_public(name)).then(secret);
-                let (game, owner) = (G::NAME.into(), new_key.as_deref().map(hash));
+                let (game, owner) = (G::NAME.into(), new_key.as_deref().map(hash_key));
                 let world =
                     StoredWorld { game, name: name.into(), owner, is_locked: false, parts: room.save() };
-                (table::insert(&file, &world, Claim::Made)?, owner, new_key)
+                (table::insert(&file, &world, Provenance::Created)?, owner, new_key)
             }
         };
         file.commit()?;
@@ -152,7 +163,7 @@ impl State {
     fn save(&mut self) -> rusqlite::Result<()> {
         let mut saved = Ok(());
         self.open.retain(|&id, unsaved| {
-            // Asked first: a room that has gone by now can add nothing while this writes.
+            // This is checked before the write, because only a room that has already closed can add nothing during it.
             let has_room = Arc::strong_count(unsaved) > 1;
             let Err(error) = write(&mut self.database.file(), id, unsaved) else { return has_room };
             saved = Err(error);
@@ -162,9 +173,10 @@ impl State {
     }
 }
 
-/// The room is not held up by the disk: its changes are taken first, and put back if they cannot be written.
+/// Writes one world's changes. They are taken out first, so that the disk does not hold up the room, and are put back
+/// if they cannot be written.
 fn write(file: &mut Connection, id: i64, unsaved: &Mutex<Unsaved>) -> rusqlite::Result<()> {
-    let Unsaved { parts, lock: is_locked, .. } = std::mem::take(&mut *lock(unsaved));
+    let Unsaved { parts, is_locked, .. } = std::mem::take(&mut *lock(unsaved));
     let parts: Vec<Part> = parts.into_iter().collect();
     let exists = if parts.is_empty() && is_locked.is_none() {
         table::exists(file, id)
@@ -181,7 +193,7 @@ fn write(file: &mut Connection, id: i64, unsaved: &Mutex<Unsaved>) -> rusqlite::
     unsaved.is_deleted = exists == Ok(false);
     if exists.is_err() {
         unsaved.parts = parts.into_iter().chain(std::mem::take(&mut unsaved.parts)).collect();
-        unsaved.lock = unsaved.lock.or(is_locked);
+        unsaved.is_locked = unsaved.is_locked.or(is_locked);
     }
     exists.map(drop)
 }

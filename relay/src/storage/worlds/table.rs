@@ -1,10 +1,22 @@
-//! The worlds' two tables.
+//! The SQL for the two tables that hold the worlds: `worlds` and `world_parts`.
 
-use super::{Claim, MAX_WORLDS, StoredWorld, WorldEntry};
-use crate::storage::database::{unix_ms, unix_time};
+use super::world::{MAX_WORLDS, Provenance, StoredWorld};
+use crate::system::{unix_ms, unix_seconds};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use warpback_core::Part;
 
+/// One line of `warpback worlds list`.
+#[derive(serde::Serialize)]
+pub struct WorldEntry {
+    pub game: String,
+    pub name: String,
+    pub read_only: bool,
+    pub bytes: u64,
+    /// When it was last changed, in UTC, or `None` if it never was.
+    pub changed: Option<String>,
+}
+
+/// Returns the id of a world's row.
 pub fn find(file: &Connection, game: &str, name: &str) -> Result<Option<i64>> {
     file.query_row("SELECT id FROM worlds WHERE game = ? AND name = ?", [game, name], |row| row.get(0))
         .optional()
@@ -40,19 +52,20 @@ pub fn list(file: &Connection) -> Result<Vec<WorldEntry>> {
     entries.collect()
 }
 
-pub fn insert(file: &Connection, world: &StoredWorld, claim: Claim) -> Result<i64> {
+pub fn insert(file: &Connection, world: &StoredWorld, provenance: Provenance) -> Result<i64> {
     file.execute(
         "INSERT INTO worlds (game, name, owner, locked, claim) VALUES (?, ?, ?, ?, ?)",
-        params![world.game, world.name, world.owner, world.is_locked, claim as i64 * unix_ms()],
+        params![world.game, world.name, world.owner, world.is_locked, provenance as i64 * unix_ms()],
     )?;
     let id = file.last_insert_rowid();
     put_parts(file, id, &world.parts).map(|()| id)
 }
 
+/// Replaces these parts, sets the lock if one is given, and dates the change.
 pub fn change(file: &Connection, id: i64, parts: &[Part], lock: Option<bool>) -> Result<()> {
     file.execute(
         "UPDATE worlds SET changed_at = ?, locked = coalesce(?, locked) WHERE id = ?",
-        params![unix_time(), lock, id],
+        params![unix_seconds(), lock, id],
     )?;
     put_parts(file, id, parts)
 }
@@ -62,8 +75,9 @@ pub fn delete(file: &Connection, id: i64) -> Result<()> {
     file.execute("DELETE FROM worlds WHERE id = ?", [id]).map(drop)
 }
 
-/// Whether one more named world fits. At the limit, the oldest that was never changed and is not open gives way.
-pub fn make_room(file: &Connection, is_open: impl Fn(i64) -> bool) -> Result<bool> {
+/// Returns whether one more named world fits. At the limit, it deletes the oldest world that was never changed and is
+/// not open, if there is one.
+pub fn make_space(file: &Connection, is_open: impl Fn(i64) -> bool) -> Result<bool> {
     let count: u32 = file.query_row("SELECT count(owner) FROM worlds", [], |row| row.get(0))?;
     if count < MAX_WORLDS {
         return Ok(true);
@@ -71,10 +85,15 @@ pub fn make_room(file: &Connection, is_open: impl Fn(i64) -> bool) -> Result<boo
     let mut query =
         file.prepare("SELECT id FROM worlds WHERE owner NOT NULL AND changed_at IS NULL ORDER BY id")?;
     let untouched: Vec<i64> = query.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
-    untouched.into_iter().find(|id| !is_open(*id)).map_or(Ok(false), |id| delete(file, id).map(|()| true))
+    let Some(oldest) = untouched.into_iter().find(|id| !is_open(*id)) else { return Ok(false) };
+    delete(file, oldest)?;
+    Ok(true)
 }
 
 fn put_parts(file: &Connection, id: i64, parts: &[Part]) -> Result<()> {
     let mut put = file.prepare_cached("INSERT OR REPLACE INTO world_parts VALUES (?, ?, ?)")?;
-    parts.iter().try_for_each(|(part, bytes)| put.execute(params![id, part, bytes]).map(drop))
+    for (part, bytes) in parts {
+        put.execute(params![id, part, bytes])?;
+    }
+    Ok(())
 }

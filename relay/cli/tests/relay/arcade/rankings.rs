@@ -2,7 +2,7 @@
 
 use super::{
     cluster::{Cluster, cluster_flags},
-    page::TestPage,
+    page::{TestPage, named},
 };
 use crate::worlds::DataFolder;
 use serde_json::Value;

@@ -1,0 +1,66 @@
+//! What a host's binary is made of: its games and its title.
+
+use super::{
+    courses,
+    measure::{Measure, Players},
+};
+use crate::{
+    config::{Config, unknown_game},
+    games::{Assets, GameEntry},
+    rooms::{RoomRunner, runner},
+};
+use anyhow::{Context, Result};
+use warpback_core::{Game, driver::at_random};
+
+#[derive(Default)]
+pub struct Program {
+    pub games: Vec<HostedGame>,
+    pub title: Option<String>,
+}
+
+/// One game, with the code that is generic over its rules.
+pub struct HostedGame {
+    pub entry: GameEntry,
+    pub run_room: RoomRunner,
+    pub players: Box<dyn Measure>,
+}
+
+impl HostedGame {
+    pub fn new<G: Game>(assets: Assets) -> Self {
+        Self {
+            entry: GameEntry::new::<G>(assets),
+            run_room: runner::<G>(),
+            players: Box::new(Players(at_random::<G>)),
+        }
+    }
+}
+
+impl Program {
+    pub fn names(&self) -> Vec<&'static str> {
+        self.games.iter().map(|game| game.entry.name).collect()
+    }
+
+    /// Finds the game of that name. With no name, it is the first game.
+    pub fn find(&self, name: Option<&str>) -> Result<&HostedGame> {
+        let found = self.games.iter().find(|game| name.is_none_or(|name| game.entry.name == name));
+        found.with_context(|| unknown_game(name.unwrap_or_default(), &self.names()))
+    }
+
+    /// Applies the settings that choose the games, their courses and the title.
+    pub fn configure(&mut self, config: &mut Config) -> Result<()> {
+        if let Some(folder) = &config.courses {
+            courses::add_folder(self.games.iter_mut().map(|game| &mut game.entry), folder)?;
+        }
+        if let Some(names) = &config.games {
+            let position = |game: &HostedGame| names.iter().position(|name| name.as_str() == game.entry.name);
+            self.games.retain(|game| position(game).is_some());
+            self.games.sort_by_key(position);
+        }
+        config.fall_back_to_title(self.title.take());
+        Ok(())
+    }
+
+    pub fn into_entries(self) -> Vec<GameEntry> {
+        self.games.into_iter().map(|game| game.entry).collect()
+    }
+}

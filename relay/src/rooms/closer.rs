@@ -1,0 +1,60 @@
+//! Closes sockets in the background, with a reason or with a redirect to another relay.
+
+use super::faults::RESTARTING;
+use crate::{
+    cluster::{Cluster, Referral},
+    metrics::Metrics,
+    net::socket::Socket,
+};
+use std::sync::Arc;
+use tokio_util::task::TaskTracker;
+use warpback_core::driver::{CloseCode, Fault};
+
+const ELSEWHERE: Fault = Fault(CloseCode::Elsewhere, "the room is on another relay");
+
+#[derive(Clone)]
+pub struct SocketCloser {
+    cluster: Arc<Cluster>,
+    metrics: Arc<Metrics>,
+    tasks: TaskTracker,
+}
+
+impl SocketCloser {
+    /// Each close runs as one of `tasks`, so that a relay which stops can wait until every page has its reason.
+    pub fn new(cluster: Arc<Cluster>, metrics: Arc<Metrics>, tasks: TaskTracker) -> Self {
+        Self { cluster, metrics, tasks }
+    }
+
+    /// Closes a socket. If that is because this relay is stopping, the page is redirected to another where possible.
+    pub fn close(&self, socket: Socket, fault: Option<Fault>) {
+        match fault {
+            Some(RESTARTING) => self.redirect_to_others(socket, &Referral::None, RESTARTING),
+            fault => self.close_here(socket, fault),
+        }
+    }
+
+    /// Redirects a page to the other relays. If there are none, it closes the socket with `fault`.
+    pub fn redirect_to_others(&self, socket: Socket, referral: &Referral, fault: Fault) {
+        // While Redis is away the others cannot know that this relay is shut, and would send a plain visitor back.
+        let bounced = Referral::Bounced(String::new());
+        let referral = if self.cluster.is_registry_away() { &bounced } else { referral };
+        match self.cluster.redirect_to_others(referral) {
+            Some(redirect) => self.redirect(socket, &redirect),
+            None => self.close_here(socket, Some(fault)),
+        }
+    }
+
+    /// Sends a page the addresses to try next, and closes its socket.
+    pub fn redirect(&self, mut socket: Socket, addresses: &str) {
+        let fault = socket.write_text(addresses).err().unwrap_or(ELSEWHERE);
+        self.tasks.spawn(socket.close(Some(fault)));
+    }
+
+    fn close_here(&self, socket: Socket, fault: Option<Fault>) {
+        if let Some(Fault(code, reason)) = fault {
+            self.metrics.count_drop(code);
+            tracing::debug!(address = %socket.peer.address, reason, "socket closed");
+        }
+        self.tasks.spawn(socket.close(fault));
+    }
+}

@@ -1,0 +1,135 @@
+//! This relay as a member of its cluster: what it tells the others of its rooms, and how it gives way to theirs.
+
+use super::table::{MAX_SEATS_IN_NAMED_ROOMS, RoomKey, RoomTable};
+use crate::{
+    cluster::{Cluster, ClusterState, GameStatus, LocalRooms, RecordSync, RelayStatus, SETTLING, room_load},
+    games::GameEntry,
+    room_names::{for_log, is_public},
+    storage::Storage,
+};
+use std::{
+    sync::{Arc, MutexGuard},
+    time::Duration,
+};
+use warpback_core::driver::PROTOCOL;
+
+const DRAIN_POLL: Duration = Duration::from_millis(100);
+
+pub struct LocalRelay {
+    pub games: Arc<[GameEntry]>,
+    pub table: RoomTable,
+    pub storage: Storage,
+    pub cluster: Arc<Cluster>,
+    pub records: RecordSync,
+    max_clients: usize,
+}
+
+impl LocalRelay {
+    pub fn new(
+        games: Arc<[GameEntry]>,
+        storage: Storage,
+        cluster: Arc<Cluster>,
+        max_rooms: usize,
+        max_clients: usize,
+    ) -> Self {
+        let records = RecordSync::new(cluster.clone(), games.clone(), storage.clone());
+        Self { games, table: RoomTable::new(max_rooms), storage, cluster, records, max_clients }
+    }
+
+    /// Returns a game's index.
+    pub fn find_game(&self, name: &str) -> Option<usize> {
+        self.games.iter().position(|game| game.name == name)
+    }
+
+    /// Locks the cluster's state, with this relay's own rooms as they are now and not as of the last heartbeat.
+    pub fn cluster_state(&self) -> MutexGuard<'_, ClusterState> {
+        let mut state = self.cluster.state();
+        // A visitor who is being routed has a client's permit already, so for them this relay is never full.
+        state.refresh_own(self.describe(usize::MAX));
+        state
+    }
+
+    /// Exchanges leaderboards and lists of worlds with the cluster now.
+    pub async fn sync_records(&self) -> anyhow::Result<()> {
+        self.records.sync(|game, room| self.evict(game, room)).await
+    }
+
+    /// Exchanges them at intervals, for ever.
+    pub async fn keep_syncing_records(&self) {
+        self.records.keep_syncing(|game, room| self.evict(game, room)).await;
+    }
+
+    /// Opens no more rooms, and waits for the matches to end. A world has no end, so it is not waited for.
+    pub async fn drain(&self) {
+        self.table.start_draining();
+        // Until the other relays have read this one's status, they go on sending visitors here.
+        tokio::time::sleep(SETTLING).await;
+        while self.has_matches() {
+            tokio::time::sleep(DRAIN_POLL).await;
+        }
+    }
+
+    fn has_matches(&self) -> bool {
+        let mut has_matches = false;
+        self.table.for_each(|key, _| has_matches |= !self.games[key.game].has_worlds);
+        has_matches
+    }
+
+    /// Ends a room whose name another relay has. Its pages are redirected, and find the room there.
+    fn evict(&self, game: &str, room: &str) {
+        if let Some(index) = self.find_game(game)
+            && self.table.end(&RoomKey { game: index, name: room.into() })
+        {
+            tracing::warn!(
+                game,
+                room = for_log(room),
+                "another relay has this room, so its players are sent there"
+            );
+        }
+    }
+
+    /// Makes this relay's status. It counts as full once it has `client_limit` clients.
+    fn describe(&self, client_limit: usize) -> RelayStatus {
+        let mut games: Vec<_> =
+            self.games.iter().map(|game| GameStatus { rules: game.rules, ..GameStatus::default() }).collect();
+        let mut clients = 0;
+        let mut rooms_load = 0;
+        self.table.for_each(|key, entry| {
+            games[key.game].rooms.insert(key.name.clone(), entry.summary());
+            clients += entry.status.clients;
+            rooms_load += room_load(entry.status.occupancy.seats);
+        });
+        let can_store_a_world = !self.storage.world_locations.is_full() && !self.storage.worlds.is_stuck();
+        for (game, status) in self.games.iter().zip(&mut games) {
+            let named = status.rooms.iter().filter(|(name, _)| !is_public(name));
+            let named_seats: usize = named.map(|(_, room)| room.seats as usize).sum();
+            status.is_crowded =
+                named_seats >= MAX_SEATS_IN_NAMED_ROOMS || game.has_worlds && !can_store_a_world;
+        }
+        let is_draining = self.table.is_draining();
+        let takes_clients = !is_draining && clients < client_limit;
+        RelayStatus {
+            folder_id: self.cluster.folder_id.clone(),
+            protocol: PROTOCOL,
+            load: clients + rooms_load,
+            capacity: self.max_clients,
+            is_draining,
+            takes_clients,
+            takes_rooms: takes_clients && self.table.takes_rooms(),
+            games: self.games.iter().map(|game| game.name.into()).zip(games).collect(),
+        }
+    }
+}
+
+impl LocalRooms for LocalRelay {
+    fn status(&self) -> RelayStatus {
+        self.describe(self.max_clients)
+    }
+
+    fn lose_lease(&self, game: &str, room: &str) {
+        // A world's room belongs where its data is, whoever has the lease.
+        if self.find_game(game).is_some_and(|index| !self.games[index].has_worlds) {
+            self.evict(game, room);
+        }
+    }
+}

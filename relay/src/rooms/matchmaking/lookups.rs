@@ -1,0 +1,72 @@
+//! Questions that may be about a game which this relay lacks, but another relay of the cluster has.
+
+use super::search::world_folders;
+use crate::{
+    cluster::{LeaseRequest, Referral, RelayId, RelayStatus, lease_name, url_of},
+    room_names::is_public,
+    rooms::local_relay::LocalRelay,
+};
+use std::collections::BTreeSet;
+use warpback_core::driver::Hello;
+
+/// For a page whose game or rules version this relay lacks, makes a redirect to a relay that has them.
+pub fn redirect_for_other_game(
+    local: &LocalRelay,
+    Hello { game, rules, .. }: &Hello,
+    room: Option<&str>,
+) -> Option<String> {
+    let state = local.cluster_state();
+    let if_able =
+        |(relay, status): (&RelayId, &RelayStatus)| status.offers(game, *rules).then(|| relay.clone());
+    let named = room.filter(|room| !is_public(room));
+    let relay = match named.and_then(|room| state.live().find(|(_, status)| status.has_room(game, room))) {
+        // If the room is open somewhere, no other relay will do.
+        Some(holder) => if_able(holder),
+        None => state
+            .least_loaded(game, *rules)
+            .or_else(|| state.presumed_up().filter(|(_, status)| status.takes_clients).find_map(if_able)),
+    };
+    relay.map(|relay| Referral::None.address_at(url_of(&relay)))
+}
+
+/// The private room that a code is for.
+pub struct CodeMatch {
+    pub game: String,
+    /// If this relay lacks the game, the URL of the relay that has the room.
+    pub relay_url: Option<String>,
+}
+
+pub async fn find_code(local: &LocalRelay, code: &str) -> Option<CodeMatch> {
+    for (index, game) in local.games.iter().enumerate() {
+        if local.table.is_open(index, code)
+            || world_folders(local, game, code).await.is_ok_and(|folders| folders.contains_key(code))
+        {
+            return Some(CodeMatch { game: game.name.into(), relay_url: None });
+        }
+    }
+    let (game, holder) = find_code_elsewhere(local, code).await?;
+    let relay_url = local.find_game(&game).is_none().then(|| url_of(&holder).into());
+    Some(CodeMatch { game, relay_url })
+}
+
+/// Returns the game and the relay of a private room that is open on another relay.
+async fn find_code_elsewhere(local: &LocalRelay, code: &str) -> Option<(String, RelayId)> {
+    let cluster = &local.cluster;
+    let mut games = BTreeSet::new();
+    for (relay, status) in cluster.state().presumed_up().filter(|(relay, _)| **relay != cluster.me) {
+        for game in status.games.keys() {
+            if status.has_room(game, code) {
+                return Some((game.clone(), relay.clone()));
+            }
+            games.insert(game.clone());
+        }
+    }
+    // The room may be newer than the statuses, so the registry is asked for its lease in each game.
+    let requests: Vec<_> = games
+        .iter()
+        .map(|game| LeaseRequest { name: lease_name(game, code), relay: None, slots: None })
+        .collect();
+    let grant = cluster.claim(&requests, &[]).await.ok()??;
+    let game = games.into_iter().nth(grant.index)?;
+    (grant.holder != cluster.me).then_some((game, grant.holder))
+}

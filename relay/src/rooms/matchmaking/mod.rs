@@ -1,0 +1,72 @@
+//! Matchmaking decides which room a visitor goes to, and on which relay.
+//!
+//! - `search` finds a room that the visitor has named, or chooses the relay that is to open it.
+//! - `quick_match` chooses a public room for a visitor who has named none.
+//! - `lookups` answers questions that may be about a game which this relay lacks.
+
+mod lookups;
+mod quick_match;
+mod search;
+
+pub use lookups::{find_code, redirect_for_other_game};
+pub use search::Request;
+
+use crate::{
+    cluster::{Referral, url_of},
+    limits::code_guesses::CodeGuesses,
+    room_names::is_public,
+    rooms::local_relay::LocalRelay,
+};
+use quick_match::quick_match;
+use search::Search;
+use warpback_core::driver::Fault;
+
+pub enum Destination {
+    Here {
+        room: String,
+        /// Whether the room is a world whose data is on this relay.
+        is_stored_world: bool,
+    },
+    Elsewhere {
+        /// The addresses that the page is to try.
+        redirect: String,
+    },
+}
+
+/// Decides where one visitor goes. If that is a public room, a seat in it may have been reserved for them.
+pub async fn find_room(
+    relay: &LocalRelay,
+    code_guesses: &CodeGuesses,
+    request: Request<'_>,
+) -> Result<Destination, Fault> {
+    let cluster = &relay.cluster;
+    let search = Search::new(relay, request).await?;
+    if let Some(unreachable) = search.unreachable_relay(&cluster.state()) {
+        cluster.warn_of_unreachable(unreachable);
+    }
+
+    let found = match (request.referral, &request.join.room) {
+        (Referral::Matched(room), _) | (_, Some(room)) if is_public(room) => {
+            search.find_public(room).await.map(|holder| (holder, room.clone()))
+        }
+        (_, Some(room)) => Some((search.find_named(room, code_guesses).await?, room.clone())),
+        (_, None) => None,
+    };
+    let is_asked_for = found.as_ref().is_some_and(|(_, room)| request.join.room.as_ref() == Some(room));
+    let (holder, room) = match found {
+        Some(found) => found,
+        None => quick_match(&search).await?,
+    };
+
+    if holder != cluster.me {
+        let referral = if is_asked_for { Referral::Assigned } else { Referral::Matched(room) };
+        return Ok(Destination::Elsewhere { redirect: cluster.redirect_to(&holder, &referral) });
+    }
+    let is_stored_world = search.world_folders.contains_key(&room);
+    let is_new_world = search.game.has_worlds && !is_stored_world;
+    if is_new_world && cluster.uses_redis() && !search.may_create_world(&room).await? {
+        // The page is sent back here to search again, by when this relay knows where the world is.
+        return Ok(Destination::Elsewhere { redirect: Referral::None.address_at(url_of(&cluster.me)) });
+    }
+    Ok(Destination::Here { room, is_stored_world })
+}

@@ -1,0 +1,15 @@
+//! The files of a built site, and how they are named.
+
+use bytes::Bytes;
+use std::collections::BTreeMap;
+
+/// Everything in this folder has a hash of its contents in its path, and so may be cached for good.
+pub const HASHED_FOLDER: &str = "assets/";
+pub const INDEX: &str = "index.html";
+
+/// Each file's contents, by its path from the site's root.
+pub type Files = BTreeMap<String, Bytes>;
+
+pub fn hash(contents: &[u8]) -> String {
+    sha1_smol::Sha1::from(contents).digest().to_string()[..12].to_owned()
+}

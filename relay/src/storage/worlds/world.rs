@@ -1,0 +1,40 @@
+//! What is stored of a persistent world.
+
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+use warpback_core::Part;
+
+/// The most named worlds that a relay stores, over all its games. Public worlds need no limit, because each fills up
+/// before another opens.
+pub const MAX_WORLDS: u32 = 100;
+
+/// One whole world. An exported file holds this in postcard, so its fields must not change.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct StoredWorld {
+    pub game: String,
+    pub name: String,
+    /// A public world has no owner.
+    pub owner: Option<KeyHash>,
+    /// Whether only its owner may change it.
+    pub is_locked: bool,
+    pub parts: Vec<Part>,
+}
+
+/// An owner's key is stored only as its hash.
+pub type KeyHash = [u8; 32];
+
+/// Hashes a key however it was copied: in any case, and with any spaces or hyphens.
+pub fn hash_key(key: &str) -> KeyHash {
+    let plain = key.nfkc().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
+    Sha256::digest(plain).into()
+}
+
+/// How a world came to be in a data folder. This settles which is used when two relays have worlds of one name.
+///
+/// A world's stored *claim* is this value times the time at which it came, and the greater claim wins. So the last
+/// world to be imported wins, and if none was imported, the first to be created does.
+#[derive(Clone, Copy)]
+pub enum Provenance {
+    Created = -1,
+    Imported = 1,
+}
