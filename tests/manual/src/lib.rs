@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod api;
+mod layers;
 mod released_api;
 mod released_games;
 
