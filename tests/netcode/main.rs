@@ -11,6 +11,7 @@ mod figures;
 mod friends;
 mod game_over;
 mod ghost;
+mod journal;
 mod leaving;
 mod levels;
 mod limits;
