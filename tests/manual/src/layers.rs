@@ -105,7 +105,9 @@ fn names_taken_from_root(tokens: TokenStream, depth: usize) -> Vec<String> {
             }
             TokenTree::Ident(word) if is(index + 1, ":") && is(index + 2, ":") => {
                 climbed = if word == "super" { climbed + 1 } else { 0 };
-                if word == "crate" || climbed == depth {
+                // `$crate` is in an exported macro, whose code belongs to the crate that calls it.
+                let is_from_root = word == "crate" && !(index > 0 && is(index - 1, "$"));
+                if is_from_root || climbed == depth {
                     names.extend(first_segments(&tokens[index + 3]));
                 }
             }
