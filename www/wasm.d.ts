@@ -13,7 +13,7 @@ export interface Site {
 export interface Assets {
   script: string;
   wasm: string;
-  /** The wasm's size. */
+  /** The wasm's size in bytes. */
   bytes: number;
 }
 
@@ -21,7 +21,7 @@ export interface GameEntry extends Assets {
   name: string;
   rules: number;
   ranked: boolean;
-  /** Its rankings are of times. */
+  /** Whether its leaderboard ranks times, and not scores. */
   timed: boolean;
   turns: boolean;
   seats: [least: number, usual: number, most: number];
@@ -72,7 +72,7 @@ export interface About {
   score_label: string;
   tally_label: string;
   time_label: string;
-  /** Its rankings are of times. */
+  /** Whether its leaderboard ranks times, and not scores. */
   timed: boolean;
   /** One touch button for each label. */
   buttons: string[];
@@ -81,13 +81,13 @@ export interface About {
   /** The parts that show unless the page picks others. */
   hud: HudPart[];
   warp_threshold: number;
-  /** It is seen through the player's eyes. */
+  /** Whether the game is in first person, so that the mouse turns the camera. */
   looks: boolean;
-  /** It is played by pointing. */
+  /** Whether the game is played by clicking or tapping on the canvas. */
   points: boolean;
-  /** Its rooms are worlds that last. */
+  /** Whether its rooms are persistent worlds. */
   lasts: boolean;
-  /** The page moves freely, and a ghost follows it. */
+  /** Whether the game has client-side movement, which a ghost in the room follows. */
   roams: boolean;
 }
 
@@ -147,7 +147,7 @@ export interface Session {
   button(index: number, down: boolean): void;
   /** The mouse, in CSS pixels from the canvas's centre. */
   pointer(x: number, y: number, down: boolean): void;
-  /** Turns the view, in radians. */
+  /** Turns the camera, in radians. */
   look(right: number, down: number): void;
   /** In CSS pixels from the canvas's top left. The second kind is the right button, or a long press. */
   tap(x: number, y: number, second: boolean): void;

@@ -1,4 +1,4 @@
-/** `relay/src/codes.rs` has the same, and says why. */
+/** `relay/src/room_names.rs` has the same, and says why. */
 const ALPHABET = "bcdfghjkmnpqrstvwxz23456789";
 
 /**

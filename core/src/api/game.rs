@@ -169,6 +169,6 @@ pub const fn check<G: Game>() {
     assert!(G::WARP_THRESHOLD > 0.0, "set Game::WARP_THRESHOLD above 0, to about a body's width");
     assert!(
         !G::RANKS_TIMES || G::SCORING_VERSION.is_some(),
-        "Game::RANKS_TIMES needs a ranking: set Game::SCORING_VERSION to Some(1)"
+        "Game::RANKS_TIMES needs a leaderboard: set Game::SCORING_VERSION to Some(1)"
     );
 }

@@ -3,6 +3,7 @@
 
 mod api;
 mod layers;
+mod links;
 mod released_api;
 mod released_games;
 

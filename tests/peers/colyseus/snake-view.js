@@ -1,4 +1,4 @@
-// What one player is sent of the arena, by the distances in core/src/nearby/feed.rs and snake/nearby.rs.
+// What one player is sent of the arena, by the distances in core/src/replication/nearby/interest.rs and snake/nearby.rs.
 import { StateView } from "@colyseus/schema";
 import { STRETCH_REACH } from "../games/snake/bodies.js";
 import { PATCH, SIDE, edgeOf, lineOf } from "../games/snake/pellets.js";

@@ -1,4 +1,4 @@
-// A player who speaks core/src/wire.rs and reads only the ticks, as core/src/client/skimmer.rs does.
+// A player who speaks core/src/protocol and reads only the ticks, as core/src/client/load_client.rs does.
 import { once } from "node:events";
 import { BEAT_TICKS, HANDS_OFF } from "../games/common.js";
 import { NONE, Reader, text, varint } from "./postcard.js";

@@ -1,4 +1,4 @@
-// A port of core/games/src/sumo/ball.rs and core/src/stick.rs. With no bots, all balls are of one size and mass.
+// A port of core/games/src/sumo/ball.rs and core/src/api/stick.rs. With no bots, all balls are of one size and mass.
 import { COMPASS_POINTS, TAU, compassPoint, length } from "../common.js";
 
 export const RADIUS = 50;
