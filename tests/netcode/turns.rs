@@ -5,7 +5,7 @@ use warpback_core::{
     Dice, Seat, TurnTaking,
     driver::{ClientMessage, JoinRequest, Lag, Notice, READY_LIMIT_MS, Sim, Stepper, encode},
 };
-use warpback_games::bomber::{Bomber, Cell, Click, Event, Fate, Objection, Strength, Wish};
+use warpback_games::bomber::{Bomber, Cell, Click, Command, Event, Fate, Objection, Strength};
 
 const TURN_MS: u32 = 15_000;
 const GRACE_MS: u32 = 20_000;
@@ -281,7 +281,7 @@ fn a_bot_plays_someone_who_is_alone_until_a_person_takes_its_seat() {
     stepper.peers[0].controller = Box::new(|game, _, _| game.default_move());
     stepper.run(3000);
     assert!(game(&stepper).is_waiting());
-    stepper.peers[0].client.command(Wish::Bot(Strength::Hard));
+    stepper.peers[0].client.command(Command::Bot(Strength::Hard));
     stepper.run(5000);
     assert!(game(&stepper).board.turn >= 6, "{}", game(&stepper).board.turn);
     assert_eq!(stepper.peers[0].client.stats().desyncs, 0);

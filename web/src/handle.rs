@@ -105,15 +105,15 @@ pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
         score_label: text.score,
         tally_label: text.tally,
         time_label: text.time,
-        timed: V::Game::RANKS_TIMES,
+        ranks_times: V::Game::RANKS_TIMES,
         buttons: text.buttons.unwrap_or(&PAD_LABELS[..V::BUTTONS.len().min(PAD_LABELS.len())]),
         keys: V::BUTTONS,
         hud: V::HUD,
         warp_threshold: V::Game::WARP_THRESHOLD,
-        looks: V::LOOKS,
-        points: V::POINTS,
-        lasts: V::Game::LASTS,
-        roams: ModeDescription::of::<V::Game>().has_client_side_movement,
+        has_mouse_look: V::LOOKS,
+        uses_pointer: V::POINTS,
+        is_persistent: V::Game::LASTS,
+        has_client_side_movement: ModeDescription::of::<V::Game>().has_client_side_movement,
     })
 }
 

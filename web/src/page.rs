@@ -169,7 +169,7 @@ impl<V: View> Page<V> {
             Notice::Chat(line) => ScriptNotice::Chat(line),
             Notice::History(lines) => ScriptNotice::History { lines },
             Notice::Moderation { is_owner, are_spectators_quiet } => {
-                ScriptNotice::Order { maker: is_owner, quiet: are_spectators_quiet }
+                ScriptNotice::Moderation { is_owner, are_spectators_quiet }
             }
             Notice::ChatLimited => ScriptNotice::ChatLimited,
             Notice::Score(score) => ScriptNotice::Score { score },

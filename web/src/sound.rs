@@ -7,7 +7,7 @@ use web_sys::{AudioBuffer, AudioContext, AudioNode, AudioParam, AudioScheduledSo
 
 const MASTER_VOLUME: f32 = 0.45;
 /// Further tones in one frame are dropped, because so many at once would only clip.
-const MAX_TONES_A_FRAME: u32 = 8;
+const MAX_TONES_PER_FRAME: u32 = 8;
 const ATTACK_SECONDS: f64 = 0.006;
 /// The gain at which a fade ends, since an exponential ramp cannot reach zero.
 const SILENT: f32 = 0.001;
@@ -79,7 +79,7 @@ impl Sound {
         if let Some((context, noise)) = &self.audio
             && self.is_on
             && tone.volume > SILENT
-            && count < MAX_TONES_A_FRAME
+            && count < MAX_TONES_PER_FRAME
         {
             self.tones_this_frame.set(count + 1);
             schedule(context, noise, tone).ok();

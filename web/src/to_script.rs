@@ -21,11 +21,16 @@ pub struct About {
     pub keys: &'static [&'static [&'static str]],
     pub hud: &'static [HudPart],
     pub warp_threshold: f32,
-    pub looks: bool,
-    pub points: bool,
-    pub lasts: bool,
-    pub roams: bool,
-    pub timed: bool,
+    #[serde(rename = "looks")]
+    pub has_mouse_look: bool,
+    #[serde(rename = "points")]
+    pub uses_pointer: bool,
+    #[serde(rename = "lasts")]
+    pub is_persistent: bool,
+    #[serde(rename = "roams")]
+    pub has_client_side_movement: bool,
+    #[serde(rename = "timed")]
+    pub ranks_times: bool,
 }
 
 #[derive(Serialize)]
@@ -112,9 +117,12 @@ pub enum ScriptNotice {
     },
     /// The moderation state of a private room: whether the player is the room owner, and whether spectators' chat is
     /// off.
-    Order {
-        maker: bool,
-        quiet: bool,
+    #[serde(rename = "order")]
+    Moderation {
+        #[serde(rename = "maker")]
+        is_owner: bool,
+        #[serde(rename = "quiet")]
+        are_spectators_quiet: bool,
     },
     ChatLimited,
     Score {

@@ -37,7 +37,7 @@ impl Roster {
     /// Takes a snapshot's list of people, and reports the joins and leaves that this client has missed.
     pub fn replace<G: Game>(&mut self, people: Vec<Person>, own: Option<Seat>, notices: &mut Vec<Notice<G>>) {
         if !self.has_had_snapshot {
-            // Those who were here first have not just joined.
+            // The people who were there before this client are not announced as joining.
             self.has_had_snapshot = true;
             self.people = people.iter().filter(|person| Some(person.seat) != own).cloned().collect();
         }

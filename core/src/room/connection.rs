@@ -9,7 +9,7 @@ use crate::{
     simulation::Simulation,
 };
 
-/// A client that has this much play still to acknowledge gets no more until it has caught up, so no backlog builds.
+/// A client that has not acknowledged this many seconds of batches gets no more until it has, so no backlog builds.
 const MAX_UNCONFIRMED_SECONDS: u32 = 4;
 const SNAPSHOTS: Rate = Rate { burst: 2, interval_ms: 500.0 };
 /// Messages that are queued past this size are dropped, and a snapshot then brings the list of people up to date.
@@ -22,7 +22,7 @@ pub enum Flow {
     NeedsSnapshot,
     /// It gets every batch.
     Following,
-    /// Its tab is hidden. It gets no play until it asks for a snapshot.
+    /// Its tab is hidden. It is sent no batches until it asks for a snapshot.
     Hidden,
     /// It is too far behind. It gets a snapshot once it has acknowledged this tick.
     Behind { last_sent: u32 },
@@ -82,7 +82,7 @@ impl Connection {
     }
 
     /// Whether its page is visible and keeping up.
-    pub fn is_in_sight(&self) -> bool {
+    pub fn is_visible_and_current(&self) -> bool {
         matches!(self.flow, Flow::Following | Flow::NeedsSnapshot)
     }
 
@@ -103,7 +103,7 @@ impl Connection {
         }
     }
 
-    /// Stops sending it play, because its tab is hidden.
+    /// Stops sending it batches, because its tab is hidden.
     pub fn pause(&mut self) {
         self.flow = Flow::Hidden;
     }

@@ -16,8 +16,8 @@ pub struct Connections {
     list: Vec<Connection>,
     /// The viewer slots of connections that have gone, to be used again.
     free_slots: Vec<usize>,
-    /// Whether a hidden tab is told who comes and goes. It is in a game that waits for its players, so that someone who
-    /// waits for an opponent in another tab can be called back.
+    /// Whether a hidden tab is told who comes and goes. This is true in a turn-based game, so that a player who is
+    /// waiting in another tab learns that an opponent has arrived.
     are_hidden_tabs_told: bool,
 }
 

@@ -149,6 +149,6 @@ impl<G: Game> Room<G> {
 
     /// Converts the driver's time to milliseconds since tick 0, which is the clock that clients synchronise with.
     fn room_time(&self, now: f64) -> f64 {
-        now - self.simulation.status().epoch
+        now - self.simulation.status().start_ms
     }
 }

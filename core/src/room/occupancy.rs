@@ -24,7 +24,7 @@ impl<G: Game> Room<G> {
     /// Counts the people in the room.
     pub fn occupancy(&self) -> Occupancy {
         let seating = &self.session.seating;
-        let in_sight = self.connections.iter().filter(|connection| connection.is_in_sight());
+        let in_sight = self.connections.iter().filter(|connection| connection.is_visible_and_current());
         let holders_in_sight = in_sight.filter_map(|connection| seating.get(connection.member.seat?));
         let away = seating.holders().filter(|(_, holder)| holder.is_away()).count();
         // Nobody should be matched against an opponent who may never come back to move.

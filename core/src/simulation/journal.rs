@@ -51,7 +51,7 @@ pub enum Outcome {
     Refused(String),
 }
 
-/// Is shown each entry before it is applied, so it also has the one on which the rules panic.
+/// A callback that gets each entry before it is applied, including an entry on which the rules then panic.
 pub type Recorder<G> = Box<dyn FnMut(&Entry<G>) + Send>;
 
 /// A game state that changes only through journal entries. It does not keep them; a [`Recorder`] may.

@@ -3,7 +3,7 @@
 use super::mutate::mutate;
 use crate::api::{Dice, Game, ModeVisitor, Seat, TurnTaking, is_legal_move, visit_mode};
 
-const RANDOM_CHANGES_A_SECOND: u32 = 5;
+const RANDOM_CHANGES_PER_SECOND: u32 = 5;
 
 /// A game whose `sim` and `load` commands are played by a script of its own, once the host names it with
 /// `Arcade::script`. Without one, their players press controls at random.
@@ -77,7 +77,7 @@ struct RandomController(Dice);
 
 impl RandomController {
     fn is_due<G: Game>(&mut self) -> bool {
-        self.0.below(G::TICK_HZ) < RANDOM_CHANGES_A_SECOND
+        self.0.below(G::TICK_HZ) < RANDOM_CHANGES_PER_SECOND
     }
 
     fn holding_inputs<G: Game>(mut self) -> Controller<G> {

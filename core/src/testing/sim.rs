@@ -107,7 +107,7 @@ impl Sim {
                 }
                 let is_game_over = |notice: &_| matches!(notice, Notice::GameOver(_));
                 game_overs += peer.notices.drain(..).filter(is_game_over).count() as u32;
-                // So a scripted player presses "again" within a second of game over.
+                // Pressing "again" regularly restarts a scripted player within a second of game over.
                 peer.client.again();
             }
             progress();

@@ -9,7 +9,7 @@ use warpback_core::Dice;
 use warpback_harness::{Relay, Usage, eventually, warpback};
 
 const MINUTES: u64 = 20;
-const SAMPLES_A_MINUTE: u64 = 12;
+const SAMPLES_PER_MINUTE: u64 = 12;
 /// Each game, and the most clients in one `warpback load` run. Two threads for each game start such runs, one after
 /// another.
 const CROWDS: [(&str, u32); 5] = [("sumo", 24), ("snake", 12), ("race", 6), ("bomber", 6), ("voxel", 4)];
@@ -43,8 +43,8 @@ fn main() {
     };
     let (samples, joins) = thread::scope(|scope| {
         let crowds: Vec<_> = (0..10).map(|seed| scope.spawn(move || churn(seed))).collect();
-        let samples = (0..MINUTES * SAMPLES_A_MINUTE).map(|_| {
-            thread::sleep(Duration::from_secs(60 / SAMPLES_A_MINUTE));
+        let samples = (0..MINUTES * SAMPLES_PER_MINUTE).map(|_| {
+            thread::sleep(Duration::from_secs(60 / SAMPLES_PER_MINUTE));
             sample()
         });
         (samples.collect::<Vec<_>>(), crowds.into_iter().map(|crowd| crowd.join().unwrap()).sum::<u32>())

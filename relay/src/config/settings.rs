@@ -3,14 +3,14 @@
 //! A setting is one field of [`Config`]:
 //!
 //! - The field's name is its key in the TOML file and, with hyphens, its flag.
-//! - The doc comment is its line of `--help`.
+//! - The doc comment is its line of `--help`, which states the default in words.
 //! - `env` names its environment variable.
 //! - `default_value` is its default. A setting without one is an `Option` or a list.
 //! - The type checks the value, wherever it comes from. `values.rs` and `addresses.rs` have the types.
 //! - A path also needs `deserialize_with = "file::path"`, which resolves it from the file's folder.
 //!
 //! A flag overrides a variable, which overrides the file, which overrides the default. `docs/hosting.md` describes
-//! each setting for hosts.
+//! each setting for hosts. `server.rs` hands the `Config`, or one value from it, to each layer as it builds that.
 
 use super::{
     addresses::{Origin, Prefix, Proxy, SiteAddress},
@@ -69,7 +69,7 @@ pub struct Config {
     #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CLIENTS"), default_value = "10000")]
     pub max_clients: Limit,
 
-    /// The same for one address; 256 by default
+    /// Players and spectators from one IP address; 256 by default
     #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CLIENTS_PER_ADDRESS"), default_value = "256")]
     pub max_clients_per_address: Limit,
 
@@ -86,7 +86,7 @@ pub struct Config {
     #[serde(deserialize_with = "file::path")]
     pub tls_cert: Option<PathBuf>,
 
-    /// Its private key in PEM form
+    /// The certificate's private key in PEM form
     #[arg(long, value_name = "FILE", env = variable("WARPBACK_TLS_KEY"))]
     #[serde(deserialize_with = "file::path")]
     pub tls_key: Option<PathBuf>,

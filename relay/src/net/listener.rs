@@ -69,7 +69,7 @@ impl<'a> Acceptor<'a> {
             match self.accept().await {
                 Ok((stream, Ok(peer))) => return (stream, peer),
                 Ok((stream, Err(fault))) => self.refuse(stream, fault),
-                // That visitor gave up while waiting, which says nothing of the next.
+                // The peer gave up before it was accepted, so there is no reason to back off.
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
                 Err(error) => {
                     if self.pauses.is_multiple_of(PAUSES_PER_WARNING) {

@@ -35,7 +35,8 @@ impl SocketCloser {
 
     /// Redirects a page to the other relays. If there are none, it closes the socket with `fault`.
     pub fn redirect_to_others(&self, socket: Socket, referral: &Referral, fault: Fault) {
-        // While Redis is away the others cannot know that this relay is shut, and would send a plain visitor back.
+        // While Redis is away the others cannot know that this relay refuses visitors. They would send the page back
+        // here, unless it is marked as having bounced.
         let bounced = Referral::Bounced(String::new());
         let referral = if self.cluster.is_registry_away() { &bounced } else { referral };
         match self.cluster.redirect_to_others(referral) {

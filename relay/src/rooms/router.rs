@@ -65,11 +65,11 @@ impl Router {
         }
     }
 
-    /// Prepares the level that the visitor brought. Spectators have no say, and a public room's level is the relay's choice.
+    /// Prepares the level that the visitor brought. A spectator may not choose one, and a public room's level is the relay's choice.
     async fn prepare_level(&self, game: usize, request: &mut JoinRequest) -> Result<Option<Level>, Fault> {
-        let has_say = !request.spectate && request.room.as_deref().is_some_and(|room| !is_public(room));
+        let may_choose = !request.spectate && request.room.as_deref().is_some_and(|room| !is_public(room));
         match (&self.relay.games[game].levels, request.level.take()) {
-            (Some(levels), Some(spec)) if has_say => levels.prepare(spec).await.map(Some),
+            (Some(levels), Some(spec)) if may_choose => levels.prepare(spec).await.map(Some),
             _ => Ok(None),
         }
     }
@@ -84,15 +84,15 @@ impl Router {
 
     /// Starts a room's task, and returns its number of seats. The first visitor of a room that is not public chooses its options.
     fn open(self: &Arc<Self>, key: &RoomKey, visitor: &Visitor, arrivals: Arrivals) -> Result<u16, Fault> {
-        let has_say = !is_public(&key.name);
-        if has_say {
+        let may_choose = !is_public(&key.name);
+        if may_choose {
             self.admission.open_room(&visitor.socket.peer)?;
         }
-        let seats = self.relay.games[key.game].seats.grant(visitor.request.seats.filter(|_| has_say));
+        let seats = self.relay.games[key.game].seats.grant(visitor.request.seats.filter(|_| may_choose));
         let opening = Opening {
             key: key.clone(),
             seats,
-            turn_seconds: visitor.request.turn_seconds.filter(|_| has_say),
+            turn_seconds: visitor.request.turn_seconds.filter(|_| may_choose),
             level: visitor.level.clone(),
         };
         self.tasks.spawn(self.runners[key.game](opening, arrivals, self.context(key.game)));

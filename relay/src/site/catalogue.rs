@@ -60,8 +60,8 @@ impl Catalogue {
     }
 
     fn add_assets(&mut self, name: &str, Assets { script, wasm }: Assets) -> Value {
-        // A script keeps the wasm that it first started, and a page imports each address only once. So the wasm's hash
-        // goes into the script, which gives changed wasm a script with a new address.
+        // A browser caches a module by its URL, together with the wasm that it has started. So the wasm's hash goes into
+        // the script, which gives new wasm a script with a new URL.
         let script = format!("{}\n//{}\n", String::from_utf8_lossy(script), hash(wasm));
         let script = self.add(name, "js", script.into());
         json!({ "script": script, "wasm": self.add(name, "wasm", wasm.into()), "bytes": wasm.len() })

@@ -31,8 +31,8 @@ pub fn build(site: &Value, modules: &str) -> Files {
 
 /// Returns a module that is the game's `script` with its `start` wrapped.
 fn adapted(script: &str, modules: &str) -> String {
-    // A page starts the wasm once for each address that it loads. With the query, a new adapter gets a copy of the
-    // game's script to itself, and so cannot start one a second time under a session that is still running.
+    // A page initialises the wasm once for each adapter that it loads. The query gives each adapter its own instance of
+    // the game's module, so that wasm which is still running is never initialised again.
     let game = Value::from(format!("../{script}?{}", hash(modules.as_bytes())));
     format!(
         "import {{ start as startGame }} from {game};\n\

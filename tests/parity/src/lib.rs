@@ -7,7 +7,7 @@ use warpback_core::{
     math::IVec3,
 };
 use warpback_games::{
-    bomber::{Bomber, Wish},
+    bomber::{Bomber, Command},
     race::{self, Race},
     snake::{self, Arena},
     sumo::{self, Sumo},
@@ -67,7 +67,7 @@ fn take_turns(ticks: u32) -> [u32; 3] {
     for _ in 0..ticks {
         let board = state.game.board;
         if board.is_over() {
-            [0, 1].iter().for_each(|seat| state.apply(&Change::Command(Seat(*seat), Wish::Rematch)));
+            [0, 1].iter().for_each(|seat| state.apply(&Change::Command(Seat(*seat), Command::Rematch)));
         } else {
             let any = board.clicks().nth(dice.below(8) as usize);
             state.apply(&Change::Move(any.unwrap_or_else(|| state.game.default_move())));

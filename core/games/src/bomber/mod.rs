@@ -28,7 +28,7 @@ use serde::{Deserialize, Serialize};
 use warpback_core::{Dice, Game, Place, Seat, Seats, Setup, Standing, Thought, Tick, TurnTaking, Turns};
 
 /// The sides of an exhibition game: while nobody is seated, two bots play for the spectators.
-const EXHIBITION: [Side; 2] = [Side { who: Who::Bot(Strength::Fair), wins: 0, is_eager: false }; 2];
+const EXHIBITION: [Side; 2] = [Side { who: Who::Bot(Strength::Fair), wins: 0, wants_rematch: false }; 2];
 
 /// Bomber's game state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub struct Side {
     /// The games won against the current opponent.
     pub wins: u16,
     /// True if the seat's person has asked for a rematch.
-    pub is_eager: bool,
+    pub wants_rematch: bool,
 }
 
 /// Who plays a seat.
@@ -64,7 +64,7 @@ pub enum Who {
 
 /// A command that a player can send between games.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Wish {
+pub enum Command {
     /// Asks for another game, which starts once both want it. The sides take turns to move first.
     Rematch,
     /// Asks for a bot in the other seat, until a person takes it. The bot can be changed until both sides have moved.
@@ -86,7 +86,7 @@ impl Game for Bomber {
     const SEATS: Seats = Seats::fixed(2);
 
     type Input = Click;
-    type Command = Wish;
+    type Command = Command;
     type Event = Event;
     type Replication = Turns;
 
@@ -128,7 +128,11 @@ impl Game for Bomber {
     fn join(&mut self, seat: Seat) {
         for (side, index) in self.sides.iter_mut().zip(0..) {
             let is_person = index == seat.0 || side.who == Who::Person;
-            *side = Side { who: if is_person { Who::Person } else { Who::Nobody }, wins: 0, is_eager: false };
+            *side = Side {
+                who: if is_person { Who::Person } else { Who::Nobody },
+                wins: 0,
+                wants_rematch: false,
+            };
         }
         self.begin();
     }
@@ -142,34 +146,34 @@ impl Game for Bomber {
         if self.sides.iter().all(|side| side.who != Who::Person) {
             self.sides = EXHIBITION;
             self.begin();
-        } else if self.sides.iter().any(|side| side.who == Who::Person && side.is_eager) {
+        } else if self.sides.iter().any(|side| side.who == Who::Person && side.wants_rematch) {
             self.begin();
         }
     }
 
-    fn command(&mut self, seat: Seat, wish: &Wish) {
+    fn command(&mut self, seat: Seat, command: &Command) {
         let (is_between_games, has_just_begun) = (self.mover().is_none(), self.board.turn < 2);
         let Ok([own, other]) = self.sides.get_disjoint_mut([seat.index(), seat.index() ^ 1]) else { return };
-        match *wish {
-            Wish::Rematch if self.board.is_over() => own.is_eager = true,
-            Wish::Bot(strength)
+        match *command {
+            Command::Rematch if self.board.is_over() => own.wants_rematch = true,
+            Command::Bot(strength)
                 if other.who != Who::Person
                     && (is_between_games || has_just_begun && other.who != Who::Bot(strength)) =>
             {
                 if other.who != Who::Bot(strength) {
                     (own.wins, other.wins) = (0, 0);
                 }
-                (other.who, own.is_eager) = (Who::Bot(strength), true);
+                (other.who, own.wants_rematch) = (Who::Bot(strength), true);
             }
             _ => return,
         }
-        if self.sides.iter().all(|side| side.who != Who::Person || side.is_eager) {
+        if self.sides.iter().all(|side| side.who != Who::Person || side.wants_rematch) {
             self.begin();
         }
     }
 
-    fn again() -> Option<Wish> {
-        Some(Wish::Rematch)
+    fn again() -> Option<Command> {
+        Some(Command::Rematch)
     }
 }
 
@@ -216,7 +220,7 @@ impl Bomber {
     fn begin(&mut self) {
         self.round = self.round.wrapping_add(1);
         self.board = Board::new(&mut self.dice, self.round % 2 == 1);
-        self.sides.iter_mut().for_each(|side| side.is_eager = false);
+        self.sides.iter_mut().for_each(|side| side.wants_rematch = false);
     }
 
     fn count_win(&mut self) {

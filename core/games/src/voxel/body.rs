@@ -96,6 +96,6 @@ impl Body {
 
 /// The hit points that a landing costs: round((impact speed − 4 m/s) / 2), and never less than 0.
 fn fall_damage(impact: i32) -> u8 {
-    const METRE_A_SECOND: i32 = METRE / 60;
-    ((impact - 4 * METRE_A_SECOND + METRE_A_SECOND).max(0) / (2 * METRE_A_SECOND)) as u8
+    const METRE_PER_SECOND: i32 = METRE / 60;
+    ((impact - 4 * METRE_PER_SECOND + METRE_PER_SECOND).max(0) / (2 * METRE_PER_SECOND)) as u8
 }

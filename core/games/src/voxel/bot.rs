@@ -39,7 +39,9 @@ impl Referee {
     /// Adds, removes and steps the bots. They take the highest seats, because people get the lowest.
     pub fn play_bots(&mut self, land: &Land) {
         let people = self.people.iter().flatten().filter(|person| person.bot.is_none()).count();
-        for (bots_before, seat) in (0..self.people.len() as u16).rev().map(Seat).take(COMPANY).enumerate() {
+        for (bots_before, seat) in
+            (0..self.people.len() as u16).rev().map(Seat).take(MIN_POPULATION).enumerate()
+        {
             let is_wanted = people + bots_before < self.company;
             match self.person(seat).map(|person| person.bot.clone()) {
                 Some(None) => {}

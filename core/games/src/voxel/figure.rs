@@ -9,7 +9,7 @@ use warpback_core::{
 };
 
 /// A figure's position is sent in *spots*, each a sixteenth of a metre.
-const SPOTS_A_METRE: i32 = 16;
+const SPOTS_PER_METRE: i32 = 16;
 /// The number of past moves that a figure remembers, which is enough to look 300 ms back.
 const TRAIL: usize = 8;
 
@@ -94,7 +94,7 @@ impl Figure {
     }
 
     pub(super) fn stands_in(&self, cell: IVec3) -> bool {
-        let at = IVec3::from(self.spot.map(i32::from)) * (METRE / SPOTS_A_METRE);
+        let at = IVec3::from(self.spot.map(i32::from)) * (METRE / SPOTS_PER_METRE);
         self.health > 0 && Body { at, ..Body::default() }.overlaps(cell)
     }
 
@@ -142,12 +142,12 @@ impl Figure {
 }
 
 fn spot_of(body: &Body) -> Spot {
-    const UNITS: i32 = METRE / SPOTS_A_METRE;
+    const UNITS: i32 = METRE / SPOTS_PER_METRE;
     body.at.to_array().map(|units| (units + UNITS / 2).div_euclid(UNITS) as i16)
 }
 
 fn metres(spot: Spot) -> Vec3 {
-    Vec3::from(spot.map(f32::from)) / SPOTS_A_METRE as f32
+    Vec3::from(spot.map(f32::from)) / SPOTS_PER_METRE as f32
 }
 
 /// The notes that the room has recorded in the current tick.

@@ -77,7 +77,7 @@ impl Referee {
             edit_count: 0,
             unsaved: BTreeSet::new(),
             is_seed_saved: false,
-            company: COMPANY,
+            company: MIN_POPULATION,
             crowd: Grid::new(HALF_SIDE as f32, 32.0),
             lives: 0,
         };

@@ -30,7 +30,7 @@ pub(super) const HEAL_TICKS: u32 = 240;
 /// The number of seats, which is also the first zombie's id.
 pub const SEATS: u16 = 256;
 /// Bots join until a world has this many people and bots together.
-pub(super) const COMPANY: usize = 4;
+pub(super) const MIN_POPULATION: usize = 4;
 /// People spawn within this many metres of the middle.
 pub(super) const SPAWN_RADIUS: f32 = 6.0;
 /// Bots wander within this many metres of the middle.
@@ -46,7 +46,7 @@ pub(super) const ZOMBIE_WALK: i32 = 2 * METRE / 60;
 /// A zombie thinks once in this many ticks, which is every 33 ms.
 pub(super) const THOUGHT_TICKS: u32 = 2;
 /// A zombie looks round for a target once in this many thoughts.
-pub(super) const THOUGHTS_A_LOOK: u32 = 10;
+pub(super) const THOUGHTS_PER_LOOK: u32 = 10;
 /// How far a zombie sees, in metres.
 pub(super) const ZOMBIE_SIGHT: f32 = 10.0;
 /// A zombie stops this many metres short of its target or its home.

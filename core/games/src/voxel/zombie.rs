@@ -65,7 +65,7 @@ impl Zombie {
     pub fn step(&mut self, around: &mut Surroundings) {
         let now = around.log.tick;
         let phase = now + u32::from(self.figure.id);
-        let looks_round = phase.is_multiple_of(THOUGHT_TICKS * THOUGHTS_A_LOOK);
+        let looks_round = phase.is_multiple_of(THOUGHT_TICKS * THOUGHTS_PER_LOOK);
         if looks_round {
             self.wake_or_sleep(around);
         }

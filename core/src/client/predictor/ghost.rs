@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 /// The player moves on this far past the last confirmed tick, which is as long as it takes to give a connection up.
 const MAX_PREDICTION_SECONDS: u32 = 5;
 /// This keeps a message within its size limit, for inputs of up to 64 bytes.
-const MAX_REPORTS_A_MESSAGE: usize = 20;
+const MAX_REPORTS_PER_MESSAGE: usize = 20;
 
 pub struct GhostPredictor<G: Ghosts> {
     replica: GhostReplica<G>,
@@ -198,7 +198,7 @@ impl<G: Ghosts> GhostPredictor<G> {
             let reports = MoveReports {
                 epoch: self.movement.epoch.unwrap_or_default(),
                 threshold: context.drift.threshold,
-                reports: unsent.drain(..unsent.len().min(MAX_REPORTS_A_MESSAGE)).collect(),
+                reports: unsent.drain(..unsent.len().min(MAX_REPORTS_PER_MESSAGE)).collect(),
             };
             context.send(&ClientMessage::Movement { stamp: stamp(now), confirmed, reports });
             if unsent.is_empty() {

@@ -7,7 +7,7 @@ const QUICK_RTT_MS: f64 = 200.0;
 const SHARE: f64 = 0.5;
 const MAX_MS: f64 = 50.0;
 /// Each warp adds this much to the delay that is aimed at.
-const MS_A_WARP: f64 = 25.0;
+const MS_PER_WARP: f64 = 25.0;
 /// The delay fades by a millisecond every four seconds.
 const FADE_RATE: f64 = 1.0 / 4000.0;
 /// While the delay changes, the game on screen runs at most this much faster or slower.
@@ -21,7 +21,7 @@ pub struct InputDelay {
 
 impl InputDelay {
     pub fn count_warp(&mut self) {
-        self.goal_ms += MS_A_WARP;
+        self.goal_ms += MS_PER_WARP;
     }
 
     /// Moves on by one frame, and returns the delay in milliseconds.

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The controls are sampled for no more than this many ticks in one frame, so a slow frame does not back-date a press.
-const MAX_SAMPLES_A_FRAME: u32 = 3;
+const MAX_SAMPLES_PER_FRAME: u32 = 3;
 /// Prediction stops this far past the last confirmed tick.
 const MAX_PREDICTION_SECONDS: u32 = 1;
 
@@ -120,7 +120,7 @@ impl<G: Game, R: Replica<G>> RollbackPredictor<G, R> {
             self.inputs.rewind(until);
             context.needs_reconciling = true;
         }
-        let first = last_sampled.max(until.saturating_sub(MAX_SAMPLES_A_FRAME)) + 1;
+        let first = last_sampled.max(until.saturating_sub(MAX_SAMPLES_PER_FRAME)) + 1;
         for tick in first..=until {
             let input = if context.seat.is_some() { controls(game, tick) } else { G::Input::default() };
             self.inputs.record(tick, input);

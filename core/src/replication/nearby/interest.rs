@@ -2,9 +2,9 @@
 
 use crate::api::{Grid, Seat, Thing, Things};
 
-const GRID_CELLS_A_SIDE: f32 = 32.0;
-/// A thing is sent within one margin of a viewer's sight, and kept within this many, so that one on the edge is not sent
-/// over and over.
+const GRID_CELLS_PER_SIDE: f32 = 32.0;
+/// A thing is sent once it is within one margin of what a viewer can see, and is forgotten beyond this many margins.
+/// The gap keeps a thing on the edge from being sent over and over.
 const KEEP_MARGINS: f32 = 1.5;
 
 /// A spatial index of every thing, and the result of the latest query on it.
@@ -32,7 +32,7 @@ struct Sighting {
 impl InterestIndex {
     /// Indexes the things where they are now.
     pub fn rebuild<G: Things>(&mut self, game: &G) {
-        let cell = 2.0 * G::HALF_SIDE / GRID_CELLS_A_SIDE;
+        let cell = 2.0 * G::HALF_SIDE / GRID_CELLS_PER_SIDE;
         let grid = self.grid.get_or_insert_with(|| Grid::new(G::HALF_SIDE, cell));
         grid.clear();
         self.largest_radius = 0.0;

@@ -15,8 +15,8 @@ use std::collections::VecDeque;
 const MAX_EARLY_SECONDS: u32 = 2;
 /// How old a client may say that its confirmed state was. It allows for the longest wait and a round trip.
 const MAX_CONFIRMED_AGE_MS: u32 = 3000;
-/// The most steps that a ghost takes in one of the room's ticks, so that reports which were held back buy no dash.
-const MAX_STEPS_A_TICK: u32 = 3;
+/// The most steps that a ghost takes in one of the room's ticks, so that withheld reports give no burst of speed.
+const MAX_STEPS_PER_TICK: u32 = 3;
 /// A ghost is stuck if it stays more than this share of the warp threshold from its client for `STUCK_MS`. The room
 /// would refuse all that the player did from there, so that is a warp too.
 const STUCK_SHARE: f32 = 0.05;
@@ -29,10 +29,11 @@ pub struct GhostTrack<G: Ghosts> {
     last_report: Option<MoveReport<G::Input>>,
     /// The tick of the ghost's last step.
     tick: u32,
-    /// The last step's [`Step::seen`].
+    /// The newest tick of the room's that the client had received at the last step.
     seen: u32,
     /// The life that the ghost is in, or `None` while it is dead.
     life: Option<u32>,
+    /// Counts warps and respawns. A report that was made in an earlier epoch is dropped.
     epoch: u8,
     /// The drift that began this epoch, if a warp did.
     warp: Option<f32>,
@@ -96,7 +97,7 @@ impl<G: Ghosts> GhostTrack<G> {
             }
             // Reports come in order, so a later one in the queue proves that none is on its way for the next tick.
             let is_awaiting_report = self.reports.is_empty() && room_tick - self.tick <= ticks::<G>(WAIT_MS);
-            if self.tick == room_tick || is_awaiting_report || steps_taken == MAX_STEPS_A_TICK {
+            if self.tick == room_tick || is_awaiting_report || steps_taken == MAX_STEPS_PER_TICK {
                 return;
             }
             self.step(journal, seat);

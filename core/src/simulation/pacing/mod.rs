@@ -161,7 +161,7 @@ pub const fn ticks_per_batch<G: Game>() -> u32 {
 #[derive(Clone, Copy)]
 pub struct PacingStatus {
     /// The time of tick 0, from which the room's own clock counts.
-    pub epoch: f64,
+    pub start_ms: f64,
     /// When it next has work.
     pub next_wake: f64,
     /// How many ticks it stepped in the last second, if it steps by the clock and has run for that long.

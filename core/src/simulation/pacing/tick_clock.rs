@@ -14,7 +14,7 @@ pub struct TickClock {
     tick_ms: f64,
     ticks_per_batch: u32,
     /// The time of tick 0. It moves on when time is skipped.
-    epoch: f64,
+    start_ms: f64,
     /// The time between two ticks of one batch, which is 0 unless they are spread.
     spacing_ms: f64,
     /// The time and the tick at which the tick rate was last measured.
@@ -27,7 +27,7 @@ impl TickClock {
         Self {
             tick_ms: tick_ms::<G>(),
             ticks_per_batch: Pacing::real_time::<G>().cadence.ticks_per_batch,
-            epoch: now,
+            start_ms: now,
             spacing_ms: 0.0,
             measured_at: (now, 0),
             tick_rate: None,
@@ -40,7 +40,7 @@ impl TickClock {
 
     pub fn status(&self, tick: u32) -> PacingStatus {
         PacingStatus {
-            epoch: self.epoch,
+            start_ms: self.start_ms,
             next_wake: self.batch_due_at(tick),
             tick_rate: self.tick_rate,
             is_in_play: true,
@@ -48,12 +48,12 @@ impl TickClock {
         }
     }
 
-    /// After a long pause, moves the epoch on so that just one batch is due.
+    /// After a long pause, moves the start on so that just one batch is due.
     pub fn skip_lost_time(&mut self, tick: u32, now: f64) {
         let overdue = now - self.batch_due_at(tick);
         if overdue > MAX_CATCH_UP_MS {
             // The half millisecond keeps rounding from putting that batch in the future.
-            self.epoch += overdue - 0.5;
+            self.start_ms += overdue - 0.5;
         }
     }
 
@@ -72,7 +72,7 @@ impl TickClock {
 
     /// Returns when the batch that holds the tick after `tick` is due, which is the time of its last tick.
     fn batch_due_at(&self, tick: u32) -> f64 {
-        self.epoch + f64::from((tick + 1).next_multiple_of(self.ticks_per_batch)) * self.tick_ms
+        self.start_ms + f64::from((tick + 1).next_multiple_of(self.ticks_per_batch)) * self.tick_ms
     }
 
     fn measure_rate(&mut self, tick: u32, now: f64) {

@@ -24,8 +24,8 @@ const BOT_MIN_MS: f64 = 450.0;
 const BOT_MAX_MS: f64 = 5000.0;
 /// The pause between two slices of a bot's search, in which other rooms have the core.
 const SLICE_GAP_MS: f64 = 3.0;
-/// A room that wakes late, as one in a slow page does, runs one more slice for each this much of delay.
-const LATE_MS_A_SLICE: f64 = 20.0;
+/// A room that wakes late, as one in a slow page does, runs one extra slice per this many milliseconds late.
+const LATE_MS_PER_SLICE: f64 = 20.0;
 const MAX_LATE_SLICES: f64 = 3.0;
 
 /// Chat, pings and joins wait this long to be answered, so that those of a crowd share one wake-up.
@@ -42,7 +42,7 @@ pub struct TurnPacer<G: TurnTaking> {
     shown: Vec<Option<u32>>,
     /// Whether the tick that is being stepped ends the turn even if it leaves the same mover.
     is_ending_turn: bool,
-    epoch: f64,
+    start_ms: f64,
     wake_at: f64,
     /// How long after `wake_at` the current wake-up came.
     late_ms: f64,
@@ -78,7 +78,7 @@ impl<G: TurnTaking> TurnPacer<G> {
             mover: None,
             shown: vec![None; seats],
             is_ending_turn: false,
-            epoch: now,
+            start_ms: now,
             wake_at: now,
             late_ms: 0.0,
         }
@@ -96,7 +96,7 @@ impl<G: TurnTaking> TurnPacer<G> {
 
     /// Takes a move in answer to the current tick. Returns false if it is refused.
     fn choose(&mut self, game: &G, seat: Seat, play: G::Input, now: f64) -> bool {
-        // A repeated move is not refused, or its page would take the first one back.
+        // A repeated move is accepted, because a refusal would make the page undo the move that it has predicted.
         if self.turn.chosen.is_some() {
             return true;
         }
@@ -128,7 +128,7 @@ impl<G: TurnTaking> TurnPacer<G> {
     /// Runs the next slice of a bot's search. That starts while pages are still showing the last move.
     fn search(&mut self, game: &G, now: f64) {
         let search = self.turn.bot_search.get_or_insert_with(|| game.think());
-        let slices = 1 + (self.late_ms / LATE_MS_A_SLICE).min(MAX_LATE_SLICES) as u32;
+        let slices = 1 + (self.late_ms / LATE_MS_PER_SLICE).min(MAX_LATE_SLICES) as u32;
         self.turn.chosen = (0..slices).find_map(|_| search());
         if self.turn.chosen.is_none() {
             self.wake_by(now + SLICE_GAP_MS);
@@ -171,7 +171,7 @@ impl<G: TurnTaking> Pacer<G> for TurnPacer<G> {
 
     fn status(&self, _: u32) -> PacingStatus {
         PacingStatus {
-            epoch: self.epoch,
+            start_ms: self.start_ms,
             next_wake: self.wake_at,
             tick_rate: None,
             is_in_play: self.mover.is_some(),

@@ -10,7 +10,7 @@ use random_players::RandomPlayers;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A turn-based game is played for this many ticks in place of each second.
-const TURNS_A_SECOND: u32 = 10;
+const TURNS_PER_SECOND: u32 = 10;
 
 const HIDDEN_STATE: &str = "The rules read something that is not in their state: a static, a clock, a shared cell, or \
     the order of a HashMap or HashSet. Keep it in the state, take chance from a Dice there, and use BTreeMap.";
@@ -52,7 +52,7 @@ impl<G: Game> ModeVisitor<G> for SyncTest {
     where
         G: TurnTaking,
     {
-        mirror::test::<G>(TURNS_A_SECOND, RandomPlayers::by_turns)
+        mirror::test::<G>(TURNS_PER_SECOND, RandomPlayers::by_turns)
     }
 
     fn nearby(self) -> Self::Output

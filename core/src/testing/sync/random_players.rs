@@ -8,9 +8,9 @@ use crate::{
 /// Any further seats are left to the bots.
 const MAX_PEOPLE: u64 = 8;
 /// Each of these happens once in so many ticks, for each seat. So a seat has a person in it for most of the time.
-const TICKS_A_JOIN: u32 = 60;
-const TICKS_A_LEAVE: u32 = 900;
-const TICKS_A_COMMAND: u32 = 60;
+const TICKS_PER_JOIN: u32 = 60;
+const TICKS_PER_LEAVE: u32 = 900;
+const TICKS_PER_COMMAND: u32 = 60;
 
 pub struct RandomPlayers<G: Game> {
     dice: Dice,
@@ -65,12 +65,12 @@ fn act_on_seat<G: Game>(
     changes: &mut Vec<Change<G>>,
 ) -> bool {
     if state.input(seat).is_none() {
-        if dice.below(TICKS_A_JOIN) == 0 {
+        if dice.below(TICKS_PER_JOIN) == 0 {
             changes.push(Change::Join(seat));
         }
-    } else if dice.below(TICKS_A_LEAVE) == 0 {
+    } else if dice.below(TICKS_PER_LEAVE) == 0 {
         changes.push(Change::Leave(seat));
-    } else if dice.below(TICKS_A_COMMAND) == 0 {
+    } else if dice.below(TICKS_PER_COMMAND) == 0 {
         let command = G::again().filter(|_| dice.chance(0.5)).or_else(|| mutate::arbitrary(dice));
         changes.extend(command.map(|command| Change::Command(seat, command)));
     } else {

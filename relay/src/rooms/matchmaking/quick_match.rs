@@ -2,6 +2,9 @@
 //! none, it opens the public room with the lowest unused number.
 //!
 //! The relays' statuses may be 2 s old, so a choice is not final until the registry has reserved a seat for it.
+//!
+//! `RoomEntry::summary` in `rooms/table.rs` decides how many free seats a room offers, from the core's `Occupancy`. If
+//! the room turns out to be full or closed to newcomers when the visitor arrives, its task sends them back here.
 
 use super::search::Search;
 use crate::{

@@ -163,7 +163,7 @@ impl State {
     fn save(&mut self) -> rusqlite::Result<()> {
         let mut saved = Ok(());
         self.open.retain(|&id, unsaved| {
-            // This is checked before the write, because only a room that has already closed can add nothing during it.
+            // This is checked before the write, because a room that is still open could queue more changes during it.
             let has_room = Arc::strong_count(unsaved) > 1;
             let Err(error) = write(&mut self.database.file(), id, unsaved) else { return has_room };
             saved = Err(error);

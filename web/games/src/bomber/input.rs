@@ -5,7 +5,7 @@ use warpback_core::{
     Seat,
     math::{IVec2, Vec2},
 };
-use warpback_games::bomber::{Bomber, Cell, Click, Strength, Who, Wish};
+use warpback_games::bomber::{Bomber, Cell, Click, Command, Strength, Who};
 use warpback_web::Controls;
 
 pub const BUTTONS: &[&[&str]] =
@@ -29,7 +29,7 @@ pub struct InputState {
     /// The index in [`STRENGTHS`] of the bot that is selected with the keys.
     pub pick: usize,
     /// The command that is waiting to be sent.
-    pub wish: Option<Wish>,
+    pub command: Option<Command>,
     has_picked: bool,
     /// The direction that the arrows or the stick had when they were last read.
     way: IVec2,
@@ -51,7 +51,7 @@ impl InputState {
     /// Asks for the bot with this index in [`STRENGTHS`].
     pub fn choose_bot(&mut self, index: usize) {
         (self.pick, self.has_picked) = (index, false);
-        self.wish = Some(Wish::Bot(STRENGTHS[index]));
+        self.command = Some(Command::Bot(STRENGTHS[index]));
     }
 
     pub fn sets_bombs(&self) -> bool {
@@ -81,7 +81,7 @@ impl InputState {
             }
         } else if std::mem::take(&mut self.has_picked) {
             // The "again" key has restarted the game with the previous bot, but the player had selected another.
-            self.wish = Some(Wish::Bot(STRENGTHS[self.pick]));
+            self.command = Some(Command::Bot(STRENGTHS[self.pick]));
         }
         if game.is_waiting() || game.board.is_over() {
             (self.is_armed, self.shows_rules) = (false, false);

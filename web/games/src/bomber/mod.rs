@@ -27,7 +27,7 @@ use layout::Layout;
 use replay::{Moment, Replay, middle};
 use std::collections::VecDeque;
 use warpback_core::{Seat, Standing, TurnTaking, math::Vec2};
-use warpback_games::bomber::{Bomber, Cells, Click, Event, Objection, Wish};
+use warpback_games::bomber::{Bomber, Cells, Click, Command, Event, Objection};
 use warpback_web::{
     Card, Colour, Controls, GameOver, Lang, Paint, Particles, Pen, Scene, Shake, Sound, Text, Tone, View,
 };
@@ -78,8 +78,8 @@ impl View for BomberView {
         self.input.read(controls, game, seat, &self.layout, self.screen)
     }
 
-    fn command(&mut self) -> Option<Wish> {
-        self.input.wish.take()
+    fn command(&mut self) -> Option<Command> {
+        self.input.command.take()
     }
 
     fn card(&mut self, scene: &Scene<Bomber>) -> Option<Card> {

@@ -32,12 +32,15 @@ impl Signs<'_> {
     pub fn status(&self, full_time: f32) {
         let (game, lang, board, layout) = (self.scene.game(), self.scene.lang(), self.board, self.layout);
         let is_own = self.scene.seat() == Some(Seat(board.mover() as u16));
-        let is_eager =
-            self.scene.seat().and_then(|seat| game.sides.get(seat.index())).is_some_and(|side| side.is_eager);
-        let eager = game.sides.iter().position(|side| side.is_eager);
+        let wants_rematch = self
+            .scene
+            .seat()
+            .and_then(|seat| game.sides.get(seat.index()))
+            .is_some_and(|side| side.wants_rematch);
+        let eager = game.sides.iter().position(|side| side.wants_rematch);
         let away = (0..2).find(|seat| self.scene.is_away(Seat(*seat as u16)));
         let (line, colour) = match board.winner() {
-            _ if is_eager => (words::awaiting_rematch(lang).into(), Colour::PAPER),
+            _ if wants_rematch => (words::awaiting_rematch(lang).into(), Colour::PAPER),
             _ if let Some(seat) = eager => (words::wants_rematch(&self.name(seat), lang), Colour::TEAL),
             _ if let Some(seat) = away.filter(|_| !is_own || board.is_over()) => {
                 (words::away(&self.name(seat), lang), Colour::VERMILION)

@@ -7,7 +7,7 @@ use warpback_web::{Camera, Gl, Mesh};
 
 /// A frame does one job for each this many seconds that the last frame took, and at least two. A job is to generate
 /// one chunk or to mesh one.
-const SECONDS_A_JOB: f32 = 0.007;
+const SECONDS_PER_JOB: f32 = 0.007;
 const CHUNKS_IN_SIGHT: i32 = LAND_SIGHT as i32 / SIDE + 1;
 /// A mesh is kept until its chunk is this many metres beyond the fog.
 const LINGER: f32 = 24.0;
@@ -44,7 +44,7 @@ impl Landscape {
             }
         }
         let mut stale = stale.into_iter().peekable();
-        for _ in 0..((frame_seconds / SECONDS_A_JOB) as u32).max(2) {
+        for _ in 0..((frame_seconds / SECONDS_PER_JOB) as u32).max(2) {
             let Some(&(_, chunk, edition)) = stale.peek() else { break };
             if let Some(ungenerated) = block_of_nine(chunk).find(|chunk| land.is_ungenerated(*chunk)) {
                 land.cells(ungenerated);
