@@ -11,7 +11,7 @@
 //
 // | Layer | Holds |
 // |---|---|
-// | `system` | locks, random numbers and the time of day |
+// | `system` | locks, random numbers and the time |
 // | `room_names` | how a room's name is cleaned, and which names are public or private |
 // | `config` | the settings, each declared once |
 // | `limits` | what one address, and all visitors together, may use |

@@ -1,9 +1,12 @@
-//! What every layer takes from the operating system: locks, random numbers and the time of day.
+//! What every layer takes from the operating system: locks, random numbers and the time.
 
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},
-    time::SystemTime,
+    time::{Duration, SystemTime},
 };
+use tokio::time::Instant;
+
+const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
 /// Locks a mutex even if it is poisoned, because a panic in one room's rules must not end the other rooms.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -25,4 +28,37 @@ pub fn unix_seconds() -> i64 {
 
 pub fn unix_ms() -> i64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64
+}
+
+/// Allows one warning a minute. It is for a warning that strangers can cause, with which they could fill the log.
+#[derive(Default)]
+pub struct WarningLimiter {
+    warned_at: Mutex<Option<Instant>>,
+}
+
+impl WarningLimiter {
+    /// Counts one warning and returns true, unless the last was too recent.
+    pub fn spend(&self) -> bool {
+        let mut warned_at = lock(&self.warned_at);
+        let is_allowed = warned_at.is_none_or(|at| at.elapsed() >= WARNING_INTERVAL);
+        if is_allowed {
+            *warned_at = Some(Instant::now());
+        }
+        is_allowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn one_warning_a_minute_is_allowed_and_a_refused_one_does_not_delay_the_next() {
+        let warnings = WarningLimiter::default();
+        assert_eq!([warnings.spend(), warnings.spend()], [true, false]);
+        tokio::time::advance(Duration::from_secs(59)).await;
+        assert!(!warnings.spend());
+        tokio::time::advance(Duration::from_secs(1)).await;
+        assert_eq!([warnings.spend(), warnings.spend()], [true, false]);
+    }
 }

@@ -1,9 +1,9 @@
 //! Chooses the pacer and the replicator for each mode.
 
-use super::pacing::{GhostPacer, Pacer, Pacing, RealTimePacer, TurnPacer};
+use super::pacing::{GhostPacer, Pacer, RealTimePacer, TurnPacer};
 use crate::{
     api::{Game, Ghosts, ModeVisitor, Things, TurnTaking, visit_mode},
-    replication::{MirrorReplicator, NearbyReplicator, Replicator},
+    replication::{Cadence, MirrorReplicator, NearbyReplicator, Replicator},
 };
 use serde::Serialize;
 
@@ -18,7 +18,12 @@ impl<G: Game> Parts<G> {
         visit_mode(ChooseParts { seats, now })
     }
 
-    pub fn new(pacer: impl Pacer<G> + 'static, replicator: impl Replicator<G> + 'static) -> Self {
+    /// The replicator is made from the pacer's cadence, so that the two agree on where a batch ends.
+    pub fn new<R: Replicator<G> + 'static>(
+        pacer: impl Pacer<G> + 'static,
+        new_replicator: impl FnOnce(Cadence) -> R,
+    ) -> Self {
+        let replicator = new_replicator(pacer.pacing().cadence);
         Self { pacer: Box::new(pacer), replicator: Box::new(replicator) }
     }
 }
@@ -35,30 +40,27 @@ impl<G: Game> ModeVisitor<G> for ChooseParts {
     where
         G: Serialize,
     {
-        let cadence = Pacing::real_time::<G>().cadence;
-        Parts::new(RealTimePacer::new(self.seats, self.now), MirrorReplicator::new(cadence))
+        Parts::new(RealTimePacer::new(self.seats, self.now), MirrorReplicator::new)
     }
 
     fn turns(self) -> Parts<G>
     where
         G: TurnTaking,
     {
-        Parts::new(TurnPacer::new(self.seats, self.now), MirrorReplicator::new(Pacing::TURNS.cadence))
+        Parts::new(TurnPacer::new(self.seats, self.now), MirrorReplicator::new)
     }
 
     fn nearby(self) -> Parts<G>
     where
         G: Things,
     {
-        let cadence = Pacing::real_time::<G>().cadence;
-        Parts::new(RealTimePacer::new(self.seats, self.now), NearbyReplicator::new(cadence))
+        Parts::new(RealTimePacer::new(self.seats, self.now), NearbyReplicator::new)
     }
 
     fn ghost(self) -> Parts<G>
     where
         G: Ghosts,
     {
-        let cadence = Pacing::real_time::<G>().cadence;
-        Parts::new(GhostPacer::new(self.seats, self.now), NearbyReplicator::new(cadence))
+        Parts::new(GhostPacer::new(self.seats, self.now), NearbyReplicator::new)
     }
 }

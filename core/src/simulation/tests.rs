@@ -5,7 +5,7 @@ use crate::{
     api::{Thing, Things, Tick, TurnTaking, Turns},
     math::Vec2,
     protocol::take,
-    replication::{MirrorReplica, MirrorReplicator, NearbyReplica, NearbyReplicator, Replica},
+    replication::{Cadence, MirrorReplica, MirrorReplicator, NearbyReplica, NearbyReplicator, Replica},
 };
 use serde::{Deserialize, Serialize};
 
@@ -121,13 +121,13 @@ impl Audience for Nobody {
 }
 
 /// Plays four moves, and returns the piles as the first seat's client knows them.
-fn play_by_turns(
-    replicator: impl Replicator<Piles> + 'static,
+fn play_by_turns<R: Replicator<Piles> + 'static>(
+    new_replicator: fn(Cadence) -> R,
     mut replica: impl Replica<Piles>,
 ) -> [Option<u8>; 2] {
     let viewer = Viewer { slot: 0, seat: Some(Seat(0)) };
     let mut simulation =
-        Simulation::from_parts(&Setup::new(2, 1), Parts::new(TurnPacer::new(2, 0.0), replicator));
+        Simulation::from_parts(&Setup::new(2, 1), Parts::new(TurnPacer::new(2, 0.0), new_replicator));
     let step = |simulation: &mut Simulation<Piles>| {
         assert_eq!(simulation.wake(0.0), 1);
         assert_eq!(simulation.step(&mut Nobody, 0.0), Progress::BatchReady);
@@ -163,9 +163,8 @@ fn after_header(mut message: &[u8]) -> &[u8] {
 
 #[test]
 fn when_to_step_and_who_sees_what_are_separate_choices() {
-    let cadence = Pacing::TURNS.cadence;
-    assert_eq!(play_by_turns(MirrorReplicator::new(cadence), MirrorReplica), [Some(5), Some(70)]);
-    assert_eq!(play_by_turns(NearbyReplicator::new(cadence), NearbyReplica::default()), [Some(5), None]);
+    assert_eq!(play_by_turns(MirrorReplicator::new, MirrorReplica), [Some(5), Some(70)]);
+    assert_eq!(play_by_turns(NearbyReplicator::new, NearbyReplica::default()), [Some(5), None]);
 }
 
 #[test]

@@ -8,22 +8,17 @@ use super::{
 };
 use crate::{
     config::Config,
-    system::{lock, random},
+    system::{WarningLimiter, lock, random},
 };
 use anyhow::{Context, Result};
-use std::{
-    sync::{
-        Mutex, MutexGuard,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::{Duration, Instant},
+use std::sync::{
+    Mutex, MutexGuard,
+    atomic::{AtomicBool, Ordering},
 };
 use tokio::sync::watch;
 
 /// The most other relays that a page is told of.
 const MAX_FALLBACKS: usize = 4;
-/// Strangers decide how often there is cause to warn of an unreachable relay, so the log gets one line in this time.
-const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct Cluster {
     pub me: RelayId,
@@ -42,7 +37,7 @@ pub struct Cluster {
     /// Whether the registry may have lost records since they were last read.
     pub(super) has_lost_records: AtomicBool,
     state: Mutex<ClusterState>,
-    warned_at: Mutex<Option<Instant>>,
+    warnings: WarningLimiter,
 }
 
 /// The request that the registry granted.
@@ -85,7 +80,7 @@ impl Cluster {
             redis: redis_address,
             fallbacks: watch::Sender::default(),
             has_lost_records: AtomicBool::default(),
-            warned_at: Mutex::default(),
+            warnings: WarningLimiter::default(),
         })
     }
 
@@ -157,9 +152,7 @@ impl Cluster {
 
     /// Logs that a page could not reach a relay which the registry says is up.
     pub fn warn_of_unreachable(&self, relay: &str) {
-        let mut warned_at = lock(&self.warned_at);
-        if warned_at.is_none_or(|at| at.elapsed() > WARNING_INTERVAL) {
-            *warned_at = Some(Instant::now());
+        if self.warnings.spend() {
             tracing::warn!(
                 relay = url_of(relay),
                 "a page could not reach that relay; if it is up, check its public_url"

@@ -4,11 +4,8 @@
 //! only by the totals.
 
 use super::per_address::{AddressCounter, AddressRateLimiter, CountGuard};
-use crate::config::Config;
-use std::{
-    net::{IpAddr, Ipv4Addr},
-    sync::Arc,
-};
+use crate::{config::Config, system::WarningLimiter};
+use std::{net::IpAddr, sync::Arc};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use warpback_core::driver::{CloseCode, Fault, Rate};
 
@@ -23,8 +20,6 @@ const RESERVED_FILES: usize = 48;
 /// A seat is kept for a while after its socket has gone, so the rate of joining must be limited too.
 const JOINS: Rate = Rate { burst: 600, interval_ms: 100.0 };
 const NEW_ROOMS: Rate = Rate { burst: 60, interval_ms: 2000.0 };
-/// Strangers decide how often there is cause for a warning, so the log gets one a minute at most.
-const WARNINGS: Rate = Rate { burst: 1, interval_ms: 60_000.0 };
 
 const fn busy(reason: &'static str) -> Fault {
     Fault(CloseCode::Busy, reason)
@@ -90,7 +85,7 @@ pub struct Admission {
     clients: Pool,
     joins: AddressRateLimiter,
     new_rooms: AddressRateLimiter,
-    warnings: AddressRateLimiter,
+    warnings: WarningLimiter,
 }
 
 impl Admission {
@@ -115,7 +110,7 @@ impl Admission {
             },
             joins: AddressRateLimiter::new(JOINS),
             new_rooms: AddressRateLimiter::new(NEW_ROOMS),
-            warnings: AddressRateLimiter::new(WARNINGS),
+            warnings: WarningLimiter::default(),
         }
     }
 
@@ -147,8 +142,7 @@ impl Admission {
     }
 
     fn warn(&self, peer: &Peer, reason: &str) {
-        // All warnings share one bucket, whatever address caused them.
-        if self.warnings.spend(Ipv4Addr::UNSPECIFIED.into()) {
+        if self.warnings.spend() {
             tracing::warn!(address = %peer.address, "turned away: {reason}; see max_clients, max_clients_per_address and trusted_proxies");
         }
     }

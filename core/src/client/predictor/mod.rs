@@ -35,7 +35,9 @@ pub trait Predictor<G: Game>: Send {
         state: &mut Option<PredictedState<G>>,
         context: &mut Context<G>,
         snapshot: GameState<G>,
-    );
+    ) {
+        context.adopt(state, snapshot);
+    }
 
     /// Steps the confirmed state through a batch.
     fn confirm(

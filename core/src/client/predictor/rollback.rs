@@ -31,15 +31,6 @@ impl<G: Game, R: Replica<G>> Predictor<G> for RollbackPredictor<G, R> {
         self.replica.read_snapshot(bytes, seat)
     }
 
-    fn adopt(
-        &mut self,
-        state: &mut Option<PredictedState<G>>,
-        context: &mut Context<G>,
-        snapshot: GameState<G>,
-    ) {
-        context.adopt(state, snapshot);
-    }
-
     fn confirm(
         &mut self,
         state: &mut PredictedState<G>,

@@ -30,15 +30,6 @@ impl<G: TurnTaking, R: Replica<G>> Predictor<G> for TurnPredictor<R> {
         self.replica.read_snapshot(bytes, seat)
     }
 
-    fn adopt(
-        &mut self,
-        state: &mut Option<PredictedState<G>>,
-        context: &mut Context<G>,
-        snapshot: GameState<G>,
-    ) {
-        context.adopt(state, snapshot);
-    }
-
     fn confirm(
         &mut self,
         state: &mut PredictedState<G>,
