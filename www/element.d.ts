@@ -11,6 +11,14 @@ export interface WarpbackStats {
   drift: number;
   warps: number;
   desyncs: number;
+  /** The player's public id on the relay; null offline, and until the relay has answered. */
+  player: string | null;
+  /** The name that the room knows the player or the spectator by; null until the room has answered. */
+  name: string | null;
+  /** null for a spectator. */
+  seat: number | null;
+  /** The score of the player's current run; null while they have none. */
+  score: number | null;
 }
 
 /** Each event's `detail`. Events do not bubble. */

@@ -48,8 +48,9 @@ export interface Config {
   spectate: boolean;
   offline: boolean;
   lang: Lang;
-  /** Unlike the others, this attribute can change during a visit. */
+  /** Unlike the others, these two attributes can change during a visit. */
   hud(): string | null;
+  ticket(): string | null;
   /** The level that the player took along from the last room. */
   level: Level | null;
   /** Makes a private room, by setting attributes, and takes a level along. */
@@ -87,6 +88,10 @@ export interface Context {
   dispatch(event: VisitEvent): void;
   /** Sessions come and go, so never keep the result. */
   session(): Session | null;
+  /** Changes a guest's name, here and for later visits. */
+  rename(name: string): void;
+  /** Fetches the rooms that the relay lists to this player. It gives none if the relay does not answer. */
+  listRooms(): Promise<Listing[]>;
   /** Hands `net` to the session. */
   applyNet(): void;
   /** The arcade's address for a room. */
@@ -148,6 +153,8 @@ export interface Refusal {
 export interface Panel {
   title: string;
   content: HTMLElement[];
+  /** It is called when the panel opens, before `refresh`. */
+  open?(): void;
   /** It is called when the panel opens, and while it is open whenever what it shows may have changed. */
   refresh(): void;
   /** Also call `refresh` this often. */
@@ -163,9 +170,23 @@ export interface Panels {
   refresh(): void;
 }
 
+/** A line of `api/rooms`. */
+export interface Listing {
+  game: string;
+  room: string;
+  public: boolean;
+  inviting: boolean;
+  players: number;
+  seats: number;
+  spectators: number;
+  relay?: string;
+}
+
 /** A line of `api/rankings/GAME`. */
 export interface Entry {
   rank: number;
+  /** It is null in an entry from before there were ids. */
+  player: string | null;
   name: string;
   score: number;
   tally: number;
@@ -180,12 +201,20 @@ export type Shortcuts = (letter: string) => (() => void) | undefined;
 
 /** The stored formats, each saved as JSON under `warpback.KIND[.ID]` with `v` beside these fields. */
 export interface Stored {
-  /** In sessionStorage. `name` is as the player gave it. */
-  seat: { name: string; token: string; room: string };
+  /** In sessionStorage. `name` is as the player gave it, and `alias` is what they have changed it to since. */
+  seat: { name: string; alias: string; token: string; room: string };
   /** In localStorage. */
   prefs: { name: string; muted: boolean };
   /** In localStorage, one for each game; in a timed one, seconds, for each level. */
   best: { score: number };
   /** In localStorage, one for each world that the player owns. */
   key: { key: string };
+  /** In localStorage, one for each relay. */
+  player: { secret: string };
+  /** In localStorage, one for each relay: the muted players' ids, with spaces between. */
+  mutes: { players: string };
+  /** In localStorage, one for each relay and game: the public room that a tab was closed in, and when. */
+  left: { room: string; at: number };
+  /** In sessionStorage, for a moment: a ticket on its way to the arcade's page at `href`. */
+  ticket: { ticket: string; href: string };
 }

@@ -11,6 +11,7 @@
 /** @import { WarpbackStats } from "./element.js" */
 import { h, settled, stylesheet } from "./dom.js";
 import { arcades } from "./element/addresses.js";
+import { roomOf } from "./element/player.js";
 import { Visit } from "./element/visit.js";
 import { pickLang } from "./text/index.js";
 
@@ -31,6 +32,7 @@ class WarpbackGame extends HTMLElement {
     "private",
     "turn-seconds",
     "hud",
+    "ticket",
   ];
 
   /** It outlives visits, so that full screen does too. */
@@ -68,6 +70,7 @@ class WarpbackGame extends HTMLElement {
   attributeChangedCallback(name, before, after) {
     if (before === after) return;
     if (name === "hud") return this.#visit?.sync();
+    if (name === "ticket" && this.#visit?.renewTicket(before)) return;
     if (name === "game") this.#net.threshold = null;
     this.#restart();
   }
@@ -83,10 +86,12 @@ class WarpbackGame extends HTMLElement {
       drift = 0,
       warps = 0,
       desyncs = 0,
+      score = null,
     } = stats ?? {};
     const connection =
       stats?.connection ?? (this.isConnected && !this.#visit?.hasStopped ? "connecting" : "closed");
-    return { connection, tick, players, position, rtt_ms, drift, warps, desyncs };
+    const identity = this.#visit?.identity() ?? { player: null, name: null, seat: null };
+    return { connection, tick, players, position, rtt_ms, drift, warps, desyncs, ...identity, score };
   }
 
   /** For the kit's own tests. */
@@ -128,7 +133,7 @@ class WarpbackGame extends HTMLElement {
     const seats = Math.floor(Number(get("seats")));
     return {
       game: get("game"),
-      room: get("room"),
+      room: get("room") ?? roomOf(get("ticket")),
       name: get("name"),
       lastName: this.#visit?.lastName ?? "",
       relay: get("relay"),
@@ -140,6 +145,7 @@ class WarpbackGame extends HTMLElement {
       offline: flag("offline"),
       lang: pickLang(this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang),
       hud: () => get("hud"),
+      ticket: () => get("ticket"),
       level: this.#level,
       moveTo: (room, level) => {
         this.#level = level;

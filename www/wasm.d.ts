@@ -114,6 +114,10 @@ export interface StartOptions {
   name: string;
   spectate: boolean;
   token: string | null;
+  /** The secret from which the relay derives a guest's id. */
+  secret: string | null;
+  /** The embedding site's ticket, which takes the place of the secret and the name. */
+  ticket: string | null;
   lang: Lang;
   /** The owner's key to a world on a relay. */
   key?: string | null;
@@ -151,11 +155,16 @@ export interface Session {
   look(right: number, down: number): void;
   /** In CSS pixels from the canvas's top left. The second kind is the right button, or a long press. */
   tap(x: number, y: number, second: boolean): void;
-  /** These two do nothing unless the player owns this private room. */
-  kick(name: string): void;
+  /** These three do nothing unless the player's role allows them. */
+  moderate(action: "kick" | "kick_with_address" | "unban" | "hand_over", player: string): void;
+  set_closed(closed: boolean): void;
   quiet_spectators(quiet: boolean): void;
-  /** The names of those with a seat. */
-  people(): string[];
+  /** Asks for the page of the list of people that starts after this id, or for the first page if it is empty. */
+  list_people(after: string): void;
+  /** Changes a guest's name. A `named` notice follows if the room agrees. */
+  rename(name: string): void;
+  /** Replaces the ticket that later connections show. */
+  set_ticket(ticket: string): void;
   /** Makes the world read-only for others, if the player owns it. */
   lock(locked: boolean): void;
   /** Gamepads are read only while this is true. */
@@ -194,6 +203,8 @@ export interface Stats {
   seats: number;
   /** The player's predicted position; null when spectating or out of play. */
   position: Point | null;
+  /** The player's confirmed score; null when they have none. */
+  score: number | null;
   rtt_ms: number;
   drift: number;
   warps: number;
@@ -235,6 +246,9 @@ export type Ending =
   | "bad_world"
   | "bad_level"
   | "kicked"
+  | "room_closed" // the room takes no newcomers
+  | "bad_ticket"
+  | "refused" // by the host's own code, and `detail` is its sentence
   | "no_such_code"
   | "guessing"
   | "origin"
@@ -245,7 +259,7 @@ export type Ending =
 export type Notice =
   | { type: "connection"; state: Connection }
   /** After each (re)connection. `name` and `room` are as the relay cleaned them; a spectator has no seat or token. */
-  | { type: "welcome"; room: string; name: string; seat: number | null; token: string | null }
+  | { type: "welcome"; room: string; player: string; name: string; seat: number | null; token: string | null }
   /** The first frame has been drawn. */
   | { type: "ready" }
   /** The session is `closed` for good. `detail` is the relay's own sentence, in English. */
@@ -255,7 +269,12 @@ export type Notice =
   | ({ type: "chat" } & Line)
   /** The room's last lines, after each welcome. */
   | { type: "history"; lines: Line[] }
-  | Order
+  /** Someone who has a seat has changed their name. */
+  | { type: "renamed"; player: string; before: string; name: string }
+  /** The player's or the spectator's own name is now this. */
+  | { type: "named"; name: string }
+  | Moderation
+  | PeoplePage
   | { type: "chat_limited" }
   /** The player's score reached another whole number. */
   | { type: "score"; score: number }
@@ -297,10 +316,26 @@ export type Access = {
 };
 
 /** A line of chat. A spectator has no seat. */
-export type Line = { name: string; seat: number | null; text: string };
+export type Line = { player: string; name: string; seat: number | null; text: string };
 
-/**
- * Sent in a private room, after each welcome and each change. `maker` is true if the player is the room owner, and
- * `quiet` is true if spectators' chat is off.
- */
-export type Order = { type: "order"; maker: boolean; quiet: boolean };
+export type Role = "member" | "stand_in" | "owner" | "world_owner" | "moderator";
+
+/** Sent after each welcome and each change. `quiet` says that spectators' chat is off, and `closed` that newcomers are refused. */
+export type Moderation = {
+  type: "moderation";
+  role: Role;
+  private: boolean;
+  quiet: boolean;
+  closed: boolean;
+};
+
+/** One line of the list of people. Only those who may moderate are told of bans. */
+export interface Attendee {
+  player: string;
+  name: string;
+  status: "playing" | "away" | "watching" | "banned" | "banned_with_address";
+  role: Role;
+}
+
+/** The answer to `list_people`. Its people are in rising order of id. */
+export type PeoplePage = { type: "people"; after: string | null; people: Attendee[]; last: boolean };

@@ -15,7 +15,7 @@
 // | `protocol` | the messages between client and room, and the close codes |
 // | `replication` | who is sent what: Mirror, Nearby, and the acknowledgement of client-side movement |
 // | `simulation` | the game in a room: the journal, and pacing by the clock or by turns |
-// | `session` | the people in a room: seats, names, chat, owners and bans. It is not generic, and is serialisable |
+// | `session` | the people in a room: ids, seats, names, chat, roles and bans. It is not generic, and is serialisable |
 // | `room` | the authoritative server: one session and one simulation, joined to connections |
 // | `client` | clock sync, prediction, reconciliation and smoothing |
 // | `testing` | the simulated link, the stepper, scripted players and the sync test |
@@ -55,11 +55,15 @@ pub mod driver {
         api::{Change, GameState, LevelSpec, ModeDescription, check},
         client::{Client, LoadClient, Notice, PredictedState, PredictionStats, Redirects},
         protocol::{
-            Access, ChatLine, ClientMessage, CloseCode, Fault, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES,
-            MoveReport, MoveReports, OwnerAction, PROTOCOL, Person, WAIT_MS, encode,
+            Access, Attendee, AttendeeStatus, ChatLine, ClientMessage, CloseCode, Fault, Hello, JoinRequest,
+            MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, Moderation, MoveReport, MoveReports, OwnerAction,
+            PROTOCOL, PeoplePage, Person, PlayerId, Role, WAIT_MS, encode,
         },
-        room::{Arrival, ConnectionId, Occupancy, Room, RoomEvents},
-        session::{KICKED, Rate, RateLimiter, RunResult, TextCleaner},
+        room::{Arrival, ConnectionId, Occupancy, OfflineRoom, Room, RoomEvents},
+        session::{
+            Account, Identity, KICKED, MatchResult, PlayerResult, Rate, RateLimiter, RunResult, Session,
+            TextCleaner,
+        },
         simulation::{Entry, READY_LIMIT_MS, RebuildError, rebuild, ticks_per_batch},
         testing::{
             Controller, Lag, Link, Peer, Script, Sim, SimError, SimReport, Stepper, at_random, scripted,

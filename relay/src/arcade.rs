@@ -3,6 +3,8 @@
 use crate::{
     commands::{self, HostedGame, NoOwnCommands, Players, Program},
     games::{Assets, GameEntry, Importer, Poster, ReadLevel},
+    identity::{Join, JoinHook},
+    results::MatchResult,
 };
 use std::process::ExitCode;
 use warpback_core::{
@@ -79,6 +81,24 @@ impl Arcade {
             || Level::prepare::<G>(LevelSpec { source: source.clone(), ..LevelSpec::default() }).is_some();
         assert!(is_valid, "the level {name:?} must be at most 24 KiB, and one that Game::prepare accepts");
         levels.list(name, source);
+        self
+    }
+
+    /// Has `decide` asked before anyone enters a room, which includes spectators and reconnections. To refuse them,
+    /// return a sentence of up to 123 bytes, which their page shows.
+    ///
+    /// It may block, as on a database: up to 32 calls run at once, each on a thread of its own. If it panics or takes
+    /// more than 3 seconds, the page is told that the relay is busy.
+    pub fn on_join(mut self, decide: impl Fn(&Join) -> Result<(), String> + Send + Sync + 'static) -> Self {
+        self.program.hooks.on_join = Some(JoinHook::new(decide));
+        self
+    }
+
+    /// Has `callback` told of the result of each match, in order and on a thread of its own, so it may block.
+    ///
+    /// Up to 4,096 results wait for it in memory. Unlike the webhook's, they are lost if the relay is killed.
+    pub fn on_result(mut self, callback: impl FnMut(&MatchResult) + Send + Sync + 'static) -> Self {
+        self.program.hooks.on_result = Some(Box::new(callback));
         self
     }
 

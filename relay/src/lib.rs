@@ -16,9 +16,11 @@
 // | `config` | the settings, each declared once |
 // | `limits` | what one address, and all visitors together, may use |
 // | `metrics` | the figures of `/metrics` |
+// | `identity` | who a visitor is: secrets, tickets, and the host's hook on joins |
 // | `net` | the listener, TLS and WebSockets |
 // | `games` | what the relay knows of each game, with the game's type erased |
-// | `storage` | the data folder and its SQLite file: leaderboards and persistent worlds |
+// | `storage` | the data folder and its SQLite file: leaderboards, persistent worlds and waiting results |
+// | `results` | the results of matches, for the host's webhook and callback |
 // | `cluster` | the registry, in memory or in Redis, and what the other relays hold |
 // | `rooms` | the room table, the task of each room, and matchmaking |
 // | `site` | the static site, as a folder, one file or an npm package |
@@ -39,9 +41,11 @@ mod commands;
 mod config;
 mod games;
 mod http;
+mod identity;
 mod limits;
 mod metrics;
 mod net;
+mod results;
 mod room_names;
 mod rooms;
 mod server;
@@ -51,6 +55,8 @@ mod system;
 
 pub use arcade::Arcade;
 pub use games::{Assets, Poster};
+pub use identity::Join;
+pub use results::{MatchResult, PlayerResult};
 
 /// What the `warpback` binary and the benchmarks use. This module is not a public interface, and changes between
 /// releases.

@@ -29,8 +29,27 @@ pub struct GameMetrics {
     pub desyncs: Counter,
 }
 
+/// What has become of the results of matches.
+#[derive(Clone, Default)]
+pub struct ResultMetrics {
+    pub waiting: Gauge,
+    pub delivered: Counter,
+    dropped: Counter,
+}
+
+impl ResultMetrics {
+    /// Counts results that are lost. The log is told of the first, and then of every thousandth.
+    pub fn count_dropped(&self, count: usize, cause: &str) {
+        let before = self.dropped.inc_by(count as u64);
+        if before.div_ceil(1000) < (before + count as u64).div_ceil(1000) {
+            tracing::error!("results are being dropped, because {cause}");
+        }
+    }
+}
+
 pub struct Metrics {
     registry: Registry,
+    pub results: ResultMetrics,
     /// Each game's figures, in the order of the host's games.
     pub games: Vec<GameMetrics>,
     pub saving_stopped: Gauge,
@@ -65,7 +84,7 @@ impl Metrics {
         registry.register("redis_away", "1 while Redis cannot be used", redis_away.clone());
         registry.register(
             "saving_stopped",
-            "1 while the disk refuses rankings or worlds",
+            "1 while the disk refuses rankings, worlds or results",
             saving_stopped.clone(),
         );
         registry.register(
@@ -73,6 +92,18 @@ impl Metrics {
             "Rooms, HTTP connections, and sockets on their way in or out",
             tasks.clone(),
         );
+        let results = ResultMetrics::default();
+        registry.register(
+            "results_waiting",
+            "Results that wait to be posted to the webhook",
+            results.waiting.clone(),
+        );
+        registry.register(
+            "results_delivered",
+            "Results that the webhook has taken",
+            results.delivered.clone(),
+        );
+        registry.register("results_dropped", "Results that were lost to a limit", results.dropped.clone());
         let games = games.map(|game| [("game", game.to_owned())]).map(|game| GameMetrics {
             clients: clients.get_or_create_owned(&game),
             rooms: rooms.get_or_create_owned(&game),
@@ -84,7 +115,7 @@ impl Metrics {
             warps: warps.get_or_create_owned(&game),
             desyncs: desyncs.get_or_create_owned(&game),
         });
-        Self { games: games.collect(), registry, saving_stopped, tasks, relays, redis_away, drops }
+        Self { games: games.collect(), registry, results, saving_stopped, tasks, relays, redis_away, drops }
     }
 
     pub fn count_drop(&self, code: CloseCode) {

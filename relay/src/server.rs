@@ -5,9 +5,11 @@ use crate::{
     config::Config,
     games::GameEntry,
     http::{self, AppState, StaticFiles},
+    identity::{Authenticator, JoinHook},
     limits::admission::Admission,
     metrics::Metrics,
     net::{lan, listener, tls},
+    results::{ResultCallback, Results},
     rooms::{LocalRelay, RoomRunner, Router, SocketCloser},
     site::{self, Form},
     storage::{Storage, StorageGuard},
@@ -17,6 +19,13 @@ use std::{fmt::Display, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 use tokio_util::task::TaskTracker;
+
+/// The host's own code, which the relay calls.
+#[derive(Default)]
+pub struct Hooks {
+    pub on_join: Option<JoinHook>,
+    pub on_result: Option<ResultCallback>,
+}
 
 /// A relay that has its port and its data folder, and has joined its cluster, but is not serving yet.
 pub struct Server {
@@ -28,16 +37,22 @@ pub struct Server {
 }
 
 impl Server {
-    pub async fn bind(games: Vec<(GameEntry, RoomRunner)>, config: Config) -> anyhow::Result<Self> {
+    pub async fn bind(
+        games: Vec<(GameEntry, RoomRunner)>,
+        hooks: Hooks,
+        config: Config,
+    ) -> anyhow::Result<Self> {
         let (games, runners): (Vec<_>, Vec<_>) = games.into_iter().unzip();
         let tls = match (&config.tls_cert, &config.tls_key) {
             (Some(certificate), Some(key)) => Some(tls::acceptor(certificate, key)?),
             _ => None,
         };
+        let authenticator = Arc::new(Authenticator::new(&config)?);
         let listener = listener::bind(config.listen.as_str()).await?;
         let (storage, storage_guard) = Storage::open(&config, &games)?;
         let cluster = Arc::new(Cluster::new(&config, storage.world_locations.folder_id())?);
         let metrics = Arc::new(Metrics::new(games.iter().map(|game| game.name)));
+        let results = Arc::new(Results::new(&config, storage.outbox.clone(), hooks.on_result, &metrics)?);
         let admission = Admission::new(&config);
         let tasks = TaskTracker::new();
         let closer = SocketCloser::new(cluster.clone(), metrics.clone(), tasks.clone());
@@ -58,10 +73,12 @@ impl Server {
             code_guesses: Default::default(),
             metrics,
             runners,
+            join_hook: hooks.on_join,
+            results,
             tasks,
             test_seed: config.test_seed,
         };
-        let app = AppState { config: Arc::new(config), router: Arc::new(router) };
+        let app = AppState { config: Arc::new(config), authenticator, router: Arc::new(router) };
         Ok(Self { address: listener.local_addr()?, listener, tls, app, storage_guard })
     }
 
@@ -86,7 +103,7 @@ impl Server {
 
     /// Serves until it is stopped by `signals`. It then tells every page, closes its socket, and saves.
     pub async fn run(self, signals: impl Stream<Item = ()>) {
-        let AppState { config, router } = &self.app;
+        let AppState { config, router, .. } = &self.app;
         let relay = &*router.relay;
         let site = StaticFiles::new(site::build(Form::Folder, &relay.games, Some("./"), config), config);
         let saving = tokio::spawn(relay.storage.worlds.clone().keep_saving());
@@ -95,6 +112,7 @@ impl Server {
             () = http::serve(self.listener, self.tls, site, self.app.clone()) => {}
             () = relay.cluster.send_heartbeats(relay) => {}
             () = relay.keep_syncing_records() => {}
+            () = router.results.keep_delivering() => {}
         }
 
         relay.table.close();
@@ -103,6 +121,7 @@ impl Server {
         // The rooms have ended, so these are their last changes and scores.
         saving.abort();
         relay.storage.worlds.save();
+        router.results.finish().await;
         relay.sync_records().await.ok();
         relay.cluster.leave(relay).await;
         drop(self.storage_guard);

@@ -328,6 +328,10 @@ test("the element has the documented surface, and leaves nothing running when re
     drift: 0,
     warps: 0,
     desyncs: 0,
+    player: null,
+    name: null,
+    seat: null,
+    score: null,
   };
   assert.deepEqual(fresh, { stats: idle, members: ["constructor", "stats"] });
   assert.equal((await heard(page, "ready")).game, "sumo");

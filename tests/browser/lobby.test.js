@@ -79,7 +79,7 @@ test("a private room has its options, is not listed, and is joined by a typed co
   await ann.locator(".over").getByText("Not ranked: the top 30 is for rooms of 8 seats.").waitFor();
 });
 
-test("a joiner sees the history, anyone can mute, and the maker quiets spectators and sends someone out", async () => {
+test("a joiner sees the history, anyone can mute, and the owner quiets spectators and sends someone out", async () => {
   const room = { game: "bomber", room: "k3x-9bq" };
   const ann = await arcade.open({ ...room, name: "Ann", private: "" });
   await until(ann, () => probe.me() && probe.heard("ready").length);
@@ -103,10 +103,11 @@ test("a joiner sees the history, anyone can mute, and the maker quiets spectator
   await ann.keyboard.press("KeyP");
   await ann.getByRole("checkbox", { name: "off for everyone" }).check();
   await watcher.keyboard.press("KeyP");
-  await shown(watcher, "has switched spectators' chat off");
+  await shown(watcher, "Spectators' chat is off in this room.");
   await ann.getByRole("group", { name: "Bob" }).getByRole("button", { name: "Send out" }).click();
+  await ann.getByRole("alertdialog").getByRole("button", { name: "Send out" }).click();
   assert.equal((await heard(bob, "error")).reason, "kicked");
-  await shown(bob, "has sent you out");
+  await shown(bob, "have been sent out");
   assert.equal((await heard(ann, "gameover")).headline, "You win!");
 });
 

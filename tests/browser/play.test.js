@@ -255,7 +255,8 @@ test("an invitation to a full public room says where it led", async (t) => {
   const relay = await startRelay();
   t.after(relay.stop);
   const page = await arcade.page({ viewport: { width: 320, height: 360 } });
-  // A seat is kept for a while after its page has gone, so one page can fill the room.
+  // A seat is kept for a while after its page has gone, so one page that forgets its id can fill the room.
+  await page.addInitScript(() => localStorage.clear());
   for (let guest = 1; guest <= 9; guest++) {
     await arcade.open({ room: "public-1", name: `Guest ${guest}` }, { page, site: relay.url });
     await connection(page, "online");

@@ -60,7 +60,7 @@ test("the panel is loaded on demand, tells a fault from an empty list, and scrol
   const loaded = [];
   page.on("request", (request) => /panel/.test(request.url()) && loaded.push(request.url()));
   let answer;
-  await page.route("**/api/rankings/sumo", (route) => route.fulfill(answer));
+  await page.route("**/api/rankings/sumo?*", (route) => route.fulfill(answer));
   await arcade.play({}, { page });
   assert.deepEqual(loaded, []);
 

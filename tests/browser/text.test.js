@@ -59,6 +59,7 @@ test("markup in a name, a chat line or a room name is only text", async () => {
 test("names are cleaned, cut between characters, and made distinct", async () => {
   const family = "👩‍👩‍👧";
   const page = await arcade.page();
+  await page.addInitScript(() => localStorage.clear());
   const nameFor = async (name) => {
     await arcade.open({ name, room: "names" }, { page });
     return (await until(page, () => probe.me())).name;

@@ -89,9 +89,12 @@ fn a_bad_message_closes_that_connection_alone_with_a_reason() {
 fn the_hello_keeps_its_encoding() {
     assert_eq!(
         encode(&Hello::of::<Sumo>()),
-        [b"WARP\x01\x04sumo", &[Sumo::RULES_VERSION as u8][..]].concat()
+        [b"WARP\x02\x04sumo", &[Sumo::RULES_VERSION as u8][..]].concat()
     );
-    assert_eq!(Hello::parse(b"WARP\x63\x04sumo\x01 anything").unwrap_err().0, CloseCode::Versions);
+    assert_eq!(
+        Hello::parse(b"WARP\x63\x04sumo\x01 anything").err().map(|fault| fault.0),
+        Some(CloseCode::Versions)
+    );
 }
 
 /// Corrupts the first peer's messages in one direction, and then checks that the other peer had no desync. Each entry

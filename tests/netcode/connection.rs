@@ -13,7 +13,7 @@ fn a_reload_takes_the_ball_at_once_and_the_late_close_removes_nobody() {
     stepper.run(3000);
     let life = ball(&stepper, 0).life;
     let reloaded =
-        stepper.add(JoinRequest { token: Some(token(&stepper.peers[0])), ..named("Other") }, lag(50.0));
+        stepper.add(JoinRequest { token: Some(token(&stepper.peers[0])), ..named("Ann") }, lag(50.0));
     stepper.run(200);
     assert_eq!(stepper.peers[0].fault, Some(Fault::REPLACED));
     stepper.room.leave(1, stepper.now);

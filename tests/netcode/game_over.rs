@@ -13,6 +13,7 @@ struct Lottery {
 impl Game for Lottery {
     const NAME: &'static str = "lottery";
     const SEATS: Seats = Seats::fixed(1);
+    const RESULT_PER_RUN: bool = true;
     type Input = ();
     type Command = ();
     type Event = ();
@@ -77,7 +78,17 @@ fn the_card_goes_when_the_standing_does_and_the_next_finish_counts() {
     assert_card_stays_until_again(&mut stepper);
     stepper.run(1000);
     assert_eq!(card(&stepper), ["up", "down", "up"]);
-    assert_eq!(stepper.room.take_events().results.len(), 2);
+    assert_eq!(stepper.room.take_events().matches.len(), 2);
+}
+
+#[test]
+fn a_game_that_is_played_by_commands_alone_is_ranked() {
+    let mut stepper = Stepper::<Lottery>::new(1, 1);
+    stepper.add(named("Ann"), lag(0.0));
+    stepper.run(500);
+    stepper.peers[0].client.command(());
+    stepper.run(2000);
+    assert_eq!(stepper.room.take_events().runs.len(), 1);
 }
 
 #[test]

@@ -1,21 +1,23 @@
 //! A player who leaves on purpose gives up the seat at once, with no grace period.
 
 use super::*;
-use warpback_core::driver::{ClientMessage, encode};
+use warpback_core::driver::{ClientMessage, Moderation, Role, encode};
 use warpback_games::bomber::{Bomber, Fate};
 
 #[test]
 fn a_seat_that_is_given_up_is_ranked_freed_and_passed_on_within_a_batch() {
     let mut stepper = Stepper::<Sumo>::new(2, 1);
-    stepper.room.make_private();
+    stepper.room.make_private(Some(first_player()));
     let [ann, bo] = ["Ann", "Bo"].map(|name| stepper.add(named(name), lag(0.0)));
+    stepper.peers[ann].controller = Box::new(circle);
     stepper.run(5000);
+    stepper.peers[ann].controller = Box::new(|_, _, _| Input::default());
     stepper.peers[ann].client.leave();
     stepper.run(2);
     stepper.disconnect(ann);
     stepper.run(55);
 
-    let results = stepper.room.take_events().results;
+    let results = stepper.room.take_events().runs;
     assert_eq!(
         Vec::from_iter(results.iter().map(|run| (run.name.as_str(), run.standing.score as u32))),
         [("Ann", 4)]
@@ -24,7 +26,10 @@ fn a_seat_that_is_given_up_is_ranked_freed_and_passed_on_within_a_batch() {
     assert_eq!(stepper.room.take_departed().len(), 1);
     assert_eq!(count(&stepper.peers[bo], |notice| matches!(notice, Notice::Left(_))), 1);
     assert_eq!(
-        count(&stepper.peers[bo], |notice| matches!(notice, Notice::Moderation { is_owner: true, .. })),
+        count(&stepper.peers[bo], |notice| matches!(
+            notice,
+            Notice::Moderation(Moderation { role: Role::StandIn, .. })
+        )),
         1
     );
 
@@ -43,7 +48,7 @@ fn someone_who_leaves_as_they_join_is_not_given_the_score_of_a_bot() {
     stepper.run(10);
     assert_eq!(stepper.room.occupancy().players, 1);
     stepper.run(100);
-    assert_eq!((stepper.room.occupancy().players, stepper.room.take_events().results), (0, vec![]));
+    assert_eq!((stepper.room.occupancy().players, stepper.room.take_events().matches), (0, vec![]));
 }
 
 #[test]

@@ -76,9 +76,7 @@ fn the_room_reports_each_best_lap_as_it_is_driven() {
     let mut times = Vec::new();
     while !stepper.peers[0].client.is_finished() {
         stepper.run(1000);
-        times.extend(
-            stepper.room.take_events().results.into_iter().map(|result| result.standing.time.unwrap()),
-        );
+        times.extend(stepper.room.take_events().runs.into_iter().map(|result| result.standing.time.unwrap()));
     }
     let best = stepper.room.state().game.standing(warpback_core::Seat(0)).unwrap().time;
     assert!(

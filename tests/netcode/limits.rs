@@ -4,7 +4,7 @@ use super::*;
 use serde::{Deserialize, Serialize};
 use warpback_core::{
     Game, Mirror, Setup, Tick,
-    driver::{Arrival, ClientMessage, CloseCode, Room, TextCleaner, encode},
+    driver::{Arrival, ClientMessage, CloseCode, Identity, Room, TextCleaner, encode},
 };
 use warpback_games::bomber::Bomber;
 
@@ -12,7 +12,15 @@ fn spectators_let_in<G: Game>() -> usize {
     let mut room = Room::<G>::new("hall", &Setup::new(2, 1), TextCleaner::NATIVE, 0.0);
     let mut join = |id: u64, spectate| {
         let request = JoinRequest { spectate, ..named(&id.to_string()) };
-        room.join(Arrival { id, request: &request, fresh_token: id.to_string(), source: id }, 0.0)
+        room.join(
+            Arrival {
+                id,
+                request: &request,
+                fresh_token: id.to_string(),
+                identity: Identity::guest(&id.to_string(), id),
+            },
+            0.0,
+        )
     };
     let refusals: Vec<_> = (1..=2100).filter_map(|id| join(id, true).err()).collect();
     assert!(refusals.iter().all(|fault| fault.0 == CloseCode::Full && fault.1.contains("spectators")));

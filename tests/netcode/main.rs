@@ -16,8 +16,10 @@ mod leaving;
 mod levels;
 mod limits;
 mod nearby;
+mod people;
 mod prediction;
 mod props;
+mod results;
 mod scores;
 mod sync;
 mod text;
@@ -26,7 +28,7 @@ mod turns;
 
 use warpback_core::{
     Seat, Stick,
-    driver::{JoinRequest, Lag, Notice, Peer, Stepper},
+    driver::{JoinRequest, Lag, Notice, Peer, PlayerId, Stepper},
     math::Vec2,
 };
 use warpback_games::sumo::{Ball, Input, Sumo};
@@ -39,6 +41,11 @@ fn lag(rtt_ms: f64) -> Lag {
 /// Returns the request of a player with this name.
 fn named(name: &str) -> JoinRequest {
     JoinRequest { name: name.into(), ..JoinRequest::default() }
+}
+
+/// Returns the id that the stepper gives the first page that is added.
+fn first_player() -> PlayerId {
+    PlayerId::of_secret("0")
 }
 
 /// Returns the sumo input that holds the stick at `tilt`.

@@ -4,7 +4,7 @@ use super::{cheats::survives_damage, lag, lead, named};
 use std::collections::{BTreeMap, BTreeSet};
 use warpback_core::{
     Dice, Seat, Things,
-    driver::{Arrival, JoinRequest, Sim, Stepper},
+    driver::{Arrival, Identity, JoinRequest, Sim, Stepper},
     math::Vec2,
 };
 use warpback_games::snake::{Arena, Input, Steer};
@@ -156,8 +156,12 @@ fn a_client_follows_seats_that_are_freed_and_taken_again() {
     // Seats from 500 up hold bots.
     (0..510).for_each(|number| {
         let request = named(&number.to_string());
-        let arrival =
-            Arrival { id: 1000 + number, request: &request, fresh_token: number.to_string(), source: 9 };
+        let arrival = Arrival {
+            id: 1000 + number,
+            request: &request,
+            fresh_token: number.to_string(),
+            identity: Identity::guest(&number.to_string(), 9),
+        };
         stepper.room.join(arrival, stepper.now).unwrap();
     });
     play(&mut stepper, 4, |_| ());

@@ -1,7 +1,7 @@
 //! Names and chat as other clients receive them, and a room owner's moderation.
 
 use super::*;
-use warpback_core::driver::{KICKED, OwnerAction};
+use warpback_core::driver::OwnerAction;
 
 fn room_of(names: &[&str]) -> Stepper<Sumo> {
     fill(Stepper::new(8, 1), names)
@@ -9,7 +9,7 @@ fn room_of(names: &[&str]) -> Stepper<Sumo> {
 
 fn private_room_of(names: &[&str]) -> Stepper<Sumo> {
     let mut stepper = Stepper::new(8, 1);
-    stepper.room.make_private();
+    stepper.room.make_private(Some(first_player()));
     fill(stepper, names)
 }
 
@@ -102,38 +102,6 @@ fn only_a_private_rooms_owner_can_switch_spectators_chat_off() {
         stepper.run(100);
         assert_eq!(lines(&stepper.peers[0]).len(), 1 + usize::from(is_delivered), "by {by}");
     }
-}
-
-#[test]
-fn the_owner_kicks_someone_for_good_and_nobody_else_can() {
-    let mut stepper = private_room_of(&["Ann", "Bo", "Cy"]);
-    stepper.peers[1].client.moderate(OwnerAction::Kick("Cy".into()));
-    stepper.peers[0].client.moderate(OwnerAction::Kick("Ann".into()));
-    stepper.run(100);
-    assert_eq!(stepper.room.occupancy().players, 3);
-
-    stepper.peers[0].client.moderate(OwnerAction::Kick("Bo".into()));
-    stepper.run(100);
-    assert_eq!((stepper.peers[1].fault, stepper.room.occupancy().players), (Some(KICKED), 2));
-    for comes_back_as in [None, Some("Someone new")] {
-        if let Some(name) = comes_back_as {
-            stepper.peers[1].client = warpback_core::driver::Client::new(named(name));
-        }
-        stepper.connect(1);
-        stepper.run(100);
-        assert_eq!((stepper.peers[1].fault, stepper.room.occupancy().players), (Some(KICKED), 2));
-    }
-}
-
-#[test]
-fn a_private_room_passes_to_another_when_its_owner_has_left() {
-    let mut stepper = private_room_of(&["Ann", "Bo"]);
-    let is_made_owner = |notice: &Notice<Sumo>| matches!(notice, Notice::Moderation { is_owner: true, .. });
-    stepper.disconnect(0);
-    stepper.run(19_000);
-    assert_eq!(count(&stepper.peers[1], is_made_owner), 0);
-    stepper.run(2000);
-    assert_eq!(count(&stepper.peers[1], is_made_owner), 1);
 }
 
 #[test]

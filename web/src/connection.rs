@@ -9,7 +9,7 @@ use crate::{
 use serde::Serialize;
 use warpback_core::{
     Game, Level, Part, Setup,
-    driver::{Arrival, Client, CloseCode, Hello, JoinRequest, Lag, Link, Redirects, Room, TextCleaner},
+    driver::{Client, CloseCode, JoinRequest, Lag, Link, OfflineRoom, Redirects},
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
@@ -21,7 +21,7 @@ const SPECTATOR_RETRIES: u8 = 4;
 
 /// The close codes after which another attempt would end the same way, each with its name as an `Ending` in
 /// `www/wasm.d.ts`.
-const FINAL_CLOSE_CODES: [(CloseCode, &str); 18] = [
+const FINAL_CLOSE_CODES: [(CloseCode, &str); 21] = [
     (CloseCode::Busy, "busy"),
     (CloseCode::Away, "away"),
     (CloseCode::Malformed, "malformed"),
@@ -40,6 +40,9 @@ const FINAL_CLOSE_CODES: [(CloseCode, &str); 18] = [
     (CloseCode::Guessing, "guessing"),
     (CloseCode::Origin, "origin"),
     (CloseCode::Crashed, "crashed"),
+    (CloseCode::BadTicket, "bad_ticket"),
+    (CloseCode::Closed, "room_closed"),
+    (CloseCode::Refused, "refused"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -54,11 +57,8 @@ pub enum State {
 
 /// Where the client's messages go.
 enum Transport<G: Game> {
-    /// An offline room that runs in this page. `has_joined` is set once it has accepted the client's hello.
-    Local {
-        room: Box<Room<G>>,
-        has_joined: bool,
-    },
+    /// An offline room that runs in this page.
+    Local(Box<OfflineRoom<G>>),
     /// A socket to a relay, which was dialled at the time `since` and may not be open yet.
     Socket {
         socket: Socket,
@@ -107,17 +107,11 @@ impl<G: Game> Connection<G> {
             (State::Connecting, Transport::Closed)
         } else {
             client.connect(now);
-            let mut room = Box::new(Room::new(
-                "offline",
-                &Setup::new(G::SEATS.grant(seats), seed()).on(level.and_then(Level::prepare::<G>)),
-                TextCleaner(graphemes),
-                now,
-            ));
-            room.spread_ticks();
-            if let Some(seconds) = turn_seconds {
-                room.set_turn_seconds(seconds);
-            }
-            (State::Offline, Transport::Local { room, has_joined: false })
+            let setup = Setup::new(G::SEATS.grant(seats), seed()).on(level.and_then(Level::prepare::<G>));
+            (
+                State::Offline,
+                Transport::Local(Box::new(OfflineRoom::new(&setup, turn_seconds, graphemes, now))),
+            )
         };
         let up = Link::new(Lag::default(), seed());
         let down = Link::new(Lag::default(), seed());
@@ -145,10 +139,10 @@ impl<G: Game> Connection<G> {
     /// Loads the persistent world that the browser has stored into an offline room. An empty list of parts starts a new
     /// world, and parts that cannot be used end the connection.
     pub fn restore(&mut self, parts: wasm_bindgen::JsValue) {
-        let Transport::Local { room, .. } = &mut self.transport else { return };
+        let Transport::Local(room) = &mut self.transport else { return };
         let restored = match serde_wasm_bindgen::from_value::<Vec<Part>>(parts) {
             Ok(parts) if parts.is_empty() => Ok(()),
-            Ok(parts) => room.restore(parts, false),
+            Ok(parts) => room.restore(parts),
             Err(_) => Err("it is damaged".into()),
         };
         if let Err(cause) = restored {
@@ -158,7 +152,7 @@ impl<G: Game> Connection<G> {
 
     /// Returns the parts of an offline room's persistent world that have changed since the last call, if any have.
     pub fn save(&mut self) -> Option<Vec<Part>> {
-        let Transport::Local { room, .. } = &mut self.transport else { return None };
+        let Transport::Local(room) = &mut self.transport else { return None };
         Some(room.save()).filter(|parts| !parts.is_empty())
     }
 
@@ -232,7 +226,7 @@ impl<G: Game> Connection<G> {
     pub fn pump(&mut self, client: &mut Client<G>, now: f64) {
         let is_open = match &self.transport {
             Transport::Socket { socket, .. } => socket.is_open(),
-            transport => matches!(transport, Transport::Local { .. }),
+            transport => matches!(transport, Transport::Local(_)),
         };
         for message in client.take_outgoing().into_iter().filter(|_| is_open) {
             self.up_bytes += message.len() as f64;
@@ -241,8 +235,8 @@ impl<G: Game> Connection<G> {
         while let Some((arrived, bytes)) = self.up.receive(now) {
             self.transport.deliver(&bytes, arrived);
         }
-        if let Transport::Local { room, .. } = &mut self.transport {
-            room.advance(now, &mut |_, bytes| self.down.send(now, bytes.to_vec()));
+        if let Transport::Local(room) = &mut self.transport {
+            room.advance(now, &mut |bytes| self.down.send(now, bytes.to_vec()));
         }
         while let Some((arrived, bytes)) = self.down.receive(now) {
             self.down_bytes += bytes.len() as f64;
@@ -312,16 +306,7 @@ impl<G: Game> Transport<G> {
     fn deliver(&mut self, bytes: &[u8], now: f64) {
         match self {
             Transport::Socket { socket, .. } => socket.send(bytes),
-            Transport::Local { room, has_joined: true } => drop(room.receive(0, bytes, now)),
-            Transport::Local { room, has_joined } => {
-                *has_joined = Hello::parse(bytes).is_ok_and(|(_, request)| {
-                    room.join(
-                        Arrival { id: 0, request: &request, fresh_token: String::new(), source: 0 },
-                        now,
-                    )
-                    .is_ok()
-                });
-            }
+            Transport::Local(room) => room.receive(bytes, now),
             Transport::Waiting { .. } | Transport::Closed => {}
         }
     }

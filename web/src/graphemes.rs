@@ -37,7 +37,7 @@ mod tests {
 
     #[test]
     fn a_label_is_cut_at_half_width_columns() {
-        let cut = |text: &str| truncate(text.into(), 16, TextCleaner::NATIVE.0);
+        let cut = |text: &str| truncate(text.into(), 16, TextCleaner::NATIVE.graphemes);
         assert_eq!(cut("abcdefghijklmnop"), "abcdefghijklmnop");
         assert_eq!(cut("aあいうえおかきくけこ"), "aあいうえおかき");
         assert_eq!(cut("ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀ"), "ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀ");

@@ -15,7 +15,7 @@ use std::{
 };
 use warpback_core::{
     Game, Level,
-    driver::{Lag, ModeDescription, OwnerAction},
+    driver::{Lag, ModeDescription, OwnerAction, PlayerId},
     math::Vec2,
 };
 use wasm_bindgen::prelude::*;
@@ -245,16 +245,36 @@ impl Session {
         self.0.with_page(|page| page.lock(is_locked));
     }
 
-    pub fn kick(&self, name: String) {
-        self.0.with_page(|page| page.moderate(OwnerAction::Kick(name)));
+    pub fn moderate(&self, action: &str, player: &str) {
+        let Some(player) = PlayerId::parse(player) else { return };
+        let action = match action {
+            "kick" => OwnerAction::Kick { player, bans_address: false },
+            "kick_with_address" => OwnerAction::Kick { player, bans_address: true },
+            "unban" => OwnerAction::Unban(player),
+            "hand_over" => OwnerAction::HandOver(player),
+            _ => return,
+        };
+        self.0.with_page(|page| page.moderate(action));
+    }
+
+    pub fn set_closed(&self, is_closed: bool) {
+        self.0.with_page(|page| page.moderate(OwnerAction::Close(is_closed)));
     }
 
     pub fn quiet_spectators(&self, are_quiet: bool) {
         self.0.with_page(|page| page.moderate(OwnerAction::QuietSpectators(are_quiet)));
     }
 
-    pub fn people(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.with_page(|page| page.people()).unwrap_or_default())
+    pub fn list_people(&self, after: &str) {
+        self.0.with_page(|page| page.list_people(PlayerId::parse(after)));
+    }
+
+    pub fn rename(&self, name: String) {
+        self.0.with_page(|page| page.rename(name));
+    }
+
+    pub fn set_ticket(&self, ticket: String) {
+        self.0.with_page(|page| page.set_ticket(ticket));
     }
 
     pub fn set_focused(&self, focused: bool) {

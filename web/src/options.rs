@@ -34,6 +34,8 @@ impl Options {
             turn_seconds: self.get("turn_seconds").as_f64().map(|seconds| seconds as u8),
             token: self.text("token"),
             key: self.text("key"),
+            secret: self.text("secret"),
+            ticket: self.text("ticket"),
             level: level_from_js::<G>(self.get("level")),
             chooses_level: self.flag("chooses_level"),
             ..JoinRequest::default()

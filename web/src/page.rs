@@ -14,7 +14,7 @@ use crate::{
 use std::cmp::Reverse;
 use warpback_core::{
     Game, Standing,
-    driver::{Access, Client, Lag, Notice, OwnerAction, ticks_per_batch},
+    driver::{Access, Client, Lag, Moderation, Notice, OwnerAction, PeoplePage, PlayerId, ticks_per_batch},
 };
 use web_sys::Window;
 
@@ -54,7 +54,9 @@ pub trait AnyPage {
     fn chat(&mut self, line: String, now: f64);
     fn lock(&mut self, is_locked: bool);
     fn moderate(&mut self, action: OwnerAction);
-    fn people(&self) -> Vec<String>;
+    fn rename(&mut self, name: String);
+    fn set_ticket(&mut self, ticket: String);
+    fn list_people(&mut self, after: Option<PlayerId>);
     fn stats(&self) -> Stats;
     fn take_peak_drift(&mut self) -> f32;
     fn scoreboard(&self) -> Vec<ScoreboardRow>;
@@ -156,9 +158,9 @@ impl<V: View> Page<V> {
         let is_you = |seat| self.client.seat() == Some(seat);
         let scene = scene::<V>(&self.client, self.shell.presentation);
         Some(match notice {
-            Notice::Welcome { room, name, seat, token } => {
+            Notice::Welcome { room, player, name, seat, token } => {
                 self.connection.receive_welcome();
-                ScriptNotice::Welcome { room, name, seat, token }
+                ScriptNotice::Welcome { room, player: player.text(), name, seat, token }
             }
             Notice::Joined(person) => {
                 ScriptNotice::Join { seat: person.seat, you: is_you(person.seat), name: person.name }
@@ -166,10 +168,26 @@ impl<V: View> Page<V> {
             Notice::Left(person) => {
                 ScriptNotice::Leave { seat: person.seat, you: is_you(person.seat), name: person.name }
             }
-            Notice::Chat(line) => ScriptNotice::Chat(line),
-            Notice::History(lines) => ScriptNotice::History { lines },
-            Notice::Moderation { is_owner, are_spectators_quiet } => {
-                ScriptNotice::Moderation { is_owner, are_spectators_quiet }
+            Notice::Chat(line) => ScriptNotice::Chat(line.into()),
+            Notice::History(lines) => {
+                ScriptNotice::History { lines: lines.into_iter().map(Into::into).collect() }
+            }
+            Notice::Renamed { before, person } => {
+                ScriptNotice::Renamed { player: person.player.text(), before, name: person.name }
+            }
+            Notice::OwnName(name) => ScriptNotice::Named { name },
+            Notice::People(PeoplePage { after, people, is_last }) => ScriptNotice::People {
+                after: after.map(PlayerId::text),
+                people: people.into_iter().map(Into::into).collect(),
+                last: is_last,
+            },
+            Notice::Moderation(Moderation { role, is_private, are_spectators_quiet, is_closed, .. }) => {
+                ScriptNotice::Moderation {
+                    role,
+                    private: is_private,
+                    quiet: are_spectators_quiet,
+                    closed: is_closed,
+                }
             }
             Notice::ChatLimited => ScriptNotice::ChatLimited,
             Notice::Score(score) => ScriptNotice::Score { score },
@@ -330,20 +348,31 @@ impl<V: View> AnyPage for Page<V> {
         self.client.moderate(action);
     }
 
-    fn people(&self) -> Vec<String> {
-        self.client.people().iter().map(|person| person.name.clone()).collect()
+    fn rename(&mut self, name: String) {
+        self.client.rename(name);
+    }
+
+    fn set_ticket(&mut self, ticket: String) {
+        self.client.set_ticket(ticket);
+    }
+
+    fn list_people(&mut self, after: Option<PlayerId>) {
+        self.client.list_people(after);
     }
 
     fn stats(&self) -> Stats {
         let state = self.client.state();
         let prediction = self.client.stats();
         let place = state.zip(self.client.seat()).and_then(|(state, seat)| state.predicted.game.place(seat));
+        let standing =
+            state.zip(self.client.seat()).and_then(|(state, seat)| state.confirmed.game.standing(seat));
         Stats {
             connection: self.connection.state,
             tick: state.map_or(0, |state| state.predicted.tick),
             players: self.client.people().len() as u32,
             seats: state.map_or(0, |state| state.predicted.seats().len() as u32),
             position: place.map(|place| place.position.into()),
+            score: standing.map(|standing| standing.score),
             rtt_ms: self.client.rtt_ms(),
             drift: prediction.drift,
             warps: prediction.warps,

@@ -109,9 +109,13 @@ impl<'a, G: Game> Scene<'a, G> {
     }
 
     /// Returns the name of the person in `seat`, or its [`View::bot_name`](crate::View::bot_name) if there is nobody.
+    /// A name that the host's site has vouched for starts with a check mark, which no other name can hold.
     pub fn name(&self, seat: Seat) -> String {
-        self.person(seat)
-            .map_or_else(|| (self.bot_name)(seat, self.presentation.lang), |person| person.name.clone())
+        match self.person(seat) {
+            Some(person) if person.player.is_verified() => ["✓ ", &person.name].concat(),
+            Some(person) => person.name.clone(),
+            None => (self.bot_name)(seat, self.presentation.lang),
+        }
     }
 
     /// Returns a seat's [`name`](Self::name), truncated to a width of `columns`. A Latin letter takes one column, and a

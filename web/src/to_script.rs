@@ -3,7 +3,11 @@
 
 use crate::{Card, HudPart, connection::State};
 use serde::Serialize;
-use warpback_core::{Part, Seat, driver::ChatLine, math::Vec3};
+use warpback_core::{
+    Part, Seat,
+    driver::{Attendee, AttendeeStatus, ChatLine, Role},
+    math::Vec3,
+};
 use wasm_bindgen::JsValue;
 
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
@@ -59,6 +63,7 @@ pub struct Stats {
     pub players: u32,
     pub seats: u32,
     pub position: Option<Point>,
+    pub score: Option<f64>,
     pub rtt_ms: f64,
     pub drift: f32,
     pub warps: u32,
@@ -83,6 +88,36 @@ pub struct ScoreboardRow {
     pub position: Option<Point>,
 }
 
+/// A line of chat.
+#[derive(Serialize)]
+pub struct Line {
+    player: String,
+    name: String,
+    seat: Option<Seat>,
+    text: String,
+}
+
+impl From<ChatLine> for Line {
+    fn from(ChatLine { player, name, seat, text }: ChatLine) -> Self {
+        Self { player: player.text(), name, seat, text }
+    }
+}
+
+/// This is `Attendee` in `www/wasm.d.ts`.
+#[derive(Serialize)]
+pub struct ListedPerson {
+    player: String,
+    name: String,
+    status: AttendeeStatus,
+    role: Role,
+}
+
+impl From<Attendee> for ListedPerson {
+    fn from(Attendee { player, name, status, role }: Attendee) -> Self {
+        Self { player: player.text(), name, status, role }
+    }
+}
+
 /// Something that has happened, for the script's listener. This is `Notice` in `www/wasm.d.ts`.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -92,6 +127,7 @@ pub enum ScriptNotice {
     },
     Welcome {
         room: String,
+        player: String,
         name: String,
         seat: Option<Seat>,
         token: Option<String>,
@@ -111,18 +147,28 @@ pub enum ScriptNotice {
         name: String,
         you: bool,
     },
-    Chat(ChatLine),
+    Chat(Line),
     History {
-        lines: Vec<ChatLine>,
+        lines: Vec<Line>,
     },
-    /// The moderation state of a private room: whether the player is the room owner, and whether spectators' chat is
-    /// off.
-    #[serde(rename = "order")]
+    Renamed {
+        player: String,
+        before: String,
+        name: String,
+    },
+    Named {
+        name: String,
+    },
+    People {
+        after: Option<String>,
+        people: Vec<ListedPerson>,
+        last: bool,
+    },
     Moderation {
-        #[serde(rename = "maker")]
-        is_owner: bool,
-        #[serde(rename = "quiet")]
-        are_spectators_quiet: bool,
+        role: Role,
+        private: bool,
+        quiet: bool,
+        closed: bool,
     },
     ChatLimited,
     Score {

@@ -7,6 +7,14 @@ import { SITE } from "../files.js";
 import { loadText, pickLang } from "../text/index.js";
 import { Header } from "./header.js";
 import { hasCodeShape, readInvite } from "./invites.js";
+import {
+  currentTicket,
+  forgetTicket,
+  handTicketTo,
+  isTicketForElsewhere,
+  navigate,
+  takeTicket,
+} from "./ticket.js";
 
 const ATTRIBUTES = [
   "game",
@@ -24,6 +32,8 @@ const ATTRIBUTES = [
 const SETTINGS = ["relay", "lang", "embed", "hud"];
 /** These belong to one room, and are left behind with it. */
 const OF_A_ROOM = ["private", "turn-seconds"];
+
+takeTicket();
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const query = new URLSearchParams(location.search);
@@ -45,6 +55,12 @@ function link(changes) {
   return `?${new URLSearchParams([...Object.entries(changes), ...kept])}`;
 }
 
+function showTicket() {
+  const ticket = currentTicket();
+  if (ticket) game.setAttribute("ticket", ticket);
+  else game.removeAttribute("ticket");
+}
+
 function showGame() {
   if (!game.isConnected) main.replaceChildren(game);
   header.allowFolding(true);
@@ -60,6 +76,7 @@ async function show() {
     if (value === null) game.removeAttribute(name);
     else if (value !== game.getAttribute(name)) game.setAttribute(name, value);
   }
+  showTicket();
   const isLobby =
     SITE.games.length > 1 && !ATTRIBUTES.some((name) => query.has(name) && !SETTINGS.includes(name));
   if (!isLobby) showGame();
@@ -77,7 +94,7 @@ async function show() {
     room: query.get("room") ?? "",
     home: link({}),
     // From the front page a game is a new page, so that Back returns.
-    pickGame: (name) => (isLobby ? location.assign(link({ game: name })) : go("game", name)),
+    pickGame: (name) => (isLobby ? navigate(link({ game: name })) : go("game", name)),
     pickLang: (other) => go("lang", other),
     embed:
       current && page
@@ -107,7 +124,7 @@ function go(name, value) {
   if (name === "game" || name === "room") for (const option of OF_A_ROOM) query.delete(option);
   if (value) query.set(name, value);
   else query.delete(name);
-  history.replaceState(null, "", `?${query}`);
+  history.replaceState(history.state, "", `?${query}`);
   /** @type {HTMLElement} */ (document.activeElement).blur();
   show();
 }
@@ -118,7 +135,7 @@ function go(name, value) {
  */
 async function enterRoom(typed) {
   const found = await readInvite(typed, relay, link);
-  if ("href" in found) location.assign(found.href);
+  if ("href" in found) navigate(found.href);
   else go("room", typed.trim());
 }
 
@@ -128,7 +145,7 @@ game.addEventListener("ready", ({ detail: { title } }) => {
   if (room && room !== query.get("room")) {
     query.set("room", room);
     query.set("private", "");
-    history.replaceState(null, "", `?${query}`);
+    history.replaceState(history.state, "", `?${query}`);
     header.showRoom(room);
   }
   document.title = `${title} · ${SITE.title}`;
@@ -139,6 +156,18 @@ game.addEventListener("ready", ({ detail: { title } }) => {
 // A game that did not load has no menu to hold the header.
 game.addEventListener("error", ({ detail: { reason } }) => {
   if (reason === "load" || reason === "unknown_game") header.allowFolding(false);
+  // Otherwise a reload would show the same ticket again, and the tab could never play as a guest.
+  if (reason === "bad_ticket" && !isTicketForElsewhere(query)) forgetTicket();
+});
+
+// A site that frames the arcade gives it a fresh ticket by changing only the end of the frame's address.
+addEventListener("hashchange", () => {
+  takeTicket();
+  showTicket();
+});
+document.addEventListener("click", ({ target }) => {
+  const followed = target instanceof Element ? target.closest("a") : null;
+  if (followed) handTicketTo(followed.href);
 });
 
 // Someone who waits for an opponent in another tab sees from its title that one has come.

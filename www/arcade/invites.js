@@ -1,7 +1,9 @@
 // Reads what people type or paste to reach a room: a private room's code, or a link.
 
 import { relayBase } from "../element/addresses.js";
+import { ticketHeaders } from "../element/load.js";
 import { SITE } from "../files.js";
+import { currentTicket } from "./ticket.js";
 
 /** @typedef {(changes: Record<string, string>) => string} Link gives the arcade's address with these in its query */
 
@@ -41,7 +43,8 @@ export async function readInvite(typed, relay, link) {
     return { href: link({ ...(game && { game }), room, ...(itsRelay && { relay: itsRelay }) }) };
   if (!isCode || !relay) return { fault: "noCode" };
 
-  const answer = await fetch(new URL(`api/rooms/${code}`, relay)).catch(() => null);
+  const headers = ticketHeaders(currentTicket());
+  const answer = await fetch(new URL(`api/rooms/${code}`, relay), { headers }).catch(() => null);
   if (answer?.ok) return { href: roomLink(await answer.json(), link) };
   // A name may have a code's shape and be none.
   if (answer?.status === 404 && game && room) return { href: link({ game, room }) };

@@ -1,4 +1,4 @@
-/** @import { ArcadeText } from "../types.js" */
+/** @import { ArcadeText, Listing } from "../types.js" */
 /** @import { GameEntry, Lang, Site } from "../wasm.js" */
 /** @import { Link } from "./invites.js" */
 import { button, every, h, stylesheet } from "../dom.js";
@@ -7,8 +7,7 @@ import { locate } from "../files.js";
 import { onEnter } from "../input/enter.js";
 import { readInvite, roomLink } from "./invites.js";
 import { privateRoomDialog } from "./private-room.js";
-
-/** @typedef {{ game: string, room: string, public: boolean, players: number, seats: number, spectators: number, relay?: string }} Listing */
+import { currentTicket, navigate } from "./ticket.js";
 
 const REFRESH_MS = 3000;
 const MAX_ROOMS_SHOWN = 50;
@@ -75,7 +74,7 @@ export function createLobby({ site, lang, text, relay, link, signal }) {
   async function refresh() {
     if (!relay || document.hidden) return;
     /** @type {Listing[] | null} */
-    const listed = await getJson("api/rooms", relay)
+    const listed = await getJson("api/rooms", relay, currentTicket())
       .then(({ rooms }) => [...rooms])
       .catch(() => null);
     // Left alone when nothing has changed, so that focus keeps its place.
@@ -106,7 +105,7 @@ export function createLobby({ site, lang, text, relay, link, signal }) {
     if (!code.value.trim()) return;
     const found = await readInvite(code.value, relay, link);
     wrong.textContent = "fault" in found ? text[found.fault] : "";
-    if ("href" in found) location.assign(found.href);
+    if ("href" in found) navigate(found.href);
   }
   onEnter(code, enterCode);
 

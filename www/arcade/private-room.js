@@ -3,6 +3,7 @@
 /** @import { Link } from "./invites.js" */
 import { button, h } from "../dom.js";
 import { newCode } from "../element/codes.js";
+import { navigate } from "./ticket.js";
 
 const TURN_SECONDS = [5, 15, 30, 60, 120];
 const USUAL_TURN_SECONDS = 15;
@@ -42,7 +43,7 @@ export function privateRoomDialog({ game, title, text, link }) {
     // The browser may keep this page as it is, for the Back button.
     dialog.close();
     const options = { ...(seats && { seats: seats.value }), ...(timer && { "turn-seconds": timer.value }) };
-    location.assign(link({ game: game.name, room: newCode(), private: "", ...options }));
+    navigate(link({ game: game.name, room: newCode(), private: "", ...options }));
   }
 
   const dialog = h(

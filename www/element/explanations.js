@@ -84,6 +84,10 @@ export function describeRefusal({ text, relay, config, entry, levels, dispatch }
     choices: choices(state, facts).map((choice) => buttons[choice]()),
   };
 
+  if (reason === "bad_ticket" && !config.ticket()) refusal.message = text.needsTicket;
+  // Whoever is setting a site up needs the relay's own reason.
+  if (reason === "bad_ticket" && isLocal(location)) refusal.hint = detail;
+
   const { arcade, room } = config;
   if (reason === "no_such_code" && room) {
     const otherName = text.otherName(room);

@@ -1,7 +1,6 @@
 /** @import { Context, Levels } from "../types.js" */
 /** @import { Level, Notice } from "../wasm.js" */
 import { newCode } from "./codes.js";
-import { record } from "./storage.js";
 
 /**
  * A visit's dealings with levels: which is being played, which the player has chosen, and their best time on it.
@@ -18,7 +17,7 @@ export function createLevels(context) {
   let isNewBest = false;
   /** The id of the level that the running session last reported. */
   let toldId = "";
-  const stored = () => record("best", `${entry.name}.${levels.current?.id}`);
+  const stored = () => hud().people.best(`${entry.name}.${levels.current?.id}`);
 
   stage.ondragover = (event) => !event.dataTransfer?.types.includes("Files");
   stage.ondrop = (event) => {

@@ -26,11 +26,11 @@ function once({ href }, load) {
  * @template T
  * @param {URL} url
  * @param {(response: Response) => Promise<T>} read
- * @param {RequestCache} [cache]
+ * @param {RequestInit} [options]
  */
-async function get(url, read, cache) {
+async function get(url, read, options) {
   try {
-    const response = await fetch(url, { cache });
+    const response = await fetch(url, options);
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return await read(response);
   } catch (cause) {
@@ -39,10 +39,22 @@ async function get(url, read, cache) {
 }
 
 /**
+ * A relay that requires tickets says nothing of its rooms without one.
+ * @param {string | null} ticket
+ * @returns {Record<string, string>}
+ */
+export const ticketHeaders = (ticket) => (ticket ? { authorization: `Bearer ${ticket}` } : {});
+
+/**
  * @param {string} path
  * @param {URL} base
+ * @param {string | null} [ticket]
  */
-export const getJson = (path, base) => get(new URL(path, base), (response) => response.json(), "no-cache");
+export const getJson = (path, base, ticket = null) =>
+  get(new URL(path, base), (response) => response.json(), {
+    cache: "no-cache",
+    headers: ticketHeaders(ticket),
+  });
 
 /** @param {URL} url */
 export const getBytes = (url) => get(url, async (response) => new Uint8Array(await response.arrayBuffer()));

@@ -145,7 +145,7 @@ const doubt = (state) => (state.rules === "sure" ? { ...state, rules: "doubtful"
  */
 function afterEnding(state, { reason, detail, wasRejoiningQuickMatch }, facts) {
   const { role } = state;
-  // A private room is created only when its owner joins, so before that there is nothing to watch.
+  // A spectator does not make a private room, so there is nothing to watch until its owner has.
   if (reason === "no_such_code" && facts.makesRoom) reason = "no_room";
   // The public room that the player was in has filled up since, and any other will do.
   if (reason === "full" && wasRejoiningQuickMatch) return [state, "forget-room", "start"];

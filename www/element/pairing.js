@@ -1,7 +1,6 @@
 /** @import { Context } from "../types.js" */
 /** @import { Seat } from "./seat.js" */
 import { every } from "../dom.js";
-import { getJson } from "./load.js";
 import { LOOK_FOR_OPPONENT_MS } from "./retry.js";
 
 const numberOf = (/** @type {string} */ room) => Number(room.slice("public-".length));
@@ -11,18 +10,17 @@ const numberOf = (/** @type {string} */ room) => Number(room.slice("public-".len
  * @param {Context} context
  * @param {Seat} seat
  */
-export function pairUp({ entry, relay, text, hud, session, dispatch, signal }, seat) {
+export function pairUp({ entry, text, hud, session, dispatch, listRooms, signal }, seat) {
   const isWaiting = () => {
     const stats = session()?.stats();
     const isIdle = !stats?.position && hud().isPlaying && !hud().isGameOver;
     return stats?.connection === "online" && stats.players === 1 && isIdle && !document.hidden;
   };
   every(signal, LOOK_FOR_OPPONENT_MS, async () => {
-    if (!relay || !isWaiting()) return;
-    /** @type {{ rooms?: { game: string, room: string, inviting: boolean, players: number }[] }} */
-    const { rooms } = await getJson("api/rooms", relay).catch(() => ({}));
+    if (!isWaiting()) return;
+    const rooms = await listRooms();
     const own = numberOf(seat.kept().room);
-    const found = rooms?.find(
+    const found = rooms.find(
       (it) => it.game === entry.name && it.inviting && it.players && numberOf(it.room) < own,
     );
     if (!found || !isWaiting()) return;

@@ -1,12 +1,14 @@
 // Lets a page of ABI 1 run today's games, which it loads from the relay when its own rules are out of date.
 //
-// That page lays its HUD over the canvas, and knows nothing of the play area, of cards, or of when to redial. This does
+// That page lays its HUD over the canvas, and knows nothing of the play area, of cards, of when to redial, or of ids. This does
 // those things for it, with the class names that it has. No page of today's loads this file.
 
-/** @import { GameCard, GameModule, Notice, Session, StartOptions } from "../wasm.js" */
+/** @import { GameCard, GameModule, Session, StartOptions } from "../wasm.js" */
 import { h } from "../dom.js";
 import { cardBody, cardChoices } from "../hud/game-card.js";
 import { NoticeQueue } from "../hud/notice-queue.js";
+import { Names } from "./released-names.js";
+import { secretFor } from "./player.js";
 import { redial } from "./retry.js";
 
 const REFRESH_MS = 250;
@@ -15,7 +17,7 @@ const GAP = 6;
 /**
  * Wraps a game's `start`.
  * @param {GameModule["start"]} start
- * @returns {(options: Omit<StartOptions, "redial">, canvas: HTMLCanvasElement, listener: (notice: Notice) => void) => Session}
+ * @returns {(options: Omit<StartOptions, "redial" | "secret" | "ticket">, canvas: HTMLCanvasElement, listener: (notice: object) => void) => Session}
  */
 export const adapt = (start) => (options, canvas, listener) => {
   const stage = /** @type {HTMLElement} */ (canvas.parentElement);
@@ -37,10 +39,19 @@ export const adapt = (start) => (options, canvas, listener) => {
   });
   stage.append(box);
 
-  const session = start({ ...options, redial }, canvas, (notice) => {
+  const secret = options.url && secretFor(options.url.replace(/^ws(.*)ws$/, "http$1"));
+  const names = new Names();
+  const session = start({ ...options, redial, secret, ticket: null }, canvas, (notice) => {
+    names.hear(notice);
     if (notice.type === "card") showCard(card, notice.card, (index) => session.choose(index));
     else if (notice.type === "notice") notices.add(notice.text);
-    else listener(notice);
+    else if (notice.type !== "moderation") listener(notice);
+    else if (notice.private)
+      listener({ type: "order", maker: notice.role !== "member", quiet: notice.quiet });
+  });
+  Object.assign(session, {
+    people: () => names.seated(session),
+    kick: (/** @type {string} */ name) => session.moderate("kick", names.playerCalled(name)),
   });
 
   function layOut() {

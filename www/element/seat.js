@@ -1,11 +1,16 @@
 /** @import { Context } from "../types.js" */
 /** @import { Notice } from "../wasm.js" */
-import { claimSeat } from "./storage.js";
+import { claimSeat, record } from "./storage.js";
+
+/** How long the relay keeps a seat whose connection is lost. */
+const GRACE_MS = 20_000;
 
 /** Remembers the player's seat on the relay across reloads, and says so when they get another than they expected. */
 export class Seat {
   #context;
   #record;
+  /** A closed tab's seat record goes with it, so this is how the next tab finds the room that is keeping the seat. */
+  #left;
   /** The token that the running session was last welcomed with. */
   #token = "";
 
@@ -13,6 +18,10 @@ export class Seat {
   constructor(context) {
     this.#context = context;
     this.#record = claimSeat([context.relay, context.entry.name, context.config.room], context.signal);
+    this.#left = record("left", JSON.stringify([context.relay, context.entry.name]));
+    addEventListener("pagehide", ({ persisted }) => persisted || this.#noteLeaving(), {
+      signal: context.signal,
+    });
   }
 
   /** The name that took it, if any has. */
@@ -32,8 +41,18 @@ export class Seat {
   takeAs(name) {
     this.#token = "";
     if (name === this.name) return;
+    const left = this.#left.read();
+    const room = !this.#context.config.room && Date.now() - left.at < GRACE_MS ? left.room : "";
     // Until the relay gives a token, one of our own keeps a second try from taking a second seat.
-    this.#record.write({ name, token: crypto.getRandomValues(new Uint32Array(6)).join(), room: "" });
+    this.#record.write({ name, alias: "", token: crypto.getRandomValues(new Uint32Array(6)).join(), room });
+  }
+
+  /**
+   * Remembers a new name, so that a reload keeps it.
+   * @param {string} alias
+   */
+  rename(alias) {
+    this.#record.write({ alias });
   }
 
   /** @param {string} room empty for any public one */
@@ -51,6 +70,12 @@ export class Seat {
     if (this.#token && this.#token !== notice.token)
       hud().notices.add(entry.turns ? text.forfeited : text.seatLost);
     this.#token = notice.token;
+    if (this.#left.read().at) this.#left.write({ room: "", at: 0 });
     this.#record.write({ token: notice.token, room: notice.room });
+  }
+
+  #noteLeaving() {
+    if (this.#token && !this.#context.config.room)
+      this.#left.write({ room: this.kept().room, at: Date.now() });
   }
 }

@@ -3,10 +3,14 @@
 const VERSION = 1;
 /** @type {Stored} */
 const DEFAULTS = {
-  seat: { name: "", token: "", room: "" },
+  seat: { name: "", alias: "", token: "", room: "" },
   prefs: { name: "", muted: false },
   best: { score: 0 },
   key: { key: "" },
+  player: { secret: "" },
+  mutes: { players: "" },
+  left: { room: "", at: 0 },
+  ticket: { ticket: "", href: "" },
 };
 
 /** What storage refused, as it does in a sandboxed frame. @type {Map<string, string>} */
@@ -19,7 +23,7 @@ const memory = new Map();
  */
 export function record(kind, id = "") {
   const key = `warpback.${kind}${id && "."}${id}`;
-  const area = () => (kind === "seat" ? sessionStorage : localStorage);
+  const area = () => (kind === "seat" || kind === "ticket" ? sessionStorage : localStorage);
   return {
     /** @returns {Stored[K]} */
     read() {

@@ -10,6 +10,7 @@ import { findRelay, inviteLink } from "./addresses.js";
 import { describeRefusal, describeSession, offlineReason } from "./explanations.js";
 import { getJson, loadRelaysGame, loadWasm } from "./load.js";
 import { INITIAL, transition } from "./machine.js";
+import { claimsOf, secretFor } from "./player.js";
 import { LOOK_FOR_ROOM_MS, redial } from "./retry.js";
 import { Seat } from "./seat.js";
 import { prefs } from "./storage.js";
@@ -57,6 +58,34 @@ export class Visit {
   /** Catches up with what a move in the document, or the `hud` attribute, has changed. */
   sync() {
     this.#parts?.hud.sync();
+  }
+
+  /** Returns what `stats()` says of who the player is. */
+  identity() {
+    const people = this.session ? this.#parts.hud.people : null;
+    return { player: people?.player || null, name: people?.name || null, seat: people?.seat ?? null };
+  }
+
+  /**
+   * Takes a changed `ticket` attribute, and returns false if only a new visit can use it. A fresh ticket for the same
+   * player is kept for the next connection. One that changes their name or role is shown at once, for the same seat.
+   * @param {string | null} before
+   */
+  renewTicket(before) {
+    const ticket = this.#config.ticket();
+    const [old, fresh] = [claimsOf(before), claimsOf(ticket)];
+    const isForOtherRoom = !!fresh.room && fresh.room !== old.room && fresh.room !== this.#config.room;
+    if (!ticket || !before || old.sub !== fresh.sub || isForOtherRoom || this.hasStopped) {
+      this.session?.leave();
+      return false;
+    }
+    this.session?.set_ticket(ticket);
+    if (this.#state.phase.is !== "online") return true;
+    // The room's word is compared, because a moderator who came back with an expired ticket has lost that role.
+    const isModerator = this.#parts.hud.people.moderation.role === "moderator";
+    if (old.name !== fresh.name || isModerator !== (fresh.role === "moderator"))
+      this.#dispatch({ type: "rejoin" });
+    return true;
   }
 
   stop() {
@@ -128,6 +157,9 @@ export class Visit {
       hud: () => this.#parts.hud,
       session: () => this.session,
       dispatch: (event) => this.#dispatch(event),
+      rename: (name) => this.#rename(name),
+      listRooms: async () =>
+        (relay && (await getJson("api/rooms", relay, config.ticket()).catch(() => null))?.rooms) ?? [],
       applyNet: () =>
         this.session?.set_net(
           net.delay,
@@ -162,7 +194,10 @@ export class Visit {
     });
     addEventListener("pageshow", () => this.#dispatch({ type: "resume" }), { signal });
 
-    const name = config.name ?? (seat.name || this.lastName);
+    const ticket = config.ticket();
+    const name = ticket
+      ? `${claimsOf(ticket).name || text.guest}`
+      : (config.name ?? (seat.name || this.lastName));
     /** @type {Role} */
     const role = config.spectate
       ? { kind: "spectator" }
@@ -220,7 +255,9 @@ export class Visit {
     const { signal } = this.#sessionAbort;
 
     if (role.kind === "player") seat.takeAs(role.name);
-    if (role.kind === "player" && !this.#config.name) this.lastName = role.name;
+    if (role.kind === "player" && !this.#config.name && !this.#config.ticket()) {
+      this.lastName = seat.kept().alias || role.name;
+    }
     if (role.kind === "prompt") showNamePrompt(context);
     else hidePrompt(this.#stage);
     hud.begin({
@@ -259,18 +296,29 @@ export class Visit {
       room: kept?.room || config.room,
       seats: config.seats,
       turn_seconds: config.turnSeconds,
-      // Whoever has had a seat in a private room may make it again.
-      private: config.private || !!kept?.room,
-      name: "name" in role ? role.name : watcher,
+      // A private room is made while its owner is still at the name prompt. Whoever has had a seat in one may make it again.
+      private: (config.private && role.kind !== "spectator") || !!kept?.room,
+      name: "name" in role ? seat.kept().alias || role.name : watcher,
       spectate: role.kind !== "player",
       token: kept?.token || null,
+      secret: url && secretFor(`${context.relay}`),
+      ticket: url && config.ticket(),
       lang: config.lang,
       calm: matchMedia("(prefers-reduced-motion)").matches,
     };
   }
 
+  /** @param {string} name */
+  #rename(name) {
+    prefs.write({ name });
+    if (this.#state.role.kind === "player") this.#parts.seat.rename(name);
+    this.lastName = name;
+    this.session?.rename(name);
+  }
+
   #endSession() {
     const { phase } = this.#state;
+    if (phase.is !== "stopped") this.#parts?.hud.keepOfflineBest();
     this.#sessionAbort.abort();
     this.#sessionAbort = new AbortController();
     this.session?.stop();
@@ -324,12 +372,10 @@ export class Visit {
   }
 
   async #lookForRoom() {
-    const { relay, entry } = this.#parts.context;
-    if (this.#state.phase.is !== "preview" || !relay || document.hidden) return;
+    const { entry, listRooms } = this.#parts.context;
+    if (this.#state.phase.is !== "preview" || document.hidden) return;
     const wanted = this.#config.room?.normalize("NFKC").toLowerCase();
-    /** @type {{ rooms?: { game: string, room: string, public: boolean }[] }} */
-    const { rooms } = await getJson("api/rooms", relay).catch(() => ({}));
-    const hasOpened = rooms?.some(
+    const hasOpened = (await listRooms()).some(
       (it) => it.game === entry.name && (wanted ? it.room === wanted : it.public),
     );
     if (hasOpened) this.#dispatch({ type: "room-opened" });

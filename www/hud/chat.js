@@ -1,5 +1,5 @@
 /** @import { Context } from "../types.js" */
-/** @import { Line, Notice, Order } from "../wasm.js" */
+/** @import { Line, Notice } from "../wasm.js" */
 import { closeButton, h } from "../dom.js";
 import { onEnter } from "../input/enter.js";
 
@@ -14,17 +14,6 @@ const FOLLOWING_PIXELS = 8;
 
 /** The log and its field. A small screen shows only the latest line, until the chat is opened. */
 export class Chat {
-  /**
-   * Names, for this visit.
-   * @type {Set<string>}
-   */
-  muted = new Set();
-  /**
-   * It is null unless the room is private.
-   * @type {Order | null}
-   */
-  order = null;
-  ownName = "";
   latest = h("p", { className: "latest", role: "status" });
 
   #context;
@@ -36,7 +25,6 @@ export class Chat {
    */
   #lines = new Map();
   #hidesSpectators = false;
-  #isWatching = false;
   #lastSent = "";
   #latestTimer = 0;
 
@@ -83,36 +71,26 @@ export class Chat {
     return wasOpen;
   }
 
-  /** The names on the lines in the log, newest first. */
-  speakers() {
-    return [...this.#lines.values()].map((line) => line.name).reverse();
-  }
-
-  /** @param {string} name */
-  toggleMute(name) {
-    if (!this.muted.delete(name)) this.muted.add(name);
-    this.#dropHidden();
-  }
-
   /** @param {boolean} hides */
   hideSpectators(hides) {
     this.#hidesSpectators = hides;
-    this.#dropHidden();
+    this.dropHidden();
+  }
+
+  /** Takes the lines of those who are now muted or hidden out of the log. */
+  dropHidden() {
+    this.latest.replaceChildren();
+    for (const [element, line] of this.#lines) if (this.#isHidden(line)) this.#drop(element);
   }
 
   /** @param {Notice} notice */
   hear(notice) {
-    const { text, session } = this.#context;
+    const { text, session, hud } = this.#context;
     switch (notice.type) {
       case "chat":
         return this.#say(notice);
-      case "welcome":
-        this.order = null;
-        this.ownName = notice.name;
-        this.#isWatching = notice.seat === null;
-        return;
-      case "order":
-        this.order = notice;
+      case "renamed":
+        if (!hud().people.isMuted(notice.player)) this.#tell(text.renamed(notice.before, notice.name));
         return;
       case "history":
         // It comes again after each reconnection, and has what was missed.
@@ -137,28 +115,30 @@ export class Chat {
   }
 
   #send() {
-    const { text, session } = this.#context;
-    if (this.order?.quiet && this.#isWatching) this.#tell(text.quiet);
+    const { text, session, hud } = this.#context;
+    if (hud().people.moderation.quiet && hud().people.seat === null) this.#tell(text.quiet);
     else if (this.#field.value.trim()) session()?.chat((this.#lastSent = this.#field.value));
     this.#field.value = "";
     this.close();
   }
 
   /** @param {Line} line */
-  #isHidden({ name, seat }) {
-    return this.muted.has(name) || (this.#hidesSpectators && seat === null);
-  }
-
-  #dropHidden() {
-    this.latest.replaceChildren();
-    for (const [element, line] of this.#lines) if (this.#isHidden(line)) this.#drop(element);
+  #isHidden({ player, seat }) {
+    return this.#context.hud().people.isMuted(player) || (this.#hidesSpectators && seat === null);
   }
 
   /** @param {Line} line */
   #say(line) {
     if (this.#isHidden(line)) return;
     const watcher = line.seat === null ? h("span", "watcher", ` (${this.#context.text.watching})`) : "";
-    const element = h("p", "", h("bdi", "who", line.name), watcher, " ", h("bdi", "", line.text));
+    const element = h(
+      "p",
+      "",
+      this.#context.hud().people.nameTag(line, "who"),
+      watcher,
+      " ",
+      h("bdi", "", line.text),
+    );
     this.#lines.set(element, line);
     this.#add(element);
   }

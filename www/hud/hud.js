@@ -7,6 +7,7 @@ import { Chat } from "./chat.js";
 import { Notices } from "./notices.js";
 import { Overlays } from "./overlays.js";
 import { pickParts } from "./parts.js";
+import { People } from "./people.js";
 import { Result } from "./result.js";
 import { createScoreboard } from "./scoreboard.js";
 import { createStatus } from "./status.js";
@@ -21,8 +22,6 @@ export class Hud {
   isPreview = false;
   /** As the relay cleaned it. */
   room = "";
-  /** The player's name as the relay cleaned it; empty while watching. */
-  name = "";
   /** @type {Set<HudPart>} */
   parts = new Set();
 
@@ -45,6 +44,7 @@ export class Hud {
   constructor(context) {
     const { stage, canvas, text, about, net, signal, session, dispatch } = (this.#context = context);
     this.notices = new Notices();
+    this.people = new People(context);
     this.overlays = new Overlays(context);
     this.chat = new Chat(context);
     this.tools = new Tools(context);
@@ -104,7 +104,8 @@ export class Hud {
   begin({ isPlaying, isPreview, notice, standing }) {
     this.isPlaying = isPlaying;
     this.isPreview = isPreview;
-    this.room = this.name = "";
+    this.room = "";
+    this.people.clear();
     this.#context.stage.classList.toggle("playing", isPlaying);
     this.#result.clear();
     this.notices.withdraw("session");
@@ -121,6 +122,11 @@ export class Hud {
     this.#refresh();
   }
 
+  /** Call it before a session ends. */
+  keepOfflineBest() {
+    this.#result.keepOfflineBest();
+  }
+
   /** Brings the session in line with the page. */
   sync() {
     this.#showParts();
@@ -132,15 +138,16 @@ export class Hud {
 
   /** @param {Notice} notice */
   hear(notice) {
-    const { text, freeMouse } = this.#context;
-    if (notice.type === "welcome") [this.room, this.name] = [notice.room, notice.token ? notice.name : ""];
+    const { freeMouse } = this.#context;
+    if (notice.type === "welcome") this.room = notice.room;
     if (notice.type === "notice") this.notices.add(notice.text);
-    if (notice.type === "order" && notice.maker && !this.chat.order) this.notices.add(text.share(this.room));
     if (notice.type === "ready") this.#controls.watchSight();
     if (notice.type === "gameover") freeMouse?.();
+    this.people.hear(notice);
     this.#result.hear(notice);
     this.chat.hear(notice);
-    if (["welcome", "gameover", "access", "level"].includes(notice.type)) this.overlays.refresh();
+    if (["welcome", "gameover", "access", "level", "named", "moderation"].includes(notice.type))
+      this.overlays.refresh();
     if (["welcome", "connection"].includes(notice.type)) this.#refresh();
   }
 

@@ -5,7 +5,7 @@ import { button, h, scroller } from "../dom.js";
 import { prefs } from "../element/storage.js";
 import { onEnter } from "../input/enter.js";
 
-const MAX_TYPED_NAME = 64;
+export const MAX_TYPED_NAME = 64;
 
 /**
  * @param {HTMLElement} stage

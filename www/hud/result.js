@@ -1,7 +1,7 @@
 /** @import { Context } from "../types.js" */
 /** @import { GameCard, Notice } from "../wasm.js" */
 import { button, h, scroller } from "../dom.js";
-import { record } from "../element/storage.js";
+import { getJson } from "../element/load.js";
 import { leaveFocusWithGame } from "../input/focus.js";
 import { cardBody, cardChoices } from "./game-card.js";
 
@@ -27,6 +27,7 @@ export class Result {
       this.#scroller,
       actions,
     );
+    addEventListener("pagehide", () => this.keepOfflineBest(), { signal: context.signal });
   }
 
   get isGameOver() {
@@ -38,8 +39,15 @@ export class Result {
     this.#showCard(null);
   }
 
+  /** An offline run that the player walks away from counts as it stands, as it does on a relay. */
+  keepOfflineBest() {
+    const stats = this.#context.session()?.stats();
+    if (stats?.connection === "offline") this.#raiseBest(stats.score ?? 0);
+  }
+
   /** @param {Notice} notice */
   hear(notice) {
+    if (notice.type === "welcome" && notice.token) this.#fetchBest();
     if (notice.type === "gameover") this.#showEnding(notice);
     if (notice.type === "playing") this.#showEnding(null);
     if (notice.type === "card") this.#showCard(notice.card);
@@ -90,13 +98,28 @@ export class Result {
    * @param {number} score
    */
   #keepBest(score) {
-    const { entry, text, about, levels, game } = this.#context;
+    const { entry, text, about, levels, game, hud } = this.#context;
     if (about.timed && levels) return levels.bestLine();
-    const stored = record("best", entry.name);
-    const best = stored.read().score;
+    const best = hud().people.best(entry.name).read().score;
     if (score <= best) return best ? `${text.best} · ${about.score_label} ${game().format_score(best)}` : "";
-    if (!about.timed) stored.write({ score });
+    this.#raiseBest(score);
     return text.newBest;
+  }
+
+  /** @param {number} score */
+  #raiseBest(score) {
+    const { entry, about, hud } = this.#context;
+    const stored = hud().people.best(entry.name);
+    if (!about.timed && score > stored.read().score) stored.write({ score });
+  }
+
+  /** The relay also ranks runs whose end this page never saw: one that the player left, or played on another device. */
+  async #fetchBest() {
+    const { entry, about, relay, hud } = this.#context;
+    const { player } = hud().people;
+    if (!relay || !player || !entry.ranked || about.timed) return;
+    const board = await getJson(`api/rankings/${entry.name}?player=${player}`, relay).catch(() => null);
+    if (board?.own && hud().people.player === player) this.#raiseBest(board.own.score);
   }
 
   /** A score from a room of another size than the usual would not compare, so the relay does not list it. */

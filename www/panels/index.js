@@ -3,7 +3,7 @@ import { closeButton, h, scroller } from "../dom.js";
 import { createInvitePanel } from "./invite.js";
 import { createLevelsPanel } from "./levels.js";
 import { createNetPanel } from "./net.js";
-import { createPeoplePanel } from "./people.js";
+import { createPeoplePanel } from "./people/index.js";
 import { createRankingsPanel } from "./rankings.js";
 import { createWorldPanel } from "./world.js";
 
@@ -53,10 +53,12 @@ export function createPanels(context, text) {
 
   return {
     show(name) {
+      const before = shown;
       shown = name && (built.get(name) ?? build(name));
       for (const panel of built.values()) panel.element.hidden = panel !== shown;
       clearInterval(timer);
       if (shown?.refreshMs) timer = setInterval(shown.refresh, shown.refreshMs);
+      if (shown !== before) shown?.open?.();
       shown?.refresh();
     },
     refresh: () => shown?.refresh(),

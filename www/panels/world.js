@@ -37,7 +37,7 @@ export function createWorldPanel(context, { world: text }) {
   function refresh() {
     const { access } = world;
     const isPublic = /^public-\d+$/.test(hud().room);
-    const canOwn = !!access && !isPublic && !!hud().name;
+    const canOwn = !!access && !isPublic && hud().people.seat !== null;
     key.readOnly = !!access?.owner;
     lock.checked = !!access?.locked;
     keyLine.hidden = !canOwn;

@@ -42,6 +42,9 @@ pub trait Game: Clone + Send + 'static {
     /// Whether the leaderboard ranks [times](Standing::timed) and not scores. The least time comes first, and rooms of
     /// any size count.
     const RANKS_TIMES: bool = false;
+    /// Whether each run is a match of its own, as in an arena that people enter and leave at any time. If so, the relay
+    /// reports a result for each run. If not, it reports one when a [match is over](Game::is_match_over).
+    const RESULT_PER_RUN: bool = false;
     /// Whether each room is played on a [`Level`]. If so, implement [`usual_level`](Game::usual_level),
     /// [`prepare`](Game::prepare) and [`set_level`](Game::set_level). Each level has its own leaderboard.
     const HAS_LEVELS: bool = false;
@@ -142,6 +145,15 @@ pub trait Game: Clone + Send + 'static {
     /// In a persistent world, tells the rules whether the person in a seat may edit it. It is called after each join,
     /// and whenever the world's owner makes it read-only or opens it again.
     fn permit(&mut self, _seat: Seat, _may_change: bool) {}
+
+    /// Says whether the match is over, so that the relay reports its result to the host's site. With `None`, it is over
+    /// when every person in it has a [finished](Standing::finished) standing.
+    ///
+    /// After a result, the next match starts when this is no longer `Some(true)` and a person's standing is unfinished.
+    /// Players are placed by their [rank](Standing::ranked), or else by their score.
+    fn is_match_over(&self) -> Option<bool> {
+        None
+    }
 
     /// Says whether someone who joined now would have a long wait before they could play. If so, matchmaking passes
     /// the room over. Someone who names the room is still let in.

@@ -11,7 +11,7 @@ pub struct Standing {
     pub tally: u32,
     /// Whether the run is over, so that the player may ask for [another](crate::Game::again).
     pub finished: bool,
-    /// The rank, counted from 1, in a game whose pages know too few standings to work it out.
+    /// The rank, counted from 1, if it does not follow from the scores that a page knows.
     pub rank: Option<u32>,
     /// The best time of this run, in seconds.
     pub time: Option<f64>,
@@ -33,7 +33,7 @@ impl Standing {
         Self { time, ..self }
     }
 
-    /// Sets the rank, in a game whose pages do not know every standing.
+    /// Sets the rank, in a game whose pages do not know every standing, or whose winner need not have the highest score.
     pub fn ranked(self, rank: Option<u32>) -> Self {
         Self { rank, ..self }
     }

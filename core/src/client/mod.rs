@@ -24,7 +24,8 @@ pub use redirects::Redirects;
 use crate::{
     api::{Game, Level, Seat, tick_ms},
     protocol::{
-        ClientMessage, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES, OwnerAction, Person, encode, stamp,
+        ClientMessage, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, OwnerAction,
+        Person, PlayerId, encode, stamp,
     },
     simulation::Pacing,
 };
@@ -36,7 +37,7 @@ const DEAD_AFTER_MS: f64 = 5000.0;
 /// After a longer gap between two frames, taking a snapshot is quicker than catching up.
 const MAX_FRAME_MS: f64 = 1000.0;
 /// The longest that each of a join request's four texts may be, so that the request fits in a message.
-const MAX_FIELD_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES / 4 - 16;
+const MAX_FIELD_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES / 4 - 24;
 
 /// One page's side of one room.
 pub struct Client<G: Game> {
@@ -56,7 +57,10 @@ impl<G: Game> Client<G> {
         let texts =
             [Some(&mut request.name), request.room.as_mut(), request.token.as_mut(), request.key.as_mut()];
         for text in texts.into_iter().flatten() {
-            text.truncate(text.floor_char_boundary(MAX_FIELD_BYTES));
+            truncate(text, MAX_FIELD_BYTES);
+        }
+        for text in [request.secret.as_mut(), request.ticket.as_mut()].into_iter().flatten() {
+            truncate(text, MAX_CREDENTIAL_BYTES);
         }
         Self {
             state: None,
@@ -123,6 +127,24 @@ impl<G: Game> Client<G> {
         self.context.send(&ClientMessage::Chat(fitting.unwrap_or_default().to_owned()));
     }
 
+    /// Changes a guest's name, in this room and for any later connection.
+    pub fn rename(&mut self, mut name: String) {
+        truncate(&mut name, MAX_FIELD_BYTES);
+        self.context.request.name.clone_from(&name);
+        self.context.send(&ClientMessage::Rename(name));
+    }
+
+    /// Replaces the ticket that later connections show. The one that is open is not affected.
+    pub fn set_ticket(&mut self, mut ticket: String) {
+        truncate(&mut ticket, MAX_CREDENTIAL_BYTES);
+        self.context.request.ticket = Some(ticket);
+    }
+
+    /// Asks for the page of the list of everyone in the room that starts after this id.
+    pub fn list_people(&mut self, after: Option<PlayerId>) {
+        self.context.send(&ClientMessage::ListPeople { after });
+    }
+
     /// Asks for another run, if this one is over.
     pub fn again(&mut self) {
         if let Some(command) = G::again().filter(|_| self.is_finished()) {
@@ -135,7 +157,7 @@ impl<G: Game> Client<G> {
         self.context.send(&ClientMessage::Command(command));
     }
 
-    /// Moderates a private room. The room ignores this unless the player owns it.
+    /// Moderates the room, which ignores this unless the player's role allows it.
     pub fn moderate(&mut self, action: OwnerAction) {
         self.context.send(&ClientMessage::OwnerAction(action));
     }
@@ -249,4 +271,8 @@ impl<G: Game> Client<G> {
         self.predictor.restart();
         self.last_received_at = now;
     }
+}
+
+fn truncate(text: &mut String, max_bytes: usize) {
+    text.truncate(text.floor_char_boundary(max_bytes));
 }

@@ -2,24 +2,30 @@
 
 use crate::{
     api::{Game, Seat, Standing},
-    protocol::{Access, ChatLine, Person},
+    protocol::{Access, ChatLine, Moderation, PeoplePage, Person, PlayerId},
 };
 
 /// Something that has happened, for the page to show.
 #[allow(missing_docs, reason = "the fields are named for what they hold")]
 pub enum Notice<G: Game> {
     /// The room has let this client in. A spectator has no seat and no token.
-    Welcome { room: String, name: String, seat: Option<Seat>, token: Option<String> },
+    Welcome { room: String, player: PlayerId, name: String, seat: Option<Seat>, token: Option<String> },
     /// Someone has taken a seat. This includes the player, but not those who were there before them.
     Joined(Person),
     /// Someone's seat has been freed.
     Left(Person),
+    /// Someone who has a seat has changed their name, which was `before`.
+    Renamed { before: String, person: Person },
+    /// This client's own name is now this.
+    OwnName(String),
+    /// This is the page of the list of people that was asked for.
+    People(PeoplePage),
     /// Someone has said something.
     Chat(ChatLine),
     /// These are the room's last lines of chat. They come with each welcome.
     History(Vec<ChatLine>),
-    /// The room is private. This comes with each welcome, and whenever either field changes.
-    Moderation { is_owner: bool, are_spectators_quiet: bool },
+    /// This is how the room is moderated. It comes with each welcome, and whenever it changes.
+    Moderation(Moderation),
     /// The player's last line of chat was over the rate limit, and was dropped.
     ChatLimited,
     /// The player's confirmed score has reached another whole number.

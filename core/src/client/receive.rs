@@ -3,7 +3,7 @@
 use super::{Client, Notice, context::MAX_TICK};
 use crate::{
     api::{Game, Level, LevelSpec},
-    protocol::{ClientMessage, Person, ServerMessage, stamp, take},
+    protocol::{ClientMessage, Person, Role, ServerMessage, stamp, take},
     replication::Desync,
     simulation::ticks_per_batch,
 };
@@ -38,11 +38,11 @@ impl<G: Game> Client<G> {
                 message @ (ServerMessage::Turn { .. } | ServerMessage::Refused { .. }) => {
                     for_predictor.push(message);
                 }
-                ServerMessage::Welcome { room, name, seat, token } => {
+                ServerMessage::Welcome { room, player, name, seat, token } => {
                     context.seat = seat;
                     context.request.room = Some(room.clone());
                     context.request.token.clone_from(&token);
-                    context.notices.push(Notice::Welcome { room, name, seat, token });
+                    context.notices.push(Notice::Welcome { room, player, name, seat, token });
                 }
                 ServerMessage::Seated(person) if person.seat.0 >= G::SEATS.most() => return Err(Desync),
                 ServerMessage::Seated(person) => context.roster.update(person, &mut context.notices),
@@ -52,11 +52,15 @@ impl<G: Game> Client<G> {
                 ServerMessage::Chat(line) => context.notices.push(Notice::Chat(line)),
                 ServerMessage::ChatLimited => context.notices.push(Notice::ChatLimited),
                 ServerMessage::History(lines) => context.notices.push(Notice::History(lines)),
-                ServerMessage::Moderation { is_owner, are_spectators_quiet } => {
-                    // The room is private. If the relay restarts, any of its players may make it again.
-                    context.request.opens_private = context.seat.is_some();
-                    context.notices.push(Notice::Moderation { is_owner, are_spectators_quiet });
+                ServerMessage::Moderation(moderation) => {
+                    // If the relay restarts, a private room's owner or any of its players may open it again.
+                    let belongs = context.seat.is_some() || moderation.role == Role::Owner;
+                    context.request.opens_private = moderation.is_private && belongs;
+                    context.request.owner = moderation.owner;
+                    context.notices.push(Notice::Moderation(moderation));
                 }
+                ServerMessage::Renamed(name) => context.notices.push(Notice::OwnName(name)),
+                ServerMessage::People(page) => context.notices.push(Notice::People(page)),
                 ServerMessage::Access(access) => {
                     context.request.key = access.new_key.clone().or(context.request.key.take());
                     context.notices.push(Notice::Access(access));

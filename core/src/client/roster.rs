@@ -22,7 +22,12 @@ impl Roster {
     /// Adds a person, or updates the one who has that seat.
     pub fn update<G: Game>(&mut self, person: Person, notices: &mut Vec<Notice<G>>) {
         match self.people.iter_mut().find(|known| known.seat == person.seat) {
-            Some(known) => *known = person,
+            Some(known) => {
+                let before = std::mem::replace(known, person.clone()).name;
+                if before != person.name {
+                    notices.push(Notice::Renamed { before, person });
+                }
+            }
             None => {
                 self.people.push(person.clone());
                 notices.push(Notice::Joined(person));
@@ -42,7 +47,7 @@ impl Roster {
             self.people = people.iter().filter(|person| Some(person.seat) != own).cloned().collect();
         }
         let is_listed =
-            |known: &Person| people.iter().any(|new| new.seat == known.seat && new.name == known.name);
+            |known: &Person| people.iter().any(|new| new.seat == known.seat && new.player == known.player);
         self.remove(|known| !is_listed(known), notices);
         for person in people {
             self.update(person, notices);

@@ -47,6 +47,12 @@ pub enum CloseCode {
     Elsewhere = 4017,
     /// The world is stored on a relay of the cluster that cannot be reached now.
     Away = 4018,
+    /// The client's ticket was refused, or the relay requires one and the client has none.
+    BadTicket = 4019,
+    /// The room takes no newcomers, or none from the client's address.
+    Closed = 4020,
+    /// The host's own code has refused the join. The reason is for the player to read.
+    Refused = 4021,
 }
 
 /// A reason to close a connection: the close code, and the sentence that is sent with it.

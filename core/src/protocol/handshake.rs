@@ -1,6 +1,9 @@
 //! A client's first message: which game and version it has, and which room it wants.
 
-use super::{CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, PROTOCOL, decode_exactly, take};
+use super::{
+    CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, PROTOCOL, PlayerId, decode_exactly,
+    take,
+};
 use crate::api::{Game, LevelSpec};
 use serde::{Deserialize, Serialize};
 
@@ -31,8 +34,7 @@ impl Hello {
             return Err(Fault(CloseCode::Versions, "the page and the relay speak different protocols"));
         }
         let request = decode_exactly::<JoinRequest>(bytes);
-        let level = request.as_ref().ok().and_then(|request| request.level.as_ref());
-        if bytes.len() > MAX_CLIENT_MESSAGE_BYTES + level.map_or(0, |level| level.source.len()) {
+        if bytes.len() > MAX_CLIENT_MESSAGE_BYTES + request.as_ref().map_or(0, JoinRequest::exempt_bytes) {
             return Err(Fault::OVERSIZED);
         }
         Ok((hello, request?))
@@ -40,7 +42,9 @@ impl Hello {
 }
 
 /// Which room a client wants to join, and how.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+///
+/// It has no `Debug`, so that its secret, ticket, token and key cannot reach a log.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct JoinRequest {
     /// The room's name or private code. `None` asks matchmaking for a public room.
     pub room: Option<String>,
@@ -52,7 +56,8 @@ pub struct JoinRequest {
     pub spectate: bool,
     /// Whether their runs are kept off the leaderboard, as a load test's are.
     pub unranked: bool,
-    /// Whether to make the private room whose code is in `room`, if there is none.
+    /// Whether to make the private room whose code is in `room`, if there is none. A spectator may ask this too, so that
+    /// the room is there while its owner is still choosing a name.
     pub opens_private: bool,
     /// The turn timer, if this request opens the room.
     pub turn_seconds: Option<u8>,
@@ -67,4 +72,22 @@ pub struct JoinRequest {
     pub chooses_level: bool,
     /// The client's clock in milliseconds, wrapping. The room echoes it for clock sync.
     pub stamp: u16,
+    /// The secret that the browser keeps for this relay, from which a guest's id is derived.
+    pub secret: Option<String>,
+    /// A JWT in which the host's site vouches for the player. It takes the place of the secret and the name.
+    pub ticket: Option<String>,
+    /// Who owned the private room when this client was last in it. If the request opens the room again, as after a
+    /// relay's restart, it is theirs again.
+    pub owner: Option<PlayerId>,
+}
+
+impl JoinRequest {
+    /// Counts the bytes that do not count towards [`MAX_CLIENT_MESSAGE_BYTES`].
+    fn exempt_bytes(&self) -> usize {
+        let credential =
+            |text: &Option<String>| text.as_ref().map_or(0, |text| text.len().min(MAX_CREDENTIAL_BYTES));
+        self.level.as_ref().map_or(0, |level| level.source.len())
+            + credential(&self.secret)
+            + credential(&self.ticket)
+    }
 }

@@ -1,6 +1,6 @@
 //! The messages that follow the handshake. Postcard numbers variants by their order, so add new ones at the end.
 
-use super::MoveReports;
+use super::{ChatLine, Moderation, MoveReports, OwnerAction, PeoplePage, Person, PlayerId};
 use crate::api::{Game, LevelSpec, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -55,19 +55,30 @@ pub enum ClientMessage<G: Game> {
         /// The low byte of that tick.
         tick_low_byte: u8,
     },
-    /// A private room's owner moderates it.
+    /// Someone who is in charge of the room moderates it.
     OwnerAction(OwnerAction),
     /// The person is leaving for good, so their seat need not be kept.
     Leave,
+    /// A guest changes their name.
+    Rename(String),
+    /// Asks for a page of the list of everyone in the room.
+    ListPeople {
+        /// The last id of the page before, or `None` for the first page.
+        after: Option<PlayerId>,
+    },
 }
 
-/// What a private room's owner may do.
-#[derive(Serialize, Deserialize)]
-pub enum OwnerAction {
-    /// Sends whoever has this name out of the room, and bans them from it.
-    Kick(String),
-    /// Switches spectators' chat off, or on again.
-    QuietSpectators(bool),
+impl<G: Game> ClientMessage<G> {
+    /// Whether the message shows that the player has touched their controls. Some games are played by commands alone.
+    pub fn has_input(&self) -> bool {
+        let neutral = G::Input::default();
+        match self {
+            Self::Inputs { inputs, .. } => inputs.iter().any(|(_, input)| *input != neutral),
+            Self::Movement { reports, .. } => reports.reports.iter().any(|report| report.input != neutral),
+            Self::Move { .. } | Self::Command(_) => true,
+            _ => false,
+        }
+    }
 }
 
 /// What a room sends to a client. Each WebSocket message holds any number of these.
@@ -82,8 +93,8 @@ pub enum ServerMessage {
     /// A sample for clock sync.
     Clock(Echo),
     /// The answer to a join. A spectator has no seat and no token.
-    Welcome { room: String, name: String, seat: Option<Seat>, token: Option<String> },
-    /// Someone has taken a seat, lost their connection or come back.
+    Welcome { room: String, player: PlayerId, name: String, seat: Option<Seat>, token: Option<String> },
+    /// Someone has taken a seat, lost their connection, come back or changed their name.
     Seated(Person),
     /// A seat has been freed.
     Left(Seat),
@@ -97,23 +108,16 @@ pub enum ServerMessage {
     Level(LevelSpec),
     /// The last lines of chat, for someone who has just joined.
     History(Vec<ChatLine>),
-    /// In a private room, whether this client owns it, and whether spectators may chat.
-    Moderation { is_owner: bool, are_spectators_quiet: bool },
+    /// How the room is moderated. It comes with each welcome, and whenever it changes.
+    Moderation(Moderation),
     /// In a turn-based game, the turn is open, with this many tenths of a second left.
     Turn { tenths_left: u16 },
     /// In a turn-based game, this client's move in answer to that tick was refused.
     Refused { tick_low_byte: u8 },
-}
-
-/// A line of chat. The room adds the sender, so a client cannot speak as someone else.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ChatLine {
-    /// The sender's name.
-    pub name: String,
-    /// The sender's seat, or `None` for a spectator.
-    pub seat: Option<Seat>,
-    /// What they said, after cleaning.
-    pub text: String,
+    /// This client's name is now this.
+    Renamed(String),
+    /// The answer to `ListPeople`.
+    People(PeoplePage),
 }
 
 /// What a client may do in a persistent world.
@@ -140,17 +144,6 @@ pub struct Echo {
     pub held_ms: u16,
     /// How many ticks the room ran in its last second, or 0 during its first.
     pub loop_hz: u8,
-}
-
-/// What everyone in a room is told about a person who has a seat.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Person {
-    /// Where they sit.
-    pub seat: Seat,
-    /// Their name, cleaned and made unique in the room.
-    pub name: String,
-    /// Whether their connection is lost, and their seat is being kept for them.
-    pub away: bool,
 }
 
 /// Shortens a time to the wrapping 16 bits that a message carries.

@@ -8,15 +8,23 @@ mod codec;
 mod handshake;
 mod messages;
 mod movement;
+mod people;
+mod player;
 
 pub use close::{CloseCode, Fault};
 pub use codec::{append, decode_exactly, encode, take};
 pub use handshake::{Hello, JoinRequest};
-pub use messages::{Access, ChatLine, ClientMessage, Echo, OwnerAction, Person, ServerMessage, stamp};
+pub use messages::{Access, ClientMessage, Echo, ServerMessage, stamp};
 pub use movement::{Correction, GhostAck, MoveReport, MoveReports, WAIT_MS};
+pub use people::{Attendee, AttendeeStatus, ChatLine, Moderation, OwnerAction, PeoplePage, Person, Role};
+pub use player::PlayerId;
 
 /// The version of everything after the [`Hello`].
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
-/// The longest message that a client may send. A level in its first message does not count towards this.
+/// The longest message that a client may send. A level, a secret and a ticket in its first message do not count
+/// towards this.
 pub const MAX_CLIENT_MESSAGE_BYTES: usize = 2048;
+
+/// The longest that a secret or a ticket may be.
+pub const MAX_CREDENTIAL_BYTES: usize = 4096;

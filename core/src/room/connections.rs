@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     api::Seat,
-    protocol::{ServerMessage, encode},
+    protocol::{PlayerId, ServerMessage, encode},
     session::Member,
     simulation::Audience,
 };
@@ -40,6 +40,10 @@ impl Connections {
         Some(connection.member)
     }
 
+    pub fn get(&self, id: ConnectionId) -> Option<&Connection> {
+        Some(&self.list[self.index_of(id)?])
+    }
+
     pub fn get_mut(&mut self, id: ConnectionId) -> Option<&mut Connection> {
         let index = self.index_of(id)?;
         Some(&mut self.list[index])
@@ -55,6 +59,11 @@ impl Connections {
 
     pub fn spectators(&self) -> impl Iterator<Item = &Member> {
         self.iter().map(|connection| &connection.member).filter(|member| member.seat.is_none())
+    }
+
+    /// Lists a player's connections, one for each of their windows.
+    pub fn of_player(&self, player: PlayerId) -> impl Iterator<Item = &Connection> {
+        self.iter().filter(move |connection| connection.member.identity.player == player)
     }
 
     pub fn in_seat(&self, seat: Seat) -> Option<ConnectionId> {

@@ -4,7 +4,7 @@ use super::{ConnectionId, Room};
 use crate::{
     api::{Change, Game, Seat},
     protocol::{CloseCode, Fault, JoinRequest, ServerMessage},
-    session::{Applicant, KICKED, Member},
+    session::{Applicant, Identity, Member},
     simulation::Presence,
 };
 
@@ -16,8 +16,8 @@ pub struct Arrival<'a> {
     pub request: &'a JoinRequest,
     /// An unguessable token, which becomes this person's if they take a new seat.
     pub fresh_token: String,
-    /// A hash of its network address, so that bans and the chat limit survive a rejoin.
-    pub source: u64,
+    /// Who they are.
+    pub identity: Identity,
 }
 
 impl<G: Game> Room<G> {
@@ -25,11 +25,9 @@ impl<G: Game> Room<G> {
     /// returns that one for the driver to close.
     pub fn join(&mut self, arrival: Arrival, now: f64) -> Result<Option<ConnectionId>, Fault> {
         self.simulation.notice_activity(now);
-        let Arrival { id, request, fresh_token, source } = arrival;
-        let kept_seat = self.session.kept_seat(request);
-        if kept_seat.is_none() && self.session.bans.bars(&request.name, source, self.cleaner) {
-            return Err(KICKED);
-        }
+        let Arrival { id, request, fresh_token, identity } = arrival;
+        self.session.check_admission(request, &identity)?;
+        let kept_seat = self.session.kept_seat(request, &identity);
         if request.spectate
             && self.connections.spectators().count() >= self.simulation.pacing().max_spectators
         {
@@ -40,9 +38,11 @@ impl<G: Game> Room<G> {
             self.remove(replaced, now);
         }
 
-        let spectator_names = self.connections.spectators().map(|spectator| spectator.name.as_str());
-        let member =
-            self.session.admit(Applicant { request, fresh_token, source }, spectator_names, self.cleaner)?;
+        let member = self.session.admit(
+            Applicant { request, fresh_token, identity },
+            self.connections.spectators(),
+            self.cleaner,
+        )?;
         if let Some(seat) = member.seat {
             if kept_seat.is_none() {
                 self.simulation.queue(Change::Join(seat));
@@ -50,14 +50,22 @@ impl<G: Game> Room<G> {
             self.simulation.set_presence(seat, Presence::Connected);
             self.announce_holder(seat);
         }
+        let is_verified = member.identity.player.is_verified();
         self.welcome(id, member, request.stamp, now);
+        if is_verified {
+            self.rename_lookalikes_of(id);
+        }
+        self.update_stand_in(now);
         Ok(replaced)
     }
 
     /// Tells the room that a connection has ended. Its seat is kept for a while.
     pub fn leave(&mut self, id: ConnectionId, now: f64) {
         self.simulation.notice_activity(now);
-        let Some(seat) = self.remove(id, now).and_then(|member| member.seat) else { return };
+        let Some(member) = self.remove(id, now) else { return };
+        let Some(seat) = member.seat else {
+            return self.session.ownership.note_spectator_left(member.identity.player, now);
+        };
         if let Some(holder) = self.session.seating.get_mut(seat) {
             holder.mark_away(now);
         }
@@ -87,14 +95,16 @@ impl<G: Game> Room<G> {
     }
 
     /// Adds a connection, and queues all that it must know before its first snapshot.
-    fn welcome(&mut self, id: ConnectionId, member: Member, stamp: u16, now: f64) {
+    pub(super) fn welcome(&mut self, id: ConnectionId, member: Member, stamp: u16, now: f64) {
         let seat = member.seat;
         let welcome = ServerMessage::Welcome {
             room: self.session.room_name.clone(),
-            name: member.name.clone(),
+            player: member.identity.player,
+            name: member.name.shown.clone(),
             seat,
             token: seat.and_then(|seat| self.session.seating.get(seat)).map(|holder| holder.token.clone()),
         };
+        let moderation = self.session.moderation_for(&member.identity);
         let room_time = self.room_time(now);
         let connection = self.connections.add(id, member);
         connection.request_snapshot(stamp, room_time);
@@ -104,15 +114,13 @@ impl<G: Game> Room<G> {
         if !history.is_empty() {
             connection.queue(&ServerMessage::History(history));
         }
-        if self.session.ownership.is_private() {
-            super::moderation::send_moderation(&self.session, connection);
-        }
+        connection.queue(&ServerMessage::Moderation(moderation));
         if G::LASTS {
             self.send_access(id, None);
         }
     }
 
-    fn announce_holder(&mut self, seat: Seat) {
+    pub(super) fn announce_holder(&mut self, seat: Seat) {
         if let Some(holder) = self.session.seating.get(seat) {
             self.connections.send_to_followers(&ServerMessage::Seated(holder.person(seat)));
         }

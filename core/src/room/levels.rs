@@ -19,7 +19,9 @@ impl<G: Game> Room<G> {
         self.simulation.change_level(level, seed, self.session.seating.holders().map(|(seat, _)| seat));
         for (_, holder) in self.session.seating.holders_mut() {
             holder.run.forget_best_time();
+            holder.is_in_match = false;
         }
+        self.session.leavers.clear();
         for connection in self.connections.iter_mut() {
             connection.note_level_changed();
         }

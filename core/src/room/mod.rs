@@ -11,16 +11,20 @@ mod joining;
 mod levels;
 mod moderation;
 mod occupancy;
+mod offline;
+mod people;
 mod persistence;
 mod receiving;
+mod scoring;
 mod stamps;
 
 pub use joining::Arrival;
 pub use occupancy::Occupancy;
+pub use offline::OfflineRoom;
 
 use crate::{
     api::{Game, GameState, Seat, Setup},
-    session::{RunResult, Session, TextCleaner},
+    session::{MatchResult, RateLimiter, RunResult, Session, TextCleaner},
     simulation::{PacingOptions, Recorder, Simulation},
 };
 use connections::Connections;
@@ -38,6 +42,8 @@ pub struct Room<G: Game> {
     /// Whether the driver is failing to store this room's world.
     is_unsaved: bool,
     events: RoomEvents,
+    /// Limits how often the room lists its people.
+    list_limiter: RateLimiter,
     /// The connections that have been kicked, until the driver takes them to close them.
     kicked: Vec<ConnectionId>,
     /// The connections that have said that they are leaving, until the driver takes them to close them.
@@ -54,7 +60,9 @@ pub struct RoomEvents {
     /// How many desyncs clients have reported.
     pub desyncs: u64,
     /// People's runs, for the leaderboard. A bot's run is never among them.
-    pub results: Vec<RunResult>,
+    pub runs: Vec<RunResult>,
+    /// The matches that have ended, for the host's site.
+    pub matches: Vec<MatchResult>,
     /// Whether the world is now read-only, if an owner has changed that.
     pub lock: Option<bool>,
 }
@@ -72,10 +80,21 @@ impl<G: Game> Room<G> {
             pacing_options: PacingOptions::default(),
             is_unsaved: false,
             events: RoomEvents::default(),
+            list_limiter: RateLimiter::default(),
             kicked: Vec::new(),
             departed: Vec::new(),
             message: Vec::new(),
         }
+    }
+
+    /// Closes an empty room, and returns what it knew of its people.
+    pub fn into_session(self) -> Session {
+        self.session
+    }
+
+    /// Goes on with the session of an earlier room that had as many seats, and the same clock. Call it before anyone has joined.
+    pub fn resume_session(&mut self, session: Session) {
+        self.session = session;
     }
 
     /// Steps a batch's ticks a tick's time apart, and not all at once. A room in a page does this, so that no one frame

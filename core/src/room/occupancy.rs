@@ -1,7 +1,11 @@
 //! Who is in a room, as matchmaking and a relay that is stopping need to know it.
 
 use super::{ConnectionId, Room};
-use crate::api::{Game, Seat};
+use crate::{
+    api::{Game, Seat},
+    protocol::JoinRequest,
+    session::Identity,
+};
 
 /// How full a room is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,7 +39,9 @@ impl<G: Game> Room<G> {
             away,
             seats: self.state().inputs.len(),
             spectators: self.connections.spectators().count(),
-            is_closed_to_newcomers: self.state().game.is_closed_to_newcomers() || is_held_up,
+            is_closed_to_newcomers: self.state().game.is_closed_to_newcomers()
+                || is_held_up
+                || self.session.admission.is_closed(),
         }
     }
 
@@ -52,8 +58,13 @@ impl<G: Game> Room<G> {
         self.connections.iter().filter_map(|connection| Some((connection.id, connection.member.seat?)))
     }
 
-    /// Whether a token would take a seat back.
-    pub fn keeps_seat_for(&self, token: Option<&str>) -> bool {
-        token.is_some_and(|token| self.session.seating.seat_with_token(token).is_some())
+    /// Whether a request's token would take a seat back.
+    pub fn accepts_token(&self, request: &JoinRequest, identity: &Identity) -> bool {
+        self.session.seat_for_token(request, identity).is_some()
+    }
+
+    /// Whether someone would take a seat back, by its token or by their id.
+    pub fn keeps_seat_for(&self, request: &JoinRequest, identity: &Identity) -> bool {
+        self.session.kept_seat(request, identity).is_some()
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{ConnectionId, Room};
 use crate::{
-    api::{Change, Game, Part, Seat},
+    api::{Change, Game, Part},
     protocol::{Access, ServerMessage},
 };
 
@@ -27,18 +27,18 @@ impl<G: Game> Room<G> {
         }
     }
 
-    /// Makes a player an owner of the world, because they have shown its key. With `new_key`, they have just made the
-    /// world, and are sent that key.
+    /// Makes a connection an owner of the world. With `new_key`, they have just made the world, and are sent that key.
     pub fn grant_owner(&mut self, id: ConnectionId, new_key: Option<String>) {
-        if let Some(seat) = self.connections.get_mut(id).and_then(|connection| connection.member.seat) {
-            self.session.ownership.add_world_owner(seat);
+        if let Some(connection) = self.connections.get_mut(id) {
+            connection.member.identity.has_world_key = true;
             self.send_access(id, new_key);
         }
     }
 
     /// Makes the world read-only for all but its owners, or opens it again, if one of them asks.
-    pub(super) fn lock_world(&mut self, asker: Option<Seat>, is_locked: bool) {
-        if self.session.ownership.set_world_lock(asker, is_locked) {
+    pub(super) fn lock_world(&mut self, id: ConnectionId, is_locked: bool) {
+        let Some(asker) = self.connections.get(id) else { return };
+        if self.session.ownership.set_world_lock(&asker.member.identity, is_locked) {
             self.events.lock = Some(is_locked);
             self.send_access_to_all();
         }
@@ -49,13 +49,14 @@ impl<G: Game> Room<G> {
         let Some(connection) = self.connections.get_mut(id) else { return };
         let ownership = &self.session.ownership;
         connection.queue(&ServerMessage::Access(Access {
-            is_owner: ownership.owns_world(connection.member.seat),
+            is_owner: connection.member.identity.has_world_key,
             is_locked: ownership.is_world_locked(),
             is_unsaved: self.is_unsaved,
             new_key,
         }));
         if let Some(seat) = connection.member.seat {
-            self.simulation.queue(Change::Permit(seat, ownership.may_edit_world(seat)));
+            self.simulation
+                .queue(Change::Permit(seat, ownership.may_edit_world(&connection.member.identity)));
         }
     }
 

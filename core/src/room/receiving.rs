@@ -10,23 +10,54 @@ use crate::{
 
 /// A client sends 20 messages a second. This leaves room for the rush that follows a stall.
 const MESSAGES: Rate = Rate { burst: 600, interval_ms: 1000.0 / 300.0 };
-/// Commands and owners' actions over this rate are dropped.
+/// Commands, owners' actions and requests for the list of people over this rate are dropped.
 const COMMANDS: Rate = Rate { burst: 8, interval_ms: 50.0 };
 
 impl<G: Game> Room<G> {
     /// Takes one message, which arrived at `now`. On a fault, the driver closes that connection and calls
     /// [`leave`](Self::leave).
     pub fn receive(&mut self, id: ConnectionId, bytes: &[u8], now: f64) -> Result<(), Fault> {
-        self.simulation.notice_activity(now);
-        let room_time = self.room_time(now);
+        let Some(message) = self.decode(id, bytes, now)? else { return Ok(()) };
         let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
+        if message.has_input()
+            && let Some(holder) = connection.member.seat.and_then(|seat| self.session.seating.get_mut(seat))
+        {
+            holder.run.note_input();
+        }
+        let mut may_ask = || connection.command_limiter.spend(COMMANDS, now);
+        match message {
+            ClientMessage::Lock(is_locked) if G::LASTS && may_ask() => self.lock_world(id, is_locked),
+            ClientMessage::OwnerAction(action) if may_ask() => self.moderate(id, action, now),
+            ClientMessage::ListPeople { after } if may_ask() => self.send_people(id, after, now),
+            ClientMessage::Rename(typed) => self.rename_guest(id, &typed, now),
+            ClientMessage::Leave => self.depart(id, now),
+            message => self.play(id, message, now),
+        }
+        Ok(())
+    }
+
+    /// Checks a message against the limits, and decodes it. Returns `None` if its connection has left the room.
+    pub(super) fn decode(
+        &mut self,
+        id: ConnectionId,
+        bytes: &[u8],
+        now: f64,
+    ) -> Result<Option<ClientMessage<G>>, Fault> {
+        self.simulation.notice_activity(now);
+        let Some(connection) = self.connections.get_mut(id) else { return Ok(None) };
         if bytes.len() > MAX_CLIENT_MESSAGE_BYTES {
             return Err(Fault::OVERSIZED);
         }
         if !connection.message_limiter.spend(MESSAGES, now) {
             return Err(Fault(CloseCode::Flooding, "more than 300 messages a second"));
         }
-        let message = decode_exactly::<ClientMessage<G>>(bytes)?;
+        decode_exactly(bytes).map(Some)
+    }
+
+    /// Acts on a message that would mean the same if its sender were alone in the room, and ignores any other.
+    pub(super) fn play(&mut self, id: ConnectionId, message: ClientMessage<G>, now: f64) {
+        let room_time = self.room_time(now);
+        let Some(connection) = self.connections.get_mut(id) else { return };
         if let ClientMessage::Inputs { stamp, confirmed, .. }
         | ClientMessage::Movement { stamp, confirmed, .. } = message
         {
@@ -59,16 +90,6 @@ impl<G: Game> Room<G> {
                     Err(ChatRefusal::Ignored) => {}
                 }
             }
-            ClientMessage::Lock(is_locked) => {
-                if G::LASTS && connection.command_limiter.spend(COMMANDS, now) {
-                    self.lock_world(seat, is_locked);
-                }
-            }
-            ClientMessage::OwnerAction(action) => {
-                if connection.command_limiter.spend(COMMANDS, now) {
-                    self.moderate(id, action, now);
-                }
-            }
             ClientMessage::Resync { stamp } => connection.request_snapshot(stamp, room_time),
             ClientMessage::Pause => {
                 connection.pause();
@@ -76,10 +97,13 @@ impl<G: Game> Room<G> {
                     self.simulation.set_presence(seat, Presence::Absent);
                 }
             }
-            ClientMessage::Leave => self.depart(id, now),
             ClientMessage::Warped => self.events.warps += 1,
             ClientMessage::Desynced => self.events.desyncs += 1,
+            ClientMessage::Lock(_)
+            | ClientMessage::OwnerAction(_)
+            | ClientMessage::ListPeople { .. }
+            | ClientMessage::Rename(_)
+            | ClientMessage::Leave => {}
         }
-        Ok(())
     }
 }

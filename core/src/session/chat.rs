@@ -34,6 +34,13 @@ pub enum ChatRefusal {
     RateLimited,
 }
 
+impl Member {
+    /// Counts one line against this person's limit, and returns false if they are over it.
+    pub fn spend_chat(&mut self, now: f64) -> bool {
+        self.chat_limiter.spend(EACH_PERSON, now)
+    }
+}
+
 impl Chat {
     /// Takes what someone has typed, and returns the line that everyone is to be sent.
     pub fn say(
@@ -48,12 +55,15 @@ impl Chat {
         if text.is_empty() || is_spectator && self.are_spectators_quiet {
             return Err(ChatRefusal::Ignored);
         }
-        if !sender.chat_limiter.spend(EACH_PERSON, now)
-            || is_spectator && !self.spectators_limiter.spend(ALL_SPECTATORS, now)
-        {
+        if !sender.spend_chat(now) || is_spectator && !self.spectators_limiter.spend(ALL_SPECTATORS, now) {
             return Err(ChatRefusal::RateLimited);
         }
-        let line = ChatLine { name: sender.name.clone(), seat: sender.seat, text };
+        let line = ChatLine {
+            player: sender.identity.player,
+            name: sender.name.shown.clone(),
+            seat: sender.seat,
+            text,
+        };
         self.history.push_back(line.clone());
         while self.history.len() > HISTORY_LINES || self.history_bytes() > HISTORY_BYTES {
             self.history.pop_front();
@@ -75,7 +85,7 @@ impl Chat {
         if self.remembered_limiters.len() == MAX_REMEMBERED_LIMITERS {
             self.remembered_limiters.pop_front();
         }
-        self.remembered_limiters.push_back((member.source, member.chat_limiter));
+        self.remembered_limiters.push_back((member.identity.source, member.chat_limiter));
     }
 
     /// Returns the limiter that a newcomer from this source starts with.

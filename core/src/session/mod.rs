@@ -1,11 +1,13 @@
-//! The people in a room: their seats, names, chat, owners and bans.
+//! The people in a room: their seats, names, chat, roles and bans.
 //!
 //! A session knows nothing of the game or of connections. It is not generic, holds plain data, and can be serialised.
 //! It decides what people may do; the room then tells the clients and the simulation. Times are milliseconds on the
 //! driver's clock.
 
-mod bans;
+mod admission;
 mod chat;
+mod identity;
+mod matches;
 mod names;
 mod ownership;
 mod rate_limiter;
@@ -15,19 +17,23 @@ mod seating;
 mod tests;
 mod text;
 
-pub use bans::KICKED;
+pub use admission::KICKED;
 pub use chat::ChatRefusal;
+pub use identity::{Account, Identity};
+pub use matches::{MatchResult, PlayerResult};
+pub use names::Name;
 pub use rate_limiter::{Rate, RateLimiter};
-pub use runs::{Ranking, RunResult};
+pub use runs::RunResult;
 pub use seating::SeatHolder;
 pub use text::TextCleaner;
 
 use crate::{
     api::Seat,
-    protocol::{CloseCode, Fault, JoinRequest},
+    protocol::{CloseCode, Fault, JoinRequest, Moderation, Role},
 };
-use bans::Bans;
+use admission::Admission;
 use chat::Chat;
+use matches::Leavers;
 use ownership::Ownership;
 use seating::Seating;
 use serde::{Deserialize, Serialize};
@@ -35,99 +41,197 @@ use serde::{Deserialize, Serialize};
 /// A token of a page's own making must be at least as hard to guess as the room's.
 const MIN_TOKEN_BYTES: usize = 32;
 
+const FULL: Fault = Fault(CloseCode::Full, "every seat in the room is taken");
+
+/// What a room knows of its people.
 #[derive(Serialize, Deserialize)]
 pub struct Session {
-    pub room_name: String,
-    pub seating: Seating,
-    pub ownership: Ownership,
-    pub chat: Chat,
-    pub bans: Bans,
+    pub(crate) room_name: String,
+    pub(crate) seating: Seating,
+    pub(crate) ownership: Ownership,
+    pub(crate) chat: Chat,
+    pub(crate) admission: Admission,
+    pub(crate) leavers: Leavers,
 }
 
 /// The person behind one connection, who is a player or a spectator. It lasts as long as the connection, whereas a
 /// player's [`SeatHolder`] outlasts it.
 pub struct Member {
+    pub identity: Identity,
     pub seat: Option<Seat>,
-    /// The name that others see.
-    pub name: String,
-    /// The name that they asked for, cleaned but not made unique.
-    requested_name: String,
-    /// A hash of their network address.
-    pub source: u64,
+    pub name: Name,
     chat_limiter: RateLimiter,
 }
 
 /// Someone who is asking to join.
 pub struct Applicant<'a> {
     pub request: &'a JoinRequest,
+    pub identity: Identity,
     /// The token that they are given if they take a new seat.
     pub fresh_token: String,
-    /// A hash of their network address.
-    pub source: u64,
-}
-
-/// A seat that has just been freed.
-pub struct Vacated {
-    pub seat: Seat,
-    pub holder: SeatHolder,
-    /// Whether its holder owned the room, which has now passed to someone else.
-    pub was_room_owner: bool,
 }
 
 impl Session {
-    pub fn new(room_name: &str, seats: usize) -> Self {
+    pub(crate) fn new(room_name: &str, seats: usize) -> Self {
         Self {
             room_name: room_name.to_owned(),
             seating: Seating::new(seats),
             ownership: Ownership::default(),
             chat: Chat::default(),
-            bans: Bans::default(),
+            admission: Admission::default(),
+            leavers: Leavers::default(),
         }
     }
 
-    /// Returns the seat that a request's token takes back, if it does.
-    pub fn kept_seat(&self, request: &JoinRequest) -> Option<Seat> {
+    /// Returns the seat that a request's token takes back. It does so for a guest even if their browser has lost
+    /// its secret, but not after a change of account, because somebody else is then using the tab.
+    pub(crate) fn seat_for_token(&self, request: &JoinRequest, identity: &Identity) -> Option<Seat> {
         let token = request.token.as_deref().filter(|_| !request.spectate)?;
-        self.seating.seat_with_token(token)
+        let (seat, holder) = self.seating.with_token(token)?;
+        (holder.identity.player == identity.player
+            || holder.identity.account.is_none() && identity.account.is_none())
+        .then_some(seat)
     }
 
-    /// Lets someone in: back to their kept seat, to a new seat, or as a spectator. `spectator_names` are in use by the
-    /// spectators who are connected.
-    pub fn admit<'a>(
+    /// Returns the seat that someone takes back: the one whose token they have, or else one that is being kept for their
+    /// id. A seat that is in use is not taken by id, so a second window gets a second seat.
+    pub(crate) fn kept_seat(&self, request: &JoinRequest, identity: &Identity) -> Option<Seat> {
+        if request.spectate {
+            return None;
+        }
+        self.seat_for_token(request, identity).or_else(|| self.seating.kept_for(identity.player))
+    }
+
+    /// Refuses someone who is banned, or who is a newcomer to a closed room. Whoever has a world's key or a moderator's
+    /// ticket is always let in, and so is the room's owner unless one of those has banned them.
+    pub(crate) fn check_admission(&self, request: &JoinRequest, identity: &Identity) -> Result<(), Fault> {
+        match self.ownership.role_of(identity) {
+            _ if self.kept_seat(request, identity).is_some() => Ok(()),
+            Role::WorldOwner | Role::Moderator => Ok(()),
+            Role::Owner => self.admission.check_ban(identity),
+            Role::Member | Role::StandIn => self.admission.check(identity),
+        }
+    }
+
+    /// Lets someone in: back to their kept seat, to a new seat, or as a spectator. `spectators` are connected already.
+    pub(crate) fn admit<'a>(
         &mut self,
-        Applicant { request, fresh_token, source }: Applicant,
-        spectator_names: impl Iterator<Item = &'a str>,
+        Applicant { request, mut identity, fresh_token }: Applicant,
+        spectators: impl Iterator<Item = &'a Member>,
         cleaner: TextCleaner,
     ) -> Result<Member, Fault> {
-        let requested_name = names::clean(cleaner, &request.name);
-        let mut taken: Vec<&str> = self.seating.holders().map(|(_, holder)| holder.name.as_str()).collect();
+        let typed = identity.account.as_ref().map_or(&request.name, |account| &account.name);
+        let requested = names::clean(cleaner, typed);
+        let own_token = request.token.clone().filter(|token| token.len() >= MIN_TOKEN_BYTES);
 
         let (seat, name) = if request.spectate {
-            for name in spectator_names {
-                taken.push(name);
+            (None, self.spectator_name(&identity, requested, spectators, cleaner))
+        } else if let Some(seat) = self.kept_seat(request, &identity) {
+            let has_token = self.seat_for_token(request, &identity).is_some();
+            let new_name = self.player_name(&identity, Some(seat), requested, cleaner);
+            let is_name_lost = self.is_name_lost(seat);
+            let holder = self.seating.get_mut(seat).ok_or(FULL)?;
+            identity.player = holder.identity.player;
+            if is_name_lost || holder.name.requested != new_name.requested {
+                holder.name = new_name;
             }
-            (None, names::for_spectator(cleaner, &requested_name, &taken))
-        } else if let Some(seat) = self.kept_seat(request) {
-            (Some(seat), self.seating.welcome_back(seat))
+            if !has_token {
+                holder.replace_tokens(fresh_token, own_token);
+            }
+            holder.welcome_back(identity.clone());
+            (Some(seat), holder.name.clone())
         } else {
-            // A player may have a spectator's name, because that spectator is often their own preview of the room.
-            let name = names::for_player(cleaner, &requested_name, &taken);
-            let own_token = request.token.clone().filter(|token| token.len() >= MIN_TOKEN_BYTES);
-            let holder = SeatHolder::new(name.clone(), fresh_token, own_token, !request.unranked);
-            let full = Fault(CloseCode::Full, "every seat in the room is taken");
-            (Some(self.seating.sit(holder).ok_or(full)?), name)
+            let name = self.player_name(&identity, None, requested, cleaner);
+            let holder =
+                SeatHolder::new(identity.clone(), name.clone(), fresh_token, own_token, !request.unranked);
+            (Some(self.seating.sit(holder).ok_or(FULL)?), name)
         };
-        if let Some(seat) = seat {
-            self.ownership.note_seated(seat);
-        }
-        Ok(Member { seat, name, requested_name, source, chat_limiter: self.chat.limiter_for(source) })
+        self.admission.remember(&identity, &name.shown);
+        Ok(Member { chat_limiter: self.chat.limiter_for(identity.source), identity, seat, name })
     }
 
-    /// Frees one seat whose holder has left, or has been away for too long.
-    pub fn vacate_expired(&mut self, now: f64) -> Option<Vacated> {
-        let (seat, holder) = self.seating.take_expired(now)?;
-        let heir = self.seating.holders().next().map(|(seat, _)| seat);
-        let was_room_owner = self.ownership.note_vacated(seat, heir);
-        Some(Vacated { seat, holder, was_room_owner })
+    /// Lets the only person of an offline room in.
+    pub(crate) fn admit_alone(&mut self, request: &JoinRequest, cleaner: TextCleaner) -> Member {
+        let (identity, name) = (Identity::default(), Name::alone(cleaner, &request.name));
+        let holder = SeatHolder::new(identity.clone(), name.clone(), String::new(), None, false);
+        let seat = if request.spectate { None } else { self.seating.sit(holder) };
+        Member { identity, seat, name, chat_limiter: RateLimiter::default() }
     }
+
+    /// Returns the name that a member would have if they typed this.
+    pub(crate) fn name_for<'a>(
+        &self,
+        member: &Member,
+        typed: &str,
+        spectators: impl Iterator<Item = &'a Member>,
+        cleaner: TextCleaner,
+    ) -> Name {
+        let requested = names::clean(cleaner, typed);
+        match member.seat {
+            Some(seat) => self.player_name(&member.identity, Some(seat), requested, cleaner),
+            None => self.spectator_name(&member.identity, requested, spectators, cleaner),
+        }
+    }
+
+    /// Gives a member a name that [`name_for`](Self::name_for) has returned.
+    pub(crate) fn rename(&mut self, member: &mut Member, name: Name) {
+        if let Some(holder) = member.seat.and_then(|seat| self.seating.get_mut(seat)) {
+            holder.name = name.clone();
+        }
+        member.name = name;
+    }
+
+    /// Describes how the room is moderated, for one person.
+    pub(crate) fn moderation_for(&self, identity: &Identity) -> Moderation {
+        Moderation {
+            role: self.ownership.role_of(identity),
+            is_private: self.ownership.is_private(),
+            owner: self.ownership.owner(),
+            are_spectators_quiet: self.chat.are_spectators_quiet,
+            is_closed: self.admission.is_closed(),
+        }
+    }
+
+    /// A player may have a spectator's name, because a spectator is always shown as one. A verified player may also
+    /// have a guest's, and the room then renames that guest.
+    fn player_name(
+        &self,
+        identity: &Identity,
+        own_seat: Option<Seat>,
+        requested: String,
+        cleaner: TextCleaner,
+    ) -> Name {
+        let others = self.seating.holders().filter(|(seat, _)| Some(*seat) != own_seat);
+        let rivals = others.filter(|(_, other)| gives_way_to(identity, &other.identity));
+        Name::for_player(cleaner, requested, &Vec::from_iter(rivals.map(|(_, other)| &other.name)))
+    }
+
+    /// Whether a verified player has taken a seat's name while its holder was away.
+    fn is_name_lost(&self, seat: Seat) -> bool {
+        let Some(own) = self.seating.get(seat) else { return false };
+        self.seating.holders().any(|(other, holder)| other != seat && holder.name.looks_like(&own.name))
+            && own.identity.account.is_none()
+    }
+
+    /// A spectator's own other windows do not count, so that someone who reloads keeps their name.
+    fn spectator_name<'a>(
+        &self,
+        identity: &Identity,
+        requested: String,
+        spectators: impl Iterator<Item = &'a Member>,
+        cleaner: TextCleaner,
+    ) -> Name {
+        let is_rival = |other: &Identity| other.player != identity.player && gives_way_to(identity, other);
+        let holders = self.seating.holders().filter(|(_, other)| is_rival(&other.identity));
+        let mut taken: Vec<&Name> = holders.map(|(_, other)| &other.name).collect();
+        for other in spectators.filter(|other| is_rival(&other.identity)) {
+            taken.push(&other.name);
+        }
+        Name::for_spectator(cleaner, requested, &taken)
+    }
+}
+
+/// Whether a newcomer must leave a name to someone who already has it.
+fn gives_way_to(newcomer: &Identity, other: &Identity) -> bool {
+    !newcomer.player.is_verified() || other.player.is_verified()
 }

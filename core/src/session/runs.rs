@@ -1,31 +1,36 @@
-//! Decides when a player's run goes to the leaderboard. A run is one attempt, from spawn to game over.
+//! Follows a player's runs, to decide when one goes to the leaderboard. A run is one attempt, from spawn to game over.
 
-use crate::api::Standing;
+use crate::{api::Standing, protocol::PlayerId};
 use serde::{Deserialize, Serialize};
-
-/// What a game's leaderboard ranks.
-#[derive(Clone, Copy)]
-pub enum Ranking {
-    /// Each run is reported once, when it ends.
-    Scores,
-    /// A time is reported as soon as it is the player's best, even in the middle of a run.
-    Times,
-}
 
 /// One person's run, as it is reported to the leaderboard.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunResult {
-    /// The person's name in the room.
+    /// Who they are.
+    pub player: PlayerId,
+    /// The name that they gave.
     pub name: String,
+    /// The hash of their network address.
+    pub source: u64,
     /// Their standing when the run was reported.
     pub standing: Standing,
+}
+
+/// What a seat's latest standing has shown that the one before did not.
+#[derive(Default)]
+pub struct RunProgress {
+    pub has_ended: bool,
+    /// The player has beaten their best time on this level, which may be in the middle of a run.
+    pub has_new_best_time: bool,
 }
 
 /// Watches one seat's standing, so that no run is reported twice.
 #[derive(Serialize, Deserialize)]
 pub struct RunTracker {
-    /// Whether this person's runs are reported at all.
-    is_ranked: bool,
+    /// Whether this person's runs may go to the leaderboard at all.
+    wants_ranking: bool,
+    /// Whether the player has touched their controls during the current run.
+    has_input: bool,
     /// Whether the current run has ended.
     is_over: bool,
     /// The least time that has been reported on this level.
@@ -33,12 +38,21 @@ pub struct RunTracker {
 }
 
 impl RunTracker {
-    pub fn new(is_ranked: bool) -> Self {
-        Self { is_ranked, is_over: false, best_time: None }
+    pub fn new(wants_ranking: bool) -> Self {
+        Self { wants_ranking, has_input: false, is_over: false, best_time: None }
     }
 
     pub fn is_over(&self) -> bool {
         self.is_over
+    }
+
+    /// Whether the current run may go to the leaderboard. One with no input may not, or idle sockets would fill it.
+    pub fn is_ranked(&self) -> bool {
+        self.wants_ranking && self.has_input
+    }
+
+    pub fn note_input(&mut self) {
+        self.has_input = true;
     }
 
     /// Each level has a leaderboard of its own, so times from the last level say nothing about the next.
@@ -46,28 +60,18 @@ impl RunTracker {
         self.best_time = None;
     }
 
-    /// Takes the seat's latest standing, and returns it if it must be reported. A run that `is_cut_short`, because its
-    /// player is leaving or the room is closing, ends as it stands.
-    pub fn update(
-        &mut self,
-        standing: Option<Standing>,
-        ranking: Ranking,
-        is_cut_short: bool,
-    ) -> Option<Standing> {
-        let Some(standing) = standing else {
-            // The finished run is gone, so the next finish is another run's.
-            self.is_over = false;
-            return None;
-        };
+    /// Takes the seat's latest standing. A run that `is_cut_short`, because its player is leaving or the room is closing,
+    /// ends as it stands.
+    pub fn update(&mut self, standing: Option<Standing>, is_cut_short: bool) -> RunProgress {
         let was_over = self.is_over;
-        self.is_over = standing.finished || is_cut_short;
-        let new_best = standing.time.filter(|time| self.best_time.is_none_or(|best| *time < best));
+        // With no standing the finished run is gone, so the next finish is another run's.
+        self.is_over = standing.is_some_and(|standing| standing.finished || is_cut_short);
+        if was_over && !self.is_over {
+            self.has_input = false;
+        }
+        let time = standing.and_then(|standing| standing.time);
+        let new_best = time.filter(|time| self.best_time.is_none_or(|best| *time < best));
         self.best_time = new_best.or(self.best_time);
-
-        let is_due = match ranking {
-            Ranking::Scores => self.is_over && !was_over,
-            Ranking::Times => new_best.is_some(),
-        };
-        (self.is_ranked && is_due).then_some(standing)
+        RunProgress { has_ended: self.is_over && !was_over, has_new_best_time: new_best.is_some() }
     }
 }

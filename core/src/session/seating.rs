@@ -1,17 +1,23 @@
 //! Who sits where, and for how long a seat is kept.
 
-use super::runs::RunTracker;
-use crate::{api::Seat, protocol::Person};
+use super::{Identity, names::Name, runs::RunTracker};
+use crate::{
+    api::Seat,
+    protocol::{Person, PlayerId},
+};
 use serde::{Deserialize, Serialize};
 
 /// How long a seat is kept after its holder's connection is lost.
-const GRACE_MS: f64 = 20_000.0;
+pub const GRACE_MS: f64 = 20_000.0;
 
 /// The person in a seat. They keep it across reloads and lost connections.
 #[derive(Serialize, Deserialize)]
 pub struct SeatHolder {
-    pub name: String,
+    pub identity: Identity,
+    pub name: Name,
     pub run: RunTracker,
+    /// Whether they are part of the match that is under way, and so will be in its result.
+    pub is_in_match: bool,
     /// The secret that takes this seat back. It is sent only to its holder.
     pub token: String,
     /// The token that the page came with, which takes the seat back too. So a page that tries again before it has been
@@ -28,21 +34,58 @@ enum Attendance {
         since: f64,
     },
     /// They have left or been kicked. No token takes the seat back, and it is freed before the next batch.
-    Gone,
+    Gone {
+        was_kicked: bool,
+    },
 }
 
 impl SeatHolder {
-    pub fn new(name: String, token: String, own_token: Option<String>, is_ranked: bool) -> Self {
-        Self { name, run: RunTracker::new(is_ranked), token, own_token, attendance: Attendance::Connected }
+    pub fn new(
+        identity: Identity,
+        name: Name,
+        token: String,
+        own_token: Option<String>,
+        is_ranked: bool,
+    ) -> Self {
+        Self {
+            identity,
+            name,
+            run: RunTracker::new(is_ranked),
+            is_in_match: false,
+            token,
+            own_token,
+            attendance: Attendance::Connected,
+        }
     }
 
     /// Describes them as everyone in the room may know them.
     pub fn person(&self, seat: Seat) -> Person {
-        Person { seat, name: self.name.clone(), away: self.is_away() }
+        Person { seat, player: self.identity.player, name: self.name.shown.clone(), away: self.is_away() }
     }
 
     pub fn is_away(&self) -> bool {
         self.attendance != Attendance::Connected
+    }
+
+    /// Whether they have left or been kicked, so that the seat is about to be freed.
+    pub fn is_gone(&self) -> bool {
+        matches!(self.attendance, Attendance::Gone { .. })
+    }
+
+    pub fn was_kicked(&self) -> bool {
+        self.attendance == Attendance::Gone { was_kicked: true }
+    }
+
+    /// Marks them as connected again, with what their new connection has shown.
+    pub fn welcome_back(&mut self, identity: Identity) {
+        self.identity = identity;
+        self.attendance = Attendance::Connected;
+    }
+
+    /// Moves the seat to another tab. The old tab's tokens stop working, so the two cannot fight over the seat.
+    pub fn replace_tokens(&mut self, token: String, own_token: Option<String>) {
+        self.token = token;
+        self.own_token = own_token;
     }
 
     /// Starts keeping the seat for a holder whose connection is lost.
@@ -52,19 +95,23 @@ impl SeatHolder {
 
     /// Gives the seat up with no grace.
     pub fn give_up(&mut self) {
-        self.attendance = Attendance::Gone;
+        self.attendance = Attendance::Gone { was_kicked: false };
+    }
+
+    /// Takes the seat away with no grace.
+    pub fn send_out(&mut self) {
+        self.attendance = Attendance::Gone { was_kicked: true };
     }
 
     fn accepts(&self, token: &str) -> bool {
-        self.attendance != Attendance::Gone
-            && (self.token == token || self.own_token.as_deref() == Some(token))
+        !self.is_gone() && (self.token == token || self.own_token.as_deref() == Some(token))
     }
 
     fn has_expired(&self, now: f64) -> bool {
         match self.attendance {
             Attendance::Connected => false,
             Attendance::Away { since } => now - since >= GRACE_MS,
-            Attendance::Gone => true,
+            Attendance::Gone { .. } => true,
         }
     }
 }
@@ -99,8 +146,16 @@ impl Seating {
         self.holders().map(|(seat, holder)| holder.person(seat)).collect()
     }
 
-    pub fn seat_with_token(&self, token: &str) -> Option<Seat> {
-        self.holders().find(|(_, holder)| holder.accepts(token)).map(|(seat, _)| seat)
+    pub fn with_token(&self, token: &str) -> Option<(Seat, &SeatHolder)> {
+        self.holders().find(|(_, holder)| holder.accepts(token))
+    }
+
+    /// Finds a seat that is being kept for a player whose connection is lost.
+    pub fn kept_for(&self, player: PlayerId) -> Option<Seat> {
+        let is_kept = |holder: &SeatHolder| matches!(holder.attendance, Attendance::Away { .. });
+        self.holders()
+            .find(|(_, holder)| holder.identity.player == player && is_kept(holder))
+            .map(|(seat, _)| seat)
     }
 
     /// Gives a newcomer the lowest free seat, if there is one.
@@ -108,13 +163,6 @@ impl Seating {
         let index = self.0.iter().position(Option::is_none)?;
         self.0[index] = Some(holder);
         Some(Seat(index as u16))
-    }
-
-    /// Marks a kept seat's holder as connected again, and returns their name.
-    pub fn welcome_back(&mut self, seat: Seat) -> String {
-        let Some(holder) = self.get_mut(seat) else { return String::new() };
-        holder.attendance = Attendance::Connected;
-        holder.name.clone()
     }
 
     /// Frees one seat that is no longer being kept.

@@ -1,24 +1,31 @@
 //! Makes what people type safe to show to others. Markup needs no cleaning: it is only ever shown as text.
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// This fits the longest joined emoji. A longer character is a tower of accents, and keeps only its base letter.
 const MAX_CHARACTER_BYTES: usize = 40;
 
-/// Cleans names and chat. It holds a function that splits text into characters as people see them (grapheme clusters).
-/// A page supplies the browser's own, which keeps the Unicode tables out of its download.
+/// Cleans names and chat. It holds the functions that need Unicode tables, so that a page can supply its own and keep
+/// those tables out of its download.
 #[derive(Clone, Copy)]
-pub struct TextCleaner(pub fn(&str) -> Vec<String>);
+pub struct TextCleaner {
+    /// Splits text into characters as people see them (grapheme clusters).
+    pub graphemes: fn(&str) -> Vec<String>,
+    /// Maps a name to what it looks like, so that names which could be mistaken for each other compare equal.
+    pub skeleton: fn(&str) -> String,
+}
 
 impl TextCleaner {
     /// The cleaner for native code, which has its own Unicode tables.
-    pub const NATIVE: Self = Self(|text| text.graphemes(true).map(str::to_owned).collect());
+    pub const NATIVE: Self =
+        Self { graphemes: |text| text.graphemes(true).map(str::to_owned).collect(), skeleton };
 
     /// Drops invisible characters and direction marks, collapses spaces, and cuts at `length` characters.
     pub fn clean(self, text: &str, length: usize) -> String {
         let visible: String =
             text.chars().map(|c| if is_blank(c) { ' ' } else { c }).filter(|&c| !is_hidden(c)).collect();
-        let words: Vec<Vec<String>> = visible.split(' ').map(self.0).collect();
+        let words: Vec<Vec<String>> = visible.split(' ').map(self.graphemes).collect();
         let mut characters = Vec::new();
         for word in &words {
             let mut seen = word.iter().filter_map(|character| tidy(character)).peekable();
@@ -30,6 +37,13 @@ impl TextCleaner {
         characters.truncate(length);
         characters.concat().trim_end_matches(' ').to_owned()
     }
+}
+
+/// Ignores width and case, and then takes the skeleton of Unicode's standard on confusable characters (UTS 39).
+fn skeleton(name: &str) -> String {
+    let lower_case = name.nfkc().collect::<String>().to_lowercase();
+    // A capital I looks like a small L. Lowering its case has hidden that, so every I is taken for an L.
+    unicode_security::skeleton(&lower_case).collect::<String>().to_lowercase().replace('i', "l")
 }
 
 /// Strips the joiners, selectors and tags that join nothing from one grapheme cluster. Returns `None` if that is all of it.

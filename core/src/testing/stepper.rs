@@ -6,13 +6,15 @@ use crate::{
     client::{Client, Notice},
     protocol::{Fault, Hello, JoinRequest},
     room::{Arrival, ConnectionId, Room},
-    session::{KICKED, TextCleaner},
+    session::{Identity, KICKED, TextCleaner},
 };
 
 /// A simulated page: a client, its player and its connection.
 pub struct Peer<G: Game> {
     /// The client under test.
     pub client: Client<G>,
+    /// Who the room is told that this page's player is. Each page starts as a guest of their own, on an address of their own.
+    pub identity: Identity,
     /// The player's controls.
     pub controller: Controller<G>,
     /// The link towards the room.
@@ -63,9 +65,16 @@ impl<G: Game> Stepper<G> {
     /// Connects a page whose player holds nothing, and returns its index in `peers`.
     pub fn add(&mut self, request: JoinRequest, lag: Lag) -> usize {
         let index = self.peers.len();
+        self.add_as(Identity::guest(&index.to_string(), index as u64), request, lag)
+    }
+
+    /// Does what [`add`](Self::add) does, for a player who has this identity.
+    pub fn add_as(&mut self, identity: Identity, request: JoinRequest, lag: Lag) -> usize {
+        let index = self.peers.len();
         let seed = self.room.seed().wrapping_mul(7919).wrapping_add(index as u64 * 2);
         self.peers.push(Peer {
             client: Client::new(request),
+            identity,
             controller: Box::new(|_, _, _| G::Input::default()),
             up: Link::new(lag, seed),
             down: Link::new(lag, seed.wrapping_add(1)),
@@ -146,8 +155,12 @@ impl<G: Game> Stepper<G> {
                 continue;
             }
             let (_, request) = Hello::parse(&bytes)?;
-            let arrival =
-                Arrival { id, request: &request, fresh_token: format!("{id:032}"), source: index as u64 };
+            let arrival = Arrival {
+                id,
+                request: &request,
+                fresh_token: format!("{id:032}"),
+                identity: self.peers[index].identity.clone(),
+            };
             if let Some(replaced) = self.room.join(arrival, self.now)? {
                 self.close(replaced, Fault::REPLACED);
             }

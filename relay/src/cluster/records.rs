@@ -23,7 +23,6 @@ use std::{
 };
 use tokio::{sync::Mutex, time::Instant};
 
-const LEADERBOARD_KEY: &str = "top ";
 const WORLDS_KEY: &str = "worlds ";
 
 pub struct RecordSync {
@@ -99,10 +98,7 @@ impl RecordSync {
             }
             progress.superseded.clone_from(&reconciled.superseded);
         }
-        for board in self.storage.leaderboards.unshared(RECORDS_PER_PAGE) {
-            let key = format!("{LEADERBOARD_KEY}{} {} {}", board.game, board.scoring, board.level);
-            posts.push((key, serde_json::to_vec(&board)?));
-        }
+        posts.extend(self.storage.leaderboards.unshared_records(RECORDS_PER_PAGE));
         if !posts.is_empty() {
             self.exchange(progress, &posts).await?;
         }
@@ -124,10 +120,8 @@ impl RecordSync {
                     progress.maybe_moving.extend(before.missing_from(&list).map(|world| (world, until)));
                 }
                 progress.world_lists.insert(folder_id.into(), list);
-            } else if key.starts_with(LEADERBOARD_KEY)
-                && let Ok(board) = serde_json::from_slice(value)
-            {
-                self.storage.leaderboards.merge(&self.games, board);
+            } else {
+                self.storage.leaderboards.merge_record(&self.games, key, value);
             }
         }
         Ok(records.len())

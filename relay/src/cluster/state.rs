@@ -61,7 +61,7 @@ pub struct ClusterState {
 #[derive(Serialize)]
 pub struct Listing {
     pub game: String,
-    room: String,
+    pub room: String,
     public: bool,
     /// Whether a quick match could be sent there now.
     inviting: bool,

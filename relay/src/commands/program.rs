@@ -1,4 +1,4 @@
-//! What a host's binary is made of: its games and its title.
+//! What a host's binary is made of: its games, its title and its hooks.
 
 use super::{
     courses,
@@ -8,6 +8,7 @@ use crate::{
     config::{Config, unknown_game},
     games::{Assets, GameEntry},
     rooms::{RoomRunner, runner},
+    server::Hooks,
 };
 use anyhow::{Context, Result};
 use warpback_core::{Game, driver::at_random};
@@ -16,6 +17,7 @@ use warpback_core::{Game, driver::at_random};
 pub struct Program {
     pub games: Vec<HostedGame>,
     pub title: Option<String>,
+    pub hooks: Hooks,
 }
 
 /// One game, with the code that is generic over its rules.

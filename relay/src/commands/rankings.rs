@@ -22,12 +22,15 @@ enum Action {
     List {
         /// The game's name [default: the first game]
         game: Option<String>,
+        /// Show every entry that is kept
+        #[arg(long)]
+        all: bool,
     },
-    /// Take a name out of a game's top 30
+    /// Take a player out of a game's leaderboard
     Remove {
         /// The game's name
         game: String,
-        /// As `list` shows it
+        /// Their id as `list` shows it, or a name to remove everyone who has it
         name: String,
     },
 }
@@ -35,19 +38,23 @@ enum Action {
 impl Rankings {
     pub fn run(self, program: Program) -> anyhow::Result<()> {
         let game = match &self.action {
-            Action::List { game: None } => program.find(None)?.entry.name,
-            Action::List { game: Some(game) } | Action::Remove { game, .. } => game,
+            Action::List { game: None, .. } => program.find(None)?.entry.name,
+            Action::List { game: Some(game), .. } | Action::Remove { game, .. } => game,
         };
         let games = program.into_entries();
         let admin = LeaderboardAdmin::open(&games, game, self.data.config()?.data.as_path())?;
         let (heading, entries) = match &self.action {
-            Action::List { .. } => ("Entries", admin.list(self.level.as_deref())?),
+            Action::List { all, .. } => ("Entries", admin.list(self.level.as_deref(), *all)?),
             Action::Remove { name, .. } => ("Removed", admin.remove(name, self.level.as_deref())?),
         };
         let ranks_times = games.iter().any(|entry| entry.name == game && entry.ranks_times);
         let shown = if ranks_times { format_time } else { format_score };
-        let line = |RankedEntry { level, rank, name, score, .. }: &RankedEntry| {
-            format!("\n{level}{rank:>4}{:>12}  {name}", shown(*score))
+        let line = |RankedEntry { level, rank, player, name, score, .. }: &RankedEntry| {
+            format!(
+                "\n{level}{rank:>4}{:>12}  {:<26}  {name}",
+                shown(*score),
+                player.as_deref().unwrap_or("no id")
+            )
         };
         let readable =
             format!("{heading}: {}{}", entries.len(), entries.iter().map(line).collect::<String>());

@@ -33,7 +33,7 @@ impl Serve {
         program.configure(&mut config)?;
         let games = program.games.into_iter().map(|game| (game.entry, game.run_room)).collect();
         let title = config.title().to_owned();
-        let server = Server::bind(games, config).await?;
+        let server = Server::bind(games, program.hooks, config).await?;
         // Signals are caught before the address is printed, so that even an immediate Ctrl-C is a clean stop.
         let signals = stop_signals()?;
         let url = server.url();

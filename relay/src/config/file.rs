@@ -68,15 +68,20 @@ fn error_at(path: &Path, text: &str, offset: usize, mut cause: &str) -> anyhow::
     let mut quoted = line;
     if may_hold_password(line) {
         quoted = line.split(['=', ':', ' ']).next().unwrap_or_default();
-        cause = cause.split('"').next().unwrap_or_default().trim_end();
+        // serde quotes text in double quotes, and a number in backticks after the word "integer".
+        cause = cause.split('"').next().unwrap_or_default();
+        cause = cause.split("integer `").next().unwrap_or_default().trim_end();
     }
     let quoted: String = quoted.chars().filter(|it| !it.is_control()).take(MAX_QUOTED).collect();
     anyhow!("{}, line {} ({quoted}): {cause}{}", path.display(), index + 1, hint(line))
 }
 
-/// Whether a line may hold Redis's password, even under a mistyped key.
+/// Whether a line may hold a password or a secret, even under a mistyped key.
 fn may_hold_password(line: &str) -> bool {
-    line.contains('@') || ["redis", "pass"].iter().any(|word| line.to_lowercase().contains(word))
+    line.contains('@')
+        || ["redis", "pass", "secret", "whsec", "webhook"]
+            .iter()
+            .any(|word| line.to_lowercase().contains(word))
 }
 
 /// Returns advice for a common typing mistake in the line, to append to the error.

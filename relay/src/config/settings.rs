@@ -7,6 +7,7 @@
 //! - `env` names its environment variable.
 //! - `default_value` is its default. A setting without one is an `Option` or a list.
 //! - The type checks the value, wherever it comes from. `values.rs` and `addresses.rs` have the types.
+//! - A secret is a plain `String` with `hide_env_values`, and is checked where it is used, so that no error quotes it.
 //! - A path also needs `deserialize_with = "file::path"`, which resolves it from the file's folder.
 //!
 //! A flag overrides a variable, which overrides the file, which overrides the default. `docs/hosting.md` describes
@@ -17,7 +18,7 @@ use super::{
     file,
     values::{self, GameName, Limit, ListenAddress, Text},
 };
-use clap::{Args, Command, FromArgMatches};
+use clap::{ArgAction, Args, Command, FromArgMatches, builder::BoolishValueParser};
 use std::{
     net::IpAddr,
     path::{Path, PathBuf},
@@ -26,7 +27,7 @@ use std::{
 /// The site's title, if neither a setting nor the host's program gives one.
 pub const DEFAULT_TITLE: &str = "Warpback";
 
-/// A relay's settings. It has no `Debug`, because `redis` may hold a password.
+/// A relay's settings. It has no `Debug`, because several of them are secrets.
 #[derive(Args, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
@@ -99,6 +100,24 @@ pub struct Config {
     #[arg(long, value_name = "S", env = variable("WARPBACK_DRAIN_SECONDS"), default_value = "60")]
     pub drain_seconds: Limit,
 
+    /// The secret with which your site signs players' tickets; by default everyone is a guest
+    #[arg(long, value_name = "TEXT", env = variable("WARPBACK_TICKET_SECRET"), hide_env_values = true)]
+    pub ticket_secret: Option<String>,
+
+    /// Admit only players who have a ticket, and list no rooms to anyone else
+    #[arg(long, value_name = "BOOL", env = variable("WARPBACK_REQUIRE_TICKET"), default_value = "false")]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub require_ticket: bool,
+
+    /// Where to post the result of each match
+    #[arg(long, value_name = "URL", env = variable("WARPBACK_WEBHOOK_URL"), hide_env_values = true)]
+    pub webhook_url: Option<String>,
+
+    /// The secret with which results are signed: whsec_ and then base64
+    #[arg(long, value_name = "TEXT", env = variable("WARPBACK_WEBHOOK_SECRET"), hide_env_values = true)]
+    pub webhook_secret: Option<String>,
+
     /// For tests: seeds every room with this number, so that a match can be repeated
     #[arg(long, value_name = "N", hide = true)]
     #[serde(skip)]
@@ -135,6 +154,14 @@ impl Config {
         anyhow::ensure!(
             self.tls_cert.is_some() == self.tls_key.is_some(),
             "tls_cert and tls_key go together; give both"
+        );
+        anyhow::ensure!(
+            self.webhook_url.is_some() == self.webhook_secret.is_some(),
+            "webhook_url and webhook_secret go together; give both"
+        );
+        anyhow::ensure!(
+            !self.require_ticket || self.ticket_secret.is_some(),
+            "require_ticket needs ticket_secret, or nobody could get in"
         );
         Ok(())
     }

@@ -1,5 +1,5 @@
 //! The handshake takes a request for `/ws` through the WebSocket upgrade and admission control, and reads the page's
-//! first message, the hello. That names a game and perhaps a room, which the router then finds.
+//! first message, the hello. That says who the visitor is, and names a game and perhaps a room, which the router finds.
 
 use super::{
     app_state::AppState,
@@ -11,11 +11,11 @@ use crate::{
     limits::admission::{Peer, TOO_MANY_CLIENTS},
     net::socket::{Received, Socket},
     room_names,
-    rooms::{LocalRelay, RESTARTING, Router, matchmaking::redirect_for_other_game},
+    rooms::{LocalRelay, RESTARTING, Visitor, matchmaking::redirect_for_other_game},
 };
 use bytes::Bytes;
 use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
-use std::{future::poll_fn, sync::Arc, time::Duration};
+use std::{future::poll_fn, time::Duration};
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use warpback_core::driver::{CloseCode, Fault, Hello, JoinRequest};
 
@@ -39,14 +39,13 @@ pub fn upgrade(
     };
     let is_allowed_origin = is_allowed_origin(&headers, &app);
     let referral = Referral::from_query(&query);
-    let router = app.router.clone();
-    app.router.tasks.spawn(async move {
+    app.router.tasks.clone().spawn(async move {
         let Some(socket) = Socket::accept(upgrade, peer).await else { return };
         // A page cannot read the answer to a refused upgrade, so it is let in this far to be told the reason.
         if is_allowed_origin {
-            admit(socket, referral, router).await;
+            admit(socket, referral, app).await;
         } else {
-            router.closer.close(socket, Some(OTHER_ORIGIN));
+            app.router.closer.close(socket, Some(OTHER_ORIGIN));
         }
     });
     hyper::Response::builder()
@@ -64,7 +63,7 @@ fn is_allowed_origin(headers: &HeaderMap, app: &AppState) -> bool {
         || origin.is_some_and(|origin| app.router.relay.cluster.state().is_relay_origin(origin))
 }
 
-async fn admit(mut socket: Socket, referral: Referral, router: Arc<Router>) {
+async fn admit(mut socket: Socket, referral: Referral, AppState { router, authenticator, .. }: AppState) {
     let closer = &router.closer;
     match router.admission.join(&socket.peer) {
         Ok(permit) => socket.permit = Some(permit),
@@ -74,13 +73,18 @@ async fn admit(mut socket: Socket, referral: Referral, router: Arc<Router>) {
         }
         Err(fault) => return closer.close(socket, Some(fault)),
     }
-    let (hello, request) = match receive_hello(&mut socket, &router.relay).await {
+    let (hello, mut request) = match receive_hello(&mut socket, &router.relay).await {
         Ok(Some(hello)) => hello,
         Ok(None) => return,
         Err(fault) => return closer.close(socket, Some(fault)),
     };
+    // This comes before any answer that would say which rooms there are.
+    let credentials = match authenticator.authenticate(&hello.game, &mut request, socket.peer.address) {
+        Ok(credentials) => credentials,
+        Err(fault) => return closer.close(socket, Some(fault)),
+    };
     match find_game(&hello, &router.relay) {
-        Ok(game) => router.route(socket, game, request, referral).await,
+        Ok(game) => router.route(Visitor::new(socket, request, credentials), game, referral).await,
         Err(fault) => match redirect_for_other_game(&router.relay, &hello, request.room.as_deref()) {
             Some(redirect) => closer.redirect(socket, &redirect),
             None => closer.close(socket, Some(fault)),

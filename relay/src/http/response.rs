@@ -16,3 +16,13 @@ pub fn reply(status: StatusCode, content_type: &str, body: impl Into<Bytes>) -> 
         .header(X_CONTENT_TYPE_OPTIONS, "nosniff")
         .body(body.into())
 }
+
+/// Answers a CORS preflight, which a page on another origin sends before a request that has a ticket.
+pub fn preflight() -> Response {
+    hyper::Response::builder()
+        .status(StatusCode::NO_CONTENT)
+        .header(ACCESS_CONTROL_ALLOW_ORIGIN, "*")
+        .header(ACCESS_CONTROL_ALLOW_HEADERS, "authorization")
+        .header(ACCESS_CONTROL_MAX_AGE, "7200")
+        .body(Bytes::new())
+}

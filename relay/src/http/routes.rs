@@ -5,7 +5,7 @@ use super::{
     app_state::AppState,
     files::StaticFiles,
     handshake, monitoring, qr,
-    response::{Response, reply},
+    response::{Response, preflight, reply},
 };
 use bytes::Bytes;
 use hyper::{StatusCode, header::LOCATION};
@@ -34,9 +34,13 @@ pub fn all(
         .map(handshake::upgrade);
     let health = warp::path!("healthz").and(app.clone()).map(monitoring::health);
     let metrics = warp::path!("metrics").and(app.clone()).map(monitoring::metrics);
-    let rooms = warp::path!("api" / "rooms").and(app.clone()).map(api::rooms);
-    let code =
-        warp::path!("api" / "rooms" / String).and(warp::ext::get()).and(app.clone()).then(api::room_by_code);
+    let rooms =
+        warp::path!("api" / "rooms").and(warp::header::headers_cloned()).and(app.clone()).map(api::rooms);
+    let code = warp::path!("api" / "rooms" / String)
+        .and(warp::header::headers_cloned())
+        .and(warp::ext::get())
+        .and(app.clone())
+        .then(api::room_by_code);
     let rankings = warp::path!("api" / "rankings" / String).and(warp::query()).and(app).map(api::leaderboard);
     let qr = warp::path!("qr").and(raw_query).then(qr::answer);
     let files = warp::path::tail().and(warp::header::headers_cloned()).then(move |path: Tail, headers| {
@@ -52,7 +56,7 @@ pub fn all(
         .fold(warp::any().boxed(), |path, folder| path.and(warp::path(folder.clone())).boxed());
     let routes =
         outside_prefix(prefix.path()).or(under_prefix.and(socket.or(api).unify().or(files).unify())).unify();
-    warp::get().or(warp::head()).unify().and(routes)
+    warp::get().or(warp::head()).unify().and(routes).or(warp::options().map(preflight)).unify()
 }
 
 /// Answers any path that is not under the prefix. The prefix without its last slash is redirected, because a page that

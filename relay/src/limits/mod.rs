@@ -3,3 +3,5 @@
 pub mod admission;
 pub mod code_guesses;
 mod per_address;
+
+pub use per_address::network_hash;

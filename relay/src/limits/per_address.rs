@@ -1,6 +1,7 @@
 //! Limits on what one address may hold and do. An IPv6 address counts as its /64, as one subscriber has all of that.
 
 use crate::system::lock;
+use sha2::{Digest, Sha256};
 use std::{
     collections::BTreeMap,
     net::{IpAddr, Ipv6Addr},
@@ -19,6 +20,12 @@ fn subscriber(address: IpAddr) -> IpAddr {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,
     }
+}
+
+/// Hashes a subscriber's address, to the same number on every relay and in every release.
+pub fn network_hash(address: IpAddr) -> u64 {
+    let digest = Sha256::digest(subscriber(address).to_string());
+    u64::from_be_bytes(std::array::from_fn(|index| digest[index]))
 }
 
 /// A token bucket for each address.

@@ -27,12 +27,12 @@ use tokio_tungstenite::{
 };
 use warpback_core::{
     Level,
-    driver::{CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES},
+    driver::{CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES},
 };
 
 const READ_BUFFER_BYTES: usize = 256;
-/// A hello may bring a level. The room limits every later message to [`MAX_CLIENT_MESSAGE_BYTES`].
-const MAX_HELLO_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BYTES;
+/// A hello may bring a level, a secret and a ticket. The room limits every later message to [`MAX_CLIENT_MESSAGE_BYTES`].
+const MAX_HELLO_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BYTES + 2 * MAX_CREDENTIAL_BYTES;
 /// What may be read beyond a message's own bytes, for its frames' headers and the start of the next message.
 const FRAMING_BYTES: usize = 1024;
 const CONTROL_HEADER_BYTES: usize = 6;
@@ -132,10 +132,15 @@ impl Socket {
     }
 
     /// Sends a close frame with the fault's code and reason, and waits a little for the page to read it.
-    pub(crate) async fn close(mut self, fault: Option<Fault>) {
+    pub(crate) async fn close(self, fault: Option<Fault>) {
+        self.close_with(fault.map(|Fault(code, reason)| (code, reason.into()))).await;
+    }
+
+    /// Does the same with a reason that need not be one of the relay's own.
+    pub(crate) async fn close_with(mut self, why: Option<(CloseCode, String)>) {
         self.permit = None;
         let frame =
-            fault.map(|Fault(code, reason)| CloseFrame { code: (code as u16).into(), reason: reason.into() });
+            why.map(|(code, reason)| CloseFrame { code: (code as u16).into(), reason: reason.into() });
         let closing = async {
             // When the page closed first, only the answer to its close is left to flush.
             self.stream.feed(Message::Close(frame)).await.ok();

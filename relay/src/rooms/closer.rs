@@ -33,6 +33,12 @@ impl SocketCloser {
         }
     }
 
+    /// Closes the socket of someone whom the host's own code has refused, with its sentence for them.
+    pub fn refuse(&self, socket: Socket, reason: String) {
+        self.metrics.count_drop(CloseCode::Refused);
+        self.tasks.spawn(socket.close_with(Some((CloseCode::Refused, reason))));
+    }
+
     /// Redirects a page to the other relays. If there are none, it closes the socket with `fault`.
     pub fn redirect_to_others(&self, socket: Socket, referral: &Referral, fault: Fault) {
         // While Redis is away the others cannot know that this relay refuses visitors. They would send the page back

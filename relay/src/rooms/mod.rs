@@ -15,4 +15,5 @@ pub use closer::SocketCloser;
 pub use faults::RESTARTING;
 pub use local_relay::LocalRelay;
 pub use router::Router;
+pub use table::Visitor;
 pub use task::{RoomRunner, runner};

@@ -9,16 +9,18 @@ use super::{
 };
 use crate::{
     cluster::Referral,
+    identity::{Join, JoinHook, Refusal},
     limits::{admission::Admission, code_guesses::CodeGuesses},
     metrics::Metrics,
-    net::socket::Socket,
+    results::Results,
     room_names::is_public,
+    storage::worlds::creators_key,
 };
 use std::sync::Arc;
 use tokio_util::task::TaskTracker;
 use warpback_core::{
     Level,
-    driver::{Fault, JoinRequest},
+    driver::{Fault, Identity, JoinRequest, PlayerId},
 };
 
 pub struct Router {
@@ -29,6 +31,8 @@ pub struct Router {
     pub metrics: Arc<Metrics>,
     /// The function that runs a room of each game, in the order of the games.
     pub runners: Vec<RoomRunner>,
+    pub join_hook: Option<JoinHook>,
+    pub results: Arc<Results>,
     /// The tasks that the relay waits for when it stops.
     pub tasks: TaskTracker,
     /// The seed of every room, if a test has fixed one.
@@ -37,37 +41,60 @@ pub struct Router {
 
 impl Router {
     /// Finds the visitor's room and hands the socket over to it. If that cannot be done, the socket is closed.
-    pub async fn route(
-        self: Arc<Self>,
-        socket: Socket,
-        game: usize,
-        mut request: JoinRequest,
-        referral: Referral,
-    ) {
+    pub async fn route(self: Arc<Self>, mut visitor: Visitor, game: usize, referral: Referral) {
         // A page that was in a public room names it, but these referrals say that it is to have another.
         if matches!(referral, Referral::Matched(_) | Referral::Rematch) {
-            request.room = None;
+            visitor.request.room = None;
         }
-        let search =
-            matchmaking::Request { game, join: &request, referral: &referral, address: socket.peer.address };
+        let search = matchmaking::Request {
+            game,
+            join: &visitor.request,
+            referral: &referral,
+            address: visitor.socket.peer.address,
+            only_returns: visitor.credentials.has_expired,
+        };
         match matchmaking::find_room(&self.relay, &self.code_guesses, search).await {
             Ok(Destination::Here { room, is_stored_world }) => {
-                let level = match self.prepare_level(game, &mut request).await {
-                    Ok(level) => level,
-                    Err(fault) => return self.closer.close(socket, Some(fault)),
-                };
-                // Someone who was not given the room that they named arrives as a quick match.
-                request.room.take_if(|named| *named != room);
-                self.send(RoomKey { game, name: room }, Visitor { socket, request, level, is_stored_world });
+                visitor.is_stored_world = is_stored_world;
+                let key = RoomKey { game, name: room };
+                match self.prepare(&key, &mut visitor).await {
+                    Ok(()) => self.send(key, visitor),
+                    Err(Refusal::ByRelay(fault)) => self.closer.close(visitor.socket, Some(fault)),
+                    Err(Refusal::ByHost(reason)) => self.closer.refuse(visitor.socket, reason),
+                }
             }
-            Ok(Destination::Elsewhere { redirect }) => self.closer.redirect(socket, &redirect),
-            Err(fault) => self.closer.close(socket, Some(fault)),
+            Ok(Destination::Elsewhere { redirect }) => self.closer.redirect(visitor.socket, &redirect),
+            Err(fault) => self.closer.close(visitor.socket, Some(fault)),
         }
     }
 
-    /// Prepares the level that the visitor brought. A spectator may not choose one, and a public room's level is the relay's choice.
+    /// Checks that the visitor may enter the room that matchmaking has chosen, and prepares their level.
+    async fn prepare(&self, key: &RoomKey, visitor: &mut Visitor) -> Result<(), Refusal> {
+        let game = self.relay.games[key.game].name;
+        visitor.credentials.scope.check(game, Some(&key.name))?;
+        if let Some(hook) = &self.join_hook {
+            let Identity { player, account, .. } = &visitor.credentials.identity;
+            let join = Join {
+                game,
+                room: key.name.clone(),
+                player: player.text(),
+                subject: account.as_ref().map(|account| account.subject.clone()),
+                name: account.as_ref().map_or(&visitor.request.name, |account| &account.name).clone(),
+                is_spectator: visitor.request.spectate,
+                address: visitor.socket.peer.address,
+            };
+            hook.check(join).await?;
+        }
+        visitor.level = self.prepare_level(key.game, &mut visitor.request).await?;
+        // Someone who was not given the room that they named arrives as a quick match.
+        visitor.request.room.take_if(|named| *named != key.name);
+        Ok(())
+    }
+
+    /// Prepares the level that the visitor brought. Someone who only watches may not choose one, and a public room's level is the relay's choice.
     async fn prepare_level(&self, game: usize, request: &mut JoinRequest) -> Result<Option<Level>, Fault> {
-        let may_choose = !request.spectate && request.room.as_deref().is_some_and(|room| !is_public(room));
+        let may_choose = (!request.spectate || request.opens_private)
+            && request.room.as_deref().is_some_and(|room| !is_public(room));
         match (&self.relay.games[game].levels, request.level.take()) {
             (Some(levels), Some(spec)) if may_choose => levels.prepare(spec).await.map(Some),
             _ => Ok(None),
@@ -94,6 +121,8 @@ impl Router {
             seats,
             turn_seconds: visitor.request.turn_seconds.filter(|_| may_choose),
             level: visitor.level.clone(),
+            owner: owner_of_new_room(visitor),
+            world_key: creators_key(&visitor.request, self.relay.games[key.game].name, &key.name),
         };
         self.tasks.spawn(self.runners[key.game](opening, arrivals, self.context(key.game)));
         Ok(seats)
@@ -105,10 +134,16 @@ impl Router {
             relay: self.relay.clone(),
             closer: self.closer.clone(),
             metrics: self.metrics.games[game].clone(),
+            results: self.results.clone(),
             test_seed: self.test_seed,
-            rematch: Box::new(move |socket, request| {
-                router.tasks.spawn(router.clone().route(socket, game, request, Referral::Rematch));
+            rematch: Box::new(move |visitor| {
+                router.tasks.spawn(router.clone().route(visitor, game, Referral::Rematch));
             }),
         }
     }
+}
+
+/// A room that a ticket names is the site's, or the first of two opponents to arrive could send the other out.
+fn owner_of_new_room(Visitor { request, credentials, .. }: &Visitor) -> Option<PlayerId> {
+    credentials.scope.room.is_none().then(|| request.owner.unwrap_or(credentials.identity.player))
 }

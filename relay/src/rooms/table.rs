@@ -3,12 +3,13 @@
 use super::faults::{NO_SUCH_CODE, NOBODY_THERE, RESTARTING, TOO_MANY_ROOMS};
 use crate::{
     cluster::RoomSummary,
+    identity::{Credentials, EXPIRED},
     net::socket::Socket,
     room_names::{is_private, is_public},
     system::lock,
 };
 use std::{collections::BTreeMap, sync::Mutex};
-use tokio::sync::mpsc;
+use tokio::{sync::mpsc, time::Instant};
 use tokio_util::sync::CancellationToken;
 use warpback_core::{
     Level,
@@ -30,14 +31,21 @@ pub struct RoomKey {
     pub name: String,
 }
 
-/// Someone who has been routed to a room on this relay, and is not in it yet.
+/// Someone who has finished the handshake, and is not in a room yet.
 pub struct Visitor {
     pub socket: Socket,
     pub request: JoinRequest,
-    /// The level that they asked for, prepared.
+    pub credentials: Credentials,
+    /// The level that they asked for, once it is prepared.
     pub level: Option<Level>,
     /// Whether their room is a world that this relay stores. Such a room can be opened by its code alone.
     pub is_stored_world: bool,
+}
+
+impl Visitor {
+    pub fn new(socket: Socket, request: JoinRequest, credentials: Credentials) -> Self {
+        Self { socket, request, credentials, level: None, is_stored_world: false }
+    }
 }
 
 /// The channel on which a room's task receives its visitors. The task ends when the channel closes.
@@ -50,6 +58,9 @@ pub struct RoomStatus {
     pub clients: usize,
     /// The ticks in its last second, which is `None` during its first.
     pub tick_hz: Option<f64>,
+    /// When it was parked, if it is an empty private room that is only holding its code. The oldest of those gives way
+    /// when the table is full.
+    pub parked_at: Option<Instant>,
 }
 
 pub struct RoomEntry {
@@ -81,6 +92,10 @@ impl RoomEntry {
         }
     }
 
+    fn can_give_way(&self) -> bool {
+        self.status.parked_at.is_some() && self.arriving == 0
+    }
+
     fn send(&mut self, visitor: Visitor) -> Result<(), Refused> {
         let Some(sender) = &self.sender else { return Err(Refused::new(visitor, RESTARTING)) };
         let is_player = !visitor.request.spectate;
@@ -101,6 +116,13 @@ impl Refused {
     fn new(visitor: Visitor, fault: Fault) -> Self {
         Self { socket: Box::new(visitor.socket), fault }
     }
+}
+
+/// Whether this room would be one more named room of a game whose named rooms have all the seats that they may.
+fn is_over_seats(rooms: &BTreeMap<RoomKey, RoomEntry>, key: &RoomKey) -> bool {
+    let named = rooms.iter().filter(|(other, _)| other.game == key.game && !is_public(&other.name));
+    let named_seats: usize = named.map(|(_, entry)| entry.status.occupancy.seats).sum();
+    !is_public(&key.name) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS
 }
 
 pub struct RoomTable {
@@ -126,7 +148,11 @@ impl RoomTable {
 
     /// Whether another room could be opened now.
     pub fn takes_rooms(&self) -> bool {
-        !self.is_draining() && lock(&self.rooms).len() < self.max_rooms
+        !self.is_draining() && self.has_space(&lock(&self.rooms))
+    }
+
+    fn has_space(&self, rooms: &BTreeMap<RoomKey, RoomEntry>) -> bool {
+        rooms.len() < self.max_rooms || rooms.values().any(RoomEntry::can_give_way)
     }
 
     /// Calls `visit` for each room, under the table's lock. It must not lock the cluster's state, which is locked first
@@ -149,6 +175,9 @@ impl RoomTable {
         if self.closed.is_cancelled() {
             return Err(Refused::new(visitor, RESTARTING));
         }
+        if rooms.get(&key).is_some_and(RoomEntry::can_give_way) && is_over_seats(&rooms, &key) {
+            return Err(Refused::new(visitor, TOO_MANY_ROOMS));
+        }
         if let Some(entry) = rooms.get_mut(&key) {
             return entry.send(visitor);
         }
@@ -158,6 +187,14 @@ impl RoomTable {
             Ok(seats) => seats,
             Err(fault) => return Err(Refused::new(visitor, fault)),
         };
+        if rooms.len() >= self.max_rooms {
+            // Dropping its entry closes the parked room's channel, which ends its task.
+            let oldest =
+                rooms.values().filter(|entry| entry.can_give_way()).map(|entry| entry.status.parked_at).min();
+            rooms
+                .extract_if(.., |_, entry| entry.can_give_way() && Some(entry.status.parked_at) == oldest)
+                .next();
+        }
         let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
         let status = RoomStatus { occupancy, ..RoomStatus::default() };
         rooms
@@ -172,30 +209,31 @@ impl RoomTable {
         key: &RoomKey,
         visitor: &Visitor,
     ) -> Result<(), Fault> {
-        let named = rooms.iter().filter(|(other, _)| other.game == key.game && !is_public(&other.name));
-        let named_seats: usize = named.map(|(_, entry)| entry.status.occupancy.seats).sum();
-        let is_over_seats = !is_public(&key.name) && named_seats >= MAX_SEATS_IN_NAMED_ROOMS;
-        if is_private(&key.name) && !visitor.request.opens_private && !visitor.is_stored_world {
+        let makes_private = is_private(&key.name) && visitor.request.opens_private;
+        if visitor.credentials.has_expired {
+            Err(EXPIRED)
+        } else if is_private(&key.name) && !makes_private && !visitor.is_stored_world {
             Err(NO_SUCH_CODE)
-        } else if visitor.request.spectate {
+        } else if visitor.request.spectate && !makes_private {
             Err(NOBODY_THERE)
         } else if self.is_draining() {
             Err(RESTARTING)
-        } else if rooms.len() >= self.max_rooms || is_over_seats {
+        } else if !self.has_space(rooms) || is_over_seats(rooms, key) {
             Err(TOO_MANY_ROOMS)
         } else {
             Ok(())
         }
     }
 
-    /// Takes a room's status, which now includes `arrived` more of its visitors. Returns false if the room is empty, in
-    /// which case it has been removed and its task must end.
+    /// Takes a room's status, which now includes `arrived` more of its visitors. Returns false if the room is empty and
+    /// not parked, in which case it has been removed and its task must end.
     pub fn update(&self, key: &RoomKey, status: RoomStatus, arrived: usize) -> bool {
         let mut rooms = lock(&self.rooms);
         let Some(entry) = rooms.get_mut(key) else { return false };
         entry.status = status;
         entry.arriving -= arrived;
-        let is_in_use = entry.arriving + status.occupancy.players + status.occupancy.spectators > 0;
+        let is_in_use = status.parked_at.is_some()
+            || entry.arriving + status.occupancy.players + status.occupancy.spectators > 0;
         if !is_in_use {
             rooms.remove(key);
         }
@@ -222,6 +260,11 @@ impl RoomTable {
     /// Opens no more rooms from now on. Each open room ends when its runs have.
     pub fn start_draining(&self) {
         self.draining.cancel();
+    }
+
+    /// Waits until the relay starts to drain.
+    pub async fn draining(&self) {
+        self.draining.cancelled().await;
     }
 
     pub fn is_draining(&self) -> bool {

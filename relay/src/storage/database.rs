@@ -15,7 +15,7 @@ const DAMAGED: &str = "it is damaged: restore a backup, or move it away to start
 const APPLICATION_ID: i32 = 0x5741_5250;
 
 /// The file's `user_version` is how many of these it has had. Add to the end, and never change one.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     "CREATE TABLE rankings (
     game TEXT NOT NULL,
     scoring INTEGER NOT NULL,
@@ -60,6 +60,42 @@ CREATE TABLE removals (
     at INTEGER NOT NULL,
     PRIMARY KEY (game, scoring, level, name)
 ) STRICT",
+    "ALTER TABLE rankings RENAME TO rankings_by_name;
+CREATE TABLE rankings (
+    game TEXT NOT NULL,
+    scoring INTEGER NOT NULL,
+    level TEXT NOT NULL,
+    holder TEXT NOT NULL,
+    name TEXT NOT NULL,
+    named_at INTEGER NOT NULL,
+    score REAL NOT NULL,
+    tally INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    network INTEGER,
+    PRIMARY KEY (game, scoring, level, holder)
+) STRICT;
+INSERT INTO rankings SELECT game, scoring, level, 'name:' || name, name, at, score, tally, at, NULL FROM rankings_by_name;
+DROP TABLE rankings_by_name;
+ALTER TABLE removals RENAME TO removals_by_name;
+CREATE TABLE removals (
+    game TEXT NOT NULL,
+    scoring INTEGER NOT NULL,
+    level TEXT NOT NULL,
+    holder TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (game, scoring, level, holder)
+) STRICT;
+INSERT INTO removals SELECT game, scoring, level, 'name:' || name, at FROM removals_by_name;
+DROP TABLE removals_by_name;
+CREATE TABLE deliveries (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    body TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    failures INTEGER NOT NULL,
+    due_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX deliveries_by_time ON deliveries (due_at)",
 ];
 
 #[derive(Clone)]
@@ -132,7 +168,7 @@ impl Database {
             transaction.execute_batch(migration)?;
         }
         transaction
-            .prepare("SELECT 1 FROM worlds, world_parts, folder, other_folders, other_worlds")
+            .prepare("SELECT 1 FROM worlds, world_parts, folder, other_folders, other_worlds, deliveries")
             .context(DAMAGED)?;
         let contents = read(&transaction).context(DAMAGED)?;
         // These writes are also the proof that the file can be written, before anyone has a score to lose.

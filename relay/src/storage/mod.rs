@@ -1,16 +1,19 @@
-//! The data folder, whose one SQLite file holds the leaderboards and the persistent worlds.
+//! The data folder, whose one SQLite file holds the leaderboards, the persistent worlds, and the results that wait
+//! for the webhook.
 //!
 //! A room never waits for the disk once it is open. It changes memory, and the changes are written behind it.
 
 pub mod backup;
 mod database;
 pub mod leaderboards;
+pub mod outbox;
 pub mod worlds;
 
 use crate::{config::Config, games::GameEntry};
 use anyhow::{Result, bail};
 use database::Database;
 use leaderboards::{LeaderboardWriter, Leaderboards};
+use outbox::Outbox;
 use std::{
     fs::{self, File, TryLockError},
     path::Path,
@@ -25,6 +28,7 @@ pub struct Storage {
     pub leaderboards: Leaderboards,
     pub worlds: WorldSaver,
     pub world_locations: WorldLocations,
+    pub outbox: Outbox,
 }
 
 /// Keeps the data folder open. Dropping it writes the last scores, and then lets another relay use the folder.
@@ -40,13 +44,14 @@ impl Storage {
             Database::open_and_read(&config.data, |file| leaderboards::read_stored(file, games))?;
         let worlds = WorldSaver::new(database.clone());
         let world_locations = WorldLocations::open(database.clone(), config.redis.is_some())?;
+        let outbox = Outbox::new(database.clone());
         let (leaderboards, _writer) = Leaderboards::start(games, boards, database);
-        Ok((Self { leaderboards, worlds, world_locations }, StorageGuard { _writer, _lock }))
+        Ok((Self { leaderboards, worlds, world_locations, outbox }, StorageGuard { _writer, _lock }))
     }
 
     /// Whether the disk refused the last write, so that changes are waiting in memory.
     pub fn has_stopped_saving(&self) -> bool {
-        self.worlds.is_stuck() || self.leaderboards.is_stuck()
+        self.worlds.is_stuck() || self.leaderboards.is_stuck() || self.outbox.is_stuck()
     }
 }
 

@@ -6,7 +6,10 @@ use crate::{SEPARATOR, pieces};
 use std::sync::OnceLock;
 use warpback_core::{
     Device, Game, Level, Scripted, Setup,
-    driver::{Arrival, Client, Hello, JoinRequest, Room, TextCleaner, at_random, encode, scripted},
+    driver::{
+        Arrival, Client, Hello, Identity, JoinRequest, PlayerId, Room, TextCleaner, at_random, encode,
+        scripted,
+    },
 };
 use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
 
@@ -72,7 +75,7 @@ fn open<G: Game>(level: &Option<Level>) -> Room<G> {
         TextCleaner::NATIVE,
         0.0,
     );
-    room.make_private();
+    room.make_private(Some(PlayerId::of_secret("1")));
     room
 }
 
@@ -84,7 +87,15 @@ fn deliver<G: Game>(room: &mut Room<G>, id: &mut u64, message: &[u8], now: f64) 
     };
     *id += 1;
     let has_joined = room
-        .join(Arrival { id: *id, request: &request, fresh_token: id.to_string(), source: *id % 2 }, now)
+        .join(
+            Arrival {
+                id: *id,
+                request: &request,
+                fresh_token: id.to_string(),
+                identity: Identity::guest(&(*id % 3).to_string(), *id % 2),
+            },
+            now,
+        )
         .is_ok();
     room.grant_owner(*id, None);
     has_joined

@@ -4,22 +4,25 @@ import { BEAT_TICKS, HANDS_OFF } from "../games/common.js";
 import { NONE, Reader, text, varint } from "./postcard.js";
 import { CountingSocket } from "./socket.js";
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const RULES_VERSIONS = { sumo: 2, snake: 2 };
 const HEARTBEAT_MS = 450;
 /** Inputs are meant for at least this many ticks past the last one heard of, so that they arrive in time. */
 const LEAD_TICKS = 2 * BEAT_TICKS;
 
 const Up = { REPORT: 0, COMMAND: 1 };
-const Down = { BATCH: 0, SNAPSHOT: 1, CLOCK: 2, WELCOME: 3, SEATED: 4, LEFT: 5, HISTORY: 10, ORDER: 11 };
+const Down = { BATCH: 0, SNAPSHOT: 1, CLOCK: 2, WELCOME: 3, SEATED: 4, LEFT: 5, HISTORY: 10, MODERATION: 11 };
+/** A player's id is a flag and 12 bytes. */
+const ID = Array(13).fill("byte");
 const NOTICE_FIELDS = {
   [Down.CLOCK]: ["varint", "varint", "varint", "byte"],
-  [Down.WELCOME]: ["text", "text", "varint?", "text?"],
-  [Down.SEATED]: ["varint", "text", "byte"],
+  [Down.WELCOME]: ["text", ...ID, "text", "varint?", "text?"],
+  [Down.SEATED]: ["varint", ...ID, "text", "byte"],
   [Down.LEFT]: ["varint"],
   // Nobody chats, so a history is only its count of no lines.
   [Down.HISTORY]: ["varint"],
-  [Down.ORDER]: ["byte", "byte"],
+  // No room here has an owner, so that field is only its flag.
+  [Down.MODERATION]: ["varint", "byte", "byte", "byte", "byte"],
 };
 
 const stamp = (now) => varint(now & 0xffff);
@@ -38,6 +41,9 @@ function greeting(game, name) {
     level: NONE,
     choosesLevel: false,
     stamp: stamp(performance.now()),
+    secret: NONE,
+    ticket: NONE,
+    owner: NONE,
   };
   const fields = [
     [...Buffer.from("WARP")],

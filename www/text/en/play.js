@@ -32,6 +32,10 @@ export default {
   fullScreen: "Full screen",
   invite: "Copy invite link",
   share: (/** @type {string} */ code) => `Friends join with the code ${code}.`,
+  nowOwner: "You own this room now.",
+  standingIn: "The owner has gone, so you are in charge until they are back.",
+  ownerBack: "The room has its owner again.",
+  verified: "Verified by this site",
   copied: "Invite link copied.",
   inviteFirst: "Invite friends before you start.",
   quiet: "Spectators' chat is off in this room.",
@@ -39,6 +43,7 @@ export default {
   slowDown: "Too fast: that line was not sent.",
   join: (/** @type {string} */ name) => `${name} joined`,
   leave: (/** @type {string} */ name) => `${name} left`,
+  renamed: (/** @type {string} */ before, /** @type {string} */ name) => `${before} is now ${name}`,
 
   playingOffline: "Playing offline, with bots.",
   badRelay: "The relay's address is not valid, so this is offline play.",
@@ -70,7 +75,9 @@ export default {
     versions: "This relay runs a different version of the game.",
     unknown_game: "This relay does not run this game.",
     bad_room: "A room name needs 1 to 32 characters.",
-    kicked: "The room's maker has sent you out.",
+    kicked: "You have been sent out of this room.",
+    room_closed: "This room is closed to newcomers.",
+    bad_ticket: "Your sign-in has expired, or is not valid here. Reload the page, or sign in again.",
     no_such_code: "No room has this code. It may have closed.",
     guessing: "Too many wrong codes. Wait a minute.",
     malformed: "The relay could not understand this page.",
@@ -81,6 +88,7 @@ export default {
     bad_world:
       "This world cannot be opened, and was left as it is. It may be damaged or from a newer release, or the disk may be full.",
   },
+  needsTicket: "You need to sign in on this game's own site to play here.",
   readAsCode: (/** @type {string} */ room) =>
     `“${room}” cannot be a room's name, because it has the shape of a private room's code.`,
   otherName: (/** @type {string} */ room) => `${room} room`,

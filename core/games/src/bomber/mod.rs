@@ -121,8 +121,11 @@ impl Game for Bomber {
 
     fn standing(&self, seat: Seat) -> Option<Standing> {
         let (side, fighter) = (self.sides.get(seat.index())?, self.board.fighters.get(seat.index())?);
-        (side.who != Who::Nobody)
-            .then(|| Standing::new(side.wins).tallied(fighter.fire.into()).finished(self.board.is_over()))
+        // The score is the wins of a whole series, so it does not say who won this game. A draw places both first.
+        let has_lost = self.board.winner().is_some_and(|winner| winner != seat.index());
+        let rank = self.board.is_over().then_some(1 + u32::from(has_lost));
+        let standing = Standing::new(side.wins).tallied(fighter.fire.into()).ranked(rank);
+        (side.who != Who::Nobody).then_some(standing.finished(self.board.is_over()))
     }
 
     fn join(&mut self, seat: Seat) {

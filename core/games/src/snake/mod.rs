@@ -85,6 +85,7 @@ impl Game for Arena {
     /// The threshold is about the radius of the tightest turn.
     const WARP_THRESHOLD: f32 = 40.0;
     const SCORING_VERSION: Option<u32> = Some(1);
+    const RESULT_PER_RUN: bool = true;
 
     type Input = Input;
     type Command = Again;

@@ -81,6 +81,7 @@ impl Game for Sumo {
     /// The threshold is the diameter of a person's ball.
     const WARP_THRESHOLD: f32 = 2.0 * PLAYER_RADIUS;
     const SCORING_VERSION: Option<u32> = Some(1);
+    const RESULT_PER_RUN: bool = true;
 
     type Input = Input;
     type Command = Again;

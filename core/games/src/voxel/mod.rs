@@ -149,6 +149,11 @@ impl Game for Voxel {
         Some(standing.ranked(leader.map(|(_, rank)| rank)))
     }
 
+    /// A world goes on when everyone in it has died.
+    fn is_match_over(&self) -> Option<bool> {
+        Some(false)
+    }
+
     fn join(&mut self, seat: Seat) {
         self.leave(seat);
         if let Some(referee) = &mut self.referee {

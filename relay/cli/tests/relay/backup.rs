@@ -2,8 +2,8 @@
 
 use crate::rankings::{fall, ranked_names, relay_on};
 use std::fs;
-use warpback_core::driver::{JoinRequest, Notice};
-use warpback_games::snake::Arena;
+use warpback_core::driver::JoinRequest;
+use warpback_games::snake::{self, Arena};
 use warpback_harness::{assert_fails_with, await_close, eventually, json_of};
 
 #[test]
@@ -50,7 +50,10 @@ fn sigterm_closes_the_sockets_and_ranks_the_runs_under_way() {
     let folder = tempfile::tempdir().unwrap();
     let mut relay = relay_on(folder.path());
     let mut playing = relay.visit::<Arena>(JoinRequest { name: "Ann".into(), ..JoinRequest::default() });
-    playing.play_until(Default::default(), |notice| matches!(notice, Notice::Score(_)).then_some(()));
+    while playing.client.state().is_none_or(|state| state.confirmed.tick <= 30) {
+        playing.step(&mut |_| snake::Input { dash: true, ..Default::default() });
+    }
+    playing.assert_alive();
     assert!(relay.stop_with("TERM").success());
     assert_eq!(await_close(&mut playing.socket), (1001, "the relay is stopping".into()));
     assert_eq!(ranked_names(&relay_on(folder.path()), "snake"), ["Ann"]);

@@ -6,7 +6,7 @@ use warpback_core::{
     driver::{JoinRequest, LevelSpec, Notice},
 };
 use warpback_games::race::Race;
-use warpback_harness::{Relay, Visitor, assert_fails_with, await_close, json_of};
+use warpback_harness::{Relay, Visitor, assert_fails_with, await_close, eventually, json_of};
 
 const SMALL_LOOP: &str = "01111110\n11000011\n10000001\n11000011\n01111110\n";
 
@@ -85,7 +85,7 @@ fn an_uploaded_course_reaches_a_joiner_but_never_a_public_room() {
         [played.clone(), played]
     );
     assert_ne!(level_of(&mut join_with_course(&relay, None, Some(small_loop()))).source, small_loop().source);
-    for (source, code) in [(vec![1, 2, 2, 1, 1], 4011), (vec![0; 25 << 10], 4011), (vec![0; 27 << 10], 1009)]
+    for (source, code) in [(vec![1, 2, 2, 1, 1], 4011), (vec![0; 25 << 10], 4011), (vec![0; 35 << 10], 1009)]
     {
         assert_eq!(
             await_close(
@@ -126,4 +126,17 @@ fn a_best_lap_is_ranked_under_its_course_and_survives_a_restart() {
     );
     assert!(entries(LevelSpec { is_reversed: true, ..small_loop() })[0].is_null());
     assert_eq!(relay.json("/api/rankings/race")["entries"], serde_json::json!([]));
+}
+
+#[test]
+fn a_private_room_keeps_its_course_while_it_is_empty() {
+    let relay = Relay::start();
+    let room = || JoinRequest { room: Some("k3x-9bq".into()), ..JoinRequest::default() };
+    let mut maker =
+        relay.visit::<Race>(JoinRequest { opens_private: true, level: Some(small_loop()), ..room() });
+    let course = level_of(&mut maker);
+    maker.client.leave();
+    maker.flush();
+    eventually(0.0, || relay.metric(r#"clients{game="race"}"#));
+    assert_eq!((level_of(&mut relay.visit(room())), &course.source), (course.clone(), &small_loop().source));
 }

@@ -27,8 +27,21 @@ fn a_database_of_format_three_opens_with_those_too() {
     assert_has_fixture_data(&data_from("format-3.sqlite").relay());
 }
 
+#[test]
+fn a_database_of_format_four_opens_with_those_a_players_entry_and_a_waiting_result() {
+    let data = data_from("format-4.sqlite");
+    let relay = data.relay();
+    assert_has_fixture_data(&relay);
+    let entry = &relay.json("/api/rankings/race?level=fixture")["entries"][0];
+    assert_eq!((&entry["player"], &entry["name"]), (&json!("t-000102030405060708090a0b"), &json!("Di")));
+    assert_eq!(
+        data.sql().query_row("SELECT id FROM deliveries", [], |row| row.get(0)),
+        Ok("match_1".to_owned())
+    );
+}
+
 fn assert_has_fixture_data(relay: &Relay) {
-    let entry = |rank, name, score, tally| json!({ "rank": rank, "name": name, "score": score, "tally": tally, "at": 1_790_000_000 });
+    let entry = |rank, name, score, tally| json!({ "rank": rank, "player": null, "name": name, "score": score, "tally": tally, "at": 1_790_000_000 });
     for (game, entries) in [
         ("sumo", json!([entry(1, "力士", 61.5, 4), entry(2, "Ann", 12.25, 0)])),
         ("snake", json!([entry(1, "Bo 🐍", 840.0, 7)])),

@@ -1,7 +1,7 @@
 //! Matchmaking and private rooms on one relay.
 
 use serde_json::json;
-use warpback_core::driver::{JoinRequest, OwnerAction};
+use warpback_core::driver::{JoinRequest, OwnerAction, PlayerId};
 use warpback_games::{
     bomber::Bomber,
     race::{self, Phase, Race},
@@ -118,18 +118,18 @@ fn guessing_codes_is_limited_over_sockets_and_http_together() {
 fn a_kicked_player_is_told_so_and_others_on_the_owners_address_still_get_in() {
     let relay = Relay::start();
     let mut owner = open_private_room(&relay);
-    let visit = |name: &str| {
+    let visit = |secret: &str| {
         relay.visit::<Sumo>(JoinRequest {
             room: Some(CODE.into()),
-            name: name.into(),
+            secret: Some(secret.into()),
             ..JoinRequest::default()
         })
     };
     let mut kicked = visit("ann");
     kicked.await_welcome();
-    owner.client.moderate(OwnerAction::Kick("ann 2".into()));
+    owner.client.moderate(OwnerAction::Kick { player: PlayerId::of_secret("ann"), bans_address: false });
     owner.flush();
-    assert_eq!(await_close(&mut kicked.socket), (4012, "the room's maker has sent you out".into()));
+    assert_eq!(await_close(&mut kicked.socket), (4012, "you have been sent out of this room".into()));
     assert_eq!(await_close(&mut visit("ann").socket).0, 4012);
     assert_eq!(visit("Cy").await_welcome().0, CODE);
 }

@@ -3,11 +3,11 @@
 use std::{fs, path::Path};
 use warpback_core::{
     Stick,
-    driver::{JoinRequest, Notice},
+    driver::{JoinRequest, Notice, PlayerId},
     math::Vec2,
 };
 use warpback_games::{
-    snake::Arena,
+    snake::{self, Arena},
     sumo::{Input, Sumo},
 };
 use warpback_harness::{Relay, assert_fails_with, eventually, json_of};
@@ -17,9 +17,15 @@ pub fn relay_on(folder: &Path) -> Relay {
     Relay::start_with(&["--data", folder.to_str().unwrap()])
 }
 
-/// Plays one run of sumo in a room of its own, by rolling off the platform. Returns the score.
+/// Plays one run of sumo in a room of its own, by rolling off the platform. The name is also the player's secret. Returns the score.
 pub fn fall(relay: &Relay, name: &str, seats: Option<u16>) -> f64 {
-    let request = JoinRequest { name: name.into(), room: Some(name.into()), seats, ..JoinRequest::default() };
+    let request = JoinRequest {
+        name: name.into(),
+        room: Some(name.into()),
+        secret: Some(name.into()),
+        seats,
+        ..JoinRequest::default()
+    };
     relay.visit::<Sumo>(request).play_until(Input { stick: Stick::new(Vec2::X), turbo: true }, |notice| {
         match notice {
             Notice::GameOver(standing) => Some(standing.score),
@@ -48,6 +54,10 @@ fn rankings_hold_people_in_usual_rooms_and_survive_a_stop_or_a_kill() {
 
     let mut playing = relay.visit::<Arena>(JoinRequest { name: "Mid-game".into(), ..JoinRequest::default() });
     playing.play_until(Default::default(), |notice| matches!(notice, Notice::Score(_)).then_some(()));
+    for _ in 0..10 {
+        playing.step(&mut |_| snake::Input { dash: true, ..Default::default() });
+    }
+    playing.assert_alive();
     assert!(relay.interrupt().success());
     let relay = relay_on(data);
     assert_eq!(
@@ -74,7 +84,7 @@ fn a_file_that_cannot_be_used_gets_one_line_and_is_left_as_it_is() {
         fs::read(&path).unwrap()
     };
     for (contents, cause) in [
-        (after("PRAGMA user_version = 4"), "from a newer release"),
+        (after("PRAGMA user_version = 5"), "from a newer release"),
         (after("PRAGMA application_id = 0; PRAGMA user_version = 0"), "another program's"),
         (after("DROP TABLE rankings"), "damaged"),
         (b"x".to_vec(), "damaged"),
@@ -112,4 +122,51 @@ fn a_removed_entry_leaves_a_running_relay_and_does_not_come_back() {
     fall(&relay, "Kind", None);
     assert!(relay.interrupt().success());
     assert_eq!(ranked_names(&relay_on(folder.path()), "sumo"), ["Kind"]);
+}
+
+#[test]
+fn idle_sockets_take_no_place_and_a_busy_crowd_at_one_address_hides_no_honest_score() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = relay_on(folder.path());
+    fall(&relay, "Honest", None);
+    let visit = |name: &str, number| {
+        let request = JoinRequest {
+            name: name.into(),
+            room: Some(format!("{name} {number}")),
+            ..JoinRequest::default()
+        };
+        relay.visit_on::<Sumo>(relay.tcp_from(1), request)
+    };
+    let mut idle: Vec<_> = (0..8).map(|number| visit("Idle", number)).collect();
+    let mut busy: Vec<_> = (0..32).map(|number| visit("Busy", number)).collect();
+    let honest = relay.json("/api/rankings/sumo")["entries"][0]["score"].as_f64().unwrap();
+    for _ in 0..((honest + 3.0) * 20.0) as u32 {
+        for visitor in &mut idle {
+            visitor.step(&mut |_| Input::default());
+        }
+        for visitor in &mut busy {
+            visitor.step(&mut |_| Input { turbo: true, ..Input::default() });
+        }
+    }
+    for visitor in idle.iter_mut().chain(&mut busy) {
+        visitor.client.leave();
+        visitor.flush();
+    }
+    let data = folder.path().to_str().unwrap();
+    eventually(33, || {
+        json_of(&["rankings", "list", "--all", "--data", data])["entries"].as_array().unwrap().len()
+    });
+    let names = ranked_names(&relay, "sumo");
+    assert_eq!((names.len(), names.iter().filter(|name| *name == "Busy").count()), (30, 29));
+    assert!(names.contains(&"Honest".into()));
+
+    let all = json_of(&["rankings", "list", "--all", "--data", data]);
+    let [best, last] = [0, 32].map(|index| all["entries"][index]["player"].as_str().unwrap().to_owned());
+    let own_rank =
+        |player: &str| relay.json(&format!("/api/rankings/sumo?player={player}"))["own"]["rank"].as_u64();
+    assert_eq!([own_rank(&last), own_rank(&PlayerId::of_secret("nobody").text())], [Some(33), None]);
+    json_of(&["rankings", "remove", "sumo", &best, "--data", data]);
+    eventually((Some(32), 30), || (own_rank(&last), ranked_names(&relay, "sumo").len()));
+    json_of(&["rankings", "remove", "sumo", "Busy", "--data", data]);
+    eventually(vec!["Honest".to_owned()], || ranked_names(&relay, "sumo"));
 }

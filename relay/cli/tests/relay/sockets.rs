@@ -43,10 +43,10 @@ fn a_bad_hello_is_refused_with_a_reason() {
     let with_request = |head: &[u8]| [head, &encode(&JoinRequest::default())].concat();
     for (hello, code, cause) in [
         (&b"hello"[..], 4000, "not a greeting"),
-        (b"WARP\x01\x04sumo\x01", 4000, "decoded"),
+        (b"WARP\x02\x04sumo\x01", 4000, "decoded"),
         (b"WARP\x7f\x04sumo\x01", 4001, "protocols"),
-        (&with_request(b"WARP\x01\x04sumo\x7f"), 4001, "rules"),
-        (&with_request(b"WARP\x01\x04judo\x01"), 4002, "game"),
+        (&with_request(b"WARP\x02\x04sumo\x7f"), 4001, "rules"),
+        (&with_request(b"WARP\x02\x04judo\x01"), 4002, "game"),
     ] {
         let mut socket = relay.socket();
         socket.send(Message::binary(hello.to_vec())).unwrap();

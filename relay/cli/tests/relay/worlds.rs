@@ -249,7 +249,8 @@ fn a_file_from_before_worlds_keeps_its_rankings_and_gains_worlds() {
     let data = DataFolder::new();
     data.relay().interrupt();
     let older = "DROP TABLE worlds; DROP TABLE world_parts; DROP TABLE folder; DROP TABLE other_folders;
-                 DROP TABLE other_worlds; DROP TABLE removals; PRAGMA user_version = 1;
+                 DROP TABLE other_worlds; DROP TABLE removals; DROP TABLE deliveries; DROP TABLE rankings;
+        CREATE TABLE rankings (game, scoring, level, name, score, tally, at); PRAGMA user_version = 1;
         INSERT INTO rankings VALUES ('sumo', 1, '', 'Ann', 12.5, 2, 1)";
     data.sql().execute_batch(older).unwrap();
     let relay = data.relay();
@@ -275,4 +276,24 @@ fn a_stored_public_world_can_be_visited_by_name_and_no_other_can_be_made_so() {
     let relay = data.relay();
     assert_eq!(request_world(&relay, "public-8", None).await_welcome().0, "public-1");
     assert_eq!(enter_world(&relay, "public-7", None).0.block(IVec3::ZERO), Block::Lantern);
+}
+
+#[test]
+fn a_creator_whose_connection_ended_before_the_key_came_is_sent_it_again() {
+    let data = DataFolder::new();
+    let relay = data.relay();
+    let access_of = |secret: &str| {
+        let request = JoinRequest {
+            room: Some("castle".into()),
+            secret: Some(secret.into()),
+            ..JoinRequest::default()
+        };
+        relay.visit::<Voxel>(request).play_until(Input::default(), |notice| match notice {
+            Notice::Access(access) if access.new_key.is_some() || !access.is_owner => Some(access),
+            _ => None,
+        })
+    };
+    let [first, guest, again] = ["ann", "bo", "ann"].map(access_of);
+    assert!(first.is_owner && first == again);
+    assert_eq!((guest.is_owner, guest.new_key), (false, None));
 }

@@ -1,5 +1,6 @@
 //! One scripted player on a real socket. It acts when a batch comes, so in real time it needs no timer.
 
+use crate::system::secret;
 use anyhow::{Context, anyhow, bail, ensure};
 use futures::{SinkExt, StreamExt};
 use std::{
@@ -119,6 +120,7 @@ pub async fn play<G: Game>(
             // Scripted players change a world, so they keep out of the public one.
             room: G::LASTS.then(|| format!("load-{}", 1 + number / u32::from(G::SEATS.most()))),
             unranked: true,
+            secret: Some(secret()),
             ..JoinRequest::default()
         }),
         load_client: LoadClient::default(),

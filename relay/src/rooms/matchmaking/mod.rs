@@ -13,6 +13,7 @@ pub use search::Request;
 
 use crate::{
     cluster::{Referral, url_of},
+    identity::EXPIRED,
     limits::code_guesses::CodeGuesses,
     room_names::is_public,
     rooms::local_relay::LocalRelay,
@@ -55,6 +56,7 @@ pub async fn find_room(
     let is_asked_for = found.as_ref().is_some_and(|(_, room)| request.join.room.as_ref() == Some(room));
     let (holder, room) = match found {
         Some(found) => found,
+        None if request.only_returns => return Err(EXPIRED),
         None => quick_match(&search).await?,
     };
 

@@ -6,6 +6,7 @@ use crate::{
         room_load,
     },
     games::GameEntry,
+    identity::EXPIRED,
     limits::code_guesses::CodeGuesses,
     room_names::{is_private, is_public, public_number},
     rooms::{
@@ -31,6 +32,8 @@ pub struct Request<'a> {
     pub join: &'a JoinRequest,
     pub referral: &'a Referral,
     pub address: IpAddr,
+    /// Whether their ticket has expired, so that they may only go back to a room that is open.
+    pub only_returns: bool,
 }
 
 /// One visitor's search for a room.
@@ -71,8 +74,9 @@ impl<'a> Search<'a> {
         }
         let holder = match found? {
             Some(holder) => holder,
+            None if self.request.only_returns => return Err(EXPIRED),
             None if is_private(room) && !self.request.join.opens_private => return Err(NO_SUCH_CODE),
-            None if self.request.join.spectate => return Err(NOBODY_THERE),
+            None if self.request.join.spectate && !is_private(room) => return Err(NOBODY_THERE),
             None => self.assign(room).await?,
         };
         if self.has_same_rules(&holder) { Ok(holder) } else { Err(OTHER_RULES) }

@@ -2,21 +2,21 @@
 
 use crate::{
     metrics::GameMetrics,
-    net::socket::Socket,
-    rooms::{closer::SocketCloser, local_relay::LocalRelay},
+    results::Results,
+    rooms::{closer::SocketCloser, local_relay::LocalRelay, table::Visitor},
     system::random,
 };
 use std::sync::Arc;
-use warpback_core::driver::JoinRequest;
 
 /// What a room's task uses of the rest of the relay.
 pub struct RoomContext {
     pub relay: Arc<LocalRelay>,
     pub closer: SocketCloser,
     pub metrics: GameMetrics,
+    pub results: Arc<Results>,
     pub test_seed: Option<u64>,
     /// Sends a visitor back to matchmaking, because the public room that was chosen for them cannot take them.
-    pub rematch: Box<dyn Fn(Socket, JoinRequest) + Send + Sync>,
+    pub rematch: Box<dyn Fn(Visitor) + Send + Sync>,
 }
 
 impl RoomContext {

@@ -3,6 +3,7 @@
 mod context;
 mod draining;
 mod opening;
+mod parking;
 mod running;
 
 pub use context::RoomContext;
@@ -16,7 +17,7 @@ use crate::{
     },
 };
 use futures::{FutureExt, future::BoxFuture};
-use running::RoomTask;
+use running::{Ending, RoomTask};
 use std::panic::AssertUnwindSafe;
 use warpback_core::{
     Game,
@@ -32,24 +33,33 @@ pub fn runner<G: Game>() -> RoomRunner {
     |opening, arrivals, context| Box::pin(run::<G>(opening, arrivals, context))
 }
 
-async fn run<G: Game>(opening: Opening, mut arrivals: Arrivals, context: RoomContext) {
-    let (key, seats) = (opening.key.clone(), opening.seats);
-    let (room, world) = match catch_crash::<G, _>(&key, opening.open::<G>(&context)).await.flatten() {
-        Ok(opened) => opened,
-        Err(fault) => return leave_table(&context, &key, arrivals, fault),
-    };
-    tracing::info!(game = G::NAME, room = for_log(&key.name), seats, "room opened");
-    let mut task = RoomTask::new(key.clone(), room, world, &context);
-    match catch_crash::<G, _>(&key, task.run(&mut arrivals)).await {
-        Ok(()) => {
-            leave_table(&context, &key, arrivals, RESTARTING);
-            task.redirect_everyone().await;
+async fn run<G: Game>(mut opening: Opening, mut arrivals: Arrivals, context: RoomContext) {
+    let key = &opening.key.clone();
+    tracing::info!(game = G::NAME, room = for_log(&key.name), seats = opening.seats, "room opened");
+    let mut parked = None;
+    let mut next_visitor = arrivals.recv().await.map(|visitor| *visitor);
+    loop {
+        let Some(visitor) = next_visitor else { break leave_table(&context, key, arrivals, RESTARTING) };
+        let mut task = match catch_crash::<G, _>(key, opening.open::<G>(parked, &context)).await.flatten() {
+            Ok(opened) => RoomTask::new(key.clone(), opened, &context),
+            Err(fault) => {
+                leave_table(&context, key, arrivals, fault);
+                break context.closer.close(visitor.socket, Some(fault));
+            }
+        };
+        match catch_crash::<G, _>(key, task.run(visitor, &mut arrivals)).await {
+            Ok(Ending::Parked) => parked = Some(task.park()),
+            Ok(Ending::Closed) => {
+                leave_table(&context, key, arrivals, RESTARTING);
+                break task.redirect_everyone().await;
+            }
+            // After a panic the state may be half stepped, so nothing more of it is ranked or saved.
+            Err(fault) => {
+                leave_table(&context, key, arrivals, fault);
+                break task.close_everyone(fault);
+            }
         }
-        // After a panic the state may be half stepped, so nothing more of it is ranked or saved.
-        Err(fault) => {
-            leave_table(&context, &key, arrivals, fault);
-            task.close_everyone(fault);
-        }
+        next_visitor = parking::await_visitor(key, &mut arrivals, &context).await;
     }
     tracing::info!(game = G::NAME, room = for_log(&key.name), "room closed");
 }

@@ -1,20 +1,23 @@
 //! An open room's loop: it seats visitors, reads their messages, steps the game and sends the result.
 
-use super::{context::RoomContext, draining::AwaitedRuns};
+use super::{context::RoomContext, draining::AwaitedRuns, opening::Opened, parking::Parked};
 use crate::{
     cluster::Referral,
+    identity::{Credentials, EXPIRED},
     net::{connections::Connections, socket::Socket},
-    room_names::is_public,
+    results::MatchResult,
+    room_names::{is_private, is_public},
     rooms::{
         faults::RESTARTING,
         table::{Arrivals, RoomKey, RoomStatus, Visitor},
     },
-    storage::worlds::OpenWorld,
+    storage::worlds::{OpenWorld, creators_key},
     system::secret,
 };
 use std::{
+    convert::Infallible,
     future::poll_fn,
-    hash::{BuildHasher, RandomState},
+    ops::ControlFlow::{self, Break, Continue},
     pin::pin,
     time::Duration,
 };
@@ -31,6 +34,13 @@ use warpback_core::{
 /// A spectator cannot open a room. So when a room moves to another relay, its players are redirected this much sooner.
 const PLAYERS_HEAD_START: Duration = Duration::from_secs(1);
 
+/// Why a room has stopped running.
+pub enum Ending {
+    /// It is a private room that has emptied.
+    Parked,
+    Closed,
+}
+
 pub struct RoomTask<'a, G: Game> {
     key: RoomKey,
     context: &'a RoomContext,
@@ -39,8 +49,6 @@ pub struct RoomTask<'a, G: Game> {
     opened: Instant,
     connections: Connections,
     last_id: ConnectionId,
-    /// Hashes visitors' addresses, so that the room can tell them apart without knowing them.
-    address_hasher: RandomState,
     /// Holds a visitor's socket while the rules seat them, so that they too are told if the rules panic.
     joining: Option<Socket>,
     /// The addresses that this room's pages should try if they lose this relay.
@@ -52,16 +60,15 @@ pub struct RoomTask<'a, G: Game> {
 }
 
 impl<'a, G: Game> RoomTask<'a, G> {
-    pub fn new(key: RoomKey, room: Room<G>, world: Option<OpenWorld>, context: &'a RoomContext) -> Self {
+    pub fn new(key: RoomKey, Opened { room, world, clock }: Opened<G>, context: &'a RoomContext) -> Self {
         Self {
             key,
             context,
             room,
             world,
-            opened: Instant::now(),
+            opened: clock,
             connections: Connections::default(),
             last_id: 0,
-            address_hasher: RandomState::new(),
             joining: None,
             fallbacks: context.relay.cluster.fallbacks(),
             reported: None,
@@ -73,7 +80,19 @@ impl<'a, G: Game> RoomTask<'a, G> {
     ///
     /// Sockets are polled outside tokio's fairness budget, as [`Connections`] requires. Each piece of work then counts
     /// as one against that budget, so that a busy room still yields to the others.
-    pub async fn run(&mut self, arrivals: &mut Arrivals) {
+    pub async fn run(&mut self, first_visitor: Visitor, arrivals: &mut Arrivals) -> Ending {
+        let Break(ending) = self.serve(first_visitor, arrivals).await;
+        self.room.finish_all();
+        self.handle_events();
+        ending
+    }
+
+    async fn serve(
+        &mut self,
+        first_visitor: Visitor,
+        arrivals: &mut Arrivals,
+    ) -> ControlFlow<Ending, Infallible> {
+        unconstrained(async { self.admit(first_visitor) }).await?;
         let mut timer = pin!(sleep_until(self.next_wake()));
         loop {
             tokio::select! {
@@ -81,9 +100,10 @@ impl<'a, G: Game> RoomTask<'a, G> {
                     unconstrained(async { self.advance() }).await;
                     consume_budget().await;
                     timer.as_mut().reset(self.next_wake());
-                    if self.must_end() || !self.report_status() {
-                        break;
+                    if self.must_end() {
+                        return Break(Ending::Closed);
                     }
+                    self.report_status(0)?;
                 }
                 () = poll_fn(|context| self.connections.poll_readable(context)), if self.room.wakes_on_message() => {
                     unconstrained(async { self.read() }).await;
@@ -91,10 +111,8 @@ impl<'a, G: Game> RoomTask<'a, G> {
                 }
                 visitor = arrivals.recv() => {
                     // The table closes the channel when the relay stops, or when another relay has the room's name.
-                    let Some(visitor) = visitor else { break };
-                    if !unconstrained(async { self.admit(*visitor) }).await {
-                        break;
-                    }
+                    let Some(visitor) = visitor else { return Break(Ending::Closed) };
+                    unconstrained(async { self.admit(*visitor) }).await?;
                 }
             }
             // What has just arrived may have given the room work to do sooner.
@@ -102,8 +120,12 @@ impl<'a, G: Game> RoomTask<'a, G> {
                 timer.as_mut().reset(self.next_wake());
             }
         }
-        self.room.finish_all();
-        self.handle_events();
+    }
+
+    /// Drops all of an empty room but what it needs to be opened again.
+    pub fn park(self) -> Parked {
+        let level = self.room.level().map(|level| level.spec().clone());
+        Parked { session: self.room.into_session(), level, clock: self.opened }
     }
 
     /// Sends the pages of a room that has ended to find it again, on another relay if there is one.
@@ -154,35 +176,50 @@ impl<'a, G: Game> RoomTask<'a, G> {
             || self.awaited_runs.as_ref().is_some_and(AwaitedRuns::is_empty)
     }
 
+    /// A private world needs no parking, because it is stored.
     fn status(&self) -> RoomStatus {
+        let occupancy = self.room.occupancy();
+        let is_empty = occupancy.players + occupancy.spectators == 0;
+        if is_empty && !G::LASTS && is_private(&self.key.name) && !self.context.relay.table.is_draining() {
+            return RoomStatus { parked_at: Some(Instant::now()), ..RoomStatus::default() };
+        }
         RoomStatus {
-            occupancy: self.room.occupancy(),
+            occupancy,
             clients: self.connections.ids().len(),
             tick_hz: self.room.loop_hz(),
+            parked_at: None,
         }
     }
 
-    /// Updates the table if the room's status has changed. Returns false if the room is empty, and so must end.
-    fn report_status(&mut self) -> bool {
+    /// Tells the table the room's status, which now includes `arrived` more of its visitors. It breaks if the room is empty.
+    fn report_status(&mut self, arrived: usize) -> ControlFlow<Ending> {
         let status = self.status();
-        self.reported.replace(status) == Some(status) || self.context.relay.table.update(&self.key, status, 0)
+        let is_news = self.reported.replace(status) != Some(status) || arrived > 0;
+        if is_news && !self.context.relay.table.update(&self.key, status, arrived) {
+            Break(Ending::Closed)
+        } else if status.parked_at.is_some() {
+            Break(Ending::Parked)
+        } else {
+            Continue(())
+        }
     }
 
-    /// Lets a visitor in or turns them away. Returns false if the room is then empty, and so must end.
-    fn admit(&mut self, Visitor { socket, request, level, .. }: Visitor) -> bool {
+    /// Lets a visitor in or turns them away. It breaks if the room is then empty.
+    fn admit(
+        &mut self,
+        Visitor { socket, request, mut credentials, level, .. }: Visitor,
+    ) -> ControlFlow<Ending> {
         // Someone may have left a moment ago, and so freed a seat.
         self.read();
         self.last_id += 1;
         let id = self.last_id;
-        let source = self.address_hasher.hash_one(socket.peer.address);
+        let has_key = self.world.as_ref().is_some_and(|world| world.is_owned_by(request.key.as_deref()));
+        let owed_key = if has_key { None } else { self.take_owed_key(&request) };
+        credentials.identity.has_world_key = has_key || owed_key.is_some();
         self.joining = Some(socket);
-        let joined = if self.is_stale_quick_match(&request) {
-            Err(Fault(CloseCode::Full, ""))
-        } else {
-            self.room.join(Arrival { id, request: &request, fresh_token: secret(), source }, self.now())
-        };
+        let joined = self.join(id, &request, &credentials);
         let socket = self.joining.take().expect("it was just put there");
-        let is_in_use = self.context.relay.table.update(&self.key, self.status(), 1);
+        let flow = self.report_status(1);
         self.reported = None;
         match joined {
             Ok(replaced) => {
@@ -191,37 +228,48 @@ impl<'a, G: Game> RoomTask<'a, G> {
                 }
                 self.connections.add(id, socket);
                 self.connections.send_fallbacks(id, &self.fallbacks.borrow());
-                self.apply_request(id, &request, level);
+                if let Some(level) = level.filter(|_| request.chooses_level) {
+                    self.room.choose_level(id, level, self.context.new_seed());
+                }
+                if owed_key.is_some() {
+                    self.room.grant_owner(id, owed_key);
+                }
             }
             Err(Fault(CloseCode::Full, _)) if is_public(&self.key.name) && !request.spectate => {
-                (self.context.rematch)(socket, request);
+                (self.context.rematch)(Visitor::new(socket, request, credentials));
             }
             Err(fault) => self.context.closer.close(socket, Some(fault)),
         }
-        is_in_use
+        flow
     }
 
-    /// Whether matchmaking chose this room before it knew that play had begun, or that the waiting player had gone.
-    fn is_stale_quick_match(&self, request: &JoinRequest) -> bool {
-        self.room.occupancy().is_closed_to_newcomers
-            && request.room.is_none()
-            && !request.spectate
-            && !self.room.keeps_seat_for(request.token.as_deref())
+    /// Returns the world's key if this visitor has created the world, now or on a connection that ended before the key
+    /// reached them. A new world's first visitor is the one who has created it.
+    fn take_owed_key(&mut self, request: &JoinRequest) -> Option<String> {
+        let world = self.world.as_mut()?;
+        let own = creators_key(request, G::NAME, &self.key.name);
+        world.new_key.take().or(world.is_owned_by(Some(&own)).then_some(own))
     }
 
-    /// Applies the level that a new player chose, and makes them the world's owner if they have created it or have its key.
-    fn apply_request(&mut self, id: ConnectionId, request: &JoinRequest, level: Option<Level>) {
-        if request.chooses_level
-            && let Some(level) = level
-        {
-            self.room.choose_level(id, level, self.context.new_seed());
+    fn join(
+        &mut self,
+        id: ConnectionId,
+        request: &JoinRequest,
+        credentials: &Credentials,
+    ) -> Result<Option<ConnectionId>, Fault> {
+        let identity = credentials.identity.clone();
+        if credentials.has_expired && !self.room.accepts_token(request, &identity) {
+            return Err(EXPIRED);
         }
-        if !request.spectate
-            && let Some(world) = &mut self.world
-            && (world.new_key.is_some() || world.is_owned_by(request.key.as_deref()))
+        // Matchmaking may have chosen this room before it knew that play had begun, or that the waiting player had gone.
+        let is_quick_match = request.room.is_none() && !request.spectate;
+        if is_quick_match
+            && self.room.occupancy().is_closed_to_newcomers
+            && !self.room.keeps_seat_for(request, &identity)
         {
-            self.room.grant_owner(id, world.new_key.take());
+            return Err(Fault(CloseCode::Full, ""));
         }
+        self.room.join(Arrival { id, request, identity, fresh_token: secret() }, self.now())
     }
 
     /// Gives the room every message that has arrived, and closes the connections that have ended.
@@ -266,9 +314,9 @@ impl<'a, G: Game> RoomTask<'a, G> {
         }
     }
 
-    /// Passes what has happened in the room to the metrics and to storage.
+    /// Passes what has happened in the room to the metrics, to storage and to the host.
     fn handle_events(&mut self) {
-        let RoomContext { relay, metrics, .. } = self.context;
+        let RoomContext { relay, metrics, results, .. } = self.context;
         let events = self.room.take_events();
         metrics.warps.inc_by(events.warps);
         metrics.desyncs.inc_by(events.desyncs);
@@ -276,10 +324,16 @@ impl<'a, G: Game> RoomTask<'a, G> {
             world.queue_changes(self.room.save(), events.lock);
             self.room.set_unsaved(relay.storage.worlds.is_stuck());
         }
+        if results.are_wanted() {
+            for players in events.matches {
+                let level = self.room.level().map(|level| level.spec().id());
+                results.report(MatchResult::new(G::NAME, &self.key.name, level, players));
+            }
+        }
         // A score counts only in a room of the usual size, because in a room of one anybody could outlast everybody.
         let is_ranked = G::RANKS_TIMES || self.room.state().inputs.len() == usize::from(G::SEATS.grant(None));
         if is_ranked {
-            for result in events.results {
+            for result in events.runs {
                 relay.storage.leaderboards.enter(
                     &relay.games[self.key.game],
                     self.room.level().map(Level::spec),

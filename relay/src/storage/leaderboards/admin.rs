@@ -1,6 +1,9 @@
 //! What a host does with the stored leaderboards. A relay that is running on the folder sees a change within a second.
 
-use super::{board::Leaderboard, table};
+use super::{
+    board::{KEPT, Leaderboard, SHOWN},
+    table,
+};
 use crate::{games::GameEntry, storage::database::Database, system::unix_seconds};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
@@ -12,8 +15,12 @@ pub struct RankedEntry {
     /// The level's id, which is empty in a game without levels.
     pub level: String,
     pub rank: usize,
+    /// The player's id, which an entry from before there were ids lacks.
+    pub player: Option<String>,
     pub name: String,
     pub score: f64,
+    #[serde(skip)]
+    pub holder: String,
     #[serde(skip)]
     at: i64,
 }
@@ -37,17 +44,19 @@ impl LeaderboardAdmin {
         Ok(Self { database: Database::open(folder)?, game })
     }
 
-    /// Lists the entries of one level, or of every level.
-    pub fn list(&self, level: Option<&str>) -> Result<Vec<RankedEntry>> {
+    /// Lists the entries of one level, or of every level. Unless `all` are wanted, it lists those that pages show.
+    pub fn list(&self, level: Option<&str>, all: bool) -> Result<Vec<RankedEntry>> {
         let mut lines = Vec::new();
-        for board in table::read(&self.database.file(), &self.game)? {
-            let entries =
-                board.entries.into_iter().zip(1..).filter(|_| level.is_none_or(|level| level == board.level));
-            lines.extend(entries.map(|(entry, rank)| RankedEntry {
+        let boards = table::read(&self.database.file(), &self.game)?;
+        for board in boards.iter().filter(|board| level.is_none_or(|level| level == board.level)) {
+            let entries = board.ranked().into_iter().take(if all { KEPT } else { SHOWN });
+            lines.extend(entries.zip(1..).map(|(entry, rank)| RankedEntry {
                 level: board.level.clone(),
                 rank,
-                name: entry.name,
+                player: entry.player().map(Into::into),
+                name: entry.name.clone(),
                 score: entry.score,
+                holder: entry.holder.clone(),
                 at: entry.at,
             }));
         }
@@ -55,18 +64,21 @@ impl LeaderboardAdmin {
         Ok(lines)
     }
 
-    /// Removes a name's entries, and returns them.
-    pub fn remove(&self, name: &str, level: Option<&str>) -> Result<Vec<RankedEntry>> {
-        let mut found = self.list(level)?;
-        found.retain(|line| line.name.nfc().eq(name.trim().nfc()));
+    /// Removes entries, and returns them. `who` is one player's id, or else a name, which several players may have.
+    pub fn remove(&self, who: &str, level: Option<&str>) -> Result<Vec<RankedEntry>> {
+        let mut found = self.list(level, true)?;
+        let is_holder = found.iter().any(|line| line.holder == who.trim());
+        found.retain(|line| {
+            if is_holder { line.holder == who.trim() } else { line.name.nfc().eq(who.trim().nfc()) }
+        });
         ensure!(
             !found.is_empty(),
-            "{name:?} has no entry there; `rankings list {}` shows the names",
+            "{who:?} has no entry there; `rankings list {}` shows the names",
             self.game.game
         );
         for line in &found {
             let mut board = self.game.for_level(line.level.clone());
-            board.remove(&line.name, line.at.max(unix_seconds()));
+            board.remove(&line.holder, line.at.max(unix_seconds()));
             table::save(&mut self.database.file(), &board)?;
         }
         Ok(found)

@@ -1,24 +1,20 @@
-//! One leaderboard. Merging boards gives the same result in any order and however often it is repeated, so relays that
-//! exchange their boards come to agree.
+//! One leaderboard. Merging the same entries gives the same result in any order and however often it is repeated, so
+//! relays that exchange their boards come to agree.
 
+use super::{
+    entry::{Entry, NAME_PREFIX},
+    share,
+};
 use crate::{games::GameEntry, system::unix_seconds};
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use warpback_core::driver::RunResult;
 
-pub const TOP: usize = 30;
+/// How many entries are listed.
+pub const SHOWN: usize = 30;
+/// How many are kept, so that a removal brings the next one back, and a player further down can see their rank.
+pub const KEPT: usize = 500;
 
-/// The best run of one player's name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
-    pub name: String,
-    pub score: f64,
-    /// The game's second figure, such as kills, which is shown beside the score.
-    pub tally: u32,
-    /// When the run ended, in seconds since 1970.
-    pub at: i64,
-}
-
-/// When the host removed each name. Its runs up to that time stay out, even if another relay still has them.
+/// When the host removed each holder. Their runs up to that time stay out, even if another relay still has them.
 pub type Removals = BTreeMap<String, i64>;
 
 #[derive(Clone)]
@@ -33,20 +29,11 @@ pub struct Leaderboard {
     /// The best entry is first. Of two equal scores, the earlier ranks higher.
     pub entries: Vec<Entry>,
     pub removals: Removals,
-    /// The names whose entries or removals the file lacks.
+    /// The holders whose entries or removals have changed since they were last written.
     pub unsaved: BTreeSet<String>,
-    /// Whether the cluster's registry has everything that this board has.
-    pub is_shared: bool,
-}
-
-/// A board in the form that relays exchange.
-#[derive(Serialize, Deserialize)]
-pub struct SharedLeaderboard {
-    pub game: String,
-    pub scoring: u32,
-    pub level: String,
-    entries: Vec<Entry>,
-    removals: Removals,
+    /// Whether the cluster's registry has all of this board's entries and removals, first for holders who are only a
+    /// name, and then for players. `exchange.rs` says why those travel apart.
+    pub is_shared: [bool; 2],
 }
 
 impl Leaderboard {
@@ -64,7 +51,7 @@ impl Leaderboard {
             entries: Vec::new(),
             removals: Removals::new(),
             unsaved: BTreeSet::new(),
-            is_shared: false,
+            is_shared: [true; 2],
         }
     }
 
@@ -73,138 +60,190 @@ impl Leaderboard {
         Self { level, ..Self::new(self.game, self.scoring, self.sign) }
     }
 
-    pub fn unsaved_entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| self.unsaved.contains(&entry.name))
-    }
-
-    /// Takes note that a copy of this board has been written. A name that has changed since the copy stays unsaved.
-    pub fn mark_saved(&mut self, copy: &Self) {
-        let mut unsaved = std::mem::take(&mut self.unsaved);
-        unsaved.retain(|name| {
-            self.entry(name) != copy.entry(name) || self.removals.get(name) != copy.removals.get(name)
-        });
-        self.unsaved = unsaved;
-    }
-
-    fn entry(&self, name: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.name == name)
-    }
-
     /// Whether both boards are for the same game and level.
     pub fn has_key_of(&self, other: &Self) -> bool {
         (self.game, &self.level) == (other.game, &other.level)
     }
 
-    /// Enters a run that has just ended. It is dated after any removal of its name, even one in the same second.
-    pub fn enter_now(&mut self, name: String, score: f64, tally: u32) {
-        let at = self.removals.get(&name).map_or(0, |at| at.saturating_add(1)).max(unix_seconds());
-        self.enter(Entry { name, score, tally, at });
+    pub fn entry(&self, holder: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.holder == holder)
     }
 
-    /// Adds the entry if it is in the top 30 and is its name's best.
-    pub fn enter(&mut self, entry: Entry) {
-        let rank = |it: &'_ Entry| (-self.sign * it.score, it.at, it.name.clone(), it.tally);
-        let index = self.entries.partition_point(|other| rank(other) <= rank(&entry));
-        let is_removed = self.removals.get(&entry.name).is_some_and(|at| entry.at <= *at);
-        if index < TOP && !is_removed && self.entries[..index].iter().all(|better| better.name != entry.name)
+    /// Lists every entry in order of rank: first those that are shown, and then the rest.
+    pub fn ranked(&self) -> Vec<&Entry> {
+        let mut ranked: Vec<_> = self.entries.iter().zip(share::choose(&self.entries, SHOWN)).collect();
+        ranked.sort_by_key(|(_, is_shown)| !is_shown);
+        ranked.into_iter().map(|(entry, _)| entry).collect()
+    }
+
+    /// Enters a run that has just ended. It is dated after any removal of its player, and after their last name, even
+    /// if that was in the same second.
+    pub fn enter_run(&mut self, run: RunResult, score: f64) {
+        let holder = run.player.text();
+        let at = self.removals.get(&holder).map_or(0, |at| at.saturating_add(1)).max(unix_seconds());
+        let mut entry = Entry::of_run(run, score, at);
+        if let Some(old) = self.entry(&holder) {
+            entry.named_at =
+                if old.name == entry.name { old.named_at } else { at.max(old.named_at.saturating_add(1)) };
+        }
+        self.enter(entry);
+    }
+
+    /// Keeps the better of this entry and its holder's last, under the later of their names.
+    pub fn enter(&mut self, mut entry: Entry) {
+        if self.removals.get(&entry.holder).is_some_and(|at| entry.at <= *at) {
+            return;
+        }
+        if let Some(index) = self.entries.iter().position(|old| old.holder == entry.holder) {
+            let old = &self.entries[index];
+            let (named_at, name) = (old.named_at, old.name.clone()).max((entry.named_at, entry.name.clone()));
+            let better = if self.order(old) <= self.order(&entry) { old.clone() } else { entry };
+            // An entry that is only a name is never renamed, and its record has no field for when it was.
+            entry = if better.player().is_some() { Entry { name, named_at, ..better } } else { better };
+            if entry == *old {
+                return;
+            }
+            self.entries.remove(index);
+        }
+        let holder = entry.holder.clone();
+        let index = self.entries.partition_point(|other| self.order(other) <= self.order(&entry));
+        self.entries.insert(index, entry);
+        if self.entries.len() > KEPT
+            && let Some(index) = share::choose(&self.entries, KEPT).iter().position(|is_kept| !is_kept)
         {
-            self.entries.retain(|worse| worse.name != entry.name);
-            self.unsaved.insert(entry.name.clone());
-            self.entries.insert(index, entry);
-            self.entries.truncate(TOP);
-            let is_known = |name: &String| {
-                self.removals.contains_key(name) || self.entries.iter().any(|it| it.name == *name)
-            };
-            self.unsaved.retain(is_known);
-            self.is_shared = false;
+            let dropped = self.entries.remove(index);
+            if dropped.holder == holder {
+                return;
+            }
+            self.unsaved.insert(dropped.holder);
+        }
+        self.mark_changed(holder);
+    }
+
+    /// Removes a holder's runs up to the time `at`.
+    pub fn remove(&mut self, holder: &str, at: i64) {
+        if self.removals.get(holder).is_none_or(|before| *before < at) {
+            self.removals.insert(holder.into(), at);
+            self.entries.retain(|entry| entry.holder != holder || entry.at > at);
+            self.mark_changed(holder.into());
         }
     }
 
-    /// Removes a name's runs up to the time `at`.
-    pub fn remove(&mut self, name: &str, at: i64) {
-        if self.removals.get(name).is_none_or(|before| *before < at) {
-            self.removals.insert(name.into(), at);
-            self.entries.retain(|entry| entry.name != name || entry.at > at);
-            self.unsaved.insert(name.into());
-            self.is_shared = false;
-        }
+    /// Takes note that a copy of this board has been written. A holder that has changed since the copy stays unsaved.
+    pub fn mark_saved(&mut self, copy: &Self) {
+        let mut unsaved = std::mem::take(&mut self.unsaved);
+        unsaved.retain(|holder| {
+            self.entry(holder) != copy.entry(holder) || self.removals.get(holder) != copy.removals.get(holder)
+        });
+        self.unsaved = unsaved;
     }
 
-    pub fn to_shared(&self) -> SharedLeaderboard {
-        let Self { game, scoring, level, entries, removals, .. } = self.clone();
-        SharedLeaderboard { game: game.into(), scoring, level, entries, removals }
+    fn mark_changed(&mut self, holder: String) {
+        self.is_shared[usize::from(!holder.starts_with(NAME_PREFIX))] = false;
+        self.unsaved.insert(holder);
     }
 
-    pub fn merge(&mut self, SharedLeaderboard { entries, removals, .. }: SharedLeaderboard) {
-        for (name, at) in &removals {
-            self.remove(name, *at);
-        }
-        for entry in &entries {
-            self.enter(entry.clone());
-        }
-        self.is_shared = (&self.entries, &self.removals) == (&entries, &removals);
+    /// Returns a key that is less for a better entry. It has every field of a run, so that no two relays break a tie differently.
+    fn order<'a>(&self, entry: &'a Entry) -> (f64, i64, &'a str, u32, Option<u32>) {
+        (-self.sign * entry.score, entry.at, &entry.holder, entry.tally, entry.network)
     }
 }
 
 #[cfg(test)]
 pub mod tests {
     use super::*;
-    use warpback_core::Dice;
+    use warpback_core::{Standing, driver::PlayerId};
 
     pub fn board(scoring: u32) -> Leaderboard {
         Leaderboard::new("tag", scoring, 1.0)
     }
 
+    /// Makes the entry of a player who has an address to themselves.
     pub fn entry(name: impl ToString, score: u32) -> Entry {
-        Entry { name: name.to_string(), score: score.into(), tally: 1, at: 5 }
+        let name = name.to_string();
+        Entry {
+            holder: format!("g-{name}"),
+            name,
+            named_at: 5,
+            score: score.into(),
+            tally: 1,
+            at: 5,
+            network: None,
+        }
+    }
+
+    fn run(secret: &str, name: &str) -> RunResult {
+        RunResult {
+            player: PlayerId::of_secret(secret),
+            name: name.into(),
+            source: 0,
+            standing: Standing::new(0),
+        }
+    }
+
+    fn names(board: &Leaderboard) -> Vec<&str> {
+        board.ranked().iter().map(|entry| entry.name.as_str()).collect()
     }
 
     #[test]
-    fn a_board_keeps_the_best_run_of_each_of_its_top_thirty_names() {
+    fn a_board_keeps_each_players_best_run_up_to_its_limit() {
         let mut board = board(1);
-        (1..=40).for_each(|score| board.enter(entry(score, score)));
-        for (name, score) in [("40", 12), ("20", 99), ("0 tie", 39), ("low", 11)] {
+        for score in 1..=600 {
+            board.enter(entry(score, score));
+        }
+        for (name, score) in [("600", 12), ("200", 999), ("0 tie", 599), ("low", 11)] {
             board.enter(Entry { at: 6, ..entry(name, score) });
         }
-        let names: Vec<_> = board.entries.iter().map(|entry| entry.name.as_str()).collect();
-        assert_eq!((names.len(), &names[..5], names[29]), (30, &["20", "40", "39", "0 tie", "38"][..], "12"));
+        let names = names(&board);
+        assert_eq!(
+            (names.len(), &names[..5], names[KEPT - 1]),
+            (KEPT, &["200", "600", "599", "0 tie", "598"][..], "102")
+        );
     }
 
     #[test]
-    fn boards_that_are_merged_in_any_order_become_the_one_that_saw_every_run() {
-        for seed in 0..50 {
-            let (mut dice, mut whole, mut parts) = (Dice::new(seed), board(1), [(); 3].map(|()| board(1)));
-            for _ in 0..200 {
-                let run = Entry {
-                    tally: dice.below(2),
-                    at: dice.below(2).into(),
-                    ..entry(dice.below(50), dice.below(9))
-                };
-                whole.enter(run.clone());
-                parts[dice.below(3) as usize].enter(run);
-                let shared = parts[dice.below(3) as usize].to_shared();
-                parts[dice.below(3) as usize].merge(shared);
-            }
-            for turn in 0..5 {
-                let shared = parts[turn % 3].to_shared();
-                parts[(turn + 1) % 3].merge(shared);
-            }
-            assert!(
-                parts.iter().all(|part| part.entries == whole.entries) && parts[2].is_shared,
-                "seed {seed}"
-            );
+    fn a_players_entry_follows_their_id_and_shows_their_latest_name() {
+        let mut board = board(1);
+        board.enter_run(run("first", "Anm"), 9.0);
+        board.enter_run(run("first", "Ann"), 2.0);
+        board.enter_run(run("second", "Ann"), 5.0);
+        let lines: Vec<_> = board.entries.iter().map(|entry| (entry.name.as_str(), entry.score)).collect();
+        assert_eq!(lines, [("Ann", 9.0), ("Ann", 5.0)]);
+    }
+
+    #[test]
+    fn guests_at_one_address_fill_a_fifth_of_a_board_and_more_only_while_nobody_else_waits() {
+        let mut board = board(1);
+        let shown_of_crowd = |board: &Leaderboard| {
+            board.ranked()[..SHOWN].iter().filter(|entry| entry.network.is_some()).count()
+        };
+        for number in 0..2 * KEPT as u32 {
+            board.enter(Entry { network: Some(7), ..entry(format!("crowd {number}"), 5000 + number) });
         }
+        assert_eq!(shown_of_crowd(&board), SHOWN);
+        for number in 0..10 {
+            board.enter(entry(number, number));
+        }
+        assert_eq!((shown_of_crowd(&board), names(&board)[SHOWN - 1]), (20, "0"));
+        for number in 10..2 * KEPT as u32 {
+            board.enter(entry(number, number));
+        }
+        let kept_of_crowd = board.entries.iter().filter(|entry| entry.network.is_some()).count();
+        assert_eq!((shown_of_crowd(&board), kept_of_crowd), (6, 100));
     }
 
     #[test]
-    fn a_removed_name_stays_out_until_its_next_run() {
-        let [mut here, mut there] = [(); 2].map(|()| board(1));
-        there.enter_now("Rude".into(), 9.0, 0);
-        here.remove("Rude", unix_seconds());
-        here.merge(there.to_shared());
-        assert!(here.entries.is_empty() && !here.is_shared);
-        here.enter_now("Rude".into(), 2.0, 0);
-        there.merge(here.to_shared());
-        assert_eq!((there.entries.len(), there.entries[0].score, there.is_shared), (1, 2.0, true));
+    fn a_removal_brings_the_next_entry_back_and_lasts_until_that_players_next_run() {
+        let mut board = board(1);
+        for score in 1..=SHOWN as u32 {
+            board.enter(entry(score, score));
+        }
+        board.enter_run(run("rude", "Rude"), 99.0);
+        let removed = board.entries[0].clone();
+        board.remove(&removed.holder, unix_seconds());
+        board.enter(removed);
+        assert_eq!((names(&board)[0], names(&board)[SHOWN - 1]), ("30", "1"));
+        board.enter_run(run("rude", "Sorry"), 50.0);
+        assert_eq!(names(&board)[0], "Sorry");
     }
 }

@@ -1,8 +1,11 @@
-//! The leaderboards: a top 30 for each ranked game, or for each of its levels. Routes, commands and tables call them
+//! The leaderboards: each player's best run in each ranked game, or on each of its levels. Routes, commands and tables call them
 //! *rankings*.
 
 mod admin;
 mod board;
+mod entry;
+mod exchange;
+mod share;
 mod store;
 mod table;
 

@@ -1,7 +1,9 @@
 //! The leaderboards of a running relay. Rooms and requests touch only memory, and a thread of its own writes the file.
 
 use super::{
-    board::{Entry, Leaderboard, SharedLeaderboard},
+    board::{Leaderboard, SHOWN},
+    entry::Entry,
+    exchange::SharedHalf,
     table,
 };
 use crate::{games::GameEntry, storage::database::Database, system::lock};
@@ -82,14 +84,9 @@ impl Leaderboards {
     }
 
     /// Enters a run that has just ended, if the game is ranked and the run has a score.
-    pub fn enter(
-        &self,
-        game: &GameEntry,
-        level: Option<&LevelSpec>,
-        RunResult { name, standing }: RunResult,
-    ) {
+    pub fn enter(&self, game: &GameEntry, level: Option<&LevelSpec>, run: RunResult) {
         let Some(empty) = Leaderboard::of(game) else { return };
-        let score = if game.ranks_times { standing.time } else { Some(standing.score) };
+        let score = if game.ranks_times { run.standing.time } else { Some(run.standing.score) };
         let Some(score) = score.filter(|score| *score > 0.0 && score.is_finite()) else { return };
         let is_custom_level =
             level.zip(game.levels.as_ref()).is_some_and(|(spec, levels)| levels.find_listed(spec).is_none());
@@ -99,43 +96,51 @@ impl Leaderboards {
             return;
         }
         let board = state.find_or_add(&wanted);
-        board.enter_now(name, score, standing.tally);
+        board.enter_run(run, score);
         if !board.unsaved.is_empty() {
             self.0.changed.notify_one();
         }
     }
 
-    /// Merges another relay's board, if this relay has that game at the same scoring version.
-    pub fn merge(&self, games: &[GameEntry], shared: SharedLeaderboard) {
-        let mut ranked = games.iter().filter_map(Leaderboard::of);
-        if let Some(empty) = ranked.find(|it| it.game == shared.game && it.scoring == shared.scoring) {
-            self.state().find_or_add(&empty.for_level(shared.level.clone())).merge(shared);
+    /// Merges a record from the registry, if it is of a game that this relay has at the same scoring version.
+    pub fn merge_record(&self, games: &[GameEntry], key: &str, value: &[u8]) {
+        let Some(shared) = SharedHalf::decode(key, value) else { return };
+        if let Some(empty) = empty_boards(games).iter().find_map(|game| shared.board_of(game)) {
+            self.state().find_or_add(&empty).merge(shared);
             self.0.changed.notify_one();
         }
     }
 
-    /// Returns up to `limit` boards that hold something which the other relays may lack.
-    pub fn unshared(&self, limit: usize) -> Vec<SharedLeaderboard> {
-        let state = self.state();
-        state.boards.iter().filter(|board| !board.is_shared).take(limit).map(Leaderboard::to_shared).collect()
+    /// Returns up to `limit` records that hold something which the other relays may lack.
+    pub fn unshared_records(&self, limit: usize) -> Vec<(String, Vec<u8>)> {
+        self.state().boards.iter().flat_map(Leaderboard::unshared_records).take(limit).collect()
     }
 
     /// Has every board shared again, because the registry may have lost them.
     pub fn mark_all_unshared(&self) {
         for board in &mut self.state().boards {
-            board.is_shared = false;
+            board.mark_unshared();
         }
     }
 
-    /// Returns the answer to `/api/rankings/GAME`. With no `level`, it is the board of the game's default level.
-    pub fn json(&self, game: &GameEntry, level: Option<String>) -> Option<Value> {
+    /// Returns the answer to `/api/rankings/GAME`. With no `level`, it is the board of the game's default level. With a
+    /// `player`, it also has their entry, however far down that is.
+    pub fn json(&self, game: &GameEntry, level: Option<String>, player: Option<&str>) -> Option<Value> {
         let level = game.levels.as_ref().map(|levels| level.unwrap_or_else(|| levels.listed[0].id()));
         let wanted = Leaderboard::of(game)?.for_level(level.clone().unwrap_or_default());
-        let found = self.state().boards.iter().find(|board| board.has_key_of(&wanted)).cloned();
-        let board = found.unwrap_or(wanted);
-        let line = |(Entry { name, score, tally, at }, rank): (Entry, usize)| json!({ "rank": rank, "name": name, "score": score, "tally": tally, "at": at });
-        let entries: Vec<_> = board.entries.into_iter().zip(1..).map(line).collect();
-        Some(json!({ "game": game.name, "scoring": board.scoring, "level": level, "entries": entries }))
+        let state = self.state();
+        let ranked = state.boards.iter().find(|board| board.has_key_of(&wanted)).unwrap_or(&wanted).ranked();
+        let line = |index: usize| {
+            let entry @ Entry { name, score, tally, at, .. } = ranked[index];
+            json!({ "rank": index + 1, "player": entry.player(), "name": name, "score": score, "tally": tally, "at": at })
+        };
+        let entries: Vec<_> = (0..ranked.len().min(SHOWN)).map(line).collect();
+        let own = player
+            .and_then(|player| ranked.iter().position(|entry| entry.player() == Some(player)))
+            .map(line);
+        Some(
+            json!({ "game": game.name, "scoring": wanted.scoring, "level": level, "entries": entries, "own": own }),
+        )
     }
 
     /// Whether the disk refused the last write, so that scores are waiting in memory.
@@ -194,10 +199,10 @@ impl Leaderboards {
         let stored = table::read_all(&database.file(), games)?;
         let mut state = self.state();
         for old in std::mem::replace(&mut state.boards, stored) {
-            for (name, at) in &old.removals {
-                state.find_or_add(&old).remove(name, *at);
+            for (holder, at) in &old.removals {
+                state.find_or_add(&old).remove(holder, *at);
             }
-            for entry in old.unsaved_entries() {
+            for entry in old.unsaved.iter().filter_map(|holder| old.entry(holder)) {
                 state.find_or_add(&old).enter(entry.clone());
             }
         }

@@ -1,36 +1,30 @@
 //! The SQL for the two tables that hold the leaderboards: `rankings` and `removals`.
 
-use super::board::{Entry, Leaderboard, TOP};
+use super::{board::Leaderboard, entry::Entry};
 use rusqlite::{Connection, Result, params};
 
-/// Selects one board's top entries. The parameters are its game, scoring version, level, sign and length.
-const BEST: &str = "FROM rankings WHERE game = ?1 AND scoring = ?2 AND level = ?3 ORDER BY score * ?4 DESC, at, name LIMIT ?5";
-
-/// Writes a board's unsaved removals and entries. The file keeps each name's best run, and only the top of those.
+/// Writes the entry and the removal of each of a board's unsaved holders.
 pub fn save(file: &mut Connection, board: &Leaderboard) -> Result<()> {
+    let Leaderboard { game, scoring, level, .. } = board;
     let transaction = file.transaction()?;
-    for (name, at) in board.removals.iter().filter(|(name, _)| board.unsaved.contains(*name)) {
-        for statement in [
-            "INSERT INTO removals VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)",
-            "DELETE FROM rankings WHERE game = ? AND scoring = ? AND level = ? AND name = ? AND at <= ?",
-        ] {
-            transaction.execute(statement, params![board.game, board.scoring, board.level, name, at])?;
+    for holder in &board.unsaved {
+        if let Some(at) = board.removals.get(holder) {
+            transaction.execute(
+                "INSERT INTO removals VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)",
+                params![game, scoring, level, holder, at],
+            )?;
         }
+        match board.entry(holder) {
+            Some(Entry { name, named_at, score, tally, at, network, .. }) => transaction.execute(
+                "INSERT OR REPLACE INTO rankings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![game, scoring, level, holder, name, named_at, score, tally, at, network],
+            ),
+            None => transaction.execute(
+                "DELETE FROM rankings WHERE game = ? AND scoring = ? AND level = ? AND holder = ?",
+                params![game, scoring, level, holder],
+            ),
+        }?;
     }
-    for Entry { name, score, tally, at } in board.unsaved_entries() {
-        transaction.execute(
-            "INSERT INTO rankings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-             SET score = excluded.score, tally = excluded.tally, at = excluded.at
-             WHERE ((score - excluded.score) * ?, excluded.at, excluded.tally) < (0, at, tally)",
-            params![board.game, board.scoring, board.level, name, score, tally, at, board.sign],
-        )?;
-    }
-    transaction.execute(
-        &format!(
-            "DELETE FROM rankings WHERE game = ?1 AND scoring = ?2 AND level = ?3 AND name NOT IN (SELECT name {BEST})"
-        ),
-        params![board.game, board.scoring, board.level, board.sign, TOP as u32],
-    )?;
     transaction.commit()
 }
 
@@ -49,20 +43,22 @@ pub fn read(file: &Connection, game: &Leaderboard) -> Result<Vec<Leaderboard>> {
         "SELECT level FROM rankings WHERE game = ?1 AND scoring = ?2
          UNION SELECT level FROM removals WHERE game = ?1 AND scoring = ?2 ORDER BY level",
     )?;
-    let mut removed =
-        file.prepare("SELECT name, at FROM removals WHERE game = ? AND scoring = ? AND level = ?")?;
-    let mut best = file.prepare(&format!("SELECT name, score, tally, at {BEST}"))?;
+    let mut removals =
+        file.prepare("SELECT holder, at FROM removals WHERE game = ? AND scoring = ? AND level = ?")?;
+    let mut entries = file.prepare(
+        "SELECT holder, name, named_at, score, tally, at, network FROM rankings WHERE game = ? AND scoring = ? AND level = ?",
+    )?;
     let boards = levels.query_map(params![game.game, game.scoring], |row| {
-        let mut board = game.for_level(row.get(0)?);
-        let entries = best
-            .query_map(params![game.game, game.scoring, board.level, game.sign, TOP as u32], |row| {
-                Ok(Entry { name: row.get(0)?, score: row.get(1)?, tally: row.get(2)?, at: row.get(3)? })
-            })?;
-        board.entries = entries.collect::<Result<_>>()?;
-        let removals =
-            removed.query_map(params![game.game, game.scoring, board.level], |row| row.try_into())?;
-        board.removals = removals.collect::<Result<_>>()?;
-        board.entries.retain(|entry| board.removals.get(&entry.name).is_none_or(|at| entry.at > *at));
+        let level: String = row.get(0)?;
+        let key = params![game.game, game.scoring, level];
+        let mut board = game.for_level(level.clone());
+        board.removals = removals.query_map(key, |row| row.try_into())?.collect::<Result<_>>()?;
+        for row in entries.query_map(key, |row| row.try_into())? {
+            let (holder, name, named_at, score, tally, at, network) = row?;
+            board.enter(Entry { holder, name, named_at, score, tally, at, network });
+        }
+        board.unsaved.clear();
+        board.mark_unshared();
         Ok(board)
     })?;
     boards.collect()
@@ -73,7 +69,10 @@ mod tests {
     use super::*;
     use crate::storage::{
         database::Database,
-        leaderboards::board::tests::{board, entry},
+        leaderboards::board::{
+            KEPT,
+            tests::{board, entry},
+        },
     };
 
     #[test]
@@ -82,22 +81,29 @@ mod tests {
         let timed = Leaderboard { sign: -1.0, ..board(3) };
         let mut boards = [board(1), board(2), timed.for_level("a".into()), timed.for_level("b".into())];
         let database = Database::open(folder.path()).unwrap();
-        boards[0].enter(entry("'); DROP TABLE rankings; -- 🐍", 7));
+        boards[0].enter(Entry { network: Some(9), ..entry("'); DROP TABLE rankings; -- 🐍", 7) });
         boards[3].enter(entry("1", 99));
         boards[3].enter(entry("2", 98));
         save(&mut database.file(), &boards[3]).unwrap();
-        boards[3].remove("2", 5);
-        for score in 1..=50 {
-            boards[1].enter(entry(score % 45, score));
-            boards[2].enter(entry(score % 45, 60 - score));
-            for board in &boards {
+        boards[3].remove("g-2", 5);
+        for scores in [1..300, 300..700] {
+            for score in scores {
+                boards[1].enter(entry(score % 600, score));
+                boards[2].enter(entry(score % 45, 700 - score));
+            }
+            for board in &mut boards {
                 save(&mut database.file(), board).unwrap();
+                board.mark_saved(&board.clone());
             }
         }
         let games = [board(1), board(2), timed];
         let (_, read) = Database::open_and_read(folder.path(), |file| read_all(file, &games)).unwrap();
         assert!(read.iter().map(|board| &board.entries).eq(boards.iter().map(|board| &board.entries)));
-        assert_eq!(read[3].removals, [("2".into(), 5)].into());
-        assert_eq!((read[2].entries[0].score, read[2].entries[29].score), (10.0, 39.0));
+        assert_eq!(read[3].removals, [("g-2".into(), 5)].into());
+        assert_eq!((read[2].entries[0].score, read[2].entries[29].score), (1.0, 30.0));
+        let rows = database
+            .file()
+            .query_row("SELECT count(*) FROM rankings WHERE scoring = 2", [], |row| row.get(0));
+        assert_eq!(rows, Ok(KEPT as u32));
     }
 }

@@ -11,3 +11,4 @@ pub use admin::WorldAdmin;
 pub use locations::{FolderWorlds, WorldId, WorldLocations};
 pub use saver::{OpenWorld, UNUSABLE, WorldSaver};
 pub use table::WorldEntry;
+pub use world::creators_key;

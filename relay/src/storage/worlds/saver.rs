@@ -7,7 +7,7 @@ use super::{
 use crate::{
     room_names::{for_log, is_public},
     storage::database::Database,
-    system::{lock, secret},
+    system::lock,
 };
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior::Immediate};
@@ -93,9 +93,10 @@ impl WorldSaver {
         self.is_stuck.load(Ordering::Relaxed)
     }
 
-    /// Loads the world of this name into a new room. If there is no such world, it stores the room's state as a new one.
-    pub fn open<G: Game>(&self, name: &str, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
-        match lock(&self.state).open(name, room) {
+    /// Loads the world of this name into a new room. If there is no such world, it stores the room's state as a new one,
+    /// whose owner's key is `key`.
+    pub fn open<G: Game>(&self, name: &str, key: String, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
+        match lock(&self.state).open(name, key, room) {
             Ok(world) => world.ok_or(TOO_MANY_WORLDS),
             Err(error) => {
                 tracing::error!(game = G::NAME, world = for_log(name), "cannot open the world: {error:#}");
@@ -127,7 +128,7 @@ impl WorldSaver {
 
 impl State {
     /// Returns `None` if the world is new and there is no space for it.
-    fn open<G: Game>(&mut self, name: &str, room: &mut Room<G>) -> Result<Option<OpenWorld>> {
+    fn open<G: Game>(&mut self, name: &str, key: String, room: &mut Room<G>) -> Result<Option<OpenWorld>> {
         // Saving forgets the worlds whose rooms have closed. If it fails, the next regular save reports that.
         self.save().ok();
         let mut file = self.database.file();
@@ -149,7 +150,7 @@ impl State {
                 return Ok(None);
             }
             None => {
-                let new_key = (!is_public(name)).then(secret);
+                let new_key = (!is_public(name)).then_some(key);
                 let (game, owner) = (G::NAME.into(), new_key.as_deref().map(hash_key));
                 let world =
                     StoredWorld { game, name: name.into(), owner, is_locked: false, parts: room.save() };

@@ -1,8 +1,10 @@
 //! What is stored of a persistent world.
 
+use crate::system::secret;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 use warpback_core::Part;
+use warpback_core::driver::JoinRequest;
 
 /// The most named worlds that a relay stores, over all its games. Public worlds need no limit, because each fills up
 /// before another opens.
@@ -22,6 +24,14 @@ pub struct StoredWorld {
 
 /// An owner's key is stored only as its hash.
 pub type KeyHash = [u8; 32];
+
+/// Returns the key that a world gets if this request creates it. It follows from the browser's secret, so a creator whose
+/// connection ends before the key has reached them can be sent it again.
+pub fn creators_key(request: &JoinRequest, game: &str, world: &str) -> String {
+    let secret = request.secret.clone().unwrap_or_else(secret);
+    let digest = Sha256::digest(format!("warpback world\n{game}\n{world}\n{secret}"));
+    format!("{:032x}", u128::from_be_bytes(std::array::from_fn(|index| digest[index])))
+}
 
 /// Hashes a key however it was copied: in any case, and with any spaces or hyphens.
 pub fn hash_key(key: &str) -> KeyHash {

@@ -1,9 +1,9 @@
 //! The notices that explain why a game has ended or restarted, when the cause is that someone joined or left.
 
-use super::words;
+use super::{BomberView, words};
 use warpback_core::Seat;
 use warpback_games::bomber::{Bomber, Who};
-use warpback_web::Scene;
+use warpback_web::{Scene, View};
 
 #[derive(Default)]
 pub struct Changes {
@@ -29,7 +29,11 @@ impl Changes {
         for (seat, ((was, old_name), (is, name))) in before.iter_mut().zip(now).enumerate() {
             let is_own = scene.seat() == Some(Seat(seat as u16));
             match (std::mem::replace(was, is), is) {
-                (Who::Person, Who::Person) => continue,
+                // Someone who is leaving loses their name in the scene a moment before the game frees their side.
+                (Who::Person, Who::Person) if name == BomberView::bot_name(Seat(seat as u16), lang) => {
+                    continue;
+                }
+                (Who::Person, Who::Person) => {}
                 _ if is_own => {}
                 (Who::Bot(_), Who::Person) if had_person => sentence = Some(words::replaces_bot(&name, lang)),
                 (Who::Person, _) if was_in_play => sentence = Some(words::forfeits(old_name, lang)),

@@ -6,8 +6,11 @@ use super::{
 };
 use serde_json::Value;
 use std::process::Stdio;
-use warpback_core::{TurnTaking, driver::JoinRequest};
-use warpback_games::{bomber::Bomber, sumo::Sumo};
+use warpback_core::{
+    TurnTaking,
+    driver::{JoinRequest, Notice, Role},
+};
+use warpback_games::{bomber::Bomber, snake, sumo::Sumo};
 use warpback_harness::{Relay, eventually, send_signal, warpback};
 
 fn begin_drain(relay: &Relay) {
@@ -66,10 +69,10 @@ fn the_time_limit_or_a_second_signal_ends_a_drain_and_the_interrupted_run_is_ran
         cluster.open_room_on::<Sumo>(0, request("limit")),
         cluster.open_room_on::<Sumo>(1, request("second")),
     ];
-    let snake = cluster.open_room_on::<warpback_games::snake::Arena>(
-        1,
-        JoinRequest { name: "Cut".into(), ..named("arena") },
-    );
+    let snake = cluster.open_room_on::<snake::Arena>(1, JoinRequest { name: "Cut".into(), ..named("arena") });
+    // A run with no input is not ranked.
+    snake.lock().controller = |_| snake::Input { dash: true, ..Default::default() };
+    snake.assert_undisturbed();
     eventually(true, || snake.lock().client.state().is_some_and(|it| it.confirmed.tick > 30));
     begin_drain(&cluster.relays[1]);
     assert!(cluster.relays[0].stop_with("TERM").success() && cluster.relays[1].stop_with("INT").success());
@@ -147,4 +150,23 @@ fn a_relay_that_drains_while_redis_is_away_still_gets_its_players_a_room() {
     begin_drain(&cluster.relays[0]);
     waiting.await_welcome(2);
     assert!(cluster.relay_of(&waiting) != 0 && cluster.relays[0].process.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn a_private_room_that_moves_is_still_its_owners_though_a_guest_opens_it() {
+    let mut cluster = Cluster::start_with([&["--drain-seconds", "1"]; 3]);
+    let request = |secret: &str| JoinRequest { secret: Some(secret.into()), ..named("k3x-9bq") };
+    let owner = cluster.open_room_on::<Sumo>(0, JoinRequest { opens_private: true, ..request("ann") });
+    let guest = cluster.enter::<Sumo>(1, request("bo"));
+    guest.assert_undisturbed();
+    drop(owner);
+    assert!(cluster.relays[0].stop_with("TERM").success());
+    guest.await_welcome(2);
+
+    let relay = &cluster.relays[cluster.relay_of(&guest)];
+    let role = relay.visit::<Sumo>(request("ann")).play_until(Default::default(), |notice| match notice {
+        Notice::Moderation(moderation) => Some(moderation.role),
+        _ => None,
+    });
+    assert_eq!(role, Role::Owner);
 }

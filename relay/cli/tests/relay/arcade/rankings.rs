@@ -20,7 +20,11 @@ fn leaderboard(relay: &Relay) -> Vec<(String, f64)> {
 fn play(cluster: &Cluster, runs: &[(&str, usize)], wanted: &mut Vec<(String, f64)>) {
     std::thread::scope(|scope| {
         let fall = |&(name, index): &(&str, usize)| {
-            let request = JoinRequest { name: name.into(), ..named(&format!("{name} {index}")) };
+            let request = JoinRequest {
+                name: name.into(),
+                secret: Some(name.into()),
+                ..named(&format!("{name} {index}"))
+            };
             let (name, url) = (name.to_owned(), format!("ws://{}/ws?sent", cluster.relays[index].address));
             scope.spawn(move || (name, TestPage::<Sumo>::open_at(url, request).fall()))
         };

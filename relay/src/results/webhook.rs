@@ -1,0 +1,167 @@
+//! Posts each result to the host's `webhook_url`, until that answers with success.
+//!
+//! A result is stored in the outbox before it is first posted, so it outlasts a restart. It can therefore arrive more
+//! than once, and always has the same `webhook-id`.
+
+use super::{report::MatchResult, signing::Signer};
+use crate::{
+    metrics::ResultMetrics,
+    storage::outbox::{Delivery, Outbox},
+    system::{lock, unix_ms, unix_seconds},
+};
+use anyhow::{Context, Result, ensure};
+use futures::future::join_all;
+use reqwest::{Client, Url, header::CONTENT_TYPE, redirect};
+use std::{
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+use tokio::sync::Notify;
+
+/// The most results that wait in memory to be stored, as they do while the disk refuses them.
+const MAX_UNSTORED: usize = 4096;
+/// The most requests that are under way at once.
+const MAX_POSTING: u32 = 16;
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
+/// How often the outbox is searched for a retry that has come due, and a disk that has refused is tried again.
+const POLL: Duration = Duration::from_secs(1);
+
+pub struct Webhook {
+    url: Url,
+    signer: Signer,
+    client: Client,
+    outbox: Outbox,
+    metrics: ResultMetrics,
+    unstored: Mutex<Vec<Delivery>>,
+    queued: Notify,
+    stored: Notify,
+    /// Whether the last attempt failed. Only a change is logged.
+    is_failing: AtomicBool,
+}
+
+impl Webhook {
+    pub fn new(url: &str, secret: &str, outbox: Outbox, metrics: ResultMetrics) -> Result<Self> {
+        // The address may hold a token of the host's, so no error or log line quotes it.
+        let url = Url::parse(url.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.context("webhook_url is not an http address, such as https://example.com/results")?;
+        let signer = Signer::new(secret)?;
+        // A redirect would send results to an address that the host has not named.
+        let client = Client::builder()
+            .user_agent(concat!("warpback/", env!("CARGO_PKG_VERSION")))
+            .redirect(redirect::Policy::none())
+            .timeout(REQUEST_TIMEOUT)
+            .build()?;
+        outbox.make_all_due()?;
+        Ok(Self {
+            url,
+            signer,
+            client,
+            outbox,
+            metrics,
+            unstored: Mutex::default(),
+            queued: Notify::new(),
+            stored: Notify::new(),
+            is_failing: AtomicBool::new(false),
+        })
+    }
+
+    pub fn queue(&self, result: &MatchResult) {
+        let timestamp = humantime::format_rfc3339_millis(result.ended_at).to_string();
+        let body = serde_json::json!({ "type": "match.finished", "timestamp": timestamp, "data": result });
+        let mut unstored = lock(&self.unstored);
+        if unstored.len() < MAX_UNSTORED {
+            unstored.push(Delivery { id: result.id.clone(), body: body.to_string() });
+            self.queued.notify_one();
+        } else {
+            self.metrics.count_dropped(1, "the disk is not taking them");
+        }
+    }
+
+    /// Stores and posts, for ever. The two run side by side, so a slow receiver leaves nothing unstored.
+    pub async fn run(&self) {
+        let storing = async {
+            loop {
+                tokio::time::timeout(POLL, self.queued.notified()).await.ok();
+                self.store_queued().await;
+            }
+        };
+        let posting = async {
+            loop {
+                if !self.post_due().await.unwrap_or(false) {
+                    tokio::time::timeout(POLL, self.stored.notified()).await.ok();
+                }
+            }
+        };
+        tokio::join!(storing, posting);
+    }
+
+    /// Moves the queued results into the outbox. If the disk refuses them, they stay queued.
+    pub async fn store_queued(&self) {
+        let deliveries = lock(&self.unstored).clone();
+        let count = deliveries.len();
+        if count == 0 {
+            return;
+        }
+        if let Ok(dropped) = self.with_outbox(move |outbox| outbox.add(&deliveries, unix_ms())).await {
+            lock(&self.unstored).drain(..count);
+            self.metrics.count_dropped(dropped, "too many are waiting for webhook_url");
+            self.stored.notify_one();
+        }
+    }
+
+    /// Makes one attempt at some of the deliveries that are due. Returns whether there were any.
+    async fn post_due(&self) -> Result<bool> {
+        let (due, waiting) =
+            self.with_outbox(|outbox| Ok((outbox.due(unix_ms(), MAX_POSTING)?, outbox.count()?))).await?;
+        self.metrics.waiting.set(waiting.into());
+        if due.is_empty() {
+            return Ok(false);
+        }
+        let attempts = due.into_iter().map(async |delivery| {
+            let outcome = self.post(&delivery).await;
+            self.log_change(&outcome);
+            (delivery.id, outcome.is_ok())
+        });
+        let outcomes = join_all(attempts).await;
+        self.metrics
+            .delivered
+            .inc_by(outcomes.iter().filter(|(_, is_delivered)| *is_delivered).count() as u64);
+        let abandoned = self.with_outbox(move |outbox| outbox.record_attempts(&outcomes, unix_ms())).await?;
+        self.metrics.count_dropped(abandoned, "webhook_url has refused them for too long");
+        Ok(true)
+    }
+
+    async fn post(&self, Delivery { id, body }: &Delivery) -> Result<()> {
+        let now = unix_seconds();
+        let request = self
+            .client
+            .post(self.url.clone())
+            .header(CONTENT_TYPE, "application/json")
+            .header("webhook-id", id)
+            .header("webhook-timestamp", now)
+            .header("webhook-signature", self.signer.sign(id, now, body))
+            .body(body.clone());
+        let status = request.send().await.map_err(reqwest::Error::without_url)?.status();
+        ensure!(status.is_success(), "it answered {status}");
+        Ok(())
+    }
+
+    fn log_change(&self, outcome: &Result<()>) {
+        match (outcome, self.is_failing.swap(outcome.is_err(), Ordering::Relaxed)) {
+            (Err(error), false) => tracing::warn!("cannot post to webhook_url, so results wait: {error:#}"),
+            (Ok(()), true) => tracing::info!("webhook_url takes results again"),
+            _ => {}
+        }
+    }
+
+    async fn with_outbox<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Outbox) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let outbox = self.outbox.clone();
+        tokio::task::spawn_blocking(move || work(&outbox)).await?
+    }
+}
