@@ -9,6 +9,7 @@ import { build } from "vite";
 import { GAMES, useArcade } from "../browser/arcade.js";
 import { scratchFolder, serveFolder, startRelay } from "../browser/harness.js";
 import { assertPlays, elementHtml, visitor } from "./playing.js";
+import { testRollingUpgrade } from "./rolling.js";
 import { testUpgrades } from "./upgrade.js";
 
 const arcade = useArcade();
@@ -63,3 +64,5 @@ for (const game of GAMES) {
   }
   testUpgrades(arcade, game, release);
 }
+
+testRollingUpgrade(arcade, RELEASED);
