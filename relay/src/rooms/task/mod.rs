@@ -1,5 +1,6 @@
 //! Each room runs as one task, which drives the core's `Room` with real sockets and the real clock.
 
+mod admitting;
 mod context;
 mod draining;
 mod opening;

@@ -1,9 +1,8 @@
-//! An open room's loop: it seats visitors, reads their messages, steps the game and sends the result.
+//! An open room's loop: it takes visitors in, reads their messages, steps the game and sends the result.
 
 use super::{context::RoomContext, draining::AwaitedRuns, opening::Opened, parking::Parked};
 use crate::{
     cluster::Referral,
-    identity::{Credentials, EXPIRED},
     net::{connections::Connections, socket::Socket},
     results::MatchResult,
     room_names::{is_private, is_public},
@@ -11,8 +10,7 @@ use crate::{
         faults::RESTARTING,
         table::{Arrivals, RoomKey, RoomStatus, Visitor},
     },
-    storage::worlds::{OpenWorld, creators_key},
-    system::secret,
+    storage::worlds::OpenWorld,
 };
 use std::{
     convert::Infallible,
@@ -28,7 +26,7 @@ use tokio::{
 };
 use warpback_core::{
     Game, Level,
-    driver::{Arrival, CloseCode, ConnectionId, Fault, JoinRequest, KICKED, Room},
+    driver::{ConnectionId, Fault, KICKED, Room},
 };
 
 /// A spectator cannot open a room. So when a room moves to another relay, its players are redirected this much sooner.
@@ -42,19 +40,19 @@ pub enum Ending {
 }
 
 pub struct RoomTask<'a, G: Game> {
-    key: RoomKey,
-    context: &'a RoomContext,
-    room: Room<G>,
-    world: Option<OpenWorld>,
+    pub(super) key: RoomKey,
+    pub(super) context: &'a RoomContext,
+    pub(super) room: Room<G>,
+    pub(super) world: Option<OpenWorld>,
     opened: Instant,
-    connections: Connections,
-    last_id: ConnectionId,
+    pub(super) connections: Connections,
+    pub(super) last_id: ConnectionId,
     /// Holds a visitor's socket while the rules seat them, so that they too are told if the rules panic.
-    joining: Option<Socket>,
+    pub(super) joining: Option<Socket>,
     /// The addresses that this room's pages should try if they lose this relay.
-    fallbacks: watch::Receiver<String>,
+    pub(super) fallbacks: watch::Receiver<String>,
     /// The status that the table has, unless a visitor has changed it since.
-    reported: Option<RoomStatus>,
+    pub(super) reported: Option<RoomStatus>,
     /// This is set once the relay is draining.
     awaited_runs: Option<AwaitedRuns>,
 }
@@ -163,7 +161,7 @@ impl<'a, G: Game> RoomTask<'a, G> {
     }
 
     /// Returns the time on the room's clock, in milliseconds.
-    fn now(&self) -> f64 {
+    pub(super) fn now(&self) -> f64 {
         self.opened.elapsed().as_secs_f64() * 1000.0
     }
 
@@ -192,7 +190,7 @@ impl<'a, G: Game> RoomTask<'a, G> {
     }
 
     /// Tells the table the room's status, which now includes `arrived` more of its visitors. It breaks if the room is empty.
-    fn report_status(&mut self, arrived: usize) -> ControlFlow<Ending> {
+    pub(super) fn report_status(&mut self, arrived: usize) -> ControlFlow<Ending> {
         let status = self.status();
         let is_news = self.reported.replace(status) != Some(status) || arrived > 0;
         if is_news && !self.context.relay.table.update(&self.key, status, arrived) {
@@ -204,76 +202,8 @@ impl<'a, G: Game> RoomTask<'a, G> {
         }
     }
 
-    /// Lets a visitor in or turns them away. It breaks if the room is then empty.
-    fn admit(
-        &mut self,
-        Visitor { socket, request, mut credentials, level, .. }: Visitor,
-    ) -> ControlFlow<Ending> {
-        // Someone may have left a moment ago, and so freed a seat.
-        self.read();
-        self.last_id += 1;
-        let id = self.last_id;
-        let has_key = self.world.as_ref().is_some_and(|world| world.is_owned_by(request.key.as_deref()));
-        let owed_key = if has_key { None } else { self.take_owed_key(&request) };
-        credentials.identity.has_world_key = has_key || owed_key.is_some();
-        self.joining = Some(socket);
-        let joined = self.join(id, &request, &credentials);
-        let socket = self.joining.take().expect("it was just put there");
-        let flow = self.report_status(1);
-        self.reported = None;
-        match joined {
-            Ok(replaced) => {
-                if let Some(replaced) = replaced {
-                    self.close(replaced, Some(Fault::REPLACED));
-                }
-                self.connections.add(id, socket);
-                self.connections.send_fallbacks(id, &self.fallbacks.borrow());
-                if let Some(level) = level.filter(|_| request.chooses_level) {
-                    self.room.choose_level(id, level, self.context.new_seed());
-                }
-                if owed_key.is_some() {
-                    self.room.grant_owner(id, owed_key);
-                }
-            }
-            Err(Fault(CloseCode::Full, _)) if is_public(&self.key.name) && !request.spectate => {
-                (self.context.rematch)(Visitor::new(socket, request, credentials));
-            }
-            Err(fault) => self.context.closer.close(socket, Some(fault)),
-        }
-        flow
-    }
-
-    /// Returns the world's key if this visitor has created the world, now or on a connection that ended before the key
-    /// reached them. A new world's first visitor is the one who has created it.
-    fn take_owed_key(&mut self, request: &JoinRequest) -> Option<String> {
-        let world = self.world.as_mut()?;
-        let own = creators_key(request, G::NAME, &self.key.name);
-        world.new_key.take().or(world.is_owned_by(Some(&own)).then_some(own))
-    }
-
-    fn join(
-        &mut self,
-        id: ConnectionId,
-        request: &JoinRequest,
-        credentials: &Credentials,
-    ) -> Result<Option<ConnectionId>, Fault> {
-        let identity = credentials.identity.clone();
-        if credentials.has_expired && !self.room.accepts_token(request, &identity) {
-            return Err(EXPIRED);
-        }
-        // Matchmaking may have chosen this room before it knew that play had begun, or that the waiting player had gone.
-        let is_quick_match = request.room.is_none() && !request.spectate;
-        if is_quick_match
-            && self.room.occupancy().is_closed_to_newcomers
-            && !self.room.keeps_seat_for(request, &identity)
-        {
-            return Err(Fault(CloseCode::Full, ""));
-        }
-        self.room.join(Arrival { id, request, identity, fresh_token: secret() }, self.now())
-    }
-
     /// Gives the room every message that has arrived, and closes the connections that have ended.
-    fn read(&mut self) {
+    pub(super) fn read(&mut self) {
         let mut received = 0;
         self.connections.read(|id, bytes, arrived| {
             received += bytes.len() as u64;
@@ -375,7 +305,7 @@ impl<'a, G: Game> RoomTask<'a, G> {
         }
     }
 
-    fn close(&mut self, id: ConnectionId, fault: Option<Fault>) {
+    pub(super) fn close(&mut self, id: ConnectionId, fault: Option<Fault>) {
         let Some(socket) = self.connections.remove(id) else { return };
         self.context.closer.close(socket, fault);
         self.room.leave(id, self.now());
