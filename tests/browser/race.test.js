@@ -87,9 +87,9 @@ test("the first player changes a named room's course for both, and the second is
     await shown(page, "Draw one loop");
     await Promise.all([page.waitForResponse(/\.level$/), pick(page.getByRole("combobox"), course)]);
     await page.getByRole("button", { name: "Race in this room" }).click();
-    if (page === pages[1]) await shown(page, "Only the first player");
+    if (page === pages[1]) await shown(page, "or else its first player");
   }
-  await shown(pages[1], "has changed the course to “Switchback”");
+  await shown(pages[1], "has been changed to “Switchback”");
   await pages[1].keyboard.press("KeyC");
   await until(pages[1], () => probe.find("select").value === "Switchback");
   for (const page of pages) assert.equal((await stats(page)).desyncs, 0);

@@ -1,10 +1,14 @@
 //! Player ids, and the roles, bans and names that hang on them.
 
 use super::*;
-use warpback_core::driver::{
-    Account, AttendeeStatus, CloseCode, Identity, KICKED, Moderation, OwnerAction, PlayerId, Role,
+use warpback_core::{
+    Level,
+    driver::{
+        Account, AttendeeStatus, CloseCode, Identity, KICKED, LevelSpec, Moderation, OwnerAction, PlayerId,
+        Role,
+    },
 };
-use warpback_games::voxel::Voxel;
+use warpback_games::{race::Race, voxel::Voxel};
 
 /// The address that everyone in these tests shares, unless a test says otherwise.
 const HOME: u64 = 1;
@@ -337,4 +341,19 @@ fn a_result_says_when_the_loser_was_sent_out() {
     let result = scene.0.room.take_events().matches.concat();
     let lines = Vec::from_iter(result.iter().map(|line| (line.name.as_str(), line.place, line.was_kicked)));
     assert_eq!(lines, [("ann", 1, false), ("bo", 2, true)]);
+}
+
+#[test]
+fn the_owner_chooses_the_level_though_a_friend_sat_down_first() {
+    let mut scene = Scene::<Race>::private();
+    for name in ["bo", "ann"] {
+        scene.seat(name);
+    }
+    let reversed = LevelSpec { is_reversed: true, ..scene.0.room.level().unwrap().spec().clone() };
+    let connections = Vec::from_iter(scene.0.room.seated());
+    let outcomes = connections.into_iter().map(|(connection, seat)| {
+        scene.0.room.choose_level(connection, Level::prepare::<Race>(reversed.clone()).unwrap(), 1);
+        (seat, scene.0.room.level().unwrap().spec().is_reversed)
+    });
+    assert_eq!(Vec::from_iter(outcomes), [(Seat(0), false), (Seat(1), true)]);
 }

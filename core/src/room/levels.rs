@@ -1,7 +1,8 @@
 //! Changing the level of a room that is open.
 
-use super::{ConnectionId, Room};
+use super::{ConnectionId, Room, connection::Connection};
 use crate::api::{Game, Level};
+use std::cmp::Reverse;
 
 impl<G: Game> Room<G> {
     /// Returns the level that is being played, in a game that has levels.
@@ -9,11 +10,16 @@ impl<G: Game> Room<G> {
         self.simulation.level()
     }
 
-    /// Starts the game again on another level, if the connection that asks has the lowest seat of those who are
-    /// connected. Call it between batches.
+    /// Starts the game again on another level, if the connection that asks is in charge. That is the connected
+    /// player with the greatest role and, among equals, the lowest seat. Call it between batches.
     pub fn choose_level(&mut self, id: ConnectionId, level: Level, seed: u64) {
-        let first_player = self.seated().min_by_key(|(_, seat)| *seat).map(|(id, _)| id);
-        if first_player != Some(id) || self.level().map(Level::spec) == Some(level.spec()) {
+        let players = self.connections.iter().filter(|connection| connection.member.seat.is_some());
+        let in_charge = players.min_by_key(|Connection { member, .. }| {
+            (Reverse(self.session.ownership.role_of(&member.identity)), member.seat)
+        });
+        if in_charge.map(|connection| connection.id) != Some(id)
+            || self.level().map(Level::spec) == Some(level.spec())
+        {
             return;
         }
         self.simulation.change_level(level, seed, self.session.seating.holders().map(|(seat, _)| seat));

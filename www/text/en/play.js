@@ -102,15 +102,15 @@ export default {
 
   courses: {
     tool: "Courses",
-    refused: "Only the first player in this room can change its course.",
-    changed: (/** @type {string} */ name) => `The first player has changed the course to “${name}”.`,
+    refused: "Only this room's owner, or else its first player, can change its course.",
+    changed: (/** @type {string} */ name) => `The course has been changed to “${name}”.`,
     bad_level: "The relay cannot take this course now. Race it offline, or try again later.",
   },
   /** For a game whose levels are no race courses. */
   levels: {
     tool: "Levels",
-    refused: "Only the first player in this room can change its level.",
-    changed: (/** @type {string} */ name) => `The first player has changed the level to “${name}”.`,
+    refused: "Only this room's owner, or else its first player, can change its level.",
+    changed: (/** @type {string} */ name) => `The level has been changed to “${name}”.`,
     bad_level: "The relay cannot take this level now.",
   },
   world: {
