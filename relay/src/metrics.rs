@@ -1,5 +1,6 @@
 //! The figures that `/metrics` reports, in the Prometheus format.
 
+use crate::system::WarningLimiter;
 use prometheus_client::{
     encoding::text::encode,
     metrics::{
@@ -10,7 +11,7 @@ use prometheus_client::{
     },
     registry::Registry,
 };
-use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, atomic::AtomicU64};
 use warpback_core::driver::CloseCode;
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -35,13 +36,14 @@ pub struct ResultMetrics {
     pub waiting: Gauge,
     pub delivered: Counter,
     dropped: Counter,
+    warnings: Arc<WarningLimiter>,
 }
 
 impl ResultMetrics {
-    /// Counts results that are lost. The log is told of the first, and then of every thousandth.
+    /// Counts results that are lost. The log is told at most once a minute.
     pub fn count_dropped(&self, count: usize, cause: &str) {
-        let before = self.dropped.inc_by(count as u64);
-        if before.div_ceil(1000) < (before + count as u64).div_ceil(1000) {
+        self.dropped.inc_by(count as u64);
+        if count > 0 && self.warnings.spend() {
             tracing::error!("results are being dropped, because {cause}");
         }
     }
