@@ -19,6 +19,8 @@ const NO_SECRET: Fault =
 /// Who a visitor is, and what their ticket limits them to.
 pub struct Credentials {
     pub identity: Identity,
+    /// Their browser's secret. A client that keeps none is given one, so it is somebody new on each connection.
+    pub secret: String,
     pub scope: Scope,
     /// Whether their ticket has expired. It then only takes back a seat whose token they have.
     pub has_expired: bool,
@@ -44,13 +46,13 @@ impl Authenticator {
         address: IpAddr,
     ) -> Result<Credentials, Fault> {
         let source = network_hash(address);
+        let secret = request.secret.clone().unwrap_or_else(secret);
         let Some(ticket) = &request.ticket else {
             if self.requires_ticket {
                 return Err(NO_TICKET);
             }
-            // A client that keeps no secret is somebody new on each connection.
-            let identity = Identity::guest(&request.secret.clone().unwrap_or_else(secret), source);
-            return Ok(Credentials { identity, scope: Scope::default(), has_expired: false });
+            let identity = Identity::guest(&secret, source);
+            return Ok(Credentials { identity, secret, scope: Scope::default(), has_expired: false });
         };
         let Ticket { mut account, scope, has_expired } = self.verify(ticket)?;
         if has_expired && (request.spectate || request.token.is_none() || request.room.is_none()) {
@@ -64,7 +66,7 @@ impl Authenticator {
         account.is_moderator &= !has_expired;
         let player = PlayerId::of_subject(&account.subject);
         let identity = Identity { player, account: Some(account), has_world_key: false, source };
-        Ok(Credentials { identity, scope, has_expired })
+        Ok(Credentials { identity, secret, scope, has_expired })
     }
 
     /// Returns the rooms that the bearer of this ticket may be told of over HTTP, or `None` if there are none.

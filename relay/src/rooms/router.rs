@@ -122,7 +122,7 @@ impl Router {
             turn_seconds: visitor.request.turn_seconds.filter(|_| may_choose),
             level: visitor.level.clone(),
             owner: owner_of_new_room(visitor),
-            world_key: creators_key(&visitor.request, self.relay.games[key.game].name, &key.name),
+            world_key: creators_key(&visitor.credentials.secret, self.relay.games[key.game].name, &key.name),
         };
         self.tasks.spawn(self.runners[key.game](opening, arrivals, self.context(key.game)));
         Ok(seats)

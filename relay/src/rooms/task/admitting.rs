@@ -25,13 +25,12 @@ impl<G: Game> RoomTask<'_, G> {
         self.last_id += 1;
         let id = self.last_id;
         let has_key = self.world.as_ref().is_some_and(|world| world.is_owned_by(request.key.as_deref()));
-        let owed_key = if has_key { None } else { self.take_owed_key(&request) };
+        let owed_key = if has_key { None } else { self.owed_key(&credentials.secret) };
         credentials.identity.has_world_key = has_key || owed_key.is_some();
         self.joining = Some(socket);
         let joined = self.join(id, &request, &credentials);
         let socket = self.joining.take().expect("it was just put there");
         let flow = self.report_status(1);
-        self.reported = None;
         match joined {
             Ok(replaced) => {
                 if let Some(replaced) = replaced {
@@ -55,11 +54,11 @@ impl<G: Game> RoomTask<'_, G> {
     }
 
     /// Returns the world's key if this visitor has created the world, now or on a connection that ended before the key
-    /// reached them. A new world's first visitor is the one who has created it.
-    fn take_owed_key(&mut self, request: &JoinRequest) -> Option<String> {
-        let world = self.world.as_mut()?;
-        let own = creators_key(request, G::NAME, &self.key.name);
-        world.new_key.take().or(world.is_owned_by(Some(&own)).then_some(own))
+    /// reached them.
+    fn owed_key(&self, secret: &str) -> Option<String> {
+        let world = self.world.as_ref()?;
+        let key = creators_key(secret, G::NAME, &self.key.name);
+        world.is_owned_by(Some(&key)).then_some(key)
     }
 
     fn join(

@@ -87,7 +87,7 @@ impl Opening {
         let (worlds, name, key) =
             (context.relay.storage.worlds.clone(), self.key.name.clone(), self.world_key.clone());
         let loading = tokio::task::spawn_blocking(move || {
-            worlds.open(&name, key, &mut room).map(|world| (room, world))
+            worlds.open(&name, &key, &mut room).map(|world| (room, world))
         });
         let (room, world) = match loading.await {
             Ok(loaded) => loaded?,

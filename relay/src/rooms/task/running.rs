@@ -51,8 +51,8 @@ pub struct RoomTask<'a, G: Game> {
     pub(super) joining: Option<Socket>,
     /// The addresses that this room's pages should try if they lose this relay.
     pub(super) fallbacks: watch::Receiver<String>,
-    /// The status that the table has, unless a visitor has changed it since.
-    pub(super) reported: Option<RoomStatus>,
+    /// The status that the table was last given.
+    reported: Option<RoomStatus>,
     /// This is set once the relay is draining.
     awaited_runs: Option<AwaitedRuns>,
 }

@@ -45,8 +45,6 @@ struct Unsaved {
 pub struct OpenWorld {
     unsaved: Arc<Mutex<Unsaved>>,
     owner: Option<KeyHash>,
-    /// The owner's key of a world that has just been created, until its first player is handed that.
-    pub new_key: Option<String>,
 }
 
 impl OpenWorld {
@@ -95,7 +93,7 @@ impl WorldSaver {
 
     /// Loads the world of this name into a new room. If there is no such world, it stores the room's state as a new one,
     /// whose owner's key is `key`.
-    pub fn open<G: Game>(&self, name: &str, key: String, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
+    pub fn open<G: Game>(&self, name: &str, key: &str, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
         match lock(&self.state).open(name, key, room) {
             Ok(world) => world.ok_or(TOO_MANY_WORLDS),
             Err(error) => {
@@ -128,12 +126,12 @@ impl WorldSaver {
 
 impl State {
     /// Returns `None` if the world is new and there is no space for it.
-    fn open<G: Game>(&mut self, name: &str, key: String, room: &mut Room<G>) -> Result<Option<OpenWorld>> {
+    fn open<G: Game>(&mut self, name: &str, key: &str, room: &mut Room<G>) -> Result<Option<OpenWorld>> {
         // Saving forgets the worlds whose rooms have closed. If it fails, the next regular save reports that.
         self.save().ok();
         let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
-        let (id, owner, new_key) = match table::find(&file, G::NAME, name)? {
+        let (id, owner) = match table::find(&file, G::NAME, name)? {
             Some(id) => {
                 let mut world = table::read(&file, id)?;
                 // Changes that the disk has refused are still part of the world.
@@ -144,21 +142,20 @@ impl State {
                     world.is_locked = unsaved.is_locked.unwrap_or(world.is_locked);
                 }
                 room.restore(world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
-                (id, world.owner, None)
+                (id, world.owner)
             }
             None if !is_public(name) && !table::make_space(&file, |id| self.open.contains_key(&id))? => {
                 return Ok(None);
             }
             None => {
-                let new_key = (!is_public(name)).then_some(key);
-                let (game, owner) = (G::NAME.into(), new_key.as_deref().map(hash_key));
+                let (game, owner) = (G::NAME.into(), (!is_public(name)).then(|| hash_key(key)));
                 let world =
                     StoredWorld { game, name: name.into(), owner, is_locked: false, parts: room.save() };
-                (table::insert(&file, &world, Provenance::Created)?, owner, new_key)
+                (table::insert(&file, &world, Provenance::Created)?, owner)
             }
         };
         file.commit()?;
-        Ok(Some(OpenWorld { unsaved: self.open.entry(id).or_default().clone(), owner, new_key }))
+        Ok(Some(OpenWorld { unsaved: self.open.entry(id).or_default().clone(), owner }))
     }
 
     fn save(&mut self) -> rusqlite::Result<()> {

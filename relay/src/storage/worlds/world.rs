@@ -1,10 +1,8 @@
 //! What is stored of a persistent world.
 
-use crate::system::secret;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 use warpback_core::Part;
-use warpback_core::driver::JoinRequest;
 
 /// The most named worlds that a relay stores, over all its games. Public worlds need no limit, because each fills up
 /// before another opens.
@@ -25,10 +23,9 @@ pub struct StoredWorld {
 /// An owner's key is stored only as its hash.
 pub type KeyHash = [u8; 32];
 
-/// Returns the key that a world gets if this request creates it. It follows from the browser's secret, so a creator whose
+/// Returns the key that a world gets if the visitor who has this secret creates it. It is derived, so a creator whose
 /// connection ends before the key has reached them can be sent it again.
-pub fn creators_key(request: &JoinRequest, game: &str, world: &str) -> String {
-    let secret = request.secret.clone().unwrap_or_else(secret);
+pub fn creators_key(secret: &str, game: &str, world: &str) -> String {
     let digest = Sha256::digest(format!("warpback world\n{game}\n{world}\n{secret}"));
     format!("{:032x}", u128::from_be_bytes(std::array::from_fn(|index| digest[index])))
 }
