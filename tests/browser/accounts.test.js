@@ -276,3 +276,16 @@ test("a ticket for one game is still good after a look at another", async (t) =>
   await page.getByRole("banner").getByText("Sumo").click();
   await until(page, () => probe.stats().player?.startsWith("t-"));
 });
+
+test("a moderator can close a named room, even one whose name starts as a public room's does", async (t) => {
+  const relay = await ticketedRelay(t);
+  const ticket = await ticketFor("Mo", { role: "moderator" });
+  for (const [room, isOffered] of Object.entries({ "public-house": true, "public-1": false })) {
+    const page = await arcade.page();
+    await page.goto(`${relay.url}?game=sumo&room=${room}#ticket=${ticket}`);
+    await seated(page);
+    await useTool(page, "People");
+    await shown(page, "You are a moderator.");
+    assert.equal(await page.getByRole("checkbox", { name: "Close the room" }).isVisible(), isOffered);
+  }
+});

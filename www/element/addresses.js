@@ -66,3 +66,9 @@ export function inviteLink(config, { relay, game, room }) {
   if (page && config.relay) query.set("relay", `${relay}`);
   return `${page ?? relay}?${query}`;
 }
+
+/**
+ * Whether a room is one that quick match fills. Any other name that starts the same way is a named room's.
+ * @param {string} room
+ */
+export const isPublicRoom = (room) => /^public-\d+$/i.test(room);

@@ -1,5 +1,6 @@
 /** @import { Context, Levels } from "../types.js" */
 /** @import { Level, Notice } from "../wasm.js" */
+import { isPublicRoom } from "./addresses.js";
 import { newCode } from "./codes.js";
 
 /**
@@ -39,7 +40,7 @@ export function createLevels(context) {
     text,
     current: null,
     dropped: null,
-    isNamed: !!config.room && !/^public-\d+$/i.test(config.room),
+    isNamed: !!config.room && !isPublicRoom(config.room),
     play(level, online) {
       if (online && !levels.isNamed) return config.moveTo(newCode(), level);
       [chosen, isChoosing] = [level, online];

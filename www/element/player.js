@@ -2,6 +2,9 @@
 
 import { record } from "./storage.js";
 
+/** Returns 192 unguessable bits, as text. */
+export const newSecret = () => crypto.getRandomValues(new Uint32Array(6)).join();
+
 /**
  * Returns the secret from which a relay derives this browser's guest id, and makes it on first use. Each relay's address
  * has its own, so a relay that a link names never learns another's.
@@ -9,7 +12,7 @@ import { record } from "./storage.js";
  */
 export function secretFor(relay) {
   const stored = record("player", relay);
-  if (!stored.read().secret) stored.write({ secret: crypto.getRandomValues(new Uint32Array(6)).join() });
+  if (!stored.read().secret) stored.write({ secret: newSecret() });
   return stored.read().secret;
 }
 

@@ -1,5 +1,7 @@
 /** @import { Context } from "../types.js" */
 /** @import { Notice } from "../wasm.js" */
+import { isPublicRoom } from "./addresses.js";
+import { newSecret } from "./player.js";
 import { claimSeat, record } from "./storage.js";
 
 /** How long the relay keeps a seat whose connection is lost. */
@@ -44,7 +46,7 @@ export class Seat {
     const left = this.#left.read();
     const room = !this.#context.config.room && Date.now() - left.at < GRACE_MS ? left.room : "";
     // Until the relay gives a token, one of our own keeps a second try from taking a second seat.
-    this.#record.write({ name, alias: "", token: crypto.getRandomValues(new Uint32Array(6)).join(), room });
+    this.#record.write({ name, alias: "", token: newSecret(), room });
   }
 
   /**
@@ -65,7 +67,7 @@ export class Seat {
     if (notice.type !== "welcome" || !notice.token) return;
     const { text, config, entry, hud } = this.#context;
     const asked = this.kept().room || config.room?.toLowerCase();
-    if (asked?.startsWith("public-") && asked !== notice.room)
+    if (asked && isPublicRoom(asked) && asked !== notice.room)
       hud().notices.add(text.moved(asked, notice.room));
     if (this.#token && this.#token !== notice.token)
       hud().notices.add(entry.turns ? text.forfeited : text.seatLost);

@@ -1,5 +1,6 @@
 /** @import { Context, Panel, PanelText, World } from "../types.js" */
 import { button, h } from "../dom.js";
+import { isPublicRoom } from "../element/addresses.js";
 import { onEnter } from "../input/enter.js";
 
 /**
@@ -36,7 +37,7 @@ export function createWorldPanel(context, { world: text }) {
 
   function refresh() {
     const { access } = world;
-    const isPublic = /^public-\d+$/.test(hud().room);
+    const isPublic = isPublicRoom(hud().room);
     const canOwn = !!access && !isPublic && hud().people.seat !== null;
     key.readOnly = !!access?.owner;
     lock.checked = !!access?.locked;

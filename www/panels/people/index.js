@@ -1,6 +1,7 @@
 /** @import { Context, Panel, PanelText } from "../../types.js" */
 /** @import { Attendee } from "../../wasm.js" */
 import { button, h, setText } from "../../dom.js";
+import { isPublicRoom } from "../../element/addresses.js";
 import { createList } from "./list.js";
 import { createOwnName } from "./own-name.js";
 
@@ -38,7 +39,7 @@ export function createPeoplePanel(context, { people: text }) {
   );
   const question = h("div", { className: "stack", role: "alertdialog", hidden: true });
   /** Quick match sends people to a public room, so it cannot refuse newcomers. */
-  const isPublic = () => hud().room.startsWith("public-");
+  const isPublic = () => isPublicRoom(hud().room);
   /** The moderation that the checkboxes show. They are set only when it changes, so a click is not undone meanwhile. */
   let shown = /** @type {typeof people.moderation | null} */ (null);
 
