@@ -108,6 +108,10 @@ export interface World {
   keys: { read(): Stored["key"]; write(key: Stored["key"]): void };
   /** null until a relay has said. */
   access: Access | null;
+  /** The name of the offline world that is running, or null if the world is a relay's. */
+  offlineName(): string | null;
+  /** Leaves this world for one that is kept in the browser. */
+  visitOffline(name: string): void;
   /** What the next session starts with. */
   open(online: boolean, playing: boolean): Promise<Pick<StartOptions, "key" | "parts">>;
   hear(notice: Notice): void;

@@ -20,6 +20,8 @@ export interface Assets {
 export interface GameEntry extends Assets {
   name: string;
   rules: number;
+  /** The checksum of a fixed match, by which a relay notices other rules that have the same version. */
+  fingerprint: number | null;
   ranked: boolean;
   /** Whether its leaderboard ranks times, and not scores. */
   timed: boolean;
@@ -57,6 +59,10 @@ export interface GameModule {
   format_time(seconds: number): string;
   /** Paints a picture of a level, on a canvas that has a size. */
   draw_level(level: Level, canvas: HTMLCanvasElement): void;
+  /** Makes the file of a world, which a relay can import. It gives nothing if the parts are damaged. */
+  write_world(name: string, parts: Part[]): Uint8Array<ArrayBuffer> | undefined;
+  /** Reads such a file. It throws a key of `unreadable` in `text/en/panels.js`. */
+  read_world(bytes: Uint8Array): [name: string, parts: Part[]];
   /** Starts the frame loop, which sizes the canvas's pixels to its CSS box. `listener` is never called from inside a method. */
   start(options: StartOptions, canvas: HTMLCanvasElement, listener: (notice: Notice) => void): Session;
 }
@@ -104,6 +110,8 @@ export interface StartOptions {
    * Call `answer` once, and later: true opens the socket, and false counts as another failure.
    */
   redial(url: string, failures: number, answer: (isWorthTrying: boolean) => void): void;
+  /** That of the `GameEntry` which this game was loaded from. */
+  fingerprint?: number | null;
   /** null asks for a public room. */
   room: string | null;
   /** The size of the room, if this visitor is the one who opens it. */
@@ -163,6 +171,8 @@ export interface Session {
   list_people(after: string): void;
   /** Changes a guest's name. A `named` notice follows if the room agrees. */
   rename(name: string): void;
+  /** Opens another socket at once if this one has gone quiet. Call it when the network has changed. */
+  redial(): void;
   /** Replaces the ticket that later connections show. */
   set_ticket(ticket: string): void;
   /** Makes the world read-only for others, if the player owns it. */
@@ -276,6 +286,14 @@ export type Notice =
   | Moderation
   | PeoplePage
   | { type: "chat_limited" }
+  /** A resumed room stands still, and counts down. The count is 0 while it waits for players, and null once play goes on. */
+  | { type: "hold"; count: number | null }
+  /** The player has their seat, but their match could not go on. */
+  | { type: "new_match"; cause: "rules_changed" | "not_kept" | "damaged" }
+  /** The player's last seat ran out while they were away. Its run had this score, and may have `finished` before that. */
+  | { type: "lapsed"; score: number; finished: boolean }
+  /** The player asked for something with no connection. If it is `kept`, it is sent when there is one. */
+  | { type: "unsent"; kept: boolean }
   /** The player's score reached another whole number. */
   | { type: "score"; score: number }
   /** `headline` and `summary` are ready to show. */

@@ -12,11 +12,11 @@
 // |---|---|
 // | `math` | arithmetic that gives the same bits on every machine |
 // | `api` | what authors see: `Game`, `Tick`, `Seat`, `Dice`, `Level` and the four modes; and the game state |
-// | `protocol` | the messages between client and room, and the close codes |
+// | `protocol` | the messages between client and room, the close codes, and the file of a world |
 // | `replication` | who is sent what: Mirror, Nearby, and the acknowledgement of client-side movement |
-// | `simulation` | the game in a room: the journal, and pacing by the clock or by turns |
+// | `simulation` | the game in a room: the journal, pacing by the clock or by turns, and shelter |
 // | `session` | the people in a room: ids, seats, names, chat, roles and bans. It is not generic, and is serialisable |
-// | `room` | the authoritative server: one session and one simulation, joined to connections |
+// | `room` | the authoritative server: one session and one simulation, joined to connections, and stored and resumed |
 // | `client` | clock sync, prediction, reconciliation and smoothing |
 // | `testing` | the simulated link, the stepper, scripted players and the sync test |
 // | `driver` | what the relay, the page and the tests take from all of these |
@@ -31,8 +31,8 @@ mod simulation;
 mod testing;
 
 pub use api::{
-    Dice, Game, Ghost, Ghosts, Grid, Level, Mirror, Nearby, Part, Place, Replication, Seat, Seats, Setup,
-    Standing, Step, Stick, Tables, Thing, Things, Thought, Tick, TurnTaking, Turns,
+    Checkpoints, Dice, Game, Ghost, Ghosts, Grid, Level, Mirror, Nearby, Part, Place, Replication, Seat,
+    Seats, Setup, Standing, Step, Stick, Tables, Thing, Things, Thought, Tick, TurnTaking, Turns,
 };
 #[cfg(not(target_arch = "wasm32"))]
 pub use testing::sync_test;
@@ -56,17 +56,23 @@ pub mod driver {
         client::{Client, LoadClient, Notice, PredictedState, PredictionStats, Redirects},
         protocol::{
             Access, Attendee, AttendeeStatus, ChatLine, ClientMessage, CloseCode, Fault, Hello, JoinRequest,
-            MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, Moderation, MoveReport, MoveReports, OwnerAction,
-            PROTOCOL, PeoplePage, Person, PlayerId, Role, WAIT_MS, encode,
+            MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, Moderation, MoveReport, MoveReports, NewMatch,
+            OwnerAction, PROTOCOL, PeoplePage, Person, PlayerId, Role, RulesId, WAIT_MS, WorldFile,
+            WorldFileError, encode,
         },
         room::{Arrival, ConnectionId, Occupancy, OfflineRoom, Room, RoomEvents},
         session::{
-            Account, Identity, KICKED, MatchResult, PlayerResult, Rate, RateLimiter, RunResult, Session,
-            TextCleaner,
+            Account, Identity, KICKED, LapsedRun, MatchResult, PlayerResult, Rate, RateLimiter, RunResult,
+            TextCleaner, TokenHash,
         },
         simulation::{Entry, READY_LIMIT_MS, RebuildError, rebuild, ticks_per_batch},
         testing::{
             Controller, Lag, Link, Peer, Script, Sim, SimError, SimReport, Stepper, at_random, scripted,
         },
+    };
+    #[cfg(not(target_arch = "wasm32"))]
+    pub use crate::{
+        room::{Checkpoint, Reopened, Saver, StoredRoom},
+        testing::fingerprint,
     };
 }

@@ -19,9 +19,9 @@
 // | `identity` | who a visitor is: secrets, tickets, and the host's hook on joins |
 // | `net` | the listener, TLS and WebSockets |
 // | `games` | what the relay knows of each game, with the game's type erased |
-// | `storage` | the data folder and its SQLite file: leaderboards, persistent worlds and waiting results |
+// | `storage` | the data folder and its SQLite file: rooms, leaderboards, persistent worlds and waiting results |
 // | `results` | the results of matches, for the host's webhook and callback |
-// | `cluster` | the registry, in memory or in Redis, and what the other relays hold |
+// | `cluster` | the registry, in memory or in Redis, what the other relays hold, and the hand-over of rooms |
 // | `rooms` | the room table, the task of each room, and matchmaking |
 // | `site` | the static site, as a folder, one file or an npm package |
 // | `http` | the routes, and the handshake of a new WebSocket |

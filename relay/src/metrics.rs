@@ -86,7 +86,7 @@ impl Metrics {
         registry.register("redis_away", "1 while Redis cannot be used", redis_away.clone());
         registry.register(
             "saving_stopped",
-            "1 while the disk refuses rankings, worlds or results",
+            "1 while the disk refuses rooms, rankings, worlds or results",
             saving_stopped.clone(),
         );
         registry.register(

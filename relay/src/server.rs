@@ -27,7 +27,7 @@ pub struct Hooks {
     pub on_result: Option<ResultCallback>,
 }
 
-/// A relay that has its port and its data folder, and has joined its cluster, but is not serving yet.
+/// A relay that has its port and its data folder, has joined its cluster and is resuming its rooms, but is not serving yet.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
@@ -50,7 +50,7 @@ impl Server {
         let authenticator = Arc::new(Authenticator::new(&config)?);
         let listener = listener::bind(config.listen.as_str()).await?;
         let (storage, storage_guard) = Storage::open(&config, &games)?;
-        let cluster = Arc::new(Cluster::new(&config, storage.world_locations.folder_id())?);
+        let cluster = Arc::new(Cluster::new(&config, storage.world_locations.folder_id(), storage.instance)?);
         let metrics = Arc::new(Metrics::new(games.iter().map(|game| game.name)));
         let results = Arc::new(Results::new(&config, storage.outbox.clone(), hooks.on_result, &metrics)?);
         let admission = Admission::new(&config);
@@ -78,8 +78,11 @@ impl Server {
             tasks,
             test_seed: config.test_seed,
         };
-        let app = AppState { config: Arc::new(config), authenticator, router: Arc::new(router) };
-        Ok(Self { address: listener.local_addr()?, listener, tls, app, storage_guard })
+        let router = Arc::new(router);
+        let address = listener.local_addr()?;
+        router.resume(storage_guard.take_up_rooms(&router.relay.games)?);
+        let app = AppState { config: Arc::new(config), authenticator, router };
+        Ok(Self { address, listener, tls, app, storage_guard })
     }
 
     /// Returns an address that a browser on this machine can open.
@@ -101,17 +104,18 @@ impl Server {
         format!("{scheme}://{host}{}", self.app.config.prefix.path())
     }
 
-    /// Serves until it is stopped by `signals`. It then tells every page, closes its socket, and saves.
-    pub async fn run(self, signals: impl Stream<Item = ()>) {
+    /// Serves until it is stopped by `signals`. It then tells every page, closes its socket, and saves. It fails if the
+    /// data folder would not take everything.
+    pub async fn run(mut self, signals: impl Stream<Item = ()>) -> anyhow::Result<()> {
         let AppState { config, router, .. } = &self.app;
         let relay = &*router.relay;
         let site = StaticFiles::new(site::build(Form::Folder, &relay.games, Some("./"), config), config);
-        let saving = tokio::spawn(relay.storage.worlds.clone().keep_saving());
         tokio::select! {
             () = wait_for_stop(signals, relay, config) => {}
             () = http::serve(self.listener, self.tls, site, self.app.clone()) => {}
             () = relay.cluster.send_heartbeats(relay) => {}
             () = relay.keep_syncing_records() => {}
+            () = router.keep_tending_depot() => {}
             () = router.results.keep_delivering() => {}
         }
 
@@ -119,12 +123,11 @@ impl Server {
         router.tasks.close();
         router.tasks.wait().await;
         // The rooms have ended, so these are their last changes and scores.
-        saving.abort();
-        relay.storage.worlds.save();
-        router.results.finish().await;
         relay.sync_records().await.ok();
+        let saved = self.storage_guard.finish();
+        router.results.finish().await;
         relay.cluster.leave(relay).await;
-        drop(self.storage_guard);
+        saved
     }
 }
 

@@ -53,6 +53,10 @@ test("two pages see each other move and collide", async () => {
 
 test("a key press shows in the next tick under 200 ms of delay", async () => {
   const page = await arcade.play();
+  // A newcomer's ball lands at the first touch of the controls.
+  await page.keyboard.down("Space");
+  await until(page, () => probe.stats().score > 0);
+  await page.keyboard.up("Space");
   await addDelay(page, 200);
   await rest(page);
   const { arrow, sign } = await inward(page);

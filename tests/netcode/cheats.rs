@@ -42,7 +42,7 @@ fn inputs_sent_ten_times_as_fast_move_a_ball_no_faster() {
     let travel = |messages_per_batch: u32| {
         let mut stepper = Stepper::<Sumo>::new(1, 1);
         stepper.add(named("Ann"), lag(0.0));
-        stepper.run(2000);
+        stepper.run(SETTLED_MS);
         stepper.peers[0].is_frozen = true;
         let (from, first) = (ball(&stepper, 0).position, stepper.room.state().tick + 1);
         for batch in 0..20 {

@@ -12,10 +12,12 @@ fn every_game_comes_through_its_faults() {
 #[test]
 fn a_planted_bug_is_caught_with_the_command_that_repeats_it() {
     for game in GAMES {
-        for (planted, cause) in
-            [(PlantedBug::LostClose, "a seat has leaked"), (PlantedBug::SecretChange, "page ")]
-        {
-            let finding = play(game, 1, Some(planted)).unwrap_err();
+        for (planted, cause) in [
+            (PlantedBug::LostClose, "a seat has leaked"),
+            (PlantedBug::SecretChange, "page "),
+            (PlantedBug::Omission, "a restart has changed"),
+        ] {
+            let finding = play(game, 1, Some(planted)).expect_err(&format!("{game}: {cause}"));
             assert!(
                 finding.starts_with(cause) && finding.ends_with(&format!("faults -- {game} 1")),
                 "{finding}"

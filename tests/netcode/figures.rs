@@ -43,11 +43,11 @@ fn rules_that_change_get_a_new_version() {
     assert_eq!(
         found,
         [
-            ("sumo", 2, 3_633_782_948),
-            ("snake", 2, 3_295_727_634),
+            ("sumo", 3, 467_269_303),
+            ("snake", 3, 2_099_016_631),
             ("race", 2, 4_142_376_360),
             ("bomber", 1, 4_176_759_678),
-            ("voxel", 1, 2_107_817_940)
+            ("voxel", 2, 2_107_817_940)
         ],
         "raise the game's RULES_VERSION, and record it here with its new checksum"
     );

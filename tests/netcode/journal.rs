@@ -129,6 +129,7 @@ fn kind<G: Game>(index: usize, entry: &Entry<G>) -> &'static str {
         Entry::Change(Change::Command(..)) => "command",
         Entry::Change(Change::Permit(..)) => "permit",
         Entry::Change(Change::Move(_)) => "move",
+        Entry::Change(Change::Shelter(..)) => "shelter",
         Entry::Tick => "tick",
         Entry::GhostStep(..) => "ghost step",
         Entry::Restore(_) => "restore",
@@ -164,7 +165,7 @@ fn rebuilds<G: Scripted>(seats: u16, extras: &Extras, essential: &[&str]) {
 
 #[test]
 fn sumo_is_rebuilt_from_its_journal() {
-    rebuilds::<Sumo>(4, &Extras::default(), &["input", "command"]);
+    rebuilds::<Sumo>(4, &Extras::default(), &["input", "command", "shelter"]);
 }
 
 #[test]

@@ -19,8 +19,11 @@ mod nearby;
 mod people;
 mod prediction;
 mod props;
+mod requests;
 mod results;
+mod resuming;
 mod scores;
+mod shelter;
 mod sync;
 mod text;
 mod timing;
@@ -70,6 +73,9 @@ fn alone(rtt_ms: f64) -> Stepper<Sumo> {
     stepper.peers[0].client.keep_samples();
     stepper
 }
+
+/// After this long, a newcomer who has touched nothing is in play.
+const SETTLED_MS: u32 = 9000;
 
 /// Returns a seat's ball in the room's authoritative state.
 fn ball(stepper: &Stepper<Sumo>, seat: usize) -> &Ball {

@@ -121,7 +121,7 @@ fn a_tab_hidden_or_frozen_for_minutes_is_back_in_step_within_a_second() {
         let confirmed = &peer.client.state().unwrap().confirmed;
         assert!(stepper.room.state().tick - confirmed.tick <= 9 && (4..=14).contains(&lead(&stepper, index)));
         assert!(peer.down_bytes < 15_000 && peer.client.stats().desyncs == 0);
-        assert!(peer.client.is_finished(), "nobody steered all that time");
+        assert!(!peer.client.is_finished(), "the snake was sheltered all that time");
     }
 }
 

@@ -352,7 +352,12 @@ fn the_owner_chooses_the_level_though_a_friend_sat_down_first() {
     let reversed = LevelSpec { is_reversed: true, ..scene.0.room.level().unwrap().spec().clone() };
     let connections = Vec::from_iter(scene.0.room.seated());
     let outcomes = connections.into_iter().map(|(connection, seat)| {
-        scene.0.room.choose_level(connection, Level::prepare::<Race>(reversed.clone()).unwrap(), 1);
+        scene.0.room.choose_level(
+            connection,
+            Level::prepare::<Race>(reversed.clone()).unwrap(),
+            1,
+            scene.0.now,
+        );
         (seat, scene.0.room.level().unwrap().spec().is_reversed)
     });
     assert_eq!(Vec::from_iter(outcomes), [(Seat(0), false), (Seat(1), true)]);

@@ -24,7 +24,7 @@ fn bots_are_predicted_exactly_and_cost_no_bytes() {
 fn a_press_shows_in_the_next_tick_whatever_the_delay() {
     let mut stepper = Stepper::<Sumo>::new(1, 1);
     stepper.add(named("Ann"), lag(200.0));
-    stepper.run(3000);
+    stepper.run(SETTLED_MS);
     let tick = |stepper: &Stepper<Sumo>| stepper.peers[0].client.state().unwrap().predicted.tick;
     let pressed_at = tick(&stepper);
     stepper.peers[0].controller = Box::new(|_, _, _| push(Vec2::X));
@@ -39,7 +39,7 @@ fn a_press_shows_in_the_next_tick_whatever_the_delay() {
 /// frame.
 fn largest_jump_after_a_missed_push(stepper: &mut Stepper<Sumo>, missed_ms: f64) -> f32 {
     stepper.add(named("Ann"), lag(0.0));
-    stepper.run(4000);
+    stepper.run(SETTLED_MS + 1000);
     let direction = -ball(stepper, 0).position.normalize();
     stepper.peers[0].controller = Box::new(move |_, _, _| push(direction));
     stall(stepper, missed_ms);
@@ -92,7 +92,7 @@ fn a_hit_is_shown_once_however_often_rollback_replays_it() {
     for _ in 0..2 {
         stepper.add(named("Ann"), lag(300.0));
     }
-    stepper.run(3000);
+    stepper.run(SETTLED_MS);
     stepper.peers[0].controller = Box::new(|game, _, _| match game.balls[0].last_touched_by {
         None => push((game.balls[1].position - game.balls[0].position).normalize()),
         Some(_) => Input::default(),

@@ -31,9 +31,9 @@ fn an_active_run_is_reported_when_its_seat_is_freed_or_its_room_closes() {
     stepper.run(5000);
     stepper.disconnect(0);
     stepper.run(21_000);
-    assert_eq!(take_results(&mut stepper), [("Ann".into(), 24)]);
+    assert_eq!(take_results(&mut stepper), [("Ann".into(), 3)], "the score stopped when the link was lost");
     stepper.room.finish_all();
-    assert_eq!(take_results(&mut stepper), [("Bo".into(), 25)]);
+    assert_eq!(take_results(&mut stepper), [("Bo".into(), 24)]);
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn a_crowd_of_spectators_shares_one_limit_which_leaves_the_players_theirs() {
         let watcher = stepper.add(JoinRequest { spectate: true, ..named("") }, lag(0.0));
         stepper.peers[watcher].client.chat("go");
     }
-    stepper.run(50);
+    stepper.run(150);
     stepper.peers[0].client.chat("thanks");
     stepper.run(100);
     assert_eq!((lines(&stepper.peers[0]).len(), lines(&stepper.peers[0])[20]), (21, ("Ann", "thanks")));

@@ -82,8 +82,13 @@ fn a_client_sends_from_two_to_twenty_messages_a_second() {
 fn late_inputs_collapse_into_the_newest_direction_and_every_press() {
     let mut stepper = Stepper::<Sumo>::new(1, 1);
     stepper.add(named("Ann"), lag(0.0));
-    stepper.run(3000);
-    stepper.peers[0].up.stall_until(3400.0);
+    stepper.run(SETTLED_MS);
+    // The stall begins just after a heartbeat, so that the silence is too short to count as being away.
+    let sent = stepper.peers[0].up_messages;
+    while stepper.peers[0].up_messages == sent {
+        stepper.run(50);
+    }
+    stepper.peers[0].up.stall_until(stepper.now + 400.0);
     stepper.peers[0].controller = Box::new(|_, _, _| Input { turbo: true, ..push(Vec2::Y) });
     stepper.run(50);
     stepper.peers[0].controller = Box::new(|_, _, _| push(Vec2::X));

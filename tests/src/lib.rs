@@ -1,8 +1,10 @@
 //! Scenarios and measurements that the tests run briefly and the benchmarks run at length.
 
+pub mod cuts;
 pub mod faults;
 pub mod metering;
 pub mod race;
+pub mod restarts;
 mod snake;
 pub mod voxel;
 

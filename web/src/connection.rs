@@ -205,8 +205,15 @@ impl<G: Game> Connection<G> {
         let may_hop = self.redirects.may_hop(is(CloseCode::Elsewhere));
         match ending {
             Some(name) => self.end(name, reason),
-            None if may_hop => self.follow_redirect(now),
+            None if may_hop => self.redial_now(now),
             None => self.retry_later(reason),
+        }
+    }
+
+    /// Opens another socket in place of one that may have died with the network, if there is one.
+    pub fn replace_socket(&mut self, now: f64) {
+        if matches!(self.transport, Transport::Socket { .. }) {
+            self.redial_now(now);
         }
     }
 
@@ -221,13 +228,16 @@ impl<G: Game> Connection<G> {
         }
     }
 
-    /// Delivers every message that is due, in both directions, and steps an offline room. What the client sends while
-    /// no transport is open is dropped.
+    /// Delivers every message that is due, in both directions, and steps an offline room. Inputs that the client sends
+    /// while no transport is open are dropped, and the client keeps its player's requests itself.
     pub fn pump(&mut self, client: &mut Client<G>, now: f64) {
         let is_open = match &self.transport {
             Transport::Socket { socket, .. } => socket.is_open(),
             transport => matches!(transport, Transport::Local(_)),
         };
+        if !is_open {
+            client.disconnect();
+        }
         for message in client.take_outgoing().into_iter().filter(|_| is_open) {
             self.up_bytes += message.len() as f64;
             self.up.send(now, message);
@@ -263,8 +273,8 @@ impl<G: Game> Connection<G> {
         self.dial(&url, now);
     }
 
-    /// Connects at once to the relay that the last one has redirected the client to.
-    fn follow_redirect(&mut self, now: f64) {
+    /// Connects at once to the next address, which is where the last relay has redirected the client to if it has.
+    fn redial_now(&mut self, now: f64) {
         self.disconnect();
         self.failures = self.failures.min(MAX_FAILURES_AFTER_REDIRECT);
         if self.state == State::Online {

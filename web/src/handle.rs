@@ -277,6 +277,10 @@ impl Session {
         self.0.with_page(|page| page.set_ticket(ticket));
     }
 
+    pub fn redial(&self) {
+        self.0.with_page(|page| page.redial(self.0.clock.now()));
+    }
+
     pub fn set_focused(&self, focused: bool) {
         self.0.with_page(|page| page.shell().is_focused = focused);
     }

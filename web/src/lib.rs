@@ -20,6 +20,7 @@
 // | | `page` | one client, connection and view, and the order of work in a frame |
 // | | `connection` | the way to a relay or to an offline room, with reconnection and simulated lag |
 // | | `socket` | the browser's WebSocket |
+// | | `world_file` | an offline world as a file |
 // | input | `controls`, `gamepads` | every device, merged into one stick and a set of buttons |
 // | drawing | `pen`, `colour`, `area`, `sprite` | the 2D drawing interface |
 // | | `screen` | the size of the canvas's bitmap |
@@ -55,6 +56,7 @@ mod sprite;
 mod to_script;
 mod view;
 mod warp_cue;
+mod world_file;
 
 pub use area::Area;
 pub use card::Card;
@@ -92,6 +94,7 @@ pub mod exported {
     pub use crate::{
         check::check,
         handle::{Session, about, draw_level, start},
+        world_file::{read_world, write_world},
     };
     pub use {js_sys::Function, wasm_bindgen, web_sys::HtmlCanvasElement};
 }
@@ -122,6 +125,16 @@ macro_rules! export {
             #[wasm_bindgen(wasm_bindgen = bindgen)]
             pub fn format_time(seconds: f64) -> String {
                 $crate::format_time(seconds)
+            }
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            pub fn write_world(name: String, parts: JsValue) -> Option<Vec<u8>> {
+                $crate::exported::write_world::<<$view as $crate::View>::Game>(name, parts)
+            }
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            pub fn read_world(bytes: &[u8]) -> Result<JsValue, JsValue> {
+                $crate::exported::read_world::<<$view as $crate::View>::Game>(bytes)
             }
 
             #[wasm_bindgen(wasm_bindgen = bindgen)]

@@ -38,6 +38,9 @@ impl Options {
             ticket: self.text("ticket"),
             level: level_from_js::<G>(self.get("level")),
             chooses_level: self.flag("chooses_level"),
+            fingerprint: self.get("fingerprint").as_f64().map(|sum| sum as u32),
+            // An offline room loses nothing, so it takes no numbered requests.
+            page: self.flag("url").then(|| js_sys::Math::random().to_bits()),
             ..JoinRequest::default()
         }
     }

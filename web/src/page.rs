@@ -19,9 +19,6 @@ use warpback_core::{
 use web_sys::Window;
 
 const MAX_FRAME_SECONDS: f32 = 0.1;
-/// Chat that is typed while the connection is down is queued, up to as many lines as the room's rate limit lets through
-/// at once.
-const MAX_QUEUED_CHAT_LINES: usize = 5;
 
 /// The parts of a page that do not depend on its game.
 pub struct Shell {
@@ -45,6 +42,7 @@ pub trait AnyPage {
     fn receive(&mut self, event: SocketEvent, now: f64);
     /// Times out a connection attempt. A timer calls this, because a hidden tab gets no frames.
     fn keep_connecting(&mut self, now: f64);
+    fn redial(&mut self, now: f64);
     fn set_hidden(&mut self, hidden: bool, now: f64);
     fn set_net(&mut self, lag: Lag, warp_threshold: f32);
     fn stall_until(&mut self, time: f64);
@@ -68,7 +66,6 @@ pub struct Page<V: View> {
     client: Client<V::Game>,
     connection: Connection<V::Game>,
     warp_cue: WarpCue,
-    queued_chat: Vec<String>,
     /// The connection state that the script was last sent, so that it is sent only changes.
     reported_state: Option<State>,
     /// The card that the script was last sent, for the same reason.
@@ -102,6 +99,7 @@ impl<V: View> Page<V> {
                 shows_ghosts: false,
                 reduces_motion: options.flag("calm"),
                 is_offline,
+                is_stalled: false,
                 seconds: 0.0,
                 frame_seconds: 0.0,
                 turn_seconds: None,
@@ -115,7 +113,6 @@ impl<V: View> Page<V> {
             client,
             connection,
             warp_cue: WarpCue::default(),
-            queued_chat: Vec::new(),
             reported_state: None,
             reported_card: None,
             deferred_game_over: None,
@@ -126,11 +123,6 @@ impl<V: View> Page<V> {
 
     /// Sends and receives the messages that are due, and queues notices for the script about what has changed.
     fn exchange(&mut self, now: f64) {
-        if matches!(self.connection.state, State::Online | State::Offline) {
-            for line in self.queued_chat.drain(..) {
-                self.client.chat(&line);
-            }
-        }
         self.connection.pump(&mut self.client, now);
         let game_over = self.deferred_game_over.take_if(|_| !self.view.is_busy()).map(Notice::GameOver);
         for notice in game_over.into_iter().chain(self.client.take_notices()) {
@@ -190,6 +182,12 @@ impl<V: View> Page<V> {
                 }
             }
             Notice::ChatLimited => ScriptNotice::ChatLimited,
+            Notice::Hold(count) => ScriptNotice::Hold { count },
+            Notice::NewMatch(cause) => ScriptNotice::NewMatch { cause },
+            Notice::Lapsed(Standing { score, finished, .. }) => ScriptNotice::Lapsed { score, finished },
+            // Before the first welcome, a short wait is no news.
+            Notice::Unsent { is_kept: true } if self.connection.state == State::Connecting => return None,
+            Notice::Unsent { is_kept } => ScriptNotice::Unsent { kept: is_kept },
             Notice::Score(score) => ScriptNotice::Score { score },
             Notice::Time(time) => ScriptNotice::Time { time },
             Notice::Level { was_refused } => {
@@ -280,6 +278,7 @@ impl<V: View> AnyPage for Page<V> {
             self.client.command(command);
         }
         self.shell.presentation.turn_seconds = self.client.turn_seconds_left(now);
+        self.shell.presentation.is_stalled = self.client.is_stalled(now);
         self.connection.check_timeout(&self.client, now);
         // This frame's input is sent before drawing, so that a slow canvas does not delay it.
         self.exchange(now);
@@ -295,6 +294,12 @@ impl<V: View> AnyPage for Page<V> {
         if matches!(self.connection.state, State::Connecting | State::Reconnecting) {
             self.connection.check_timeout(&self.client, now);
             self.exchange(now);
+        }
+    }
+
+    fn redial(&mut self, now: f64) {
+        if self.client.is_stalled(now) {
+            self.connection.replace_socket(now);
         }
     }
 
@@ -331,11 +336,7 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn chat(&mut self, line: String, now: f64) {
-        if self.queued_chat.len() < MAX_QUEUED_CHAT_LINES {
-            self.queued_chat.push(line);
-        } else {
-            self.shell.notices.push(ScriptNotice::ChatLimited);
-        }
+        self.client.chat(&line);
         // The line is sent now, because the page may be closed before its next frame.
         self.exchange(now);
     }

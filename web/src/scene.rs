@@ -30,6 +30,7 @@ pub(crate) struct Presentation {
     /// Whether the player has asked for reduced motion.
     pub reduces_motion: bool,
     pub is_offline: bool,
+    pub is_stalled: bool,
     pub seconds: f32,
     pub frame_seconds: f32,
     pub turn_seconds: Option<f32>,
@@ -48,6 +49,12 @@ impl<'a, G: Game> Scene<'a, G> {
     #[doc(alias = "authoritative")]
     pub fn confirmed(&self) -> &'a G {
         &self.state.confirmed.game
+    }
+
+    /// Whether the link is lost, or has been silent for a second, so that what the player does now may never reach the
+    /// relay. Refuse what they would expect to last, such as building.
+    pub fn is_stalled(&self) -> bool {
+        self.presentation.is_stalled
     }
 
     /// In a turn-based game, returns the seconds that are left on the turn timer. It is `None` while no timer is

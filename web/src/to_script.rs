@@ -5,7 +5,7 @@ use crate::{Card, HudPart, connection::State};
 use serde::Serialize;
 use warpback_core::{
     Part, Seat,
-    driver::{Attendee, AttendeeStatus, ChatLine, Role},
+    driver::{Attendee, AttendeeStatus, ChatLine, NewMatch, Role},
     math::Vec3,
 };
 use wasm_bindgen::JsValue;
@@ -171,6 +171,19 @@ pub enum ScriptNotice {
         closed: bool,
     },
     ChatLimited,
+    Hold {
+        count: Option<u8>,
+    },
+    NewMatch {
+        cause: NewMatch,
+    },
+    Lapsed {
+        score: f64,
+        finished: bool,
+    },
+    Unsent {
+        kept: bool,
+    },
     Score {
         score: f64,
     },

@@ -61,6 +61,7 @@ export function describeRefusal({ text, relay, config, entry, levels, dispatch }
     reload: () => button(ALWAYS[config.lang].reload, () => location.reload()),
     "play-here": () => button(text.playHere, () => dispatch({ type: "rejoin" })),
     "try-online": () => button(text.tryOnline, () => dispatch({ type: "go-online" })),
+    "try-again": () => button(text.tryAgain, () => dispatch({ type: "go-online" })),
     "play-offline": () => button(text.playOffline, () => dispatch({ type: "go-offline" })),
     watch: () =>
       button(
@@ -92,7 +93,12 @@ export function describeRefusal({ text, relay, config, entry, levels, dispatch }
   if (reason === "no_such_code" && room) {
     const otherName = text.otherName(room);
     refusal.hint = text.readAsCode(room);
-    if (arcade) refusal.choices.unshift(button(text.useName(otherName), () => arcade.go("room", otherName)));
+    if (arcade)
+      refusal.choices.splice(
+        1,
+        0,
+        button(text.useName(otherName), () => arcade.go("room", otherName)),
+      );
   }
   return { ...refusal, reason, detail };
 }

@@ -104,7 +104,7 @@ export function transition(state, event, facts) {
  * What the player may do about a visit that has stopped, the likeliest first.
  * @param {State} state
  * @param {Facts} facts
- * @returns {("reload" | "play-here" | "try-online" | "watch" | "play-offline" | "relay-page")[]}
+ * @returns {("reload" | "play-here" | "try-online" | "try-again" | "watch" | "play-offline" | "relay-page")[]}
  */
 export function choices({ phase, role }, facts) {
   if (phase.is !== "stopped") return [];
@@ -112,6 +112,7 @@ export function choices({ phase, role }, facts) {
   if (reason === "load") return ["reload"];
   if (reason === "replaced") return ["play-here", "play-offline"];
   if (reason === "versions") return ["play-offline", "relay-page"];
+  if (reason === "no_such_code" || reason === "guessing") return ["try-again", "play-offline"];
   if (reason === "full" && role.kind === "player") return ["watch", "play-offline"];
   return facts.hasRelay && WORTH_ANOTHER_TRY.includes(reason)
     ? ["try-online", "play-offline"]

@@ -7,6 +7,7 @@
 import { h } from "../dom.js";
 import { cardBody, cardChoices } from "../hud/game-card.js";
 import { NoticeQueue } from "../hud/notice-queue.js";
+import { loadText } from "../text/index.js";
 import { Names } from "./released-names.js";
 import { secretFor } from "./player.js";
 import { redial } from "./retry.js";
@@ -45,6 +46,8 @@ export const adapt = (start) => (options, canvas, listener) => {
     names.hear(notice);
     if (notice.type === "card") showCard(card, notice.card, (index) => session.choose(index));
     else if (notice.type === "notice") notices.add(notice.text);
+    else if (notice.type === "new_match")
+      loadText("play", options.lang).then((text) => notices.add(text.newMatch[notice.cause]));
     else if (notice.type !== "moderation") listener(notice);
     else if (notice.private)
       listener({ type: "order", maker: notice.role !== "member", quiet: notice.quiet });

@@ -1,4 +1,4 @@
-// When the page tries again, and when it gives up. Nothing here touches the DOM, so it is tested without a browser.
+// When the page tries again, and when it gives up. The rules are plain functions, tested without a browser.
 
 /** @import { Ending } from "../wasm.js" */
 
@@ -16,6 +16,12 @@ const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 2500;
 /** A server that has said nothing in this time counts as down. */
 const ANSWER_MS = 5000;
+/**
+ * A relay that is down may only be restarting, with the room stored, so it is asked about this often during a wait. After this
+ * many failures, which is about a minute, it is asked only at the end of each.
+ */
+const WATCH_MS = 200;
+const MOST_FAILURES_WATCHED = 30;
 /** See `dialsUnasked`. */
 const EARLY_SOCKETS = [1, 2, 4, 8, 16];
 const ATTEMPTS_BETWEEN_LATER_SOCKETS = 64;
@@ -82,6 +88,28 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * @param {(isWorthTrying: boolean) => void} answer
  */
 export async function redial(url, failures, answer) {
-  await sleep(waitAfter(failures, Math.random()));
-  answer(dialsUnasked(failures) || (await answers(url.replace(/^ws/, "http"))));
+  const isUp = () => answers(url.replace(/^ws/, "http"));
+  const waiting = new AbortController();
+  const { signal } = waiting;
+  const hasComeBack = await new Promise((resolve) => {
+    setTimeout(resolve, waitAfter(failures, Math.random()), false);
+    addEventListener("online", () => resolve(true), { signal });
+    if (failures <= MOST_FAILURES_WATCHED) watchForReturn(isUp, signal, () => resolve(true));
+  });
+  waiting.abort();
+  answer(hasComeBack || dialsUnasked(failures) || (await isUp()));
+}
+
+/**
+ * Calls `onReturn` when a server that is down comes up. One that is up already has turned the page away, and is left in peace.
+ * @param {() => Promise<boolean>} isUp
+ * @param {AbortSignal} signal
+ * @param {() => void} onReturn
+ */
+async function watchForReturn(isUp, signal, onReturn) {
+  if (await isUp()) return;
+  while (!signal.aborted) {
+    await sleep(WATCH_MS * (0.5 + Math.random()));
+    if (await isUp()) return onReturn();
+  }
 }

@@ -15,6 +15,8 @@ export class Seat {
   #left;
   /** The token that the running session was last welcomed with. */
   #token = "";
+  /** The score when the link was last lost. */
+  #score = 0;
 
   /** @param {Context} context */
   constructor(context) {
@@ -64,13 +66,18 @@ export class Seat {
 
   /** @param {Notice} notice from a session on the relay */
   hear(notice) {
+    const { text, about, config, entry, game, hud, session } = this.#context;
+    if (notice.type === "connection" && notice.state === "reconnecting")
+      this.#score = session()?.stats().score ?? 0;
     if (notice.type !== "welcome" || !notice.token) return;
-    const { text, config, entry, hud } = this.#context;
     const asked = this.kept().room || config.room?.toLowerCase();
     if (asked && isPublicRoom(asked) && asked !== notice.room)
       hud().notices.add(text.moved(asked, notice.room));
-    if (this.#token && this.#token !== notice.token)
-      hud().notices.add(entry.turns ? text.forfeited : text.seatLost);
+    if (this.#token && this.#token !== notice.token) {
+      // The relay follows this with the run's exact end, if it knows that.
+      const lapsed = text.lapsed(`${about.score_label} ${game().format_score(this.#score)}`, false);
+      hud().notices.add(entry.turns ? text.forfeited : lapsed, "seat");
+    }
     this.#token = notice.token;
     if (this.#left.read().at) this.#left.write({ room: "", at: 0 });
     this.#record.write({ token: notice.token, room: notice.room });

@@ -37,7 +37,7 @@ export class Visit {
   #announceReady = null;
   /**
    * These are there once the game has loaded.
-   * @type {{ context: Context, hud: Hud, game: GameModule, seat: Seat, facts: Facts }}
+   * @type {{ context: Context, hud: Hud, game: GameModule, fingerprint: number | null, seat: Seat, facts: Facts }}
    */
   #parts = /** @type {never} */ (null);
 
@@ -183,7 +183,7 @@ export class Visit {
       isOwnPage: isOwnRelay && !!config.arcade,
       makesRoom: config.private,
     };
-    this.#parts = { context, hud: new Hud(context), game, seat, facts };
+    this.#parts = { context, hud: new Hud(context), game, fingerprint: entry.fingerprint, seat, facts };
     this.#announceReady = () => this.#emit("ready", { game: entry.name, title: about.title });
 
     if (!config.room) pairing?.pairUp(context, seat);
@@ -192,6 +192,7 @@ export class Visit {
     addEventListener("pagehide", ({ persisted }) => persisted && this.#dispatch({ type: "suspend" }), {
       signal,
     });
+    addEventListener("online", () => this.session?.redial(), { signal });
     addEventListener("pageshow", () => this.#dispatch({ type: "resume" }), { signal });
 
     const ticket = config.ticket();
@@ -293,6 +294,7 @@ export class Visit {
     return {
       url,
       redial,
+      fingerprint: this.#parts.fingerprint,
       room: kept?.room || config.room,
       seats: config.seats,
       turn_seconds: config.turnSeconds,
@@ -364,10 +366,10 @@ export class Visit {
   async #fetchRules() {
     const { relay, entry } = this.#parts.context;
     const { signal } = this.#sessionAbort;
-    const game = relay && (await loadRelaysGame(entry.name, relay).catch(() => null));
+    const theirs = relay && (await loadRelaysGame(entry.name, relay).catch(() => null));
     if (signal.aborted) return;
-    const outcome = !game ? "failed" : game === this.#parts.game ? "same" : "newer";
-    this.#parts.game = game ?? this.#parts.game;
+    const outcome = !theirs ? "failed" : theirs.game === this.#parts.game ? "same" : "newer";
+    Object.assign(this.#parts, theirs);
     this.#dispatch({ type: "rules-fetched", outcome });
   }
 

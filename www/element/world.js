@@ -19,18 +19,28 @@ export function createWorld({ entry: { name: game }, config, relay, text: { worl
   let cleanName = name;
   /** @type {Awaited<ReturnType<typeof openOfflineWorld>> | null} */
   let offline = null;
+  /** The name of the offline world that is played, which the player may change. */
+  let offlineName = name;
   let opened = 0;
 
   /** @type {World} */
   const world = {
     keys,
     access: null,
+    offlineName: () => (offline ? offlineName : null),
+    visitOffline(chosen) {
+      offlineName = chosen;
+      dispatch({ type: "go-offline" });
+    },
     async open(online, playing) {
       const turn = ++opened;
       const refused = () => turn === opened && playing && note(text.refused);
       offline = world.access = null;
-      if (online) return { key: keys.read().key || null };
-      const found = await openOfflineWorld(game, name, playing, {
+      if (online) {
+        offlineName = name;
+        return { key: keys.read().key || null };
+      }
+      const found = await openOfflineWorld(game, offlineName, playing, {
         refused,
         taken: () => turn === opened && taken(),
       });

@@ -9,6 +9,7 @@ import { Overlays } from "./overlays.js";
 import { pickParts } from "./parts.js";
 import { People } from "./people.js";
 import { Result } from "./result.js";
+import { createResumption } from "./resumption.js";
 import { createScoreboard } from "./scoreboard.js";
 import { createStatus } from "./status.js";
 import { Tools } from "./tools.js";
@@ -30,6 +31,7 @@ export class Hud {
   #status;
   #scores;
   #result;
+  #resumption;
   #help;
   #messages;
   #offerOffline;
@@ -51,6 +53,7 @@ export class Hud {
     this.#status = createStatus(context);
     this.#scores = createScoreboard(context);
     this.#result = new Result(context);
+    this.#resumption = createResumption(context);
     this.#help = h(
       "p",
       "help",
@@ -75,6 +78,7 @@ export class Hud {
       h("div", "bar", this.#status.element, this.#messages, this.#scores.line, this.tools.menuButton),
       h("div", "side", this.tools.element, this.#scores.element, this.chat.element),
       this.#result.element,
+      this.#resumption.element,
       h("p", "unfocused", text.unfocused),
     );
     this.#controls = bindControls(context, (letter) =>
@@ -108,6 +112,7 @@ export class Hud {
     this.people.clear();
     this.#context.stage.classList.toggle("playing", isPlaying);
     this.#result.clear();
+    this.#resumption.clear();
     this.notices.withdraw("session");
     if (notice) this.notices.add(notice, "session");
     this.#stand("session", standing);
@@ -145,6 +150,7 @@ export class Hud {
     if (notice.type === "gameover") freeMouse?.();
     this.people.hear(notice);
     this.#result.hear(notice);
+    this.#resumption.hear(notice);
     this.chat.hear(notice);
     if (["welcome", "gameover", "access", "level", "named", "moderation"].includes(notice.type))
       this.overlays.refresh();

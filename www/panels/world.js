@@ -2,9 +2,10 @@
 import { button, h } from "../dom.js";
 import { isPublicRoom } from "../element/addresses.js";
 import { onEnter } from "../input/enter.js";
+import { createOfflineWorlds } from "./offline-worlds.js";
 
 /**
- * Says whose world this is, and holds its owner's key and tools.
+ * Says whose world this is, and holds its owner's key and tools, and the worlds that were built offline.
  * @param {Context} context
  * @param {PanelText} panelText
  * @returns {Panel}
@@ -50,5 +51,7 @@ export function createWorldPanel(context, { world: text }) {
     else says.textContent = `${access.locked ? text.locked : text.open} ${hasTried ? text.wrong : ""}`;
   }
 
-  return { title: text.title, content: [says, keyLine, lockLine, use], refresh };
+  const offlineWorlds = createOfflineWorlds(context, text);
+  const content = [says, keyLine, lockLine, use, ...offlineWorlds.content];
+  return { title: text.title, content, open: offlineWorlds.refresh, refresh };
 }

@@ -100,6 +100,15 @@ pub trait Game: Clone + Send + 'static {
     /// seat has been kept for 20 seconds.
     fn leave(&mut self, _seat: Seat) {}
 
+    /// Called before the next step when a person should be taken out of harm's way, and when they should be put back.
+    ///
+    /// They are sheltered from two thirds of a second after their link is lost or their tab is hidden. A newcomer is
+    /// sheltered for 8 seconds, and someone who comes back for up to 3, unless they touch a control sooner. Stop their
+    /// score meanwhile. Anyone can hide a tab, so let a death that is about to happen go ahead. A person who leaves is
+    /// not put back first, and a turn-based game is never told.
+    #[doc(alias("away", "afk", "spawn protection"))]
+    fn shelter(&mut self, _seat: Seat, _is_sheltered: bool) {}
+
     /// Carries out a seated person's command, before the next step. It comes from an untrusted client, so check it.
     fn command(&mut self, _seat: Seat, _command: &Self::Command) {}
 

@@ -24,6 +24,12 @@ pub trait Ghosts: Things {
     /// In a page, applies again what an unconfirmed input did to the map, such as placing a block. It is called on each
     /// newly confirmed state, for each input that the ghost has not reached yet. It must move nobody.
     fn redo(&mut self, _input: Self::Input) {}
+    /// In a page, gives a command that does to the map what these inputs did, or `None` if they did nothing to it. It is
+    /// sent after a lost link, or a crash of the relay, may have kept them from the ghost. Some may have reached it, so
+    /// doing one twice must be harmless. Refuse new edits while `Scene::is_stalled`, and there will be few.
+    fn salvage(_inputs: &[Self::Input]) -> Option<Self::Command> {
+        None
+    }
     /// In the room, validates a page's movement by taking one step with its seat's ghost. It is called after
     /// [`Game::step`](crate::Game::step), and notes that it writes count for that tick.
     ///

@@ -1,5 +1,6 @@
 //! What a game's author sees, and the game state that the room and the client both step.
 
+mod checkpoints;
 mod dice;
 mod game;
 mod ghosts;
@@ -16,6 +17,7 @@ mod things;
 mod tick;
 mod turns;
 
+pub use checkpoints::Checkpoints;
 pub use dice::Dice;
 pub use game::{Game, Part, check};
 pub use ghosts::{Ghosts, Step};

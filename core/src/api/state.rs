@@ -23,7 +23,7 @@ pub struct GameState<G: Game> {
     pub(crate) played: Option<G::Input>,
 }
 
-/// Something that a person does to the game between two ticks.
+/// Something that a person does to the game between two ticks. Journals store these, so add new variants at the end.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub enum Change<G: Game> {
@@ -39,6 +39,8 @@ pub enum Change<G: Game> {
     Permit(Seat, bool),
     /// In a turn-based game, the seat whose turn it is makes this move.
     Move(G::Input),
+    /// See [`Game::shelter`].
+    Shelter(Seat, bool),
 }
 
 impl<G: Game> GameState<G> {
@@ -70,6 +72,7 @@ impl<G: Game> GameState<G> {
             Change::Input(seat, input) if is_taken(seat) => self.inputs[seat] = Some(input),
             Change::Command(seat, ref command) if is_taken(seat) => self.game.command(seat, command),
             Change::Permit(seat, may_change) if is_taken(seat) => self.game.permit(seat, may_change),
+            Change::Shelter(seat, is_sheltered) if is_taken(seat) => self.game.shelter(seat, is_sheltered),
             Change::Join(seat) if is_free(seat) => {
                 self.inputs[seat] = Some(G::Input::default());
                 self.game.join(seat);

@@ -1,6 +1,6 @@
 //! What a game implements for interest management.
 
-use super::{Game, Seat, Tick};
+use super::{Checkpoints, Game, Seat, Tick};
 use crate::math::Vec2;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -41,6 +41,10 @@ pub trait Things: Game {
     /// Allow for the ground that player and thing cover while a page predicts. A thing is dropped once it is one and a
     /// half margins outside, so that one on the edge is not sent over and over.
     const MARGIN: f32;
+    /// Set this to `Some(Checkpoints::SERDE)`, and derive serde's traits for the game, to have a match outlast a restart
+    /// of the relay or a move to another. [`Game::step`] must then be deterministic in the room too. With `None`, a room
+    /// keeps its people and starts a new match.
+    const CHECKPOINTS: Option<Checkpoints<Self>> = None;
 
     /// An entity's full state: all that a page needs to know of one thing.
     #[doc(alias = "snapshot")]

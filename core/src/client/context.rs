@@ -1,6 +1,8 @@
 //! The parts of a client that every predictor works with, and the steps that they all take in the same way.
 
-use super::{Notice, PredictedState, clock::Clock, drift::Drift, effects::Effects, roster::Roster};
+use super::{
+    Notice, PredictedState, clock::Clock, drift::Drift, effects::Effects, requests::Requests, roster::Roster,
+};
 use crate::{
     api::{Events, Game, GameState, Seat},
     protocol::{ClientMessage, JoinRequest, encode},
@@ -32,6 +34,11 @@ pub struct Context<G: Game> {
     pub is_view_busy: bool,
     /// When this client last sent its inputs or a heartbeat.
     pub last_sent_at: f64,
+    /// When the room last sent anything, or else when this client last began to wait for it.
+    pub heard_at: f64,
+    /// Whether the room has welcomed the current connection.
+    pub is_welcomed: bool,
+    requests: Requests,
     pub outgoing: Vec<Vec<u8>>,
     pub notices: Vec<Notice<G>>,
 }
@@ -58,6 +65,9 @@ impl<G: Game> Context<G> {
             needs_reconciling: false,
             is_view_busy: false,
             last_sent_at: 0.0,
+            heard_at: 0.0,
+            is_welcomed: false,
+            requests: Requests::default(),
             outgoing: Vec::new(),
             notices: Vec::new(),
         }
@@ -72,6 +82,42 @@ impl<G: Game> Context<G> {
 
     pub fn send(&mut self, message: &ClientMessage<G>) {
         self.outgoing.push(encode(message));
+    }
+
+    /// Sends something that the player has asked for, which must not be lost with a connection.
+    pub fn ask(&mut self, message: &ClientMessage<G>) {
+        if self.request.page.is_none() {
+            return self.send(message);
+        }
+        let is_kept = self.requests.add(encode(message));
+        if self.is_welcomed {
+            self.send_requests(false);
+        } else {
+            self.notices.push(Notice::Unsent { is_kept });
+        }
+    }
+
+    /// Notes that the room has sent something.
+    pub fn hear(&mut self, now: f64) {
+        self.heard_at = now;
+        if self.is_welcomed {
+            self.requests.forget_old(now);
+        }
+    }
+
+    /// Notes a welcome, and sends again the requests that the last connection may have lost.
+    pub fn welcome(&mut self, room: &str) {
+        if !self.requests.enter(room) {
+            self.notices.push(Notice::Unsent { is_kept: false });
+        }
+        self.is_welcomed = true;
+        self.send_requests(true);
+    }
+
+    fn send_requests(&mut self, is_new_connection: bool) {
+        self.requests.send(is_new_connection, self.heard_at, |number, message| {
+            self.outgoing.push(encode(&ClientMessage::<G>::Numbered { number, message: message.to_vec() }));
+        });
     }
 
     pub fn is_heartbeat_due(&self, now: f64) -> bool {

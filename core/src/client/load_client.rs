@@ -12,11 +12,13 @@ pub struct LoadClient<G: Game> {
     tick: Option<u32>,
     input: G::Input,
     last_sent_at: f64,
+    /// The room and the token of its welcome, until they are taken.
+    welcome: Option<(String, Option<String>)>,
 }
 
 impl<G: Game> Default for LoadClient<G> {
     fn default() -> Self {
-        Self { tick: None, input: G::Input::default(), last_sent_at: 0.0 }
+        Self { tick: None, input: G::Input::default(), last_sent_at: 0.0, welcome: None }
     }
 }
 
@@ -32,6 +34,11 @@ impl<G: Game> LoadClient<G> {
         self.tick
     }
 
+    /// Returns the room and the seat's token, once after each welcome.
+    pub fn take_welcome(&mut self) -> Option<(String, Option<String>)> {
+        self.welcome.take()
+    }
+
     /// Takes a message from the room, and returns the one that a page holding `input` would send now, if any.
     pub fn answer(&mut self, mut bytes: &[u8], input: G::Input, now: f64) -> Option<Vec<u8>> {
         let ticks = ticks_per_batch::<G>();
@@ -39,6 +46,7 @@ impl<G: Game> LoadClient<G> {
             match take(&mut bytes).ok()? {
                 ServerMessage::Snapshot { tick, .. } => break tick,
                 ServerMessage::Batch { .. } => break self.tick?.saturating_add(ticks),
+                ServerMessage::Welcome { room, token, .. } => self.welcome = Some((room, token)),
                 _ => {}
             }
         };

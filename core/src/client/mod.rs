@@ -13,6 +13,7 @@ mod predicted_state;
 mod predictor;
 mod receive;
 mod redirects;
+mod requests;
 mod roster;
 
 pub use drift::PredictionStats;
@@ -34,6 +35,8 @@ use predictor::{Frame, Predictor};
 
 /// A live room is never silent for this long.
 const DEAD_AFTER_MS: f64 = 5000.0;
+/// A real-time room sends 20 times a second, so after this much silence the link is in doubt.
+const STALLED_AFTER_MS: f64 = 1000.0;
 /// After a longer gap between two frames, taking a snapshot is quicker than catching up.
 const MAX_FRAME_MS: f64 = 1000.0;
 /// The longest that each of a join request's four texts may be, so that the request fits in a message.
@@ -47,8 +50,9 @@ pub struct Client<G: Game> {
     context: Context<G>,
     level: Option<Level>,
     is_hidden: bool,
+    /// The count that a room which is standing still last sent.
+    hold: Option<u8>,
     last_frame_at: Option<f64>,
-    last_received_at: f64,
 }
 
 impl<G: Game> Client<G> {
@@ -68,19 +72,26 @@ impl<G: Game> Client<G> {
             context: Context::new(request),
             level: None,
             is_hidden: false,
+            hold: None,
             last_frame_at: None,
-            last_received_at: 0.0,
         }
     }
 
     /// Starts the handshake on a new connection, and asks for the same seat if this client had one.
     pub fn connect(&mut self, now: f64) {
+        self.disconnect();
         self.restart(now);
         self.context.request.stamp = stamp(now);
         self.context.outgoing = vec![encode(&(Hello::of::<G>(), &self.context.request))];
         if self.is_hidden {
             self.context.send(&ClientMessage::Pause);
         }
+    }
+
+    /// Learns that the connection has ended. What the player asks for from now on waits for the next one.
+    pub fn disconnect(&mut self) {
+        self.context.is_welcomed = false;
+        self.set_hold(None);
     }
 
     /// Brings the prediction up to `now`. Call it once for each frame that is drawn.
@@ -92,6 +103,9 @@ impl<G: Game> Client<G> {
         if elapsed_ms > MAX_FRAME_MS && !self.is_hidden {
             self.restart(now);
             self.context.send(&ClientMessage::Resync { stamp: stamp(now) });
+        }
+        if self.hold.is_some() {
+            return;
         }
         let room_ms =
             self.context.clock.advance(now, elapsed_ms, tick_ms::<G>(), self.context.seat.is_some());
@@ -123,8 +137,8 @@ impl<G: Game> Client<G> {
     /// Sends a line of chat.
     pub fn chat(&mut self, text: &str) {
         // Indexing would bring 3 kB of Unicode tables into each wasm, for its panic message.
-        let fitting = text.get(..text.floor_char_boundary(MAX_CLIENT_MESSAGE_BYTES - 8));
-        self.context.send(&ClientMessage::Chat(fitting.unwrap_or_default().to_owned()));
+        let fitting = text.get(..text.floor_char_boundary(MAX_CLIENT_MESSAGE_BYTES - 16));
+        self.context.ask(&ClientMessage::Chat(fitting.unwrap_or_default().to_owned()));
     }
 
     /// Changes a guest's name, in this room and for any later connection.
@@ -154,17 +168,17 @@ impl<G: Game> Client<G> {
 
     /// Sends a command.
     pub fn command(&mut self, command: G::Command) {
-        self.context.send(&ClientMessage::Command(command));
+        self.context.ask(&ClientMessage::Command(command));
     }
 
     /// Moderates the room, which ignores this unless the player's role allows it.
     pub fn moderate(&mut self, action: OwnerAction) {
-        self.context.send(&ClientMessage::OwnerAction(action));
+        self.context.ask(&ClientMessage::OwnerAction(action));
     }
 
     /// Makes the world read-only for others, or opens it again. The room ignores this unless the player owns the world.
     pub fn lock(&mut self, is_locked: bool) {
-        self.context.send(&ClientMessage::Lock(is_locked));
+        self.context.ask(&ClientMessage::Lock(is_locked));
     }
 
     /// Gives the seat up at once, whereas a connection that merely closes keeps it for a while. Send what is outgoing,
@@ -215,7 +229,7 @@ impl<G: Game> Client<G> {
 
     /// Returns the seconds that the mover has left, while a turn timer is running.
     pub fn turn_seconds_left(&self, now: f64) -> Option<f32> {
-        let deadline = self.predictor.deadline(self.state.as_ref()?)?;
+        let deadline = self.predictor.deadline(self.state.as_ref()?).filter(|_| self.hold.is_none())?;
         Some((deadline - now).max(0.0) as f32 / 1000.0)
     }
 
@@ -227,7 +241,13 @@ impl<G: Game> Client<G> {
 
     /// Whether the room has been silent for so long that the connection must be dead.
     pub fn is_cut_off(&self, now: f64) -> bool {
-        !self.is_hidden && now - self.last_received_at > DEAD_AFTER_MS
+        !self.is_hidden && now - self.context.heard_at > DEAD_AFTER_MS
+    }
+
+    /// Whether what the player does now may not reach the room, because the connection is lost or has gone quiet.
+    pub fn is_stalled(&self, now: f64) -> bool {
+        let is_quiet = self.expects_steady_batches() && now - self.context.heard_at > STALLED_AFTER_MS;
+        !self.context.is_welcomed || is_quiet
     }
 
     /// Returns the recent round-trip time.
@@ -265,11 +285,17 @@ impl<G: Game> Client<G> {
         self.predictor.longest_queue().max(self.context.drift.queued()).max(self.context.effects.queued())
     }
 
+    fn set_hold(&mut self, count: Option<u8>) {
+        if std::mem::replace(&mut self.hold, count) != count {
+            self.context.notices.push(Notice::Hold(count));
+        }
+    }
+
     /// Forgets all that depends on an unbroken stream of batches. The state stays on screen until a snapshot replaces it.
     fn restart(&mut self, now: f64) {
         self.context.restart();
         self.predictor.restart();
-        self.last_received_at = now;
+        self.context.heard_at = now;
     }
 }
 

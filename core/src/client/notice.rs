@@ -2,7 +2,7 @@
 
 use crate::{
     api::{Game, Seat, Standing},
-    protocol::{Access, ChatLine, Moderation, PeoplePage, Person, PlayerId},
+    protocol::{Access, ChatLine, Moderation, NewMatch, PeoplePage, Person, PlayerId},
 };
 
 /// Something that has happened, for the page to show.
@@ -42,6 +42,16 @@ pub enum Notice<G: Game> {
     Access(Access),
     /// The room has sent its level. `was_refused` says that the player had asked for another.
     Level { was_refused: bool },
+    /// A room that was resumed is standing still, and shows this count. It is 0 while the room waits for its players,
+    /// and `None` once play goes on.
+    Hold(Option<u8>),
+    /// The player's match could not go on, so their seat is in a new one.
+    NewMatch(NewMatch),
+    /// The player's last seat ran out while they were away, and its run ended like this.
+    Lapsed(Standing),
+    /// The player has asked for something while there is no connection. It will be sent when there is one if it
+    /// `is_kept`, and otherwise too much is waiting already, or the player has come back to another room.
+    Unsent { is_kept: bool },
     /// The rules have emitted an event.
     Event(G::Event),
 }

@@ -2,7 +2,7 @@
 
 use super::{Client, Notice, context::MAX_TICK};
 use crate::{
-    api::{Game, Level, LevelSpec},
+    api::{Game, Level, LevelSpec, Standing},
     protocol::{ClientMessage, Person, Role, ServerMessage, stamp, take},
     replication::Desync,
     simulation::ticks_per_batch,
@@ -11,7 +11,7 @@ use crate::{
 impl<G: Game> Client<G> {
     /// Takes one message. Anything in it that makes no sense counts as a desync, which a snapshot then mends.
     pub fn receive(&mut self, bytes: &[u8], now: f64) {
-        self.last_received_at = now;
+        self.context.hear(now);
         if self.read(bytes, now).is_err() {
             self.context.drift.stats.desyncs += 1;
             self.context.is_synced = false;
@@ -42,7 +42,8 @@ impl<G: Game> Client<G> {
                     context.seat = seat;
                     context.request.room = Some(room.clone());
                     context.request.token.clone_from(&token);
-                    context.notices.push(Notice::Welcome { room, player, name, seat, token });
+                    context.notices.push(Notice::Welcome { room: room.clone(), player, name, seat, token });
+                    context.welcome(&room);
                 }
                 ServerMessage::Seated(person) if person.seat.0 >= G::SEATS.most() => return Err(Desync),
                 ServerMessage::Seated(person) => context.roster.update(person, &mut context.notices),
@@ -53,7 +54,7 @@ impl<G: Game> Client<G> {
                 ServerMessage::ChatLimited => context.notices.push(Notice::ChatLimited),
                 ServerMessage::History(lines) => context.notices.push(Notice::History(lines)),
                 ServerMessage::Moderation(moderation) => {
-                    // If the relay restarts, a private room's owner or any of its players may open it again.
+                    // If the room is lost with its relay, a private room's owner or any of its players may open it again.
                     let belongs = context.seat.is_some() || moderation.role == Role::Owner;
                     context.request.opens_private = moderation.is_private && belongs;
                     context.request.owner = moderation.owner;
@@ -64,6 +65,13 @@ impl<G: Game> Client<G> {
                 ServerMessage::Access(access) => {
                     context.request.key = access.new_key.clone().or(context.request.key.take());
                     context.notices.push(Notice::Access(access));
+                }
+                ServerMessage::Hold(count) => self.read_hold(count, now),
+                ServerMessage::NewMatch(cause) => context.notices.push(Notice::NewMatch(cause)),
+                ServerMessage::Lapsed { score, tally, had_finished } => {
+                    context
+                        .notices
+                        .push(Notice::Lapsed(Standing::new(score).tallied(tally).finished(had_finished)));
                 }
                 ServerMessage::Level(spec) if G::HAS_LEVELS => self.read_level(spec)?,
                 ServerMessage::Level(_) => return Err(Desync),
@@ -83,6 +91,15 @@ impl<G: Game> Client<G> {
             context.roster.update_standing(state.confirmed.game.standing(seat), &mut context.notices);
         }
         Ok(())
+    }
+
+    fn read_hold(&mut self, count: Option<u8>, now: f64) {
+        self.set_hold(count);
+        // The room's clock has stood still, so it must be synchronised afresh.
+        if count.is_none() && !self.is_hidden {
+            self.restart(now);
+            self.context.send(&ClientMessage::Resync { stamp: stamp(now) });
+        }
     }
 
     fn read_level(&mut self, spec: LevelSpec) -> Result<(), Desync> {
@@ -109,6 +126,8 @@ impl<G: Game> Client<G> {
         }
         let context = &mut self.context;
         context.request.seats = Some(snapshot.inputs.len() as u16);
+        // Nothing is predicted during a hold, so the old prediction would stay on screen.
+        self.state.take_if(|_| self.hold.is_some());
         self.predictor.adopt(&mut self.state, context, snapshot);
         context.roster.replace(people, context.seat, &mut context.notices);
         Ok(())

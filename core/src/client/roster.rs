@@ -48,6 +48,9 @@ impl Roster {
         }
         let is_listed =
             |known: &Person| people.iter().any(|new| new.seat == known.seat && new.player == known.player);
+        // A player whose seat ran out, and who has another now, must not be told that they themselves have left.
+        let own_id = people.iter().find(|person| Some(person.seat) == own).map(|person| person.player);
+        self.people.retain(|known| is_listed(known) || Some(known.player) != own_id);
         self.remove(|known| !is_listed(known), notices);
         for person in people {
             self.update(person, notices);

@@ -41,6 +41,22 @@ impl Hello {
     }
 }
 
+/// Tells one build of a game's rules from another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RulesId {
+    /// The game's [`Game::RULES_VERSION`].
+    pub version: u32,
+    /// The checksum of a fixed match under those rules, if it is known.
+    pub fingerprint: Option<u32>,
+}
+
+impl RulesId {
+    /// Whether nothing that is known of the two says that they differ.
+    pub fn may_be(self, other: Self) -> bool {
+        self.version == other.version && self.fingerprint.zip(other.fingerprint).is_none_or(|(a, b)| a == b)
+    }
+}
+
 /// Which room a client wants to join, and how.
 ///
 /// It has no `Debug`, so that its secret, ticket, token and key cannot reach a log.
@@ -76,9 +92,14 @@ pub struct JoinRequest {
     pub secret: Option<String>,
     /// A JWT in which the host's site vouches for the player. It takes the place of the secret and the name.
     pub ticket: Option<String>,
-    /// Who owned the private room when this client was last in it. If the request opens the room again, as after a
-    /// relay's restart, it is theirs again.
+    /// Who owned the private room when this client was last in it. If the request opens the room afresh, because
+    /// the relay that had it has died, it is theirs again.
     pub owner: Option<PlayerId>,
+    /// The [`RulesId::fingerprint`] of the client's rules, if the site that it came from has said.
+    pub fingerprint: Option<u32>,
+    /// A random number that stays the same on all of one client's connections. Without it, the client's requests are
+    /// not numbered, and none is sent twice.
+    pub page: Option<u64>,
 }
 
 impl JoinRequest {

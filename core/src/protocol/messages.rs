@@ -66,6 +66,13 @@ pub enum ClientMessage<G: Game> {
         /// The last id of the page before, or `None` for the first page.
         after: Option<PlayerId>,
     },
+    /// Another message, which the room acts on only once however often it is sent.
+    Numbered {
+        /// It rises with each of one page's requests.
+        number: u32,
+        /// The encoded message.
+        message: Vec<u8>,
+    },
 }
 
 impl<G: Game> ClientMessage<G> {
@@ -118,6 +125,25 @@ pub enum ServerMessage {
     Renamed(String),
     /// The answer to `ListPeople`.
     People(PeoplePage),
+    /// The room has been resumed, and is standing still. The number counts down to play, and is 0 while the room waits
+    /// for its players. `None` says that play goes on, and the client should ask for a snapshot.
+    Hold(Option<u8>),
+    /// The match that this client's player was in could not go on, so their seat is in a new one.
+    NewMatch(NewMatch),
+    /// The seat whose token this client showed had run out, and this is how that run ended.
+    Lapsed { score: f64, tally: u32, had_finished: bool },
+}
+
+/// Why a room that was stored has started a new match.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NewMatch {
+    /// The relay has other rules now.
+    RulesChanged,
+    /// The game does not store its matches.
+    NotKept,
+    /// What was stored could not be used.
+    Damaged,
 }
 
 /// What a client may do in a persistent world.

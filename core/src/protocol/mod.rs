@@ -10,14 +10,16 @@ mod messages;
 mod movement;
 mod people;
 mod player;
+mod world_file;
 
 pub use close::{CloseCode, Fault};
 pub use codec::{append, decode_exactly, encode, take};
-pub use handshake::{Hello, JoinRequest};
-pub use messages::{Access, ClientMessage, Echo, ServerMessage, stamp};
+pub use handshake::{Hello, JoinRequest, RulesId};
+pub use messages::{Access, ClientMessage, Echo, NewMatch, ServerMessage, stamp};
 pub use movement::{Correction, GhostAck, MoveReport, MoveReports, WAIT_MS};
 pub use people::{Attendee, AttendeeStatus, ChatLine, Moderation, OwnerAction, PeoplePage, Person, Role};
 pub use player::PlayerId;
+pub use world_file::{WorldFile, WorldFileError};
 
 /// The version of everything after the [`Hello`].
 pub const PROTOCOL: u32 = 2;

@@ -3,7 +3,7 @@
 //! Each kind has two halves. A [`Replicator`] in the room writes snapshots and batches, and a [`Replica`] in the client
 //! reads them. Neither decides when a tick is stepped: that is the pacer's job, in the simulation.
 
-mod checksum;
+pub mod checksum;
 mod ghost;
 mod mirror;
 mod nearby;

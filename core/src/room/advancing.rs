@@ -11,6 +11,9 @@ use crate::{
 impl<G: Game> Room<G> {
     /// Steps every tick that is due, and hands each outgoing message to `send`.
     pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(ConnectionId, &[u8])) {
+        if self.is_held() {
+            return self.advance_hold(now, send);
+        }
         for _ in 0..self.simulation.wake(now) {
             if self.simulation.is_between_batches() {
                 self.free_expired_seats(now);
@@ -41,12 +44,12 @@ impl<G: Game> Room<G> {
                 self.score_leaver(seat, &mut holder);
             }
             self.simulation.queue(Change::Leave(seat));
-            self.simulation.set_presence(seat, Presence::Vacant);
+            self.simulation.set_presence(seat, Presence::Vacant, now);
             self.connections.send_to_followers(&ServerMessage::Left(seat));
         }
     }
 
-    fn flush(&mut self, flush: Flush, send: &mut dyn FnMut(ConnectionId, &[u8])) {
+    pub(super) fn flush(&mut self, flush: Flush, send: &mut dyn FnMut(ConnectionId, &[u8])) {
         // Players are sent to first, so that a crowd of spectators does not delay them.
         for is_player in [true, false] {
             for connection in self.connections.iter_mut() {

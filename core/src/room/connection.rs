@@ -33,6 +33,8 @@ pub struct Connection {
     pub member: Member,
     /// See [`Viewer::slot`].
     pub slot: usize,
+    /// See [`JoinRequest::page`](crate::protocol::JoinRequest::page).
+    pub page: Option<u64>,
     pub message_limiter: RateLimiter,
     pub command_limiter: RateLimiter,
     snapshot_limiter: RateLimiter,
@@ -62,6 +64,7 @@ impl Connection {
             id,
             member,
             slot,
+            page: None,
             message_limiter: RateLimiter::default(),
             command_limiter: RateLimiter::default(),
             snapshot_limiter: RateLimiter::default(),
@@ -141,7 +144,7 @@ impl Connection {
         let viewer = Viewer { slot: self.slot, seat: self.member.seat };
         let tick = simulation.state().tick;
         match self.flow {
-            Flow::NeedsSnapshot if self.snapshot_limiter.spend(SNAPSHOTS, flush.room_time) => {
+            Flow::NeedsSnapshot if self.snapshot_limiter.spend(SNAPSHOTS, flush.now) => {
                 self.write_echo(flush, out);
                 if std::mem::take(&mut self.needs_level)
                     && let Some(level) = simulation.level().filter(|_| G::HAS_LEVELS)

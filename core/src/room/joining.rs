@@ -4,7 +4,7 @@ use super::{ConnectionId, Room};
 use crate::{
     api::{Change, Game, Seat},
     protocol::{CloseCode, Fault, JoinRequest, ServerMessage},
-    session::{Applicant, Identity, Member},
+    session::{Applicant, Identity, LapsedRun, Member},
     simulation::Presence,
 };
 
@@ -38,8 +38,10 @@ impl<G: Game> Room<G> {
             self.remove(replaced, now);
         }
 
+        // The session has only the hash of a seat's token, so whoever shows one is sent that same one.
+        let shown_token = self.session.seat_for_token(request, &identity).and(request.token.clone());
         let member = self.session.admit(
-            Applicant { request, fresh_token, identity },
+            Applicant { request, fresh_token: &fresh_token, identity },
             self.connections.spectators(),
             self.cleaner,
         )?;
@@ -47,16 +49,25 @@ impl<G: Game> Room<G> {
             if kept_seat.is_none() {
                 self.simulation.queue(Change::Join(seat));
             }
-            self.simulation.set_presence(seat, Presence::Connected);
+            self.simulation.set_presence(seat, Presence::Connected, now);
             self.announce_holder(seat);
         }
         let is_verified = member.identity.player.is_verified();
-        self.welcome(id, member, request.stamp, now);
+        self.welcome(id, member, request, shown_token.unwrap_or(fresh_token), now);
+        self.note_arrival(id, now);
         if is_verified {
             self.rename_lookalikes_of(id);
         }
         self.update_stand_in(now);
         Ok(replaced)
+    }
+
+    /// Tells a connection how its player's last run ended, which they did not see.
+    pub fn tell_of_lapsed_run(&mut self, id: ConnectionId, LapsedRun { standing, .. }: LapsedRun) {
+        if let Some(connection) = self.connections.get_mut(id) {
+            let (score, tally, had_finished) = (standing.score, standing.tally, standing.finished);
+            connection.queue(&ServerMessage::Lapsed { score, tally, had_finished });
+        }
     }
 
     /// Tells the room that a connection has ended. Its seat is kept for a while.
@@ -69,7 +80,7 @@ impl<G: Game> Room<G> {
         if let Some(holder) = self.session.seating.get_mut(seat) {
             holder.mark_away(now);
         }
-        self.simulation.set_presence(seat, Presence::Absent);
+        self.simulation.set_presence(seat, Presence::Absent, now);
         self.announce_holder(seat);
     }
 
@@ -95,19 +106,27 @@ impl<G: Game> Room<G> {
     }
 
     /// Adds a connection, and queues all that it must know before its first snapshot.
-    pub(super) fn welcome(&mut self, id: ConnectionId, member: Member, stamp: u16, now: f64) {
+    pub(super) fn welcome(
+        &mut self,
+        id: ConnectionId,
+        member: Member,
+        request: &JoinRequest,
+        token: String,
+        now: f64,
+    ) {
         let seat = member.seat;
         let welcome = ServerMessage::Welcome {
             room: self.session.room_name.clone(),
             player: member.identity.player,
             name: member.name.shown.clone(),
             seat,
-            token: seat.and_then(|seat| self.session.seating.get(seat)).map(|holder| holder.token.clone()),
+            token: seat.map(|_| token),
         };
         let moderation = self.session.moderation_for(&member.identity);
         let room_time = self.room_time(now);
         let connection = self.connections.add(id, member);
-        connection.request_snapshot(stamp, room_time);
+        connection.page = request.page;
+        connection.request_snapshot(request.stamp, room_time);
         connection.queue(&welcome);
 
         let history = self.session.chat.history();

@@ -12,7 +12,11 @@ impl<G: Game> Room<G> {
 
     /// Starts the game again on another level, if the connection that asks is in charge. That is the connected
     /// player with the greatest role and, among equals, the lowest seat. Call it between batches.
-    pub fn choose_level(&mut self, id: ConnectionId, level: Level, seed: u64) {
+    pub fn choose_level(&mut self, id: ConnectionId, level: Level, seed: u64, now: f64) {
+        // The players of a room that is held are still on their way back, so none of them is in charge yet.
+        if self.is_held() {
+            return;
+        }
         let players = self.connections.iter().filter(|connection| connection.member.seat.is_some());
         let in_charge = players.min_by_key(|Connection { member, .. }| {
             (Reverse(self.session.ownership.role_of(&member.identity)), member.seat)
@@ -22,7 +26,7 @@ impl<G: Game> Room<G> {
         {
             return;
         }
-        self.simulation.change_level(level, seed, self.session.seating.holders().map(|(seat, _)| seat));
+        self.simulation.change_level(level, seed, self.session.seating.holders().map(|(seat, _)| seat), now);
         for (_, holder) in self.session.seating.holders_mut() {
             holder.run.forget_best_time();
             holder.is_in_match = false;

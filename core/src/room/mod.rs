@@ -7,6 +7,7 @@
 mod advancing;
 mod connection;
 mod connections;
+mod hold;
 mod joining;
 mod levels;
 mod moderation;
@@ -17,17 +18,22 @@ mod persistence;
 mod receiving;
 mod scoring;
 mod stamps;
+#[cfg(not(target_arch = "wasm32"))]
+mod storing;
 
 pub use joining::Arrival;
 pub use occupancy::Occupancy;
 pub use offline::OfflineRoom;
+#[cfg(not(target_arch = "wasm32"))]
+pub use storing::{Checkpoint, Reopened, Saver, StoredRoom};
 
 use crate::{
     api::{Game, GameState, Seat, Setup},
-    session::{MatchResult, RateLimiter, RunResult, Session, TextCleaner},
+    session::{LapsedRun, MatchResult, RateLimiter, RunResult, Session, TextCleaner},
     simulation::{PacingOptions, Recorder, Simulation},
 };
 use connections::Connections;
+use hold::Hold;
 
 /// Identifies a connection within its room. The driver chooses it.
 pub type ConnectionId = u64;
@@ -37,6 +43,8 @@ pub struct Room<G: Game> {
     session: Session,
     simulation: Simulation<G>,
     connections: Connections,
+    /// This is set while a room that has been resumed stands still.
+    hold: Option<Hold>,
     cleaner: TextCleaner,
     pacing_options: PacingOptions,
     /// Whether the driver is failing to store this room's world.
@@ -63,6 +71,8 @@ pub struct RoomEvents {
     pub runs: Vec<RunResult>,
     /// The matches that have ended, for the host's site.
     pub matches: Vec<MatchResult>,
+    /// The runs of those whose seats have run out.
+    pub lapsed: Vec<LapsedRun>,
     /// Whether the world is now read-only, if an owner has changed that.
     pub lock: Option<bool>,
 }
@@ -71,9 +81,13 @@ impl<G: Game> Room<G> {
     /// Opens an empty room whose tick 0 is `now`.
     pub fn new(name: &str, setup: &Setup, cleaner: TextCleaner, now: f64) -> Self {
         const { crate::api::check::<G>() };
-        let simulation = Simulation::new(setup, now);
+        Self::from_parts(Session::new(name, setup.seats().len()), Simulation::new(setup, now), cleaner)
+    }
+
+    fn from_parts(session: Session, simulation: Simulation<G>, cleaner: TextCleaner) -> Self {
         Self {
-            session: Session::new(name, setup.seats().len()),
+            session,
+            hold: None,
             connections: Connections::new(simulation.pacing().waits_for_players),
             simulation,
             cleaner,
@@ -85,16 +99,6 @@ impl<G: Game> Room<G> {
             departed: Vec::new(),
             message: Vec::new(),
         }
-    }
-
-    /// Closes an empty room, and returns what it knew of its people.
-    pub fn into_session(self) -> Session {
-        self.session
-    }
-
-    /// Goes on with the session of an earlier room that had as many seats, and the same clock. Call it before anyone has joined.
-    pub fn resume_session(&mut self, session: Session) {
-        self.session = session;
     }
 
     /// Steps a batch's ticks a tick's time apart, and not all at once. A room in a page does this, so that no one frame
@@ -119,6 +123,11 @@ impl<G: Game> Room<G> {
         self.simulation.record(recorder);
     }
 
+    /// Has `recorder` shown every journal entry from now on.
+    pub fn observe_journal(&mut self, recorder: Recorder<G>) {
+        self.simulation.observe(recorder);
+    }
+
     /// Returns the seed that the room was opened with.
     pub fn seed(&self) -> u64 {
         self.simulation.seed()
@@ -136,7 +145,7 @@ impl<G: Game> Room<G> {
 
     /// Returns when [`advance`](Self::advance) next has work.
     pub fn next_wake(&self) -> f64 {
-        self.simulation.status().next_wake
+        self.hold.as_ref().map_or_else(|| self.simulation.status().next_wake, |hold| hold.wake_at)
     }
 
     /// Whether a message can bring [`next_wake`](Self::next_wake) forward. If so, the driver delivers each message as it
@@ -152,7 +161,7 @@ impl<G: Game> Room<G> {
 
     /// Returns the seat whose turn timer is running, in a turn-based game.
     pub fn open_turn(&self) -> Option<Seat> {
-        self.simulation.status().open_turn
+        self.simulation.status().open_turn.map(|(mover, _)| mover)
     }
 
     /// Returns the length of the longest queue, so that tests can check that none grows without limit.

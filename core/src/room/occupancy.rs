@@ -45,14 +45,6 @@ impl<G: Game> Room<G> {
         }
     }
 
-    /// Lists the seats whose run is under way, in rising order. A player who is still waiting for an opponent does not
-    /// count as playing.
-    pub fn active_runs(&self) -> impl Iterator<Item = Seat> {
-        let is_in_play = self.simulation.status().is_in_play;
-        let holders = self.session.seating.holders();
-        holders.filter(move |(_, holder)| is_in_play && !holder.run.is_over()).map(|(seat, _)| seat)
-    }
-
     /// Lists the connections that have a seat.
     pub fn seated(&self) -> impl Iterator<Item = (ConnectionId, Seat)> {
         self.connections.iter().filter_map(|connection| Some((connection.id, connection.member.seat?)))

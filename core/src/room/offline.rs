@@ -70,8 +70,8 @@ impl<G: Game> OfflineRoom<G> {
         let member = room.session.admit_alone(&request, room.cleaner);
         if let Some(seat) = member.seat {
             room.simulation.queue(Change::Join(seat));
-            room.simulation.set_presence(seat, Presence::Connected);
+            room.simulation.set_presence(seat, Presence::Connected, now);
         }
-        room.welcome(ONLY_CONNECTION, member, request.stamp, now);
+        room.welcome(ONLY_CONNECTION, member, &request, String::new(), now);
     }
 }

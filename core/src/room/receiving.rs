@@ -19,6 +19,15 @@ impl<G: Game> Room<G> {
     pub fn receive(&mut self, id: ConnectionId, bytes: &[u8], now: f64) -> Result<(), Fault> {
         let Some(message) = self.decode(id, bytes, now)? else { return Ok(()) };
         let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
+        let message = match (message, connection.page) {
+            (ClientMessage::Numbered { number, message }, Some(page)) => {
+                if !self.session.receipts.accept(page, number) {
+                    return Ok(());
+                }
+                decode_exactly(&message)?
+            }
+            (message, _) => message,
+        };
         if message.has_input()
             && let Some(holder) = connection.member.seat.and_then(|seat| self.session.seating.get_mut(seat))
         {
@@ -94,7 +103,7 @@ impl<G: Game> Room<G> {
             ClientMessage::Pause => {
                 connection.pause();
                 if let Some(seat) = seat {
-                    self.simulation.set_presence(seat, Presence::Absent);
+                    self.simulation.set_presence(seat, Presence::Absent, now);
                 }
             }
             ClientMessage::Warped => self.events.warps += 1,
@@ -103,6 +112,7 @@ impl<G: Game> Room<G> {
             | ClientMessage::OwnerAction(_)
             | ClientMessage::ListPeople { .. }
             | ClientMessage::Rename(_)
+            | ClientMessage::Numbered { .. }
             | ClientMessage::Leave => {}
         }
     }

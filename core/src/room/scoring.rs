@@ -3,7 +3,7 @@
 use super::{Room, RoomEvents};
 use crate::{
     api::{Game, GameState, Seat, Standing},
-    session::{PlayerResult, RunResult, SeatHolder},
+    session::{LapsedRun, PlayerResult, RunResult, SeatHolder},
 };
 
 /// Runs and matches past this many are dropped. Only a driver that never takes the room's events gets this far.
@@ -22,12 +22,16 @@ impl<G: Game> Room<G> {
         }
         self.events.runs.truncate(MAX_UNTAKEN);
         self.events.matches.truncate(MAX_UNTAKEN);
+        self.events.lapsed.truncate(MAX_UNTAKEN);
     }
 
     /// Ends the run of someone whose seat has just been freed, before the rules hear that they have left.
     pub(super) fn score_leaver(&mut self, seat: Seat, holder: &mut SeatHolder) {
         let state = self.simulation.state();
         score_run(state, seat, holder, true, &mut self.events);
+        if let Some(standing) = state.game.standing(seat).filter(|_| !holder.is_gone()) {
+            self.events.lapsed.push(LapsedRun { tokens: holder.tokens, standing });
+        }
         if holder.is_in_match
             && let Some(standing) = state.game.standing(seat)
         {
@@ -93,6 +97,18 @@ fn score_run<G: Game>(
     events: &mut RoomEvents,
 ) {
     let standing = state.game.standing(seat);
+    let place = || standing.map_or(0, |standing| place_of(state, standing));
+    report_run::<G>(holder, standing, is_cut_short, place, events);
+}
+
+/// Takes a person's latest standing, and adds to the `events` if it is due to be ranked or reported.
+pub(super) fn report_run<G: Game>(
+    holder: &mut SeatHolder,
+    standing: Option<Standing>,
+    is_cut_short: bool,
+    place: impl FnOnce() -> u32,
+    events: &mut RoomEvents,
+) {
     let progress = holder.run.update(standing, is_cut_short);
     let Some(standing) = standing else { return };
     let is_due = if G::RANKS_TIMES { progress.has_new_best_time } else { progress.has_ended };
@@ -106,19 +122,23 @@ fn score_run<G: Game>(
         });
     }
     if G::RESULT_PER_RUN && progress.has_ended {
-        events.matches.push(vec![result_of(state, holder, standing, !standing.finished)]);
+        events.matches.push(vec![PlayerResult::new(holder, standing, place(), !standing.finished)]);
     }
 }
 
-/// A person's place is the game's own rank if it gives one, and otherwise follows the scores.
 fn result_of<G: Game>(
     state: &GameState<G>,
     holder: &SeatHolder,
     standing: Standing,
     has_left: bool,
 ) -> PlayerResult {
+    PlayerResult::new(holder, standing, place_of(state, standing), has_left)
+}
+
+/// A person's place is the game's own rank if it gives one, and otherwise follows the scores.
+fn place_of<G: Game>(state: &GameState<G>, standing: Standing) -> u32 {
     let by_score = || 1 + standings(state).filter(|other| other.score > standing.score).count() as u32;
-    PlayerResult::new(holder, standing, standing.rank.unwrap_or_else(by_score), has_left)
+    standing.rank.unwrap_or_else(by_score)
 }
 
 fn standings<G: Game>(state: &GameState<G>) -> impl Iterator<Item = Standing> {

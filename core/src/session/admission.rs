@@ -19,7 +19,7 @@ pub const KICKED: Fault = Fault(CloseCode::Kicked, "you have been sent out of th
 const ADDRESS_BANNED: Fault = Fault(CloseCode::Closed, "this room takes no newcomers from your network");
 const CLOSED: Fault = Fault(CloseCode::Closed, "this room is closed to newcomers");
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Admission {
     /// Whether quick match sends people to the room. It would go on sending them, so such a room never refuses newcomers.
     pub is_public: bool,
@@ -29,14 +29,14 @@ pub struct Admission {
 }
 
 /// Someone who has been in the room. They can be banned even after they have left.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct KnownPlayer {
     pub player: PlayerId,
     pub name: String,
     source: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ban {
     pub who: KnownPlayer,
     pub includes_address: bool,

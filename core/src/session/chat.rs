@@ -15,7 +15,7 @@ const MAX_REMEMBERED_LIMITERS: usize = 256;
 const HISTORY_LINES: usize = 20;
 const HISTORY_BYTES: usize = 4096;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Chat {
     /// Whether the room's owner has switched spectators' chat off.
     pub are_spectators_quiet: bool,

@@ -50,7 +50,7 @@ impl PlayerResult {
 }
 
 /// Those who have given up their seats during the match that is under way. They are still part of its result.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Leavers(Vec<PlayerResult>);
 
 impl Leavers {

@@ -1,31 +1,40 @@
 //! The people in a room: their seats, names, chat, roles and bans.
 //!
-//! A session knows nothing of the game or of connections. It is not generic, holds plain data, and can be serialised.
+//! A session knows nothing of the game or of connections. It is not generic, holds plain data, and is stored with its room.
 //! It decides what people may do; the room then tells the clients and the simulation. Times are milliseconds on the
 //! driver's clock.
 
 mod admission;
+#[cfg(not(target_arch = "wasm32"))]
+mod changes;
 mod chat;
 mod identity;
 mod matches;
 mod names;
 mod ownership;
 mod rate_limiter;
+mod receipts;
 mod runs;
 mod seating;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tokens;
 
 pub use admission::KICKED;
+#[cfg(not(target_arch = "wasm32"))]
+pub use changes::SessionChanges;
 pub use chat::ChatRefusal;
 pub use identity::{Account, Identity};
 pub use matches::{MatchResult, PlayerResult};
 pub use names::Name;
 pub use rate_limiter::{Rate, RateLimiter};
-pub use runs::RunResult;
+pub use runs::{LapsedRun, RunResult};
+#[cfg(not(target_arch = "wasm32"))]
+pub use seating::GRACE_MS;
 pub use seating::SeatHolder;
 pub use text::TextCleaner;
+pub use tokens::TokenHash;
 
 use crate::{
     api::Seat,
@@ -35,16 +44,15 @@ use admission::Admission;
 use chat::Chat;
 use matches::Leavers;
 use ownership::Ownership;
+use receipts::Receipts;
 use seating::Seating;
 use serde::{Deserialize, Serialize};
-
-/// A token of a page's own making must be at least as hard to guess as the room's.
-const MIN_TOKEN_BYTES: usize = 32;
+use tokens::Tokens;
 
 const FULL: Fault = Fault(CloseCode::Full, "every seat in the room is taken");
 
 /// What a room knows of its people.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Session {
     pub(crate) room_name: String,
     pub(crate) seating: Seating,
@@ -52,6 +60,7 @@ pub struct Session {
     pub(crate) chat: Chat,
     pub(crate) admission: Admission,
     pub(crate) leavers: Leavers,
+    pub(crate) receipts: Receipts,
 }
 
 /// The person behind one connection, who is a player or a spectator. It lasts as long as the connection, whereas a
@@ -68,7 +77,7 @@ pub struct Applicant<'a> {
     pub request: &'a JoinRequest,
     pub identity: Identity,
     /// The token that they are given if they take a new seat.
-    pub fresh_token: String,
+    pub fresh_token: &'a str,
 }
 
 impl Session {
@@ -80,6 +89,7 @@ impl Session {
             chat: Chat::default(),
             admission: Admission::default(),
             leavers: Leavers::default(),
+            receipts: Receipts::default(),
         }
     }
 
@@ -87,7 +97,7 @@ impl Session {
     /// its secret, but not after a change of account, because somebody else is then using the tab.
     pub(crate) fn seat_for_token(&self, request: &JoinRequest, identity: &Identity) -> Option<Seat> {
         let token = request.token.as_deref().filter(|_| !request.spectate)?;
-        let (seat, holder) = self.seating.with_token(token)?;
+        let (seat, holder) = self.seating.with_token(TokenHash::of(token))?;
         (holder.identity.player == identity.player
             || holder.identity.account.is_none() && identity.account.is_none())
         .then_some(seat)
@@ -122,7 +132,7 @@ impl Session {
     ) -> Result<Member, Fault> {
         let typed = identity.account.as_ref().map_or(&request.name, |account| &account.name);
         let requested = names::clean(cleaner, typed);
-        let own_token = request.token.clone().filter(|token| token.len() >= MIN_TOKEN_BYTES);
+        let tokens = Tokens::new(fresh_token, request.token.as_deref());
 
         let (seat, name) = if request.spectate {
             (None, self.spectator_name(&identity, requested, spectators, cleaner))
@@ -136,14 +146,14 @@ impl Session {
                 holder.name = new_name;
             }
             if !has_token {
-                holder.replace_tokens(fresh_token, own_token);
+                // The seat moves to another tab. The old tab's tokens stop working, so the two cannot fight over it.
+                holder.tokens = tokens;
             }
             holder.welcome_back(identity.clone());
             (Some(seat), holder.name.clone())
         } else {
             let name = self.player_name(&identity, None, requested, cleaner);
-            let holder =
-                SeatHolder::new(identity.clone(), name.clone(), fresh_token, own_token, !request.unranked);
+            let holder = SeatHolder::new(identity.clone(), name.clone(), tokens, !request.unranked);
             (Some(self.seating.sit(holder).ok_or(FULL)?), name)
         };
         self.admission.remember(&identity, &name.shown);
@@ -153,7 +163,7 @@ impl Session {
     /// Lets the only person of an offline room in.
     pub(crate) fn admit_alone(&mut self, request: &JoinRequest, cleaner: TextCleaner) -> Member {
         let (identity, name) = (Identity::default(), Name::alone(cleaner, &request.name));
-        let holder = SeatHolder::new(identity.clone(), name.clone(), String::new(), None, false);
+        let holder = SeatHolder::new(identity.clone(), name.clone(), Tokens::default(), false);
         let seat = if request.spectate { None } else { self.seating.sit(holder) };
         Member { identity, seat, name, chat_limiter: RateLimiter::default() }
     }

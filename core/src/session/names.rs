@@ -10,7 +10,7 @@ const DEFAULT_PLAYER: &str = "Player";
 const CHECK_MARKS: [char; 12] = ['✓', '✔', '☑', '✅', '√', '⍻', '⎷', '🗸', '🗹', '🮱', '𐄂', '⩗'];
 
 /// A person's name in a room.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Name {
     /// What others see.
     pub shown: String,

@@ -7,7 +7,7 @@ use super::{Identity, seating::GRACE_MS};
 use crate::protocol::{PlayerId, Role};
 use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ownership {
     is_private: bool,
     owner: Option<PlayerId>,

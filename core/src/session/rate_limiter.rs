@@ -15,7 +15,7 @@ pub struct Rate {
 }
 
 /// Tracks how much of a [`Rate`] someone has used.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RateLimiter {
     /// When the whole burst is available again.
     rested_at: f64,

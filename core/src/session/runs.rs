@@ -1,5 +1,6 @@
 //! Follows a player's runs, to decide when one goes to the leaderboard. A run is one attempt, from spawn to game over.
 
+use super::{TokenHash, Tokens};
 use crate::{api::Standing, protocol::PlayerId};
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,20 @@ pub struct RunResult {
     pub standing: Standing,
 }
 
+/// The run of someone whose seat ran out while they were away, for them to be told of if they come back.
+#[derive(Clone, Debug)]
+pub struct LapsedRun {
+    pub(crate) tokens: Tokens,
+    pub(crate) standing: Standing,
+}
+
+impl LapsedRun {
+    /// Whether this token was that seat's.
+    pub fn belongs_to(&self, token: TokenHash) -> bool {
+        self.tokens.include(token)
+    }
+}
+
 /// What a seat's latest standing has shown that the one before did not.
 #[derive(Default)]
 pub struct RunProgress {
@@ -25,7 +40,7 @@ pub struct RunProgress {
 }
 
 /// Watches one seat's standing, so that no run is reported twice.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunTracker {
     /// Whether this person's runs may go to the leaderboard at all.
     wants_ranking: bool,
@@ -53,6 +68,12 @@ impl RunTracker {
 
     pub fn note_input(&mut self) {
         self.has_input = true;
+    }
+
+    /// Begins a run in a new game.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn start_again(&mut self) {
+        *self = Self::new(self.wants_ranking);
     }
 
     /// Each level has a leaderboard of its own, so times from the last level say nothing about the next.

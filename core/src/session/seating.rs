@@ -1,9 +1,14 @@
 //! Who sits where, and for how long a seat is kept.
 
-use super::{Identity, names::Name, runs::RunTracker};
+use super::{
+    Identity,
+    names::Name,
+    runs::RunTracker,
+    tokens::{TokenHash, Tokens},
+};
 use crate::{
     api::Seat,
-    protocol::{Person, PlayerId},
+    protocol::{NewMatch, Person, PlayerId},
 };
 use serde::{Deserialize, Serialize};
 
@@ -11,18 +16,16 @@ use serde::{Deserialize, Serialize};
 pub const GRACE_MS: f64 = 20_000.0;
 
 /// The person in a seat. They keep it across reloads and lost connections.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct SeatHolder {
     pub identity: Identity,
     pub name: Name,
     pub run: RunTracker,
     /// Whether they are part of the match that is under way, and so will be in its result.
     pub is_in_match: bool,
-    /// The secret that takes this seat back. It is sent only to its holder.
-    pub token: String,
-    /// The token that the page came with, which takes the seat back too. So a page that tries again before it has been
-    /// welcomed does not sit down twice.
-    own_token: Option<String>,
+    pub tokens: Tokens,
+    /// Why their match has started again, until they have been told.
+    pub untold: Option<NewMatch>,
     attendance: Attendance,
 }
 
@@ -40,20 +43,14 @@ enum Attendance {
 }
 
 impl SeatHolder {
-    pub fn new(
-        identity: Identity,
-        name: Name,
-        token: String,
-        own_token: Option<String>,
-        is_ranked: bool,
-    ) -> Self {
+    pub fn new(identity: Identity, name: Name, tokens: Tokens, is_ranked: bool) -> Self {
         Self {
             identity,
             name,
             run: RunTracker::new(is_ranked),
             is_in_match: false,
-            token,
-            own_token,
+            tokens,
+            untold: None,
             attendance: Attendance::Connected,
         }
     }
@@ -82,12 +79,6 @@ impl SeatHolder {
         self.attendance = Attendance::Connected;
     }
 
-    /// Moves the seat to another tab. The old tab's tokens stop working, so the two cannot fight over the seat.
-    pub fn replace_tokens(&mut self, token: String, own_token: Option<String>) {
-        self.token = token;
-        self.own_token = own_token;
-    }
-
     /// Starts keeping the seat for a holder whose connection is lost.
     pub fn mark_away(&mut self, now: f64) {
         self.attendance = Attendance::Away { since: now };
@@ -103,10 +94,6 @@ impl SeatHolder {
         self.attendance = Attendance::Gone { was_kicked: true };
     }
 
-    fn accepts(&self, token: &str) -> bool {
-        !self.is_gone() && (self.token == token || self.own_token.as_deref() == Some(token))
-    }
-
     fn has_expired(&self, now: f64) -> bool {
         match self.attendance {
             Attendance::Connected => false,
@@ -117,12 +104,29 @@ impl SeatHolder {
 }
 
 /// Every seat of a room, with its holder if it has one.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Seating(Vec<Option<SeatHolder>>);
 
 impl Seating {
     pub fn new(seats: usize) -> Self {
         Self((0..seats).map(|_| None).collect())
+    }
+
+    /// Lists every seat, taken or not.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn all(&self) -> impl Iterator<Item = (Seat, &Option<SeatHolder>)> {
+        Seat::first(self.0.len()).zip(&self.0)
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Option<SeatHolder>> {
+        self.0.iter_mut()
+    }
+
+    /// Changes the number of seats, as new rules may. Whoever had a seat beyond that loses it.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn resize(&mut self, seats: usize) {
+        self.0.resize(seats, None);
     }
 
     /// Lists the taken seats in rising order.
@@ -146,8 +150,8 @@ impl Seating {
         self.holders().map(|(seat, holder)| holder.person(seat)).collect()
     }
 
-    pub fn with_token(&self, token: &str) -> Option<(Seat, &SeatHolder)> {
-        self.holders().find(|(_, holder)| holder.accepts(token))
+    pub fn with_token(&self, token: TokenHash) -> Option<(Seat, &SeatHolder)> {
+        self.holders().find(|(_, holder)| !holder.is_gone() && holder.tokens.include(token))
     }
 
     /// Finds a seat that is being kept for a player whose connection is lost.

@@ -17,8 +17,7 @@ fn request(name: &str, token: Option<&str>) -> JoinRequest {
 /// Seats a guest whose secret is their name, and whose new token would be `fresh_token`.
 fn admit(session: &mut Session, name: &str, token: Option<&str>, fresh_token: &str) -> Member {
     let request = request(name, token);
-    let applicant =
-        Applicant { request: &request, identity: Identity::guest(name, 1), fresh_token: fresh_token.into() };
+    let applicant = Applicant { request: &request, identity: Identity::guest(name, 1), fresh_token };
     session.admit(applicant, std::iter::empty(), CLEANER).unwrap()
 }
 
@@ -72,7 +71,7 @@ fn a_token_gives_its_seat_to_a_guest_who_has_lost_their_secret_but_not_to_anothe
     };
     assert_eq!(session.seat_for_token(&request("Bo", Some("the tab's")), &member), None);
     let applicant =
-        Applicant { request: &request("Bo", None), identity: member, fresh_token: "the member's".into() };
+        Applicant { request: &request("Bo", None), identity: member, fresh_token: "the member's" };
     session.admit(applicant, std::iter::empty(), CLEANER).unwrap();
     assert_eq!(session.seat_for_token(&request("Ann", Some("the member's")), &ann.identity), None);
 }

@@ -4,7 +4,7 @@
 //! been made, and never a time or anything about a person. So the same entries in the same order give the same state,
 //! with no clock, network, session or bot search, which is what [`rebuild`] does.
 //!
-//! Entries can be serialised, but nothing stores them, so their encoding has no version and may change.
+//! A stored room holds entries in postcard, so add new variants at the end.
 
 use crate::api::{
     Change, Events, Game, GameState, Ghosts, Level, LevelSpec, ModeVisitor, Part, Seat, Setup, Step,
@@ -60,7 +60,7 @@ pub struct Journal<G: Game> {
     level: Option<Level>,
     /// The seed that the room opened with.
     seed: u64,
-    recorder: Option<Recorder<G>>,
+    recorders: Vec<Recorder<G>>,
     has_changed: bool,
     /// Scratch buffer for a tick's events, which only clients show.
     events: Events<G>,
@@ -70,14 +70,11 @@ impl<G: Game> Journal<G> {
     pub fn new(setup: &Setup) -> Self {
         // The default level is prepared here, so that it is prepared only once.
         let level = setup.level::<G>();
-        Self {
-            state: GameState::new(&setup.clone().on(level.clone())),
-            level,
-            seed: setup.seed(),
-            recorder: None,
-            has_changed: false,
-            events: Vec::new(),
-        }
+        Self::from_state(GameState::new(&setup.clone().on(level.clone())), level, setup.seed())
+    }
+
+    pub fn from_state(state: GameState<G>, level: Option<Level>, seed: u64) -> Self {
+        Self { has_changed: state.tick > 0, state, level, seed, recorders: Vec::new(), events: Vec::new() }
     }
 
     pub fn state(&self) -> &GameState<G> {
@@ -105,13 +102,18 @@ impl<G: Game> Journal<G> {
         assert!(!self.has_changed, "start recording a journal before its first entry");
         let seats = self.state.inputs.len() as u16;
         recorder(&Entry::Start { seats, seed: self.seed, level: self.level.clone() });
-        self.recorder = Some(recorder);
+        self.observe(recorder);
+    }
+
+    /// Shows the recorder every entry from now on.
+    pub fn observe(&mut self, recorder: Recorder<G>) {
+        self.recorders.push(recorder);
     }
 
     /// Makes one change to the state.
     pub fn apply(&mut self, entry: &Entry<G>) -> Outcome {
         self.has_changed = true;
-        if let Some(recorder) = &mut self.recorder {
+        for recorder in &mut self.recorders {
             recorder(entry);
         }
         match entry {

@@ -4,13 +4,18 @@
 //! the game state. The *replicator* watches that happen, and writes what each client is sent. Any pacer works with any
 //! replicator.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod checkpoint;
 mod journal;
 mod pacing;
 mod parts;
+mod shelter;
 #[cfg(test)]
 mod tests;
 
-pub use journal::{Entry, RebuildError, Recorder, rebuild};
+#[cfg(not(target_arch = "wasm32"))]
+pub use checkpoint::StoredMatch;
+pub use journal::{Entry, Journal, RebuildError, Recorder, rebuild};
 pub use pacing::{Audience, Pacing, PacingOptions, PacingStatus, Presence, READY_LIMIT_MS, ticks_per_batch};
 
 use crate::{
@@ -18,16 +23,27 @@ use crate::{
     protocol::{ClientMessage, ServerMessage},
     replication::{Replicator, Viewer},
 };
-use journal::{Journal, Outcome};
+use journal::Outcome;
 use pacing::{Pacer, TickPlan};
 use parts::Parts;
+use serde::{Deserialize, Serialize};
+use shelter::Shelters;
 
 pub struct Simulation<G: Game> {
     journal: Journal<G>,
     pacer: Box<dyn Pacer<G>>,
     replicator: Box<dyn Replicator<G>>,
+    shelters: Shelters<G>,
     /// Joins, leaves, commands and permissions that are waiting for the next tick.
     queued: Vec<Change<G>>,
+}
+
+/// What a simulation that stands still must remember of its timers, to go on later.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Pause {
+    /// For how long the turn timer had been running, if it was.
+    turn_ms: Option<f64>,
+    sheltered: Vec<Seat>,
 }
 
 /// What one call of [`Simulation::step`] did.
@@ -44,11 +60,12 @@ pub enum Progress {
 impl<G: Game> Simulation<G> {
     /// Makes a simulation whose tick 0 is `now`, from the parts of the game's mode.
     pub fn new(setup: &Setup, now: f64) -> Self {
-        Self::from_parts(setup, Parts::for_mode(setup.seats().len(), now))
+        Self::from_parts(Journal::new(setup), Parts::for_mode(setup.seats().len(), now))
     }
 
-    fn from_parts(setup: &Setup, Parts { pacer, replicator }: Parts<G>) -> Self {
-        Self { journal: Journal::new(setup), pacer, replicator, queued: Vec::new() }
+    fn from_parts(journal: Journal<G>, Parts { pacer, replicator }: Parts<G>) -> Self {
+        let shelters = Shelters::new(journal.state().inputs.len());
+        Self { journal, pacer, replicator, shelters, queued: Vec::new() }
     }
 
     pub fn state(&self) -> &GameState<G> {
@@ -71,6 +88,30 @@ impl<G: Game> Simulation<G> {
     /// See [`Journal::record`].
     pub fn record(&mut self, recorder: Recorder<G>) {
         self.journal.record(recorder);
+    }
+
+    /// See [`Journal::observe`].
+    pub fn observe(&mut self, recorder: Recorder<G>) {
+        self.journal.observe(recorder);
+    }
+
+    /// Returns where the timers have got to.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn pause(&self, now: f64) -> Pause {
+        let turn_ms = self.status().open_turn.map(|(_, since)| now - since);
+        Pause { turn_ms, sheltered: self.shelters.sheltered() }
+    }
+
+    /// Goes on from a pause as if no time had passed since.
+    pub fn resume(&mut self, pause: &Pause, now: f64) {
+        self.pacer.resume(self.journal.state(), pause.turn_ms, now);
+        self.shelters.resume(&pause.sheltered, now);
+        // Someone who joined while the game stood still has yet to have their first seconds.
+        for change in &self.queued {
+            if let Change::Join(seat) = change {
+                self.shelters.welcome(*seat, now);
+            }
+        }
     }
 
     /// Returns what never changes about how this simulation is paced.
@@ -103,12 +144,14 @@ impl<G: Game> Simulation<G> {
     }
 
     /// See [`Pacer::set_presence`].
-    pub fn set_presence(&mut self, seat: Seat, presence: Presence) {
+    pub fn set_presence(&mut self, seat: Seat, presence: Presence, now: f64) {
         self.pacer.set_presence(seat, presence);
+        self.shelters.set_presence(seat, presence, now);
     }
 
     /// See [`Pacer::receive`].
     pub fn receive(&mut self, seat: Seat, message: ClientMessage<G>, now: f64) -> Option<ServerMessage> {
+        self.shelters.receive(seat, &message, now);
         self.pacer.receive(self.journal.state(), seat, message, now)
     }
 
@@ -119,10 +162,11 @@ impl<G: Game> Simulation<G> {
 
     /// Starts the game again on another level, with people in these seats. Call it between batches. Every client then
     /// needs a snapshot.
-    pub fn change_level(&mut self, level: Level, seed: u64, taken: impl Iterator<Item = Seat>) {
+    pub fn change_level(&mut self, level: Level, seed: u64, taken: impl Iterator<Item = Seat>, now: f64) {
         let seats = self.state().inputs.len() as u16;
         self.journal.apply(&Entry::Start { seats, seed, level: Some(level) });
         self.queued = taken.map(Change::Join).collect();
+        self.shelters.resume(&[], now);
     }
 
     /// Loads a stored world, before any client has been sent a snapshot.
@@ -155,6 +199,9 @@ impl<G: Game> Simulation<G> {
     pub fn step(&mut self, audience: &mut dyn Audience, now: f64) -> Progress {
         if self.is_between_batches() {
             self.replicator.begin_batch();
+        }
+        if !self.pacing().waits_for_players {
+            self.shelters.update(self.journal.state(), &mut self.queued, now);
         }
         let plan = self.pacer.before_tick(self.journal.state(), &mut self.queued, audience, now);
         let mut apply = |change| {

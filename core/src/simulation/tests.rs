@@ -126,8 +126,10 @@ fn play_by_turns<R: Replicator<Piles> + 'static>(
     mut replica: impl Replica<Piles>,
 ) -> [Option<u8>; 2] {
     let viewer = Viewer { slot: 0, seat: Some(Seat(0)) };
-    let mut simulation =
-        Simulation::from_parts(&Setup::new(2, 1), Parts::new(TurnPacer::new(2, 0.0), new_replicator));
+    let mut simulation = Simulation::from_parts(
+        Journal::new(&Setup::new(2, 1)),
+        Parts::new(TurnPacer::new(2, 0.0), new_replicator),
+    );
     let step = |simulation: &mut Simulation<Piles>| {
         assert_eq!(simulation.wake(0.0), 1);
         assert_eq!(simulation.step(&mut Nobody, 0.0), Progress::BatchReady);

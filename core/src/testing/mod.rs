@@ -1,5 +1,7 @@
 //! Tools that run the rules and the netcode on stepped time, with no network and no clock.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod fingerprint;
 mod link;
 mod mutate;
 mod rehearsal;
@@ -9,6 +11,8 @@ mod stepper;
 #[cfg(not(target_arch = "wasm32"))]
 mod sync;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use fingerprint::fingerprint;
 pub use link::{Lag, Link};
 pub use rehearsal::Rehearsal;
 pub use script::{Controller, Device, Player, Script, Scripted, at_random, scripted};

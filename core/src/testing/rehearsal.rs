@@ -37,6 +37,11 @@ impl<G: Game> Rehearsal<G> {
         self.0.apply(&Change::Input(seat, input));
     }
 
+    /// Takes a person out of harm's way, or puts them back, with [`Game::shelter`].
+    pub fn shelter(&mut self, seat: Seat, is_sheltered: bool) {
+        self.0.apply(&Change::Shelter(seat, is_sheltered));
+    }
+
     /// Carries out a person's command.
     pub fn command(&mut self, seat: Seat, command: G::Command) {
         self.0.apply(&Change::Command(seat, command));

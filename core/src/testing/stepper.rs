@@ -73,7 +73,7 @@ impl<G: Game> Stepper<G> {
         let index = self.peers.len();
         let seed = self.room.seed().wrapping_mul(7919).wrapping_add(index as u64 * 2);
         self.peers.push(Peer {
-            client: Client::new(request),
+            client: Client::new(JoinRequest { page: Some(index as u64), ..request }),
             identity,
             controller: Box::new(|_, _, _| G::Input::default()),
             up: Link::new(lag, seed),
@@ -113,6 +113,19 @@ impl<G: Game> Stepper<G> {
         if let Some(id) = self.peers[index].connection.take() {
             self.room.leave(id, self.now);
         }
+    }
+
+    /// Puts another room in this one's place, as a restart does, and sets the clock to that room's time. Every connection
+    /// has then ended, and what was on its way is lost.
+    pub fn replace_room(&mut self, room: Room<G>, now: f64) {
+        for peer in &mut self.peers {
+            peer.connection = None;
+            peer.next_frame += now - self.now;
+            peer.up.clear();
+            peer.down.clear();
+            peer.client.disconnect();
+        }
+        (self.room, self.now) = (room, now);
     }
 
     /// Lets this many milliseconds pass.
@@ -166,7 +179,7 @@ impl<G: Game> Stepper<G> {
             }
             if let Some(level) = request.level.filter(|_| request.chooses_level).and_then(Level::prepare::<G>)
             {
-                self.room.choose_level(id, level, self.room.seed());
+                self.room.choose_level(id, level, self.room.seed(), self.now);
             }
         }
         Ok(())

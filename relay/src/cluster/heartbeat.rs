@@ -8,8 +8,8 @@ use super::{
     state::{HEARTBEAT_INTERVAL, LEASE},
     status::RelayStatus,
 };
+use crate::storage::rooms::Label;
 use anyhow::{Result, bail};
-use std::sync::atomic::Ordering;
 use tokio::time::{Instant, sleep};
 
 /// What it means if another relay holds each of the [`Cluster::identity_leases`].
@@ -25,12 +25,18 @@ pub trait LocalRooms {
 
     /// Is called for an open room whose name another relay has taken.
     fn lose_lease(&self, game: &str, room: &str);
+
+    /// Lists the open rooms of which another relay may have a newer copy.
+    fn doubtful_rooms(&self) -> Vec<Label>;
+
+    /// Is called with the answer for each of those.
+    fn settle_doubt(&self, room: &Label, is_newest: bool);
 }
 
 impl Cluster {
     /// Enters the cluster. It fails only for a fault in the settings: a relay starts even if Redis is down.
     pub async fn join(&self, rooms: &impl LocalRooms) -> Result<()> {
-        // If this relay was killed a moment ago, its old leases look like a clash until they expire.
+        // The leases of a relay that was killed a moment ago, on another folder or URL, look like a clash until they expire.
         let deadline = Instant::now() + LEASE + HEARTBEAT_INTERVAL;
         loop {
             match self.find_clash().await {
@@ -84,6 +90,10 @@ impl Cluster {
         if was_away && let Some(clash) = self.find_clash().await? {
             bail!(clash);
         }
+        // An old copy must close before it can take the lease that the new one needs.
+        for room in local.doubtful_rooms() {
+            local.settle_doubt(&room, self.reclaim_on_return(&room).await?);
+        }
         let sent_at = Instant::now();
         let status = local.status();
         let rooms: Vec<_> = status
@@ -95,7 +105,9 @@ impl Cluster {
             rooms.iter().map(|(game, room)| lease_name(game, room)).chain(self.identity_leases()).collect();
         let reply = self.registry.heartbeat(&self.me, &serde_json::to_vec(&status)?, &leases).await?;
         let lost = reply.lost.clone();
-        self.has_lost_records.fetch_or(!reply.was_known, Ordering::Relaxed);
+        if !reply.was_known {
+            self.note_loss();
+        }
         // The reply is applied first, so that a room which has lost its lease knows where to send its pages.
         self.state().apply_heartbeat(reply, sent_at);
         for index in lost {

@@ -12,13 +12,15 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use std::sync::{
-    Mutex, MutexGuard,
+    Arc, Mutex, MutexGuard,
     atomic::{AtomicBool, Ordering},
 };
 use tokio::sync::watch;
 
 /// The most other relays that a page is told of.
 const MAX_FALLBACKS: usize = 4;
+/// How many times a page tries a relay that has stored its room, before the others. With its backoff, that is about 15 s.
+const TRIES_AT_NEXT_START: usize = 9;
 
 pub struct Cluster {
     pub me: RelayId,
@@ -27,7 +29,9 @@ pub struct Cluster {
     /// While Redis is away, public rooms are numbered from here. It is random, so that no other relay opens a room of
     /// the same name.
     pub first_offline_number: u32,
-    pub(super) registry: Box<dyn Registry>,
+    pub(super) registry: Arc<dyn Registry>,
+    /// The same registry, if it is in Redis.
+    pub(super) depot: Option<Arc<RedisRegistry>>,
     /// Reserves seats for this relay's own quick matches while Redis is away.
     pub(super) offline_registry: MemoryRegistry,
     /// Redis's host and port, for the log.
@@ -36,6 +40,8 @@ pub struct Cluster {
     pub(super) fallbacks: watch::Sender<String>,
     /// Whether the registry may have lost records since they were last read.
     pub(super) has_lost_records: AtomicBool,
+    /// Whether it may have lost the parked rooms since they were last deposited.
+    has_lost_deposits: AtomicBool,
     state: Mutex<ClusterState>,
     warnings: WarningLimiter,
 }
@@ -57,29 +63,32 @@ pub fn lease_name(game: &str, room: &str) -> String {
 }
 
 impl Cluster {
-    pub fn new(config: &Config, folder_id: &str) -> Result<Self> {
-        let redis = config.redis.as_ref().map(|url| RedisRegistry::new(url, LEASE)).transpose()?;
-        let redis_address = redis.as_ref().map(RedisRegistry::address);
-        let (registry, public_url): (Box<dyn Registry>, _) = match redis {
+    pub fn new(config: &Config, folder_id: &str, instance: u32) -> Result<Self> {
+        let redis =
+            config.redis.as_ref().map(|url| RedisRegistry::new(url, LEASE).map(Arc::new)).transpose()?;
+        let redis_address = redis.as_ref().map(|redis| redis.address());
+        let (registry, public_url): (Arc<dyn Registry>, _) = match redis.clone() {
             Some(redis) => {
                 let public_url = config.public_url.as_ref().context(
                     "with redis, give public_url too: the address at which pages reach this one relay",
                 )?;
-                (Box::new(redis), public_url.as_str())
+                (redis, public_url.as_str())
             }
-            None => (Box::new(MemoryRegistry::new(LEASE)), ""),
+            None => (Arc::new(MemoryRegistry::new(LEASE)), ""),
         };
-        let me = new_relay_id(public_url);
+        let me = new_relay_id(instance, public_url);
         Ok(Self {
             state: Mutex::new(ClusterState::new(me.clone())),
             me,
             folder_id: folder_id.into(),
             first_offline_number: 100_000 + (random() % 90_000_000) as u32,
             registry,
+            depot: redis,
             offline_registry: MemoryRegistry::new(LEASE),
             redis: redis_address,
             fallbacks: watch::Sender::default(),
             has_lost_records: AtomicBool::default(),
+            has_lost_deposits: AtomicBool::new(true),
             warnings: WarningLimiter::default(),
         })
     }
@@ -114,6 +123,30 @@ impl Cluster {
         let others = state.others().into_iter().take(MAX_FALLBACKS);
         let redirect: String = others.map(|relay| referral.address_at(url_of(relay))).collect();
         (!redirect.is_empty()).then_some(redirect)
+    }
+
+    /// Makes a redirect for a page whose room has been moved.
+    pub fn redirect_to_heir(&self, heir: &str) -> String {
+        Referral::Assigned.address_at(url_of(heir))
+            + &self.redirect_to_others(&Referral::None).unwrap_or_default()
+    }
+
+    /// Makes a redirect for a page whose room is stored here, if there is another relay that it might turn to. There it
+    /// would find a new room, so it waits for this relay's next start first.
+    pub fn redirect_to_next_start(&self) -> Option<String> {
+        let others = self.redirect_to_others(&Referral::None)?;
+        Some(Referral::None.address_at(url_of(&self.me)).repeat(TRIES_AT_NEXT_START) + &others)
+    }
+
+    /// Returns true, once, if the registry can be used and may lack this relay's parked rooms.
+    pub fn take_lost_deposits(&self) -> bool {
+        !self.is_registry_away() && self.has_lost_deposits.swap(false, Ordering::Relaxed)
+    }
+
+    /// Notes that the registry may have lost what it held.
+    pub(super) fn note_loss(&self) {
+        self.has_lost_records.store(true, Ordering::Relaxed);
+        self.has_lost_deposits.store(true, Ordering::Relaxed);
     }
 
     /// Asks the registry for the first of `requests` that it can grant. See [`Registry::claim`].
@@ -163,7 +196,7 @@ impl Cluster {
     /// Marks the registry as away, until a heartbeat succeeds.
     pub(super) fn note_failure(&self, error: &anyhow::Error) {
         let cause = error.to_string();
-        self.has_lost_records.store(true, Ordering::Relaxed);
+        self.note_loss();
         let was_working = self.state().registry_error.replace(cause.clone()).is_none();
         if was_working {
             tracing::error!(

@@ -1,8 +1,9 @@
-//! A cluster is the relays that share one Redis. This layer knows which relay has which room, and keeps the
+//! A cluster is the relays that share one Redis. This layer knows which relay has which room, hands rooms over, and keeps the
 //! leaderboards and the lists of worlds the same on all of them.
 //!
 //! A relay without Redis is a cluster of one, and runs the same code. `docs/several-relays.md` describes what hosts see.
 
+mod hand_over;
 mod heartbeat;
 mod membership;
 mod records;
@@ -18,5 +19,5 @@ pub use records::RecordSync;
 pub use referral::Referral;
 pub use registry::LeaseRequest;
 pub use relay_id::{RelayId, instance_of, url_of};
-pub use state::{ClusterState, SETTLING};
+pub use state::{ClusterState, HEARTBEAT_INTERVAL, SETTLING};
 pub use status::{GameStatus, RelayStatus, RoomSummary, room_load};

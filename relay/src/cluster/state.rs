@@ -16,6 +16,7 @@ use std::{
     time::Duration,
 };
 use tokio::time::Instant;
+use warpback_core::driver::RulesId;
 
 pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a status or a lease lasts if no heartbeat renews it.
@@ -173,7 +174,7 @@ impl ClusterState {
     }
 
     /// Chooses the relay for a new room. This relay wins a tie, which saves the page a redirect.
-    pub fn least_loaded(&self, game: &str, rules: u32) -> Option<RelayId> {
+    pub fn least_loaded(&self, game: &str, rules: RulesId) -> Option<RelayId> {
         let able = self.fresh().filter(|(_, status)| status.takes_rooms && status.offers(game, rules));
         let rank = |&(relay, status): &(&RelayId, &RelayStatus)| {
             // The bits of a float that is not negative sort as the float does.
@@ -183,8 +184,17 @@ impl ClusterState {
         able.min_by_key(rank).map(|(relay, _)| relay.clone())
     }
 
+    /// Chooses the other relay to which a room is to move. One with the same rules comes first, since the match can go on there.
+    pub fn heir(&self, game: &str, rules: RulesId) -> Option<RelayId> {
+        let able = self.fresh().filter(|(relay, status)| **relay != self.me && status.can_inherit(game));
+        let rank = |&(relay, status): &(&RelayId, &RelayStatus)| {
+            (!status.offers(game, rules), self.relays[relay].utilisation().to_bits())
+        };
+        able.min_by_key(rank).map(|(relay, _)| relay.clone())
+    }
+
     /// Lists the relays that a quick match must not choose: those that are stale, full, on other rules or `unreachable`.
-    pub fn excluded(&self, game: &str, rules: u32, unreachable: Option<&RelayId>) -> Vec<RelayId> {
+    pub fn excluded(&self, game: &str, rules: RulesId, unreachable: Option<&RelayId>) -> Vec<RelayId> {
         let able: BTreeSet<_> = self
             .fresh()
             .filter(|(relay, status)| {
@@ -269,6 +279,10 @@ mod tests {
     use serde_json::json;
     use warpback_core::driver::PROTOCOL;
 
+    fn rules(version: u32) -> RulesId {
+        RulesId { version, fingerprint: None }
+    }
+
     /// Each relay is its name, the seconds since it posted, its load, its capacity and its rules.
     fn state_of(relays: &[(&str, u64, usize, usize, u32)]) -> ClusterState {
         let post = |&(name, age, load, capacity, rules): &(&str, _, _, _, _)| {
@@ -294,13 +308,13 @@ mod tests {
             ("silent", 3, 0, 100, 1),
         ]);
         let chosen = [(); 6].map(|()| {
-            let relay = state.least_loaded("tag", 1).unwrap();
+            let relay = state.least_loaded("tag", rules(1)).unwrap();
             state.count_new_room(&relay, 1);
             relay[9..].replace('/', "")
         });
         assert_eq!(chosen, ["big", "big", "me", "big", "big", "me"]);
         assert_eq!(
-            [state.least_loaded("tag", 2), state.least_loaded("four", 1)],
+            [state.least_loaded("tag", rules(2)), state.least_loaded("four", rules(1))],
             [Some("1 http://newer/".into()), None]
         );
     }

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, ops::Range};
-use warpback_core::driver::PROTOCOL;
+use warpback_core::driver::{PROTOCOL, RulesId};
 
 /// Bots fill a room's empty seats, and this many seats cost about as much as one client.
 const SEATS_PER_CLIENT: usize = 8;
@@ -29,6 +29,7 @@ pub struct RelayStatus {
 #[serde(default)]
 pub struct GameStatus {
     pub rules: u32,
+    pub fingerprint: Option<u32>,
     /// Whether the relay may refuse a new named room of this game, in which case any other relay is preferred.
     pub is_crowded: bool,
     pub rooms: BTreeMap<String, RoomSummary>,
@@ -56,8 +57,16 @@ pub fn room_load(seats: usize) -> usize {
 
 impl RelayStatus {
     /// Whether a page with these rules can play there.
-    pub fn offers(&self, game: &str, rules: u32) -> bool {
-        self.protocol == PROTOCOL && self.games.get(game).is_some_and(|status| status.rules == rules)
+    pub fn offers(&self, game: &str, rules: RulesId) -> bool {
+        self.protocol == PROTOCOL
+            && self.games.get(game).is_some_and(|status| {
+                rules.may_be(RulesId { version: status.rules, fingerprint: status.fingerprint })
+            })
+    }
+
+    /// Whether it could go on with a room of this game, if need be under other rules.
+    pub fn can_inherit(&self, game: &str) -> bool {
+        self.takes_rooms && self.protocol >= PROTOCOL && self.games.contains_key(game)
     }
 
     pub fn rooms(&self, game: &str) -> impl Iterator<Item = (&String, &RoomSummary)> + use<'_> {

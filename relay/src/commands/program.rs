@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     config::{Config, unknown_game},
-    games::{Assets, GameEntry},
+    games::{Assets, GameEntry, take_fingerprints},
     rooms::{RoomRunner, runner},
     server::Hooks,
 };
@@ -48,7 +48,7 @@ impl Program {
         found.with_context(|| unknown_game(name.unwrap_or_default(), &self.names()))
     }
 
-    /// Applies the settings that choose the games, their courses and the title.
+    /// Applies the settings that choose the games, their courses and the title, and takes the games' fingerprints.
     pub fn configure(&mut self, config: &mut Config) -> Result<()> {
         if let Some(folder) = &config.courses {
             courses::add_folder(self.games.iter_mut().map(|game| &mut game.entry), folder)?;
@@ -58,6 +58,7 @@ impl Program {
             self.games.retain(|game| position(game).is_some());
             self.games.sort_by_key(position);
         }
+        take_fingerprints(self.games.iter_mut().map(|game| &mut game.entry));
         config.fall_back_to_title(self.title.take());
         Ok(())
     }

@@ -40,7 +40,7 @@ impl Serve {
         let mut lines = vec![format!("{title} is at {url} (Ctrl-C stops it)")];
         lines.extend(server.lan_urls().iter().map(|url| format!("On your network it is at {url}")));
         self.format.print(serde_json::json!({ "url": url }), &lines.join("\n"))?;
-        server.run(signals).await;
+        server.run(signals).await?;
         tracing::info!("stopped");
         Ok(())
     }

@@ -35,7 +35,7 @@ pub struct Config {
     #[arg(long, value_name = "ADDR", env = variable("WARPBACK_LISTEN"), default_value = "127.0.0.1:8080")]
     pub listen: Text<ListenAddress>,
 
-    /// The folder that holds rankings and worlds, warpback-data by default; it is made if it is missing
+    /// The folder that holds rooms, rankings and worlds, warpback-data by default; it is made if it is missing
     #[arg(long, value_name = "DIR", env = variable("WARPBACK_DATA"), default_value = "warpback-data")]
     #[serde(deserialize_with = "file::path")]
     pub data: PathBuf,
@@ -96,7 +96,7 @@ pub struct Config {
     #[arg(long, value_name = "URL", env = variable("WARPBACK_REDIS"), hide_env_values = true)]
     pub redis: Option<String>,
 
-    /// With --redis, how long a relay that is told to stop waits for its matches; 60 by default
+    /// With --redis, the longest that a relay which is told to stop takes to move its rooms; 60 by default
     #[arg(long, value_name = "S", env = variable("WARPBACK_DRAIN_SECONDS"), default_value = "60")]
     pub drain_seconds: Limit,
 

@@ -1,16 +1,17 @@
 //! The facts about one game, with its type erased so that one list can hold every game.
 
-use super::{assets::Assets, levels::Levels, poster::Poster};
+use super::{assets::Assets, fingerprints::fingerprint_of, levels::Levels, poster::Poster};
 use std::path::Path;
 use warpback_core::{
     Game, Part, Seats, Setup,
-    driver::{ModeDescription, check},
+    driver::{ModeDescription, RulesId, check},
 };
 
 pub struct GameEntry {
     pub name: &'static str,
-    /// [`Game::RULES_VERSION`]. A page must have the same to play here.
-    pub rules: u32,
+    /// A page must have the same rules to play here. The fingerprint is there once it has been taken.
+    pub rules: RulesId,
+    pub(super) take_fingerprint: fn() -> Option<u32>,
     /// [`Game::SCORING_VERSION`], which is `None` for a game with no leaderboard.
     pub scoring: Option<u32>,
     /// Whether the leaderboard lists the shortest times and not the highest scores.
@@ -44,7 +45,8 @@ impl GameEntry {
         const { check::<G>() };
         Self {
             name: G::NAME,
-            rules: G::RULES_VERSION,
+            rules: RulesId { version: G::RULES_VERSION, fingerprint: None },
+            take_fingerprint: fingerprint_of::<G>,
             scoring: G::SCORING_VERSION,
             ranks_times: G::RANKS_TIMES,
             levels: Levels::of::<G>(),

@@ -11,6 +11,8 @@ use warpback_core::{
 
 /// The most custom levels that are in use at once. One may take 6 MB.
 const MAX_CUSTOM: usize = 64;
+/// A room that is moved here or was parked has its level already, so it is let in past that.
+const MAX_CUSTOM_WITH_STORED: usize = 2 * MAX_CUSTOM;
 const MAX_NAME: usize = 32;
 /// Levels are prepared one at a time, so that strangers can take one core at most. A visitor waits this long for a turn.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -64,8 +66,22 @@ impl Levels {
         self.listed[random as usize % self.listed.len()].clone()
     }
 
+    /// Prepares the level of a room that is being resumed, however long the queue is. Returns `None` if it is refused.
+    pub async fn prepare_stored(&self, spec: LevelSpec) -> Option<Level> {
+        loop {
+            match self.prepare_within(spec.clone(), MAX_CUSTOM_WITH_STORED).await {
+                Err(BUSY) => {}
+                prepared => return prepared.ok(),
+            }
+        }
+    }
+
     /// Returns the prepared level, which is worked out now unless a room is using it already.
-    pub async fn prepare(&self, mut spec: LevelSpec) -> Result<Level, Fault> {
+    pub async fn prepare(&self, spec: LevelSpec) -> Result<Level, Fault> {
+        self.prepare_within(spec, MAX_CUSTOM).await
+    }
+
+    async fn prepare_within(&self, mut spec: LevelSpec, most_custom: usize) -> Result<Level, Fault> {
         let id = spec.id();
         let listed = self.find_listed(&spec);
         let mut in_use = tokio::time::timeout(QUEUE_TIMEOUT, self.in_use.lock()).await.map_err(|_| BUSY)?;
@@ -74,7 +90,7 @@ impl Levels {
         }
         in_use.retain(|_, level| level.is_shared());
         let custom = in_use.values().filter(|level| self.find_listed(level.spec()).is_none());
-        if listed.is_none() && custom.count() >= MAX_CUSTOM {
+        if listed.is_none() && custom.count() >= most_custom {
             return Err(TOO_MANY);
         }
         spec.name = match listed {

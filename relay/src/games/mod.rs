@@ -2,9 +2,11 @@
 
 mod assets;
 mod entry;
+mod fingerprints;
 mod levels;
 mod poster;
 
 pub use assets::Assets;
 pub use entry::{GameEntry, Importer, ReadLevel};
+pub use fingerprints::take_fingerprints;
 pub use poster::Poster;

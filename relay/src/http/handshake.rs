@@ -17,7 +17,7 @@ use bytes::Bytes;
 use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
 use std::{future::poll_fn, time::Duration};
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
-use warpback_core::driver::{CloseCode, Fault, Hello, JoinRequest};
+use warpback_core::driver::{CloseCode, Fault, Hello, JoinRequest, RulesId};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -83,12 +83,15 @@ async fn admit(mut socket: Socket, referral: Referral, AppState { router, authen
         Ok(credentials) => credentials,
         Err(fault) => return closer.close(socket, Some(fault)),
     };
-    match find_game(&hello, &router.relay) {
+    let rules = RulesId { version: hello.rules, fingerprint: request.fingerprint };
+    match find_game(&hello.game, rules, &router.relay) {
         Ok(game) => router.route(Visitor::new(socket, request, credentials), game, referral).await,
-        Err(fault) => match redirect_for_other_game(&router.relay, &hello, request.room.as_deref()) {
-            Some(redirect) => closer.redirect(socket, &redirect),
-            None => closer.close(socket, Some(fault)),
-        },
+        Err(fault) => {
+            match redirect_for_other_game(&router.relay, &hello.game, rules, request.room.as_deref()) {
+                Some(redirect) => closer.redirect(socket, &redirect),
+                None => closer.close(socket, Some(fault)),
+            }
+        }
     }
 }
 
@@ -112,12 +115,11 @@ async fn receive_hello(
     Ok(Some((hello, request)))
 }
 
-/// Returns the index of the page's game, if this relay has it at the same rules version.
-fn find_game(hello: &Hello, relay: &LocalRelay) -> Result<usize, Fault> {
-    let game = relay
-        .find_game(&hello.game)
-        .ok_or(Fault(CloseCode::UnknownGame, "this relay does not have that game"))?;
-    if relay.games[game].rules != hello.rules {
+/// Returns the index of the page's game, if this relay has it with the same rules.
+fn find_game(game: &str, rules: RulesId, relay: &LocalRelay) -> Result<usize, Fault> {
+    let game =
+        relay.find_game(game).ok_or(Fault(CloseCode::UnknownGame, "this relay does not have that game"))?;
+    if !relay.games[game].rules.may_be(rules) {
         return Err(Fault(CloseCode::Versions, "the page and the relay were built from different rules"));
     }
     Ok(game)

@@ -17,7 +17,7 @@ pub fn health(app: AppState) -> Response {
     let is_draining = relay.table.is_draining();
     let mut text = String::new();
     if is_draining {
-        text += "draining: matches are ending, and no new room opens here\n";
+        text += "draining: rooms are moving to other relays, and no new room opens here\n";
     }
     if relay.storage.has_stopped_saving() {
         text += "saving has stopped, and play goes on; the log says why\n";

@@ -21,6 +21,7 @@ enum Job {
     Flush(oneshot::Sender<()>),
 }
 
+#[derive(Clone)]
 pub struct CallbackThread {
     jobs: mpsc::Sender<Job>,
     metrics: ResultMetrics,

@@ -1,6 +1,7 @@
 //! Reports the result of each match to the host: to its webhook, and to its callback.
 //!
-//! A room only puts a result in a bounded queue, so neither a slow disk nor a slow receiver holds it up.
+//! A room only puts a result in a bounded queue, so neither a slow disk nor a slow receiver holds it up. Nobody is
+//! told of it until it is on disk with the room's journal, so a crash cannot have the room produce it a second time.
 
 mod callback;
 mod report;
@@ -10,13 +11,18 @@ mod webhook;
 pub use callback::ResultCallback;
 pub use report::{MatchResult, PlayerResult};
 
-use crate::{config::Config, metrics::Metrics, storage::outbox::Outbox};
+use crate::{
+    config::Config,
+    metrics::{Metrics, ResultMetrics},
+    storage::{Pending, PendingResult, outbox::Outbox},
+};
 use callback::CallbackThread;
 use webhook::Webhook;
 
 pub struct Results {
     webhook: Option<Webhook>,
     callback: Option<CallbackThread>,
+    metrics: ResultMetrics,
 }
 
 impl Results {
@@ -32,6 +38,7 @@ impl Results {
         };
         Ok(Self {
             webhook,
+            metrics: metrics.results.clone(),
             callback: callback.map(|callback| CallbackThread::start(callback, metrics.results.clone())),
         })
     }
@@ -41,17 +48,25 @@ impl Results {
         self.webhook.is_some() || self.callback.is_some()
     }
 
-    /// Queues a result, without waiting.
-    pub fn report(&self, result: MatchResult) {
-        if let Some(webhook) = &self.webhook {
-            webhook.queue(&result);
-        }
-        if let Some(callback) = &self.callback {
-            callback.queue(result);
+    /// Queues a result behind the journal entries that led to it.
+    pub fn report(&self, result: MatchResult, pending: &mut Pending) {
+        let delivery = self.webhook.as_ref().map(|_| Webhook::delivery_of(&result));
+        let (stored, callback) =
+            (self.webhook.as_ref().map(|webhook| webhook.stored.clone()), self.callback.clone());
+        let on_committed = Box::new(move || {
+            if let Some(stored) = stored {
+                stored.notify_one();
+            }
+            if let Some(callback) = callback {
+                callback.queue(result);
+            }
+        });
+        if !pending.add_result(PendingResult { delivery, on_committed }) {
+            self.metrics.count_dropped(1, "the disk is not taking them");
         }
     }
 
-    /// Stores and posts results, for ever.
+    /// Posts results, for ever.
     pub async fn keep_delivering(&self) {
         match &self.webhook {
             Some(webhook) => webhook.run().await,
@@ -59,11 +74,8 @@ impl Results {
         }
     }
 
-    /// Stores what the webhook has yet to post, for the relay's next start, and lets the callback catch up.
+    /// Lets the callback catch up.
     pub async fn finish(&self) {
-        if let Some(webhook) = &self.webhook {
-            webhook.store_queued().await;
-        }
         if let Some(callback) = &self.callback {
             callback.finish().await;
         }

@@ -42,7 +42,7 @@ pub struct PlayerResult {
     pub time: Option<f64>,
     /// Their place, from 1, among everyone who played, bots included. A draw gives equal places.
     pub place: u32,
-    /// Whether they left, or the relay stopped, before their run had finished.
+    /// Whether they left, or their match could not go on after a restart, before their run had finished.
     pub left: bool,
     /// Whether they left because they were sent out of the room, which an opponent who owns it can do.
     pub kicked: bool,

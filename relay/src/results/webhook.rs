@@ -7,26 +7,24 @@ use super::{report::MatchResult, signing::Signer};
 use crate::{
     metrics::ResultMetrics,
     storage::outbox::{Delivery, Outbox},
-    system::{lock, unix_ms, unix_seconds},
+    system::{unix_ms, unix_seconds},
 };
 use anyhow::{Context, Result, ensure};
 use futures::future::join_all;
 use reqwest::{Client, Url, header::CONTENT_TYPE, redirect};
 use std::{
     sync::{
-        Mutex,
+        Arc,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
 };
 use tokio::sync::Notify;
 
-/// The most results that wait in memory to be stored, as they do while the disk refuses them.
-const MAX_UNSTORED: usize = 4096;
 /// The most requests that are under way at once.
 const MAX_POSTING: u32 = 16;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
-/// How often the outbox is searched for a retry that has come due, and a disk that has refused is tried again.
+/// How often the outbox is searched for a retry that has come due.
 const POLL: Duration = Duration::from_secs(1);
 
 pub struct Webhook {
@@ -35,9 +33,8 @@ pub struct Webhook {
     client: Client,
     outbox: Outbox,
     metrics: ResultMetrics,
-    unstored: Mutex<Vec<Delivery>>,
-    queued: Notify,
-    stored: Notify,
+    /// Wakes the posting when a result has been stored.
+    pub stored: Arc<Notify>,
     /// Whether the last attempt failed. Only a change is logged.
     is_failing: AtomicBool,
 }
@@ -61,54 +58,25 @@ impl Webhook {
             client,
             outbox,
             metrics,
-            unstored: Mutex::default(),
-            queued: Notify::new(),
-            stored: Notify::new(),
+            stored: Arc::default(),
             is_failing: AtomicBool::new(false),
         })
     }
 
-    pub fn queue(&self, result: &MatchResult) {
+    /// Makes what is stored and posted for a result.
+    pub fn delivery_of(result: &MatchResult) -> Delivery {
         let timestamp = humantime::format_rfc3339_millis(result.ended_at).to_string();
         let body = serde_json::json!({ "type": "match.finished", "timestamp": timestamp, "data": result });
-        let mut unstored = lock(&self.unstored);
-        if unstored.len() < MAX_UNSTORED {
-            unstored.push(Delivery { id: result.id.clone(), body: body.to_string() });
-            self.queued.notify_one();
-        } else {
-            self.metrics.count_dropped(1, "the disk is not taking them");
-        }
+        Delivery { id: result.id.clone(), body: body.to_string() }
     }
 
-    /// Stores and posts, for ever. The two run side by side, so a slow receiver leaves nothing unstored.
+    /// Posts what the outbox holds, for ever.
     pub async fn run(&self) {
-        let storing = async {
-            loop {
-                tokio::time::timeout(POLL, self.queued.notified()).await.ok();
-                self.store_queued().await;
+        loop {
+            self.metrics.count_dropped(self.outbox.take_dropped(), "too many are waiting for webhook_url");
+            if !self.post_due().await.unwrap_or(false) {
+                tokio::time::timeout(POLL, self.stored.notified()).await.ok();
             }
-        };
-        let posting = async {
-            loop {
-                if !self.post_due().await.unwrap_or(false) {
-                    tokio::time::timeout(POLL, self.stored.notified()).await.ok();
-                }
-            }
-        };
-        tokio::join!(storing, posting);
-    }
-
-    /// Moves the queued results into the outbox. If the disk refuses them, they stay queued.
-    pub async fn store_queued(&self) {
-        let deliveries = lock(&self.unstored).clone();
-        let count = deliveries.len();
-        if count == 0 {
-            return;
-        }
-        if let Ok(dropped) = self.with_outbox(move |outbox| outbox.add(&deliveries, unix_ms())).await {
-            lock(&self.unstored).drain(..count);
-            self.metrics.count_dropped(dropped, "too many are waiting for webhook_url");
-            self.stored.notify_one();
         }
     }
 

@@ -1,17 +1,23 @@
 //! This relay as a member of its cluster: what it tells the others of its rooms, and how it gives way to theirs.
 
-use super::table::{MAX_SEATS_IN_NAMED_ROOMS, RoomKey, RoomTable};
+use super::{
+    doubts::Doubts,
+    lapsed::LapsedRuns,
+    table::{MAX_SEATS_IN_NAMED_ROOMS, RoomKey, RoomTable},
+};
 use crate::{
-    cluster::{Cluster, ClusterState, GameStatus, LocalRooms, RecordSync, RelayStatus, SETTLING, room_load},
+    cluster::{
+        Cluster, ClusterState, GameStatus, LocalRooms, RecordSync, RelayId, RelayStatus, SETTLING, room_load,
+    },
     games::GameEntry,
     room_names::{for_log, is_public},
-    storage::Storage,
+    storage::{Storage, rooms::Label},
 };
 use std::{
     sync::{Arc, MutexGuard},
     time::Duration,
 };
-use warpback_core::driver::PROTOCOL;
+use warpback_core::driver::{Occupancy, PROTOCOL};
 
 const DRAIN_POLL: Duration = Duration::from_millis(100);
 
@@ -21,6 +27,8 @@ pub struct LocalRelay {
     pub storage: Storage,
     pub cluster: Arc<Cluster>,
     pub records: RecordSync,
+    pub doubts: Doubts,
+    pub lapsed_runs: LapsedRuns,
     max_clients: usize,
 }
 
@@ -33,7 +41,16 @@ impl LocalRelay {
         max_clients: usize,
     ) -> Self {
         let records = RecordSync::new(cluster.clone(), games.clone(), storage.clone());
-        Self { games, table: RoomTable::new(max_rooms), storage, cluster, records, max_clients }
+        Self {
+            games,
+            table: RoomTable::new(max_rooms),
+            storage,
+            cluster,
+            records,
+            doubts: Doubts::default(),
+            lapsed_runs: LapsedRuns::default(),
+            max_clients,
+        }
     }
 
     /// Returns a game's index.
@@ -59,20 +76,44 @@ impl LocalRelay {
         self.records.keep_syncing(|game, room| self.evict(game, room)).await;
     }
 
-    /// Opens no more rooms, and waits for the matches to end. A world has no end, so it is not waited for.
+    /// Opens no more rooms, and waits for those that can move to do so. A world stays with its data.
     pub async fn drain(&self) {
         self.table.start_draining();
         // Until the other relays have read this one's status, they go on sending visitors here.
         tokio::time::sleep(SETTLING).await;
-        while self.has_matches() {
+        while self.has_rooms_to_move() {
             tokio::time::sleep(DRAIN_POLL).await;
         }
     }
 
-    fn has_matches(&self) -> bool {
-        let mut has_matches = false;
-        self.table.for_each(|key, _| has_matches |= !self.games[key.game].has_worlds);
-        has_matches
+    /// Chooses the relay to which a room is to move, and counts the room against it.
+    pub fn choose_heir(&self, game: usize, room: Occupancy) -> Option<RelayId> {
+        let mut state = self.cluster.state();
+        let heir = state.heir(self.games[game].name, self.games[game].rules)?;
+        state.count_new_room(&heir, room_load(room.seats) + room.players + room.spectators);
+        Some(heir)
+    }
+
+    /// Whether a room that is not open is parked here, or is waiting in the cluster's depot.
+    pub async fn is_put_away(&self, game: usize, name: &str) -> bool {
+        let GameEntry { name: game_name, has_worlds, .. } = self.games[game];
+        !has_worlds
+            && !self.table.is_open(game, name)
+            && (self.is_parked(game, name) || self.cluster.find_deposit(&[game_name], name).await.is_some())
+    }
+
+    pub fn is_parked(&self, game: usize, name: &str) -> bool {
+        self.storage.writer.pending().parked.contains(self.games[game].name, name)
+    }
+
+    fn has_rooms_to_move(&self) -> bool {
+        let mut has_rooms = vec![false; self.games.len()];
+        self.table.for_each(|key, _| has_rooms[key.game] = true);
+        let state = self.cluster.state();
+        let mut games = self.games.iter().zip(has_rooms);
+        games.any(|(game, has_rooms)| {
+            has_rooms && !game.has_worlds && state.heir(game.name, game.rules).is_some()
+        })
     }
 
     /// Ends a room whose name another relay has. Its pages are redirected, and find the room there.
@@ -90,16 +131,26 @@ impl LocalRelay {
 
     /// Makes this relay's status. It counts as full once it has `client_limit` clients.
     fn describe(&self, client_limit: usize) -> RelayStatus {
-        let mut games: Vec<_> =
-            self.games.iter().map(|game| GameStatus { rules: game.rules, ..GameStatus::default() }).collect();
+        let mut games: Vec<_> = self
+            .games
+            .iter()
+            .map(|game| GameStatus {
+                rules: game.rules.version,
+                fingerprint: game.rules.fingerprint,
+                ..GameStatus::default()
+            })
+            .collect();
         let mut clients = 0;
         let mut rooms_load = 0;
         self.table.for_each(|key, entry| {
+            if entry.is_ending() {
+                return;
+            }
             games[key.game].rooms.insert(key.name.clone(), entry.summary());
             clients += entry.status.clients;
             rooms_load += room_load(entry.status.occupancy.seats);
         });
-        let can_store_a_world = !self.storage.world_locations.is_full() && !self.storage.worlds.is_stuck();
+        let can_store_a_world = !self.storage.world_locations.is_full() && !self.storage.writer.is_stuck();
         for (game, status) in self.games.iter().zip(&mut games) {
             let named = status.rooms.iter().filter(|(name, _)| !is_public(name));
             let named_seats: usize = named.map(|(_, room)| room.seats as usize).sum();
@@ -130,6 +181,19 @@ impl LocalRooms for LocalRelay {
         // A world's room belongs where its data is, whoever has the lease.
         if self.find_game(game).is_some_and(|index| !self.games[index].has_worlds) {
             self.evict(game, room);
+        }
+    }
+
+    fn doubtful_rooms(&self) -> Vec<Label> {
+        self.doubts.open()
+    }
+
+    fn settle_doubt(&self, room: &Label, is_newest: bool) {
+        if is_newest {
+            self.doubts.remove(room.lineage);
+        } else {
+            self.doubts.mark_superseded(room.lineage);
+            self.evict(&room.game, &room.name);
         }
     }
 }

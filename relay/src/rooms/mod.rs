@@ -4,9 +4,12 @@
 //! the room is here, the `table` passes the socket to the room's `task`, which owns it from then on.
 
 mod closer;
+mod doubts;
 mod faults;
+mod lapsed;
 mod local_relay;
 pub mod matchmaking;
+mod resuming;
 mod router;
 mod table;
 mod task;

@@ -4,8 +4,8 @@ use super::{
     closer::SocketCloser,
     local_relay::LocalRelay,
     matchmaking::{self, Destination},
-    table::{Arrivals, Refused, RoomKey, Visitor},
-    task::{Opening, RoomContext, RoomRunner},
+    table::{Arrivals, Kept, Refused, RoomKey, Visitor},
+    task::{Choices, Opening, Origin, RoomContext, RoomRunner},
 };
 use crate::{
     cluster::Referral,
@@ -54,8 +54,8 @@ impl Router {
             only_returns: visitor.credentials.has_expired,
         };
         match matchmaking::find_room(&self.relay, &self.code_guesses, search).await {
-            Ok(Destination::Here { room, is_stored_world }) => {
-                visitor.is_stored_world = is_stored_world;
+            Ok(Destination::Here { room, kept }) => {
+                visitor.kept = kept;
                 let key = RoomKey { game, name: room };
                 match self.prepare(&key, &mut visitor).await {
                     Ok(()) => self.send(key, visitor),
@@ -102,30 +102,43 @@ impl Router {
     }
 
     fn send(self: &Arc<Self>, key: RoomKey, visitor: Visitor) {
-        let sent =
-            self.relay.table.send(key, visitor, |key, visitor, arrivals| self.open(key, visitor, arrivals));
+        let wish = visitor.request.seats.filter(|_| !is_public(&key.name));
+        let seats = self.relay.games[key.game].seats.grant(wish);
+        let sent = self
+            .relay
+            .table
+            .send(key, visitor, seats, |key, visitor, arrivals| self.open(key, visitor, seats, arrivals));
         if let Err(Refused { socket, fault }) = sent {
             self.closer.close(*socket, Some(fault));
         }
     }
 
-    /// Starts a room's task, and returns its number of seats. The first visitor of a room that is not public chooses its options.
-    fn open(self: &Arc<Self>, key: &RoomKey, visitor: &Visitor, arrivals: Arrivals) -> Result<u16, Fault> {
+    /// Starts a room's task. The first visitor of a new room that is not public chooses its options.
+    fn open(
+        self: &Arc<Self>,
+        key: &RoomKey,
+        visitor: &Visitor,
+        seats: u16,
+        arrivals: Arrivals,
+    ) -> Result<(), Fault> {
         let may_choose = !is_public(&key.name);
-        if may_choose {
+        if may_choose && visitor.kept != Kept::Room {
             self.admission.open_room(&visitor.socket.peer)?;
         }
-        let seats = self.relay.games[key.game].seats.grant(visitor.request.seats.filter(|_| may_choose));
-        let opening = Opening {
-            key: key.clone(),
-            seats,
+        let origin = if visitor.may_make_room(&key.name).is_ok() { Origin::PutOrNew } else { Origin::Put };
+        let choices = Choices {
             turn_seconds: visitor.request.turn_seconds.filter(|_| may_choose),
             level: visitor.level.clone(),
             owner: owner_of_new_room(visitor),
             world_key: creators_key(&visitor.credentials.secret, self.relay.games[key.game].name, &key.name),
         };
-        self.tasks.spawn(self.runners[key.game](opening, arrivals, self.context(key.game)));
-        Ok(seats)
+        self.spawn_room(Opening { key: key.clone(), seats, origin, choices }, arrivals);
+        Ok(())
+    }
+
+    pub(super) fn spawn_room(self: &Arc<Self>, opening: Opening, arrivals: Arrivals) {
+        let game = opening.key.game;
+        self.tasks.spawn(self.runners[game](opening, arrivals, self.context(game)));
     }
 
     fn context(self: &Arc<Self>, game: usize) -> RoomContext {

@@ -9,7 +9,7 @@ use crate::{
     system::lock,
 };
 use std::{collections::BTreeMap, sync::Mutex};
-use tokio::{sync::mpsc, time::Instant};
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use warpback_core::{
     Level,
@@ -38,13 +38,37 @@ pub struct Visitor {
     pub credentials: Credentials,
     /// The level that they asked for, once it is prepared.
     pub level: Option<Level>,
-    /// Whether their room is a world that this relay stores. Such a room can be opened by its code alone.
-    pub is_stored_world: bool,
+    /// What is kept of their room, if it is not open.
+    pub kept: Kept,
+}
+
+/// What is kept of a room that is not open. Unless that is nothing, it can be opened by its code alone.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kept {
+    Nothing,
+    /// It is a world that this relay stores.
+    World,
+    /// It is parked, or on its way from another relay.
+    Room,
 }
 
 impl Visitor {
+    /// Checks that they may make a room of this name, of which nothing but perhaps a world is kept.
+    pub fn may_make_room(&self, name: &str) -> Result<(), Fault> {
+        let makes_private = is_private(name) && self.request.opens_private;
+        if self.credentials.has_expired {
+            Err(EXPIRED)
+        } else if is_private(name) && !makes_private && self.kept != Kept::World {
+            Err(NO_SUCH_CODE)
+        } else if self.request.spectate && !makes_private {
+            Err(NOBODY_THERE)
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn new(socket: Socket, request: JoinRequest, credentials: Credentials) -> Self {
-        Self { socket, request, credentials, level: None, is_stored_world: false }
+        Self { socket, request, credentials, level: None, kept: Kept::Nothing }
     }
 }
 
@@ -58,9 +82,6 @@ pub struct RoomStatus {
     pub clients: usize,
     /// The ticks in its last second, which is `None` during its first.
     pub tick_hz: Option<f64>,
-    /// When it was parked, if it is an empty private room that is only holding its code. The oldest of those gives way
-    /// when the table is full.
-    pub parked_at: Option<Instant>,
 }
 
 pub struct RoomEntry {
@@ -92,8 +113,16 @@ impl RoomEntry {
         }
     }
 
-    fn can_give_way(&self) -> bool {
-        self.status.parked_at.is_some() && self.arriving == 0
+    /// Whether the room has been told to end.
+    pub fn is_ending(&self) -> bool {
+        self.sender.is_none()
+    }
+
+    fn new(seats: u16) -> (Self, Arrivals) {
+        let (sender, arrivals) = mpsc::channel(MAX_ARRIVING);
+        let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
+        let status = RoomStatus { occupancy, ..RoomStatus::default() };
+        (Self { status, sender: Some(sender), arriving: 0, arrivals: 0 }, arrivals)
     }
 
     fn send(&mut self, visitor: Visitor) -> Result<(), Refused> {
@@ -152,7 +181,7 @@ impl RoomTable {
     }
 
     fn has_space(&self, rooms: &BTreeMap<RoomKey, RoomEntry>) -> bool {
-        rooms.len() < self.max_rooms || rooms.values().any(RoomEntry::can_give_way)
+        rooms.len() < self.max_rooms
     }
 
     /// Calls `visit` for each room, under the table's lock. It must not lock the cluster's state, which is locked first
@@ -164,43 +193,37 @@ impl RoomTable {
     }
 
     /// Sends a visitor to a room. If that is not open and may be opened, `open` is called first, under the table's
-    /// lock. It starts the room's task on the channel that it is given, and returns the room's number of seats.
+    /// lock. It starts the room's task on the channel that it is given, and the room has this many `seats`.
     pub fn send(
         &self,
         key: RoomKey,
         visitor: Visitor,
-        open: impl FnOnce(&RoomKey, &Visitor, Arrivals) -> Result<u16, Fault>,
+        seats: u16,
+        open: impl FnOnce(&RoomKey, &Visitor, Arrivals) -> Result<(), Fault>,
     ) -> Result<(), Refused> {
         let mut rooms = lock(&self.rooms);
         if self.closed.is_cancelled() {
             return Err(Refused::new(visitor, RESTARTING));
         }
-        if rooms.get(&key).is_some_and(RoomEntry::can_give_way) && is_over_seats(&rooms, &key) {
-            return Err(Refused::new(visitor, TOO_MANY_ROOMS));
-        }
         if let Some(entry) = rooms.get_mut(&key) {
             return entry.send(visitor);
         }
-        let (sender, arrivals) = mpsc::channel(MAX_ARRIVING);
-        let seats = match self.may_open(&rooms, &key, &visitor).and_then(|()| open(&key, &visitor, arrivals))
-        {
-            Ok(seats) => seats,
-            Err(fault) => return Err(Refused::new(visitor, fault)),
-        };
-        if rooms.len() >= self.max_rooms {
-            // Dropping its entry closes the parked room's channel, which ends its task.
-            let oldest =
-                rooms.values().filter(|entry| entry.can_give_way()).map(|entry| entry.status.parked_at).min();
-            rooms
-                .extract_if(.., |_, entry| entry.can_give_way() && Some(entry.status.parked_at) == oldest)
-                .next();
+        let (entry, arrivals) = RoomEntry::new(seats);
+        match self.may_open(&rooms, &key, &visitor).and_then(|()| open(&key, &visitor, arrivals)) {
+            Ok(()) => rooms.entry(key).or_insert(entry).send(visitor),
+            Err(fault) => Err(Refused::new(visitor, fault)),
         }
-        let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
-        let status = RoomStatus { occupancy, ..RoomStatus::default() };
-        rooms
-            .entry(key)
-            .or_insert(RoomEntry { status, sender: Some(sender), arriving: 0, arrivals: 0 })
-            .send(visitor)
+    }
+
+    /// Adds a room that nobody has asked for yet, unless it is open. The caller starts its task on the channel.
+    pub fn add(&self, key: RoomKey, seats: u16) -> Option<Arrivals> {
+        let mut rooms = lock(&self.rooms);
+        if self.closed.is_cancelled() || rooms.contains_key(&key) {
+            return None;
+        }
+        let (entry, arrivals) = RoomEntry::new(seats);
+        rooms.insert(key, entry);
+        Some(arrivals)
     }
 
     fn may_open(
@@ -209,14 +232,10 @@ impl RoomTable {
         key: &RoomKey,
         visitor: &Visitor,
     ) -> Result<(), Fault> {
-        let makes_private = is_private(&key.name) && visitor.request.opens_private;
-        if visitor.credentials.has_expired {
-            Err(EXPIRED)
-        } else if is_private(&key.name) && !makes_private && !visitor.is_stored_world {
-            Err(NO_SUCH_CODE)
-        } else if visitor.request.spectate && !makes_private {
-            Err(NOBODY_THERE)
-        } else if self.is_draining() {
+        if visitor.kept != Kept::Room {
+            visitor.may_make_room(&key.name)?;
+        }
+        if self.is_draining() {
             Err(RESTARTING)
         } else if !self.has_space(rooms) || is_over_seats(rooms, key) {
             Err(TOO_MANY_ROOMS)
@@ -225,15 +244,14 @@ impl RoomTable {
         }
     }
 
-    /// Takes a room's status, which now includes `arrived` more of its visitors. Returns false if the room is empty and
-    /// not parked, in which case it has been removed and its task must end.
+    /// Takes a room's status, which now includes `arrived` more of its visitors. Returns false if the room is empty,
+    /// in which case it has been removed and its task must end.
     pub fn update(&self, key: &RoomKey, status: RoomStatus, arrived: usize) -> bool {
         let mut rooms = lock(&self.rooms);
         let Some(entry) = rooms.get_mut(key) else { return false };
         entry.status = status;
         entry.arriving -= arrived;
-        let is_in_use = status.parked_at.is_some()
-            || entry.arriving + status.occupancy.players + status.occupancy.spectators > 0;
+        let is_in_use = entry.arriving + status.occupancy.players + status.occupancy.spectators > 0;
         if !is_in_use {
             rooms.remove(key);
         }
@@ -257,14 +275,9 @@ impl RoomTable {
         lock(&self.rooms).get_mut(key).is_some_and(|entry| entry.sender.take().is_some())
     }
 
-    /// Opens no more rooms from now on. Each open room ends when its runs have.
+    /// Opens no more rooms from now on. Each open room moves to another relay when it can.
     pub fn start_draining(&self) {
         self.draining.cancel();
-    }
-
-    /// Waits until the relay starts to drain.
-    pub async fn draining(&self) {
-        self.draining.cancelled().await;
     }
 
     pub fn is_draining(&self) -> bool {
@@ -276,6 +289,10 @@ impl RoomTable {
         self.draining.cancel();
         self.closed.cancel();
         lock(&self.rooms).clear();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed.is_cancelled()
     }
 
     /// Waits until [`close`](Self::close) is called.

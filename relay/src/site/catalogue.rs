@@ -35,7 +35,8 @@ impl Catalogue {
     fn add_game(&mut self, game: &GameEntry) -> Value {
         let mut entry = self.add_assets(game.name, game.assets);
         entry["name"] = game.name.into();
-        entry["rules"] = game.rules.into();
+        entry["rules"] = game.rules.version.into();
+        entry["fingerprint"] = game.rules.fingerprint.into();
         entry["ranked"] = game.scoring.is_some().into();
         entry["timed"] = game.ranks_times.into();
         entry["turns"] = game.mode.is_turn_based.into();

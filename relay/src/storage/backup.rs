@@ -5,6 +5,10 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OpenFlags};
 use std::{fs, path::Path};
 
+/// The tables that say what is going on now. From a backup, they would bring back rooms that have played on since, and
+/// post results a second time.
+const OF_THE_PRESENT: [&str; 3] = ["rooms", "room_segments", "deliveries"];
+
 /// Makes `target` a data folder with a copy of `folder`'s file, and returns its size. The file is only read, so
 /// a newer release can back it up without migrating it. The copy is made after `copy_the_rest` has run, so a
 /// backup that has the file is complete.
@@ -17,10 +21,8 @@ pub fn back_up(folder: &Path, target: &Path, copy_the_rest: impl FnOnce() -> Res
         fs::create_dir_all(target)?;
         fs::write(&partial, "")?;
         let file = Connection::open_with_flags(&source, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        file.execute(
-            "VACUUM INTO ?",
-            [std::path::absolute(&partial)?.to_str().context("its name is not Unicode")?],
-        )?;
+        copy_into(&file, &partial)?;
+        leave_out_the_present(&Connection::open(&partial)?)?;
         fs::File::options().write(true).open(&partial)?.sync_all()?;
         fs::rename(&partial, &copy)?;
         Ok(copy.metadata()?.len())
@@ -28,4 +30,21 @@ pub fn back_up(folder: &Path, target: &Path, copy_the_rest: impl FnOnce() -> Res
     write()
         .inspect_err(|_| drop(fs::remove_file(&partial)))
         .with_context(|| format!("cannot copy {} to {}", source.display(), target.display()))
+}
+
+/// Writes all of an open file to a path that is free or empty.
+pub(super) fn copy_into(file: &Connection, path: &Path) -> Result<()> {
+    file.execute("VACUUM INTO ?", [std::path::absolute(path)?.to_str().context("its name is not Unicode")?])?;
+    Ok(())
+}
+
+fn leave_out_the_present(copy: &Connection) -> Result<()> {
+    // The rows hold chat and codes, which must not stay behind in free pages.
+    copy.pragma_update(None, "secure_delete", true)?;
+    for table in OF_THE_PRESENT {
+        if copy.table_exists(None, table)? {
+            copy.execute(&format!("DELETE FROM {table}"), [])?;
+        }
+    }
+    Ok(())
 }

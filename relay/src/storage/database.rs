@@ -15,7 +15,7 @@ const DAMAGED: &str = "it is damaged: restore a backup, or move it away to start
 const APPLICATION_ID: i32 = 0x5741_5250;
 
 /// The file's `user_version` is how many of these it has had. Add to the end, and never change one.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     "CREATE TABLE rankings (
     game TEXT NOT NULL,
     scoring INTEGER NOT NULL,
@@ -96,6 +96,24 @@ CREATE TABLE deliveries (
     due_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX deliveries_by_time ON deliveries (due_at)",
+    "CREATE TABLE rooms (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    lineage INTEGER NOT NULL UNIQUE,
+    epoch INTEGER NOT NULL,
+    game TEXT NOT NULL,
+    name TEXT NOT NULL,
+    world INTEGER,
+    failed_resumes INTEGER NOT NULL,
+    is_parked INTEGER NOT NULL,
+    saved_at INTEGER NOT NULL,
+    outline BLOB NOT NULL,
+    state BLOB NOT NULL
+) STRICT;
+CREATE TABLE room_segments (
+    number INTEGER PRIMARY KEY,
+    room INTEGER NOT NULL,
+    bytes BLOB NOT NULL
+) STRICT",
 ];
 
 #[derive(Clone)]
@@ -168,7 +186,7 @@ impl Database {
             transaction.execute_batch(migration)?;
         }
         transaction
-            .prepare("SELECT 1 FROM worlds, world_parts, folder, other_folders, other_worlds, deliveries")
+            .prepare("SELECT 1 FROM worlds, world_parts, folder, other_folders, other_worlds, deliveries, rooms, room_segments")
             .context(DAMAGED)?;
         let contents = read(&transaction).context(DAMAGED)?;
         // These writes are also the proof that the file can be written, before anyone has a score to lose.

@@ -1,26 +1,29 @@
-//! The data folder, whose one SQLite file holds the leaderboards, the persistent worlds, and the results that wait
-//! for the webhook.
+//! The data folder, whose one SQLite file holds the rooms, the leaderboards, the persistent worlds, and the results that
+//! wait for the webhook.
 //!
-//! A room never waits for the disk once it is open. It changes memory, and the changes are written behind it.
+//! A room never waits for the disk once it is open. It changes memory, and the [`Writer`] writes the changes behind it.
 
 pub mod backup;
 mod database;
+mod folder_lock;
 pub mod leaderboards;
 pub mod outbox;
+mod rescue;
+pub mod rooms;
 pub mod worlds;
+mod writer;
+
+pub use writer::{Pending, PendingResult, Writer};
 
 use crate::{config::Config, games::GameEntry};
 use anyhow::{Result, bail};
 use database::Database;
-use leaderboards::{LeaderboardWriter, Leaderboards};
+use folder_lock::FolderLock;
+use leaderboards::Leaderboards;
 use outbox::Outbox;
-use std::{
-    fs::{self, File, TryLockError},
-    path::Path,
-};
+use rooms::KeptRoom;
+use std::{path::PathBuf, sync::Arc, thread::JoinHandle};
 use worlds::{WorldLocations, WorldSaver};
-
-const LOCK_FILE: &str = "relay.lock";
 
 /// The stores of a running relay. Its clones share them.
 #[derive(Clone)]
@@ -29,41 +32,94 @@ pub struct Storage {
     pub worlds: WorldSaver,
     pub world_locations: WorldLocations,
     pub outbox: Outbox,
+    pub writer: Arc<Writer>,
+    /// The relay's instance number. See [`FolderLock::instance`].
+    pub instance: u32,
 }
 
-/// Keeps the data folder open. Dropping it writes the last scores, and then lets another relay use the folder.
+/// Keeps the data folder open, and its writer running.
 pub struct StorageGuard {
-    _writer: LeaderboardWriter,
-    _lock: Option<File>,
+    folder: PathBuf,
+    database: Database,
+    writer: Arc<Writer>,
+    thread: Option<JoinHandle<()>>,
+    _lock: FolderLock,
 }
 
 impl Storage {
     pub fn open(config: &Config, games: &[GameEntry]) -> Result<(Self, StorageGuard)> {
-        let _lock = lock_folder(&config.data)?;
+        let lock = FolderLock::take(&config.data)?;
         let (database, boards) =
             Database::open_and_read(&config.data, |file| leaderboards::read_stored(file, games))?;
         let worlds = WorldSaver::new(database.clone());
         let world_locations = WorldLocations::open(database.clone(), config.redis.is_some())?;
         let outbox = Outbox::new(database.clone());
-        let (leaderboards, _writer) = Leaderboards::start(games, boards, database);
-        Ok((Self { leaderboards, worlds, world_locations, outbox }, StorageGuard { _writer, _lock }))
+        let leaderboards = Leaderboards::new(games, boards);
+        let writer = Writer::new(database.clone(), leaderboards.clone(), worlds.clone(), outbox.clone());
+        let storage = Self {
+            leaderboards,
+            worlds,
+            world_locations,
+            outbox,
+            writer: writer.clone(),
+            instance: lock.instance,
+        };
+        let thread = Some(std::thread::spawn({
+            let writer = writer.clone();
+            move || writer.run()
+        }));
+        Ok((storage, StorageGuard { folder: config.data.clone(), database, writer, thread, _lock: lock }))
     }
 
     /// Whether the disk refused the last write, so that changes are waiting in memory.
     pub fn has_stopped_saving(&self) -> bool {
-        self.worlds.is_stuck() || self.leaderboards.is_stuck() || self.outbox.is_stuck()
+        self.writer.is_stuck() || self.outbox.is_stuck()
     }
 }
 
-/// Locks the folder, because two relays on one folder would write over each other's edits. The system releases the
-/// lock however the process ends. If the folder cannot be written to, opening the database gives the better error.
-fn lock_folder(folder: &Path) -> Result<Option<File>> {
-    let file = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK_FILE))).ok();
-    if let Some(Err(TryLockError::WouldBlock)) = file.as_ref().map(File::try_lock) {
-        bail!(
-            "another relay is using {}; stop it, or give this one its own folder with --data",
-            folder.display()
-        );
+impl StorageGuard {
+    /// Loads the parked rooms of these games, and returns those that were in play when the last relay stopped, newest first.
+    pub fn take_up_rooms(&self, games: &[GameEntry]) -> Result<Vec<KeptRoom>> {
+        let names: Vec<_> = games.iter().map(|game| game.name).collect();
+        let mut file = self.database.file();
+        let file = file.transaction()?;
+        let rooms = rooms::table::take_up(&file, &names)?;
+        file.commit()?;
+        let (parked, live): (Vec<_>, _) = rooms.into_iter().partition(|room| room.label.is_parked);
+        let mut pending = self.writer.pending();
+        parked.into_iter().rev().for_each(|room| pending.keep_parked(room));
+        Ok(live)
     }
-    Ok(file)
+
+    /// Writes the last changes. If the folder will not take them, the error says whether they are somewhere else.
+    pub fn finish(&mut self) -> Result<()> {
+        self.stop_writer();
+        let Err(error) = self.writer.write(true).and_then(|()| Database::expect_in(&self.folder)) else {
+            return Ok(());
+        };
+        let folder = self.folder.display();
+        match rescue::rescue(&self.database, &self.writer) {
+            Some(other) => bail!(
+                "cannot save to {folder}: {error:#}. Nothing is lost: all the data is now in {0}. \
+                 Move that folder's file into {folder}, or start the relay with --data {0}",
+                other.display()
+            ),
+            None => bail!(
+                "cannot save to {folder}: {error:#}. No other folder took the data, so the changes since the last save are lost"
+            ),
+        }
+    }
+
+    fn stop_writer(&mut self) {
+        self.writer.close();
+        if let Some(thread) = self.thread.take() {
+            thread.join().ok();
+        }
+    }
+}
+
+impl Drop for StorageGuard {
+    fn drop(&mut self) {
+        self.stop_writer();
+    }
 }

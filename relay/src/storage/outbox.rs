@@ -6,7 +6,7 @@ use anyhow::Result;
 use rusqlite::{Connection, params};
 use std::sync::{
     Arc,
-    atomic::{AtomicBool, Ordering},
+    atomic::{AtomicBool, AtomicUsize, Ordering},
 };
 
 /// Past this many deliveries, the oldest is dropped.
@@ -27,11 +27,12 @@ pub struct Delivery {
 pub struct Outbox {
     database: Database,
     is_stuck: Arc<AtomicBool>,
+    dropped: Arc<AtomicUsize>,
 }
 
 impl Outbox {
     pub fn new(database: Database) -> Self {
-        Self { database, is_stuck: Arc::default() }
+        Self { database, is_stuck: Arc::default(), dropped: Arc::default() }
     }
 
     /// Whether the disk refused the last write.
@@ -39,20 +40,33 @@ impl Outbox {
         self.is_stuck.load(Ordering::Relaxed)
     }
 
-    /// Adds deliveries that are due at once. Returns how many old ones were dropped to make space.
-    pub fn add(&self, deliveries: &[Delivery], now: i64) -> Result<usize> {
-        self.write(|file| {
-            for Delivery { id, body } in deliveries {
-                file.execute(
-                    "INSERT OR IGNORE INTO deliveries (id, body, created_at, failures, due_at) VALUES (?1, ?2, ?3, 0, ?3)",
-                    params![id, body, now],
-                )?;
-            }
-            file.execute(
+    /// Adds deliveries that are due at once, within the caller's transaction.
+    pub(super) fn add<'a>(
+        &self,
+        file: &Connection,
+        deliveries: impl Iterator<Item = &'a Delivery>,
+        now: i64,
+    ) -> rusqlite::Result<()> {
+        let mut insert = file.prepare_cached(
+            "INSERT OR IGNORE INTO deliveries (id, body, created_at, failures, due_at) VALUES (?1, ?2, ?3, 0, ?3)",
+        )?;
+        let mut added = 0;
+        for Delivery { id, body } in deliveries {
+            added += insert.execute(params![id, body, now])?;
+        }
+        if added > 0 {
+            let dropped = file.execute(
                 "DELETE FROM deliveries WHERE number <= (SELECT number FROM deliveries ORDER BY number DESC LIMIT 1 OFFSET ?)",
                 [MAX_WAITING],
-            )
-        })
+            )?;
+            self.dropped.fetch_add(dropped, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Returns how many old deliveries have been dropped to make space, since the last call.
+    pub fn take_dropped(&self) -> usize {
+        self.dropped.swap(0, Ordering::Relaxed)
     }
 
     /// Ends every wait. A relay does this when it starts, since its host may just have mended the settings.
@@ -111,15 +125,19 @@ impl Outbox {
 mod tests {
     use super::*;
 
-    fn deliveries(numbers: std::ops::Range<u32>) -> Vec<Delivery> {
-        numbers.map(|number| Delivery { id: number.to_string(), body: "{}".into() }).collect()
+    /// Returns how many were dropped.
+    fn add(outbox: &Outbox, numbers: std::ops::Range<u32>) -> usize {
+        let deliveries: Vec<_> =
+            numbers.map(|number| Delivery { id: number.to_string(), body: "{}".into() }).collect();
+        outbox.write(|file| outbox.add(file, deliveries.iter(), 0)).unwrap();
+        outbox.take_dropped()
     }
 
     #[test]
     fn a_failing_delivery_waits_ever_longer_and_is_given_up_after_three_days() {
         let folder = tempfile::tempdir().unwrap();
         let outbox = Outbox::new(Database::open(folder.path()).unwrap());
-        outbox.add(&deliveries(0..1), 0).unwrap();
+        add(&outbox, 0..1);
         let failure = [("0".to_owned(), false)];
         let mut now = 0;
         for seconds in [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 600, 600] {
@@ -135,8 +153,8 @@ mod tests {
     fn past_the_limit_the_oldest_deliveries_are_dropped() {
         let folder = tempfile::tempdir().unwrap();
         let outbox = Outbox::new(Database::open(folder.path()).unwrap());
-        assert_eq!(outbox.add(&deliveries(0..MAX_WAITING), 0).unwrap(), 0);
-        assert_eq!(outbox.add(&deliveries(MAX_WAITING..MAX_WAITING + 3), 0).unwrap(), 3);
+        assert_eq!(add(&outbox, 0..MAX_WAITING), 0);
+        assert_eq!(add(&outbox, MAX_WAITING..MAX_WAITING + 3), 3);
         assert_eq!((outbox.count().unwrap(), outbox.due(0, 1).unwrap()[0].id.as_str()), (MAX_WAITING, "3"));
     }
 }

@@ -228,18 +228,17 @@ fn digging_on_every_tick_is_no_faster_than_five_blocks_a_second() {
 }
 
 #[test]
-fn going_silent_or_claiming_to_run_dodges_no_zombie() {
+fn claiming_to_run_dodges_no_zombie() {
     let chased = || {
         let stepper = open_hall(|game| game.populate(0, &[IVec2::new(-6, 0)]));
         assert_eq!(health(&stepper, ANN), 10);
         stepper
     };
-    let (mut still, mut silent, mut lying) = (chased(), chased(), chased());
-    silent.peers[0].is_frozen = true;
-    [&mut still, &mut silent].into_iter().for_each(|stepper| stepper.run(3000));
+    let (mut still, mut lying) = (chased(), chased());
+    still.run(3000);
     LIAR.forge(&mut lying, 3000, |_, _| (Input::default(), START + Vec3::Y * 4.5));
     assert!(health(&still, ANN) <= 6);
-    assert_eq!([health(&silent, ANN), health(&lying, ANN)], [health(&still, ANN); 2]);
+    assert_eq!(health(&lying, ANN), health(&still, ANN));
 }
 
 #[test]

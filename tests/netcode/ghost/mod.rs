@@ -34,6 +34,9 @@ fn hall(rtt_ms: f64, cells: [IVec3; 2], build: impl FnOnce(&mut Voxel)) -> Stepp
     build(game);
     for (name, (seat, cell)) in ["Ann", "Bob"].into_iter().zip([ANN, BOB].into_iter().zip(cells)) {
         stepper.add(named(name), lag(rtt_ms));
+        // A glance ends a newcomer's shelter.
+        let mut glance = Some(Input { look: Look::towards(Vec3::X), ..Input::default() });
+        stepper.peers[seat.index()].controller = Box::new(move |_, _, _| glance.take().unwrap_or_default());
         while stepper.room.state().game.body(seat).is_none() {
             stepper.run(1);
         }

@@ -1,10 +1,12 @@
 //! The invariants that must hold once the faults are over.
 
 use super::crowd::{Crowd, LONG_PAUSE_MS};
+use std::fmt::Debug;
 use warpback_core::{
     Game, Scripted, Things,
     driver::{GameState, encode},
 };
+use warpback_games::voxel::{Voxel, tuning::SEATS};
 
 /// The longest queue that a room or a client may be left with, which is two seconds of ticks.
 const MAX_QUEUED: usize = 120;
@@ -23,6 +25,30 @@ pub fn same_things<G: Things>(room: &GameState<G>, client: &GameState<G>) -> boo
     room.game.cover(|thing, _, _| ids.push(thing.id()));
     let mut held = ids.into_iter().filter_map(|id| Some((id, client.game.whole(id)?))).peekable();
     held.peek().is_some() && held.all(|(id, whole)| encode(&Some(whole)) == encode(&room.game.whole(id)))
+}
+
+/// Writes out all of a room's game state, so that two can be compared.
+pub type Whole<G> = fn(&GameState<G>) -> String;
+
+/// Shows every field, and so also one that the checkpoint leaves out.
+pub fn as_printed<G: Game + Debug>(state: &GameState<G>) -> String {
+    format!("{} {:?}", as_stored(state), state.game)
+}
+
+/// For a game whose level is too large to print.
+pub fn as_stored<G: Game>(state: &GameState<G>) -> String {
+    format!("{:?}", state.checkpoint().expect("the game has checkpoints"))
+}
+
+/// Printing the land would show which chunks happen to have been generated.
+pub fn stored_and_figures(state: &GameState<Voxel>) -> String {
+    format!("{} {:?}", as_stored(state), Vec::from_iter((0..4 * SEATS).map(|id| state.game.figure(id))))
+}
+
+/// Checks that the room's whole state is that of a room which had the same inputs, and never stopped.
+pub fn continuity<G: Scripted>(crowd: &Crowd<G>, whole: Whole<G>) -> Result<(), String> {
+    let is_same = whole(crowd.stepper.room.state()) == whole(&crowd.restarter.unbroken_state());
+    ensure(is_same, || "a restart has changed the game".into())
 }
 
 fn ensure(holds: bool, finding: impl FnOnce() -> String) -> Result<(), String> {

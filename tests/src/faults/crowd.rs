@@ -1,5 +1,6 @@
 //! Clients that reconnect as real pages do, and the faults that are injected into them.
 
+use super::restarting::{Omission, Restarter, Stop};
 use warpback_core::{
     Device, Dice, Scripted,
     driver::{CloseCode, ConnectionId, JoinRequest, Lag, Peer, Stepper, scripted},
@@ -7,6 +8,9 @@ use warpback_core::{
 
 const STEP_MS: u32 = 100;
 const FAULT_CHANCE: f32 = 0.25;
+/// After each step, the chances that the room is written to the disk, and that such a write is a checkpoint.
+const SAVE_CHANCE: f32 = 0.2;
+const CHECKPOINT_CHANCE: f32 = 0.1;
 const MAX_CLIENTS: usize = 6;
 /// A pause that is longer than a room keeps a disconnected player's seat.
 pub const LONG_PAUSE_MS: f64 = 25_000.0;
@@ -24,6 +28,7 @@ enum State {
 /// A room and its clients, with a seeded source of faults.
 pub struct Crowd<G: Scripted> {
     pub stepper: Stepper<G>,
+    pub restarter: Restarter<G>,
     /// Each client's state, and whether it is a spectator.
     states: Vec<(State, bool)>,
     /// Connections that a client gave up without closing them, each with that client's index.
@@ -33,9 +38,11 @@ pub struct Crowd<G: Scripted> {
 }
 
 impl<G: Scripted> Crowd<G> {
-    pub fn new(seats: u16, seed: u64, loses_closes: bool) -> Self {
+    pub fn new(seats: u16, seed: u64, loses_closes: bool, omission: Option<Omission<G>>) -> Self {
+        let mut stepper = Stepper::new(seats, seed);
         let mut crowd = Self {
-            stepper: Stepper::new(seats, seed),
+            restarter: Restarter::new(&mut stepper, omission),
+            stepper,
             states: Vec::new(),
             abandoned: Vec::new(),
             dice: Dice::new(seed),
@@ -57,6 +64,9 @@ impl<G: Scripted> Crowd<G> {
             }
             self.stepper.run(STEP_MS);
             self.stepper.room.take_events();
+            if self.dice.chance(SAVE_CHANCE) {
+                self.restarter.save(&self.stepper, self.dice.chance(CHECKPOINT_CHANCE));
+            }
             (0..self.states.len()).try_for_each(|index| self.update_client(index))?;
         }
         Ok(())
@@ -71,6 +81,20 @@ impl<G: Scripted> Crowd<G> {
             }
             if let State::Closed(until) | State::Hidden(until) | State::Frozen(until) = state {
                 *until = 0.0;
+            }
+        }
+    }
+
+    /// Stops the room at some tick, and resumes it. Each client that was connected comes back within a second.
+    pub fn restart(&mut self, stop: Stop) {
+        self.stepper.run(self.dice.below(STEP_MS));
+        self.restarter.restart(&mut self.stepper, stop);
+        self.abandoned.clear();
+        for (peer, (state, _)) in self.stepper.peers.iter_mut().zip(&mut self.states) {
+            if *state != State::Gone && peer.fault.is_none() {
+                *state = State::Closed(self.stepper.now + f64::from(self.dice.between(0.0, 1000.0)));
+                peer.is_frozen = false;
+                peer.client.set_hidden(false, peer.clock_ms);
             }
         }
     }
@@ -120,7 +144,7 @@ impl<G: Scripted> Crowd<G> {
         let longest = if self.dice.chance(0.25) { 8000.0 } else { 1500.0 };
         let until = self.stepper.now + f64::from(self.dice.between(0.0, longest));
         let (peer, (state, _)) = (&mut self.stepper.peers[index], &mut self.states[index]);
-        match self.dice.below(13) {
+        match self.dice.below(14) {
             _ if *state == State::Gone => {}
             0 | 1 => (peer.up.lag, peer.down.lag) = (lag, lag),
             2 => peer.up.stall_until(until),
@@ -148,6 +172,10 @@ impl<G: Scripted> Crowd<G> {
             // The first client stays, so that there is always one to compare with the room.
             11 if index > 0 && self.dice.chance(0.5) => self.leave(index),
             12 if self.dice.chance(0.2) => self.pause(LONG_PAUSE_MS),
+            13 if !self.loses_closes && self.dice.chance(0.4) => {
+                let stop = [Stop::Clean, Stop::KilledAfterWrite, Stop::Killed][self.dice.below(3) as usize];
+                self.restart(stop);
+            }
             _ => {}
         }
     }

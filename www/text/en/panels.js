@@ -116,5 +116,22 @@ export default {
     lock: "Read-only for others",
     use: "Use key",
     wrong: "That is not this world's key.",
+    inBrowser: "Worlds in this browser",
+    noWorlds: "None yet. What you build while offline is kept here.",
+    unnamed: "Offline world",
+    openWorld: "Open",
+    saveFile: "Save as file",
+    loadFile: "Load a world file",
+    loaded: (/** @type {string} */ name) => `The file is loaded as “${name}”.`,
+    notStored: "This browser could not read that file, or will not store it.",
+    /** By what `read_world` throws. */
+    unreadable: {
+      not_a_world: "That file is not a saved world.",
+      newer: "That world is from a newer release.",
+      too_large: "That file is larger than 32 MiB.",
+      damaged: "That world is damaged or cut short.",
+      other_game: "That world belongs to another game.",
+      refused: "This game cannot open that world. It may be from a newer release.",
+    },
   },
 };

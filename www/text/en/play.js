@@ -58,7 +58,16 @@ export default {
   moved: (/** @type {string} */ asked, /** @type {string} */ room) =>
     `“${asked}” is full or away, so you are in “${room}”.`,
   lost: "The relay does not answer. Still trying.",
-  seatLost: "Your seat was not kept while you were cut off, so you start afresh.",
+  lapsed: (/** @type {string} */ score, /** @type {boolean} */ wasOut) =>
+    `${wasOut ? "You were out, and then your" : "Your"} seat ran out while you were cut off. That run ended with: ${score}.`,
+  waiting: "Waiting for the other players…",
+  newMatch: {
+    rules_changed: "The game has been updated, so the match starts again.",
+    not_kept: "The relay has restarted, so the match starts again.",
+    damaged: "The match could not be restored, so it starts again.",
+  },
+  willSend: "No connection. That will be sent when it is back.",
+  notSent: "No connection, so that was not sent.",
   forfeited: "Your seat was not kept while you were cut off, so that game is forfeited.",
   paired: (/** @type {string} */ room) => `Someone was waiting in “${room}”, so you have joined them.`,
   panelWaits: "No network. The panel will open when it is back.",
@@ -94,6 +103,7 @@ export default {
   otherName: (/** @type {string} */ room) => `${room} room`,
   useName: (/** @type {string} */ room) => `Use “${room}”`,
   tryOnline: "Try online",
+  tryAgain: "Try again",
   playOffline: "Play offline",
   playHere: "Play here",
   watch: "Watch",

@@ -26,9 +26,9 @@ pub fn fatal_share(point: usize) -> f32 {
     if point < NECK_POINTS { NECK_FATAL_SHARE } else { FATAL_SHARE }
 }
 
-/// Calls `each` with every stretch of every living snake, and the stretch's middle point.
+/// Calls `each` with every stretch of every living snake that has not faded, and the stretch's middle point.
 pub fn for_each_stretch(snakes: &[Snake], mut each: impl FnMut(Vec2, Stretch)) {
-    for (index, snake) in snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive) {
+    for (index, snake) in snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive && !snake.is_faded) {
         let radius = snake.radius();
         for first in (0..snake.body.count()).step_by(STRETCH) {
             each(
@@ -65,7 +65,7 @@ impl Bodies {
                 (radius + stretch.radius) * fatal_share(stretch.first_point.into()),
             );
             let mut points = snakes[other].body.points().skip(stretch.first_point.into()).take(STRETCH);
-            let are_solid = snakes[own].hatching == 0 && snakes[other].hatching == 0;
+            let are_solid = snakes[own].is_solid() && snakes[other].is_solid();
             if other != own && are_solid && points.any(|point| point.distance_squared(head) < reach * reach) {
                 touched = Some(touched.map_or(other, |first| first.min(other)));
             }

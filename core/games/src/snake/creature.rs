@@ -40,6 +40,8 @@ pub struct Snake {
     pub killer: Option<Seat>,
     /// The ticks of spawn protection that remain. Until they end, the snake can neither die on a body nor kill.
     pub hatching: u8,
+    /// True while its player is sheltered. It eats nothing, and lies still once it has hatched.
+    pub is_faded: bool,
     /// The snake's points.
     pub body: Body,
     /// The direction of travel, in 65,536ths of a turn.
@@ -61,6 +63,21 @@ impl Snake {
     /// Half the snake's width, in units: floor(4 × log10(min(length, 500))).
     pub fn radius(&self) -> f32 {
         THINNEST + THICKER_AT_GRAINS.iter().filter(|grains| self.grains >= **grains).count() as f32
+    }
+
+    /// Whether it can die on a body, and kill with its own.
+    pub fn is_solid(&self) -> bool {
+        self.is_alive && self.hatching == 0 && !self.is_faded
+    }
+
+    /// Whether it eats. A grown snake that has come back from fading eats nothing until it is solid, or else it could fade
+    /// again and again, and grow while nothing can touch it.
+    pub(super) fn can_eat(&self) -> bool {
+        self.is_solid() || self.is_alive && !self.is_faded && self.length() < HATCHLING_LENGTH
+    }
+
+    fn is_still(&self) -> bool {
+        self.is_faded && self.hatching == 0
     }
 
     /// The position of the head.
@@ -89,7 +106,8 @@ impl Snake {
 
     /// The points to draw, interpolated `fraction` of the way through the last tick, with the head drawn at `head`.
     pub fn shown(&self, head: Vec2, fraction: f32) -> impl Iterator<Item = Vec2> {
-        let (moves, last) = (1 + usize::from(self.is_dashing), self.body.count().saturating_sub(1));
+        let moves = if self.is_still() { 0 } else { 1 + usize::from(self.is_dashing) };
+        let last = self.body.count().saturating_sub(1);
         let between = move |index: usize| {
             let from = index.min(last.saturating_sub(moves));
             self.body.point(index)
@@ -111,6 +129,9 @@ impl Snake {
 
     /// Moves the snake by one tick. `spare` is a scratch buffer.
     pub(super) fn crawl(&mut self, tick: u32, spare: &mut Body) {
+        if self.is_still() {
+            return;
+        }
         if self.acts_on(tick) {
             self.input = self.plan;
         }
@@ -150,6 +171,7 @@ impl Snake {
             kills: 0,
             killer: None,
             hatching: 0,
+            is_faded: false,
             body: Body::along(points),
             heading,
             grains: length * GRAINS,

@@ -14,6 +14,7 @@
 //! | `referee.rs` | the room's tick, and the state that only the room has |
 //! | `contact.rs` | collision detection |
 //! | `spawn.rs` | where and when new snakes appear |
+//! | `shelter.rs` | fading the snake of a player who is away |
 //! | `nearby.rs`, `note.rs` | replication and prediction, and the deltas |
 //! | `overview.rs` | the scoreboard and the minimap's data |
 //! | `tactics.rs` | the steering AI of bots and scripted players |
@@ -30,6 +31,7 @@ mod overview;
 mod pellets;
 mod referee;
 mod script;
+mod shelter;
 mod spawn;
 mod steer;
 mod tactics;
@@ -50,13 +52,15 @@ use serde::{Deserialize, Serialize};
 use warpback_core::{Game, Nearby, Place, Seat, Seats, Setup, Standing, Tick, math::Vec2};
 
 /// Snake's game state. The room has the whole field, and a client has only what is in its area of interest.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Arena {
     /// The snakes, in order of seat. A person's dead snake stays until they play again.
     pub snakes: Vec<Snake>,
     /// On a client, the latest overview from the room.
+    #[serde(skip)]
     pub overview: Overview,
     /// On a client, the player's seat and their rank when they were last seen alive.
+    #[serde(skip)]
     own: Option<(Seat, Option<u16>)>,
     pellets: Pellets,
     /// The state that only the room has. It is `None` on a client.
@@ -80,7 +84,7 @@ pub enum Event {
 
 impl Game for Arena {
     const NAME: &'static str = "snake";
-    const RULES_VERSION: u32 = 2;
+    const RULES_VERSION: u32 = 3;
     const SEATS: Seats = Seats::fixed(tuning::SEATS);
     /// The threshold is about the radius of the tightest turn.
     const WARP_THRESHOLD: f32 = 40.0;
@@ -129,7 +133,14 @@ impl Game for Arena {
     }
 
     fn leave(&mut self, seat: Seat) {
+        self.shelter(seat, false);
         self.with_referee(|referee, _| referee.waiting.retain(|waiting| *waiting != seat));
+    }
+
+    fn shelter(&mut self, seat: Seat, is_sheltered: bool) {
+        if let Some(referee) = &mut self.referee {
+            referee.sheltered[seat] = is_sheltered;
+        }
     }
 
     fn command(&mut self, seat: Seat, _: &Again) {

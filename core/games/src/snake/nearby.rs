@@ -7,7 +7,7 @@ use super::{
     tuning::*,
 };
 use serde::{Deserialize, Serialize};
-use warpback_core::{Seat, Thing, Things, Tick, math::Vec2};
+use warpback_core::{Checkpoints, Seat, Thing, Things, Tick, math::Vec2};
 
 /// The id of the first patch. Snakes use their seats' numbers as ids, and the patches come after them.
 const FIRST_PATCH: u16 = SEATS;
@@ -32,6 +32,7 @@ impl Things for Arena {
     /// The margin is the distance that two snakes close in a quarter of a second if one dashes. That is enough
     /// because only the corners of a screen reach as far as the sight.
     const MARGIN: f32 = 90.0;
+    const CHECKPOINTS: Option<Checkpoints<Self>> = Some(Checkpoints::SERDE);
 
     type Whole = Whole;
     type Note = Note;
@@ -146,6 +147,9 @@ impl Things for Arena {
             if snake.is_dashing && !was_dashing {
                 tick.effect(u32::from(PATCHES) << 16 | u32::from(snake.seat.0), Event::Dashed(snake.seat));
             }
+            if !snake.can_eat() {
+                continue;
+            }
             self.pellets.eat(snake.head(), snake.radius() + MOUTH, |patch, _, pellet| {
                 snake.grow(pellet.grains());
                 let id = u32::from(patch) << 16 | u32::from(u16::from_le_bytes([pellet.0[0], pellet.0[1]]));
@@ -163,6 +167,7 @@ impl Snake {
             Note::Dash(dash) => self.plan.dash = dash,
             Note::Grew(grains) => self.grow(grains),
             Note::Resized(grains) => self.grains = grains,
+            Note::Faded(is_faded) => self.set_faded(is_faded),
             Note::Killed => self.kills = self.kills.saturating_add(1),
             Note::Died(killer) => {
                 (self.is_alive, self.is_dashing, self.killer) = (false, false, killer);

@@ -17,6 +17,8 @@ pub enum Note {
     Grew(u32),
     /// A snake's length was set to this many grains.
     Resized(u32),
+    /// A snake faded, or came back, after it moved.
+    Faded(bool),
     /// Another snake died on this one's body.
     Killed,
     /// This snake died on that seat's snake, or on the wall if there is no seat.
@@ -32,7 +34,7 @@ const DASH_ON: u64 = DASH_OFF + 1;
 const KILLED: u64 = DASH_OFF + 2;
 /// Codes from this one upwards are `FIRST_WIDE + kind + value × KINDS`.
 const FIRST_WIDE: u64 = DASH_OFF + 3;
-const KINDS: u64 = 5;
+const KINDS: u64 = 6;
 
 impl From<Note> for u64 {
     fn from(note: Note) -> u64 {
@@ -40,6 +42,7 @@ impl From<Note> for u64 {
             Note::Steer(steer) => return steer.0.into(),
             Note::Dash(dash) => return if dash { DASH_ON } else { DASH_OFF },
             Note::Killed => return KILLED,
+            Note::Faded(is_faded) => (5, is_faded.into()),
             Note::Grew(grains) => (0, grains),
             Note::Resized(grains) => (1, grains),
             Note::Died(by) => (2, by.map_or(0, |seat| u32::from(seat.0) + 1)),
@@ -63,7 +66,8 @@ impl From<u64> for Note {
             (_, 1) => Note::Resized(value),
             (_, 2) => Note::Died(value.checked_sub(1).map(|seat| Seat(seat as u16))),
             (_, 3) => Note::Eaten(x),
-            _ => Note::Dropped(Pellet([x, y, look])),
+            (_, 4) => Note::Dropped(Pellet([x, y, look])),
+            _ => Note::Faded(value != 0),
         }
     }
 }

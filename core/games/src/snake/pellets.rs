@@ -72,7 +72,7 @@ pub fn patches_round(centre: Vec2, reach: f32) -> impl Iterator<Item = u16> {
 
 /// The patches, sorted by number. The room has all of them, and a client only the few in its area of interest, so a
 /// client's copy is quick to clone.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pellets(Vec<(u16, Vec<Pellet>)>);
 
 impl Pellets {

@@ -8,15 +8,18 @@ use super::{
     tactics::{LOOK, Outlook, Temper},
     tuning::*,
 };
+use serde::{Deserialize, Serialize};
 use warpback_core::{Dice, Seat, Thing, Tick, math::Vec2};
 
 /// The part of the game state that only the room has.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Referee {
     pub dice: Dice,
     /// The notes of the last tick, in order.
+    #[serde(skip)]
     pub notes: Vec<(Thing, Note)>,
     /// The spatial index of the snakes' bodies after the last move.
+    #[serde(skip)]
     pub bodies: Bodies,
     pub pellet_count: usize,
     /// The number of snakes spawned so far, from which each new snake takes its `life`.
@@ -25,11 +28,16 @@ pub struct Referee {
     pub waiting: Vec<Seat>,
     /// For each seat, the ticks of dashing since its snake last shed a pellet.
     pub unshed: Vec<u32>,
+    /// For each seat, whether its person is to be kept out of harm's way.
+    pub sheltered: Vec<bool>,
     /// In a benchmark, the length at which each seat's snake is held.
+    #[serde(skip)]
     pub pinned: Option<fn(Seat) -> u32>,
     /// A scratch buffer for moving bodies.
+    #[serde(skip)]
     pub spare: Body,
     /// A scratch buffer for the bots' planning.
+    #[serde(skip)]
     pub outlook: Outlook,
 }
 
@@ -37,7 +45,20 @@ impl Referee {
     pub fn new(seats: u16, dice: Dice) -> Self {
         let (notes, bodies, waiting, spare, outlook) = Default::default();
         let unshed = vec![0; seats.into()];
-        Self { dice, notes, bodies, pellet_count: 0, lives: 0, waiting, unshed, pinned: None, spare, outlook }
+        let sheltered = vec![false; seats.into()];
+        Self {
+            dice,
+            notes,
+            bodies,
+            pellet_count: 0,
+            lives: 0,
+            waiting,
+            unshed,
+            sheltered,
+            pinned: None,
+            spare,
+            outlook,
+        }
     }
 
     pub fn step(&mut self, arena: &mut Arena, tick: &mut Tick<Arena>) {
@@ -54,10 +75,11 @@ impl Referee {
             self.kill(arena, index, killer, tick);
         }
         for index in 0..arena.snakes.len() {
-            if arena.snakes[index].is_alive {
+            if arena.snakes[index].is_alive && !arena.snakes[index].is_faded {
                 self.feed(arena, index);
             }
         }
+        self.update_shelters(arena, tick);
         self.populate(arena, tick);
         self.scatter_food(arena);
     }
@@ -65,7 +87,7 @@ impl Referee {
     /// The index of each snake that dies on this tick, and of the snake that it hit, if any. All are judged on the
     /// same positions, so a head-on collision kills both.
     pub fn deaths(&self, snakes: &[Snake]) -> Vec<(usize, Option<usize>)> {
-        let living = snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive);
+        let living = snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive && !snake.is_faded);
         let deaths = living.filter_map(|(index, snake)| {
             let killer = self.bodies.touched_by(snakes, index);
             (killer.is_some() || snake.head().length() + snake.radius() > FIELD_RADIUS)
@@ -107,7 +129,7 @@ impl Referee {
     }
 
     /// Applies a note to a snake, and records it for the clients.
-    fn apply_and_record(&mut self, snake: &mut Snake, note: Note, tick: &mut Tick<Arena>) {
+    pub fn apply_and_record(&mut self, snake: &mut Snake, note: Note, tick: &mut Tick<Arena>) {
         snake.apply_note(note, tick);
         self.notes.push((snake.thing(), note));
     }
@@ -157,11 +179,13 @@ impl Referee {
 
     fn feed(&mut self, arena: &mut Arena, index: usize) {
         let (snake, mut grains) = (&mut arena.snakes[index], 0);
-        arena.pellets.eat(snake.head(), snake.radius() + MOUTH, |patch, index, pellet| {
-            self.notes.push((patch_thing(patch), Note::Eaten(index)));
-            self.pellet_count -= 1;
-            grains += pellet.grains();
-        });
+        if snake.can_eat() {
+            arena.pellets.eat(snake.head(), snake.radius() + MOUTH, |patch, index, pellet| {
+                self.notes.push((patch_thing(patch), Note::Eaten(index)));
+                self.pellet_count -= 1;
+                grains += pellet.grains();
+            });
+        }
         if grains > 0 {
             snake.grow(grains);
             self.notes.push((snake.thing(), Note::Grew(grains)));

@@ -80,6 +80,7 @@ impl Referee {
         self.lives = self.lives.wrapping_add(1);
         (snake.life, snake.is_bot) = (self.lives, is_bot);
         snake.hatching = if is_bot { 0 } else { HATCHING_TICKS };
+        snake.is_faded = !is_bot && self.sheltered[seat];
         // This placeholder only keeps later spawns away. Its indexes are never read, because the grid is refilled
         // first.
         self.bodies.0.insert(head, Stretch { snake: 0, first_point: 0, radius: 0.0 });

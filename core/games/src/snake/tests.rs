@@ -320,3 +320,21 @@ proptest! {
 fn every_machine_agrees() {
     warpback_core::sync_test::<Arena>();
 }
+
+#[test]
+fn a_grown_snake_that_keeps_fading_gains_nothing() {
+    let mut game = Rehearsal::<Arena>::new(1, 1);
+    game.join(A);
+    while game.snakes.first().is_none_or(|own| !own.is_solid()) {
+        game.run(1);
+    }
+    game.snakes[0].grains *= 4;
+    let before = game.snakes[0].grains;
+    for _ in 0..20 {
+        for (is_sheltered, ticks) in [(true, 1), (false, 150)] {
+            game.shelter(A, is_sheltered);
+            game.run(ticks);
+        }
+    }
+    assert!(game.snakes[0].is_alive && game.snakes[0].grains == before);
+}

@@ -53,6 +53,12 @@ pub(super) const OPEN_WAY: f32 = 50.0;
 /// A person's new snake passes through the others for this many ticks, because a bot may still cross a path that was
 /// clear.
 pub(super) const HATCHING_TICKS: u8 = 180;
+/// A snake that is still passing through the others eats only while it is shorter than this.
+pub(super) const HATCHLING_LENGTH: u32 = 40;
+/// The snake of a player who is away does not fade while something lies within this distance straight ahead of it, or
+/// while another snake goes this many times round its head.
+pub(super) const DOOM_DISTANCE: f32 = 40.0;
+pub(super) const ENCIRCLING_TURNS: f32 = 0.8;
 /// While at most this many people are alive, a person spawns near another, as near as there is space.
 pub(super) const FRIENDS: usize = 8;
 /// The least and the greatest distance from a friend at which a person spawns.

@@ -30,7 +30,7 @@ pub struct Ball {
     pub mass: f32,
     /// The stage of its life that the ball is in.
     pub phase: Phase,
-    /// The number of balls that this seat had before this one.
+    /// A number that changes with each new ball of this seat, and whenever the ball is moved in the air.
     pub life: u32,
     /// The ticks that the ball has spent on the platform, which make its score.
     pub survived: u32,
@@ -49,6 +49,16 @@ pub struct Ball {
     pub is_boosting: bool,
     /// The direction and strength with which the ball pushed in the last tick.
     pub effort: Vec2,
+    /// For how many ticks it has pushed in just that way.
+    pub(super) steady_ticks: u16,
+    /// For how many ticks no other ball has run into it. Its own charges do not count.
+    pub(super) unstruck_ticks: u16,
+    /// For how many ticks it has been too fast to stop on the platform.
+    pub(super) doomed_ticks: u16,
+    /// The value of `survived` from which a fall of this ball may be put down to a lost link.
+    pub(super) excusable_from: u32,
+    /// For how many ticks its player has been sheltered, if they are.
+    pub(super) sheltered_for: Option<u16>,
     pub(super) bot: Option<Bot>,
 }
 
@@ -69,6 +79,11 @@ impl Ball {
             is_winded: false,
             is_boosting: false,
             effort: Vec2::ZERO,
+            steady_ticks: 0,
+            unstruck_ticks: 0,
+            doomed_ticks: 0,
+            excusable_from: 0,
+            sheltered_for: None,
             bot,
         }
     }
@@ -104,18 +119,22 @@ impl Ball {
 
     /// Moves the ball by one tick of input and friction.
     pub(super) fn roll(&mut self, input: Input) {
-        self.effort = input.stick.tilt();
+        let last_effort = std::mem::replace(&mut self.effort, input.stick.tilt());
         self.spend_turbo(input.turbo);
         if self.is_boosting {
             // With the stick at rest, the turbo pushes the way that the ball is already going.
             self.effort = self.effort.try_normalize().unwrap_or(self.velocity.normalize_or_zero());
         }
+        self.steady_ticks = if self.effort == last_effort { self.steady_ticks.saturating_add(1) } else { 0 };
+        self.unstruck_ticks = self.unstruck_ticks.saturating_add(1);
         let (push, top_speed) = if self.is_boosting { (TURBO_PUSH, TURBO_SPEED) } else { (PUSH, TOP_SPEED) };
         let coasting = (self.velocity.length() - FRICTION).max(0.0);
         let pushed = self.velocity.normalize_or_zero() * coasting + self.effort * push;
         // A hit may leave a ball faster than it can push itself; only friction takes that away.
         self.velocity = pushed.normalize_or_zero() * pushed.length().min(top_speed.max(coasting));
         self.position += self.velocity;
+        let is_doomed = self.stopping_point().length() > PLATFORM_RADIUS;
+        self.doomed_ticks = if is_doomed { self.doomed_ticks.saturating_add(1) } else { 0 };
     }
 
     fn spend_turbo(&mut self, wanted: bool) {
@@ -139,6 +158,11 @@ impl Ball {
         let normal = between.try_normalize().unwrap_or(Vec2::X);
         let overlap = reach - between.length();
         let closing = (self.velocity - other.velocity).dot(normal).max(0.0);
+        if closing >= HIT_SPEED {
+            let is_own_charge = (self.velocity + other.velocity).dot(normal) > 0.0;
+            let struck = if is_own_charge { &mut *other } else { &mut *self };
+            struck.unstruck_ticks = 0;
+        }
         let (own_mass, total) = (self.mass, self.mass + other.mass);
         let contact = self.position + normal * self.radius;
         for (share, ball) in [(-other.mass / total, self), (own_mass / total, other)] {

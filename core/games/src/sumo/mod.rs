@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `ball.rs` | one ball's movement, turbo and collisions |
 //! | `bot.rs` | a bot's state, and its input for each tick |
+//! | `shelter.rs` | lifting the ball of a player who is away |
 //! | `tactics.rs` | the fighting AI of bots and scripted players |
 //! | `script.rs` | scripted players for tests and benchmarks |
 //! | `tuning.rs` | the constants that set the game's feel and balance |
@@ -14,6 +15,7 @@
 mod ball;
 mod bot;
 mod script;
+mod shelter;
 mod tactics;
 #[cfg(test)]
 mod tests;
@@ -76,7 +78,7 @@ impl Event {
 
 impl Game for Sumo {
     const NAME: &'static str = "sumo";
-    const RULES_VERSION: u32 = 2;
+    const RULES_VERSION: u32 = 3;
     const SEATS: Seats = Seats::new(8, 32);
     /// The threshold is the diameter of a person's ball.
     const WARP_THRESHOLD: f32 = 2.0 * PLAYER_RADIUS;
@@ -107,7 +109,7 @@ impl Game for Sumo {
     }
 
     fn place(&self, seat: Seat) -> Option<Place> {
-        let ball = self.ball(seat).filter(|ball| matches!(ball.phase, Phase::Playing | Phase::Falling(_)))?;
+        let ball = self.ball(seat).filter(|ball| !matches!(ball.phase, Phase::Out(_)))?;
         Some(Place::flat(ball.position).in_life(ball.life))
     }
 
@@ -123,6 +125,10 @@ impl Game for Sumo {
 
     fn leave(&mut self, seat: Seat) {
         self.respawn(seat, true);
+    }
+
+    fn shelter(&mut self, seat: Seat, is_sheltered: bool) {
+        self.set_sheltered(seat, is_sheltered);
     }
 
     fn command(&mut self, seat: Seat, _: &Again) {
@@ -158,11 +164,16 @@ impl Sumo {
     }
 
     fn roll(&mut self, seat: Seat, tick: &mut Tick<Self>) {
+        // The room says the same a round trip later. This way the player's page predicts it.
+        if self.balls[seat].answers_to_controls() && tick.input(seat) != Some(Input::default()) {
+            self.set_sheltered(seat, false);
+        }
         if !self.balls[seat].is_playing() {
             return;
         }
         let mut bot = self.balls[seat].bot.take();
-        let input = tick.input(seat).or_else(|| Some(bot.as_mut()?.think(self, seat)));
+        let braking = self.balls[seat].sheltered_for.map(|_| self.balls[seat].braking());
+        let input = braking.or(tick.input(seat)).or_else(|| Some(bot.as_mut()?.think(self, seat)));
         let ball = &mut self.balls[seat];
         let was_boosting = ball.is_boosting;
         ball.bot = bot;
@@ -192,10 +203,14 @@ impl Sumo {
     fn age(&mut self, seat: Seat, tick: &mut Tick<Self>) {
         let ball = &mut self.balls[seat];
         match ball.phase {
+            Phase::Dropping(height) if ball.is_lifted() => ball.hover(height),
             Phase::Dropping(..=1) => self.land(seat, tick),
             Phase::Dropping(left) => ball.phase = Phase::Dropping(left - 1),
             Phase::Playing if ball.position.length() > PLATFORM_RADIUS => self.fall(seat, tick),
-            Phase::Playing => ball.survive(),
+            Phase::Playing => match ball.sheltered_for {
+                Some(ticks) => ball.await_lift(ticks),
+                None => ball.survive(),
+            },
             Phase::Falling(FALL_TICKS..) => ball.phase = Phase::Out(0),
             Phase::Falling(ticks) => {
                 ball.phase = Phase::Falling(ticks + 1);
@@ -211,12 +226,20 @@ impl Sumo {
     fn land(&mut self, seat: Seat, tick: &mut Tick<Self>) {
         let own = &self.balls[seat];
         if self.balls.iter().any(|other| other.is_playing() && own.gap_to(other) < 0.0) {
-            self.balls[seat].position = self.clearest_spot();
-            self.balls[seat].phase = Phase::Dropping(HOVER_TICKS);
+            self.move_to_clearest_spot(seat);
         } else {
             self.balls[seat].phase = Phase::Playing;
             Event::Landed(seat).show(tick);
         }
+    }
+
+    /// Has a ball that is in the air hover somewhere else. That counts as a new life, so the jump is no correction.
+    fn move_to_clearest_spot(&mut self, seat: Seat) {
+        let position = self.clearest_spot();
+        let ball = &mut self.balls[seat];
+        ball.position = position;
+        ball.phase = Phase::Dropping(HOVER_TICKS);
+        ball.life = ball.life.wrapping_add(1);
     }
 
     fn fall(&mut self, seat: Seat, tick: &mut Tick<Self>) {
@@ -231,8 +254,10 @@ impl Sumo {
     }
 
     fn respawn(&mut self, seat: Seat, as_bot: bool) {
-        let Some(life) = self.ball(seat).map(|ball| ball.life.wrapping_add(1)) else { return };
+        let Some(old) = self.ball(seat) else { return };
+        let (life, sheltered_for) = (old.life.wrapping_add(1), old.sheltered_for.filter(|_| !as_bot));
         self.balls[seat] = self.new_ball(as_bot, life);
+        self.balls[seat].sheltered_for = sheltered_for;
         // The new ball has touched nobody, so it must not inherit credit for the old one's touches.
         for ball in self.balls.iter_mut().filter(|ball| ball.is_playing()) {
             ball.last_touched_by.take_if(|by| *by == seat);

@@ -36,7 +36,8 @@ impl Scripted for Sumo {
     fn play(&self, player: &mut Player<Mind>) -> Input {
         let (mind, dice) = (&mut player.memory, &mut player.dice);
         let Some(own) = self.ball(player.seat).filter(|ball| ball.is_playing()) else {
-            return Input::default();
+            let is_lifted = self.ball(player.seat).is_some_and(|ball| ball.is_lifted());
+            return Input { turbo: is_lifted, ..Input::default() };
         };
         if player.tick >= mind.decides_at {
             mind.decides_at =

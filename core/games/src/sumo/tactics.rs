@@ -16,7 +16,7 @@ impl Sumo {
         let (own, leader) = (self.ball(seat)?, self.leader());
         let rivals = self
             .balls()
-            .filter(|(other, ball)| *other != seat && ball.is_playing() && ball.survived >= NEWCOMER_TICKS);
+            .filter(|(other, ball)| *other != seat && ball.is_fair_game() && ball.survived >= NEWCOMER_TICKS);
         let costs = rivals.map(|(other, ball)| {
             let lure = if Some(other) == leader { CROWN_LURE } else { 0.0 } + 0.4 * ball.position.length();
             let hunters = self
@@ -34,11 +34,11 @@ impl Sumo {
     /// Plans a charge at `target`, unless the ball could not stop at least `caution` units short of the edge. In that
     /// case it heads back to the middle.
     pub(super) fn plan(&self, own: &Ball, target: Option<Seat>, caution: f32) -> Plan {
-        let rest = own.position + own.velocity * (own.velocity.length() / (2.0 * (PUSH + FRICTION)));
+        let rest = own.stopping_point();
         if rest.length() > PLATFORM_RADIUS - caution {
             return Plan { direction: -rest.normalize_or_zero(), turbo: rest.length() > PLATFORM_RADIUS };
         }
-        let Some(target) = target.and_then(|seat| self.ball(seat)).filter(|ball| ball.is_playing()) else {
+        let Some(target) = target.and_then(|seat| self.ball(seat)).filter(|ball| ball.is_fair_game()) else {
             let circling = own.position.perp().normalize_or_zero() * 4.0 - own.position * 0.004;
             return Plan { direction: (circling - own.velocity).normalize_or_zero(), turbo: false };
         };

@@ -41,6 +41,20 @@ pub(super) const SPAWN_RADIUS: f32 = 480.0;
 pub(super) const SPAWN_TRIES: u32 = 12;
 /// A ball whose spot is taken moves to another, and hovers for this many more ticks.
 pub(super) const HOVER_TICKS: u16 = 15;
+/// The ball of a player who is away stays on the platform for at least this many ticks after the rules are told.
+pub(super) const LIFT_DELAY_TICKS: u16 = 20;
+/// A lifted ball is put back where it was if that is within this distance of the centre, and otherwise somewhere clear.
+pub(super) const RETURN_RADIUS: f32 = 650.0;
+/// The rules are told of a lost link this long after the player's last message.
+pub(super) const SILENCE_TICKS: u16 = 40;
+/// A ball must have been able to stop for this long after its link was lost, for its fall to be the link's fault.
+pub(super) const TIME_TO_TURN_TICKS: u16 = 9;
+/// After a fall has been put down to a lost link, the ball must play for this long before another can be.
+pub(super) const TICKS_BETWEEN_EXCUSES: u32 = 600;
+/// A player counts as steering if they have changed their push within this many ticks.
+pub(super) const STEERING_TICKS: u16 = 30;
+/// The room goes on holding the last input of a lost link for less than this many ticks after that.
+pub(super) const STALE_INPUT_TICKS: u16 = 30;
 /// A contact with a lower closing speed than this is only leaning, and raises no `Hit` event.
 pub(super) const HIT_SPEED: f32 = 1.5;
 /// A touch earns a knock-out only if the ball falls within this many ticks. For comparison, a ball at turbo speed

@@ -5,6 +5,7 @@ use super::{
     referee::{Referee, flat},
     tuning::*,
 };
+use serde::{Deserialize, Serialize};
 use warpback_core::{
     Seat, Stick,
     math::{Vec2, Vec3},
@@ -21,7 +22,7 @@ const LOST_TICKS: u32 = 3600;
 /// A bot that has died respawns after this many ticks.
 const DEAD_TICKS: u32 = 180;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bot {
     goal: Vec2,
     rethinks_at: u32,

@@ -141,6 +141,21 @@ impl Figure {
     }
 }
 
+/// Stores a figure with its trail, which a checkpoint needs and a client is not sent.
+pub mod with_trail {
+    use super::Figure;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(figure: &Figure, serializer: S) -> Result<S::Ok, S::Error> {
+        (figure, figure.trail).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Figure, D::Error> {
+        let (figure, trail) = Deserialize::deserialize(deserializer)?;
+        Ok(Figure { trail, ..figure })
+    }
+}
+
 fn spot_of(body: &Body) -> Spot {
     const UNITS: i32 = METRE / SPOTS_PER_METRE;
     body.at.to_array().map(|units| (units + UNITS / 2).div_euclid(UNITS) as i16)
@@ -151,9 +166,10 @@ fn metres(spot: Spot) -> Vec3 {
 }
 
 /// The notes that the room has recorded in the current tick.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct NoteLog {
     pub tick: u32,
+    #[serde(skip)]
     pub notes: Vec<(Thing, Note)>,
 }
 

@@ -38,7 +38,7 @@ impl Referee {
         person.hurt(if gives_up { HEALTH } else { damage.unwrap_or(0) }, &mut self.log);
     }
 
-    /// Digs or places a block, if the ghost was really aiming at that cell and may edit.
+    /// Digs or places a block, if the ghost was really aiming at that cell.
     fn edit(
         &mut self,
         land: &mut Land,
@@ -47,8 +47,14 @@ impl Referee {
         (cell, wanted): (IVec3, Block),
     ) {
         let seen = self.recent.as_seen(land, (seat, step.seen), body.eye());
-        let is_aimed = edited_cell(body, step.input.look, wanted, seen) == Some(cell);
-        let Some((chunk, index)) = Some(cell).filter(|_| is_aimed).and_then(Land::locate) else { return };
+        if edited_cell(body, step.input.look, wanted, seen) == Some(cell) {
+            self.set_block(land, seat, cell, wanted);
+        }
+    }
+
+    /// Makes a player's edit, if they may edit and the world has space for it.
+    pub fn set_block(&mut self, land: &mut Land, seat: Seat, cell: IVec3, wanted: Block) {
+        let Some((chunk, index)) = Land::locate(cell) else { return };
         let is_new = land.chunk(chunk).is_some_and(|chunk| !chunk.is_edited(index));
         let Some(person) = self.people[seat.index()].as_mut().filter(|person| person.may_edit) else {
             return;

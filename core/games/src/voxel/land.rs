@@ -3,9 +3,10 @@
 
 use super::{
     Block,
-    chunk::{Chunk, HEIGHT, SIDE},
+    chunk::{Chunk, Edits, HEIGHT, SIDE},
     terrain,
 };
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use warpback_core::math::{IVec2, IVec3};
 
@@ -16,10 +17,36 @@ const ACROSS: i32 = 2 * HALF_SIDE / SIDE;
 pub const CHUNKS: u16 = (ACROSS * ACROSS) as u16;
 
 /// The world's blocks. A client clones its game state on every tick, so the chunks are shared and copied on write.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "StoredLand", try_from = "StoredLand")]
 pub struct Land {
     pub(super) seed: u32,
     chunks: Arc<Vec<Option<Arc<Chunk>>>>,
+}
+
+/// The room's land in a checkpoint: the seed, and the edits of each chunk in order.
+#[derive(Serialize, Deserialize)]
+struct StoredLand(u32, Vec<Edits>);
+
+impl From<Land> for StoredLand {
+    fn from(land: Land) -> Self {
+        Self(
+            land.seed,
+            (0..CHUNKS).map(|number| land.chunk(number).map(Chunk::edits).unwrap_or_default()).collect(),
+        )
+    }
+}
+
+impl TryFrom<StoredLand> for Land {
+    type Error = &'static str;
+
+    fn try_from(StoredLand(seed, chunks): StoredLand) -> Result<Self, Self::Error> {
+        let mut land = Self::new(seed);
+        for (number, edits) in (0..CHUNKS).zip(chunks) {
+            land.set_chunk(number, Some(Chunk::with_edits(edits).ok_or("a chunk has too many edits")?));
+        }
+        Ok(land)
+    }
 }
 
 impl Default for Land {

@@ -15,6 +15,7 @@
 //! | `referee.rs` | the room's tick, and the state that only the room has |
 //! | `ghost.rs` | the validation of each step that a client reports |
 //! | `recent.rs` | lag compensation for edits to the land |
+//! | `salvage.rs` | edits that were made while a link was down |
 //! | `zombie.rs`, `bot.rs` | the zombies, and the bots that fill a quiet world |
 //! | `figure.rs` | characters as they are replicated, and the deltas |
 //! | `nearby.rs` | replication and prediction |
@@ -35,6 +36,7 @@ mod nearby;
 mod persistence;
 mod recent;
 mod referee;
+mod salvage;
 mod scenarios;
 mod script;
 mod terrain;
@@ -58,29 +60,40 @@ use serde::{Deserialize, Serialize};
 use warpback_core::{Game, Ghost, Ghosts, Part, Place, Seat, Seats, Setup, Standing, Tick, math::IVec3};
 
 /// Voxel's game state. The room has all of it, and a client has only what is in its area of interest.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Voxel {
     /// The blocks. In a client's predicted state, they include the player's unconfirmed edits.
     pub land: Land,
     /// On a client, the figures nearby, in order of id. The player's own figure is their ghost.
+    #[serde(skip)]
     pub figures: Vec<Figure>,
     /// On a client, the latest overview from the room.
+    #[serde(skip)]
     pub overview: Overview,
     /// On a client, the part of the latest overview that is for this player alone.
+    #[serde(skip)]
     pub personal: Personal,
     /// On a client, the last of the room's ticks that it has received, or 0 before the first.
+    #[serde(skip)]
     pub confirmed_tick: u32,
     /// On a client, the player's seat.
+    #[serde(skip)]
     seat: Option<Seat>,
     /// In a client's predicted state, the player's seat and body while they are alive.
+    #[serde(skip)]
     own: Option<(Seat, Body)>,
     /// The state that only the room has. It is `None` on a client.
     referee: Option<Box<Referee>>,
 }
 
-/// The command that asks for a new life after a death.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Respawn;
+/// A one-off request from a player.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Command {
+    /// Asks for a new life after a death.
+    Respawn,
+    /// Sets these cells to these blocks, as the player did while their link was down.
+    Salvage(Vec<(IVec3, Block)>),
+}
 
 /// Something for the view to show or play a sound for. Figures are named by their ids.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,12 +115,13 @@ pub enum Event {
 
 impl Game for Voxel {
     const NAME: &'static str = "voxel";
+    const RULES_VERSION: u32 = 2;
     const SEATS: Seats = Seats::fixed(tuning::SEATS);
     const WARP_THRESHOLD: f32 = 5.0;
     const LASTS: bool = true;
 
     type Input = Input;
-    type Command = Respawn;
+    type Command = Command;
     type Event = Event;
     type Replication = Ghost;
 
@@ -123,7 +137,7 @@ impl Game for Voxel {
 
     fn step(&mut self, tick: &mut Tick<Self>) {
         if let Some(referee) = &mut self.referee {
-            referee.step(&self.land, tick.number());
+            referee.step(&mut self.land, tick.number());
         }
     }
 
@@ -167,14 +181,25 @@ impl Game for Voxel {
         }
     }
 
-    fn command(&mut self, seat: Seat, _: &Respawn) {
-        if let Some(referee) = self.referee.as_mut().filter(|referee| referee.living(seat).is_none()) {
-            referee.spawn(&self.land, seat);
+    fn shelter(&mut self, seat: Seat, is_sheltered: bool) {
+        if let Some(referee) = &mut self.referee
+            && let Some(person) = &mut referee.people[seat.index()]
+        {
+            person.sheltered_since = is_sheltered.then_some(referee.log.tick);
         }
     }
 
-    fn again() -> Option<Respawn> {
-        Some(Respawn)
+    fn command(&mut self, seat: Seat, command: &Command) {
+        let Some(referee) = &mut self.referee else { return };
+        match command {
+            Command::Respawn if referee.living(seat).is_none() => referee.spawn(&self.land, seat),
+            Command::Respawn => {}
+            Command::Salvage(edits) => referee.salvage(&self.land, seat, edits),
+        }
+    }
+
+    fn again() -> Option<Command> {
+        Some(Command::Respawn)
     }
 
     fn save(&mut self) -> Vec<Part> {

@@ -1,7 +1,7 @@
 //! Voxel's replication and prediction. Each figure is a thing (an entity), and so are each chunk's edits.
 
 use super::{
-    Block, Body, Deed, Event, Figure, Input, Land, Note, Voxel,
+    Block, Body, Command, Deed, Event, Figure, Input, Land, Note, Voxel,
     chunk::{CELLS, Chunk, Edits, SIDE},
     land::{CHUNKS, HALF_SIDE},
     referee::flat,
@@ -10,7 +10,7 @@ use super::{
 };
 use serde::{Deserialize, Serialize};
 use warpback_core::{
-    Ghosts, Seat, Step, Thing, Things, Tick,
+    Checkpoints, Ghosts, Seat, Step, Thing, Things, Tick,
     math::{IVec2, IVec3, Vec2},
 };
 
@@ -55,6 +55,7 @@ pub struct Personal {
 impl Things for Voxel {
     const HALF_SIDE: f32 = HALF_SIDE as f32;
     const MARGIN: f32 = 4.0;
+    const CHECKPOINTS: Option<Checkpoints<Self>> = Some(Checkpoints::SERDE);
 
     type Whole = Whole;
     type Note = Note;
@@ -203,6 +204,15 @@ impl Ghosts for Voxel {
         if let Some(Deed::Edit(cell, block)) = input.deed {
             self.land.set(cell, block);
         }
+    }
+
+    fn salvage(inputs: &[Input]) -> Option<Command> {
+        let as_edit = |input: &Input| match input.deed? {
+            Deed::Edit(cell, block) => Some((cell, block)),
+            Deed::Hit { .. } | Deed::GiveUp => None,
+        };
+        let edits: Vec<_> = inputs.iter().filter_map(as_edit).collect();
+        (!edits.is_empty()).then_some(Command::Salvage(edits))
     }
 
     fn haunt(&mut self, seat: Seat, step: &Step<Input>) {

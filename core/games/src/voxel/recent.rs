@@ -5,6 +5,7 @@
 //! ghost.
 
 use super::{Block, Land, tuning::REACH};
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use warpback_core::{
     Seat,
@@ -16,7 +17,7 @@ use warpback_core::{
 const KEPT_TICKS: u32 = 6 * 60;
 
 /// An edit that a client made on its own screen, whether or not another player's edit came first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attempt {
     pub tick: u32,
     pub by: Seat,
@@ -27,7 +28,7 @@ pub struct Attempt {
 }
 
 /// The recent edits, in order of tick. The cooldown between a player's edits bounds their number.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recent(VecDeque<Attempt>);
 
 impl Recent {

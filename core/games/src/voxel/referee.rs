@@ -1,23 +1,25 @@
 //! The room's authoritative tick, and the state that only the room has.
 
 use super::{
-    Body, Figure, Land, Look, Note,
+    Block, Body, Figure, Land, Look, Note,
     bot::Bot,
-    figure::NoteLog,
+    figure::{NoteLog, with_trail},
     land::HALF_SIDE,
     recent::Recent,
     tuning::*,
     zombie::{Surroundings, Zombie},
 };
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use warpback_core::{
     Dice, Grid, Seat,
-    math::{Vec2, Vec3},
+    math::{IVec3, Vec2, Vec3},
 };
 
 /// The room's state for one occupied seat, which is a person's or a bot's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Person {
+    #[serde(with = "with_trail")]
     pub figure: Figure,
     /// The authoritative body, which for a person is their ghost.
     pub body: Body,
@@ -27,6 +29,10 @@ pub struct Person {
     pub edits: u32,
     /// The tick on which the next hit point comes back.
     pub heals_at: u32,
+    /// The tick since which they have been sheltered. Meanwhile zombies lose interest in them, and they do not heal.
+    pub sheltered_since: Option<u32>,
+    /// The tick by which they have earned back every edit that was salvaged for them.
+    pub salvage_rested_at: u32,
     pub bot: Option<Bot>,
 }
 
@@ -40,7 +46,7 @@ impl Person {
 }
 
 /// The part of the game state that only the room has.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Referee {
     pub dice: Dice,
     pub log: NoteLog,
@@ -48,6 +54,8 @@ pub struct Referee {
     pub people: Vec<Option<Person>>,
     pub zombies: Vec<Zombie>,
     pub recent: Recent,
+    /// The salvaged edits that the next tick makes.
+    pub salvaged: Vec<(Seat, IVec3, Block)>,
     /// The number of cells that have ever been edited.
     pub edit_count: u32,
     /// The chunks that have changed since they were saved.
@@ -56,6 +64,7 @@ pub struct Referee {
     /// Bots join until there are this many people and bots together.
     pub company: usize,
     /// The spatial index of where people were at the start of this tick.
+    #[serde(skip, default = "empty_crowd")]
     crowd: Grid<Seat>,
     /// The number of spawns so far, from which each new figure takes its `life`.
     lives: u32,
@@ -66,6 +75,10 @@ pub fn flat(point: Vec3) -> Vec2 {
     Vec2::new(point.x, point.z)
 }
 
+fn empty_crowd() -> Grid<Seat> {
+    Grid::new(HALF_SIDE as f32, 32.0)
+}
+
 impl Referee {
     pub fn new(seats: u16, dice: Dice) -> Self {
         let mut referee = Self {
@@ -74,11 +87,12 @@ impl Referee {
             people: vec![None; seats.into()],
             zombies: Vec::new(),
             recent: Recent::default(),
+            salvaged: Vec::new(),
             edit_count: 0,
             unsaved: BTreeSet::new(),
             is_seed_saved: false,
             company: MIN_POPULATION,
-            crowd: Grid::new(HALF_SIDE as f32, 32.0),
+            crowd: empty_crowd(),
             lives: 0,
         };
         referee.scatter_zombies(ZOMBIES);
@@ -94,9 +108,10 @@ impl Referee {
             (SEATS..SEATS + count).zip(homes).map(|(id, home)| Zombie::new(id, home.as_ivec2())).collect();
     }
 
-    pub fn step(&mut self, land: &Land, tick: u32) {
+    pub fn step(&mut self, land: &mut Land, tick: u32) {
         self.log.tick = tick;
         self.log.notes.clear();
+        self.make_salvaged_edits(land);
         self.play_bots(land);
         self.crowd.clear();
         for person in self.people.iter_mut().flatten() {
@@ -104,6 +119,7 @@ impl Referee {
             self.log.show(&mut person.figure, &person.body, person.look.coarse_yaw());
             if let health @ 1..HEALTH = person.figure.health
                 && tick >= person.heals_at
+                && person.sheltered_since.is_none()
             {
                 person.heals_at = tick + HEAL_TICKS;
                 self.log.apply_and_record(&mut person.figure, Note::Health(health + 1));
@@ -136,7 +152,17 @@ impl Referee {
         let slot = &mut self.people[seat.index()];
         *slot = Some(match slot.take() {
             Some(person) => Person { figure, body, ..person },
-            None => Person { figure, body, look, may_edit: true, edits: 0, heals_at: 0, bot: None },
+            None => Person {
+                figure,
+                body,
+                look,
+                may_edit: true,
+                edits: 0,
+                heals_at: 0,
+                sheltered_since: None,
+                salvage_rested_at: 0,
+                bot: None,
+            },
         });
     }
 }

@@ -189,7 +189,7 @@ fn a_zombie_strikes_within_two_metres_for_two_points_once_a_second_and_the_dead_
     assert!(blows.len() == 5 && (1.9..=2.0).contains(&blows[0].2), "{blows:?}");
     assert!(blows.windows(2).all(|pair| pair[1].0 - pair[0].0 == 60 && pair[0].1 == 2), "{blows:?}");
     assert!(game.standing(ANN).unwrap().finished && game.place(ANN).is_none());
-    game.command(ANN, Respawn);
+    game.command(ANN, Command::Respawn);
     assert_eq!(health(&game), 10);
 }
 

@@ -39,6 +39,8 @@ pub(super) const BOT_RANGE: f32 = 45.0;
 pub const MAX_EDITS: u32 = 2_000_000;
 
 pub(super) const ZOMBIES: u16 = 420;
+/// A zombie that is already after a player goes on for this many ticks once they are sheltered.
+pub(super) const ZOMBIE_PATIENCE_TICKS: u32 = 60;
 /// No zombie has its home within this many metres of the middle.
 pub(super) const SAFE_RADIUS: f32 = 24.0;
 /// A zombie's walking speed in units a tick, which is 2 m/s.

@@ -4,17 +4,19 @@
 use super::{
     Body, Figure, Land, Look, Note,
     aim::cast,
-    figure::NoteLog,
+    figure::{NoteLog, with_trail},
     referee::{Person, flat},
     tuning::*,
 };
+use serde::{Deserialize, Serialize};
 use warpback_core::{
     Grid, Seat,
     math::{IVec2, Vec2, Vec3},
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Zombie {
+    #[serde(with = "with_trail")]
     pub figure: Figure,
     pub body: Body,
     pub home: IVec2,
@@ -112,15 +114,19 @@ impl Zombie {
 
     fn think(&mut self, looks_round: bool, around: &mut Surroundings) {
         let feet = self.body.feet();
-        let distance_to = |seat: Seat| {
+        let now = around.log.tick;
+        let distance_to = |seat: Seat, patience: u32| {
             let person = around.people[seat.index()].as_ref().filter(|person| person.figure.health > 0)?;
+            if person.sheltered_since.is_some_and(|since| now >= since + patience) {
+                return None;
+            }
             Some(person.body.feet().distance(feet)).filter(|distance| *distance <= ZOMBIE_SIGHT)
         };
-        self.target = self.target.filter(|seat| distance_to(*seat).is_some());
+        self.target = self.target.filter(|seat| distance_to(*seat, ZOMBIE_PATIENCE_TICKS).is_some());
         if looks_round && self.target.is_none() {
             let mut nearest = f32::MAX;
             around.crowd.search(flat(feet), ZOMBIE_SIGHT, |_, &seat| {
-                if let Some(distance) = distance_to(seat).filter(|distance| *distance < nearest) {
+                if let Some(distance) = distance_to(seat, 0).filter(|distance| *distance < nearest) {
                     (nearest, self.target) = (distance, Some(seat));
                 }
             });

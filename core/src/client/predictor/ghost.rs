@@ -3,7 +3,7 @@
 //! Each tick of the player's movement is run once, reported to the room, and never rolled back. When a batch arrives,
 //! the player's body is carried over into the new confirmed state. It is replaced only by a correction from the room.
 
-use super::{Controls, Frame, Predictor, tick_at};
+use super::{Controls, Frame, Predictor, salvage::Salvage, tick_at};
 use crate::{
     api::{Change, GameState, Ghosts, Seat},
     client::{
@@ -27,6 +27,7 @@ pub struct GhostPredictor<G: Ghosts> {
     movement: Movement<G>,
     /// The token of the seat that made that movement.
     token: Option<String>,
+    salvage: Salvage<G>,
 }
 
 /// The player's movement in one epoch.
@@ -71,8 +72,15 @@ impl<G: Ghosts> Predictor<G> for GhostPredictor<G> {
             self.token.clone_from(&context.request.token);
             self.movement = Movement::new(None);
         }
-        if context.adopt(state, snapshot) == Timeline::New {
+        let timeline = context.adopt(state, snapshot);
+        let Some(state) = state else { return };
+        self.salvage.send(state.confirmed.tick, context);
+        if timeline == Timeline::New {
             self.movement.epoch = None;
+            // A room that is standing still is drawn as it is, with no frame of prediction.
+            self.embody_ghost(state);
+            self.salvage.redo(&mut state.predicted.game);
+            state.previous.clone_from(&state.predicted);
         }
     }
 
@@ -84,6 +92,7 @@ impl<G: Ghosts> Predictor<G> for GhostPredictor<G> {
     ) -> Result<(), Desync> {
         context.confirm_batch(&mut state.confirmed, &mut self.replica, batch, || {})?;
         if context.seat.is_some() {
+            self.salvage.confirm(state.confirmed.tick, self.replica.ack.behind, context);
             context.drift.count(self.replica.ack.drift as f32 / 1000.0 * G::WARP_THRESHOLD);
         }
         Ok(())
@@ -107,6 +116,7 @@ impl<G: Ghosts> Predictor<G> for GhostPredictor<G> {
                 // The catch-up in this frame does the same.
                 controlled_seat = None;
             }
+            self.salvage.redo(&mut state.predicted.game);
         }
 
         let confirmed = state.confirmed.tick;
@@ -122,6 +132,7 @@ impl<G: Ghosts> Predictor<G> for GhostPredictor<G> {
             if let Some(place) = controlled_seat.and_then(|seat| state.predicted.game.place(seat)) {
                 let confirmed_age = tick.saturating_sub(confirmed);
                 let report = MoveReport { tick, confirmed_age, input, claim: place.position };
+                self.salvage.record(tick, input);
                 self.movement.record(report, is_heartbeat_due && tick == until);
             }
         }
@@ -138,13 +149,18 @@ impl<G: Ghosts> Predictor<G> for GhostPredictor<G> {
     }
 
     fn longest_queue(&self) -> usize {
-        self.movement.unconfirmed.len().max(self.movement.unsent.len())
+        self.movement.unconfirmed.len().max(self.movement.unsent.len()).max(self.salvage.queued())
     }
 }
 
 impl<G: Ghosts> GhostPredictor<G> {
     pub fn new() -> Self {
-        Self { replica: GhostReplica::new(None), movement: Movement::new(None), token: None }
+        Self {
+            replica: GhostReplica::new(None),
+            movement: Movement::new(None),
+            token: None,
+            salvage: Salvage::default(),
+        }
     }
 
     /// Puts the player, as they are, into the newest confirmed state, and redoes the edits that are not in it yet.
@@ -168,9 +184,7 @@ impl<G: Ghosts> GhostPredictor<G> {
         let correction = self.replica.correction;
         let confirmed = state.confirmed.tick;
         state.roll_back();
-        if let Some((seat, body)) = self.replica.seat.zip(self.replica.corrected_body.clone()) {
-            state.predicted.game.embody(seat, body);
-        }
+        self.embody_ghost(state);
         // The tick came from a socket, so it is held to where a ghost can be.
         let earliest = confirmed.saturating_sub(2 * WAIT_MS * G::TICK_HZ / 1000);
         state.predicted.tick = correction.tick.clamp(earliest, confirmed);
@@ -187,6 +201,12 @@ impl<G: Ghosts> GhostPredictor<G> {
         };
         if let Some(drift) = warp {
             context.report_warp(drift);
+        }
+    }
+
+    fn embody_ghost(&self, state: &mut PredictedState<G>) {
+        if let Some((seat, body)) = self.replica.seat.zip(self.replica.corrected_body.clone()) {
+            state.predicted.game.embody(seat, body);
         }
     }
 

@@ -8,6 +8,7 @@ mod ghost;
 mod input_delay;
 mod input_history;
 mod rollback;
+mod salvage;
 mod turns;
 
 use super::{PredictedState, context::Context};

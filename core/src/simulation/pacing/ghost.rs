@@ -61,6 +61,13 @@ impl<G: Ghosts> Pacer<G> for GhostPacer<G> {
         self.clock.skip_lost_time(tick, now);
     }
 
+    fn resume(&mut self, state: &GameState<G>, _: Option<f64>, now: f64) {
+        self.clock.resume(state.tick, now);
+        for (seat, track) in state.seats().zip(&mut self.tracks) {
+            track.begin_life(state.game.place(seat).map(|place| place.life), state.tick);
+        }
+    }
+
     fn wake(&mut self, tick: u32, now: f64) -> u32 {
         self.clock.take_due_ticks(tick, now)
     }

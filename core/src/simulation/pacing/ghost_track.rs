@@ -90,10 +90,7 @@ impl<G: Ghosts> GhostTrack<G> {
             // A step can end a life, so this is checked after the last step too.
             let life = journal.state().game.place(seat).map(|place| place.life);
             if life != self.life {
-                self.life = life;
-                self.tick = room_tick;
-                self.seen = room_tick;
-                self.begin_epoch(None);
+                self.begin_life(life, room_tick);
             }
             // Reports come in order, so a later one in the queue proves that none is on its way for the next tick.
             let is_awaiting_report = self.reports.is_empty() && room_tick - self.tick <= ticks::<G>(WAIT_MS);
@@ -102,6 +99,14 @@ impl<G: Ghosts> GhostTrack<G> {
             }
             self.step(journal, seat);
         }
+    }
+
+    /// Starts to follow the client afresh, from where its ghost is now.
+    pub fn begin_life(&mut self, life: Option<u32>, room_tick: u32) {
+        self.life = life;
+        self.tick = room_tick;
+        self.seen = room_tick;
+        self.begin_epoch(None);
     }
 
     pub fn ack(&self, room_tick: u32) -> GhostAck {

@@ -50,6 +50,9 @@ pub trait Pacer<G: Game>: Send {
     /// it may move.
     fn notice_activity(&mut self, tick: u32, now: f64);
 
+    /// Goes on from `state` as if it had only just been stepped. `turn_ms` is how much of an open turn has been used.
+    fn resume(&mut self, state: &GameState<G>, turn_ms: Option<f64>, now: f64);
+
     /// Starts a wake-up, and returns how many steps are due.
     fn wake(&mut self, tick: u32, now: f64) -> u32;
 
@@ -166,10 +169,8 @@ pub struct PacingStatus {
     pub next_wake: f64,
     /// How many ticks it stepped in the last second, if it steps by the clock and has run for that long.
     pub tick_rate: Option<f64>,
-    /// Whether the game is under way. It is not while it waits for an opponent.
-    pub is_in_play: bool,
-    /// The seat whose turn timer is running.
-    pub open_turn: Option<Seat>,
+    /// The seat whose turn timer is running, and when that timer started.
+    pub open_turn: Option<(Seat, f64)>,
 }
 
 /// What a driver may choose about pacing. Each pacer reads the options that concern it.

@@ -61,6 +61,10 @@ impl<G: Game> Pacer<G> for RealTimePacer<G> {
         self.clock.skip_lost_time(tick, now);
     }
 
+    fn resume(&mut self, state: &GameState<G>, _: Option<f64>, now: f64) {
+        self.clock.resume(state.tick, now);
+    }
+
     fn wake(&mut self, tick: u32, now: f64) -> u32 {
         self.clock.take_due_ticks(tick, now)
     }

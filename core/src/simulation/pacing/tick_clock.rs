@@ -43,9 +43,14 @@ impl TickClock {
             start_ms: self.start_ms,
             next_wake: self.batch_due_at(tick),
             tick_rate: self.tick_rate,
-            is_in_play: true,
             open_turn: None,
         }
+    }
+
+    /// Makes `now` the time of `tick`.
+    pub fn resume(&mut self, tick: u32, now: f64) {
+        self.start_ms = now - f64::from(tick) * self.tick_ms;
+        self.measured_at = (now, tick);
     }
 
     /// After a long pause, moves the start on so that just one batch is due.

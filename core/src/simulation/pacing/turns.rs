@@ -174,8 +174,10 @@ impl<G: TurnTaking> Pacer<G> for TurnPacer<G> {
             start_ms: self.start_ms,
             next_wake: self.wake_at,
             tick_rate: None,
-            is_in_play: self.mover.is_some(),
-            open_turn: self.mover.filter(|_| matches!(self.turn.phase, Phase::Open { .. })),
+            open_turn: match self.turn.phase {
+                Phase::Open { since } => self.mover.map(|mover| (mover, since)),
+                Phase::Showing { .. } => None,
+            },
         }
     }
 
@@ -213,6 +215,15 @@ impl<G: TurnTaking> Pacer<G> for TurnPacer<G> {
 
     fn notice_activity(&mut self, _: u32, now: f64) {
         self.wake_by(now + ACTIVITY_DELAY_MS);
+    }
+
+    fn resume(&mut self, state: &GameState<G>, turn_ms: Option<f64>, now: f64) {
+        self.turn = Turn::new(now + READY_LIMIT_MS);
+        if let Some(used_ms) = turn_ms {
+            self.turn.phase = Phase::Open { since: now - used_ms };
+        }
+        self.mover = state.game.mover();
+        self.wake_at = now;
     }
 
     fn wake(&mut self, _: u32, now: f64) -> u32 {

@@ -46,7 +46,7 @@ fn a_backup_of_a_running_relay_restores_its_rankings_worlds_and_courses() {
 }
 
 #[test]
-fn sigterm_closes_the_sockets_and_ranks_the_runs_under_way() {
+fn sigterm_closes_the_sockets_and_leaves_the_runs_under_way_unranked() {
     let folder = tempfile::tempdir().unwrap();
     let mut relay = relay_on(folder.path());
     let mut playing = relay.visit::<Arena>(JoinRequest { name: "Ann".into(), ..JoinRequest::default() });
@@ -56,5 +56,7 @@ fn sigterm_closes_the_sockets_and_ranks_the_runs_under_way() {
     playing.assert_alive();
     assert!(relay.stop_with("TERM").success());
     assert_eq!(await_close(&mut playing.socket), (1001, "the relay is stopping".into()));
-    assert_eq!(ranked_names(&relay_on(folder.path()), "snake"), ["Ann"]);
+    let relay = relay_on(folder.path());
+    eventually(1.0, || relay.metric(r#"rooms{game="snake"}"#));
+    assert!(ranked_names(&relay, "snake").is_empty(), "her run has not ended");
 }

@@ -115,9 +115,11 @@ fn after_each_kill_the_data_opens_and_under_a_second_of_it_is_lost() {
         lost.extend(confirmed.cells.iter().filter(|it| visitor.block(it.0) != Block::Lantern).map(|it| it.1));
         lost.extend(confirmed.names.iter().filter(|it| !ranked.contains(&it.0)).map(|it| it.1));
         (edits, scores) = (edits + confirmed.cells.len(), scores + confirmed.names.len());
-        // The leaderboard is emptied, because a full one could keep the next round's scores out.
-        data.sql().execute_batch("DELETE FROM rankings").unwrap();
-        eventually(0, || ranked_names(&relay, "sumo").len());
+        // A full leaderboard could keep the next round's scores out. So it is emptied, and so are the rooms that have been
+        // resumed, whose runs would fill it again.
+        drop(relay);
+        data.sql().execute_batch("DELETE FROM rankings; DELETE FROM rooms").unwrap();
+        relay = data.relay();
     }
     println!(
         "{kills} kills: {} of {edits} edits and {scores} scores were lost, the oldest by {:?}",
@@ -127,19 +129,36 @@ fn after_each_kill_the_data_opens_and_under_a_second_of_it_is_lost() {
     assert!(edits > 0 && scores > 0 && lost.iter().all(|age| age.as_secs() < 1), "{lost:?}");
 }
 
-#[test]
-fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
-    let data = DataFolder::new();
-    // A limit of zero on file size stands in for a full disk. A write past it also raises SIGXFSZ, which a full disk
-    // does not, so that signal is ignored. The log goes through a pipe, which the limit does not apply to.
+/// A limit of zero on file size stands in for a full disk. A write past it also raises SIGXFSZ, which a full disk does
+/// not, so that signal is ignored. The log goes through a pipe, which the limit does not apply to.
+fn relay_whose_disk_can_fill(data: &DataFolder) -> Relay {
     let start = format!(
         "trap '' XFSZ; exec '{}' --listen 127.0.0.1:0 --data '{}' 2> >(cat >&2)",
         binary(),
         data.path("")
     );
-    let relay = Relay::start_from(Command::new("bash").args(["-c", &start]));
-    let limit_file_size =
-        |bytes| prlimit(relay.process.id() as i32, Resource::FSIZE, Some((bytes, INFINITY)), None).unwrap();
+    Relay::start_from(Command::new("bash").args(["-c", &start]))
+}
+
+fn limit_file_size(relay: &Relay, bytes: u64) {
+    prlimit(relay.process.id() as i32, Resource::FSIZE, Some((bytes, INFINITY)), None).unwrap();
+}
+
+#[test]
+fn a_stop_that_can_save_nowhere_says_what_is_lost_and_fails() {
+    let data = DataFolder::new();
+    let mut relay = relay_whose_disk_can_fill(&data);
+    let (mut builder, _) = enter_world(&relay, "castle", None);
+    limit_file_size(&relay, 0);
+    builder.build();
+    assert_eq!(relay.interrupt().code(), Some(1));
+    eventually(true, || relay.log().contains("the changes since the last save are lost"));
+}
+
+#[test]
+fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
+    let data = DataFolder::new();
+    let relay = relay_whose_disk_can_fill(&data);
     let await_unsaved = |builder: &mut Visitor<Voxel>, is_unsaved| {
         builder.play_until(Input::default(), |notice| {
             matches!(notice, Notice::Access(it) if it.is_unsaved == is_unsaved).then_some(())
@@ -147,9 +166,9 @@ fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
     };
     drop(enter_world(&relay, "hut", None));
     let (mut builder, _) = enter_world(&relay, "castle", None);
-    limit_file_size(0);
-    let cell = builder.build();
+    limit_file_size(&relay, 0);
     await_unsaved(&mut builder, true);
+    let cell = builder.build();
     fall(&relay, "Ann", None);
     let (head, health) = relay.get("/healthz");
     assert!(
@@ -157,14 +176,12 @@ fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
             && health.starts_with("saving has stopped")
             && relay.metric("saving_stopped") == 1.0
     );
-    eventually(true, || {
-        ["cannot save the worlds", "cannot save the rankings"].iter().all(|it| relay.log().contains(it))
-    });
+    eventually(true, || relay.log().contains("cannot save the rooms, rankings and worlds"));
     assert!(enter_world(&relay, "castle", None).1.is_unsaved);
     enter_world(&relay, "hut", None);
     assert_eq!(await_close(&mut request_world(&relay, "new", None).socket).0, 4010);
 
-    limit_file_size(INFINITY);
+    limit_file_size(&relay, INFINITY);
     await_unsaved(&mut builder, false);
     eventually("ok\n".to_owned(), || relay.get("/healthz").1);
     drop(relay);

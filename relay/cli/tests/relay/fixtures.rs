@@ -6,7 +6,7 @@ use serde_json::json;
 use std::{fs, net::TcpStream};
 use warpback_core::{driver::JoinRequest, math::IVec3};
 use warpback_games::{sumo::Sumo, voxel::Block};
-use warpback_harness::{Relay, warpback};
+use warpback_harness::{Relay, eventually, warpback};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
 
@@ -38,6 +38,14 @@ fn a_database_of_format_four_opens_with_those_a_players_entry_and_a_waiting_resu
         data.sql().query_row("SELECT id FROM deliveries", [], |row| row.get(0)),
         Ok("match_1".to_owned())
     );
+}
+
+#[test]
+fn a_database_of_format_five_opens_with_those_and_a_room_that_was_in_play() {
+    let data = data_from("format-5.sqlite");
+    let relay = data.relay();
+    assert_has_fixture_data(&relay);
+    eventually(json!(2), || relay.json("/api/rooms")["rooms"][0]["players"].clone());
 }
 
 fn assert_has_fixture_data(relay: &Relay) {

@@ -220,7 +220,9 @@ fn running_out_of_files_neither_ends_nor_spins_the_relay() {
     assert!(Usage::of(&relay).cpu_seconds - before < 0.4);
     assert_eq!(relay.log().matches("cannot accept").count(), 1);
     prlimit(id, Resource::NOFILE, Some(usual), None).unwrap();
-    assert!(answer_to(waiting, "GET /healthz HTTP/1.1\r\nconnection: close\r\n\r\n").ends_with("ok\n"));
+    assert!(answer_to(waiting, "GET /healthz HTTP/1.1\r\nconnection: close\r\n\r\n").contains("200 OK"));
+    // SQLite could not open its journal either, and saving goes on at its next try.
+    eventually("ok\n".to_owned(), || relay.get("/healthz").1);
 }
 
 #[test]

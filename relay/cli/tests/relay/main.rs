@@ -18,6 +18,8 @@ mod load;
 mod lobby;
 mod new;
 mod rankings;
+#[cfg(unix)]
+mod restarts;
 mod results;
 mod rooms;
 mod seed;

@@ -6,10 +6,7 @@ use warpback_core::{
     driver::{JoinRequest, Notice, PlayerId},
     math::Vec2,
 };
-use warpback_games::{
-    snake::{self, Arena},
-    sumo::{Input, Sumo},
-};
+use warpback_games::sumo::{Input, Sumo};
 use warpback_harness::{Relay, assert_fails_with, eventually, json_of};
 
 /// Starts a relay with this data folder.
@@ -52,22 +49,13 @@ fn rankings_hold_people_in_usual_rooms_and_survive_a_stop_or_a_kill() {
     assert_eq!((&board["entries"][0]["rank"], &board["scoring"]), (&1.into(), &1.into()));
     assert!(relay.get("/api/rankings/judo").0.contains("404"));
 
-    let mut playing = relay.visit::<Arena>(JoinRequest { name: "Mid-game".into(), ..JoinRequest::default() });
-    playing.play_until(Default::default(), |notice| matches!(notice, Notice::Score(_)).then_some(()));
-    for _ in 0..10 {
-        playing.step(&mut |_| snake::Input { dash: true, ..Default::default() });
-    }
-    playing.assert_alive();
     assert!(relay.interrupt().success());
     let relay = relay_on(data);
-    assert_eq!(
-        (relay.json("/api/rankings/sumo"), ranked_names(&relay, "snake")),
-        (board, vec!["Mid-game".into()])
-    );
+    assert_eq!(relay.json("/api/rankings/sumo"), board);
 
     fall(&relay, "Bo", None);
     let file = rusqlite::Connection::open(data.join("warpback.sqlite")).unwrap();
-    eventually(3, || file.query_row("SELECT count(*) FROM rankings", [], |row| row.get(0)).unwrap());
+    eventually(2, || file.query_row("SELECT count(*) FROM rankings", [], |row| row.get(0)).unwrap());
     drop(relay);
     assert_eq!(ranked_names(&relay_on(data), "sumo").len(), 2);
 }
@@ -84,7 +72,7 @@ fn a_file_that_cannot_be_used_gets_one_line_and_is_left_as_it_is() {
         fs::read(&path).unwrap()
     };
     for (contents, cause) in [
-        (after("PRAGMA user_version = 5"), "from a newer release"),
+        (after("PRAGMA user_version = 6"), "from a newer release"),
         (after("PRAGMA application_id = 0; PRAGMA user_version = 0"), "another program's"),
         (after("DROP TABLE rankings"), "damaged"),
         (b"x".to_vec(), "damaged"),

@@ -12,7 +12,7 @@ use std::{
     net::{TcpListener, TcpStream},
     process::Command,
 };
-use warpback_core::driver::{JoinRequest, PlayerId};
+use warpback_core::driver::{JoinRequest, Notice, PlayerId};
 use warpback_games::sumo::Sumo;
 use warpback_harness::{Relay, TIMEOUT, await_close, binary, eventually};
 
@@ -111,13 +111,13 @@ fn a_receiver_that_never_answers_holds_up_neither_play_nor_storing_nor_a_stop() 
         || data.sql().query_row("SELECT count(*) FROM deliveries", [], |row| row.get::<_, u32>(0)).unwrap();
     eventually(2, stored);
 
-    let mut cut_short = relay.join(Some("late"));
-    cut_short.assert_alive();
-    while cut_short.client.state().is_none_or(|state| state.confirmed.tick <= 30) {
-        cut_short.step(&mut |_| Default::default());
+    let mut under_way = relay.join(Some("late"));
+    under_way.assert_alive();
+    while under_way.client.state().is_none_or(|state| state.confirmed.tick <= 30) {
+        under_way.step(&mut |_| Default::default());
     }
     assert!(relay.interrupt().success());
-    assert_eq!(stored(), 3);
+    assert_eq!(stored(), 2, "a stop ends no run");
 }
 
 #[test]
@@ -139,4 +139,27 @@ fn a_hosts_hook_refuses_a_join_and_its_callback_is_told_of_a_result() {
     let line =
         format!("Bo scored {:.1} in bo as {}", fall(&relay, "Bo", None), PlayerId::of_secret("Bo").text());
     eventually(true, || relay.log().contains(&line));
+}
+
+#[test]
+fn a_result_is_posted_only_once_the_room_cannot_go_back_to_before_it() {
+    let (receiver, data) = (Receiver::new(), DataFolder::new());
+    let relay = receiver.relay(&data);
+    let score = fall(&relay, "Ann", None);
+    let _unanswered = receiver.next();
+    drop(relay);
+
+    let request =
+        JoinRequest { room: Some("Ann".into()), secret: Some("Ann".into()), ..JoinRequest::default() };
+    let relay = receiver.relay(&data);
+    let mut ann = relay.visit::<Sumo>(request);
+    let ended = ann.play_until(Default::default(), |notice| match notice {
+        Notice::GameOver(standing) => Some(standing.score),
+        _ => None,
+    });
+    receiver.next().answer(204);
+    ann.client.leave();
+    ann.flush();
+    eventually((0.0, 0.0), || (relay.metric("rooms{game=\"sumo\"}"), relay.metric("results_waiting")));
+    assert_eq!((ended, relay.metric("results_delivered_total")), (score, 1.0));
 }

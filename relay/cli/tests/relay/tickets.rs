@@ -220,8 +220,8 @@ fn a_private_room_is_its_makers_from_the_name_prompt_on_and_holds_its_code_while
         relay.visit::<Sumo>(JoinRequest { spectate: true, opens_private: true, ..request("ann") });
     assert_eq!(role(&mut at_prompt), Role::Owner);
     drop(at_prompt);
-    let clients = || relay.metric(r#"clients{game="sumo"}"#);
-    eventually(0.0, clients);
+    let rooms = || relay.metric(r#"rooms{game="sumo"}"#);
+    eventually(0.0, rooms);
     let ticks = || relay.metric(r#"ticks_total{game="sumo"}"#);
     let parked_at = ticks();
     std::thread::sleep(Duration::from_millis(200));
@@ -237,10 +237,10 @@ fn a_private_room_is_its_makers_from_the_name_prompt_on_and_holds_its_code_while
         player.flush();
     }
 
-    // An empty room gives way when the relay has no space for another.
-    eventually(0.0, clients);
+    // An empty room takes up none of the space for rooms.
+    eventually(0.0, rooms);
     assert_eq!(relay.join(None).await_welcome().0, "public-1");
-    assert!(relay.get("/api/rooms/k3x-9bq").0.contains("404"));
+    assert_eq!(relay.json("/api/rooms/k3x-9bq")["game"], "sumo");
 }
 
 #[test]

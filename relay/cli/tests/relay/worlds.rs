@@ -217,7 +217,8 @@ fn at_the_limit_an_unedited_world_is_evicted_and_then_new_ones_are_refused() {
     enter_world(&relay, "untouched", None);
     relay.interrupt();
     let others = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 99)
-        INSERT INTO worlds (game, name, owner, locked, changed_at) SELECT 'voxel', i, randomblob(32), 0, 1 FROM n";
+        INSERT INTO worlds (game, name, owner, locked, changed_at) SELECT 'voxel', i, randomblob(32), 0, 1 FROM n;
+        DELETE FROM rooms";
     data.sql().execute_batch(others).unwrap();
 
     let relay = data.relay();
@@ -234,7 +235,7 @@ fn a_world_that_cannot_be_read_is_refused_and_left_as_it_is() {
     let relay = data.relay();
     enter_world(&relay, "castle", None);
     drop(relay);
-    data.sql().execute_batch("UPDATE world_parts SET bytes = x'020107'").unwrap();
+    data.sql().execute_batch("UPDATE world_parts SET bytes = x'020107'; DELETE FROM rooms").unwrap();
     let mut relay = data.relay();
     assert_eq!(await_close(&mut request_world(&relay, "castle", None).socket).0, 4010);
     relay.interrupt();
@@ -249,7 +250,8 @@ fn a_file_from_before_worlds_keeps_its_rankings_and_gains_worlds() {
     let data = DataFolder::new();
     data.relay().interrupt();
     let older = "DROP TABLE worlds; DROP TABLE world_parts; DROP TABLE folder; DROP TABLE other_folders;
-                 DROP TABLE other_worlds; DROP TABLE removals; DROP TABLE deliveries; DROP TABLE rankings;
+                 DROP TABLE other_worlds; DROP TABLE removals; DROP TABLE deliveries; DROP TABLE rooms;
+                 DROP TABLE room_segments; DROP TABLE rankings;
         CREATE TABLE rankings (game, scoring, level, name, score, tally, at); PRAGMA user_version = 1;
         INSERT INTO rankings VALUES ('sumo', 1, '', 'Ann', 12.5, 2, 1)";
     data.sql().execute_batch(older).unwrap();

@@ -6,12 +6,14 @@
 //! - A *slot* reserves one seat in a room, for a visitor who is on the way there.
 //! - A *record* is a key and a value that every relay copies, such as a leaderboard.
 
+mod depot;
 mod memory;
 mod redis;
 #[cfg(test)]
 mod tests;
 
 pub use self::redis::{RedisRegistry, is_refusal};
+pub use depot::Deposit;
 pub use memory::MemoryRegistry;
 
 use super::relay_id::RelayId;

@@ -59,7 +59,11 @@ impl RedisRegistry {
         Ok(lock(&self.connection).insert(connection).clone())
     }
 
-    fn call<T: FromRedisValue + Send>(&self, name: &str, arguments: impl ToRedisArgs) -> Reply<'_, T> {
+    pub(super) fn call<T: FromRedisValue + Send>(
+        &self,
+        name: &str,
+        arguments: impl ToRedisArgs,
+    ) -> Reply<'_, T> {
         let mut call = self.script.arg(name);
         call.arg(self.lease.as_millis() as u64).arg(arguments);
         Box::pin(async move {

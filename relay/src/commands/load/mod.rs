@@ -43,6 +43,7 @@ struct Report {
     dropped: usize,
     /// How often a client was sent from its room to another relay.
     moves: u32,
+    seats_lost: u32,
     longest_move_s: f64,
     verifying: usize,
     desyncs: u32,
@@ -81,8 +82,11 @@ impl Load {
             ("down, heaviest client", format!("{:.0} B/s", found.heaviest_down_bytes_per_s)),
             ("up, each client", format!("{:.0} B/s", found.up_bytes_per_client_s)),
         ];
-        let moved = format!("{} times, in {:.2} s at most", found.moves, found.longest_move_s);
-        rows.extend((found.moves > 0).then_some(("moved to another relay", moved)));
+        let moved = format!(
+            "{} times, in {:.2} s at most, with {} seats lost",
+            found.moves, found.longest_move_s, found.seats_lost
+        );
+        rows.extend((found.moves > 0).then_some(("moved or restarted", moved)));
         rows.extend(found.first_fault.clone().map(|fault| ("first fault", fault)));
         self.format.print(serde_json::to_value(&found)?, &report::table(&title, &rows))?;
         let Report { refused, dropped, desyncs, .. } = found;
@@ -136,6 +140,7 @@ fn summarise(outcomes: &[Outcome]) -> Report {
         refused: outcomes.len() - connected.len(),
         dropped: connected.iter().filter(|outcome| outcome.fault.is_some()).count(),
         moves: connected.iter().map(|outcome| outcome.moves).sum(),
+        seats_lost: connected.iter().map(|outcome| outcome.seats_lost).sum(),
         longest_move_s: connected
             .iter()
             .map(|outcome| outcome.longest_move.as_secs_f64())

@@ -81,9 +81,11 @@ pub struct Outcome {
     pub span: Option<Span>,
     pub desyncs: u32,
     pub warps: u32,
-    /// How often it was sent from a room to another relay, and the longest that it was then without one.
+    /// How often it was sent from a room to another relay or to a restart, and the longest that it was then without one.
     pub moves: u32,
     pub longest_move: Duration,
+    /// How often it did not get its own seat back after that.
+    pub seats_lost: u32,
     pub fault: Option<String>,
 }
 
@@ -91,6 +93,8 @@ struct LoadPlayer<G: Game> {
     number: u32,
     crowd: Arc<Crowd<G>>,
     client: Client<G>,
+    /// What it asked for, with the room and the token that it was last given.
+    request: JoinRequest,
     controller: Controller<G>,
     load_client: LoadClient<G>,
     again_at: f64,
@@ -110,19 +114,21 @@ pub async fn play<G: Game>(
 ) -> Outcome {
     let device = if crowd.group_of(number).is_multiple_of(2) { Device::Keys } else { Device::Stick };
     let verifies = number == 0 || crowd.group_of(number) != crowd.group_of(number - 1);
+    let request = JoinRequest {
+        name: format!("Load {}", number + 1),
+        // Scripted players change a world, so they keep out of the public one.
+        room: G::LASTS.then(|| format!("load-{}", 1 + number / u32::from(G::SEATS.most()))),
+        unranked: true,
+        secret: Some(secret()),
+        ..JoinRequest::default()
+    };
     let mut player = LoadPlayer {
         number,
         controller: (crowd.script)(device, number.into()),
         redirects: Redirects::new(crowd.url.clone()),
         crowd,
-        client: Client::new(JoinRequest {
-            name: format!("Load {}", number + 1),
-            // Scripted players change a world, so they keep out of the public one.
-            room: G::LASTS.then(|| format!("load-{}", 1 + number / u32::from(G::SEATS.most()))),
-            unranked: true,
-            secret: Some(secret()),
-            ..JoinRequest::default()
-        }),
+        client: Client::new(request.clone()),
+        request,
         load_client: LoadClient::default(),
         again_at: 0.0,
         started: Instant::now(),
@@ -143,7 +149,7 @@ impl<G: Game> LoadPlayer<G> {
                 Ok(None) => return Ok(()),
                 Ok(Some(CloseFrame { code, reason })) => {
                     let is = |wanted| u16::from(code) == wanted as u16;
-                    if is(CloseCode::Elsewhere) && self.sent_at.is_none() {
+                    if (is(CloseCode::Elsewhere) || is(CloseCode::Restarting)) && self.sent_at.is_none() {
                         self.sent_at = Some(Instant::now());
                         self.outcome.moves += u32::from(self.outcome.has_joined);
                     }
@@ -226,6 +232,14 @@ impl<G: Game> LoadPlayer<G> {
 
     fn answer(&mut self, bytes: &[u8], now: f64) -> Vec<Vec<u8>> {
         let report = self.load_client.answer(bytes, *self.crowd.input(self.number), now);
+        if let Some((room, token)) = self.load_client.take_welcome() {
+            self.outcome.seats_lost += u32::from(self.request.token.is_some() && self.request.token != token);
+            (self.request.room, self.request.token) = (Some(room), token);
+            // This client is given no messages, so it learns in this way where to go back to.
+            if !self.outcome.verifies {
+                self.client = Client::new(self.request.clone());
+            }
+        }
         if !self.outcome.verifies {
             let again = G::again()
                 .filter(|_| self.presses_again(now))

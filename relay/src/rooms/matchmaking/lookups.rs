@@ -7,23 +7,24 @@ use crate::{
     rooms::local_relay::LocalRelay,
 };
 use std::collections::BTreeSet;
-use warpback_core::driver::Hello;
+use warpback_core::driver::RulesId;
 
-/// For a page whose game or rules version this relay lacks, makes a redirect to a relay that has them.
+/// For a page whose game or rules this relay lacks, makes a redirect to a relay that has them.
 pub fn redirect_for_other_game(
     local: &LocalRelay,
-    Hello { game, rules, .. }: &Hello,
+    game: &str,
+    rules: RulesId,
     room: Option<&str>,
 ) -> Option<String> {
     let state = local.cluster_state();
     let if_able =
-        |(relay, status): (&RelayId, &RelayStatus)| status.offers(game, *rules).then(|| relay.clone());
+        |(relay, status): (&RelayId, &RelayStatus)| status.offers(game, rules).then(|| relay.clone());
     let named = room.filter(|room| !is_public(room));
     let relay = match named.and_then(|room| state.live().find(|(_, status)| status.has_room(game, room))) {
         // If the room is open somewhere, no other relay will do.
         Some(holder) => if_able(holder),
         None => state
-            .least_loaded(game, *rules)
+            .least_loaded(game, rules)
             .or_else(|| state.presumed_up().filter(|(_, status)| status.takes_clients).find_map(if_able)),
     };
     relay.map(|relay| Referral::None.address_at(url_of(&relay)))
@@ -39,10 +40,15 @@ pub struct CodeMatch {
 pub async fn find_code(local: &LocalRelay, code: &str) -> Option<CodeMatch> {
     for (index, game) in local.games.iter().enumerate() {
         if local.table.is_open(index, code)
+            || local.is_parked(index, code)
             || world_folders(local, game, code).await.is_ok_and(|folders| folders.contains_key(code))
         {
             return Some(CodeMatch { game: game.name.into(), relay_url: None });
         }
+    }
+    let games: Vec<_> = local.games.iter().map(|game| game.name).collect();
+    if let Some(game) = local.cluster.find_deposit(&games, code).await {
+        return Some(CodeMatch { game: game.into(), relay_url: None });
     }
     let (game, holder) = find_code_elsewhere(local, code).await?;
     let relay_url = local.find_game(&game).is_none().then(|| url_of(&holder).into());

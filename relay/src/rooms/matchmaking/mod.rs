@@ -16,7 +16,7 @@ use crate::{
     identity::EXPIRED,
     limits::code_guesses::CodeGuesses,
     room_names::is_public,
-    rooms::local_relay::LocalRelay,
+    rooms::{local_relay::LocalRelay, table::Kept},
 };
 use quick_match::quick_match;
 use search::Search;
@@ -25,8 +25,7 @@ use warpback_core::driver::Fault;
 pub enum Destination {
     Here {
         room: String,
-        /// Whether the room is a world whose data is on this relay.
-        is_stored_world: bool,
+        kept: Kept,
     },
     Elsewhere {
         /// The addresses that the page is to try.
@@ -70,5 +69,12 @@ pub async fn find_room(
         // The page is sent back here to search again, by when this relay knows where the world is.
         return Ok(Destination::Elsewhere { redirect: Referral::None.address_at(url_of(&cluster.me)) });
     }
-    Ok(Destination::Here { room, is_stored_world })
+    let kept = if is_stored_world {
+        Kept::World
+    } else if relay.is_put_away(request.game, &room).await {
+        Kept::Room
+    } else {
+        Kept::Nothing
+    };
+    Ok(Destination::Here { room, kept })
 }

@@ -60,20 +60,26 @@ impl<'a> Search<'a> {
         let exists = holder != *self.me()
             || self.is_open_here(room)
             || self.world_folders.contains_key(room)
-            || matches!(self.request.referral, Referral::Matched(_));
+            || matches!(self.request.referral, Referral::Matched(_))
+            || self.is_put_away(room).await
+            // It may have been taken out of the depot just now.
+            || self.is_open_here(room);
         (exists && self.has_same_rules(&holder)).then_some(holder)
     }
 
     /// Finds the relay of a named or private room. If there is no such room, it assigns the name to a relay.
     pub async fn find_named(&self, room: &str, code_guesses: &CodeGuesses) -> Result<RelayId, Fault> {
         let found = self.find_holder(room).await;
+        let is_put_away = self.is_put_away(room).await;
         if is_private(room) {
-            let is_known_here = self.world_folders.contains_key(room) || self.is_open_here(room);
+            let is_known_here =
+                self.world_folders.contains_key(room) || is_put_away || self.is_open_here(room);
             let is_elsewhere = matches!(&found, Ok(Some(holder)) if holder != self.me());
             code_guesses.count(self.request.address, is_known_here || is_elsewhere)?;
         }
         let holder = match found? {
             Some(holder) => holder,
+            None if is_put_away => self.assign(room).await?,
             None if self.request.only_returns => return Err(EXPIRED),
             None if is_private(room) && !self.request.join.opens_private => return Err(NO_SUCH_CODE),
             None if self.request.join.spectate && !is_private(room) => return Err(NOBODY_THERE),
@@ -85,7 +91,9 @@ impl<'a> Search<'a> {
     /// Leases a new room's name to a relay. If another visitor got there first, it returns the relay that they chose.
     async fn assign(&self, room: &str) -> Result<RelayId, Fault> {
         let cluster = &self.relay.cluster;
-        let was_assigned_here = *self.request.referral == Referral::Assigned;
+        // Redis may have lost its copy of a room that is parked here.
+        let was_assigned_here =
+            *self.request.referral == Referral::Assigned || self.relay.is_parked(self.request.game, room);
         let chosen = self.choose_relay(&self.relay.cluster_state(), was_assigned_here);
         let chosen = chosen.ok_or(self.no_relay_fault())?;
         cluster.state().count_new_room(&chosen, self.new_room_load());
@@ -213,6 +221,10 @@ impl<'a> Search<'a> {
 
     fn is_open_here(&self, room: &str) -> bool {
         self.relay.table.is_open(self.request.game, room)
+    }
+
+    async fn is_put_away(&self, room: &str) -> bool {
+        self.relay.is_put_away(self.request.game, room).await
     }
 
     /// Whether the page has already followed a redirect in this search.

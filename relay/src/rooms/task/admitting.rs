@@ -1,6 +1,6 @@
 //! Gives a visitor who has reached an open room their seat, their world's key and their level, or turns them away.
 
-use super::running::{Ending, RoomTask};
+use super::{ending::Ending, running::RoomTask};
 use crate::{
     identity::{Credentials, EXPIRED},
     room_names::is_public,
@@ -39,7 +39,11 @@ impl<G: Game> RoomTask<'_, G> {
                 self.connections.add(id, socket);
                 self.connections.send_fallbacks(id, &self.fallbacks.borrow());
                 if let Some(level) = level.filter(|_| request.chooses_level) {
-                    self.room.choose_level(id, level, self.context.new_seed());
+                    self.room.choose_level(id, level, self.context.new_seed(), self.clock.now());
+                }
+                if let Some(run) = request.token.and_then(|token| self.context.relay.lapsed_runs.take(&token))
+                {
+                    self.room.tell_of_lapsed_run(id, run);
                 }
                 if owed_key.is_some() {
                     self.room.grant_owner(id, owed_key);
@@ -79,6 +83,6 @@ impl<G: Game> RoomTask<'_, G> {
         {
             return Err(Fault(CloseCode::Full, ""));
         }
-        self.room.join(Arrival { id, request, identity, fresh_token: secret() }, self.now())
+        self.room.join(Arrival { id, request, identity, fresh_token: secret() }, self.clock.now())
     }
 }

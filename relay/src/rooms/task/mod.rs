@@ -1,14 +1,15 @@
 //! Each room runs as one task, which drives the core's `Room` with real sockets and the real clock.
 
 mod admitting;
+mod clock;
 mod context;
-mod draining;
+mod ending;
 mod opening;
-mod parking;
 mod running;
+mod saving;
 
 pub use context::RoomContext;
-pub use opening::Opening;
+pub use opening::{Choices, Opening, Origin};
 
 use crate::{
     room_names::for_log,
@@ -18,7 +19,7 @@ use crate::{
     },
 };
 use futures::{FutureExt, future::BoxFuture};
-use running::{Ending, RoomTask};
+use running::RoomTask;
 use std::panic::AssertUnwindSafe;
 use warpback_core::{
     Game,
@@ -34,34 +35,30 @@ pub fn runner<G: Game>() -> RoomRunner {
     |opening, arrivals, context| Box::pin(run::<G>(opening, arrivals, context))
 }
 
-async fn run<G: Game>(mut opening: Opening, mut arrivals: Arrivals, context: RoomContext) {
+async fn run<G: Game>(opening: Opening, mut arrivals: Arrivals, context: RoomContext) {
     let key = &opening.key.clone();
-    tracing::info!(game = G::NAME, room = for_log(&key.name), seats = opening.seats, "room opened");
-    let mut parked = None;
-    let mut next_visitor = arrivals.recv().await.map(|visitor| *visitor);
-    loop {
-        let Some(visitor) = next_visitor else { break leave_table(&context, key, arrivals, RESTARTING) };
-        let mut task = match catch_crash::<G, _>(key, opening.open::<G>(parked, &context)).await.flatten() {
-            Ok(opened) => RoomTask::new(key.clone(), opened, &context),
-            Err(fault) => {
-                leave_table(&context, key, arrivals, fault);
-                break context.closer.close(visitor.socket, Some(fault));
-            }
-        };
-        match catch_crash::<G, _>(key, task.run(visitor, &mut arrivals)).await {
-            Ok(Ending::Parked) => parked = Some(task.park()),
-            Ok(Ending::Closed) => {
-                leave_table(&context, key, arrivals, RESTARTING);
-                break task.redirect_everyone().await;
-            }
-            // After a panic the state may be half stepped, so nothing more of it is ranked or saved.
-            Err(fault) => {
-                leave_table(&context, key, arrivals, fault);
-                break task.close_everyone(fault);
+    let opened = match catch_crash::<G, _>(key, opening.open::<G>(&context)).await.flatten() {
+        Ok(opened) => opened,
+        Err(fault) => return leave_table(&context, key, arrivals, fault),
+    };
+    let (lineage, seats) = (opened.label.lineage, opened.room.state().inputs.len());
+    tracing::info!(game = G::NAME, room = for_log(&key.name), seats, "room opened");
+    let mut task = RoomTask::new(key.clone(), opened, &context);
+    match catch_crash::<G, _>(key, task.run(&mut arrivals)).await {
+        Ok(ending) => {
+            leave_table(&context, key, arrivals, RESTARTING);
+            task.see_off(ending).await;
+        }
+        Err(fault) => {
+            let parked = task.abandon_match();
+            leave_table(&context, key, arrivals, fault);
+            task.close_everyone(fault);
+            if let Some(room) = parked {
+                context.relay.cluster.deposit(&room, None).await.ok();
             }
         }
-        next_visitor = parking::await_visitor(key, &mut arrivals, &context).await;
     }
+    context.relay.doubts.remove(lineage);
     tracing::info!(game = G::NAME, room = for_log(&key.name), "room closed");
 }
 

@@ -1,22 +1,49 @@
-//! Makes a new room: it prepares the level, and loads or creates the persistent world.
+//! Opens a room: it resumes a stored one if there is one, and otherwise makes a new one with its level and its world.
 
-use super::{context::RoomContext, parking::Parked};
+use super::{clock::Clock, context::RoomContext};
 use crate::{
-    room_names::{is_private, is_public},
-    rooms::{faults::RESTARTING, table::RoomKey},
-    storage::worlds::OpenWorld,
+    cluster::RegistryAway,
+    room_names::{for_log, is_private, is_public},
+    rooms::{
+        faults::{NO_SUCH_CODE, RESTARTING},
+        table::RoomKey,
+    },
+    storage::{
+        rooms::{KeptRoom, Label, Lineage},
+        worlds::OpenWorld,
+    },
+    system::secret,
 };
-use std::panic::resume_unwind;
-use tokio::time::Instant;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use tokio::task::spawn_blocking;
 use warpback_core::{
     Game, Level, Setup,
-    driver::{Fault, LevelSpec, PlayerId, Room, TextCleaner},
+    driver::{Fault, NewMatch, PlayerId, Reopened, Room, RulesId, TextCleaner},
 };
 
-/// A new room's name, and the options that its first visitor chose.
+/// A panic is caught, but a stack overflow or a kill for memory is not. So a match is given up once this many relays in
+/// a row have died while resuming it.
+const MAX_FAILED_RESUMES: u32 = 3;
+
 pub struct Opening {
     pub key: RoomKey,
     pub seats: u16,
+    pub origin: Origin,
+    pub choices: Choices,
+}
+
+/// Where a room comes from.
+pub enum Origin {
+    /// It was in play when this relay last stopped.
+    Stored(Box<KeptRoom>),
+    /// It is parked, or in the cluster's depot. If it turns out not to be, there is no such room.
+    Put,
+    /// It may be either of those, and is otherwise made.
+    PutOrNew,
+}
+
+/// What the first visitor of a new room has chosen.
+pub struct Choices {
     pub turn_seconds: Option<u8>,
     pub level: Option<Level>,
     /// Who owns the room, if it is private.
@@ -25,70 +52,162 @@ pub struct Opening {
     pub world_key: String,
 }
 
+impl Choices {
+    /// Makes the choices of a room that no visitor has opened.
+    pub fn nobodys() -> Self {
+        Self { turn_seconds: None, level: None, owner: None, world_key: secret() }
+    }
+}
+
 /// A room that is ready to run.
 pub struct Opened<G: Game> {
     pub room: Room<G>,
     /// Its stored world, in a game whose worlds persist.
     pub world: Option<OpenWorld>,
-    /// When its clock started.
-    pub clock: Instant,
+    pub clock: Clock,
+    pub label: Label,
 }
 
 impl Opening {
-    /// Opens the room for the first time, or again after it was `parked`. It panics if the game's rules do.
-    pub async fn open<G: Game>(
-        &mut self,
-        parked: Option<Parked>,
-        context: &RoomContext,
-    ) -> Result<Opened<G>, Fault> {
-        let level =
-            self.prepare_level(parked.as_ref().and_then(|parked| parked.level.clone()), context).await?;
-        let name = &self.key.name;
-        let setup = Setup::new(self.seats, context.new_seed()).on(level);
-        let now = parked.as_ref().map_or(0.0, |parked| parked.clock.elapsed().as_secs_f64() * 1000.0);
-        let room = Room::new(name, &setup, TextCleaner::NATIVE, now);
-        let (mut room, world) = if G::LASTS { self.open_world(room, context).await? } else { (room, None) };
-        if let Some(seconds) = self.turn_seconds {
+    /// It panics if the game's rules do when they make a new game.
+    pub async fn open<G: Game>(mut self, context: &RoomContext) -> Result<Opened<G>, Fault> {
+        let if_missing = match self.origin {
+            Origin::PutOrNew => Ok(()),
+            Origin::Put if is_private(&self.key.name) => Err(NO_SUCH_CODE),
+            Origin::Put | Origin::Stored(_) => Err(RESTARTING),
+        };
+        if let Some(KeptRoom { label, records }) = self.find_stored::<G>(context).await {
+            // A room that opens is stored afresh. One that cannot must not be tried again at every start.
+            let mut forgetter = Forgetter(context, Some(label.lineage));
+            match records.reopen() {
+                Some(stored) => {
+                    return self.resume(label, stored, context).await.inspect(|_| forgetter.1 = None);
+                }
+                None => {
+                    tracing::error!(game = G::NAME, room = for_log(&label.name), "the stored room is damaged")
+                }
+            }
+        }
+        if_missing?;
+        let level = self.choose_level(context).await?;
+        let (mut room, world) = self.new_room::<G>(level, 0.0, context).await?;
+        if let Some(seconds) = self.choices.turn_seconds {
             room.set_turn_seconds(seconds);
         }
-        if is_private(name) {
-            room.make_private(self.owner);
-        } else if is_public(name) {
+        if is_private(&self.key.name) {
+            room.make_private(self.choices.owner);
+        } else if is_public(&self.key.name) {
             room.make_public();
         }
-        let Some(Parked { session, clock, .. }) = parked else {
-            return Ok(Opened { room, world, clock: Instant::now() });
-        };
-        room.resume_session(session);
-        Ok(Opened { room, world, clock })
+        let mut label = Label::new(G::NAME, &self.key.name, Lineage::begin());
+        label.world = world.as_ref().map(|world| world.id);
+        Ok(Opened { room, world, clock: Clock::starting_at(0.0), label })
     }
 
-    /// The first visitor's level is taken, so that a parked room does not keep it prepared.
-    async fn prepare_level(
+    /// Finds the newest copy of the room. An older one is dropped, with whatever results it would have had.
+    async fn find_stored<G: Game>(&mut self, context: &RoomContext) -> Option<KeptRoom> {
+        let (relay, name) = (&context.relay, &self.key.name);
+        let (own, withdrawn) = match std::mem::replace(&mut self.origin, Origin::Put) {
+            Origin::Stored(mut room) => {
+                room.label.failed_resumes += 1;
+                (Some(*room), None)
+            }
+            _ if G::LASTS => (None, None),
+            _ => {
+                let parked = relay.storage.writer.pending().parked.take(G::NAME, name);
+                (parked, relay.cluster.withdraw(G::NAME, name).await)
+            }
+        };
+        let Some(own) = own else { return withdrawn };
+        if withdrawn.is_none() {
+            match relay.cluster.reclaim(&own.label).await {
+                Ok(true) => return Some(own),
+                Ok(false) => tracing::info!(
+                    game = G::NAME,
+                    room = for_log(name),
+                    "another relay has gone on with this room"
+                ),
+                Err(RegistryAway) => {
+                    relay.doubts.add(own.label.clone());
+                    return Some(own);
+                }
+            }
+        }
+        relay.storage.writer.pending().rooms.delete(own.label.lineage);
+        withdrawn
+    }
+
+    async fn resume<G: Game>(
         &mut self,
-        last: Option<LevelSpec>,
+        mut label: Label,
+        mut stored: Reopened,
         context: &RoomContext,
-    ) -> Result<Option<Level>, Fault> {
-        let (chosen, levels) = (self.level.take(), &context.relay.games[self.key.game].levels);
+    ) -> Result<Opened<G>, Fault> {
+        let game = &context.relay.games[self.key.game];
+        let (rules, now, worlds) = (game.rules, stored.now(), context.relay.storage.worlds.clone());
+        let world = match label.world {
+            Some(id) => {
+                Some(spawn_blocking(move || worlds.reopen(id)).await.ok().flatten().ok_or(RESTARTING)?)
+            }
+            None => None,
+        };
+        let level = match game.levels.as_ref().zip(stored.level()) {
+            Some((levels, spec)) => levels.prepare_stored(spec.clone()).await,
+            None => None,
+        };
+        if label.failed_resumes > MAX_FAILED_RESUMES {
+            stored.distrust_match();
+        }
+        let (stored, resumed) = rebuild::<G>(stored, rules, level.clone()).await?;
+        let (room, world) = match resumed {
+            Ok(room) if world.is_some() == G::LASTS => (room, world),
+            outcome => {
+                let cause = outcome.err().unwrap_or(NewMatch::RulesChanged);
+                if !label.is_parked {
+                    tracing::warn!(
+                        game = G::NAME,
+                        room = for_log(&label.name),
+                        ?cause,
+                        "the room starts a new match"
+                    );
+                }
+                self.seats = G::SEATS.grant(Some(stored.seats()).filter(|_| !is_public(&label.name)));
+                let (mut room, world) = self.new_room::<G>(level, now, context).await?;
+                room.adopt_session(stored, cause);
+                (room, world)
+            }
+        };
+        label.is_parked = false;
+        label.world = world.as_ref().map(|world| world.id);
+        Ok(Opened { room, world, clock: Clock::starting_at(now), label })
+    }
+
+    async fn choose_level(&mut self, context: &RoomContext) -> Result<Option<Level>, Fault> {
+        let (chosen, levels) = (self.choices.level.take(), &context.relay.games[self.key.game].levels);
         let (None, Some(levels)) = (&chosen, levels) else { return Ok(chosen) };
-        let spec = match last {
-            Some(spec) => spec,
-            None if is_public(&self.key.name) => levels.pick(context.new_seed()),
-            None => levels.listed[0].clone(),
+        let spec = if is_public(&self.key.name) {
+            levels.pick(context.new_seed())
+        } else {
+            levels.listed[0].clone()
         };
         levels.prepare(spec).await.map(Some)
     }
 
-    async fn open_world<G: Game>(
+    /// Makes a room with a new game. In a game whose worlds persist, it loads or creates the world.
+    async fn new_room<G: Game>(
         &self,
-        mut room: Room<G>,
+        level: Option<Level>,
+        now: f64,
         context: &RoomContext,
     ) -> Result<(Room<G>, Option<OpenWorld>), Fault> {
+        let setup = Setup::new(self.seats, context.new_seed()).on(level);
+        let mut room = Room::new(&self.key.name, &setup, TextCleaner::NATIVE, now);
+        if !G::LASTS {
+            return Ok((room, None));
+        }
         let (worlds, name, key) =
-            (context.relay.storage.worlds.clone(), self.key.name.clone(), self.world_key.clone());
-        let loading = tokio::task::spawn_blocking(move || {
-            worlds.open(&name, &key, &mut room).map(|world| (room, world))
-        });
+            (context.relay.storage.worlds.clone(), self.key.name.clone(), self.choices.world_key.clone());
+        let loading = spawn_blocking(move || worlds.open(&name, &key, &mut room).map(|world| (room, world)));
         let (room, world) = match loading.await {
             Ok(loaded) => loaded?,
             Err(failure) if failure.is_panic() => resume_unwind(failure.into_panic()),
@@ -97,5 +216,30 @@ impl Opening {
         // The other relays must learn of a new world before anyone builds in it.
         context.relay.sync_records().await.ok();
         Ok((room, Some(world)))
+    }
+}
+
+/// Replays a stored match away from the rooms' tasks. If the rules panic on it, it counts as damaged.
+async fn rebuild<G: Game>(
+    stored: Reopened,
+    rules: RulesId,
+    level: Option<Level>,
+) -> Result<(Reopened, Result<Room<G>, NewMatch>), Fault> {
+    let rebuilding = spawn_blocking(move || {
+        let resume = AssertUnwindSafe(|| Room::resume(&stored, rules, level, TextCleaner::NATIVE));
+        let resumed = catch_unwind(resume).unwrap_or(Err(NewMatch::Damaged));
+        (stored, resumed)
+    });
+    rebuilding.await.map_err(|_| RESTARTING)
+}
+
+/// Deletes a stored room when it is dropped, which a panic does too.
+struct Forgetter<'a>(&'a RoomContext, Option<Lineage>);
+
+impl Drop for Forgetter<'_> {
+    fn drop(&mut self) {
+        if let Some(lineage) = self.1 {
+            self.0.relay.storage.writer.pending().rooms.delete(lineage);
+        }
     }
 }

@@ -79,7 +79,10 @@ impl LeaderboardAdmin {
         for line in &found {
             let mut board = self.game.for_level(line.level.clone());
             board.remove(&line.holder, line.at.max(unix_seconds()));
-            table::save(&mut self.database.file(), &board)?;
+            let mut file = self.database.file();
+            let file = file.transaction()?;
+            table::save(&file, &board)?;
+            file.commit()?;
         }
         Ok(found)
     }

@@ -10,4 +10,4 @@ mod store;
 mod table;
 
 pub use admin::{LeaderboardAdmin, RankedEntry};
-pub use store::{LeaderboardWriter, Leaderboards, read_stored};
+pub use store::{Leaderboards, read_stored};

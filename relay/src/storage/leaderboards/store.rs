@@ -1,4 +1,4 @@
-//! The leaderboards of a running relay. Rooms and requests touch only memory, and a thread of its own writes the file.
+//! The leaderboards of a running relay. Rooms and requests touch only memory, and the writer stores the changes.
 
 use super::{
     board::{Leaderboard, SHOWN},
@@ -9,40 +9,35 @@ use super::{
 use crate::{games::GameEntry, storage::database::Database, system::lock};
 use rusqlite::Connection;
 use serde_json::{Value, json};
-use std::{
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
-    thread::JoinHandle,
-    time::Duration,
-};
+use std::sync::{Arc, Mutex, MutexGuard};
 use warpback_core::driver::{LevelSpec, RunResult};
 
 /// Past this many boards, a level that a visitor brings gets none, so that strangers cannot fill the disk.
 const MAX_BOARDS: usize = 2000;
-/// How long the writer waits after the disk has refused. Scores wait in memory meanwhile.
-const RETRY: Duration = Duration::from_secs(5);
-/// How often the file is checked for changes by another process, such as a host who removes an entry.
-const FILE_POLL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub struct Leaderboards(Arc<Shared>);
-
-struct Shared {
-    state: Mutex<State>,
-    /// Wakes the writer's thread.
-    changed: Condvar,
-}
+pub struct Leaderboards(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
     boards: Vec<Leaderboard>,
-    is_closing: bool,
-    is_stuck: bool,
+    /// An empty board for each ranked game.
+    games: Vec<Leaderboard>,
+    /// The file's `data_version` when it was last read.
+    read_version: Option<i64>,
 }
 
-/// The thread that writes the leaderboards. Dropping it waits until what is left has been written.
-pub struct LeaderboardWriter {
-    leaderboards: Leaderboards,
-    thread: Option<JoinHandle<()>>,
+/// Copies of the boards that have unsaved changes, so that the lock is not held while the disk works.
+pub struct ChangedBoards(Vec<Leaderboard>);
+
+impl ChangedBoards {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn write(&self, file: &Connection) -> rusqlite::Result<()> {
+        self.0.iter().try_for_each(|board| table::save(file, board))
+    }
 }
 
 /// Reads every board that the file holds for these games.
@@ -71,16 +66,8 @@ impl State {
 
 impl Leaderboards {
     /// Starts from the `boards` that [`read_stored`] gave.
-    pub fn start(
-        games: &[GameEntry],
-        boards: Vec<Leaderboard>,
-        database: Database,
-    ) -> (Self, LeaderboardWriter) {
-        let state = Mutex::new(State { boards, ..State::default() });
-        let leaderboards = Self(Arc::new(Shared { state, changed: Condvar::new() }));
-        let (shared, games) = (leaderboards.clone(), empty_boards(games));
-        let thread = std::thread::spawn(move || shared.keep_saving(&database, &games));
-        (leaderboards.clone(), LeaderboardWriter { leaderboards, thread: Some(thread) })
+    pub fn new(games: &[GameEntry], boards: Vec<Leaderboard>) -> Self {
+        Self(Arc::new(Mutex::new(State { boards, games: empty_boards(games), read_version: None })))
     }
 
     /// Enters a run that has just ended, if the game is ranked and the run has a score.
@@ -95,11 +82,7 @@ impl Leaderboards {
         if is_custom_level && !state.has_room_for(&wanted) {
             return;
         }
-        let board = state.find_or_add(&wanted);
-        board.enter_run(run, score);
-        if !board.unsaved.is_empty() {
-            self.0.changed.notify_one();
-        }
+        state.find_or_add(&wanted).enter_run(run, score);
     }
 
     /// Merges a record from the registry, if it is of a game that this relay has at the same scoring version.
@@ -107,7 +90,6 @@ impl Leaderboards {
         let Some(shared) = SharedHalf::decode(key, value) else { return };
         if let Some(empty) = empty_boards(games).iter().find_map(|game| shared.board_of(game)) {
             self.state().find_or_add(&empty).merge(shared);
-            self.0.changed.notify_one();
         }
     }
 
@@ -143,60 +125,28 @@ impl Leaderboards {
         )
     }
 
-    /// Whether the disk refused the last write, so that scores are waiting in memory.
-    pub fn is_stuck(&self) -> bool {
-        self.state().is_stuck
-    }
-
     fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.0.state)
+        lock(&self.0)
     }
 
-    /// Runs the writer's thread. `games` has an empty board for each ranked game.
-    fn keep_saving(&self, database: &Database, games: &[Leaderboard]) {
-        let mut read_version = None;
-        loop {
-            let is_idle = |state: &mut State| {
-                !state.is_closing && state.boards.iter().all(|board| board.unsaved.is_empty())
-            };
-            let waited = self.0.changed.wait_timeout_while(self.state(), FILE_POLL, is_idle);
-            let is_closing = waited.unwrap_or_else(PoisonError::into_inner).0.is_closing;
-            let saved =
-                self.save(database).and_then(|()| self.reload_if_changed(database, games, &mut read_version));
-            self.state().is_stuck = saved.is_err();
-            if let Err(error) = saved {
-                tracing::error!("cannot save the rankings: {error:#}");
-                drop(self.0.changed.wait_timeout_while(self.state(), RETRY, |state| !state.is_closing));
-            }
-            if is_closing {
-                return;
-            }
-        }
+    pub(in crate::storage) fn changed_boards(&self) -> ChangedBoards {
+        ChangedBoards(self.state().boards.iter().filter(|board| !board.unsaved.is_empty()).cloned().collect())
     }
 
-    /// Writes copies of the changed boards, so that the lock is not held while the disk works.
-    fn save(&self, database: &Database) -> anyhow::Result<()> {
-        let changed: Vec<_> =
-            self.state().boards.iter().filter(|board| !board.unsaved.is_empty()).cloned().collect();
-        for copy in changed {
-            table::save(&mut database.file(), &copy)?;
+    pub(in crate::storage) fn mark_saved(&self, saved: ChangedBoards) {
+        for copy in saved.0 {
             self.state().find_or_add(&copy).mark_saved(&copy);
         }
-        Ok(())
     }
 
     /// Reads the file again if another process has written to it, and keeps what this one has yet to write.
-    fn reload_if_changed(
-        &self,
-        database: &Database,
-        games: &[Leaderboard],
-        read_version: &mut Option<i64>,
-    ) -> anyhow::Result<()> {
+    pub(in crate::storage) fn reload_if_changed(&self, database: &Database) -> anyhow::Result<()> {
         let version = Some(database.data_version()?);
-        if version == *read_version {
+        if version == self.state().read_version {
             return Ok(());
         }
-        let stored = table::read_all(&database.file(), games)?;
+        let games = self.state().games.clone();
+        let stored = table::read_all(&database.file(), &games)?;
         let mut state = self.state();
         for old in std::mem::replace(&mut state.boards, stored) {
             for (holder, at) in &old.removals {
@@ -206,18 +156,8 @@ impl Leaderboards {
                 state.find_or_add(&old).enter(entry.clone());
             }
         }
-        *read_version = version;
+        state.read_version = version;
         Ok(())
-    }
-}
-
-impl Drop for LeaderboardWriter {
-    fn drop(&mut self) {
-        self.leaderboards.state().is_closing = true;
-        self.leaderboards.0.changed.notify_one();
-        if let Some(thread) = self.thread.take() {
-            thread.join().ok();
-        }
     }
 }
 

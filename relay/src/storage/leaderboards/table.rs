@@ -3,29 +3,28 @@
 use super::{board::Leaderboard, entry::Entry};
 use rusqlite::{Connection, Result, params};
 
-/// Writes the entry and the removal of each of a board's unsaved holders.
-pub fn save(file: &mut Connection, board: &Leaderboard) -> Result<()> {
+/// Writes the entry and the removal of each of a board's unsaved holders, within the caller's transaction.
+pub fn save(file: &Connection, board: &Leaderboard) -> Result<()> {
     let Leaderboard { game, scoring, level, .. } = board;
-    let transaction = file.transaction()?;
     for holder in &board.unsaved {
         if let Some(at) = board.removals.get(holder) {
-            transaction.execute(
+            file.execute(
                 "INSERT INTO removals VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)",
                 params![game, scoring, level, holder, at],
             )?;
         }
         match board.entry(holder) {
-            Some(Entry { name, named_at, score, tally, at, network, .. }) => transaction.execute(
+            Some(Entry { name, named_at, score, tally, at, network, .. }) => file.execute(
                 "INSERT OR REPLACE INTO rankings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![game, scoring, level, holder, name, named_at, score, tally, at, network],
             ),
-            None => transaction.execute(
+            None => file.execute(
                 "DELETE FROM rankings WHERE game = ? AND scoring = ? AND level = ? AND holder = ?",
                 params![game, scoring, level, holder],
             ),
         }?;
     }
-    transaction.commit()
+    Ok(())
 }
 
 /// Reads the stored boards of several games, each of which is given as an empty board.
@@ -84,7 +83,7 @@ mod tests {
         boards[0].enter(Entry { network: Some(9), ..entry("'); DROP TABLE rankings; -- 🐍", 7) });
         boards[3].enter(entry("1", 99));
         boards[3].enter(entry("2", 98));
-        save(&mut database.file(), &boards[3]).unwrap();
+        save(&database.file(), &boards[3]).unwrap();
         boards[3].remove("g-2", 5);
         for scores in [1..300, 300..700] {
             for score in scores {
@@ -92,7 +91,7 @@ mod tests {
                 boards[2].enter(entry(score % 45, 700 - score));
             }
             for board in &mut boards {
-                save(&mut database.file(), board).unwrap();
+                save(&database.file(), board).unwrap();
                 board.mark_saved(&board.clone());
             }
         }

@@ -42,7 +42,7 @@ impl WorldAdmin {
             let file = file.transaction()?;
             table::read(&file, find(&file, game, name)?)?
         };
-        let bytes = file::encode(&world)?;
+        let bytes = world.encode();
         File::create_new(path)
             .and_then(|mut out| out.write_all(&bytes).and_then(|()| out.sync_all()))
             .with_context(|| format!("cannot write {}", path.display()))?;

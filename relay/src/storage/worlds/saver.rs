@@ -1,8 +1,8 @@
-//! Opens worlds for rooms, and writes what they change five times a second.
+//! Opens worlds for rooms, and holds what they change until it is written.
 
 use super::{
     table,
-    world::{KeyHash, Provenance, StoredWorld, hash_key},
+    world::{KeyHash, Provenance, hash_key},
 };
 use crate::{
     room_names::{for_log, is_public},
@@ -13,20 +13,12 @@ use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior::Immediate};
 use std::{
     collections::BTreeMap,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
+    sync::{Arc, Mutex},
 };
 use warpback_core::{
     Game, Part,
-    driver::{CloseCode, Fault, Room},
+    driver::{CloseCode, Fault, Room, WorldFile},
 };
-
-const SAVE_EVERY: Duration = Duration::from_millis(200);
-/// How long to wait after the disk has refused. Changes wait in memory meanwhile.
-const RETRY: Duration = Duration::from_secs(5);
 
 const TOO_MANY_WORLDS: Fault =
     Fault(CloseCode::NoMoreWorlds, "the relay has all the worlds that it can keep");
@@ -41,8 +33,16 @@ struct Unsaved {
     is_deleted: bool,
 }
 
+impl Unsaved {
+    fn is_empty(&self) -> bool {
+        self.parts.is_empty() && self.is_locked.is_none()
+    }
+}
+
 /// A room's handle to its stored world.
 pub struct OpenWorld {
+    /// The id of the world's row, which no other world has had.
+    pub id: i64,
     unsaved: Arc<Mutex<Unsaved>>,
     owner: Option<KeyHash>,
 }
@@ -65,36 +65,41 @@ impl OpenWorld {
     }
 }
 
-/// Reads and writes the worlds of open rooms. Every method but `keep_saving` and `is_stuck` blocks on the disk.
-#[derive(Clone)]
-pub struct WorldSaver {
-    state: Arc<Mutex<State>>,
-    is_stuck: Arc<AtomicBool>,
+/// The changes that one write has taken, each with its world's id.
+pub struct WorldChanges(Vec<(i64, Vec<Part>, Option<bool>)>);
+
+impl WorldChanges {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn write(&self, file: &Connection) -> rusqlite::Result<()> {
+        for (id, parts, is_locked) in &self.0 {
+            if table::exists(file, *id)? {
+                table::change(file, *id, parts, *is_locked)?;
+            }
+        }
+        Ok(())
+    }
 }
 
-struct State {
+/// Reads and writes the worlds of open rooms.
+#[derive(Clone)]
+pub struct WorldSaver {
     database: Database,
     /// The worlds that have an open room, or unsaved changes from a closed one, by their ids.
-    open: BTreeMap<i64, Arc<Mutex<Unsaved>>>,
+    open: Arc<Mutex<BTreeMap<i64, Arc<Mutex<Unsaved>>>>>,
 }
 
 impl WorldSaver {
     pub fn new(database: Database) -> Self {
-        Self {
-            state: Arc::new(Mutex::new(State { database, open: BTreeMap::new() })),
-            is_stuck: Arc::default(),
-        }
-    }
-
-    /// Whether the disk refused the last write, so that changes are waiting in memory.
-    pub fn is_stuck(&self) -> bool {
-        self.is_stuck.load(Ordering::Relaxed)
+        Self { database, open: Arc::default() }
     }
 
     /// Loads the world of this name into a new room. If there is no such world, it stores the room's state as a new one,
-    /// whose owner's key is `key`.
+    /// whose owner's key is `key`. It blocks on the disk.
     pub fn open<G: Game>(&self, name: &str, key: &str, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
-        match lock(&self.state).open(name, key, room) {
+        match self.load_or_create(name, key, room) {
             Ok(world) => world.ok_or(TOO_MANY_WORLDS),
             Err(error) => {
                 tracing::error!(game = G::NAME, world = for_log(name), "cannot open the world: {error:#}");
@@ -103,39 +108,65 @@ impl WorldSaver {
         }
     }
 
-    /// Writes every queued change, and returns false if the disk refused.
-    pub fn save(&self) -> bool {
-        let saved = lock(&self.state).save();
-        match (&saved, self.is_stuck.swap(saved.is_err(), Ordering::Relaxed)) {
-            (Err(error), _) => tracing::error!("cannot save the worlds: {error}"),
-            (Ok(()), true) => tracing::info!("the worlds are being saved again"),
-            (Ok(()), false) => {}
-        }
-        saved.is_ok()
+    /// Opens the world that has this id for a room that is being resumed, which has its contents already. Returns
+    /// `None` if it has been deleted. It blocks on the disk.
+    pub fn reopen(&self, id: i64) -> Option<OpenWorld> {
+        let owner = table::owner(&self.database.file(), id).ok()?;
+        Some(self.handle(id, owner))
     }
 
-    /// Saves at intervals, for ever.
-    pub async fn keep_saving(self) {
-        loop {
-            let saver = self.clone();
-            let is_saved = tokio::task::spawn_blocking(move || saver.save()).await.unwrap_or(false);
-            tokio::time::sleep(if is_saved { SAVE_EVERY } else { RETRY }).await;
+    /// Takes every world's changes out, so that the disk does not hold up their rooms.
+    pub(in crate::storage) fn take_changes(&self) -> WorldChanges {
+        let mut changes = Vec::new();
+        for (&id, unsaved) in lock(&self.open).iter() {
+            let mut unsaved = lock(unsaved);
+            if !unsaved.is_empty() {
+                changes.push((
+                    id,
+                    Vec::from_iter(std::mem::take(&mut unsaved.parts)),
+                    unsaved.is_locked.take(),
+                ));
+            }
+        }
+        WorldChanges(changes)
+    }
+
+    /// Takes back changes that could not be written. Those that have been made since are newer.
+    pub(in crate::storage) fn put_back(&self, changes: WorldChanges) {
+        for (id, parts, is_locked) in changes.0 {
+            let unsaved = lock(&self.open).entry(id).or_default().clone();
+            let mut unsaved = lock(&unsaved);
+            unsaved.parts = parts.into_iter().chain(std::mem::take(&mut unsaved.parts)).collect();
+            unsaved.is_locked = unsaved.is_locked.or(is_locked);
         }
     }
-}
 
-impl State {
+    /// Tells each room whose world the host has deleted, and forgets the worlds that are closed and saved.
+    pub(in crate::storage) fn notice_deletions(&self, file: &Connection) -> rusqlite::Result<()> {
+        let mut open = lock(&self.open);
+        open.retain(|_, unsaved| is_in_use(unsaved));
+        for (&id, unsaved) in open.iter() {
+            let exists = table::exists(file, id)?;
+            lock(unsaved).is_deleted = !exists;
+        }
+        Ok(())
+    }
+
     /// Returns `None` if the world is new and there is no space for it.
-    fn open<G: Game>(&mut self, name: &str, key: &str, room: &mut Room<G>) -> Result<Option<OpenWorld>> {
-        // Saving forgets the worlds whose rooms have closed. If it fails, the next regular save reports that.
-        self.save().ok();
+    fn load_or_create<G: Game>(
+        &self,
+        name: &str,
+        key: &str,
+        room: &mut Room<G>,
+    ) -> Result<Option<OpenWorld>> {
         let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
+        let is_open = |id| lock(&self.open).get(&id).is_some_and(is_in_use);
         let (id, owner) = match table::find(&file, G::NAME, name)? {
             Some(id) => {
                 let mut world = table::read(&file, id)?;
-                // Changes that the disk has refused are still part of the world.
-                if let Some(unsaved) = self.open.get(&id).map(|unsaved| lock(unsaved)) {
+                // Changes that have yet to be written are part of the world.
+                if let Some(unsaved) = lock(&self.open).get(&id).map(|unsaved| lock(unsaved)) {
                     world.parts = Vec::from_iter(BTreeMap::from_iter(
                         world.parts.into_iter().chain(unsaved.parts.clone()),
                     ));
@@ -144,54 +175,24 @@ impl State {
                 room.restore(world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
                 (id, world.owner)
             }
-            None if !is_public(name) && !table::make_space(&file, |id| self.open.contains_key(&id))? => {
-                return Ok(None);
-            }
+            None if !is_public(name) && !table::make_space(&file, is_open)? => return Ok(None),
             None => {
                 let (game, owner) = (G::NAME.into(), (!is_public(name)).then(|| hash_key(key)));
                 let world =
-                    StoredWorld { game, name: name.into(), owner, is_locked: false, parts: room.save() };
+                    WorldFile { game, name: name.into(), owner, is_locked: false, parts: room.save() };
                 (table::insert(&file, &world, Provenance::Created)?, owner)
             }
         };
         file.commit()?;
-        Ok(Some(OpenWorld { unsaved: self.open.entry(id).or_default().clone(), owner }))
+        Ok(Some(self.handle(id, owner)))
     }
 
-    fn save(&mut self) -> rusqlite::Result<()> {
-        let mut saved = Ok(());
-        self.open.retain(|&id, unsaved| {
-            // This is checked before the write, because a room that is still open could queue more changes during it.
-            let has_room = Arc::strong_count(unsaved) > 1;
-            let Err(error) = write(&mut self.database.file(), id, unsaved) else { return has_room };
-            saved = Err(error);
-            true
-        });
-        saved
+    fn handle(&self, id: i64, owner: Option<KeyHash>) -> OpenWorld {
+        OpenWorld { id, unsaved: lock(&self.open).entry(id).or_default().clone(), owner }
     }
 }
 
-/// Writes one world's changes. They are taken out first, so that the disk does not hold up the room, and are put back
-/// if they cannot be written.
-fn write(file: &mut Connection, id: i64, unsaved: &Mutex<Unsaved>) -> rusqlite::Result<()> {
-    let Unsaved { parts, is_locked, .. } = std::mem::take(&mut *lock(unsaved));
-    let parts: Vec<Part> = parts.into_iter().collect();
-    let exists = if parts.is_empty() && is_locked.is_none() {
-        table::exists(file, id)
-    } else {
-        file.transaction_with_behavior(Immediate).and_then(|file| {
-            let exists = table::exists(&file, id)?;
-            if exists {
-                table::change(&file, id, &parts, is_locked)?;
-            }
-            file.commit().map(|()| exists)
-        })
-    };
-    let mut unsaved = lock(unsaved);
-    unsaved.is_deleted = exists == Ok(false);
-    if exists.is_err() {
-        unsaved.parts = parts.into_iter().chain(std::mem::take(&mut unsaved.parts)).collect();
-        unsaved.is_locked = unsaved.is_locked.or(is_locked);
-    }
-    exists.map(drop)
+/// Whether a world has a room, or changes that have yet to be written.
+fn is_in_use(unsaved: &Arc<Mutex<Unsaved>>) -> bool {
+    Arc::strong_count(unsaved) > 1 || !lock(unsaved).is_empty()
 }

@@ -1,9 +1,9 @@
 //! The SQL for the two tables that hold the worlds: `worlds` and `world_parts`.
 
-use super::world::{MAX_WORLDS, Provenance, StoredWorld};
+use super::world::{KeyHash, MAX_WORLDS, Provenance};
 use crate::system::{unix_ms, unix_seconds};
 use rusqlite::{Connection, OptionalExtension, Result, params};
-use warpback_core::Part;
+use warpback_core::{Part, driver::WorldFile};
 
 /// One line of `warpback worlds list`.
 #[derive(serde::Serialize)]
@@ -26,11 +26,16 @@ pub fn exists(file: &Connection, id: i64) -> Result<bool> {
     file.prepare_cached("SELECT 1 FROM worlds WHERE id = ?")?.exists([id])
 }
 
-pub fn read(file: &Connection, id: i64) -> Result<StoredWorld> {
+/// Fails if there is no such world.
+pub fn owner(file: &Connection, id: i64) -> Result<Option<KeyHash>> {
+    file.query_row("SELECT owner FROM worlds WHERE id = ?", [id], |row| row.get(0))
+}
+
+pub fn read(file: &Connection, id: i64) -> Result<WorldFile> {
     let mut query = file.prepare("SELECT part, bytes FROM world_parts WHERE world = ? ORDER BY part")?;
     let parts = query.query_map([id], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_>>()?;
     file.query_row("SELECT game, name, owner, locked FROM worlds WHERE id = ?", [id], |row| {
-        Ok(StoredWorld {
+        Ok(WorldFile {
             game: row.get(0)?,
             name: row.get(1)?,
             owner: row.get(2)?,
@@ -52,7 +57,7 @@ pub fn list(file: &Connection) -> Result<Vec<WorldEntry>> {
     entries.collect()
 }
 
-pub fn insert(file: &Connection, world: &StoredWorld, provenance: Provenance) -> Result<i64> {
+pub fn insert(file: &Connection, world: &WorldFile, provenance: Provenance) -> Result<i64> {
     file.execute(
         "INSERT INTO worlds (game, name, owner, locked, claim) VALUES (?, ?, ?, ?, ?)",
         params![world.game, world.name, world.owner, world.is_locked, provenance as i64 * unix_ms()],
@@ -70,7 +75,9 @@ pub fn change(file: &Connection, id: i64, parts: &[Part], lock: Option<bool>) ->
     put_parts(file, id, parts)
 }
 
+/// Deletes a world, and the checkpoint of its room, which holds its contents too.
 pub fn delete(file: &Connection, id: i64) -> Result<()> {
+    file.execute("DELETE FROM rooms WHERE world = ?", [id])?;
     file.execute("DELETE FROM world_parts WHERE world = ?", [id])?;
     file.execute("DELETE FROM worlds WHERE id = ?", [id]).map(drop)
 }

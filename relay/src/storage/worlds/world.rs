@@ -2,23 +2,10 @@
 
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
-use warpback_core::Part;
 
 /// The most named worlds that a relay stores, over all its games. Public worlds need no limit, because each fills up
 /// before another opens.
 pub const MAX_WORLDS: u32 = 100;
-
-/// One whole world. An exported file holds this in postcard, so its fields must not change.
-#[derive(serde::Serialize, serde::Deserialize)]
-pub struct StoredWorld {
-    pub game: String,
-    pub name: String,
-    /// A public world has no owner.
-    pub owner: Option<KeyHash>,
-    /// Whether only its owner may change it.
-    pub is_locked: bool,
-    pub parts: Vec<Part>,
-}
 
 /// An owner's key is stored only as its hash.
 pub type KeyHash = [u8; 32];

@@ -103,10 +103,14 @@ impl View for SnakeView {
             self.draw_echoes(pen, scene, window);
             figures.iter().for_each(|figure| self.skins.underlay(pen, figure, window, scene.seconds()));
             for figure in &figures {
-                let blink = 0.55 + 0.2 * sin(f32::from(figure.snake.hatching) * 0.3);
-                match figure.snake.hatching {
-                    0 => self.skins.draw(pen, figure, window),
-                    _ => pen.faded(blink, || self.skins.draw(pen, figure, window)),
+                let blink = if figure.snake.is_faded {
+                    0.35
+                } else {
+                    0.55 + 0.2 * sin(f32::from(figure.snake.hatching) * 0.3)
+                };
+                match figure.snake.is_solid() {
+                    true => self.skins.draw(pen, figure, window),
+                    false => pen.faded(blink, || self.skins.draw(pen, figure, window)),
                 }
             }
             for figure in figures.iter().filter(|figure| window.shows(figure.head(), 60.0)) {
@@ -116,6 +120,9 @@ impl View for SnakeView {
         });
         minimap::draw(pen, scene, self.centre);
         score(scene, pen);
+        if own(scene).is_some_and(|snake| snake.is_faded) {
+            pen.caption(words::faded(scene.lang()), pen.play_area().at(0.5, 0.36), 16.0, Colour::PAPER);
+        }
     }
 }
 

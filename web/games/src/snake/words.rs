@@ -33,3 +33,7 @@ pub fn game_over(standing: Standing, killer: Option<&str>, lang: Lang) -> GameOv
         lang.pick(format!("Length {length}, {kills} kill{plural}"), format!("長さ{length}、撃破{kills}"));
     GameOver::new(headline, summary)
 }
+
+pub fn faded(lang: Lang) -> &'static str {
+    lang.pick("Safe for now. Steer to go", "いまは安全です。操作でスタート")
+}

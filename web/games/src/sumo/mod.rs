@@ -80,7 +80,8 @@ impl View for SumoView {
 
         stage::sky(pen, self.camera.centre(), scene.seconds());
         self.camera.look(pen, || draw_ring(&wrestlers, own, scene, pen));
-        for (seat, wrestler) in wrestlers.iter().filter(|(_, wrestler)| wrestler.ball.is_playing()) {
+        for (seat, wrestler) in wrestlers.iter().filter(|(_, it)| it.ball.is_playing() || it.ball.is_lifted())
+        {
             self.label(*seat, wrestler, scene, pen);
         }
         self.camera.look(pen, || self.particles.draw(pen, scene.frame_seconds()));
@@ -91,6 +92,9 @@ impl View for SumoView {
         {
             let colour = if own.is_some_and(|own| own.is_leader) { Colour::GOLD } else { Colour::PAPER };
             pen.text(&format_tenths(standing.score), top, 36.0, colour);
+        }
+        if own.is_some_and(|own| own.ball.is_lifted()) {
+            pen.caption(words::lifted(scene.lang()), pen.play_area().at(0.5, 0.36), 16.0, Colour::PAPER);
         }
         let (line, since) = &self.news;
         pen.faded((since + NEWS_SECONDS - scene.seconds()) * 3.0, || {

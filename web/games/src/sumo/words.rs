@@ -60,3 +60,7 @@ pub fn game_over(standing: Standing, by: Option<&str>, lang: Lang) -> GameOver {
     );
     GameOver::new(headline, summary)
 }
+
+pub fn lifted(lang: Lang) -> &'static str {
+    lang.pick("Safe for now. Move to drop in", "いまは安全です。動くと土俵入り")
+}

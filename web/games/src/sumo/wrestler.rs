@@ -9,7 +9,8 @@ use warpback_games::sumo::{
 use warpback_web::{Colour, Paint, Pen};
 
 const WINCE_SECONDS: f32 = 0.35;
-const DROP_HEIGHT: f32 = 700.0;
+/// It is low enough that a lifted ball hovers in sight, just above its shadow.
+const DROP_HEIGHT: f32 = 320.0;
 
 /// What the view remembers about one ball from frame to frame.
 #[derive(Clone, Default)]
@@ -47,7 +48,9 @@ impl Wrestler<'_> {
     /// How high a dropping ball is, from 0 on the ground to 1 where the drop starts.
     fn height(&self) -> f32 {
         let Phase::Dropping(left) = self.ball.phase else { return 0.0 };
-        let share = ((f32::from(left) + 1.0 - self.fraction) / f32::from(DROP_TICKS)).min(1.0);
+        // A lifted ball stays where it is from one tick to the next.
+        let between_ticks = if self.ball.is_lifted() { 0.0 } else { 1.0 - self.fraction };
+        let share = ((f32::from(left) + between_ticks) / f32::from(DROP_TICKS)).min(1.0);
         share * (2.0 - share)
     }
 

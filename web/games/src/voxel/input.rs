@@ -49,6 +49,10 @@ pub struct InputState {
     pub has_swung: bool,
     /// Set when the player tries to edit a read-only world. The view clears it when it says so.
     pub was_refused: bool,
+    /// Whether the link is down, so that nothing may be built or dug. The view sets it.
+    pub is_stalled: bool,
+    /// Set when the player tries to edit meanwhile. The view clears it when it says so.
+    pub was_cut_off: bool,
     /// The buffered press: its button, and the ticks until it is dropped.
     pending: Option<(usize, u8)>,
     repeats_in: u8,
@@ -65,6 +69,8 @@ impl Default for InputState {
             shows_ghost,
             has_swung,
             was_refused,
+            is_stalled: false,
+            was_cut_off: false,
             pending,
             repeats_in,
             vain: 0,
@@ -119,6 +125,10 @@ impl InputState {
             DIG => game.hit(look, shown).or_else(|| game.edit(look, Block::Air)),
             _ => game.edit(look, self.block()),
         });
+        let deed = deed.filter(|_| !self.is_stalled);
+        if self.is_stalled && self.pending.take().map(|(button, _)| button).or(held).is_some() {
+            self.was_cut_off = true;
+        }
         self.pending = self.pending.and_then(|(button, left)| Some((button, left.checked_sub(1)?)));
         if deed.is_some() {
             (self.pending, self.repeats_in, self.has_swung) = (None, REPEAT_TICKS, true);

@@ -153,6 +153,10 @@ impl VoxelView {
                 self.show_message(words::full(scene.lang()), Colour::PAPER);
             }
         }
+        self.input.is_stalled = scene.is_stalled();
+        if std::mem::take(&mut self.input.was_cut_off) {
+            self.show_message(words::cut_off(scene.lang()), Colour::PAPER);
+        }
         if std::mem::take(&mut self.input.was_refused) {
             self.show_message(words::read_only(scene.lang()), Colour::PAPER);
         }

@@ -50,6 +50,10 @@ pub fn read_only(lang: Lang) -> &'static str {
     lang.pick("Read-only. Stuck? Hold dig to start again", "閲覧専用です。「掘る」長押しでやり直し")
 }
 
+pub fn cut_off(lang: Lang) -> &'static str {
+    lang.pick("No connection, so you cannot build or dig", "接続が切れているため、編集できません")
+}
+
 pub fn full(lang: Lang) -> &'static str {
     lang.pick(
         "This world is full: only changed blocks can change",

@@ -18,7 +18,7 @@ use warpback_harness::{Relay, eventually};
 /// The longest wait for a message before the next frame is played.
 const FRAME: Duration = Duration::from_millis(50);
 /// The pause before a reconnection, unless it follows a redirect.
-const RETRY: Duration = Duration::from_millis(200);
+const RETRY: Duration = Duration::from_millis(250);
 /// How long the WebSocket handshake may take before the relay counts as dead. A real page waits as long.
 const DEAD_AFTER: Duration = Duration::from_secs(5);
 
@@ -95,10 +95,6 @@ impl<G: Game> TestPage<G> {
     /// Returns the relay's address and the room's name from the latest welcome.
     pub fn last_welcome(&self) -> (String, String) {
         self.lock().welcomes.last().unwrap().clone()
-    }
-
-    pub fn people(&self) -> usize {
-        self.lock().client.people().len()
     }
 
     /// Checks that the page was admitted only once, has had no desync, and is still being sent ticks.

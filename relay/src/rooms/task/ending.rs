@@ -1,0 +1,142 @@
+//! The ways in which a room's task ends, and what becomes of the room and its pages after each.
+
+use super::running::RoomTask;
+use crate::{
+    cluster::{Referral, RegistryAway, RelayId},
+    net::socket::Socket,
+    room_names::{for_log, is_private},
+    rooms::faults::RESTARTING,
+    storage::rooms::KeptRoom,
+};
+use std::{ops::ControlFlow, time::Duration};
+use warpback_core::{Game, driver::Fault};
+
+/// A spectator cannot open a room. So when a room is lost to another relay, its players are redirected this much sooner.
+const PLAYERS_HEAD_START: Duration = Duration::from_secs(1);
+/// The longest that a move waits for the disk to take the room's last results.
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Why a room has stopped running here.
+pub enum Ending {
+    /// It is empty, its world is gone, or another room has its name. Its runs have ended as they stood.
+    Closed,
+    /// It is a private room that has emptied.
+    Parked(Box<KeptRoom>),
+    /// The relay is stopping, and the room is stored for its next start.
+    Stored,
+    /// This relay has been given it.
+    Moved(RelayId),
+    /// Another relay has a newer copy of it, so nothing that has happened in this one counts.
+    Superseded,
+}
+
+impl<G: Game> RoomTask<'_, G> {
+    /// Decides what it means that the table has closed the room's channel.
+    pub(super) fn ending_by_table(&self) -> Ending {
+        let relay = &self.context.relay;
+        if relay.doubts.is_superseded(self.label.lineage) {
+            Ending::Superseded
+        } else if relay.table.is_closed() {
+            Ending::Stored
+        } else {
+            Ending::Closed
+        }
+    }
+
+    /// Does the last of the room's work that calls the rules.
+    pub(super) fn conclude(&mut self, ending: &Ending) {
+        match ending {
+            Ending::Closed => {
+                self.room.finish_all();
+                self.save();
+                self.forget();
+            }
+            Ending::Stored => _ = self.put_away(),
+            Ending::Moved(_) | Ending::Superseded => self.forget(),
+            Ending::Parked(_) => {}
+        }
+    }
+
+    /// Moves the room to another relay, if this one is draining and there is one to take it. Otherwise the room plays on.
+    pub(super) async fn move_if_draining(&mut self) -> ControlFlow<Ending> {
+        let relay = &self.context.relay;
+        if G::LASTS || !relay.table.is_draining() {
+            return ControlFlow::Continue(());
+        }
+        let Some(heir) = relay.choose_heir(self.key.game, self.room.occupancy()) else {
+            return ControlFlow::Continue(());
+        };
+        let room = self.put_away();
+        // The results so far are this relay's to deliver, so they must be safe before the room goes on without them.
+        tokio::time::timeout(FLUSH_TIMEOUT, relay.storage.writer.flush()).await.ok();
+        match relay.cluster.deposit(&room, Some(&heir)).await {
+            Ok(true) => ControlFlow::Break(Ending::Moved(heir)),
+            Ok(false) => ControlFlow::Break(Ending::Superseded),
+            // Redis may have taken the room, and only its answer been lost.
+            Err(RegistryAway) => {
+                relay.doubts.add(room.label);
+                ControlFlow::Continue(())
+            }
+        }
+    }
+
+    /// Sends the room's pages to wherever they will find it again. The room has left the table.
+    pub async fn see_off(mut self, ending: Ending) {
+        let (relay, closer) = (&self.context.relay, &self.context.closer);
+        let redirect = match ending {
+            Ending::Parked(room) => {
+                relay.cluster.deposit(&room, None).await.ok();
+                return;
+            }
+            Ending::Closed | Ending::Superseded => return self.redirect_to_others().await,
+            Ending::Moved(heir) => {
+                tracing::info!(game = G::NAME, room = for_log(&self.key.name), "room moved");
+                Some(relay.cluster.redirect_to_heir(&heir))
+            }
+            Ending::Stored => {
+                relay.cluster.release(G::NAME, &self.key.name).await;
+                relay.cluster.redirect_to_next_start()
+            }
+        };
+        for socket in self.take_sockets() {
+            match &redirect {
+                Some(addresses) => closer.redirect(socket, addresses),
+                None => closer.close(socket, Some(RESTARTING)),
+            }
+        }
+    }
+
+    /// Ends a room whose rules have panicked. Its state may be half stepped, so nothing more of it is ranked or saved, but
+    /// a private room keeps its code. Call it before the room leaves the table.
+    pub fn abandon_match(&mut self) -> Option<KeptRoom> {
+        self.forget();
+        (!G::LASTS && is_private(&self.key.name)).then(|| self.park())
+    }
+
+    pub fn close_everyone(mut self, fault: Fault) {
+        for socket in self.take_sockets() {
+            self.context.closer.close(socket, Some(fault));
+        }
+    }
+
+    async fn redirect_to_others(mut self) {
+        let closer = &self.context.closer;
+        for (id, _) in self.room.seated() {
+            if let Some(socket) = self.connections.remove(id) {
+                closer.redirect_to_others(socket, &Referral::None, RESTARTING);
+            }
+        }
+        let spectators = self.take_sockets();
+        if !spectators.is_empty() && self.context.relay.cluster.uses_redis() {
+            tokio::time::sleep(PLAYERS_HEAD_START).await;
+        }
+        for socket in spectators {
+            closer.redirect_to_others(socket, &Referral::None, RESTARTING);
+        }
+    }
+
+    fn take_sockets(&mut self) -> Vec<Socket> {
+        let ids: Vec<_> = self.connections.ids().collect();
+        ids.into_iter().filter_map(|id| self.connections.remove(id)).chain(self.joining.take()).collect()
+    }
+}

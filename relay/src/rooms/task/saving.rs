@@ -1,0 +1,128 @@
+//! Hands a running room's records, results and world to storage, so that they are committed together.
+
+use super::running::RoomTask;
+use crate::{
+    results::MatchResult,
+    storage::rooms::{KeptRoom, Label, Records},
+    system::unix_seconds,
+};
+use warpback_core::{Game, Level, driver::Checkpoint};
+
+/// With the writer's own interval, a crash takes back at most 0.7 s and the time that the disk takes.
+const SEGMENT_MS: f64 = 500.0;
+/// This bounds the journal that is on disk, and the time that it takes to replay.
+const CHECKPOINT_MS: f64 = 10_000.0;
+/// A world's checkpoint holds all that has been built in it.
+const WORLD_CHECKPOINT_MS: f64 = 30_000.0;
+/// A resumed room has done its relay no harm once it has played for this long, which is further than it can have gone back.
+const PROVING_MS: f64 = 2000.0;
+
+/// When a room's next records are due, on its own clock.
+#[derive(Default)]
+pub struct Schedule {
+    segment_at: f64,
+    checkpoint_at: f64,
+    /// Whether a segment has been written since the last checkpoint. An idle room needs no new one.
+    has_segments: bool,
+    /// When the room was last seen standing still.
+    held_at: f64,
+    is_stored: bool,
+}
+
+impl<G: Game> RoomTask<'_, G> {
+    /// Passes on what has happened in the room, with a record of the room if that or the time calls for one.
+    pub(super) fn save(&mut self) {
+        let (now, events) = (self.clock.now(), self.room.take_events());
+        let relay = &self.context.relay;
+        self.context.metrics.warps.inc_by(events.warps);
+        self.context.metrics.desyncs.inc_by(events.desyncs);
+        events.lapsed.into_iter().for_each(|run| relay.lapsed_runs.add(run));
+
+        let parts = if G::LASTS { self.room.save() } else { Vec::new() };
+        // A score counts only in a room of the usual size, because in a room of one anybody could outlast everybody.
+        let is_ranked = G::RANKS_TIMES || self.room.state().inputs.len() == usize::from(G::SEATS.grant(None));
+        let runs = if is_ranked { events.runs } else { Vec::new() };
+        let matches = if self.context.results.are_wanted() { events.matches } else { Vec::new() };
+        let has_news = !(parts.is_empty() && runs.is_empty() && matches.is_empty()) || events.lock.is_some();
+        if self.room.is_held() {
+            self.schedule.held_at = now;
+        }
+        if !has_news && self.schedule.is_stored && now < self.schedule.segment_at {
+            return;
+        }
+
+        let checkpoint = self.due_checkpoint(now);
+        let segment = if checkpoint.is_none() { self.room.segment(&mut self.saver, now) } else { None };
+        self.schedule.segment_at = now + SEGMENT_MS;
+        self.schedule.has_segments |= segment.is_some();
+        let level = self.room.level().map(Level::spec);
+
+        let mut pending = relay.storage.writer.pending();
+        if let Some(checkpoint) = checkpoint {
+            pending.rooms.put(self.label(), Records::Copied(Box::new(checkpoint)));
+        }
+        if let Some(segment) = segment {
+            pending.rooms.append(self.label.lineage, segment);
+        }
+        if let Some(world) = &self.world {
+            world.queue_changes(parts, events.lock);
+        }
+        for players in matches {
+            let result = MatchResult::new(G::NAME, &self.key.name, level.map(|spec| spec.id()), players);
+            self.context.results.report(result, &mut pending);
+        }
+        for run in runs {
+            relay.storage.leaderboards.enter(&relay.games[self.key.game], level, run);
+        }
+    }
+
+    /// Stores the room just as it stands, for this relay or another to go on with.
+    pub(super) fn put_away(&mut self) -> KeptRoom {
+        self.save();
+        self.label.failed_resumes = 0;
+        let records = self.room.checkpoint(&mut self.saver, self.clock.now()).encode();
+        self.context
+            .relay
+            .storage
+            .writer
+            .pending()
+            .rooms
+            .put(self.label(), Records::Encoded(records.clone()));
+        KeptRoom { label: self.label(), records }
+    }
+
+    /// Parks the room, and returns what has been stored. If it then goes on after all, it is stored afresh.
+    pub(super) fn park(&mut self) -> KeptRoom {
+        let records = self.room.checkpoint_without_match(&self.saver, self.clock.now()).encode();
+        let room = KeptRoom { label: Label { is_parked: true, failed_resumes: 0, ..self.label() }, records };
+        self.context.relay.storage.writer.pending().park(room.clone());
+        self.schedule.is_stored = false;
+        room
+    }
+
+    /// Deletes what is stored of the room.
+    pub(super) fn forget(&self) {
+        self.context.relay.storage.writer.pending().rooms.delete(self.label.lineage);
+    }
+
+    fn due_checkpoint(&mut self, now: f64) -> Option<Checkpoint> {
+        let schedule = &mut self.schedule;
+        let is_proven =
+            self.label.failed_resumes > 0 && schedule.is_stored && now - schedule.held_at > PROVING_MS;
+        if is_proven {
+            self.label.failed_resumes = 0;
+        }
+        let is_old = schedule.has_segments && now >= schedule.checkpoint_at;
+        if schedule.is_stored && !is_proven && !is_old && !self.saver.needs_checkpoint() {
+            return None;
+        }
+        schedule.checkpoint_at = now + if G::LASTS { WORLD_CHECKPOINT_MS } else { CHECKPOINT_MS };
+        schedule.has_segments = false;
+        schedule.is_stored = true;
+        Some(self.room.checkpoint(&mut self.saver, now))
+    }
+
+    fn label(&self) -> Label {
+        Label { saved_at: unix_seconds(), ..self.label.clone() }
+    }
+}
