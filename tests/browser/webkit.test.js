@@ -58,6 +58,8 @@ for (const game of GAMES) {
       "a body in play",
     );
     await find(".score-line", "Ann");
+    // WebKit's first frames are slow, and a key that goes down during them does not reach the game.
+    if (game !== "bomber") await waitFor((now) => now.tick > tick + 45);
     const keys = game === "voxel" ? ["w", Key.SPACE] : [Key.ARROW_UP];
     for (const key of keys) await driver.actions().keyDown(key).perform();
     await waitFor(
