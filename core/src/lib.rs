@@ -60,7 +60,7 @@ pub mod driver {
             OwnerAction, PROTOCOL, PeoplePage, Person, PlayerId, Role, RulesId, WAIT_MS, WorldFile,
             WorldFileError, encode,
         },
-        room::{Arrival, ConnectionId, Occupancy, OfflineRoom, Room, RoomEvents},
+        room::{Arrival, ConnectionId, Occupancy, OfflineRoom, Present, Room, RoomEvents, Speech},
         session::{
             Account, Identity, KICKED, LapsedRun, MatchResult, PlayerResult, Rate, RateLimiter, RunResult,
             TextCleaner, TokenHash,

@@ -21,7 +21,7 @@ const SPECTATOR_RETRIES: u8 = 4;
 
 /// The close codes after which another attempt would end the same way, each with its name as an `Ending` in
 /// `www/wasm.d.ts`.
-const FINAL_CLOSE_CODES: [(CloseCode, &str); 21] = [
+const FINAL_CLOSE_CODES: [(CloseCode, &str); 25] = [
     (CloseCode::Busy, "busy"),
     (CloseCode::Away, "away"),
     (CloseCode::Malformed, "malformed"),
@@ -43,6 +43,10 @@ const FINAL_CLOSE_CODES: [(CloseCode, &str); 21] = [
     (CloseCode::BadTicket, "bad_ticket"),
     (CloseCode::Closed, "room_closed"),
     (CloseCode::Refused, "refused"),
+    (CloseCode::Banned, "banned"),
+    (CloseCode::Ended, "room_ended"),
+    (CloseCode::OverShare, "over_share"),
+    (CloseCode::BlockedName, "blocked_name"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -192,7 +196,7 @@ impl<G: Game> Connection<G> {
                 None
             }
             // Someone who has already been in the room keeps trying to get back in.
-            Some((CloseCode::Busy | CloseCode::Away, _)) if !self.is_new => None,
+            Some((CloseCode::Busy | CloseCode::Away | CloseCode::OverShare, _)) if !self.is_new => None,
             // A spectator may be back before the players who will open the room again.
             Some((CloseCode::NoRoom | CloseCode::NoSuchCode, _))
                 if self.redirects.are_known() && self.spectator_retries_left > 0 =>

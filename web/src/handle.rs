@@ -269,6 +269,10 @@ impl Session {
         self.0.with_page(|page| page.list_people(PlayerId::parse(after)));
     }
 
+    pub fn ask_service(&self, request: String) {
+        self.0.with_page(|page| page.ask_service(request));
+    }
+
     pub fn rename(&self, name: String) {
         self.0.with_page(|page| page.rename(name));
     }

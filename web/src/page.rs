@@ -55,6 +55,7 @@ pub trait AnyPage {
     fn rename(&mut self, name: String);
     fn set_ticket(&mut self, ticket: String);
     fn list_people(&mut self, after: Option<PlayerId>);
+    fn ask_service(&mut self, request: String);
     fn stats(&self) -> Stats;
     fn take_peak_drift(&mut self) -> f32;
     fn scoreboard(&self) -> Vec<ScoreboardRow>;
@@ -182,6 +183,7 @@ impl<V: View> Page<V> {
                 }
             }
             Notice::ChatLimited => ScriptNotice::ChatLimited,
+            Notice::Service(text) => ScriptNotice::Service { text },
             Notice::Hold(count) => ScriptNotice::Hold { count },
             Notice::NewMatch(cause) => ScriptNotice::NewMatch { cause },
             Notice::Lapsed(Standing { score, finished, .. }) => ScriptNotice::Lapsed { score, finished },
@@ -359,6 +361,10 @@ impl<V: View> AnyPage for Page<V> {
 
     fn list_people(&mut self, after: Option<PlayerId>) {
         self.client.list_people(after);
+    }
+
+    fn ask_service(&mut self, request: String) {
+        self.client.ask_service(request);
     }
 
     fn stats(&self) -> Stats {

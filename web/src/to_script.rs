@@ -200,6 +200,9 @@ pub enum ScriptNotice {
     Notice {
         text: String,
     },
+    Service {
+        text: String,
+    },
     Warp {
         drift: f32,
     },

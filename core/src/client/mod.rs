@@ -176,6 +176,11 @@ impl<G: Game> Client<G> {
         self.context.ask(&ClientMessage::OwnerAction(action));
     }
 
+    /// Sends the relay a request from the page's script. It must fit in a message.
+    pub fn ask_service(&mut self, request: String) {
+        self.context.ask(&ClientMessage::Service(request));
+    }
+
     /// Makes the world read-only for others, or opens it again. The room ignores this unless the player owns the world.
     pub fn lock(&mut self, is_locked: bool) {
         self.context.ask(&ClientMessage::Lock(is_locked));

@@ -52,6 +52,8 @@ pub enum Notice<G: Game> {
     /// The player has asked for something while there is no connection. It will be sent when there is one if it
     /// `is_kept`, and otherwise too much is waiting already, or the player has come back to another room.
     Unsent { is_kept: bool },
+    /// The relay has sent this to the page's script.
+    Service(String),
     /// The rules have emitted an event.
     Event(G::Event),
 }

@@ -1,9 +1,9 @@
 //! How a client takes in the room's messages.
 
-use super::{Client, Notice, context::MAX_TICK};
+use super::{Client, Notice, context::MAX_TICK, predictor};
 use crate::{
     api::{Game, Level, LevelSpec, Standing},
-    protocol::{ClientMessage, Person, Role, ServerMessage, stamp, take},
+    protocol::{ClientMessage, NewMatch, Person, Role, ServerMessage, stamp, take},
     replication::Desync,
     simulation::ticks_per_batch,
 };
@@ -67,7 +67,14 @@ impl<G: Game> Client<G> {
                     context.notices.push(Notice::Access(access));
                 }
                 ServerMessage::Hold(count) => self.read_hold(count, now),
-                ServerMessage::NewMatch(cause) => context.notices.push(Notice::NewMatch(cause)),
+                ServerMessage::NewMatch(cause) => {
+                    context.notices.push(Notice::NewMatch(cause));
+                    // The old predictor would make the player's last edits again, which have just been undone on purpose.
+                    if G::LASTS && cause == NewMatch::Restored {
+                        self.predictor = predictor::for_mode();
+                    }
+                }
+                ServerMessage::Service(text) => context.notices.push(Notice::Service(text)),
                 ServerMessage::Lapsed { score, tally, had_finished } => {
                     context
                         .notices

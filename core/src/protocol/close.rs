@@ -5,6 +5,10 @@
 pub enum CloseCode {
     /// The relay is stopping, and the client should connect again.
     Restarting = 1001,
+    /// A frame broke the WebSocket protocol.
+    BrokenFrame = 1002,
+    /// A text message or a close reason was not UTF-8.
+    NotUtf8 = 1007,
     /// A message was too long.
     Oversized = 1009,
     /// The relay is at one of its limits, and may have room later.
@@ -53,6 +57,14 @@ pub enum CloseCode {
     Closed = 4020,
     /// The host's own code has refused the join. The reason is for the player to read.
     Refused = 4021,
+    /// The host or a moderator has banned the client's id or address. The reason says until when.
+    Banned = 4022,
+    /// The host or a moderator has closed the room, or deleted its world.
+    Ended = 4023,
+    /// The client's address holds its whole share of rooms.
+    OverShare = 4024,
+    /// The room's name has one of the host's blocked words in it.
+    BlockedName = 4025,
 }
 
 /// A reason to close a connection: the close code, and the sentence that is sent with it.

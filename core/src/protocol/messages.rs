@@ -73,6 +73,8 @@ pub enum ClientMessage<G: Game> {
         /// The encoded message.
         message: Vec<u8>,
     },
+    /// A request from the page's script to the relay, such as a report. The room only carries it.
+    Service(String),
 }
 
 impl<G: Game> ClientMessage<G> {
@@ -132,9 +134,11 @@ pub enum ServerMessage {
     NewMatch(NewMatch),
     /// The seat whose token this client showed had run out, and this is how that run ended.
     Lapsed { score: f64, tally: u32, had_finished: bool },
+    /// A message from the relay to the page's script, such as an announcement. The room only carries it.
+    Service(String),
 }
 
-/// Why a room that was stored has started a new match.
+/// Why a room has started a new match with the same people.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NewMatch {
@@ -144,6 +148,10 @@ pub enum NewMatch {
     NotKept,
     /// What was stored could not be used.
     Damaged,
+    /// Its world has been put back as it was at an earlier time, or replaced by another.
+    Restored,
+    /// It has been given more seats.
+    Enlarged,
 }
 
 /// What a client may do in a persistent world.

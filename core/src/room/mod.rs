@@ -13,6 +13,7 @@ mod levels;
 mod moderation;
 mod occupancy;
 mod offline;
+mod oversight;
 mod people;
 mod persistence;
 mod receiving;
@@ -24,6 +25,7 @@ mod storing;
 pub use joining::Arrival;
 pub use occupancy::Occupancy;
 pub use offline::OfflineRoom;
+pub use oversight::{Present, Speech};
 #[cfg(not(target_arch = "wasm32"))]
 pub use storing::{Checkpoint, Reopened, Saver, StoredRoom};
 
@@ -56,6 +58,8 @@ pub struct Room<G: Game> {
     kicked: Vec<ConnectionId>,
     /// The connections that have said that they are leaving, until the driver takes them to close them.
     departed: Vec<ConnectionId>,
+    /// What pages' scripts have asked of the relay, until the driver takes it.
+    service_requests: Vec<(ConnectionId, String)>,
     /// Scratch buffer for each connection's outgoing message, reused so that a send does not allocate.
     message: Vec<u8>,
 }
@@ -97,6 +101,7 @@ impl<G: Game> Room<G> {
             list_limiter: RateLimiter::default(),
             kicked: Vec::new(),
             departed: Vec::new(),
+            service_requests: Vec::new(),
             message: Vec::new(),
         }
     }

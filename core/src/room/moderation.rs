@@ -95,10 +95,6 @@ impl<G: Game> Room<G> {
             }
             self.kicked.push(id);
         }
-        for (_, holder) in self.session.seating.holders_mut() {
-            if holder.identity.player == player {
-                holder.send_out();
-            }
-        }
+        self.free_seats_of(player);
     }
 }

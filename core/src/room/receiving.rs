@@ -1,6 +1,9 @@
 //! Checks each message from a client, and routes it to the session or the simulation.
 
-use super::{ConnectionId, Room};
+use super::{
+    ConnectionId, Room,
+    oversight::{Screen, speech_in},
+};
 use crate::{
     api::{Change, Game},
     protocol::{ClientMessage, CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, ServerMessage, decode_exactly},
@@ -10,13 +13,24 @@ use crate::{
 
 /// A client sends 20 messages a second. This leaves room for the rush that follows a stall.
 const MESSAGES: Rate = Rate { burst: 600, interval_ms: 1000.0 / 300.0 };
-/// Commands, owners' actions and requests for the list of people over this rate are dropped.
+/// Commands, owners' actions, service requests and requests for the list of people over this rate are dropped.
 const COMMANDS: Rate = Rate { burst: 8, interval_ms: 50.0 };
 
 impl<G: Game> Room<G> {
     /// Takes one message, which arrived at `now`. On a fault, the driver closes that connection and calls
     /// [`leave`](Self::leave).
     pub fn receive(&mut self, id: ConnectionId, bytes: &[u8], now: f64) -> Result<(), Fault> {
+        self.receive_screened(id, bytes, now, &|_, _| Ok(()))
+    }
+
+    /// Does what [`receive`](Self::receive) does, but first shows each line of chat and each new name to `screen`.
+    pub fn receive_screened(
+        &mut self,
+        id: ConnectionId,
+        bytes: &[u8],
+        now: f64,
+        screen: Screen,
+    ) -> Result<(), Fault> {
         let Some(message) = self.decode(id, bytes, now)? else { return Ok(()) };
         let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
         let message = match (message, connection.page) {
@@ -33,11 +47,18 @@ impl<G: Game> Room<G> {
         {
             holder.run.note_input();
         }
+        if let Some(Err(notice)) = speech_in(&message, self.cleaner).map(|(kind, text)| screen(kind, &text)) {
+            if connection.command_limiter.spend(COMMANDS, now) {
+                connection.queue(&ServerMessage::Service(notice));
+            }
+            return Ok(());
+        }
         let mut may_ask = || connection.command_limiter.spend(COMMANDS, now);
         match message {
             ClientMessage::Lock(is_locked) if G::LASTS && may_ask() => self.lock_world(id, is_locked),
             ClientMessage::OwnerAction(action) if may_ask() => self.moderate(id, action, now),
             ClientMessage::ListPeople { after } if may_ask() => self.send_people(id, after, now),
+            ClientMessage::Service(request) if may_ask() => self.note_service_request(id, request),
             ClientMessage::Rename(typed) => self.rename_guest(id, &typed, now),
             ClientMessage::Leave => self.depart(id, now),
             message => self.play(id, message, now),
@@ -113,6 +134,7 @@ impl<G: Game> Room<G> {
             | ClientMessage::ListPeople { .. }
             | ClientMessage::Rename(_)
             | ClientMessage::Numbered { .. }
+            | ClientMessage::Service(_)
             | ClientMessage::Leave => {}
         }
     }

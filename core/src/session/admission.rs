@@ -1,4 +1,4 @@
-//! Who may come into a room: its bans, and whether it is closed to newcomers.
+//! Who may come into a room: its bans, its guest list, and whether it is closed to newcomers.
 //!
 //! A guest gets a new id by clearing their browser's storage, so a ban on an id alone is easy to get round. A ban on the
 //! address, or closing the room, also stops that. Both apply only to *newcomers*, who have not been in the room before,
@@ -18,11 +18,18 @@ const MAX_KNOWN: usize = 1024;
 pub const KICKED: Fault = Fault(CloseCode::Kicked, "you have been sent out of this room");
 const ADDRESS_BANNED: Fault = Fault(CloseCode::Closed, "this room takes no newcomers from your network");
 const CLOSED: Fault = Fault(CloseCode::Closed, "this room is closed to newcomers");
+const NOT_INVITED: Fault = Fault(CloseCode::Closed, "this room is for the players on its list");
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Admission {
     /// Whether quick match sends people to the room. It would go on sending them, so such a room never refuses newcomers.
     pub is_public: bool,
+    /// Whether the host's site has made the room, so that it is kept while it is empty.
+    #[serde(default)]
+    pub is_reserved: bool,
+    /// The only players who may come in, if the host's site has listed them.
+    #[serde(default)]
+    pub guest_list: Option<Vec<PlayerId>>,
     is_closed: bool,
     bans: VecDeque<Ban>,
     known: VecDeque<KnownPlayer>,
@@ -59,7 +66,9 @@ impl Admission {
 
     pub fn check(&self, identity: &Identity) -> Result<(), Fault> {
         self.check_ban(identity)?;
-        if self.known.iter().any(|known| known.player == identity.player) {
+        if self.guest_list.as_ref().is_some_and(|guests| !guests.contains(&identity.player)) {
+            Err(NOT_INVITED)
+        } else if self.known.iter().any(|known| known.player == identity.player) {
             Ok(())
         } else if self.is_closed {
             Err(CLOSED)

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// The longest line, in characters as people see them.
-const LINE_LENGTH: usize = 200;
+pub const LINE_LENGTH: usize = 200;
 const EACH_PERSON: Rate = Rate { burst: 5, interval_ms: 2000.0 };
 /// All the spectators share this limit as well, or a crowd would bury the players' lines.
 const ALL_SPECTATORS: Rate = Rate { burst: 20, interval_ms: 250.0 };

@@ -24,10 +24,10 @@ mod tokens;
 pub use admission::KICKED;
 #[cfg(not(target_arch = "wasm32"))]
 pub use changes::SessionChanges;
-pub use chat::ChatRefusal;
+pub use chat::{ChatRefusal, LINE_LENGTH};
 pub use identity::{Account, Identity};
 pub use matches::{MatchResult, PlayerResult};
-pub use names::Name;
+pub use names::{Name, clean as clean_name};
 pub use rate_limiter::{Rate, RateLimiter};
 pub use runs::{LapsedRun, RunResult};
 #[cfg(not(target_arch = "wasm32"))]
@@ -112,7 +112,7 @@ impl Session {
         self.seat_for_token(request, identity).or_else(|| self.seating.kept_for(identity.player))
     }
 
-    /// Refuses someone who is banned, or who is a newcomer to a closed room. Whoever has a world's key or a moderator's
+    /// Refuses someone who is banned, is not on the room's guest list, or is a newcomer to a closed room. Whoever has a world's key or a moderator's
     /// ticket is always let in, and so is the room's owner unless one of those has banned them.
     pub(crate) fn check_admission(&self, request: &JoinRequest, identity: &Identity) -> Result<(), Fault> {
         match self.ownership.role_of(identity) {
