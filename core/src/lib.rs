@@ -65,7 +65,7 @@ pub mod driver {
             Account, Identity, KICKED, LapsedRun, MatchResult, PlayerResult, Rate, RateLimiter, RunResult,
             TextCleaner, TokenHash,
         },
-        simulation::{Entry, READY_LIMIT_MS, RebuildError, rebuild, ticks_per_batch},
+        simulation::{Entry, READY_LIMIT_MS, RebuildError, TURN_SECONDS, rebuild, ticks_per_batch},
         testing::{
             Controller, Lag, Link, Peer, Script, Sim, SimError, SimReport, Stepper, at_random, scripted,
         },

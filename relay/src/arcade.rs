@@ -109,8 +109,8 @@ impl Arcade {
         self
     }
 
-    /// Does what the command line says: `serve`, which is the default, `export`, `sim`, `load`, `rankings`, `worlds`
-    /// or `backup`. It starts its own runtime, so call it from a plain `fn main`, and return what it gives.
+    /// Does what the command line says: `serve`, which is the default, `export`, `sim`, `load`, `rankings`, `worlds`,
+    /// `backup` or `restore`. It starts its own runtime, so call it from a plain `fn main`, and return what it gives.
     ///
     /// # Panics
     /// If no game has been added.

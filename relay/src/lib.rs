@@ -11,20 +11,23 @@
 //
 // | Layer | Holds |
 // |---|---|
-// | `system` | locks, random numbers and the time |
+// | `system` | locks, random numbers, the time and memory |
 // | `room_names` | how a room's name is cleaned, and which names are public or private |
+// | `blocked_words` | finds the host's blocked words in a text |
 // | `config` | the settings, each declared once |
 // | `limits` | what one address, and all visitors together, may use |
 // | `metrics` | the figures of `/metrics` |
 // | `identity` | who a visitor is: secrets, tickets, and the host's hook on joins |
 // | `net` | the listener, TLS and WebSockets |
 // | `games` | what the relay knows of each game, with the game's type erased |
-// | `storage` | the data folder and its SQLite file: rooms, leaderboards, persistent worlds and waiting results |
+// | `storage` | the data folder and its SQLite file: rooms, leaderboards, persistent worlds, bans and waiting results |
 // | `results` | the results of matches, for the host's webhook and callback |
 // | `cluster` | the registry, in memory or in Redis, what the other relays hold, and the hand-over of rooms |
 // | `rooms` | the room table, the task of each room, and matchmaking |
+// | `admin` | what the host and moderators can see and do, on every relay of a cluster |
 // | `site` | the static site, as a folder, one file or an npm package |
 // | `http` | the routes, and the handshake of a new WebSocket |
+// | `reload` | reads the settings, the certificate and the courses again |
 // | `server` | puts the layers together, and starts and stops them |
 // | `commands` | the command line |
 // | `arcade` | the public builder, with which a host lists its games |
@@ -35,7 +38,9 @@ compile_error!(
     "take panic = \"abort\" out of the profile: with it, a panic in one room would end every room"
 );
 
+mod admin;
 mod arcade;
+mod blocked_words;
 mod cluster;
 mod commands;
 mod config;
@@ -45,6 +50,7 @@ mod identity;
 mod limits;
 mod metrics;
 mod net;
+mod reload;
 mod results;
 mod room_names;
 mod rooms;

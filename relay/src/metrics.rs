@@ -55,6 +55,8 @@ pub struct Metrics {
     /// Each game's figures, in the order of the host's games.
     pub games: Vec<GameMetrics>,
     pub saving_stopped: Gauge,
+    pub behind: Gauge,
+    pub late_seconds: Gauge<f64, AtomicU64>,
     pub tasks: Gauge,
     pub relays: Gauge,
     pub redis_away: Gauge,
@@ -77,7 +79,18 @@ impl Metrics {
         let received_bytes = family(&mut registry, "received_bytes", "WebSocket payload from pages");
         let warps = family(&mut registry, "warps", "Warps, as pages report them");
         let desyncs = family(&mut registry, "desyncs", "Desyncs, as pages report them");
-        let [saving_stopped, tasks, relays, redis_away] = [(); 4].map(|()| Gauge::default());
+        let [saving_stopped, behind, tasks, relays, redis_away] = [(); 5].map(|()| Gauge::default());
+        let late_seconds = Gauge::default();
+        registry.register(
+            "late_seconds",
+            "How late timers fired in the last second, on average",
+            late_seconds.clone(),
+        );
+        registry.register(
+            "behind",
+            "1 while new expensive rooms are refused, and 2 while all new named ones are",
+            behind.clone(),
+        );
         registry.register(
             "relays",
             "The relays that this one knows to be up, itself included",
@@ -117,7 +130,18 @@ impl Metrics {
             warps: warps.get_or_create_owned(&game),
             desyncs: desyncs.get_or_create_owned(&game),
         });
-        Self { games: games.collect(), registry, results, saving_stopped, tasks, relays, redis_away, drops }
+        Self {
+            games: games.collect(),
+            registry,
+            results,
+            saving_stopped,
+            behind,
+            late_seconds,
+            tasks,
+            relays,
+            redis_away,
+            drops,
+        }
     }
 
     pub fn count_drop(&self, code: CloseCode) {

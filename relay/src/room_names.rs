@@ -4,6 +4,7 @@
 //! - A *private* room's name is a code, such as `k3x-9bq`, which is never listed or logged.
 //! - Any other name is that of a *named* room, which is listed, and opens when somebody asks for it.
 
+use crate::system::random;
 use unicode_normalization::UnicodeNormalization;
 use warpback_core::driver::{CloseCode, Fault, TextCleaner};
 
@@ -38,6 +39,25 @@ pub fn public_name(number: u32) -> String {
 
 pub fn is_private(room: &str) -> bool {
     as_code(room).is_some()
+}
+
+/// Returns the word for a room's kind in the JSON routes.
+pub fn kind_of(room: &str) -> &'static str {
+    match room {
+        _ if is_public(room) => "public",
+        _ if is_private(room) => "private",
+        _ => "named",
+    }
+}
+
+/// Makes a private room's code at random.
+pub fn new_code() -> String {
+    let character = |_| char::from(CODE_ALPHABET.as_bytes()[random() as usize % CODE_ALPHABET.len()]);
+    loop {
+        if let Some(code) = as_code(&(0..6).map(character).collect::<String>()) {
+            return code;
+        }
+    }
 }
 
 /// Returns the name to write in the log. A code would let any reader in, so it is hidden.

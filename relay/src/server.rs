@@ -1,23 +1,24 @@
 //! Puts a relay together from its layers, runs it, and stops it in order.
 
 use crate::{
+    admin::{Admin, AdminToken},
     cluster::Cluster,
     config::Config,
     games::GameEntry,
     http::{self, AppState, StaticFiles},
     identity::{Authenticator, JoinHook},
-    limits::admission::Admission,
+    limits::{Policy, admission::Admission, guesses::Guesses},
     metrics::Metrics,
-    net::{lan, listener, tls},
+    net::{lan, listener, tls::Certificate},
+    reload::{ReadConfig, keep_reloading},
     results::{ResultCallback, Results},
-    rooms::{LocalRelay, RoomRunner, Router, SocketCloser},
-    site::{self, Form},
+    rooms::{LocalRelay, RoomRunner, Router, ServiceDesk, SocketCloser},
     storage::{Storage, StorageGuard},
+    system::Live,
 };
 use futures::{Stream, StreamExt};
 use std::{fmt::Display, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 use tokio::net::TcpListener;
-use tokio_rustls::TlsAcceptor;
 use tokio_util::task::TaskTracker;
 
 /// The host's own code, which the relay calls.
@@ -31,7 +32,7 @@ pub struct Hooks {
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    tls: Option<TlsAcceptor>,
+    certificate: Option<Arc<Certificate>>,
     app: AppState,
     storage_guard: StorageGuard,
 }
@@ -43,26 +44,25 @@ impl Server {
         config: Config,
     ) -> anyhow::Result<Self> {
         let (games, runners): (Vec<_>, Vec<_>) = games.into_iter().unzip();
-        let tls = match (&config.tls_cert, &config.tls_key) {
-            (Some(certificate), Some(key)) => Some(tls::acceptor(certificate, key)?),
+        let certificate = match (&config.tls_cert, &config.tls_key) {
+            (Some(chain), Some(key)) => Some(Arc::new(Certificate::load(chain, key)?)),
             _ => None,
         };
-        let authenticator = Arc::new(Authenticator::new(&config)?);
+        let mut authenticator = Authenticator::new(&config)?;
+        let policy = Live::new(Policy::new(&config));
         let listener = listener::bind(config.listen.as_str()).await?;
-        let (storage, storage_guard) = Storage::open(&config, &games)?;
+        let (storage, storage_guard) = Storage::open(&config, &games, policy.clone())?;
+        let admin_token;
+        (admin_token, authenticator.watch_tickets) = AdminToken::load(&config)?.unzip();
+        let authenticator = Arc::new(authenticator);
         let cluster = Arc::new(Cluster::new(&config, storage.world_locations.folder_id(), storage.instance)?);
         let metrics = Arc::new(Metrics::new(games.iter().map(|game| game.name)));
         let results = Arc::new(Results::new(&config, storage.outbox.clone(), hooks.on_result, &metrics)?);
-        let admission = Admission::new(&config);
+        let admission = Admission::new(policy.clone());
+        let (service_desk, page_requests) = ServiceDesk::new();
         let tasks = TaskTracker::new();
         let closer = SocketCloser::new(cluster.clone(), metrics.clone(), tasks.clone());
-        let relay = Arc::new(LocalRelay::new(
-            games.into(),
-            storage,
-            cluster,
-            config.max_rooms.get(),
-            admission.max_clients,
-        ));
+        let relay = Arc::new(LocalRelay::new(games.into(), storage, cluster, policy));
         relay.cluster.join(&*relay).await?;
         relay.sync_records().await.ok();
 
@@ -70,19 +70,30 @@ impl Server {
             relay,
             closer,
             admission,
-            code_guesses: Default::default(),
+            code_guesses: Guesses::of_codes(),
             metrics,
             runners,
             join_hook: hooks.on_join,
             results,
+            service_desk: Arc::new(service_desk),
             tasks,
             test_seed: config.test_seed,
         };
         let router = Arc::new(router);
         let address = listener.local_addr()?;
         router.resume(storage_guard.take_up_rooms(&router.relay.games)?);
-        let app = AppState { config: Arc::new(config), authenticator, router };
-        Ok(Self { address, listener, tls, app, storage_guard })
+        let admin = Arc::new(Admin::new(admin_token, config.title(), router.clone(), authenticator.clone()));
+        tokio::spawn(admin.clone().run(page_requests));
+        let site = Live::new(StaticFiles::new(&router.relay.games, &config, None));
+        let app = AppState {
+            config: Arc::new(config),
+            authenticator,
+            router,
+            admin,
+            site,
+            room_list: Arc::default(),
+        };
+        Ok(Self { address, listener, certificate, app, storage_guard })
     }
 
     /// Returns an address that a browser on this machine can open.
@@ -99,20 +110,37 @@ impl Server {
         lan::addresses(&self.listener).into_iter().map(url).collect()
     }
 
+    /// Says where the admin page and its token are.
+    pub fn admin_notice(&self) -> String {
+        let page = format!("{}admin", self.url());
+        match self.app.admin.token.as_ref().map(|token| &token.file) {
+            Some(Some(file)) => {
+                format!("the admin page is at {page}, and its token is in {}", file.display())
+            }
+            Some(None) => format!("the admin page is at {page}"),
+            None => "the admin page is off; to use it, give every relay the same admin_token".into(),
+        }
+    }
+
     fn url_at(&self, host: impl Display) -> String {
-        let scheme = if self.tls.is_some() { "https" } else { "http" };
+        let scheme = if self.certificate.is_some() { "https" } else { "http" };
         format!("{scheme}://{host}{}", self.app.config.prefix.path())
     }
 
-    /// Serves until it is stopped by `signals`. It then tells every page, closes its socket, and saves. It fails if the
+    /// Serves until it is stopped by `signals`, and reloads at each of the `hangups`. It then tells every page, closes its socket, and saves. It fails if the
     /// data folder would not take everything.
-    pub async fn run(mut self, signals: impl Stream<Item = ()>) -> anyhow::Result<()> {
+    pub async fn run(
+        mut self,
+        signals: impl Stream<Item = ()>,
+        hangups: impl Stream<Item = ()>,
+        read_config: ReadConfig,
+    ) -> anyhow::Result<()> {
         let AppState { config, router, .. } = &self.app;
         let relay = &*router.relay;
-        let site = StaticFiles::new(site::build(Form::Folder, &relay.games, Some("./"), config), config);
         tokio::select! {
             () = wait_for_stop(signals, relay, config) => {}
-            () = http::serve(self.listener, self.tls, site, self.app.clone()) => {}
+            () = http::serve(self.listener, self.certificate.clone(), self.app.clone()) => {}
+            () = keep_reloading(hangups, read_config, self.certificate.clone(), &self.app) => {}
             () = relay.cluster.send_heartbeats(relay) => {}
             () = relay.keep_syncing_records() => {}
             () = router.keep_tending_depot() => {}

@@ -1,7 +1,7 @@
-//! What every layer takes from the operating system: locks, random numbers and the time.
+//! What every layer takes from the operating system: locks, random numbers, the time and memory.
 
 use std::{
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, SystemTime},
 };
 use tokio::time::Instant;
@@ -11,6 +11,40 @@ const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 /// Locks a mutex even if it is poisoned, because a panic in one room's rules must not end the other rooms.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A value that can be replaced while it is in use. Its clones share it.
+#[derive(Default)]
+pub struct Live<T>(Arc<Mutex<Arc<T>>>);
+
+impl<T> Live<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(Mutex::new(Arc::new(value))))
+    }
+
+    pub fn get(&self) -> Arc<T> {
+        lock(&self.0).clone()
+    }
+
+    pub fn set(&self, value: T) {
+        *lock(&self.0) = Arc::new(value);
+    }
+}
+
+impl<T> Clone for Live<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+/// Hands freed memory back to the system. glibc otherwise keeps all that lies below the last block in use, so a relay
+/// would stay as large as it was at its busiest. Other allocators do this by themselves.
+pub fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "malloc_trim takes no pointer and may be called from any thread")]
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 pub fn random() -> u64 {

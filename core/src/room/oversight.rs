@@ -75,11 +75,6 @@ impl<G: Game> Room<G> {
         self.session.admission.is_reserved
     }
 
-    /// Lists the [`Identity::source`] of everyone who has a seat.
-    pub fn seated_sources(&self) -> impl Iterator<Item = u64> {
-        self.session.seating.holders().map(|(_, holder)| holder.identity.source)
-    }
-
     /// Removes a connection, and does not keep its seat. The driver closes it.
     pub fn expel(&mut self, id: ConnectionId, now: f64) {
         self.simulation.notice_activity(now);

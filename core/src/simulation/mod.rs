@@ -16,7 +16,9 @@ mod tests;
 #[cfg(not(target_arch = "wasm32"))]
 pub use checkpoint::StoredMatch;
 pub use journal::{Entry, Journal, RebuildError, Recorder, rebuild};
-pub use pacing::{Audience, Pacing, PacingOptions, PacingStatus, Presence, READY_LIMIT_MS, ticks_per_batch};
+pub use pacing::{
+    Audience, Pacing, PacingOptions, PacingStatus, Presence, READY_LIMIT_MS, TURN_SECONDS, ticks_per_batch,
+};
 
 use crate::{
     api::{Change, Game, GameState, Level, Part, Seat, Setup},

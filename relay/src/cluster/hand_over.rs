@@ -67,7 +67,7 @@ impl Cluster {
         rooms.map(|(game, name)| (game.into(), name.into())).collect()
     }
 
-    async fn ask_depot<'a, T>(
+    pub(super) async fn ask_depot<'a, T>(
         &'a self,
         when_alone: T,
         ask: impl FnOnce(&'a RedisRegistry) -> Reply<'a, T>,

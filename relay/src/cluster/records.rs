@@ -1,4 +1,4 @@
-//! Keeps the leaderboards, and the lists of which relay holds which world, the same on every relay.
+//! Keeps the leaderboards, the sanctions, and the lists of which relay holds which world, the same on every relay.
 //!
 //! Each relay merges the registry's records into its own file, and posts whatever it knows that they lack. Writing a
 //! record twice changes nothing, so any one relay can refill an empty registry.
@@ -13,6 +13,7 @@ use crate::{
     room_names::for_log,
     storage::{
         Storage,
+        moderation::SANCTIONS_KEY,
         worlds::{FolderWorlds, WorldId},
     },
 };
@@ -73,6 +74,7 @@ impl RecordSync {
             progress.cursor = 0;
             progress.world_lists.clear();
             self.storage.leaderboards.mark_all_unshared();
+            self.storage.moderation.sanctions.mark_unshared();
         }
         progress.maybe_moving.retain(|_, until| *until > Instant::now());
         while self.exchange(progress, &[]).await? == RECORDS_PER_PAGE {}
@@ -98,6 +100,9 @@ impl RecordSync {
             }
             progress.superseded.clone_from(&reconciled.superseded);
         }
+        posts.extend(
+            self.storage.moderation.sanctions.unshared_record().map(|record| (SANCTIONS_KEY.into(), record)),
+        );
         posts.extend(self.storage.leaderboards.unshared_records(RECORDS_PER_PAGE));
         if !posts.is_empty() {
             self.exchange(progress, &posts).await?;
@@ -120,6 +125,8 @@ impl RecordSync {
                     progress.maybe_moving.extend(before.missing_from(&list).map(|world| (world, until)));
                 }
                 progress.world_lists.insert(folder_id.into(), list);
+            } else if key == SANCTIONS_KEY {
+                self.storage.moderation.sanctions.merge_record(value);
             } else {
                 self.storage.leaderboards.merge_record(&self.games, key, value);
             }

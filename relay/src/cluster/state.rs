@@ -8,8 +8,7 @@ use super::{
     relay_id::{RelayId, url_of},
     status::{RelayStatus, RoomSummary},
 };
-use crate::room_names::{is_private, is_public, public_number};
-use serde::Serialize;
+use crate::room_names::{is_public, public_number};
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
@@ -56,21 +55,6 @@ pub struct ClusterState {
     known_urls: BTreeSet<String>,
     /// The leases whose slots the registry has refused since the last heartbeat, each with the end of those slots.
     refused: BTreeMap<String, u64>,
-}
-
-/// One line of `/api/rooms`.
-#[derive(Serialize)]
-pub struct Listing {
-    pub game: String,
-    pub room: String,
-    public: bool,
-    /// Whether a quick match could be sent there now.
-    inviting: bool,
-    players: u32,
-    seats: u32,
-    spectators: u32,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    relay: String,
 }
 
 impl ClusterState {
@@ -247,29 +231,6 @@ impl ClusterState {
             .collect();
         rooms.sort_by_key(|(_, name, room)| Reverse((room.active, *name)));
         rooms
-    }
-
-    /// Lists every room but the private ones, sorted by game and name.
-    pub fn list_rooms(&self) -> Vec<Listing> {
-        let mut listings = BTreeMap::new();
-        for (relay, status) in self.live() {
-            for (game, game_status) in &status.games {
-                for (name, room) in game_status.rooms.iter().filter(|(name, _)| !is_private(name)) {
-                    let listing = Listing {
-                        game: game.clone(),
-                        room: name.clone(),
-                        public: is_public(name),
-                        inviting: is_public(name) && status.takes_clients && room.free > 0,
-                        players: room.players,
-                        seats: room.seats,
-                        spectators: room.spectators,
-                        relay: url_of(relay).into(),
-                    };
-                    listings.insert((game, name), listing);
-                }
-            }
-        }
-        listings.into_values().collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a relay tells the others each second. It is JSON, so that relays of different releases can share a
 //! cluster, and for the same reason its keys must not change.
 
+use crate::limits::Network;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, ops::Range};
 use warpback_core::driver::{PROTOCOL, RulesId};
@@ -33,6 +34,8 @@ pub struct GameStatus {
     /// Whether the relay may refuse a new named room of this game, in which case any other relay is preferred.
     pub is_crowded: bool,
     pub rooms: BTreeMap<String, RoomSummary>,
+    /// The network that opened each of the rooms, in their order.
+    pub openers: Vec<Option<Network>>,
 }
 
 /// One room. Every relay reads every summary each second, so it is sent as a compact list.

@@ -27,7 +27,7 @@ impl Backup {
         let mut courses = 0;
         let bytes = back_up(&config.data, &self.target, || {
             let Some(from) = self.courses.or(config.courses_folder()) else { return Ok(()) };
-            courses = copy_files(&from, &self.target.join("courses"))
+            courses = copy_files(&from, &self.target.join("courses"), |_| true)
                 .with_context(|| format!("cannot copy {}", from.display()))?;
             Ok(())
         })?;
@@ -41,9 +41,10 @@ impl Backup {
     }
 }
 
-fn copy_files(from: &Path, to: &Path) -> io::Result<usize> {
+/// Copies each file of a folder whose new path `may_write` allows, and returns how many that was.
+pub fn copy_files(from: &Path, to: &Path, may_write: fn(&Path) -> bool) -> io::Result<usize> {
     let mut files = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
-    files.retain(|file| file.path().is_file());
+    files.retain(|file| file.path().is_file() && may_write(&to.join(file.file_name())));
     fs::create_dir_all(to)?;
     // Each file is read whole before it is written, because `fs::copy` of a file onto itself would empty it.
     files.iter().try_for_each(|file| fs::write(to.join(file.file_name()), fs::read(file.path())?))?;

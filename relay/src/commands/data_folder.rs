@@ -1,4 +1,4 @@
-//! The flags by which `backup`, `rankings` and `worlds` find a relay's data folder.
+//! The flags by which `backup`, `restore`, `rankings` and `worlds` find a relay's data folder.
 
 use crate::config::{Config, variable};
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 /// The flags of a command that works on a relay's data.
 #[derive(clap::Args)]
 pub struct DataFolder {
-    /// The relay's data folder, warpback-data by default; the relay may be running
+    /// The relay's data folder, warpback-data by default
     #[arg(long, global = true, value_name = "DIR", env = variable("WARPBACK_DATA"))]
     data: Option<PathBuf>,
     /// The relay's settings file

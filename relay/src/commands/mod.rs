@@ -1,7 +1,6 @@
 //! The command line that every host's binary has. Each command has a file of its own.
 
 mod backup;
-mod courses;
 mod data_folder;
 mod export;
 mod load;
@@ -10,6 +9,7 @@ mod measure;
 mod program;
 mod rankings;
 pub mod report;
+mod restore;
 mod serve;
 mod sim;
 mod worlds;
@@ -46,6 +46,8 @@ enum Command<Own: Subcommand> {
     Rankings(rankings::Rankings),
     /// Copy a relay's data, also while it runs
     Backup(backup::Backup),
+    /// Put a backup in the place of a stopped relay's data
+    Restore(restore::Restore),
     #[command(flatten)]
     Own(Own),
 }
@@ -75,6 +77,7 @@ pub fn run<Own: Subcommand>(program: Program, run_own: fn(Own) -> anyhow::Result
         Command::Worlds(worlds) => worlds.run(program),
         Command::Rankings(rankings) => rankings.run(program),
         Command::Backup(backup) => backup.run(),
+        Command::Restore(restore) => restore.run(),
         Command::Own(own) => run_own(own),
     };
     match outcome {
@@ -99,6 +102,7 @@ fn hide_unused(command: clap::Command, program: &Program) -> clap::Command {
         .mut_subcommand("worlds", |worlds| worlds.hide(!has_worlds))
         .mut_subcommand("rankings", |rankings| rankings.hide(!ranks))
         .mut_subcommand("backup", |backup| backup.hide(!has_worlds && !ranks))
+        .mut_subcommand("restore", |restore| restore.hide(!has_worlds && !ranks))
 }
 
 /// Shortens clap's error to its cause.

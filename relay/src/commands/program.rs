@@ -1,12 +1,9 @@
 //! What a host's binary is made of: its games, its title and its hooks.
 
-use super::{
-    courses,
-    measure::{Measure, Players},
-};
+use super::measure::{Measure, Players};
 use crate::{
     config::{Config, unknown_game},
-    games::{Assets, GameEntry, take_fingerprints},
+    games::{Assets, GameEntry, list_courses, take_fingerprints},
     rooms::{RoomRunner, runner},
     server::Hooks,
 };
@@ -51,7 +48,9 @@ impl Program {
     /// Applies the settings that choose the games, their courses and the title, and takes the games' fingerprints.
     pub fn configure(&mut self, config: &mut Config) -> Result<()> {
         if let Some(folder) = &config.courses {
-            courses::add_folder(self.games.iter_mut().map(|game| &mut game.entry), folder)?;
+            for warning in list_courses(self.games.iter().map(|game| &game.entry), folder)? {
+                eprintln!("warning: {warning}");
+            }
         }
         if let Some(names) = &config.games {
             let position = |game: &HostedGame| names.iter().position(|name| name.as_str() == game.entry.name);

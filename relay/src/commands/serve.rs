@@ -7,7 +7,7 @@ use crate::{
     server::Server,
 };
 use futures::{Stream, stream::poll_fn};
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -27,8 +27,13 @@ impl Serve {
     }
 
     async fn serve(self, mut program: Program) -> anyhow::Result<()> {
-        let mut config = self.settings.over_file(self.config.as_deref())?;
-        config.check()?;
+        // This comes first, or a SIGHUP during a slow start would end the relay.
+        let hangups = hangups()?;
+        let read_config = Arc::new(move || {
+            let config = self.settings.over_file(self.config.as_deref())?;
+            config.check().map(|()| config)
+        });
+        let mut config = read_config()?;
         config.courses = config.courses_folder();
         program.configure(&mut config)?;
         let games = program.games.into_iter().map(|game| (game.entry, game.run_room)).collect();
@@ -40,7 +45,8 @@ impl Serve {
         let mut lines = vec![format!("{title} is at {url} (Ctrl-C stops it)")];
         lines.extend(server.lan_urls().iter().map(|url| format!("On your network it is at {url}")));
         self.format.print(serde_json::json!({ "url": url }), &lines.join("\n"))?;
-        server.run(signals).await?;
+        tracing::info!("{}", server.admin_notice());
+        server.run(signals, hangups, read_config).await?;
         tracing::info!("stopped");
         Ok(())
     }
@@ -52,6 +58,17 @@ fn stop_signals() -> std::io::Result<impl Stream<Item = ()>> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let interrupts = poll_fn(move |context| interrupt.poll_recv(context));
     Ok(futures::stream::select(interrupts, poll_fn(move |context| terminate.poll_recv(context))))
+}
+
+#[cfg(unix)]
+fn hangups() -> std::io::Result<impl Stream<Item = ()>> {
+    let mut hangup = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
+    Ok(poll_fn(move |context| hangup.poll_recv(context)))
+}
+
+#[cfg(windows)]
+fn hangups() -> std::io::Result<impl Stream<Item = ()>> {
+    Ok(futures::stream::pending())
 }
 
 #[cfg(windows)]

@@ -1,7 +1,7 @@
 //! `warpback worlds`
 
 use super::{data_folder::DataFolder, program::Program, report::Format};
-use crate::storage::worlds::{WorldAdmin, WorldEntry};
+use crate::storage::worlds::{Import, WorldAdmin, WorldEntry};
 use anyhow::Context;
 use serde_json::json;
 use std::path::PathBuf;
@@ -37,8 +37,11 @@ enum Action {
         /// Print a new owner's key, which replaces the old
         #[arg(long)]
         new_key: bool,
+        /// Put it in the place of the world of that name, which stays in the history; people may be in it
+        #[arg(long)]
+        replace: bool,
     },
-    /// Remove a world for good; anyone in it finds a new one
+    /// Remove a world for good; anyone in it is told so
     Delete(Named),
 }
 
@@ -73,8 +76,9 @@ impl Worlds {
                 let bytes = admin.export(game.as_deref().unwrap_or(default_game), &name, &file)?;
                 (json!({ "bytes": bytes }), format!("Wrote {name:?} to {} ({bytes} bytes).", file.display()))
             }
-            Action::Import { file, name, new_key } => {
-                let (name, key) = admin.import(&file, name.as_deref(), new_key)?;
+            Action::Import { file, name, new_key, replace } => {
+                let (name, key) =
+                    admin.import(&file, Import { name, has_new_key: new_key, replaces: replace })?;
                 let key_notice =
                     key.as_ref().map_or(String::new(), |key| format!(" Its owner's key is {key}"));
                 (json!({ "name": name, "key": key }), format!("Imported {name:?}.{key_notice}"))
@@ -88,7 +92,7 @@ impl Worlds {
     }
 }
 
-fn line(WorldEntry { game, name, read_only, bytes, changed }: &WorldEntry) -> String {
+fn line(WorldEntry { game, name, read_only, bytes, changed, .. }: &WorldEntry) -> String {
     let access = if *read_only { "read-only" } else { "open" };
     let changed = changed.as_ref().map_or("never changed".into(), |time| format!("changed {time} UTC"));
     format!("{game}  {bytes:>9} bytes  {access:<9}  {changed:<31}  {name}")

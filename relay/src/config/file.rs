@@ -79,7 +79,7 @@ fn error_at(path: &Path, text: &str, offset: usize, mut cause: &str) -> anyhow::
 /// Whether a line may hold a password or a secret, even under a mistyped key.
 fn may_hold_password(line: &str) -> bool {
     line.contains('@')
-        || ["redis", "pass", "secret", "whsec", "webhook"]
+        || ["redis", "pass", "secret", "token", "whsec", "webhook"]
             .iter()
             .any(|word| line.to_lowercase().contains(word))
 }

@@ -11,7 +11,8 @@
 //! - A path also needs `deserialize_with = "file::path"`, which resolves it from the file's folder.
 //!
 //! A flag overrides a variable, which overrides the file, which overrides the default. `docs/hosting.md` describes
-//! each setting for hosts. `server.rs` hands the `Config`, or one value from it, to each layer as it builds that.
+//! each setting for hosts. `server.rs` hands the `Config`, or one value from it, to each layer as it builds that. A setting
+//! that SIGHUP is to reload is copied into `limits::Policy`.
 
 use super::{
     addresses::{Origin, Prefix, Proxy, SiteAddress},
@@ -73,6 +74,37 @@ pub struct Config {
     /// Players and spectators from one IP address; 256 by default
     #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CLIENTS_PER_ADDRESS"), default_value = "256")]
     pub max_clients_per_address: Limit,
+
+    /// Named and private rooms that one IP address may have open; 100 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_ROOMS_PER_ADDRESS"), default_value = "100")]
+    pub max_rooms_per_address: Limit,
+
+    /// Percent of one core that one IP address's rooms may cost; 15 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CPU_PER_ADDRESS"), default_value = "15")]
+    pub max_cpu_per_address: Limit,
+
+    /// Stored worlds that one IP address may have made; 32 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_WORLDS_PER_ADDRESS"), default_value = "32")]
+    pub max_worlds_per_address: Limit,
+
+    /// Mebibytes of disk for the worlds' history; 256 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_HISTORY_MIB"), default_value = "256")]
+    pub max_history_mib: Limit,
+
+    /// Show named rooms on the front page; true by default
+    #[arg(long, value_name = "BOOL", env = variable("WARPBACK_LIST_NAMED_ROOMS"), default_value = "true")]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub list_named_rooms: bool,
+
+    /// Words that are kept out of names, room names and chat
+    #[arg(long, value_name = "WORD,…", env = variable("WARPBACK_BLOCKED_WORDS"), value_delimiter = ',')]
+    #[arg(hide_env_values = true)]
+    pub blocked_words: Vec<String>,
+
+    /// The password of /admin; by default a relay without --redis makes one in its data folder
+    #[arg(long, value_name = "TEXT", env = variable("WARPBACK_ADMIN_TOKEN"), hide_env_values = true)]
+    pub admin_token: Option<String>,
 
     /// The other sites whose pages may play here; any by default
     #[arg(long, value_name = "ORIGIN,…", env = variable("WARPBACK_ALLOWED_ORIGINS"), value_delimiter = ',')]

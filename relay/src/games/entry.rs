@@ -1,6 +1,6 @@
 //! The facts about one game, with its type erased so that one list can hold every game.
 
-use super::{assets::Assets, fingerprints::fingerprint_of, levels::Levels, poster::Poster};
+use super::{assets::Assets, cost::RoomCost, fingerprints::fingerprint_of, levels::Levels, poster::Poster};
 use std::path::Path;
 use warpback_core::{
     Game, Part, Seats, Setup,
@@ -21,6 +21,7 @@ pub struct GameEntry {
     pub poster: Option<Poster>,
     pub mode: ModeDescription,
     pub seats: Seats,
+    pub cost: RoomCost,
     /// Whether each room is a persistent world, which is stored in the data folder.
     pub has_worlds: bool,
     /// Checks that the game can restore a world from these parts, and otherwise says why not.
@@ -54,6 +55,7 @@ impl GameEntry {
             poster: None,
             mode: ModeDescription::of::<G>(),
             seats: G::SEATS,
+            cost: RoomCost::of::<G>(),
             has_worlds: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),
             assets,

@@ -2,7 +2,8 @@
 //!
 //! Preparing a level is slow, so it is done away from the rooms' tasks, and rooms share the result.
 
-use std::{collections::BTreeMap, time::Duration};
+use crate::system::Live;
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tokio::sync::Mutex;
 use warpback_core::{
     Game, Level,
@@ -22,8 +23,9 @@ const TOO_MANY: Fault = Fault(CloseCode::BadLevel, "the relay has all the brough
 const INVALID: Fault = Fault(CloseCode::BadLevel, "that is not a level of this game");
 
 pub struct Levels {
-    /// The levels that the host offers. The game's default level is first.
-    pub listed: Vec<LevelSpec>,
+    listed: Live<Vec<LevelSpec>>,
+    /// How many of the listed levels are part of the host's program. The rest are from the folder of courses.
+    pub(super) built_in: usize,
     /// Whether a level can also be played in reverse.
     pub reverses: bool,
     prepare: fn(LevelSpec) -> Option<Level>,
@@ -36,7 +38,8 @@ impl Levels {
     pub fn of<G: Game>() -> Option<Self> {
         let (name, source) = G::HAS_LEVELS.then(G::usual_level)?;
         let mut levels = Self {
-            listed: Vec::new(),
+            listed: Live::default(),
+            built_in: 0,
             reverses: G::REVERSES,
             prepare: Level::prepare::<G>,
             in_use: Mutex::default(),
@@ -45,25 +48,37 @@ impl Levels {
         Some(levels)
     }
 
-    /// Adds a level to the list, unless one with the same source is there.
+    /// Returns the levels that the host offers. The game's default level is first.
+    pub fn listed(&self) -> Arc<Vec<LevelSpec>> {
+        self.listed.get()
+    }
+
+    /// Lists a level of the host's program.
     pub fn list(&mut self, name: &str, source: Vec<u8>) {
-        if self.listed.iter().all(|listed| listed.source != source) {
-            self.listed.push(LevelSpec {
-                name: TextCleaner::NATIVE.clean(name, MAX_NAME),
-                source,
-                is_reversed: false,
-            });
+        self.set_courses(vec![named_level(name, source)]);
+        self.built_in = self.listed().len();
+    }
+
+    /// Replaces the levels that follow the built-in ones. One whose source is listed already is left out.
+    pub fn set_courses(&self, courses: Vec<LevelSpec>) {
+        let mut listed = self.listed()[..self.built_in].to_vec();
+        for course in courses {
+            if listed.iter().all(|other| other.source != course.source) {
+                listed.push(course);
+            }
         }
+        self.listed.set(listed);
     }
 
     /// Finds the listed level that has the same source. A custom level has none.
-    pub fn find_listed(&self, spec: &LevelSpec) -> Option<&LevelSpec> {
-        self.listed.iter().find(|listed| listed.source == spec.source)
+    pub fn find_listed(&self, spec: &LevelSpec) -> Option<LevelSpec> {
+        self.listed().iter().find(|listed| listed.source == spec.source).cloned()
     }
 
     /// Picks one of the listed levels by a random number.
     pub fn pick(&self, random: u64) -> LevelSpec {
-        self.listed[random as usize % self.listed.len()].clone()
+        let listed = self.listed();
+        listed[random as usize % listed.len()].clone()
     }
 
     /// Prepares the level of a room that is being resumed, however long the queue is. Returns `None` if it is refused.
@@ -94,13 +109,17 @@ impl Levels {
             return Err(TOO_MANY);
         }
         spec.name = match listed {
-            Some(listed) => listed.name.clone(),
+            Some(listed) => listed.name,
             None => TextCleaner::NATIVE.clean(&spec.name, MAX_NAME),
         };
         let prepare = self.prepare;
         let level = tokio::task::spawn_blocking(move || prepare(spec)).await.ok().flatten().ok_or(INVALID)?;
         Ok(in_use.entry(id).or_insert(level).clone())
     }
+}
+
+pub(super) fn named_level(name: &str, source: Vec<u8>) -> LevelSpec {
+    LevelSpec { name: TextCleaner::NATIVE.clean(name, MAX_NAME), source, is_reversed: false }
 }
 
 #[cfg(test)]

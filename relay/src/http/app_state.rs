@@ -1,11 +1,16 @@
 //! What the routes' handlers share.
 
-use crate::{config::Config, identity::Authenticator, rooms::Router};
+use super::{files::StaticFiles, room_list::RoomList};
+use crate::{admin::Admin, config::Config, identity::Authenticator, rooms::Router, system::Live};
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct AppState {
+    /// The settings as they were at the start.
     pub config: Arc<Config>,
     pub authenticator: Arc<Authenticator>,
     pub router: Arc<Router>,
+    pub admin: Arc<Admin>,
+    pub site: Live<StaticFiles>,
+    pub room_list: Arc<RoomList>,
 }

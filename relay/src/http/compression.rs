@@ -14,6 +14,15 @@ pub enum Encoding {
     Gzip,
 }
 
+/// How long compression may take.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// For a file, which is compressed once.
+    Best,
+    /// For an answer that is soon out of date.
+    Quick,
+}
+
 impl Encoding {
     /// Its name in HTTP.
     pub fn name(self) -> &'static str {
@@ -34,10 +43,10 @@ impl Encoding {
         (best_weight > 0.0 && best_weight >= weight("identity")).then_some(best)
     }
 
-    fn compress(self, plain: &[u8]) -> Option<Vec<u8>> {
+    fn compress(self, plain: &[u8], effort: Effort) -> Option<Vec<u8>> {
         match self {
-            Self::Brotli => brotli(plain),
-            Self::Gzip => gzip(plain),
+            Self::Brotli => brotli(plain, effort),
+            Self::Gzip => gzip(plain, effort),
         }
     }
 }
@@ -60,10 +69,11 @@ pub struct Compressed {
 }
 
 impl Compressed {
-    pub fn new(plain: &Bytes) -> Self {
+    pub fn new(plain: &Bytes, effort: Effort) -> Self {
         let job = |encoding: Encoding| {
             let plain = plain.clone();
-            let compress = move || encoding.compress(&plain).filter(|packed| packed.len() < plain.len());
+            let compress =
+                move || encoding.compress(&plain, effort).filter(|packed| packed.len() < plain.len());
             async move { tokio::task::spawn_blocking(compress).await.ok()?.map(Bytes::from) }.boxed().shared()
         };
         Self { brotli: job(Encoding::Brotli), gzip: job(Encoding::Gzip) }
@@ -78,11 +88,11 @@ impl Compressed {
     }
 }
 
-fn brotli(mut plain: &[u8]) -> Option<Vec<u8>> {
+fn brotli(mut plain: &[u8], effort: Effort) -> Option<Vec<u8>> {
     // The encoder's memory grows with its window, and a window that is larger than the file gains nothing.
     let window_bits = (plain.len().max(1).ilog2() + 1).clamp(16, 22);
     let settings = BrotliEncoderParams {
-        quality: 11,
+        quality: if effort == Effort::Best { 11 } else { 2 },
         lgwin: window_bits as i32,
         size_hint: plain.len(),
         ..Default::default()
@@ -93,8 +103,9 @@ fn brotli(mut plain: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// libdeflate's gzip is 4% smaller than zlib's. It fails if the result is larger than `plain`.
-fn gzip(plain: &[u8]) -> Option<Vec<u8>> {
+fn gzip(plain: &[u8], effort: Effort) -> Option<Vec<u8>> {
+    let level = if effort == Effort::Best { CompressionLvl::best() } else { CompressionLvl::default() };
     let mut packed = vec![0; plain.len()];
-    let length = Compressor::new(CompressionLvl::best()).gzip_compress(plain, &mut packed).ok()?;
+    let length = Compressor::new(level).gzip_compress(plain, &mut packed).ok()?;
     Some(packed[..length].to_vec())
 }

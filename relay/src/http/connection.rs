@@ -1,9 +1,14 @@
 //! Serves HTTP on each connection, until it closes or becomes a WebSocket. warp's own server is not used, because it
 //! sets neither TCP_NODELAY nor any timeout.
 
-use super::{app_state::AppState, files::StaticFiles, forwarded::visitor_address, routes};
-use crate::net::{listener::Acceptor, tls};
+use super::{app_state::AppState, forwarded, routes};
+use crate::net::{
+    listener::Acceptor,
+    tls::{self, Certificate},
+};
+use futures::future::{Either, ready};
 use hyper::{
+    StatusCode,
     server::conn::http1,
     service::{Service, service_fn},
 };
@@ -11,9 +16,9 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
-use std::{pin::pin, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 use tokio::{net::TcpListener, time::timeout};
-use tokio_rustls::TlsAcceptor;
+use warp::{Reply, reply};
 
 /// A connection takes requests for this long, whether or not it has finished one.
 const REQUESTS_TIMEOUT: Duration = Duration::from_secs(10);
@@ -22,16 +27,24 @@ const LAST_RESPONSE_TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_HEADER_BYTES: usize = 32 * 1024;
 
 /// Accepts connections for ever, and serves each on a task of its own.
-pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, site: StaticFiles, app: AppState) {
-    let routes = TowerToHyperService::new(warp::service(routes::all(site, app.clone())));
+pub async fn serve(listener: TcpListener, certificate: Option<Arc<Certificate>>, app: AppState) {
+    let routes = TowerToHyperService::new(warp::service(routes::all(app.clone())));
     let mut acceptor = Acceptor::new(listener, &app.config, &app.router.admission, &app.router.metrics);
     loop {
         let (stream, peer) = acceptor.next().await;
-        let (routes, config, tls) = (routes.clone(), app.config.clone(), tls.clone());
+        let (routes, app) = (routes.clone(), app.clone());
+        let tls = certificate.as_ref().map(|certificate| certificate.acceptor());
         let service = service_fn(move |mut request: hyper::Request<_>| {
-            let address = visitor_address(&config, peer.address, request.headers());
-            request.extensions_mut().insert(peer.on_behalf_of(address));
-            routes.call(request)
+            if head_bytes(&request) > MAX_HEADER_BYTES {
+                let refusal = reply::with_status(
+                    "the headers are over 32 KiB\n",
+                    StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE,
+                );
+                return Either::Left(ready(Ok(refusal.into_response())));
+            }
+            let visitor = forwarded::visitor(&app, &peer, request.headers());
+            request.extensions_mut().insert(visitor);
+            Either::Right(routes.call(request))
         });
         tokio::spawn(async move {
             stream.set_nodelay(true)?;
@@ -48,4 +61,10 @@ pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, site: Static
             anyhow::Ok(())
         });
     }
+}
+
+/// hyper's own limit holds only for a head that is still incomplete, and not for one that has arrived in one piece.
+fn head_bytes<Body>(request: &hyper::Request<Body>) -> usize {
+    let lines = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len());
+    lines.sum::<usize>() + request.uri().path_and_query().map_or(0, |path| path.as_str().len())
 }

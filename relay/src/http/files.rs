@@ -1,22 +1,28 @@
-//! The site's files over HTTP: compressed, cached for as long as is safe, and with the page's security headers.
+//! The site's files over HTTP: compressed, cached for as long as is safe, and with the pages' security headers.
 
 use super::{
-    compression::{Compressed, Encoding},
+    cached::CachedBody,
+    compression::Effort,
     page_policy::PagePolicy,
-    response::{Response, reply},
+    response::{Response, private_reply, reply},
 };
 use crate::{
     config::Config,
-    site::{self, HASHED_FOLDER, INDEX},
+    games::GameEntry,
+    site::{self, ADMIN_PAGE, Form, HASHED_FOLDER, INDEX},
 };
-use bytes::Bytes;
 use hyper::{HeaderMap, StatusCode, header::*};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
+/// A page loads some of its files long after it has opened. So when the site changes, the hashed files of this many
+/// earlier versions are still served.
+const VERSIONS_KEPT: u32 = 8;
+
+#[derive(Clone)]
 struct File {
-    plain: Bytes,
-    tag: String,
-    compressed: Compressed,
+    body: Arc<CachedBody>,
+    /// How many versions of the site ago it was last part of one.
+    age: u32,
 }
 
 pub struct StaticFiles {
@@ -25,59 +31,54 @@ pub struct StaticFiles {
 }
 
 impl StaticFiles {
-    pub fn new(files: site::Files, config: &Config) -> Self {
-        // The ETag is weak, because one tag stands for every encoding.
-        let file = |plain: Bytes| File {
-            tag: format!("W/\"{}\"", site::hash(&plain)),
-            compressed: Compressed::new(&plain),
-            plain,
-        };
-        Self {
-            files: files.into_iter().map(|(path, plain)| (path, file(plain))).collect(),
-            page_policy: PagePolicy::new(config),
+    /// Builds the site. The files that are the same as `before` keep their compressed forms.
+    pub fn new(games: &[GameEntry], config: &Config, before: Option<&Self>) -> Self {
+        let built = site::build(Form::Served, games, Some("./"), config);
+        let mut files = before.map(|before| before.files.clone()).unwrap_or_default();
+        let has_changed = files.get(INDEX).map(|page| &page.body.plain) != built.get(INDEX);
+        files.retain(|path, file| {
+            file.age += u32::from(has_changed);
+            path.starts_with(HASHED_FOLDER) && file.age <= VERSIONS_KEPT
+        });
+        for (path, plain) in built {
+            let same = before
+                .into_iter()
+                .flat_map(|before| before.files.values())
+                .find(|old| old.body.plain == plain);
+            let body =
+                same.map_or_else(|| Arc::new(CachedBody::new(plain, Effort::Best)), |old| old.body.clone());
+            files.insert(path, File { body, age: 0 });
         }
+        Self { files, page_policy: PagePolicy::new(config) }
     }
 
     pub async fn answer(&self, path: &str, request: &HeaderMap) -> Response {
         let path = if path.is_empty() { INDEX } else { path };
-        let Some(file) = self.files.get(path) else {
-            return reply(StatusCode::NOT_FOUND, "text/plain", "not found\n");
+        let Some(File { body, .. }) = self.files.get(path) else {
+            return if path.strip_suffix('/') == Some(ADMIN_PAGE) {
+                let mut moved = private_reply(StatusCode::FOUND, "text/plain", "")?;
+                moved.headers_mut().insert(LOCATION, format!("../{ADMIN_PAGE}").try_into()?);
+                Ok(moved)
+            } else {
+                reply(StatusCode::NOT_FOUND, "text/plain", "not found\n")
+            };
         };
-        let listed =
-            |name| request.get_all(name).iter().flat_map(|line| line.to_str().unwrap_or_default().split(','));
-        let is_cached = listed(IF_NONE_MATCH).any(|tag| tag.trim() == file.tag);
-        let (status, (body, encoding)) = if is_cached {
-            (StatusCode::NOT_MODIFIED, (Bytes::new(), None))
-        } else {
-            (StatusCode::OK, file.body(Encoding::negotiate(listed(ACCEPT_ENCODING))).await)
-        };
-        let policy = (path == INDEX).then(|| self.page_policy.header(request));
-        let mut response = reply(status, mime_guess::from_path(path).first_or_octet_stream().as_ref(), body)?;
-        for (name, value) in [
-            (ETAG, Some(file.tag.as_str())),
-            (VARY, Some("accept-encoding")),
-            (CONTENT_ENCODING, encoding.map(Encoding::name)),
-            (CACHE_CONTROL, path.starts_with(HASHED_FOLDER).then_some("public, max-age=31536000, immutable")),
-            (CONTENT_SECURITY_POLICY, policy.as_deref()),
+        if path == ADMIN_PAGE {
+            let mut page = private_reply(StatusCode::OK, "text/html", body.plain.clone())?;
+            page.headers_mut()
+                .insert(CONTENT_SECURITY_POLICY, self.page_policy.for_admin(request).try_into()?);
+            return Ok(page);
+        }
+        let mut response =
+            body.answer(mime_guess::from_path(path).first_or_octet_stream().as_ref(), request).await?;
+        let headers = response.headers_mut();
+        if path.starts_with(HASHED_FOLDER) {
+            headers.insert(CACHE_CONTROL, HeaderValue::from_static("public, max-age=31536000, immutable"));
+        } else if path == INDEX {
+            headers.insert(CONTENT_SECURITY_POLICY, self.page_policy.for_arcade(request).try_into()?);
             // The page's address may have a private room's code in it.
-            (REFERRER_POLICY, (path == INDEX).then_some("no-referrer")),
-        ] {
-            if let Some(value) = value {
-                response.headers_mut().insert(name, value.try_into()?);
-            }
+            headers.insert(REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
         }
         Ok(response)
-    }
-}
-
-impl File {
-    /// Returns the bytes to send and their encoding, which is the `wanted` one unless that makes the file no smaller.
-    async fn body(&self, wanted: Option<Encoding>) -> (Bytes, Option<Encoding>) {
-        if let Some(encoding) = wanted
-            && let Some(packed) = self.compressed.get(encoding).await
-        {
-            return (packed, wanted);
-        }
-        (self.plain.clone(), None)
     }
 }

@@ -1,16 +1,56 @@
 //! Finds a visitor's address behind reverse proxies, from `X-Forwarded-For`.
 
-use crate::config::Config;
-use hyper::HeaderMap;
-use std::net::{IpAddr, SocketAddr};
+use super::app_state::AppState;
+use crate::{config::Config, limits::Peer};
+use hyper::{
+    HeaderMap, Uri,
+    header::{FORWARDED, ORIGIN},
+};
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::atomic::Ordering,
+};
+
+/// Returns the peer who has made a request that arrived on the connection of `sender`.
+///
+/// A proxy on the relay's own machine would make every visitor look like a program there, which no limit on addresses
+/// holds. If it is not trusted, the host is warned, and its visitors are held to the limits by the address that it gives.
+pub fn visitor(app: &AppState, sender: &Peer, headers: &HeaderMap) -> Peer {
+    let mut visitor = sender.on_behalf_of(visitor_address(&app.config, sender.address, headers));
+    if !visitor.is_own_machine() {
+        return visitor;
+    }
+    let is_trusted = app.config.is_trusted_proxy(sender.address.to_canonical());
+    visitor.claimed_address =
+        hops(headers).next().filter(|_| !is_trusted).map(|address| address.to_canonical());
+    let is_proxied =
+        visitor.claimed_address.is_some() || hops(headers).next().is_none() && seems_proxied(headers);
+    if is_proxied && !app.admin.has_unknown_proxy.swap(true, Ordering::Relaxed) {
+        tracing::warn!(
+            "requests seem to come through a proxy on this machine, and every visitor has its address, {}; \
+             add that to trusted_proxies, and have the proxy send X-Forwarded-For",
+            visitor.address
+        );
+    }
+    visitor
+}
+
+/// Whether a request from this machine has a proxy's header, or is from a page that is served under a domain name.
+fn seems_proxied(headers: &HeaderMap) -> bool {
+    let origin = headers.get(ORIGIN).and_then(|origin| origin.to_str().ok()?.parse::<Uri>().ok());
+    let is_domain =
+        |host: &str| host.contains('.') && host.parse::<IpAddr>().is_err() && !host.ends_with(".localhost");
+    headers.contains_key(FORWARDED)
+        || headers.contains_key("x-real-ip")
+        || origin.is_some_and(|origin| origin.host().is_some_and(is_domain))
+}
 
 /// Returns the address of whoever made a request that arrived from `peer`.
 ///
 /// Each proxy appends the address that it received the request from, and a visitor can write anything before that. So
 /// the header is read from its end, and only for as long as the sender is one of the `trusted_proxies`.
-pub fn visitor_address(config: &Config, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
-    let lines = headers.get_all("x-forwarded-for").iter().rev();
-    let mut hops = lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(',')).map_while(parse_hop);
+fn visitor_address(config: &Config, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    let mut hops = hops(headers);
     let mut address = peer.to_canonical();
     while config.is_trusted_proxy(address)
         && let Some(previous) = hops.next()
@@ -18,6 +58,12 @@ pub fn visitor_address(config: &Config, peer: IpAddr, headers: &HeaderMap) -> Ip
         address = previous.to_canonical();
     }
     address
+}
+
+/// Lists the addresses in `X-Forwarded-For`, the nearest first.
+fn hops(headers: &HeaderMap) -> impl Iterator<Item = IpAddr> {
+    let lines = headers.get_all("x-forwarded-for").iter().rev();
+    lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(',')).map_while(parse_hop)
 }
 
 /// Parses an address that may have a port.

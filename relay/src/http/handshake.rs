@@ -4,15 +4,16 @@
 use super::{
     app_state::AppState,
     origin,
-    response::{Response, reply},
+    response::{Response, items_of, reply},
 };
 use crate::{
     cluster::Referral,
-    limits::admission::{Peer, TOO_MANY_CLIENTS},
+    limits::{Peer, admission::TOO_MANY_CLIENTS},
     net::socket::{Received, Socket},
     room_names,
     rooms::{LocalRelay, RESTARTING, Visitor, matchmaking::redirect_for_other_game},
 };
+use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
 use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
 use std::{future::poll_fn, time::Duration};
@@ -20,6 +21,9 @@ use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use warpback_core::driver::{CloseCode, Fault, Hello, JoinRequest, RulesId};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
+/// Someone who is over a limit holds a place in the reserve until their hello shows whether they are returning.
+const RESERVE_HELLO_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_PINGS_BEFORE_HELLO: u32 = 100;
 
 const OTHER_ORIGIN: Fault =
     Fault(CloseCode::Origin, "this page's origin is not among the relay's allowed_origins");
@@ -34,8 +38,26 @@ pub fn upgrade(
     peer: Peer,
     app: AppState,
 ) -> Response {
-    let Some((key, upgrade)) = headers.get(SEC_WEBSOCKET_KEY).zip(upgrade) else {
-        return reply(StatusCode::UPGRADE_REQUIRED, "text/plain", "this address takes WebSockets only\n");
+    let has = |name, wanted: &str| items_of(&headers, name).any(|item| item.eq_ignore_ascii_case(wanted));
+    let is_websocket =
+        has(CONNECTION, "upgrade") && has(UPGRADE, "websocket") && has(SEC_WEBSOCKET_VERSION, "13");
+    let Some(upgrade) = upgrade.filter(|_| is_websocket) else {
+        let mut refusal = reply(
+            StatusCode::UPGRADE_REQUIRED,
+            "text/plain",
+            "this address takes WebSockets of version 13 only\n",
+        )?;
+        refusal.headers_mut().insert(UPGRADE, HeaderValue::from_static("websocket"));
+        refusal.headers_mut().insert(SEC_WEBSOCKET_VERSION, HeaderValue::from_static("13"));
+        return Ok(refusal);
+    };
+    let is_key = |key: &&HeaderValue| BASE64_STANDARD.decode(key).is_ok_and(|bytes| bytes.len() == 16);
+    let Some(key) = headers.get(SEC_WEBSOCKET_KEY).filter(is_key) else {
+        return reply(
+            StatusCode::BAD_REQUEST,
+            "text/plain",
+            "Sec-WebSocket-Key must be 16 bytes in base64\n",
+        );
     };
     let is_allowed_origin = is_allowed_origin(&headers, &app);
     let referral = Referral::from_query(&query);
@@ -65,19 +87,26 @@ fn is_allowed_origin(headers: &HeaderMap, app: &AppState) -> bool {
 
 async fn admit(mut socket: Socket, referral: Referral, AppState { router, authenticator, .. }: AppState) {
     let closer = &router.closer;
+    let turn_away = |socket, fault| match fault {
+        // A page that has been redirected here is not sent on again, or two full relays would pass it back and forth.
+        TOO_MANY_CLIENTS if matches!(referral, Referral::None | Referral::Rematch) => {
+            closer.redirect_to_others(socket, &referral, TOO_MANY_CLIENTS);
+        }
+        fault => closer.close(socket, Some(fault)),
+    };
     match router.admission.join(&socket.peer) {
         Ok(permit) => socket.permit = Some(permit),
-        // A page that has been redirected here is not sent on again, or two full relays would pass it back and forth.
-        Err(TOO_MANY_CLIENTS) if matches!(referral, Referral::None | Referral::Rematch) => {
-            return closer.redirect_to_others(socket, &referral, TOO_MANY_CLIENTS);
-        }
-        Err(fault) => return closer.close(socket, Some(fault)),
+        Err(fault) => return turn_away(socket, fault),
     }
     let (hello, mut request) = match receive_hello(&mut socket, &router.relay).await {
         Ok(Some(hello)) => hello,
         Ok(None) => return,
-        Err(fault) => return closer.close(socket, Some(fault)),
+        Err(fault) => return turn_away(socket, fault),
     };
+    if let Some(fault) = socket.is_over_limit().filter(|_| !may_be_returning(&hello, &request, &router.relay))
+    {
+        return turn_away(socket, fault);
+    }
     // This comes before any answer that would say which rooms there are.
     let credentials = match authenticator.authenticate(&hello.game, &mut request, socket.peer.address) {
         Ok(credentials) => credentials,
@@ -100,19 +129,34 @@ async fn receive_hello(
     socket: &mut Socket,
     relay: &LocalRelay,
 ) -> Result<Option<(Hello, JoinRequest)>, Fault> {
-    let received = tokio::select! {
-        received = poll_fn(|context| socket.poll_receive(context)) => received,
-        () = tokio::time::sleep(HELLO_TIMEOUT) => return Err(NO_HELLO),
+    let (patience, too_late) =
+        socket.is_over_limit().map_or((HELLO_TIMEOUT, NO_HELLO), |fault| (RESERVE_HELLO_TIMEOUT, fault));
+    let first_message = async {
+        for _ in 0..MAX_PINGS_BEFORE_HELLO {
+            match poll_fn(|context| socket.poll_receive(context)).await {
+                Received::Message(bytes) => return Ok(Some(bytes)),
+                Received::PingOrPong => {}
+                Received::Fault(fault) => return Err(fault),
+                Received::Closed => return Ok(None),
+            }
+        }
+        Err(NOT_A_HELLO)
+    };
+    let message = tokio::select! {
+        message = first_message => message?,
+        () = tokio::time::sleep(patience) => return Err(too_late),
         () = relay.table.closed() => return Err(RESTARTING),
     };
-    let (hello, mut request) = match received {
-        Received::Message(bytes) => Hello::parse(&bytes)?,
-        Received::PingOrPong => return Err(NOT_A_HELLO),
-        Received::Fault(fault) => return Err(fault),
-        Received::Closed => return Ok(None),
-    };
+    let Some(message) = message else { return Ok(None) };
+    let (hello, mut request) = Hello::parse(&message)?;
     request.room = request.room.as_deref().map(room_names::clean).transpose()?;
     Ok(Some((hello, request)))
+}
+
+/// Whether a seat may be being kept for this visitor. Only their room can tell for sure.
+fn may_be_returning(hello: &Hello, request: &JoinRequest, relay: &LocalRelay) -> bool {
+    let room = relay.find_game(&hello.game).zip(request.room.as_ref());
+    !request.spectate && room.is_some_and(|(game, room)| relay.table.is_open(game, room))
 }
 
 /// Returns the index of the page's game, if this relay has it with the same rules.

@@ -1,7 +1,9 @@
 //! What the relay answers over HTTP. `routes` has the list of paths.
 
+mod admin;
 mod api;
 mod app_state;
+mod cached;
 mod compression;
 mod connection;
 mod files;
@@ -12,6 +14,7 @@ mod origin;
 mod page_policy;
 mod qr;
 mod response;
+mod room_list;
 mod routes;
 
 pub use app_state::AppState;

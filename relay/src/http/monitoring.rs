@@ -5,6 +5,7 @@ use super::{
     response::{Response, reply},
 };
 use crate::{
+    admin::Problem,
     metrics::{self, Metrics},
     rooms::LocalRelay,
 };
@@ -13,17 +14,26 @@ use hyper::StatusCode;
 /// Lists what is wrong, if anything. Only a relay that is draining answers 503: after the other faults it still plays,
 /// and a restart would not help.
 pub fn health(app: AppState) -> Response {
-    let relay = &app.router.relay;
-    let is_draining = relay.table.is_draining();
+    let problems = app.admin.problems();
+    let is_draining = problems.contains(&Problem::Draining);
     let mut text = String::new();
-    if is_draining {
-        text += "draining: rooms are moving to other relays, and no new room opens here\n";
-    }
-    if relay.storage.has_stopped_saving() {
-        text += "saving has stopped, and play goes on; the log says why\n";
-    }
-    if let Some(cause) = &relay.cluster.state().registry_error {
-        text += &format!("Redis is away, and play goes on in this relay's rooms: {cause}\n");
+    for problem in problems {
+        match problem {
+            Problem::Draining => {
+                text += "draining: rooms are moving to other relays, and no new room opens here\n"
+            }
+            Problem::Behind => text += "behind: ticks are late, so new expensive rooms are refused\n",
+            Problem::FarBehind => {
+                text += "behind: ticks are very late, so new named and private rooms are refused\n"
+            }
+            Problem::NotSaving => text += "saving has stopped, and play goes on; the log says why\n",
+            Problem::RedisAway => {
+                let cause = app.router.relay.cluster.state().registry_error.clone().unwrap_or_default();
+                text += &format!("Redis is away, and play goes on in this relay's rooms: {cause}\n");
+            }
+            // This is a fault in the settings, and not in the relay's health.
+            Problem::UnknownProxy => {}
+        }
     }
     if text.is_empty() {
         text += "ok\n";

@@ -1,4 +1,4 @@
-//! The arcade page's Content-Security-Policy.
+//! The pages' Content-Security-Policy.
 
 use crate::config::Config;
 use hyper::{HeaderMap, header::HOST};
@@ -22,13 +22,21 @@ impl PagePolicy {
         Self { public_origin: config.public_url.as_ref().map(|url| url.origin().to_owned()), framing }
     }
 
+    pub fn for_arcade(&self, request: &HeaderMap) -> String {
+        self.without_framing(request) + &self.framing
+    }
+
+    /// The admin page runs a game to watch a room, so it needs all that the arcade does.
+    pub fn for_admin(&self, request: &HeaderMap) -> String {
+        self.without_framing(request) + "; frame-ancestors 'none'"
+    }
+
     /// `connect-src` is open because `?relay=` may name any relay, which can supply play but no script.
-    pub fn header(&self, request: &HeaderMap) -> String {
+    fn without_framing(&self, request: &HeaderMap) -> String {
         let own = self.own_sources(request).join(" ");
         format!(
             "default-src {own}; script-src {own} 'wasm-unsafe-eval'; connect-src *; img-src {own} blob:; \
-             base-uri 'none'; form-action 'none'{}",
-            self.framing
+             base-uri 'none'; form-action 'none'"
         )
     }
 

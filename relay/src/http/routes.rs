@@ -1,25 +1,21 @@
 //! Which handler answers at each path. `docs/reference.md` describes the routes.
 
 use super::{
+    admin::{self, Head},
     api,
     app_state::AppState,
-    files::StaticFiles,
     handshake, monitoring, qr,
-    response::{Response, preflight, reply},
+    response::{Response, preflight, private_reply, reply},
+    room_list,
 };
 use bytes::Bytes;
 use hyper::{StatusCode, header::LOCATION};
-use std::sync::Arc;
 use warp::{
     Filter, Rejection, Reply,
     path::{FullPath, Tail},
 };
 
-pub fn all(
-    site: StaticFiles,
-    app: AppState,
-) -> impl Filter<Extract = (impl Reply,), Error = Rejection> + Clone {
-    let site = Arc::new(site);
+pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Rejection> + Clone {
     let prefix = app.config.prefix.clone();
     let app = warp::any().map(move || app.clone());
     let raw_query = warp::query::raw().or(warp::any().map(String::new)).unify();
@@ -34,19 +30,45 @@ pub fn all(
         .map(handshake::upgrade);
     let health = warp::path!("healthz").and(app.clone()).map(monitoring::health);
     let metrics = warp::path!("metrics").and(app.clone()).map(monitoring::metrics);
-    let rooms =
-        warp::path!("api" / "rooms").and(warp::header::headers_cloned()).and(app.clone()).map(api::rooms);
+    let rooms = warp::path!("api" / "rooms")
+        .and(raw_query)
+        .and(warp::header::headers_cloned())
+        .and(app.clone())
+        .then(room_list::answer);
     let code = warp::path!("api" / "rooms" / String)
         .and(warp::header::headers_cloned())
         .and(warp::ext::get())
         .and(app.clone())
         .then(api::room_by_code);
-    let rankings = warp::path!("api" / "rankings" / String).and(warp::query()).and(app).map(api::leaderboard);
+    let rankings =
+        warp::path!("api" / "rankings" / String).and(warp::query()).and(app.clone()).map(api::leaderboard);
     let qr = warp::path!("qr").and(raw_query).then(qr::answer);
-    let files = warp::path::tail().and(warp::header::headers_cloned()).then(move |path: Tail, headers| {
-        let site = site.clone();
-        async move { site.answer(path.as_str(), &headers).await }
-    });
+    let files =
+        warp::path::tail().and(warp::header::headers_cloned()).and(app.clone()).then(
+            |path: Tail, headers, app: AppState| async move {
+                app.site.get().answer(path.as_str(), &headers).await
+            },
+        );
+    let admin = warp::path!("api" / "admin" / ..)
+        .and(warp::method())
+        .and(warp::path::tail())
+        .and(raw_query)
+        .and(warp::header::headers_cloned())
+        .and(warp::ext::get())
+        .map(|method, path: Tail, query, headers, peer| Head {
+            method,
+            path: path.as_str().into(),
+            query,
+            headers,
+            peer,
+        })
+        .and(warp::body::stream())
+        .and(app)
+        .then(admin::answer);
+    // The admin routes take every method, so that a preflight for one of them, or for the page, is never granted.
+    let admin_preflight = warp::path!("admin")
+        .and(warp::options())
+        .map(|| private_reply(StatusCode::NO_CONTENT, "text/plain", ""));
 
     let api =
         health.or(rooms).unify().or(code).unify().or(rankings).unify().or(metrics).unify().or(qr).unify();
@@ -54,9 +76,11 @@ pub fn all(
         .folders()
         .iter()
         .fold(warp::any().boxed(), |path, folder| path.and(warp::path(folder.clone())).boxed());
-    let routes =
-        outside_prefix(prefix.path()).or(under_prefix.and(socket.or(api).unify().or(files).unify())).unify();
-    warp::get().or(warp::head()).unify().and(routes).or(warp::options().map(preflight)).unify()
+    let routes = outside_prefix(prefix.path())
+        .or(under_prefix.clone().and(socket.or(api).unify().or(files).unify()))
+        .unify();
+    let public = warp::get().or(warp::head()).unify().and(routes).or(warp::options().map(preflight)).unify();
+    under_prefix.and(admin.or(admin_preflight).unify()).or(public).unify()
 }
 
 /// Answers any path that is not under the prefix. The prefix without its last slash is redirected, because a page that

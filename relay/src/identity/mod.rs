@@ -3,9 +3,11 @@
 
 mod hook;
 mod ticket;
+mod watch;
 
 pub use hook::{Join, JoinHook, Refusal};
-pub use ticket::{EXPIRED, Scope};
+pub use ticket::{EXPIRED, Scope, Subject};
+pub use watch::WatchTickets;
 
 use crate::{config::Config, limits::network_hash, room_names::is_private, system::secret};
 use std::net::IpAddr;
@@ -24,17 +26,21 @@ pub struct Credentials {
     pub scope: Scope,
     /// Whether their ticket has expired. It then only takes back a seat whose token they have.
     pub has_expired: bool,
+    /// Whether they are the host, who is watching from the admin page.
+    pub is_host: bool,
 }
 
 pub struct Authenticator {
     verifier: Option<TicketVerifier>,
     requires_ticket: bool,
+    /// A relay whose admin page is off has none.
+    pub watch_tickets: Option<WatchTickets>,
 }
 
 impl Authenticator {
     pub fn new(config: &Config) -> anyhow::Result<Self> {
         let verifier = config.ticket_secret.as_deref().map(TicketVerifier::new).transpose()?;
-        Ok(Self { verifier, requires_ticket: config.require_ticket })
+        Ok(Self { verifier, requires_ticket: config.require_ticket, watch_tickets: None })
     }
 
     /// Checks a hello's secret or ticket. A ticket that names a room sends
@@ -52,9 +58,17 @@ impl Authenticator {
                 return Err(NO_TICKET);
             }
             let identity = Identity::guest(&secret, source);
-            return Ok(Credentials { identity, secret, scope: Scope::default(), has_expired: false });
+            return Ok(Credentials {
+                identity,
+                secret,
+                scope: Scope::default(),
+                has_expired: false,
+                is_host: false,
+            });
         };
-        let Ticket { mut account, scope, has_expired } = self.verify(ticket)?;
+        let hosts = self.watch_tickets.as_ref().filter(|_| request.spectate).and_then(|it| it.verify(ticket));
+        let is_host = hosts.is_some();
+        let Ticket { mut account, scope, has_expired } = hosts.map_or_else(|| self.verify(ticket), Ok)?;
         if has_expired && (request.spectate || request.token.is_none() || request.room.is_none()) {
             return Err(EXPIRED);
         }
@@ -66,7 +80,7 @@ impl Authenticator {
         account.is_moderator &= !has_expired;
         let player = PlayerId::of_subject(&account.subject);
         let identity = Identity { player, account: Some(account), has_world_key: false, source };
-        Ok(Credentials { identity, secret, scope, has_expired })
+        Ok(Credentials { identity, secret, scope, has_expired, is_host })
     }
 
     /// Returns the rooms that the bearer of this ticket may be told of over HTTP, or `None` if there are none.

@@ -2,7 +2,7 @@
 
 use crate::{room_names, system::unix_seconds};
 use jsonwebtoken::{Algorithm, DecodingKey, Validation, crypto::rust_crypto, errors::ErrorKind};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use warpback_core::driver::{Account, CloseCode, Fault};
 
 /// RFC 7518 asks for a key that is as long as the hash. Anyone who has a ticket can test guesses at a shorter one.
@@ -25,14 +25,27 @@ pub struct Ticket {
     pub has_expired: bool,
 }
 
-/// The game and the room that a ticket is limited to, if it names them.
-#[derive(Default)]
+/// The game and the room that a ticket or a sanction is limited to, if it names them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scope {
-    game: Option<String>,
+    pub game: Option<String>,
     pub room: Option<String>,
 }
 
 impl Scope {
+    pub fn of_room(game: &str, room: &str) -> Self {
+        Self { game: Some(game.into()), room: Some(room.into()) }
+    }
+
+    pub fn includes(&self, game: &str, room: &str) -> bool {
+        self.check(game, Some(room)).is_ok()
+    }
+
+    /// Whether every room of `other` is one of these.
+    pub fn covers(&self, other: &Self) -> bool {
+        (self.game.is_none() || self.game == other.game) && (self.room.is_none() || self.room == other.room)
+    }
+
     pub fn check(&self, game: &str, room: Option<&str>) -> Result<(), Fault> {
         if self.game.as_deref().is_some_and(|own| own != game) {
             Err(OTHER_GAME)
@@ -57,9 +70,18 @@ struct Claims {
 /// The standard asks for text, but many sites number their users, and some libraries let that through.
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Subject {
+pub enum Subject {
     Text(String),
     Number(i64),
+}
+
+impl Subject {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Number(number) => number.to_string(),
+        }
+    }
 }
 
 pub struct TicketVerifier {
@@ -91,10 +113,7 @@ impl TicketVerifier {
         let decoded = jsonwebtoken::decode::<serde_json::Value>(ticket.trim(), &self.key, &self.validation);
         let claims = decoded.map_err(|error| describe(error.kind()))?.claims;
         let claims: Claims = serde_json::from_value(claims).map_err(|_| BAD_CLAIMS)?;
-        let subject = match claims.sub {
-            Subject::Text(text) => text,
-            Subject::Number(number) => number.to_string(),
-        };
+        let subject = claims.sub.text();
         if !(1..=MAX_SUBJECT_BYTES).contains(&subject.len()) {
             return Err(bad("the ticket's sub must have 1 to 255 bytes"));
         }

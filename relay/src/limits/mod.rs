@@ -1,7 +1,15 @@
 //! What one address, and all visitors together, may use.
 
+mod address_range;
 pub mod admission;
-pub mod code_guesses;
+pub mod guesses;
+mod peer;
 mod per_address;
+mod policy;
+pub mod shares;
+pub mod strain;
 
-pub use per_address::network_hash;
+pub use address_range::AddressRange;
+pub use peer::Peer;
+pub use per_address::{AddressRateLimiter, Network, network_hash};
+pub use policy::{MAX_REFUSING, Policy};

@@ -28,6 +28,24 @@ pub fn network_hash(address: IpAddr) -> u64 {
     u64::from_be_bytes(std::array::from_fn(|index| digest[index]))
 }
 
+/// A short hash of a subscriber's address, which says whose share a room or a world is part of. Thousands of addresses
+/// have each value, so it can be stored and shared without giving one away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct Network(pub u32);
+
+impl Network {
+    const BITS: u32 = 20;
+
+    pub fn of(address: IpAddr) -> Self {
+        Self::of_hash(network_hash(address))
+    }
+
+    /// Shortens a [`network_hash`].
+    pub fn of_hash(hash: u64) -> Self {
+        Self((hash >> (64 - Self::BITS)) as u32)
+    }
+}
+
 /// A token bucket for each address.
 pub struct AddressRateLimiter {
     rate: Rate,
@@ -79,37 +97,45 @@ impl AddressRateLimiter {
     }
 }
 
-/// Counts how many of something each address holds.
+/// Counts how many of something each address holds, and how many all of them do.
 #[derive(Clone, Default)]
-pub struct AddressCounter(Arc<Mutex<BTreeMap<IpAddr, usize>>>);
+pub struct AddressCounter(Arc<Mutex<Counts>>);
+
+#[derive(Default)]
+struct Counts {
+    by_address: BTreeMap<IpAddr, usize>,
+    all: usize,
+}
 
 /// Counts as one for its address until it is dropped.
 pub struct CountGuard {
+    /// What the address held once this was added.
+    pub of_address: usize,
+    /// What all addresses held then.
+    pub of_all: usize,
     counter: AddressCounter,
     address: IpAddr,
 }
 
 impl AddressCounter {
-    /// Adds one to the address's count, or returns `None` if that is at the `limit` already.
-    pub fn add(&self, address: IpAddr, limit: usize) -> Option<CountGuard> {
+    pub fn add(&self, address: IpAddr) -> CountGuard {
         let address = subscriber(address);
-        let mut counts = lock(&self.0);
-        let count = counts.entry(address).or_default();
-        if *count >= limit {
-            return None;
-        }
+        let Counts { by_address, all } = &mut *lock(&self.0);
+        let count = by_address.entry(address).or_default();
         *count += 1;
-        Some(CountGuard { counter: self.clone(), address })
+        *all += 1;
+        CountGuard { of_address: *count, of_all: *all, counter: self.clone(), address }
     }
 }
 
 impl Drop for CountGuard {
     fn drop(&mut self) {
-        let mut counts = lock(&self.counter.0);
-        if let Some(count) = counts.remove(&self.address)
+        let Counts { by_address, all } = &mut *lock(&self.counter.0);
+        *all -= 1;
+        if let Some(count) = by_address.remove(&self.address)
             && count > 1
         {
-            counts.insert(self.address, count - 1);
+            by_address.insert(self.address, count - 1);
         }
     }
 }
@@ -145,9 +171,10 @@ mod tests {
     fn a_guard_counts_until_it_is_dropped() {
         let counter = AddressCounter::default();
         let [first, neighbour, stranger] = addresses();
-        let guards = [first, neighbour, first, stranger].map(|address| counter.add(address, 2));
-        assert_eq!(guards.each_ref().map(Option::is_some), [true, true, false, true]);
+        let guards = [first, neighbour, first, stranger].map(|address| counter.add(address));
+        assert_eq!(guards.each_ref().map(|it| (it.of_address, it.of_all)), [(1, 1), (2, 2), (3, 3), (1, 4)]);
         drop(guards);
-        assert!(lock(&counter.0).is_empty());
+        assert!(lock(&counter.0).by_address.is_empty());
+        assert_eq!(counter.add(first).of_all, 1);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     config::Config,
-    limits::admission::{Admission, MAX_REFUSING, Peer},
+    limits::{MAX_REFUSING, Peer, admission::Admission},
     metrics::Metrics,
 };
 use anyhow::{Context, bail};

@@ -1,7 +1,7 @@
 //! A page's WebSocket: small buffers, writes that never wait, and a close that says why.
 
 use super::{pipe::Pipe, tls::Stream};
-use crate::limits::admission::{Peer, Permit};
+use crate::limits::{Peer, admission::Permit};
 use futures::{SinkExt, StreamExt};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
@@ -81,6 +81,11 @@ impl Socket {
         Self { stream, peer, permit: None }
     }
 
+    /// Returns the limit that this socket is over, if it has been let in only to take a seat back.
+    pub(crate) fn is_over_limit(&self) -> Option<Fault> {
+        self.permit.as_ref()?.is_over
+    }
+
     pub(crate) fn poll_receive(&mut self, context: &mut Context) -> Poll<Received> {
         Poll::Ready(match ready!(self.stream.poll_next_unpin(context)) {
             Some(Ok(Message::Binary(bytes))) => {
@@ -91,15 +96,16 @@ impl Socket {
                 self.stream.get_mut().read_quota += CONTROL_HEADER_BYTES + bytes.len();
                 Received::PingOrPong
             }
-            Some(Ok(Message::Text(_)) | Err(Error::Utf8(_))) => {
+            Some(Ok(Message::Text(_))) => {
                 Received::Fault(Fault(CloseCode::Malformed, "messages must be binary"))
             }
+            Some(Err(Error::Utf8(_))) => Received::Fault(Fault(CloseCode::NotUtf8, "text must be UTF-8")),
             Some(Err(Error::Capacity(_))) => Received::Fault(Fault::OVERSIZED),
             Some(Err(Error::Io(error))) if error.kind() == ErrorKind::QuotaExceeded => {
                 Received::Fault(Fault::OVERSIZED)
             }
             Some(Err(Error::Protocol(error))) if error != ProtocolError::ResetWithoutClosingHandshake => {
-                Received::Fault(Fault(CloseCode::Malformed, "a frame broke the WebSocket protocol"))
+                Received::Fault(Fault(CloseCode::BrokenFrame, "a frame broke the WebSocket protocol"))
             }
             _ => Received::Closed,
         })

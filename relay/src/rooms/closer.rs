@@ -6,11 +6,16 @@ use crate::{
     metrics::Metrics,
     net::socket::Socket,
 };
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, UNIX_EPOCH},
+};
 use tokio_util::task::TaskTracker;
 use warpback_core::driver::{CloseCode, Fault};
 
 const ELSEWHERE: Fault = Fault(CloseCode::Elsewhere, "the room is on another relay");
+/// RFC 3339 cannot write a time after the year 9999.
+const LATEST: i64 = 253_402_300_799;
 
 #[derive(Clone)]
 pub struct SocketCloser {
@@ -37,6 +42,15 @@ impl SocketCloser {
     pub fn refuse(&self, socket: Socket, reason: String) {
         self.metrics.count_drop(CloseCode::Refused);
         self.tasks.spawn(socket.close_with(Some((CloseCode::Refused, reason))));
+    }
+
+    /// Closes the socket of someone who is banned until this time. The page reads the time from the reason.
+    pub fn close_banned(&self, socket: Socket, until: i64) {
+        let until = humantime::format_rfc3339_seconds(
+            UNIX_EPOCH + Duration::from_secs(until.clamp(0, LATEST) as u64),
+        );
+        self.metrics.count_drop(CloseCode::Banned);
+        self.tasks.spawn(socket.close_with(Some((CloseCode::Banned, format!("banned until {until}")))));
     }
 
     /// Redirects a page to the other relays. If there are none, it closes the socket with `fault`.

@@ -3,6 +3,7 @@
 use super::{
     doubts::Doubts,
     lapsed::LapsedRuns,
+    orders::Order,
     table::{MAX_SEATS_IN_NAMED_ROOMS, RoomKey, RoomTable},
 };
 use crate::{
@@ -10,8 +11,10 @@ use crate::{
         Cluster, ClusterState, GameStatus, LocalRooms, RecordSync, RelayId, RelayStatus, SETTLING, room_load,
     },
     games::GameEntry,
+    limits::{Policy, shares::unreserved_rooms, strain::Strain},
     room_names::{for_log, is_public},
     storage::{Storage, rooms::Label},
+    system::Live,
 };
 use std::{
     sync::{Arc, MutexGuard},
@@ -29,7 +32,7 @@ pub struct LocalRelay {
     pub records: RecordSync,
     pub doubts: Doubts,
     pub lapsed_runs: LapsedRuns,
-    max_clients: usize,
+    pub policy: Live<Policy>,
 }
 
 impl LocalRelay {
@@ -37,19 +40,18 @@ impl LocalRelay {
         games: Arc<[GameEntry]>,
         storage: Storage,
         cluster: Arc<Cluster>,
-        max_rooms: usize,
-        max_clients: usize,
+        policy: Live<Policy>,
     ) -> Self {
         let records = RecordSync::new(cluster.clone(), games.clone(), storage.clone());
         Self {
+            table: RoomTable::new(games.clone(), policy.clone()),
             games,
-            table: RoomTable::new(max_rooms),
             storage,
             cluster,
             records,
             doubts: Doubts::default(),
             lapsed_runs: LapsedRuns::default(),
-            max_clients,
+            policy,
         }
     }
 
@@ -106,6 +108,19 @@ impl LocalRelay {
         self.storage.writer.pending().parked.contains(self.games[game].name, name)
     }
 
+    /// Ends a room at the host's word, whether it is open or parked.
+    pub async fn end_room(&self, game: &str, name: &str) {
+        let Some(index) = self.find_game(game) else { return };
+        self.table.order(&RoomKey { game: index, name: name.into() }, Order::End);
+        {
+            let mut pending = self.storage.writer.pending();
+            if let Some(parked) = pending.parked.take(game, name) {
+                pending.rooms.delete(parked.label.lineage);
+            }
+        }
+        self.cluster.withdraw(game, name).await;
+    }
+
     fn has_rooms_to_move(&self) -> bool {
         let mut has_rooms = vec![false; self.games.len()];
         self.table.for_each(|key, _| has_rooms[key.game] = true);
@@ -142,20 +157,26 @@ impl LocalRelay {
             .collect();
         let mut clients = 0;
         let mut rooms_load = 0;
+        let mut all_named = 0;
         self.table.for_each(|key, entry| {
             if entry.is_ending() {
                 return;
             }
             games[key.game].rooms.insert(key.name.clone(), entry.summary());
+            games[key.game].openers.push(entry.opener);
+            all_named += usize::from(!is_public(&key.name));
             clients += entry.status.clients;
             rooms_load += room_load(entry.status.occupancy.seats);
         });
         let can_store_a_world = !self.storage.world_locations.is_full() && !self.storage.writer.is_stuck();
+        let is_strained =
+            *self.table.strain.get() != Strain::None || all_named >= unreserved_rooms(&self.policy.get());
         for (game, status) in self.games.iter().zip(&mut games) {
             let named = status.rooms.iter().filter(|(name, _)| !is_public(name));
             let named_seats: usize = named.map(|(_, room)| room.seats as usize).sum();
-            status.is_crowded =
-                named_seats >= MAX_SEATS_IN_NAMED_ROOMS || game.has_worlds && !can_store_a_world;
+            status.is_crowded = is_strained
+                || named_seats >= MAX_SEATS_IN_NAMED_ROOMS
+                || game.has_worlds && !can_store_a_world;
         }
         let is_draining = self.table.is_draining();
         let takes_clients = !is_draining && clients < client_limit;
@@ -163,7 +184,7 @@ impl LocalRelay {
             folder_id: self.cluster.folder_id.clone(),
             protocol: PROTOCOL,
             load: clients + rooms_load,
-            capacity: self.max_clients,
+            capacity: self.policy.get().max_clients,
             is_draining,
             takes_clients,
             takes_rooms: takes_clients && self.table.takes_rooms(),
@@ -174,7 +195,7 @@ impl LocalRelay {
 
 impl LocalRooms for LocalRelay {
     fn status(&self) -> RelayStatus {
-        self.describe(self.max_clients)
+        self.describe(self.policy.get().max_clients)
     }
 
     fn lose_lease(&self, game: &str, room: &str) {

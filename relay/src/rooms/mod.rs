@@ -1,7 +1,8 @@
 //! This relay's rooms, and the way into them.
 //!
 //! After its handshake, a visitor goes to the [`Router`]. That asks `matchmaking` which room and relay are theirs. If
-//! the room is here, the `table` passes the socket to the room's `task`, which owns it from then on.
+//! the room is here, the `table` passes the socket to the room's `task`, which owns it from then on. The host
+//! reaches a task through the table too, with `orders`.
 
 mod closer;
 mod doubts;
@@ -9,14 +10,19 @@ mod faults;
 mod lapsed;
 mod local_relay;
 pub mod matchmaking;
+pub mod orders;
 mod resuming;
 mod router;
+mod service_desk;
 mod table;
 mod task;
+mod visitor;
 
 pub use closer::SocketCloser;
 pub use faults::RESTARTING;
 pub use local_relay::LocalRelay;
 pub use router::Router;
-pub use table::Visitor;
-pub use task::{RoomRunner, runner};
+pub use service_desk::{ServiceDesk, ServiceRequest};
+pub use table::RoomKey;
+pub use task::{Reservation, RoomRunner, runner};
+pub use visitor::Visitor;

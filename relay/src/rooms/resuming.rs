@@ -1,13 +1,16 @@
-//! Opens rooms that no visitor has asked for yet: those that this relay had when it stopped, and those that another is
-//! moving to it.
+//! Opens rooms that no visitor has asked for yet: those that this relay had when it stopped, those that another is
+//! moving to it, and those that a site makes.
 
 use super::{
+    faults::RESTARTING,
     router::Router,
     table::RoomKey,
-    task::{Choices, Opening, Origin},
+    task::{Choices, Opening, Origin, Reservation},
 };
 use crate::{cluster::HEARTBEAT_INTERVAL, storage::rooms::KeptRoom};
 use std::sync::Arc;
+use tokio::sync::oneshot;
+use warpback_core::driver::Fault;
 
 impl Router {
     /// Goes on with the rooms from the data folder. Of two that have one name, the first is taken.
@@ -45,12 +48,28 @@ impl Router {
         std::future::pending().await
     }
 
+    /// Makes a room for a site, and waits until it is stored. Returns false if it is open already.
+    pub async fn reserve(self: &Arc<Self>, key: RoomKey, reservation: Reservation) -> Result<bool, Fault> {
+        let Some(inbox) = self.relay.table.add(key.clone(), reservation.seats, None) else {
+            return Ok(false);
+        };
+        let (sender, opened) = oneshot::channel();
+        let mut opening =
+            Opening::new(key, reservation.seats, Origin::PutOrNew, Choices::of_site(reservation));
+        opening.on_opened = Some(sender);
+        self.spawn_room(opening, inbox);
+        opened.await.unwrap_or(Err(RESTARTING))?;
+        self.relay.storage.writer.flush().await;
+        Ok(true)
+    }
+
     /// Returns false if this relay lacks the game, or the room is open already.
     fn open_unasked(self: &Arc<Self>, game: &str, name: String, origin: Origin) -> bool {
         let Some(game) = self.relay.find_game(game) else { return false };
         let (key, seats) = (RoomKey { game, name }, self.relay.games[game].seats.usual());
-        let Some(arrivals) = self.relay.table.add(key.clone(), seats) else { return false };
-        self.spawn_room(Opening { key, seats, origin, choices: Choices::nobodys() }, arrivals);
+        let opener = if let Origin::Stored(room) = &origin { room.label.opener } else { None };
+        let Some(inbox) = self.relay.table.add(key.clone(), seats, opener) else { return false };
+        self.spawn_room(Opening::new(key, seats, origin, Choices::nobodys()), inbox);
         true
     }
 }

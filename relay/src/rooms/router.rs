@@ -2,37 +2,45 @@
 
 use super::{
     closer::SocketCloser,
+    faults::ENDED,
     local_relay::LocalRelay,
     matchmaking::{self, Destination},
-    table::{Arrivals, Kept, Refused, RoomKey, Visitor},
+    orders::Suspect,
+    service_desk::ServiceDesk,
+    table::{Inbox, Refused, RoomKey},
     task::{Choices, Opening, Origin, RoomContext, RoomRunner},
+    visitor::{Kept, Visitor},
 };
 use crate::{
     cluster::Referral,
     identity::{Join, JoinHook, Refusal},
-    limits::{admission::Admission, code_guesses::CodeGuesses},
+    limits::{admission::Admission, guesses::Guesses},
     metrics::Metrics,
     results::Results,
-    room_names::is_public,
-    storage::worlds::creators_key,
+    room_names::{is_private, is_public},
+    storage::{moderation::Kind, worlds::creators_key},
 };
 use std::sync::Arc;
 use tokio_util::task::TaskTracker;
 use warpback_core::{
     Level,
-    driver::{Fault, Identity, JoinRequest, PlayerId},
+    driver::{CloseCode, Fault, Identity, JoinRequest, PlayerId},
 };
+
+const BLOCKED_NAME: Fault = Fault(CloseCode::BlockedName, "the room's name has a word that this site blocks");
+const DELETED: Fault = Fault(CloseCode::Ended, "the host has deleted this world");
 
 pub struct Router {
     pub relay: Arc<LocalRelay>,
     pub closer: SocketCloser,
     pub admission: Admission,
-    pub code_guesses: CodeGuesses,
+    pub code_guesses: Guesses,
     pub metrics: Arc<Metrics>,
     /// The function that runs a room of each game, in the order of the games.
     pub runners: Vec<RoomRunner>,
     pub join_hook: Option<JoinHook>,
     pub results: Arc<Results>,
+    pub service_desk: Arc<ServiceDesk>,
     /// The tasks that the relay waits for when it stops.
     pub tasks: TaskTracker,
     /// The seed of every room, if a test has fixed one.
@@ -46,11 +54,14 @@ impl Router {
         if matches!(referral, Referral::Matched(_) | Referral::Rematch) {
             visitor.request.room = None;
         }
+        if let Some(until) = self.banned_until(&visitor, game) {
+            return self.closer.close_banned(visitor.socket, until);
+        }
         let search = matchmaking::Request {
             game,
             join: &visitor.request,
             referral: &referral,
-            address: visitor.socket.peer.address,
+            peer: &visitor.socket.peer,
             only_returns: visitor.credentials.has_expired,
         };
         match matchmaking::find_room(&self.relay, &self.code_guesses, search).await {
@@ -68,11 +79,47 @@ impl Router {
         }
     }
 
+    /// The room checks again, for a ban that holds only in the public room to which matchmaking sends them.
+    fn banned_until(
+        &self,
+        Visitor { socket, request, credentials, .. }: &Visitor,
+        game: usize,
+    ) -> Option<i64> {
+        let (game, room) = (self.relay.games[game].name, request.room.as_deref().unwrap_or_default());
+        let suspect = Suspect {
+            player: &credentials.identity.player.text(),
+            address: socket.peer.address,
+            is_moderator: credentials.identity.account.as_ref().is_some_and(|account| account.is_moderator),
+        };
+        let bans = self.relay.storage.moderation.sanctions.in_room(Kind::Ban, game, room);
+        suspect.sanctioned_until(&bans).filter(|_| !credentials.is_host)
+    }
+
+    /// Checks that the host has nothing against the room. One that exists keeps its name, whatever words are blocked since.
+    fn check_room(&self, key: &RoomKey, kept: Kept) -> Result<(), Fault> {
+        let (game, sanctions) = (self.relay.games[key.game].name, &self.relay.storage.moderation.sanctions);
+        let is_new = kept == Kept::Nothing && !self.relay.table.is_open(key.game, &key.name);
+        let is_typed = !is_public(&key.name) && !is_private(&key.name);
+        if !sanctions.in_room(Kind::Closure, game, &key.name).is_empty() {
+            Err(ENDED)
+        } else if kept != Kept::World && !sanctions.in_room(Kind::Deletion, game, &key.name).is_empty() {
+            Err(DELETED)
+        } else if is_new && is_typed && self.relay.policy.get().blocked_words.are_in(&key.name) {
+            Err(BLOCKED_NAME)
+        } else {
+            Ok(())
+        }
+    }
+
     /// Checks that the visitor may enter the room that matchmaking has chosen, and prepares their level.
     async fn prepare(&self, key: &RoomKey, visitor: &mut Visitor) -> Result<(), Refusal> {
         let game = self.relay.games[key.game].name;
         visitor.credentials.scope.check(game, Some(&key.name))?;
-        if let Some(hook) = &self.join_hook {
+        self.check_room(key, visitor.kept)?;
+        if !is_public(&key.name) {
+            self.relay.games[key.game].cost.learn().await;
+        }
+        if let Some(hook) = self.join_hook.as_ref().filter(|_| !visitor.credentials.is_host) {
             let Identity { player, account, .. } = &visitor.credentials.identity;
             let join = Join {
                 game,
@@ -96,7 +143,12 @@ impl Router {
         let may_choose = (!request.spectate || request.opens_private)
             && request.room.as_deref().is_some_and(|room| !is_public(room));
         match (&self.relay.games[game].levels, request.level.take()) {
-            (Some(levels), Some(spec)) if may_choose => levels.prepare(spec).await.map(Some),
+            (Some(levels), Some(mut spec)) if may_choose => {
+                if self.relay.policy.get().blocked_words.are_in(&spec.name) {
+                    spec.name.clear();
+                }
+                levels.prepare(spec).await.map(Some)
+            }
             _ => Ok(None),
         }
     }
@@ -107,7 +159,7 @@ impl Router {
         let sent = self
             .relay
             .table
-            .send(key, visitor, seats, |key, visitor, arrivals| self.open(key, visitor, seats, arrivals));
+            .send(key, visitor, seats, |key, visitor, inbox| self.open(key, visitor, seats, inbox));
         if let Err(Refused { socket, fault }) = sent {
             self.closer.close(*socket, Some(fault));
         }
@@ -119,7 +171,7 @@ impl Router {
         key: &RoomKey,
         visitor: &Visitor,
         seats: u16,
-        arrivals: Arrivals,
+        inbox: Inbox,
     ) -> Result<(), Fault> {
         let may_choose = !is_public(&key.name);
         if may_choose && visitor.kept != Kept::Room {
@@ -130,15 +182,18 @@ impl Router {
             turn_seconds: visitor.request.turn_seconds.filter(|_| may_choose),
             level: visitor.level.clone(),
             owner: owner_of_new_room(visitor),
+            opener: may_choose.then(|| (visitor.socket.peer.address, visitor.socket.peer.network())),
+            is_reserved: false,
+            guests: None,
             world_key: creators_key(&visitor.credentials.secret, self.relay.games[key.game].name, &key.name),
         };
-        self.spawn_room(Opening { key: key.clone(), seats, origin, choices }, arrivals);
+        self.spawn_room(Opening::new(key.clone(), seats, origin, choices), inbox);
         Ok(())
     }
 
-    pub(super) fn spawn_room(self: &Arc<Self>, opening: Opening, arrivals: Arrivals) {
+    pub(super) fn spawn_room(self: &Arc<Self>, opening: Opening, inbox: Inbox) {
         let game = opening.key.game;
-        self.tasks.spawn(self.runners[game](opening, arrivals, self.context(game)));
+        self.tasks.spawn(self.runners[game](opening, inbox, self.context(game)));
     }
 
     fn context(self: &Arc<Self>, game: usize) -> RoomContext {
@@ -148,6 +203,7 @@ impl Router {
             closer: self.closer.clone(),
             metrics: self.metrics.games[game].clone(),
             results: self.results.clone(),
+            service_desk: self.service_desk.clone(),
             test_seed: self.test_seed,
             rematch: Box::new(move |visitor| {
                 router.tasks.spawn(router.clone().route(visitor, game, Referral::Rematch));

@@ -1,26 +1,37 @@
 //! The table of this relay's open rooms: how to reach each one's task, and what each last reported.
 
-use super::faults::{NO_SUCH_CODE, NOBODY_THERE, RESTARTING, TOO_MANY_ROOMS};
+use super::{
+    faults::RESTARTING,
+    orders::Order,
+    visitor::{Kept, Visitor},
+};
 use crate::{
     cluster::RoomSummary,
-    identity::{Credentials, EXPIRED},
+    games::GameEntry,
+    limits::{
+        Network, Policy,
+        shares::{Claim, Holding, TOO_MANY_ROOMS},
+        strain::Strain,
+    },
     net::socket::Socket,
-    room_names::{is_private, is_public},
-    system::lock,
+    room_names::is_public,
+    system::{Live, lock},
 };
-use std::{collections::BTreeMap, sync::Mutex};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
-use warpback_core::{
-    Level,
-    driver::{CloseCode, Fault, JoinRequest, Occupancy},
-};
+use warpback_core::driver::{CloseCode, Fault, Occupancy};
 
 /// The most seats in all of one game's named and private rooms. A room costs about as much as it has seats, since bots
 /// fill them. Public rooms need no such limit, because each fills up before another opens.
 pub const MAX_SEATS_IN_NAMED_ROOMS: usize = 24_000;
 /// The most visitors who may be on their way into one room.
 const MAX_ARRIVING: usize = 1024;
+/// A room's channel has space for at least this many orders as well, so that a crowd cannot keep a ban out.
+const MAX_ORDERS: usize = 256;
 
 const ROOM_BUSY: Fault = Fault(CloseCode::Busy, "the room is busy");
 
@@ -31,49 +42,14 @@ pub struct RoomKey {
     pub name: String,
 }
 
-/// Someone who has finished the handshake, and is not in a room yet.
-pub struct Visitor {
-    pub socket: Socket,
-    pub request: JoinRequest,
-    pub credentials: Credentials,
-    /// The level that they asked for, once it is prepared.
-    pub level: Option<Level>,
-    /// What is kept of their room, if it is not open.
-    pub kept: Kept,
+/// The channel on which a room's task receives its visitors and its orders. The task ends when the channel closes.
+pub type Inbox = mpsc::Receiver<Inbound>;
+
+/// Both are boxed, because a channel sets space aside for 32 of these.
+pub enum Inbound {
+    Visitor(Box<Visitor>),
+    Order(Box<Order>),
 }
-
-/// What is kept of a room that is not open. Unless that is nothing, it can be opened by its code alone.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kept {
-    Nothing,
-    /// It is a world that this relay stores.
-    World,
-    /// It is parked, or on its way from another relay.
-    Room,
-}
-
-impl Visitor {
-    /// Checks that they may make a room of this name, of which nothing but perhaps a world is kept.
-    pub fn may_make_room(&self, name: &str) -> Result<(), Fault> {
-        let makes_private = is_private(name) && self.request.opens_private;
-        if self.credentials.has_expired {
-            Err(EXPIRED)
-        } else if is_private(name) && !makes_private && self.kept != Kept::World {
-            Err(NO_SUCH_CODE)
-        } else if self.request.spectate && !makes_private {
-            Err(NOBODY_THERE)
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn new(socket: Socket, request: JoinRequest, credentials: Credentials) -> Self {
-        Self { socket, request, credentials, level: None, kept: Kept::Nothing }
-    }
-}
-
-/// The channel on which a room's task receives its visitors. The task ends when the channel closes.
-pub type Arrivals = mpsc::Receiver<Box<Visitor>>;
 
 /// What a room's task reports to the table.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -86,8 +62,10 @@ pub struct RoomStatus {
 
 pub struct RoomEntry {
     pub status: RoomStatus,
+    /// The network whose share the room is part of, unless it is public.
+    pub opener: Option<Network>,
     /// This is `None` once the room has been told to end.
-    sender: Option<mpsc::Sender<Box<Visitor>>>,
+    sender: Option<mpsc::Sender<Inbound>>,
     /// The visitors who have been sent to the room but are not yet in its status. It stays open while there are any.
     arriving: usize,
     /// How many players have ever been sent to it.
@@ -118,20 +96,29 @@ impl RoomEntry {
         self.sender.is_none()
     }
 
-    fn new(seats: u16) -> (Self, Arrivals) {
-        let (sender, arrivals) = mpsc::channel(MAX_ARRIVING);
+    fn new(seats: u16, opener: Option<Network>) -> (Self, Inbox) {
+        let (sender, inbox) = mpsc::channel(MAX_ARRIVING + MAX_ORDERS);
         let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
         let status = RoomStatus { occupancy, ..RoomStatus::default() };
-        (Self { status, sender: Some(sender), arriving: 0, arrivals: 0 }, arrivals)
+        (Self { status, opener, sender: Some(sender), arriving: 0, arrivals: 0 }, inbox)
     }
 
     fn send(&mut self, visitor: Visitor) -> Result<(), Refused> {
         let Some(sender) = &self.sender else { return Err(Refused::new(visitor, RESTARTING)) };
         let is_player = !visitor.request.spectate;
-        sender.try_send(Box::new(visitor)).map_err(|error| Refused::new(*error.into_inner(), ROOM_BUSY))?;
+        match sender.try_reserve() {
+            Ok(slot) if self.arriving < MAX_ARRIVING => slot.send(Inbound::Visitor(Box::new(visitor))),
+            _ => return Err(Refused::new(visitor, ROOM_BUSY)),
+        }
         self.arriving += 1;
         self.arrivals = self.arrivals.wrapping_add(is_player.into());
         Ok(())
+    }
+
+    fn order(&self, order: Order) {
+        if let Some(sender) = &self.sender {
+            sender.try_send(Inbound::Order(Box::new(order))).ok();
+        }
     }
 }
 
@@ -156,16 +143,21 @@ fn is_over_seats(rooms: &BTreeMap<RoomKey, RoomEntry>, key: &RoomKey) -> bool {
 
 pub struct RoomTable {
     rooms: Mutex<BTreeMap<RoomKey, RoomEntry>>,
-    max_rooms: usize,
+    games: Arc<[GameEntry]>,
+    policy: Live<Policy>,
+    /// How far behind the relay is, which decides what it still opens.
+    pub strain: Live<Strain>,
     draining: CancellationToken,
     closed: CancellationToken,
 }
 
 impl RoomTable {
-    pub fn new(max_rooms: usize) -> Self {
+    pub fn new(games: Arc<[GameEntry]>, policy: Live<Policy>) -> Self {
         Self {
             rooms: Mutex::default(),
-            max_rooms,
+            games,
+            policy,
+            strain: Live::default(),
             draining: CancellationToken::new(),
             closed: CancellationToken::new(),
         }
@@ -181,7 +173,7 @@ impl RoomTable {
     }
 
     fn has_space(&self, rooms: &BTreeMap<RoomKey, RoomEntry>) -> bool {
-        rooms.len() < self.max_rooms
+        rooms.len() < self.policy.get().max_rooms
     }
 
     /// Calls `visit` for each room, under the table's lock. It must not lock the cluster's state, which is locked first
@@ -199,7 +191,7 @@ impl RoomTable {
         key: RoomKey,
         visitor: Visitor,
         seats: u16,
-        open: impl FnOnce(&RoomKey, &Visitor, Arrivals) -> Result<(), Fault>,
+        open: impl FnOnce(&RoomKey, &Visitor, Inbox) -> Result<(), Fault>,
     ) -> Result<(), Refused> {
         let mut rooms = lock(&self.rooms);
         if self.closed.is_cancelled() {
@@ -208,22 +200,23 @@ impl RoomTable {
         if let Some(entry) = rooms.get_mut(&key) {
             return entry.send(visitor);
         }
-        let (entry, arrivals) = RoomEntry::new(seats);
-        match self.may_open(&rooms, &key, &visitor).and_then(|()| open(&key, &visitor, arrivals)) {
+        let (entry, inbox) =
+            RoomEntry::new(seats, visitor.socket.peer.network().filter(|_| !is_public(&key.name)));
+        match self.may_open(&rooms, &key, &visitor, seats).and_then(|()| open(&key, &visitor, inbox)) {
             Ok(()) => rooms.entry(key).or_insert(entry).send(visitor),
             Err(fault) => Err(Refused::new(visitor, fault)),
         }
     }
 
     /// Adds a room that nobody has asked for yet, unless it is open. The caller starts its task on the channel.
-    pub fn add(&self, key: RoomKey, seats: u16) -> Option<Arrivals> {
+    pub fn add(&self, key: RoomKey, seats: u16, opener: Option<Network>) -> Option<Inbox> {
         let mut rooms = lock(&self.rooms);
         if self.closed.is_cancelled() || rooms.contains_key(&key) {
             return None;
         }
-        let (entry, arrivals) = RoomEntry::new(seats);
+        let (entry, inbox) = RoomEntry::new(seats, opener);
         rooms.insert(key, entry);
-        Some(arrivals)
+        Some(inbox)
     }
 
     fn may_open(
@@ -231,16 +224,46 @@ impl RoomTable {
         rooms: &BTreeMap<RoomKey, RoomEntry>,
         key: &RoomKey,
         visitor: &Visitor,
+        seats: u16,
     ) -> Result<(), Fault> {
+        visitor.socket.is_over_limit().map_or(Ok(()), Err)?;
         if visitor.kept != Kept::Room {
             visitor.may_make_room(&key.name)?;
         }
         if self.is_draining() {
-            Err(RESTARTING)
+            return Err(RESTARTING);
         } else if !self.has_space(rooms) || is_over_seats(rooms, key) {
-            Err(TOO_MANY_ROOMS)
-        } else {
-            Ok(())
+            return Err(TOO_MANY_ROOMS);
+        } else if is_public(&key.name) {
+            return Ok(());
+        }
+        let network = visitor.socket.peer.network();
+        let (mut own, mut all) = (Holding::default(), Holding::default());
+        for (other, entry) in rooms.iter().filter(|(other, _)| !is_public(&other.name)) {
+            let cpu = self.games[other.game].cost.with_seats(entry.status.occupancy.seats);
+            all.add(cpu);
+            if entry.opener == network {
+                own.add(cpu);
+            }
+        }
+        let cpu = self.games[key.game].cost.with_seats(seats.into());
+        let claim = Claim { cpu, is_return: visitor.kept != Kept::Nothing, own: network.map(|_| own), all };
+        claim.check(&self.policy.get(), *self.strain.get())
+    }
+
+    /// Gives an order to each room for which `make` returns one. It is called under the table's lock.
+    pub fn order_each(&self, mut make: impl FnMut(&RoomKey) -> Option<Order>) {
+        for (key, entry) in lock(&self.rooms).iter() {
+            if let Some(order) = make(key) {
+                entry.order(order);
+            }
+        }
+    }
+
+    /// Gives one room an order, if it is open.
+    pub fn order(&self, key: &RoomKey, order: Order) {
+        if let Some(entry) = lock(&self.rooms).get(key) {
+            entry.order(order);
         }
     }
 
@@ -259,15 +282,19 @@ impl RoomTable {
     }
 
     /// Removes a room whose task is ending, and returns the sockets of the visitors who were still on their way in.
-    pub fn remove(&self, key: &RoomKey, mut arrivals: Arrivals) -> Vec<Socket> {
+    pub fn remove(&self, key: &RoomKey, inbox: &mut Inbox) -> Vec<Socket> {
         let mut rooms = lock(&self.rooms);
-        arrivals.close();
+        inbox.close();
         // `update` may have removed the room already, and the name may be a new room's by now.
         if rooms.get(key).is_some_and(|entry| entry.sender.as_ref().is_none_or(mpsc::Sender::is_closed)) {
             rooms.remove(key);
         }
         drop(rooms);
-        std::iter::from_fn(|| arrivals.try_recv().ok()).map(|visitor| visitor.socket).collect()
+        let socket_of = |inbound| match inbound {
+            Inbound::Visitor(visitor) => Some(visitor.socket),
+            Inbound::Order(_) => None,
+        };
+        std::iter::from_fn(|| inbox.try_recv().ok()).filter_map(socket_of).collect()
     }
 
     /// Tells a room's task to end. Returns false if there is no such room, or it has been told already.

@@ -52,7 +52,7 @@ impl Catalogue {
                 let source = self.add(game.name, "level", spec.source.clone().into());
                 json!({ "name": spec.name, "source": source })
             };
-            entry["levels"] = levels.listed.iter().map(listing).collect();
+            entry["levels"] = levels.listed().iter().map(listing).collect();
             entry["reverses"] = levels.reverses.into();
             entry["importer"] =
                 game.importer.map(|importer| self.add_assets("import", importer.assets)).into();

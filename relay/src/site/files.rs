@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 /// Everything in this folder has a hash of its contents in its path, and so may be cached for good.
 pub const HASHED_FOLDER: &str = "assets/";
 pub const INDEX: &str = "index.html";
+/// The admin page's path, which is also its folder in `www/`. Only a relay serves it.
+pub const ADMIN_PAGE: &str = "admin";
 
 /// Each file's contents, by its path from the site's root.
 pub type Files = BTreeMap<String, Bytes>;

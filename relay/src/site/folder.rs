@@ -2,7 +2,7 @@
 
 use super::{
     catalogue::Catalogue,
-    files::{Files, HASHED_FOLDER, INDEX, hash},
+    files::{ADMIN_PAGE, Files, HASHED_FOLDER, INDEX, hash},
     manifest,
     modules::{self, Locations},
     page::{self, Blanks},
@@ -12,11 +12,12 @@ use crate::config::Config;
 /// The script that defines the element. Embedding pages load it from the root of the site.
 const ELEMENT: &str = "warpback.js";
 
-pub fn build(catalogue: Catalogue, config: &Config) -> Files {
+pub fn build(catalogue: Catalogue, config: &Config, has_admin: bool) -> Files {
     let file = format!(r#"new URL(path, path.startsWith("{HASHED_FOLDER}") ? HOME : import.meta.url)"#);
     let locations = Locations { home: r#"new URL("../../", import.meta.url)"#, file: &file };
-    let modules = modules::all(&catalogue, locations, |file| file.in_folder);
-    let folder = format!("{HASHED_FOLDER}{}/", hash(format!("{modules:?}").as_bytes()));
+    let mut modules = modules::all(&catalogue, locations, |file| file.in_folder);
+    let admin_modules = modules::for_admin();
+    let folder = format!("{HASHED_FOLDER}{}/", hash(format!("{modules:?}{admin_modules:?}").as_bytes()));
     let address = |path: &str| format!("{folder}{path}");
     // Both entries name every module that they need, or a browser would spend a round trip on each level of imports.
     let scripts = page::scripts();
@@ -29,16 +30,25 @@ pub fn build(catalogue: Catalogue, config: &Config) -> Files {
         .iter()
         .map(|path| format!("import \"./{}\";\n", address(path)))
         .collect();
-    let entries = [
+    let mut entries = vec![
         (
             INDEX,
-            page::fill(config, Blanks { address: &address, picture: catalogue.picture(), head: &preloads }),
+            page::fill(
+                INDEX,
+                config,
+                Blanks { address: &address, picture: catalogue.picture(), head: &preloads },
+            ),
         ),
         (ELEMENT, element),
     ];
+    if has_admin {
+        let blanks = Blanks { address: &address, picture: None, head: "" };
+        entries.push((ADMIN_PAGE, page::fill(&format!("{ADMIN_PAGE}/{INDEX}"), config, blanks)));
+        modules.extend(admin_modules);
+    }
     let mut files = catalogue.files;
     files.extend(manifest::build(&catalogue.manifest, &folder));
     files.extend(modules.into_iter().map(|(path, text)| (address(&path), text.into())));
-    files.extend(entries.map(|(path, text)| (path.to_owned(), text.into())));
+    files.extend(entries.into_iter().map(|(path, text)| (path.to_owned(), text.into())));
     files
 }

@@ -9,7 +9,7 @@ mod package;
 mod page;
 mod single;
 
-pub use files::{Files, HASHED_FOLDER, INDEX, hash};
+pub use files::{ADMIN_PAGE, Files, HASHED_FOLDER, INDEX, hash};
 
 use crate::{config::Config, games::GameEntry};
 use anyhow::Context;
@@ -19,8 +19,10 @@ use std::{fs, path::Path};
 /// The form in which a site is built.
 #[derive(Clone, Copy)]
 pub enum Form {
-    /// For a static file host, or for the relay to serve.
+    /// For a static file host.
     Folder,
+    /// For the relay to serve. It is the folder, with the admin page.
+    Served,
     /// For opening from disk.
     SingleFile,
     /// For a bundler.
@@ -31,7 +33,8 @@ pub enum Form {
 pub fn build(form: Form, games: &[GameEntry], relay: Option<&str>, config: &Config) -> Files {
     let catalogue = Catalogue::new(games, relay, config);
     match form {
-        Form::Folder => folder::build(catalogue, config),
+        Form::Folder => folder::build(catalogue, config, false),
+        Form::Served => folder::build(catalogue, config, true),
         Form::SingleFile => single::build(&catalogue, config),
         Form::Package => package::build(catalogue),
     }

@@ -1,6 +1,6 @@
 //! The scripts and styles of `www/`, which the build script has minified.
 
-use super::{catalogue::Catalogue, files::INDEX};
+use super::{catalogue::Catalogue, files::ADMIN_PAGE};
 use std::collections::BTreeMap;
 
 /// A file of `www/`.
@@ -31,9 +31,20 @@ pub fn find(path: &str) -> Option<&'static File> {
     WWW.iter().find(|file| file.path == path)
 }
 
-/// Every file that ships, but for the page.
+/// The files that a browser loads, but for the pages themselves: either the admin page's, or all the others.
+fn loaded(is_for_admin: bool) -> impl Iterator<Item = &'static File> {
+    let files = WWW.iter().filter(|file| !file.path.ends_with(".html") && !file.path.ends_with(".d.ts"));
+    files.filter(move |file| (file.path.split('/').next() == Some(ADMIN_PAGE)) == is_for_admin)
+}
+
+/// Every file that ships in every form of the site.
 fn shipped() -> impl Iterator<Item = &'static File> {
-    WWW.iter().filter(|file| file.path != INDEX && !file.path.ends_with(".d.ts"))
+    loaded(false)
+}
+
+/// Returns the text of each of the admin page's files, by its path.
+pub fn for_admin() -> BTreeMap<String, String> {
+    loaded(true).filter_map(|file| Some((file.path.to_owned(), file.in_folder?.to_owned()))).collect()
 }
 
 pub fn stylesheet_paths() -> impl Iterator<Item = &'static str> {

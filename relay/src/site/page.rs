@@ -1,4 +1,4 @@
-//! The arcade page, with a site's own title and addresses.
+//! The arcade page and the admin page, with a site's own title and addresses.
 
 use super::{files::INDEX, modules};
 use crate::config::{Config, DEFAULT_TITLE};
@@ -14,7 +14,8 @@ pub struct Blanks<'a> {
     pub head: &'a str,
 }
 
-pub fn fill(config: &Config, Blanks { address, picture, head }: Blanks) -> String {
+/// Fills in the page whose template is at this path in `www/`.
+pub fn fill(template: &str, config: &Config, Blanks { address, picture, head }: Blanks) -> String {
     // Most apps show a preview's picture only if its address is a whole one.
     let site = config.public_url.as_ref().map_or("", |url| url.as_str());
     let preview = |path| format!(r#"<meta property="og:image" content="{}{path}" />"#, escape(site));
@@ -25,16 +26,19 @@ pub fn fill(config: &Config, Blanks { address, picture, head }: Blanks) -> Strin
         "head" => picture.map(preview).unwrap_or_default() + head,
         file => address(file),
     };
-    pieces().map(|(piece, is_blank)| if is_blank { value(piece) } else { piece.to_owned() }).collect()
+    pieces(template).map(|(piece, is_blank)| if is_blank { value(piece) } else { piece.to_owned() }).collect()
 }
 
-/// The paths of the scripts that the page names.
+/// The paths of the scripts that the arcade page names.
 pub fn scripts() -> Vec<&'static str> {
-    pieces().filter(|&(piece, is_blank)| is_blank && piece.ends_with(".js")).map(|(path, _)| path).collect()
+    pieces(INDEX)
+        .filter(|&(piece, is_blank)| is_blank && piece.ends_with(".js"))
+        .map(|(path, _)| path)
+        .collect()
 }
 
 /// Splits the template, and says of each piece whether it is a blank. Blanks are written `{name}`, so every second is.
-fn pieces() -> impl Iterator<Item = (&'static str, bool)> {
-    let template = modules::find(INDEX).map_or("", |file| file.minified);
+fn pieces(path: &str) -> impl Iterator<Item = (&'static str, bool)> + use<> {
+    let template = modules::find(path).map_or("", |file| file.minified);
     template.split(['{', '}']).zip([false, true].into_iter().cycle())
 }

@@ -30,7 +30,7 @@ pub fn build(catalogue: &Catalogue, config: &Config) -> Files {
         json!(files)
     );
     let address = |path: &str| files.get(path).unwrap_or_else(|| &imports[&format!("{SCOPE}{path}")]).clone();
-    let page = page::fill(config, Blanks { address: &address, picture: None, head: &head });
+    let page = page::fill(INDEX, config, Blanks { address: &address, picture: None, head: &head });
     Files::from([(INDEX.to_owned(), page.into())])
 }
 

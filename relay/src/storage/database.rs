@@ -15,7 +15,7 @@ const DAMAGED: &str = "it is damaged: restore a backup, or move it away to start
 const APPLICATION_ID: i32 = 0x5741_5250;
 
 /// The file's `user_version` is how many of these it has had. Add to the end, and never change one.
-const MIGRATIONS: [&str; 5] = [
+const MIGRATIONS: [&str; 6] = [
     "CREATE TABLE rankings (
     game TEXT NOT NULL,
     scoring INTEGER NOT NULL,
@@ -114,36 +114,75 @@ CREATE TABLE room_segments (
     room INTEGER NOT NULL,
     bytes BLOB NOT NULL
 ) STRICT",
+    "ALTER TABLE rooms ADD COLUMN opener INTEGER;
+ALTER TABLE worlds ADD COLUMN creator INTEGER;
+ALTER TABLE worlds ADD COLUMN guests TEXT;
+CREATE TABLE world_versions (
+    id INTEGER PRIMARY KEY,
+    world INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    until INTEGER NOT NULL,
+    cause TEXT NOT NULL,
+    name TEXT,
+    bytes INTEGER NOT NULL
+) STRICT;
+CREATE INDEX world_versions_by_world ON world_versions (world);
+CREATE TABLE world_undo (
+    version INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    bytes BLOB,
+    PRIMARY KEY (version, part)
+) STRICT;
+CREATE TABLE moderation (
+    kind TEXT NOT NULL,
+    id TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (kind, id)
+) STRICT",
 ];
 
 #[derive(Clone)]
 pub struct Database(Arc<Mutex<Connection>>);
 
 impl Database {
-    /// Opens the file in `folder`, and migrates it. Both are made if they are missing.
+    /// Opens the file in `folder`, and migrates it. Both are made if they are missing. A file that needs no migration is
+    /// not written to, so a command can open it on a full disk.
     pub fn open(folder: &Path) -> Result<Self> {
-        let (database, ()) = Self::open_and_read(folder, |_| Ok(()))?;
+        let (database, ()) = Self::open_with(folder, false, |_| Ok(()))?;
         Ok(database)
     }
 
     /// Opens the file as [`open`](Self::open) does, and calls `read` before the migration is committed. So a file whose
-    /// contents cannot be read is left as it was.
+    /// contents cannot be read is left as it was. It also proves that the file can be written, before anyone has a score
+    /// to lose.
     pub fn open_and_read<T>(
         folder: &Path,
+        read: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<(Self, T)> {
+        Self::open_with(folder, true, read)
+    }
+
+    fn open_with<T>(
+        folder: &Path,
+        must_be_writable: bool,
         read: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<(Self, T)> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot use {} as the data folder", folder.display()))?;
         let path = folder.join(FILE);
-        connect(&path).and_then(|file| Self::migrate_and_read(file, read)).map_err(|error| {
-            let advice = match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
-                Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => DAMAGED,
-                Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => "it or its folder cannot be written to",
-                _ => "",
-            };
-            let cause = if advice.is_empty() { error.to_string() } else { format!("{advice} ({error})") };
-            anyhow::anyhow!("cannot use {}: {cause}; it was left as it is", path.display())
-        })
+        connect(&path).and_then(|file| Self::migrate_and_read(file, must_be_writable, read)).map_err(
+            |error| {
+                let advice = match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
+                    Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => DAMAGED,
+                    Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => {
+                        "it or its folder cannot be written to"
+                    }
+                    _ => "",
+                };
+                let cause = if advice.is_empty() { error.to_string() } else { format!("{advice} ({error})") };
+                anyhow::anyhow!("cannot use {}: {cause}; it was left as it is", path.display())
+            },
+        )
     }
 
     /// Fails unless the folder has a data file, so that a mistyped folder is not taken for an empty one.
@@ -156,6 +195,29 @@ impl Database {
         lock(&self.0)
     }
 
+    /// Runs a transaction that deletes, even on a full disk. SQLite's journal needs space, so if that fails, it is tried
+    /// again with the journal in memory. That is not safe against a crash, and so is never done while there is space.
+    pub fn delete_with<T>(&self, delete: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+        let attempt = |file: &mut Connection| {
+            let file = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let outcome = delete(&file)?;
+            file.commit()?;
+            anyhow::Ok(outcome)
+        };
+        let is_disk_full = |error: &anyhow::Error| {
+            let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+            matches!(code, Some(ErrorCode::DiskFull | ErrorCode::CannotOpen))
+        };
+        let mut file = self.file();
+        match attempt(&mut file) {
+            Err(error) if is_disk_full(&error) => {
+                file.pragma_update(None, "journal_mode", "memory")?;
+                attempt(&mut file)
+            }
+            outcome => outcome,
+        }
+    }
+
     /// Returns a number that changes whenever another process writes to the file.
     pub fn data_version(&self) -> Result<i64> {
         Ok(self.file().query_row("PRAGMA data_version", [], |row| row.get(0))?)
@@ -163,6 +225,7 @@ impl Database {
 
     fn migrate_and_read<T>(
         mut file: Connection,
+        must_be_writable: bool,
         read: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<(Self, T)> {
         let number = |query: &str| file.query_row(query, [], |row| row.get::<_, i32>(0));
@@ -187,11 +250,13 @@ impl Database {
         }
         transaction
             .prepare("SELECT 1 FROM worlds, world_parts, folder, other_folders, other_worlds, deliveries, rooms, room_segments")
+            .and(transaction.prepare("SELECT 1 FROM world_versions, world_undo, moderation"))
             .context(DAMAGED)?;
         let contents = read(&transaction).context(DAMAGED)?;
-        // These writes are also the proof that the file can be written, before anyone has a score to lose.
-        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        if must_be_writable || !pending.is_empty() {
+            transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+            transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        }
         if pending.is_empty() { transaction.rollback() } else { transaction.commit() }?;
         Ok((Self(Arc::new(Mutex::new(file))), contents))
     }

@@ -1,5 +1,5 @@
-//! The data folder, whose one SQLite file holds the rooms, the leaderboards, the persistent worlds, and the results that
-//! wait for the webhook.
+//! The data folder, whose one SQLite file holds the rooms, the leaderboards, the persistent worlds with their history,
+//! the bans and reports, and the results that wait for the webhook.
 //!
 //! A room never waits for the disk once it is open. It changes memory, and the [`Writer`] writes the changes behind it.
 
@@ -7,19 +7,22 @@ pub mod backup;
 mod database;
 mod folder_lock;
 pub mod leaderboards;
+pub mod moderation;
 pub mod outbox;
 mod rescue;
+pub mod restore;
 pub mod rooms;
 pub mod worlds;
 mod writer;
 
 pub use writer::{Pending, PendingResult, Writer};
 
-use crate::{config::Config, games::GameEntry};
+use crate::{config::Config, games::GameEntry, limits::Policy, system::Live};
 use anyhow::{Result, bail};
 use database::Database;
 use folder_lock::FolderLock;
 use leaderboards::Leaderboards;
+use moderation::Moderation;
 use outbox::Outbox;
 use rooms::KeptRoom;
 use std::{path::PathBuf, sync::Arc, thread::JoinHandle};
@@ -31,6 +34,7 @@ pub struct Storage {
     pub leaderboards: Leaderboards,
     pub worlds: WorldSaver,
     pub world_locations: WorldLocations,
+    pub moderation: Arc<Moderation>,
     pub outbox: Outbox,
     pub writer: Arc<Writer>,
     /// The relay's instance number. See [`FolderLock::instance`].
@@ -47,19 +51,27 @@ pub struct StorageGuard {
 }
 
 impl Storage {
-    pub fn open(config: &Config, games: &[GameEntry]) -> Result<(Self, StorageGuard)> {
+    pub fn open(config: &Config, games: &[GameEntry], policy: Live<Policy>) -> Result<(Self, StorageGuard)> {
         let lock = FolderLock::take(&config.data)?;
-        let (database, boards) =
-            Database::open_and_read(&config.data, |file| leaderboards::read_stored(file, games))?;
-        let worlds = WorldSaver::new(database.clone());
+        let (database, (boards, moderation)) = Database::open_and_read(&config.data, |file| {
+            Ok((leaderboards::read_stored(file, games)?, Arc::new(Moderation::read(file)?)))
+        })?;
+        let worlds = WorldSaver::new(database.clone(), policy);
         let world_locations = WorldLocations::open(database.clone(), config.redis.is_some())?;
         let outbox = Outbox::new(database.clone());
         let leaderboards = Leaderboards::new(games, boards);
-        let writer = Writer::new(database.clone(), leaderboards.clone(), worlds.clone(), outbox.clone());
+        let writer = Writer::new(
+            database.clone(),
+            leaderboards.clone(),
+            worlds.clone(),
+            moderation.clone(),
+            outbox.clone(),
+        );
         let storage = Self {
             leaderboards,
             worlds,
             world_locations,
+            moderation,
             outbox,
             writer: writer.clone(),
             instance: lock.instance,
@@ -100,7 +112,7 @@ impl StorageGuard {
         let folder = self.folder.display();
         match rescue::rescue(&self.database, &self.writer) {
             Some(other) => bail!(
-                "cannot save to {folder}: {error:#}. Nothing is lost: all the data is now in {0}. \
+                "cannot save to {folder}: {error:#}. Nothing is lost: the rooms, rankings, worlds and bans are now in {0}. \
                  Move that folder's file into {folder}, or start the relay with --data {0}",
                 other.display()
             ),

@@ -6,6 +6,7 @@
 use super::{
     database::Database,
     leaderboards::Leaderboards,
+    moderation::Moderation,
     outbox::{Delivery, Outbox},
     rooms::{self, KeptRoom, ParkedRooms, Records, RoomChanges},
     worlds::WorldSaver,
@@ -25,7 +26,7 @@ use tokio::sync::oneshot;
 const WRITE_EVERY: Duration = Duration::from_millis(200);
 /// How long to wait after the disk has refused. Changes wait in memory meanwhile.
 const RETRY: Duration = Duration::from_secs(5);
-/// How often the segments that no checkpoint needs, and the parked rooms whose day is over, are removed.
+/// How often all that has expired is removed, with the segments that no checkpoint needs.
 const SWEEP_EVERY: Duration = Duration::from_secs(10);
 /// The most results that wait in memory, as they do while the disk refuses them.
 const MAX_RESULTS: usize = 4096;
@@ -34,6 +35,7 @@ pub struct Writer {
     database: Database,
     leaderboards: Leaderboards,
     worlds: WorldSaver,
+    moderation: Arc<Moderation>,
     outbox: Outbox,
     pending: Mutex<Pending>,
     woken: Condvar,
@@ -86,10 +88,11 @@ impl Writer {
         database: Database,
         leaderboards: Leaderboards,
         worlds: WorldSaver,
+        moderation: Arc<Moderation>,
         outbox: Outbox,
     ) -> Arc<Self> {
         let (pending, woken, is_stuck) = Default::default();
-        Arc::new(Self { database, leaderboards, worlds, outbox, pending, woken, is_stuck })
+        Arc::new(Self { database, leaderboards, worlds, moderation, outbox, pending, woken, is_stuck })
     }
 
     pub fn pending(&self) -> MutexGuard<'_, Pending> {
@@ -148,19 +151,26 @@ impl Writer {
             for lineage in pending.parked.remove_expired() {
                 pending.rooms.delete(lineage);
             }
+            self.moderation.remove_expired();
         }
         let (mut rooms, mut results) =
             (std::mem::take(&mut pending.rooms), std::mem::take(&mut pending.results));
         let (boards, worlds) = (self.leaderboards.changed_boards(), self.worlds.take_changes());
+        let moderation = self.moderation.take_changes();
         let _waiters = std::mem::take(&mut pending.waiters);
         drop(pending);
 
-        let has_changes = !(rooms.is_empty() && results.is_empty() && boards.is_empty() && worlds.is_empty());
+        let has_changes = !(rooms.is_empty()
+            && results.is_empty()
+            && boards.is_empty()
+            && worlds.is_empty()
+            && moderation.is_empty());
         let mut commit = |file: &mut Connection| {
             let file = file.transaction_with_behavior(Immediate)?;
             rooms.write(&file)?;
             worlds.write(&file)?;
             boards.write(&file)?;
+            moderation.write(&file)?;
             self.outbox.add(
                 &file,
                 results.iter().filter_map(|result| result.delivery.as_ref()),
@@ -168,6 +178,7 @@ impl Writer {
             )?;
             if sweeps {
                 rooms::table::sweep(&file)?;
+                self.worlds.trim_history(&file)?;
             }
             file.commit()
         };
@@ -179,12 +190,13 @@ impl Writer {
             results.append(&mut pending.results);
             (pending.rooms, pending.results) = (rooms, results);
             self.worlds.put_back(worlds);
+            self.moderation.put_back(moderation);
             return Err(error.into());
         }
         self.leaderboards.mark_saved(boards);
         for result in results {
             (result.on_committed)();
         }
-        Ok(self.worlds.notice_deletions(&file)?)
+        Ok(self.worlds.notice_fates(&file)?)
     }
 }

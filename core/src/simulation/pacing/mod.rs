@@ -12,7 +12,7 @@ mod turns;
 
 pub use ghost::GhostPacer;
 pub use real_time::RealTimePacer;
-pub use turns::{READY_LIMIT_MS, TurnPacer};
+pub use turns::{READY_LIMIT_MS, TURN_SECONDS, TurnPacer};
 
 use super::journal::Journal;
 use crate::{

@@ -10,13 +10,14 @@ use crate::{
     replication::Viewer,
     simulation::journal::Journal,
 };
+use std::ops::RangeInclusive;
 
 /// The longest that a turn waits for a page to say that it has shown the last move.
 pub const READY_LIMIT_MS: f64 = 4000.0;
 
 const DEFAULT_TURN_SECONDS: u8 = 15;
-const MIN_TURN_SECONDS: u8 = 5;
-const MAX_TURN_SECONDS: u8 = 120;
+/// The turn timers that a room may have.
+pub const TURN_SECONDS: RangeInclusive<u8> = 5..=120;
 
 /// A bot moves no sooner than this after its turn opens, so that people can follow the game.
 const BOT_MIN_MS: f64 = 450.0;
@@ -183,7 +184,7 @@ impl<G: TurnTaking> Pacer<G> for TurnPacer<G> {
 
     fn set_options(&mut self, options: PacingOptions) {
         let seconds = options.turn_seconds.unwrap_or(DEFAULT_TURN_SECONDS);
-        self.turn_seconds = seconds.clamp(MIN_TURN_SECONDS, MAX_TURN_SECONDS);
+        self.turn_seconds = seconds.clamp(*TURN_SECONDS.start(), *TURN_SECONDS.end());
     }
 
     fn set_presence(&mut self, seat: Seat, presence: Presence) {

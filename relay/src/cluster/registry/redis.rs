@@ -59,7 +59,7 @@ impl RedisRegistry {
         Ok(lock(&self.connection).insert(connection).clone())
     }
 
-    pub(super) fn call<T: FromRedisValue + Send>(
+    pub(in crate::cluster) fn call<T: FromRedisValue + Send>(
         &self,
         name: &str,
         arguments: impl ToRedisArgs,

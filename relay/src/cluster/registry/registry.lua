@@ -1,4 +1,4 @@
--- The calls of `Registry`, in mod.rs, and of the depot, in depot.rs.
+-- The calls of `Registry`, in mod.rs, of the depot, in depot.rs, and of the mailboxes, in ../mail.rs.
 -- ARGV is the call's name, the lease in milliseconds, and its arguments.
 
 -- The number is the version of everything that is kept here. Relays of different versions do not see each other.
@@ -13,6 +13,7 @@ local PARKED_SIZES, PARKED_BYTES = ROOT .. "parked-sizes", ROOT .. "parked-bytes
 local EPOCH_SECONDS = 7 * 24 * 60 * 60
 -- Past either of these, the parked room that would expire first is dropped.
 local MAX_PARKED, MAX_PARKED_BYTES = 20000, 64 * 1024 * 1024
+local MAILBOX, MAX_LETTERS = ROOT .. "mailbox:", 256
 local lease_ms = ARGV[2]
 local calls = {}
 
@@ -183,6 +184,20 @@ function calls.inheritance(me)
     end
   end
   return names
+end
+
+function calls.send(relay, letter)
+  redis.call("RPUSH", MAILBOX .. relay, letter)
+  redis.call("LTRIM", MAILBOX .. relay, -MAX_LETTERS, -1)
+  redis.call("PEXPIRE", MAILBOX .. relay, lease_ms)
+end
+
+function calls.collect(me)
+  local letters = redis.call("LRANGE", MAILBOX .. me, 0, -1)
+  if #letters > 0 then
+    redis.call("DEL", MAILBOX .. me)
+  end
+  return letters
 end
 
 return calls[ARGV[1]](ARGV[3], ARGV[4])

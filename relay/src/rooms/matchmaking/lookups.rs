@@ -4,10 +4,10 @@ use super::search::world_folders;
 use crate::{
     cluster::{LeaseRequest, Referral, RelayId, RelayStatus, lease_name, url_of},
     room_names::is_public,
-    rooms::local_relay::LocalRelay,
+    rooms::{local_relay::LocalRelay, table::RoomKey},
 };
 use std::collections::BTreeSet;
-use warpback_core::driver::RulesId;
+use warpback_core::driver::{CloseCode, Fault, RulesId};
 
 /// For a page whose game or rules this relay lacks, makes a redirect to a relay that has them.
 pub fn redirect_for_other_game(
@@ -28,6 +28,28 @@ pub fn redirect_for_other_game(
             .or_else(|| state.presumed_up().filter(|(_, status)| status.takes_clients).find_map(if_able)),
     };
     relay.map(|relay| Referral::None.address_at(url_of(&relay)))
+}
+
+/// Leases a name to this relay for a room that a site is making. Returns false if any relay has a room or a world of that name.
+pub async fn claim_new_name(
+    local: &LocalRelay,
+    RoomKey { game: index, name }: &RoomKey,
+) -> Result<bool, Fault> {
+    let (cluster, game) = (&local.cluster, &local.games[*index]);
+    if game.has_worlds && cluster.uses_redis() {
+        let settled_at = cluster.state().settled_at;
+        tokio::time::sleep_until(settled_at).await;
+        local.sync_records().await.ok();
+    }
+    if world_folders(local, game, name).await?.contains_key(name) || local.is_put_away(*index, name).await {
+        return Ok(false);
+    }
+    let request =
+        LeaseRequest { name: lease_name(game.name, name), relay: Some(cluster.me.clone()), slots: None };
+    let grant = cluster.claim(&[request], &[]).await;
+    let grant = grant
+        .map_err(|_| Fault(CloseCode::Away, "Redis is away, so the name may be in use on another relay"))?;
+    Ok(grant.is_some_and(|grant| grant.holder == cluster.me))
 }
 
 /// The private room that a code is for.

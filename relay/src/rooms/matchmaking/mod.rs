@@ -8,15 +8,15 @@ mod lookups;
 mod quick_match;
 mod search;
 
-pub use lookups::{find_code, redirect_for_other_game};
+pub use lookups::{claim_new_name, find_code, redirect_for_other_game};
 pub use search::Request;
 
 use crate::{
     cluster::{Referral, url_of},
     identity::EXPIRED,
-    limits::code_guesses::CodeGuesses,
+    limits::guesses::Guesses,
     room_names::is_public,
-    rooms::{local_relay::LocalRelay, table::Kept},
+    rooms::{local_relay::LocalRelay, visitor::Kept},
 };
 use quick_match::quick_match;
 use search::Search;
@@ -36,7 +36,7 @@ pub enum Destination {
 /// Decides where one visitor goes. If that is a public room, a seat in it may have been reserved for them.
 pub async fn find_room(
     relay: &LocalRelay,
-    code_guesses: &CodeGuesses,
+    code_guesses: &Guesses,
     request: Request<'_>,
 ) -> Result<Destination, Fault> {
     let cluster = &relay.cluster;

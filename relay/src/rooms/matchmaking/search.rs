@@ -7,15 +7,19 @@ use crate::{
     },
     games::GameEntry,
     identity::EXPIRED,
-    limits::code_guesses::CodeGuesses,
+    limits::{
+        Peer,
+        guesses::{GUESSING, Guesses},
+        shares::TOO_MANY_ROOMS,
+    },
     room_names::{is_private, is_public, public_number},
     rooms::{
-        faults::{NO_SUCH_CODE, NOBODY_THERE, RESTARTING, TOO_MANY_ROOMS},
+        faults::{NO_SUCH_CODE, NOBODY_THERE, RESTARTING},
         local_relay::LocalRelay,
     },
     storage::worlds::UNUSABLE,
 };
-use std::{collections::BTreeMap, net::IpAddr};
+use std::collections::BTreeMap;
 use tokio::time::sleep_until;
 use warpback_core::driver::{CloseCode, Fault, JoinRequest};
 
@@ -31,7 +35,7 @@ pub struct Request<'a> {
     pub game: usize,
     pub join: &'a JoinRequest,
     pub referral: &'a Referral,
-    pub address: IpAddr,
+    pub peer: &'a Peer,
     /// Whether their ticket has expired, so that they may only go back to a room that is open.
     pub only_returns: bool,
 }
@@ -68,14 +72,14 @@ impl<'a> Search<'a> {
     }
 
     /// Finds the relay of a named or private room. If there is no such room, it assigns the name to a relay.
-    pub async fn find_named(&self, room: &str, code_guesses: &CodeGuesses) -> Result<RelayId, Fault> {
+    pub async fn find_named(&self, room: &str, code_guesses: &Guesses) -> Result<RelayId, Fault> {
         let found = self.find_holder(room).await;
         let is_put_away = self.is_put_away(room).await;
         if is_private(room) {
             let is_known_here =
                 self.world_folders.contains_key(room) || is_put_away || self.is_open_here(room);
             let is_elsewhere = matches!(&found, Ok(Some(holder)) if holder != self.me());
-            code_guesses.count(self.request.address, is_known_here || is_elsewhere)?;
+            code_guesses.count(self.request.peer, is_known_here || is_elsewhere).map_err(|_| GUESSING)?;
         }
         let holder = match found? {
             Some(holder) => holder,

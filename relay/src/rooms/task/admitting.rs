@@ -1,34 +1,49 @@
 //! Gives a visitor who has reached an open room their seat, their world's key and their level, or turns them away.
 
-use super::{ending::Ending, running::RoomTask};
+use super::{
+    ending::{Ending, Restart},
+    register::Visit,
+    running::RoomTask,
+};
 use crate::{
     identity::{Credentials, EXPIRED},
-    room_names::is_public,
-    rooms::table::Visitor,
+    net::socket::Socket,
+    room_names::{is_private, is_public},
+    rooms::{
+        orders::{Attendee, PageNotice},
+        visitor::Visitor,
+    },
     storage::worlds::creators_key,
-    system::secret,
+    system::{secret, unix_seconds},
 };
 use std::ops::ControlFlow;
 use warpback_core::{
     Game,
-    driver::{Arrival, CloseCode, ConnectionId, Fault, JoinRequest},
+    driver::{Arrival, CloseCode, ConnectionId, Fault, JoinRequest, Speech, TextCleaner},
 };
 
 impl<G: Game> RoomTask<'_, G> {
-    /// Lets a visitor in or turns them away. It breaks if the room is then empty.
-    pub(super) fn admit(
-        &mut self,
-        Visitor { socket, request, mut credentials, level, .. }: Visitor,
-    ) -> ControlFlow<Ending> {
+    /// Lets a visitor in or turns them away. It breaks if the room is then empty, or must grow to take them.
+    pub(super) fn admit(&mut self, visitor: Visitor) -> ControlFlow<Ending> {
         // Someone may have left a moment ago, and so freed a seat.
         self.read();
+        if let Some(seats) = self.must_grow_for(&visitor) {
+            return ControlFlow::Break(Ending::Restart(Restart::Enlarged {
+                seats,
+                visitor: Box::new(visitor),
+            }));
+        }
+        let Visitor { socket, mut request, mut credentials, level, .. } = visitor;
         self.last_id += 1;
         let id = self.last_id;
         let has_key = self.world.as_ref().is_some_and(|world| world.is_owned_by(request.key.as_deref()));
         let owed_key = if has_key { None } else { self.owed_key(&credentials.secret) };
         credentials.identity.has_world_key = has_key || owed_key.is_some();
+        let is_name_blocked = self.drop_blocked_name(&mut request, &mut credentials);
+        let is_returning = self.room.keeps_seat_for(&request, &credentials.identity);
+        let over_limit = socket.is_over_limit().filter(|_| !is_returning);
         self.joining = Some(socket);
-        let joined = self.join(id, &request, &credentials);
+        let joined = over_limit.map_or_else(|| self.join(id, &request, &credentials), Err);
         let socket = self.joining.take().expect("it was just put there");
         let flow = self.report_status(1);
         match joined {
@@ -36,9 +51,13 @@ impl<G: Game> RoomTask<'_, G> {
                 if let Some(replaced) = replaced {
                     self.close(replaced, Some(Fault::REPLACED));
                 }
+                if !is_returning {
+                    self.note_newcomer(id, &request, &socket);
+                }
+                self.register(id, &socket, credentials);
                 self.connections.add(id, socket);
                 self.connections.send_fallbacks(id, &self.fallbacks.borrow());
-                if let Some(level) = level.filter(|_| request.chooses_level) {
+                if let Some(level) = level.filter(|_| request.chooses_level && !self.room.is_reserved()) {
                     self.room.choose_level(id, level, self.context.new_seed(), self.clock.now());
                 }
                 if let Some(run) = request.token.and_then(|token| self.context.relay.lapsed_runs.take(&token))
@@ -48,6 +67,15 @@ impl<G: Game> RoomTask<'_, G> {
                 if owed_key.is_some() {
                     self.room.grant_owner(id, owed_key);
                 }
+                if is_name_blocked && !is_returning {
+                    self.room.send_service(
+                        id,
+                        PageNotice::Blocked { what: "name" }.encode(),
+                        self.clock.now(),
+                    );
+                }
+                // The ban may be newer than the router's check, or be on the id to which their token's seat belongs.
+                self.send_out_the_banned(&[id]);
             }
             Err(Fault(CloseCode::Full, _)) if is_public(&self.key.name) && !request.spectate => {
                 (self.context.rematch)(Visitor::new(socket, request, credentials));
@@ -55,6 +83,72 @@ impl<G: Game> RoomTask<'_, G> {
             Err(fault) => self.context.closer.close(socket, Some(fault)),
         }
         flow
+    }
+
+    /// Returns the size to which a full named room must grow for this visitor, if it must. A name is anybody's, so whoever
+    /// gets there first may not lock the regulars out by opening it small. Their choice stands among those at their own
+    /// address, and for everyone once a player at another address has asked for the same size.
+    fn must_grow_for(&self, Visitor { socket, request, credentials, .. }: &Visitor) -> Option<u16> {
+        let name = &self.key.name;
+        let is_size_settled =
+            is_public(name) || is_private(name) || self.room.is_reserved() || self.is_size_agreed;
+        let is_newcomer = !request.spectate
+            && !credentials.has_expired
+            && socket.is_over_limit().is_none()
+            && !self.room.keeps_seat_for(request, &credentials.identity);
+        if is_size_settled || !is_newcomer || socket.peer.network() == self.label.opener {
+            return None;
+        }
+        let (occupancy, wanted) =
+            (self.room.occupancy(), G::SEATS.grant(request.seats).min(G::SEATS.usual()));
+        (occupancy.players >= occupancy.seats && usize::from(wanted) > occupancy.seats).then_some(wanted)
+    }
+
+    fn note_newcomer(&mut self, id: ConnectionId, request: &JoinRequest, socket: &Socket) {
+        let Some(player) = self.room.person(id).filter(|person| person.seat.is_some()) else { return };
+        self.is_size_agreed |= socket.peer.network() != self.label.opener
+            && request.seats.map(usize::from) == Some(self.room.state().inputs.len());
+        if let Some(world) = &self.world {
+            world.note_arrival(player.name);
+        }
+    }
+
+    fn register(
+        &mut self,
+        id: ConnectionId,
+        socket: &Socket,
+        Credentials { scope, is_host, .. }: Credentials,
+    ) {
+        let Some(person) = self.room.person(id) else { return };
+        let attendee = Attendee {
+            player: person.identity.player.text(),
+            name: person.name.into(),
+            game: G::NAME.into(),
+            room: self.key.name.clone(),
+            address: socket.peer.address,
+            seat: person.seat,
+            since: unix_seconds(),
+            is_muted: false,
+            is_moderator: person.identity.account.as_ref().is_some_and(|account| account.is_moderator),
+        };
+        self.register.present.insert(id, Box::new(Visit { attendee, scope, is_host }));
+    }
+
+    /// Blanks a name that has a blocked word, so that the room gives its default one. Returns whether it has done so.
+    fn drop_blocked_name(&self, request: &mut JoinRequest, credentials: &mut Credentials) -> bool {
+        let name =
+            credentials.identity.account.as_mut().map_or(&mut request.name, |account| &mut account.name);
+        let is_blocked = self
+            .context
+            .relay
+            .policy
+            .get()
+            .blocked_words
+            .are_in(&Speech::Name.clean(name, TextCleaner::NATIVE));
+        if is_blocked {
+            name.clear();
+        }
+        is_blocked
     }
 
     /// Returns the world's key if this visitor has created the world, now or on a connection that ended before the key

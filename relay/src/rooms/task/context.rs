@@ -3,7 +3,7 @@
 use crate::{
     metrics::GameMetrics,
     results::Results,
-    rooms::{closer::SocketCloser, local_relay::LocalRelay, table::Visitor},
+    rooms::{closer::SocketCloser, local_relay::LocalRelay, service_desk::ServiceDesk, visitor::Visitor},
     system::random,
 };
 use std::sync::Arc;
@@ -14,6 +14,7 @@ pub struct RoomContext {
     pub closer: SocketCloser,
     pub metrics: GameMetrics,
     pub results: Arc<Results>,
+    pub service_desk: Arc<ServiceDesk>,
     pub test_seed: Option<u64>,
     /// Sends a visitor back to matchmaking, because the public room that was chosen for them cannot take them.
     pub rematch: Box<dyn Fn(Visitor) + Send + Sync>,

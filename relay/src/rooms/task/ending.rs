@@ -1,20 +1,38 @@
 //! The ways in which a room's task ends, and what becomes of the room and its pages after each.
 
-use super::running::RoomTask;
+use super::{
+    opening::{Choices, Opening, Origin},
+    running::{Outcome, RoomTask},
+};
 use crate::{
     cluster::{Referral, RegistryAway, RelayId},
+    identity::Scope,
     net::socket::Socket,
-    room_names::{for_log, is_private},
-    rooms::faults::RESTARTING,
-    storage::rooms::KeptRoom,
+    room_names::{for_log, is_private, is_public},
+    rooms::{
+        faults::{ENDED, RESTARTING},
+        visitor::Visitor,
+    },
+    storage::{
+        moderation::{HOST, Kind, Sanction},
+        rooms::KeptRoom,
+        worlds::{Fate, OpenWorld},
+    },
 };
 use std::{ops::ControlFlow, time::Duration};
-use warpback_core::{Game, driver::Fault};
+use warpback_core::{
+    Game,
+    driver::{CloseCode, Fault, NewMatch},
+};
 
 /// A spectator cannot open a room. So when a room is lost to another relay, its players are redirected this much sooner.
 const PLAYERS_HEAD_START: Duration = Duration::from_secs(1);
 /// The longest that a move waits for the disk to take the room's last results.
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long no visitor may make a world again that was deleted under its players.
+const DELETION_SECONDS: i64 = 300;
+
+const STARTING_AGAIN: Fault = Fault(CloseCode::Restarting, "the room is starting again");
 
 /// Why a room has stopped running here.
 pub enum Ending {
@@ -28,6 +46,17 @@ pub enum Ending {
     Moved(RelayId),
     /// Another relay has a newer copy of it, so nothing that has happened in this one counts.
     Superseded,
+    /// The host or a moderator has closed it.
+    ByHost,
+    /// It goes on here with the same people, in a new match.
+    Restart(Restart),
+}
+
+pub enum Restart {
+    /// Its world has been restored or replaced.
+    Restored,
+    /// It needs this many seats to take a visitor.
+    Enlarged { seats: u16, visitor: Box<Visitor> },
 }
 
 impl<G: Game> RoomTask<'_, G> {
@@ -43,10 +72,33 @@ impl<G: Game> RoomTask<'_, G> {
         }
     }
 
+    /// Breaks if the room's world has been deleted or replaced from outside it.
+    pub(super) fn follow_world(&self) -> ControlFlow<Ending> {
+        match self.world.as_ref().map_or(Fate::Unchanged, OpenWorld::fate) {
+            Fate::Unchanged => ControlFlow::Continue(()),
+            Fate::Replaced => ControlFlow::Break(Ending::Restart(Restart::Restored)),
+            Fate::Deleted => {
+                // The pages do reconnect, because the host may be moving the world, or importing another in its place.
+                if !is_public(&self.key.name) {
+                    let scope = Scope::of_room(G::NAME, &self.key.name);
+                    let hold = Sanction::new(Kind::Deletion, scope, HOST, DELETION_SECONDS);
+                    self.context.relay.storage.moderation.sanctions.add(hold);
+                }
+                ControlFlow::Break(Ending::Closed)
+            }
+        }
+    }
+
+    /// A world is stored anyway.
+    pub(super) fn is_parked_when_empty(&self) -> bool {
+        !G::LASTS && (is_private(&self.key.name) || self.room.is_reserved())
+    }
+
     /// Does the last of the room's work that calls the rules.
-    pub(super) fn conclude(&mut self, ending: &Ending) {
+    pub(super) fn conclude(&mut self, ending: Ending) -> Outcome {
         match ending {
-            Ending::Closed => {
+            Ending::Restart(restart) => return Outcome::Restarted(Box::new(self.restart(restart))),
+            Ending::Closed | Ending::ByHost => {
                 self.room.finish_all();
                 self.save();
                 self.forget();
@@ -55,6 +107,24 @@ impl<G: Game> RoomTask<'_, G> {
             Ending::Moved(_) | Ending::Superseded => self.forget(),
             Ending::Parked(_) => {}
         }
+        Outcome::Ended(ending)
+    }
+
+    /// Has the pages reconnect, and returns how to open the room again. They find their seats as after the relay's restart.
+    fn restart(&mut self, restart: Restart) -> Opening {
+        let (cause, seats, waiting) = match restart {
+            Restart::Restored => (NewMatch::Restored, self.room.state().inputs.len() as u16, None),
+            Restart::Enlarged { seats, visitor } => (NewMatch::Enlarged, seats, Some(visitor)),
+        };
+        let origin = Origin::Restarted(Box::new(self.put_away()), cause);
+        for socket in self.take_sockets() {
+            self.context.closer.close(socket, Some(STARTING_AGAIN));
+        }
+        let choices = Choices {
+            opener: self.opened_by.map(|address| (address, self.label.opener)),
+            ..Choices::nobodys()
+        };
+        Opening { waiting, ..Opening::new(self.key.clone(), seats, origin, choices) }
     }
 
     /// Moves the room to another relay, if this one is draining and there is one to take it. Otherwise the room plays on.
@@ -88,7 +158,10 @@ impl<G: Game> RoomTask<'_, G> {
                 relay.cluster.deposit(&room, None).await.ok();
                 return;
             }
-            Ending::Closed | Ending::Superseded => return self.redirect_to_others().await,
+            Ending::ByHost => return self.close_everyone(ENDED),
+            Ending::Closed | Ending::Superseded | Ending::Restart(_) => {
+                return self.redirect_to_others().await;
+            }
             Ending::Moved(heir) => {
                 tracing::info!(game = G::NAME, room = for_log(&self.key.name), "room moved");
                 Some(relay.cluster.redirect_to_heir(&heir))
@@ -110,7 +183,7 @@ impl<G: Game> RoomTask<'_, G> {
     /// a private room keeps its code. Call it before the room leaves the table.
     pub fn abandon_match(&mut self) -> Option<KeptRoom> {
         self.forget();
-        (!G::LASTS && is_private(&self.key.name)).then(|| self.park())
+        self.is_parked_when_empty().then(|| self.park())
     }
 
     pub fn close_everyone(mut self, fault: Fault) {

@@ -3,19 +3,24 @@
 use super::{clock::Clock, context::RoomContext};
 use crate::{
     cluster::RegistryAway,
+    limits::Network,
     room_names::{for_log, is_private, is_public},
     rooms::{
         faults::{NO_SUCH_CODE, RESTARTING},
         table::RoomKey,
+        visitor::Visitor,
     },
     storage::{
         rooms::{KeptRoom, Label, Lineage},
-        worlds::OpenWorld,
+        worlds::{NewWorld, OpenWorld},
     },
     system::secret,
 };
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use tokio::task::spawn_blocking;
+use std::{
+    net::IpAddr,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+};
+use tokio::{sync::oneshot, task::spawn_blocking};
 use warpback_core::{
     Game, Level, Setup,
     driver::{Fault, NewMatch, PlayerId, Reopened, Room, RulesId, TextCleaner},
@@ -30,6 +35,10 @@ pub struct Opening {
     pub seats: u16,
     pub origin: Origin,
     pub choices: Choices,
+    /// The visitor for whom the room is being enlarged.
+    pub waiting: Option<Box<Visitor>>,
+    /// Is told once the room has been made and its first record is pending.
+    pub on_opened: Option<oneshot::Sender<Result<(), Fault>>>,
 }
 
 /// Where a room comes from.
@@ -40,6 +49,17 @@ pub enum Origin {
     Put,
     /// It may be either of those, and is otherwise made.
     PutOrNew,
+    /// It has been running here until just now, and goes on with its people in a new match.
+    Restarted(Box<KeptRoom>, NewMatch),
+}
+
+/// What a site has asked for in a room that it makes.
+pub struct Reservation {
+    pub seats: u16,
+    pub turn_seconds: Option<u8>,
+    pub level: Option<Level>,
+    pub guests: Option<Vec<PlayerId>>,
+    pub world_key: String,
 }
 
 /// What the first visitor of a new room has chosen.
@@ -50,12 +70,22 @@ pub struct Choices {
     pub owner: Option<PlayerId>,
     /// The owner's key, if the room is a world that has to be created.
     pub world_key: String,
+    /// Their address, and the network whose share the room is part of.
+    pub opener: Option<(IpAddr, Option<Network>)>,
+    /// Whether a site is making the room, and if so who may come in.
+    pub is_reserved: bool,
+    pub guests: Option<Vec<PlayerId>>,
 }
 
 impl Choices {
+    pub fn of_site(Reservation { turn_seconds, level, guests, world_key, .. }: Reservation) -> Self {
+        Self { turn_seconds, level, world_key, is_reserved: true, guests, ..Self::nobodys() }
+    }
+
     /// Makes the choices of a room that no visitor has opened.
     pub fn nobodys() -> Self {
-        Self { turn_seconds: None, level: None, owner: None, world_key: secret() }
+        let (turn_seconds, level, owner, opener, is_reserved, guests) = Default::default();
+        Self { turn_seconds, level, owner, world_key: secret(), opener, is_reserved, guests }
     }
 }
 
@@ -66,22 +96,32 @@ pub struct Opened<G: Game> {
     pub world: Option<OpenWorld>,
     pub clock: Clock,
     pub label: Label,
+    /// The address of whoever has opened it, which is not stored.
+    pub opened_by: Option<IpAddr>,
 }
 
 impl Opening {
+    pub fn new(key: RoomKey, seats: u16, origin: Origin, choices: Choices) -> Self {
+        Self { key, seats, origin, choices, waiting: None, on_opened: None }
+    }
+
     /// It panics if the game's rules do when they make a new game.
     pub async fn open<G: Game>(mut self, context: &RoomContext) -> Result<Opened<G>, Fault> {
         let if_missing = match self.origin {
             Origin::PutOrNew => Ok(()),
             Origin::Put if is_private(&self.key.name) => Err(NO_SUCH_CODE),
-            Origin::Put | Origin::Stored(_) => Err(RESTARTING),
+            Origin::Put | Origin::Stored(_) | Origin::Restarted(..) => Err(RESTARTING),
         };
+        let restart = if let Origin::Restarted(_, cause) = self.origin { Some(cause) } else { None };
         if let Some(KeptRoom { label, records }) = self.find_stored::<G>(context).await {
             // A room that opens is stored afresh. One that cannot must not be tried again at every start.
             let mut forgetter = Forgetter(context, Some(label.lineage));
             match records.reopen() {
                 Some(stored) => {
-                    return self.resume(label, stored, context).await.inspect(|_| forgetter.1 = None);
+                    return self
+                        .resume(label, stored, restart, context)
+                        .await
+                        .inspect(|_| forgetter.1 = None);
                 }
                 None => {
                     tracing::error!(game = G::NAME, room = for_log(&label.name), "the stored room is damaged")
@@ -99,9 +139,24 @@ impl Opening {
         } else if is_public(&self.key.name) {
             room.make_public();
         }
-        let mut label = Label::new(G::NAME, &self.key.name, Lineage::begin());
+        if self.choices.is_reserved {
+            room.reserve(self.choices.guests.take());
+        }
+        Ok(self.finish(room, world, Label::new(G::NAME, &self.key.name, Lineage::begin()), 0.0))
+    }
+
+    fn finish<G: Game>(
+        &self,
+        room: Room<G>,
+        world: Option<OpenWorld>,
+        mut label: Label,
+        now: f64,
+    ) -> Opened<G> {
+        label.is_parked = false;
         label.world = world.as_ref().map(|world| world.id);
-        Ok(Opened { room, world, clock: Clock::starting_at(0.0), label })
+        label.opener = self.choices.opener.map_or(label.opener, |(_, network)| network);
+        let opened_by = self.choices.opener.map(|(address, _)| address);
+        Opened { room, world, clock: Clock::starting_at(now), label, opened_by }
     }
 
     /// Finds the newest copy of the room. An older one is dropped, with whatever results it would have had.
@@ -112,6 +167,7 @@ impl Opening {
                 room.label.failed_resumes += 1;
                 (Some(*room), None)
             }
+            Origin::Restarted(room, _) => return Some(*room),
             _ if G::LASTS => (None, None),
             _ => {
                 let parked = relay.storage.writer.pending().parked.take(G::NAME, name);
@@ -139,15 +195,23 @@ impl Opening {
 
     async fn resume<G: Game>(
         &mut self,
-        mut label: Label,
+        label: Label,
         mut stored: Reopened,
+        restart: Option<NewMatch>,
         context: &RoomContext,
     ) -> Result<Opened<G>, Fault> {
         let game = &context.relay.games[self.key.game];
         let (rules, now, worlds) = (game.rules, stored.now(), context.relay.storage.worlds.clone());
-        let world = match label.world {
+        let world = match label.world.filter(|_| restart.is_none()) {
             Some(id) => {
-                Some(spawn_blocking(move || worlds.reopen(id)).await.ok().flatten().ok_or(RESTARTING)?)
+                let name = label.name.clone();
+                Some(
+                    spawn_blocking(move || worlds.reopen(id, G::NAME, &name))
+                        .await
+                        .ok()
+                        .flatten()
+                        .ok_or(RESTARTING)?,
+                )
             }
             None => None,
         };
@@ -158,12 +222,15 @@ impl Opening {
         if label.failed_resumes > MAX_FAILED_RESUMES {
             stored.distrust_match();
         }
-        let (stored, resumed) = rebuild::<G>(stored, rules, level.clone()).await?;
+        let (stored, resumed) = match restart {
+            Some(cause) => (stored, Err(cause)),
+            None => rebuild::<G>(stored, rules, level.clone()).await?,
+        };
         let (room, world) = match resumed {
             Ok(room) if world.is_some() == G::LASTS => (room, world),
             outcome => {
                 let cause = outcome.err().unwrap_or(NewMatch::RulesChanged);
-                if !label.is_parked {
+                if !label.is_parked && restart.is_none() {
                     tracing::warn!(
                         game = G::NAME,
                         room = for_log(&label.name),
@@ -171,15 +238,15 @@ impl Opening {
                         "the room starts a new match"
                     );
                 }
-                self.seats = G::SEATS.grant(Some(stored.seats()).filter(|_| !is_public(&label.name)));
+                if restart.is_none() {
+                    self.seats = G::SEATS.grant(Some(stored.seats()).filter(|_| !is_public(&label.name)));
+                }
                 let (mut room, world) = self.new_room::<G>(level, now, context).await?;
                 room.adopt_session(stored, cause);
                 (room, world)
             }
         };
-        label.is_parked = false;
-        label.world = world.as_ref().map(|world| world.id);
-        Ok(Opened { room, world, clock: Clock::starting_at(now), label })
+        Ok(self.finish(room, world, label, now))
     }
 
     async fn choose_level(&mut self, context: &RoomContext) -> Result<Option<Level>, Fault> {
@@ -188,7 +255,7 @@ impl Opening {
         let spec = if is_public(&self.key.name) {
             levels.pick(context.new_seed())
         } else {
-            levels.listed[0].clone()
+            levels.listed()[0].clone()
         };
         levels.prepare(spec).await.map(Some)
     }
@@ -205,9 +272,14 @@ impl Opening {
         if !G::LASTS {
             return Ok((room, None));
         }
-        let (worlds, name, key) =
-            (context.relay.storage.worlds.clone(), self.key.name.clone(), self.choices.world_key.clone());
-        let loading = spawn_blocking(move || worlds.open(&name, &key, &mut room).map(|world| (room, world)));
+        let (worlds, name) = (context.relay.storage.worlds.clone(), self.key.name.clone());
+        let new = NewWorld {
+            owners_key: self.choices.world_key.clone(),
+            creator: self.choices.opener.and_then(|(_, network)| network),
+            is_reserved: self.choices.is_reserved,
+            guests: self.choices.guests.clone(),
+        };
+        let loading = spawn_blocking(move || worlds.open(&name, new, &mut room).map(|world| (room, world)));
         let (room, world) = match loading.await {
             Ok(loaded) => loaded?,
             Err(failure) if failure.is_panic() => resume_unwind(failure.into_panic()),

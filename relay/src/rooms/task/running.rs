@@ -1,16 +1,28 @@
 //! An open room's loop: it takes visitors in, reads their messages, steps the game and sends the result.
 
-use super::{clock::Clock, context::RoomContext, ending::Ending, opening::Opened, saving::Schedule};
+use super::{
+    clock::Clock,
+    context::RoomContext,
+    ending::Ending,
+    meter::Meter,
+    obeying::screen,
+    opening::{Opened, Opening},
+    register::Register,
+    saving::Schedule,
+};
 use crate::{
     cluster::HEARTBEAT_INTERVAL,
     net::{connections::Connections, socket::Socket},
-    room_names::is_private,
-    rooms::table::{Arrivals, RoomKey, RoomStatus},
+    rooms::{
+        table::{Inbound, Inbox, RoomKey, RoomStatus},
+        visitor::Visitor,
+    },
     storage::{rooms::Label, worlds::OpenWorld},
 };
 use std::{
     convert::Infallible,
     future::poll_fn,
+    net::IpAddr,
     ops::ControlFlow::{self, Break, Continue},
     pin::pin,
 };
@@ -24,6 +36,13 @@ use warpback_core::{
     driver::{ConnectionId, Fault, KICKED, Room, Saver},
 };
 
+/// How a run of a room has come out.
+pub enum Outcome {
+    Ended(Ending),
+    /// Its pages have been told to reconnect, and it is to be opened again like this.
+    Restarted(Box<Opening>),
+}
+
 pub struct RoomTask<'a, G: Game> {
     pub(super) key: RoomKey,
     pub(super) context: &'a RoomContext,
@@ -34,6 +53,11 @@ pub struct RoomTask<'a, G: Game> {
     pub(super) saver: Saver,
     pub(super) schedule: Schedule,
     pub(super) connections: Connections,
+    pub(super) register: Register,
+    pub(super) meter: Meter,
+    pub(super) opened_by: Option<IpAddr>,
+    /// Whether a player at another address than the opener's has asked for a room of this size.
+    pub(super) is_size_agreed: bool,
     pub(super) last_id: ConnectionId,
     /// Holds a visitor's socket while the rules seat them, so that they too are told if the rules panic.
     pub(super) joining: Option<Socket>,
@@ -46,7 +70,7 @@ pub struct RoomTask<'a, G: Game> {
 impl<'a, G: Game> RoomTask<'a, G> {
     pub fn new(
         key: RoomKey,
-        Opened { mut room, world, clock, label }: Opened<G>,
+        Opened { mut room, world, clock, label, opened_by }: Opened<G>,
         context: &'a RoomContext,
     ) -> Self {
         Self {
@@ -59,6 +83,10 @@ impl<'a, G: Game> RoomTask<'a, G> {
             label,
             schedule: Schedule::default(),
             connections: Connections::default(),
+            register: Register::default(),
+            meter: Meter::default(),
+            opened_by,
+            is_size_agreed: false,
             last_id: 0,
             joining: None,
             fallbacks: context.relay.cluster.fallbacks(),
@@ -70,17 +98,19 @@ impl<'a, G: Game> RoomTask<'a, G> {
     ///
     /// Sockets are polled outside tokio's fairness budget, as [`Connections`] requires. Each piece of work then counts
     /// as one against that budget, so that a busy room still yields to the others.
-    pub async fn run(&mut self, arrivals: &mut Arrivals) -> Ending {
-        let Break(ending) = self.serve(arrivals).await;
-        self.conclude(&ending);
-        ending
+    pub async fn run(&mut self, waiting: Option<Box<Visitor>>, inbox: &mut Inbox) -> Outcome {
+        let Break(ending) = self.serve(waiting, inbox).await;
+        self.conclude(ending)
     }
 
-    async fn serve(&mut self, arrivals: &mut Arrivals) -> ControlFlow<Ending, Infallible> {
-        self.save();
+    async fn serve(
+        &mut self,
+        waiting: Option<Box<Visitor>>,
+        inbox: &mut Inbox,
+    ) -> ControlFlow<Ending, Infallible> {
         // A new room takes its first visitor before its first tick.
-        if let Ok(visitor) = arrivals.try_recv() {
-            unconstrained(async { self.admit(*visitor) }).await?;
+        if let Some(first) = waiting.map(Inbound::Visitor).or_else(|| inbox.try_recv().ok()) {
+            unconstrained(async { self.take(first) }).await?;
         }
         let mut timer = pin!(sleep_until(self.next_wake()));
         loop {
@@ -93,9 +123,7 @@ impl<'a, G: Game> RoomTask<'a, G> {
                     unconstrained(async { self.advance() }).await;
                     consume_budget().await;
                     timer.as_mut().reset(self.next_wake());
-                    if self.world.as_ref().is_some_and(OpenWorld::is_deleted) {
-                        return Break(Ending::Closed);
-                    }
+                    self.follow_world()?;
                     self.report_status(0)?;
                     self.move_if_draining().await?;
                 }
@@ -103,10 +131,10 @@ impl<'a, G: Game> RoomTask<'a, G> {
                     unconstrained(async { self.read() }).await;
                     consume_budget().await;
                 }
-                visitor = arrivals.recv() => {
+                inbound = inbox.recv() => {
                     // The table closes the channel when the relay stops, or when another relay has the room's name.
-                    let Some(visitor) = visitor else { return Break(self.ending_by_table()) };
-                    unconstrained(async { self.admit(*visitor) }).await?;
+                    let Some(inbound) = inbound else { return Break(self.ending_by_table()) };
+                    unconstrained(async { self.take(inbound) }).await?;
                 }
             }
             // What has just arrived may have given the room work to do sooner.
@@ -114,6 +142,13 @@ impl<'a, G: Game> RoomTask<'a, G> {
             if may_be_sooner && self.next_wake() < timer.deadline() {
                 timer.as_mut().reset(self.next_wake());
             }
+        }
+    }
+
+    fn take(&mut self, inbound: Inbound) -> ControlFlow<Ending> {
+        match inbound {
+            Inbound::Visitor(visitor) => self.admit(*visitor),
+            Inbound::Order(order) => self.obey(*order),
         }
     }
 
@@ -137,9 +172,9 @@ impl<'a, G: Game> RoomTask<'a, G> {
         if self.reported.replace(status) == Some(status) && arrived == 0 {
             return Continue(());
         }
-        // A private room is parked before it leaves the table, so that its code is never unknown. A world is stored anyway.
+        // A private room is parked before it leaves the table, so that its code is never unknown.
         let is_empty = occupancy.players + occupancy.spectators == 0;
-        let parked = (is_empty && !G::LASTS && is_private(&self.key.name)).then(|| {
+        let parked = (is_empty && self.is_parked_when_empty()).then(|| {
             self.save();
             self.park()
         });
@@ -161,9 +196,13 @@ impl<'a, G: Game> RoomTask<'a, G> {
         let mut received = 0;
         self.connections.read(|id, bytes, arrived| {
             received += bytes.len() as u64;
-            self.room.receive(id, bytes, self.clock.ms_at(arrived))
+            self.room.receive_screened(id, bytes, self.clock.ms_at(arrived), &|kind, text| {
+                let visit = self.register.present.get(&id);
+                visit.map_or(Ok(()), |visit| screen(&self.context.relay, visit, kind, text))
+            })
         });
         self.context.metrics.received_bytes.inc_by(received);
+        self.submit_service_requests();
         for id in self.room.take_kicked() {
             self.close(id, Some(KICKED));
         }
@@ -186,8 +225,10 @@ impl<'a, G: Game> RoomTask<'a, G> {
         metrics.sent_bytes.inc_by(sent);
         let ticks = self.room.state().tick - first_tick;
         metrics.ticks.inc_by(ticks.into());
+        let ended = self.clock.now();
+        self.meter.add_work(began, ended);
         if ticks > 0 {
-            metrics.tick_seconds.observe((self.clock.now() - began) / 1000.0 / f64::from(ticks));
+            metrics.tick_seconds.observe((ended - began) / 1000.0 / f64::from(ticks));
         }
         self.save();
         if G::LASTS {
@@ -216,6 +257,8 @@ impl<'a, G: Game> RoomTask<'a, G> {
     pub(super) fn close(&mut self, id: ConnectionId, fault: Option<Fault>) {
         let Some(socket) = self.connections.remove(id) else { return };
         self.context.closer.close(socket, fault);
+        self.refresh_name(id);
+        self.register.note_departure(id);
         self.room.leave(id, self.clock.now());
     }
 }

@@ -79,10 +79,7 @@ impl LeaderboardAdmin {
         for line in &found {
             let mut board = self.game.for_level(line.level.clone());
             board.remove(&line.holder, line.at.max(unix_seconds()));
-            let mut file = self.database.file();
-            let file = file.transaction()?;
-            table::save(&file, &board)?;
-            file.commit()?;
+            self.database.delete_with(|file| Ok(table::save(file, &board)?))?;
         }
         Ok(found)
     }

@@ -1,12 +1,11 @@
 //! One line of a leaderboard: a player's best run.
 
+use crate::limits::Network;
 use serde::{Deserialize, Serialize};
 use warpback_core::driver::RunResult;
 
 /// An entry from before there were player ids is held by its name, behind this prefix.
 pub const NAME_PREFIX: &str = "name:";
-/// So few bits of an address's hash are stored that thousands of addresses share each value, and none can be read back.
-const NETWORK_BITS: u32 = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -26,7 +25,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn of_run(run: RunResult, score: f64, at: i64) -> Self {
-        let network = (!run.player.is_verified()).then_some((run.source >> (64 - NETWORK_BITS)) as u32);
+        let network = (!run.player.is_verified()).then_some(Network::of_hash(run.source).0);
         Self {
             holder: run.player.text(),
             name: run.name,

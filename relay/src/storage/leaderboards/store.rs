@@ -6,7 +6,11 @@ use super::{
     exchange::SharedHalf,
     table,
 };
-use crate::{games::GameEntry, storage::database::Database, system::lock};
+use crate::{
+    games::GameEntry,
+    storage::database::Database,
+    system::{lock, unix_seconds},
+};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -85,6 +89,19 @@ impl Leaderboards {
         state.find_or_add(&wanted).enter_run(run, score);
     }
 
+    /// Removes a player's entries from one game's boards, or from every game's. Returns how many there were.
+    pub fn remove_player(&self, player: &str, game: Option<&str>) -> usize {
+        let mut removed = 0;
+        for board in self.state().boards.iter_mut().filter(|board| game.is_none_or(|game| game == board.game))
+        {
+            if let Some(entry) = board.entry(player) {
+                board.remove(player, entry.at.max(unix_seconds()));
+                removed += 1;
+            }
+        }
+        removed
+    }
+
     /// Merges a record from the registry, if it is of a game that this relay has at the same scoring version.
     pub fn merge_record(&self, games: &[GameEntry], key: &str, value: &[u8]) {
         let Some(shared) = SharedHalf::decode(key, value) else { return };
@@ -108,7 +125,7 @@ impl Leaderboards {
     /// Returns the answer to `/api/rankings/GAME`. With no `level`, it is the board of the game's default level. With a
     /// `player`, it also has their entry, however far down that is.
     pub fn json(&self, game: &GameEntry, level: Option<String>, player: Option<&str>) -> Option<Value> {
-        let level = game.levels.as_ref().map(|levels| level.unwrap_or_else(|| levels.listed[0].id()));
+        let level = game.levels.as_ref().map(|levels| level.unwrap_or_else(|| levels.listed()[0].id()));
         let wanted = Leaderboard::of(game)?.for_level(level.clone().unwrap_or_default());
         let state = self.state();
         let ranked = state.boards.iter().find(|board| board.has_key_of(&wanted)).unwrap_or(&wanted).ranked();

@@ -8,7 +8,10 @@ pub(super) mod table;
 pub use changes::{Records, RoomChanges};
 pub use parked::{PARKING, ParkedRooms};
 
-use crate::system::{random, unix_seconds};
+use crate::{
+    limits::Network,
+    system::{random, unix_seconds},
+};
 use warpback_core::driver::StoredRoom;
 
 /// Tells the copies of one room from another room of the same name, and the newer of two copies from the older.
@@ -35,9 +38,11 @@ pub struct Label {
     pub lineage: Lineage,
     /// The id of its stored world. A world that has been deleted, or imported again, has another.
     pub world: Option<i64>,
+    /// The network whose share it is part of.
+    pub opener: Option<Network>,
     /// How many relays in a row have died while they were resuming it.
     pub failed_resumes: u32,
-    /// Whether it is an empty private room.
+    /// Whether it is an empty room that is private, or that a site has made.
     pub is_parked: bool,
     /// When its checkpoint was taken, in seconds since 1970.
     pub saved_at: i64,
@@ -46,7 +51,7 @@ pub struct Label {
 impl Label {
     pub fn new(game: &str, name: &str, lineage: Lineage) -> Self {
         let (game, name, saved_at) = (game.into(), name.into(), unix_seconds());
-        Self { game, name, lineage, world: None, failed_resumes: 0, is_parked: false, saved_at }
+        Self { game, name, lineage, world: None, opener: None, failed_resumes: 0, is_parked: false, saved_at }
     }
 }
 

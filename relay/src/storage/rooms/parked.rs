@@ -1,12 +1,13 @@
 //! A private room that has emptied is *parked*. It has no task and no match, and keeps its code, its owner, its bans and
-//! its level. People make a room, switch to a messenger to send the code, and come back.
+//! its level. People make a room, switch to a messenger to send the code, and come back. A room that a site has made
+//! is parked too, whatever its name.
 
 use super::{KeptRoom, Lineage};
 use crate::system::unix_seconds;
-use std::{collections::BTreeMap, time::Duration};
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 pub const PARKING: Duration = Duration::from_secs(24 * 60 * 60);
-/// Past either of these, the room that was parked first is forgotten.
+/// Past either of these, a room is forgotten: the oldest of the address that has the most.
 const MAX_ROOMS: usize = 10_000;
 const MAX_BYTES: usize = 32 << 20;
 
@@ -37,9 +38,9 @@ impl ParkedRooms {
         self.bytes += room.records.outline.len();
         self.rooms.insert(key, room);
         while (self.rooms.len() > MAX_ROOMS || self.bytes > MAX_BYTES)
-            && let Some((oldest, _)) = self.rooms.iter().min_by_key(|(_, room)| room.label.saved_at)
+            && let Some(key) = self.first_to_give_way()
         {
-            forgotten.extend(self.remove(&oldest.clone()));
+            forgotten.extend(self.remove(&key));
         }
         forgotten.into_iter().map(|room| room.label.lineage).collect()
     }
@@ -50,6 +51,16 @@ impl ParkedRooms {
             self.rooms.extract_if(.., |_, room| has_expired(room)).map(|(_, room)| room).collect();
         self.bytes -= expired.iter().map(|room| room.records.outline.len()).sum::<usize>();
         expired.into_iter().map(|room| room.label.lineage).collect()
+    }
+
+    fn first_to_give_way(&self) -> Option<(String, String)> {
+        let mut counts = BTreeMap::new();
+        for opener in self.rooms.values().filter_map(|room| room.label.opener) {
+            *counts.entry(opener).or_insert(0) += 1;
+        }
+        let count_of = |room: &KeptRoom| room.label.opener.map_or(1, |opener| counts[&opener]);
+        let first = self.rooms.iter().min_by_key(|(_, room)| (Reverse(count_of(room)), room.label.saved_at));
+        first.map(|(key, _)| key.clone())
     }
 
     fn remove(&mut self, key: &(String, String)) -> Option<KeptRoom> {
@@ -93,5 +104,17 @@ mod tests {
         }
         assert_eq!(ids(parked.add(room(MAX_ROOMS, 0, 1))), [7]);
         assert_eq!(parked.add(room(MAX_ROOMS, 0, MAX_BYTES - MAX_ROOMS + 4)).len(), 3);
+    }
+
+    #[test]
+    fn an_address_that_parks_rooms_without_end_pushes_out_only_its_own() {
+        let mut parked = ParkedRooms::default();
+        parked.add(room(0, 9000, 1));
+        for number in 1..MAX_ROOMS + 5 {
+            let mut room = room(number, 60, 1);
+            room.label.opener = Some(crate::limits::Network(7));
+            parked.add(room);
+        }
+        assert!(parked.contains("tag", "0") && parked.rooms.len() == MAX_ROOMS);
     }
 }

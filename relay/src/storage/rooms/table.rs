@@ -4,14 +4,14 @@
 //! appended to, and a commit touches few pages however many rooms there are. [`sweep`] removes the orphans.
 
 use super::{KeptRoom, Label, Lineage, PARKING};
-use crate::system::unix_seconds;
+use crate::{limits::Network, system::unix_seconds};
 use rusqlite::{Connection, Result, params};
 use std::collections::BTreeMap;
 use warpback_core::driver::StoredRoom;
 
 pub fn put(file: &Connection, label: &Label, records: &StoredRoom) -> Result<()> {
-    let Label { game, name, lineage, world, failed_resumes, is_parked, saved_at } = label;
-    file.prepare_cached("INSERT OR REPLACE INTO rooms VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+    let Label { game, name, lineage, world, opener, failed_resumes, is_parked, saved_at } = label;
+    file.prepare_cached("INSERT OR REPLACE INTO rooms VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute(params![
             lineage.id,
             lineage.epoch,
@@ -22,7 +22,8 @@ pub fn put(file: &Connection, label: &Label, records: &StoredRoom) -> Result<()>
             is_parked,
             saved_at,
             records.outline,
-            records.state
+            records.state,
+            opener.map(|network| network.0)
         ])?;
     append(file, lineage.id, &records.segments)
 }
@@ -61,13 +62,34 @@ pub fn take_up(file: &Connection, games: &[&str]) -> Result<Vec<KeptRoom>> {
 
 fn read_all(file: &Connection) -> Result<Vec<KeptRoom>> {
     let mut query = file.prepare(
-        "SELECT number, lineage, epoch, game, name, world, failed_resumes, is_parked, saved_at, outline, state FROM rooms",
+        "SELECT number, lineage, epoch, game, name, world, failed_resumes, is_parked, saved_at, outline, state, opener FROM rooms",
     )?;
     let rows = query.query_map([], |row| {
-        let (number, id, epoch, game, name, world, failed_resumes, is_parked, saved_at, outline, state) =
-            row.try_into()?;
-        let label =
-            Label { game, name, lineage: Lineage { id, epoch }, world, failed_resumes, is_parked, saved_at };
+        let (
+            number,
+            id,
+            epoch,
+            game,
+            name,
+            world,
+            failed_resumes,
+            is_parked,
+            saved_at,
+            outline,
+            state,
+            opener,
+        ) = row.try_into()?;
+        let opener = Option::map(opener, Network);
+        let label = Label {
+            game,
+            name,
+            lineage: Lineage { id, epoch },
+            world,
+            opener,
+            failed_resumes,
+            is_parked,
+            saved_at,
+        };
         Ok((number, KeptRoom { label, records: StoredRoom { outline, state, segments: Vec::new() } }))
     })?;
     let mut rooms: BTreeMap<i64, KeptRoom> = rows.collect::<Result<_>>()?;

@@ -2,6 +2,7 @@
 
 use super::{
     file,
+    space::{Space, make_space},
     table::{self, WorldEntry},
     world::{MAX_WORLDS, Provenance, hash_key},
 };
@@ -14,6 +15,15 @@ use crate::{
 use anyhow::{Context, Result, anyhow, ensure};
 use rusqlite::{Connection, TransactionBehavior::Immediate};
 use std::{fs::File, io::Write, path::Path};
+
+/// How a file is to be imported.
+pub struct Import {
+    /// The name that the world is to have, in place of the one in the file.
+    pub name: Option<String>,
+    pub has_new_key: bool,
+    /// Whether it may take the place of a world of that name.
+    pub replaces: bool,
+}
 
 /// The worlds in one data folder.
 pub struct WorldAdmin {
@@ -49,42 +59,43 @@ impl WorldAdmin {
         Ok(bytes.len())
     }
 
-    /// Adds an exported world. Returns its name, and its owner's key if that is new, as it is with `rekey`.
-    pub fn import(&self, path: &Path, name: Option<&str>, rekey: bool) -> Result<(String, Option<String>)> {
+    /// Adds an exported world. Returns its name, and its owner's key if that is new.
+    pub fn import(&self, path: &Path, how: Import) -> Result<(String, Option<String>)> {
         let checked = file::read(path).and_then(|world| {
             let game = self.games.iter().find(|game| game.name == world.game && game.has_worlds);
             let game = game.with_context(|| format!("this relay keeps no worlds of {:?}", world.game))?;
             (game.check_world)(&world.parts).map(|()| world).map_err(anyhow::Error::msg)
         });
         let mut world = checked.with_context(|| format!("cannot import {}", path.display()))?;
-        world.name = clean(name.unwrap_or(&world.name))?;
+        world.name = clean(how.name.as_ref().unwrap_or(&world.name))?;
         let is_owned = !is_public(&world.name);
-        let new_key = (is_owned && (rekey || world.owner.is_none())).then(secret);
+        let new_key = (is_owned && (how.has_new_key || world.owner.is_none())).then(secret);
         world.owner = new_key.as_deref().map(hash_key).or(world.owner).filter(|_| is_owned);
         world.is_locked &= is_owned;
 
         let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
-        ensure!(
-            table::find(&file, &world.game, &world.name)?.is_none(),
-            "there is a world called {:?} already; delete it, or give this one another --name",
-            world.name
-        );
-        ensure!(
-            !is_owned || table::make_space(&file, |_| false)?,
-            "there are {MAX_WORLDS} worlds already, which is the limit; delete one"
-        );
-        table::change(&file, table::insert(&file, &world, Provenance::Imported)?, &[], None)?;
+        if let Some(id) = table::find(&file, &world.game, &world.name)? {
+            ensure!(
+                how.replaces,
+                "there is a world called {:?} already; add --replace, or give this one another --name",
+                world.name
+            );
+            table::adopt(&file, table::replace(&file, id, &world.parts)?, &world)?;
+        } else {
+            ensure!(
+                !is_owned || make_space(&file, None, |_| false)? == Space::Found,
+                "there are {MAX_WORLDS} worlds already, which is the limit; delete one"
+            );
+            table::keep_for_good(&file, table::insert(&file, &world, Provenance::Imported, None)?, None)?;
+        }
         file.commit()?;
         Ok((world.name, new_key))
     }
 
     /// Deletes a world for good.
     pub fn delete(&self, game: &str, name: &str) -> Result<()> {
-        let mut file = self.database.file();
-        let file = file.transaction_with_behavior(Immediate)?;
-        table::delete(&file, find(&file, game, name)?)?;
-        Ok(file.commit()?)
+        self.database.delete_with(|file| Ok(table::delete(file, find(file, game, name)?)?))
     }
 }
 

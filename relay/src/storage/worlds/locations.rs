@@ -104,7 +104,7 @@ impl WorldLocations {
         let worlds: BTreeSet<ClaimedWorld> =
             query.query_map([], |row| row.try_into())?.collect::<Result<_>>()?;
         let named = worlds.iter().filter(|(_, name, _)| !is_public(name));
-        self.is_full.store(named.count() >= MAX_WORLDS as usize, Ordering::Relaxed);
+        self.is_full.store(named.count() >= MAX_WORLDS, Ordering::Relaxed);
         let superseded = worlds
             .iter()
             .filter(|world| self.is_superseded(world, &others))

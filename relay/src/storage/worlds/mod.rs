@@ -2,13 +2,15 @@
 
 mod admin;
 mod file;
+mod history;
 mod locations;
 mod saver;
+mod space;
 mod table;
 mod world;
 
-pub use admin::WorldAdmin;
+pub use admin::{Import, WorldAdmin};
 pub use locations::{FolderWorlds, WorldId, WorldLocations};
-pub use saver::{OpenWorld, UNUSABLE, WorldSaver};
+pub use saver::{Fate, NewWorld, OpenWorld, Rewound, UNUSABLE, WorldSaver};
 pub use table::WorldEntry;
 pub use world::creators_key;

@@ -1,13 +1,16 @@
 //! Opens worlds for rooms, and holds what they change until it is written.
 
 use super::{
-    table,
+    history::{self, Cause, Version},
+    space::{Creator, Space, make_space},
+    table::{self, WorldEntry},
     world::{KeyHash, Provenance, hash_key},
 };
 use crate::{
+    limits::{Network, Policy},
     room_names::{for_log, is_public},
     storage::database::Database,
-    system::lock,
+    system::{Live, lock, unix_ms},
 };
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior::Immediate};
@@ -17,11 +20,12 @@ use std::{
 };
 use warpback_core::{
     Game, Part,
-    driver::{CloseCode, Fault, Room, WorldFile},
+    driver::{CloseCode, Fault, PlayerId, Room, WorldFile},
 };
 
 const TOO_MANY_WORLDS: Fault =
     Fault(CloseCode::NoMoreWorlds, "the relay has all the worlds that it can keep");
+const OVER_SHARE: Fault = Fault(CloseCode::NoMoreWorlds, "this address has made all the worlds that it may");
 pub const UNUSABLE: Fault = Fault(CloseCode::BadWorld, "the relay cannot open this world; its log says why");
 
 /// One world's changes that are not on disk yet. A part replaces its older version, so this never outgrows the world.
@@ -30,7 +34,40 @@ struct Unsaved {
     parts: BTreeMap<u32, Vec<u8>>,
     /// Whether the world is read-only, if that has changed.
     is_locked: Option<bool>,
-    is_deleted: bool,
+    /// Why the next change begins a version of its own, if it does.
+    cause: Cause,
+    fate: Fate,
+    /// The world's game and name.
+    key: (String, String),
+}
+
+/// What has been done to a world from outside its room.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Fate {
+    #[default]
+    Unchanged,
+    Deleted,
+    /// It has been restored, or another has been imported over it.
+    Replaced,
+}
+
+/// What a world is made with, if it is not stored yet.
+#[derive(Clone)]
+pub struct NewWorld {
+    pub owners_key: String,
+    /// The network whose share it is part of.
+    pub creator: Option<Network>,
+    /// Whether the host's site is making it, and perhaps with a guest list.
+    pub is_reserved: bool,
+    pub guests: Option<Vec<PlayerId>>,
+}
+
+/// What came of putting a world back.
+pub enum Rewound {
+    /// It is as it was just before this time, in seconds since 1970.
+    To(f64),
+    NothingToUndo,
+    NoSuchWorld,
 }
 
 impl Unsaved {
@@ -59,14 +96,25 @@ impl OpenWorld {
         key.is_some_and(|key| self.owner == Some(hash_key(key)))
     }
 
-    /// Whether the host has deleted the world while its room was open.
-    pub fn is_deleted(&self) -> bool {
-        lock(&self.unsaved).is_deleted
+    /// Has the next change begin a version in the history, so that all which this player does can be undone.
+    pub fn note_arrival(&self, name: &str) {
+        lock(&self.unsaved).cause = Cause::Joined(name.into());
+    }
+
+    pub fn fate(&self) -> Fate {
+        lock(&self.unsaved).fate
     }
 }
 
-/// The changes that one write has taken, each with its world's id.
-pub struct WorldChanges(Vec<(i64, Vec<Part>, Option<bool>)>);
+/// The changes that one write has taken.
+pub struct WorldChanges(Vec<WorldChange>);
+
+struct WorldChange {
+    id: i64,
+    parts: Vec<Part>,
+    is_locked: Option<bool>,
+    cause: Cause,
+}
 
 impl WorldChanges {
     pub fn is_empty(&self) -> bool {
@@ -74,9 +122,13 @@ impl WorldChanges {
     }
 
     pub fn write(&self, file: &Connection) -> rusqlite::Result<()> {
-        for (id, parts, is_locked) in &self.0 {
-            if table::exists(file, *id)? {
-                table::change(file, *id, parts, *is_locked)?;
+        for WorldChange { id, parts, is_locked, cause } in &self.0 {
+            // To lock a world is no change to it, so a world that is only locked can still give way to another.
+            if let Some(is_locked) = is_locked {
+                table::set_lock(file, *id, *is_locked)?;
+            }
+            if !parts.is_empty() && table::exists(file, *id)? {
+                table::change(file, *id, parts, cause)?;
             }
         }
         Ok(())
@@ -87,20 +139,21 @@ impl WorldChanges {
 #[derive(Clone)]
 pub struct WorldSaver {
     database: Database,
+    policy: Live<Policy>,
     /// The worlds that have an open room, or unsaved changes from a closed one, by their ids.
     open: Arc<Mutex<BTreeMap<i64, Arc<Mutex<Unsaved>>>>>,
 }
 
 impl WorldSaver {
-    pub fn new(database: Database) -> Self {
-        Self { database, open: Arc::default() }
+    pub fn new(database: Database, policy: Live<Policy>) -> Self {
+        Self { database, policy, open: Arc::default() }
     }
 
-    /// Loads the world of this name into a new room. If there is no such world, it stores the room's state as a new one,
-    /// whose owner's key is `key`. It blocks on the disk.
-    pub fn open<G: Game>(&self, name: &str, key: &str, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
-        match self.load_or_create(name, key, room) {
-            Ok(world) => world.ok_or(TOO_MANY_WORLDS),
+    /// Loads the world of this name into a new room. If there is no such world, it stores the room's state as a new one.
+    /// It blocks on the disk.
+    pub fn open<G: Game>(&self, name: &str, new: NewWorld, room: &mut Room<G>) -> Result<OpenWorld, Fault> {
+        match self.load_or_create(name, new, room) {
+            Ok(world) => world,
             Err(error) => {
                 tracing::error!(game = G::NAME, world = for_log(name), "cannot open the world: {error:#}");
                 Err(UNUSABLE)
@@ -110,9 +163,39 @@ impl WorldSaver {
 
     /// Opens the world that has this id for a room that is being resumed, which has its contents already. Returns
     /// `None` if it has been deleted. It blocks on the disk.
-    pub fn reopen(&self, id: i64) -> Option<OpenWorld> {
+    pub fn reopen(&self, id: i64, game: &str, name: &str) -> Option<OpenWorld> {
         let owner = table::owner(&self.database.file(), id).ok()?;
-        Some(self.handle(id, owner))
+        Some(self.handle(id, owner, game, name))
+    }
+
+    /// Lists the stored worlds. It blocks on the disk.
+    pub fn list(&self) -> Result<Vec<WorldEntry>> {
+        Ok(table::list(&self.database.file())?)
+    }
+
+    /// Lists a world's versions, or returns `None` if it is not stored here. It blocks on the disk.
+    pub fn versions(&self, game: &str, name: &str) -> Result<Option<Vec<Version>>> {
+        let file = self.database.file();
+        Ok(table::find(&file, game, name)?.map(|id| history::list(&file, id)).transpose()?)
+    }
+
+    /// Puts a world back as it was at a time, in seconds since 1970. It blocks on the disk.
+    pub fn rewind(&self, game: &str, name: &str, to: f64) -> Result<Rewound> {
+        let mut file = self.database.file();
+        let transaction = file.transaction_with_behavior(Immediate)?;
+        let Some(id) = table::find(&transaction, game, name)? else { return Ok(Rewound::NoSuchWorld) };
+        let now = table::read(&transaction, id)?.parts;
+        let Some((parts, at)) = history::rewind(&transaction, id, now, (to * 1000.0).round() as i64)? else {
+            return Ok(Rewound::NothingToUndo);
+        };
+        table::replace(&transaction, id, &parts)?;
+        transaction.commit()?;
+        self.notice_fates(&file)?;
+        Ok(Rewound::To(at as f64 / 1000.0))
+    }
+
+    pub(in crate::storage) fn trim_history(&self, file: &Connection) -> rusqlite::Result<()> {
+        history::trim(file, self.policy.get().max_history_bytes, unix_ms())
     }
 
     /// Takes every world's changes out, so that the disk does not hold up their rooms.
@@ -121,11 +204,9 @@ impl WorldSaver {
         for (&id, unsaved) in lock(&self.open).iter() {
             let mut unsaved = lock(unsaved);
             if !unsaved.is_empty() {
-                changes.push((
-                    id,
-                    Vec::from_iter(std::mem::take(&mut unsaved.parts)),
-                    unsaved.is_locked.take(),
-                ));
+                let parts = Vec::from_iter(std::mem::take(&mut unsaved.parts));
+                let cause = if parts.is_empty() { Cause::Edits } else { std::mem::take(&mut unsaved.cause) };
+                changes.push(WorldChange { id, parts, is_locked: unsaved.is_locked.take(), cause });
             }
         }
         WorldChanges(changes)
@@ -133,32 +214,40 @@ impl WorldSaver {
 
     /// Takes back changes that could not be written. Those that have been made since are newer.
     pub(in crate::storage) fn put_back(&self, changes: WorldChanges) {
-        for (id, parts, is_locked) in changes.0 {
+        for WorldChange { id, parts, is_locked, cause } in changes.0 {
             let unsaved = lock(&self.open).entry(id).or_default().clone();
             let mut unsaved = lock(&unsaved);
             unsaved.parts = parts.into_iter().chain(std::mem::take(&mut unsaved.parts)).collect();
             unsaved.is_locked = unsaved.is_locked.or(is_locked);
+            if cause != Cause::Edits {
+                unsaved.cause = cause;
+            }
         }
     }
 
-    /// Tells each room whose world the host has deleted, and forgets the worlds that are closed and saved.
-    pub(in crate::storage) fn notice_deletions(&self, file: &Connection) -> rusqlite::Result<()> {
+    /// Tells each room whose world has been deleted or replaced, and forgets the worlds that are closed and saved.
+    pub(in crate::storage) fn notice_fates(&self, file: &Connection) -> rusqlite::Result<()> {
         let mut open = lock(&self.open);
         open.retain(|_, unsaved| is_in_use(unsaved));
         for (&id, unsaved) in open.iter() {
-            let exists = table::exists(file, id)?;
-            lock(unsaved).is_deleted = !exists;
+            let (game, name) = lock(unsaved).key.clone();
+            let fate = match table::find(file, &game, &name)? {
+                Some(stored) if stored == id => Fate::Unchanged,
+                Some(_) => Fate::Replaced,
+                None => Fate::Deleted,
+            };
+            lock(unsaved).fate = fate;
         }
         Ok(())
     }
 
-    /// Returns `None` if the world is new and there is no space for it.
+    /// Returns a fault if the world is new and there is no space for it.
     fn load_or_create<G: Game>(
         &self,
         name: &str,
-        key: &str,
+        new: NewWorld,
         room: &mut Room<G>,
-    ) -> Result<Option<OpenWorld>> {
+    ) -> Result<Result<OpenWorld, Fault>> {
         let mut file = self.database.file();
         let file = file.transaction_with_behavior(Immediate)?;
         let is_open = |id| lock(&self.open).get(&id).is_some_and(is_in_use);
@@ -173,22 +262,37 @@ impl WorldSaver {
                     world.is_locked = unsaved.is_locked.unwrap_or(world.is_locked);
                 }
                 room.restore(world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
+                if let Some(guests) = table::guests(&file, id)? {
+                    room.reserve(Some(guests));
+                }
                 (id, world.owner)
             }
-            None if !is_public(name) && !table::make_space(&file, is_open)? => return Ok(None),
             None => {
-                let (game, owner) = (G::NAME.into(), (!is_public(name)).then(|| hash_key(key)));
+                let share = self.policy.get().max_worlds_per_address;
+                let creator = new.creator.map(|network| Creator { network, share });
+                match if is_public(name) { Space::Found } else { make_space(&file, creator, is_open)? } {
+                    Space::Found => {}
+                    Space::OverShare => return Ok(Err(OVER_SHARE)),
+                    Space::Full => return Ok(Err(TOO_MANY_WORLDS)),
+                }
+                let (game, owner) = (G::NAME.into(), (!is_public(name)).then(|| hash_key(&new.owners_key)));
                 let world =
                     WorldFile { game, name: name.into(), owner, is_locked: false, parts: room.save() };
-                (table::insert(&file, &world, Provenance::Created)?, owner)
+                let id = table::insert(&file, &world, Provenance::Created, new.creator)?;
+                if new.is_reserved {
+                    table::keep_for_good(&file, id, new.guests.as_deref())?;
+                }
+                (id, owner)
             }
         };
         file.commit()?;
-        Ok(Some(self.handle(id, owner)))
+        Ok(Ok(self.handle(id, owner, G::NAME, name)))
     }
 
-    fn handle(&self, id: i64, owner: Option<KeyHash>) -> OpenWorld {
-        OpenWorld { id, unsaved: lock(&self.open).entry(id).or_default().clone(), owner }
+    fn handle(&self, id: i64, owner: Option<KeyHash>, game: &str, name: &str) -> OpenWorld {
+        let unsaved = lock(&self.open).entry(id).or_default().clone();
+        lock(&unsaved).key = (game.into(), name.into());
+        OpenWorld { id, unsaved, owner }
     }
 }
 

@@ -1,11 +1,12 @@
 //! What is stored of a persistent world.
 
+use crate::system::unix_ms;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 /// The most named worlds that a relay stores, over all its games. Public worlds need no limit, because each fills up
 /// before another opens.
-pub const MAX_WORLDS: u32 = 100;
+pub const MAX_WORLDS: usize = 100;
 
 /// An owner's key is stored only as its hash.
 pub type KeyHash = [u8; 32];
@@ -31,4 +32,11 @@ pub fn hash_key(key: &str) -> KeyHash {
 pub enum Provenance {
     Created = -1,
     Imported = 1,
+}
+
+impl Provenance {
+    /// Returns the claim of a world that comes now.
+    pub fn claim(self) -> i64 {
+        self as i64 * unix_ms()
+    }
 }

@@ -1,0 +1,98 @@
+//! What the host can ask of a room's task, and what the task says of its room.
+
+use crate::storage::moderation::{ChatLine, Sanction, Target};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::net::IpAddr;
+use tokio::sync::oneshot;
+use warpback_core::{Seat, driver::ConnectionId};
+
+pub enum Order {
+    /// Asks what is going on. Only a view `in_depth` has the chat, and those who have left.
+    Describe {
+        in_depth: bool,
+        answer: oneshot::Sender<RoomView>,
+    },
+    /// Sends people out, and asks how many sockets that closed.
+    Kick(Target, oneshot::Sender<usize>),
+    /// Sends every page a service message, and asks how many there are.
+    Broadcast(String, oneshot::Sender<usize>),
+    /// Sends one page a service message.
+    Tell(ConnectionId, String),
+    /// There are new sanctions, which may apply to someone in the room, or to the room.
+    Enforce,
+    End,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RoomView {
+    #[serde(flatten)]
+    pub summary: RoomLine,
+    #[serde(rename = "people")]
+    pub present: Vec<Attendee>,
+    pub left: Vec<Attendee>,
+    pub chat: Vec<ChatLine>,
+}
+
+/// One room in the admin API.
+#[derive(Serialize, Deserialize)]
+pub struct RoomLine {
+    pub game: String,
+    pub room: String,
+    pub kind: String,
+    pub players: usize,
+    pub seats: usize,
+    pub spectators: usize,
+    /// The time that its ticks take, in percent of one core.
+    pub cpu: f64,
+    pub opened_by: Option<IpAddr>,
+}
+
+/// The person behind one socket in the admin API.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Attendee {
+    pub player: String,
+    pub name: String,
+    pub game: String,
+    pub room: String,
+    pub address: IpAddr,
+    pub seat: Option<Seat>,
+    pub since: i64,
+    #[serde(rename = "muted")]
+    pub is_muted: bool,
+    #[serde(rename = "moderator")]
+    pub is_moderator: bool,
+}
+
+/// Who someone is, as far as a sanction asks.
+pub struct Suspect<'a> {
+    pub player: &'a str,
+    pub address: IpAddr,
+    pub is_moderator: bool,
+}
+
+impl Suspect<'_> {
+    /// Returns when the last of these sanctions that apply to them ends. One moderator's does not apply to another.
+    pub fn sanctioned_until(&self, sanctions: &[Sanction]) -> Option<i64> {
+        let applies = |sanction: &&Sanction| {
+            sanction.target.includes(self.player, self.address)
+                && (sanction.is_by_host() || !self.is_moderator)
+        };
+        sanctions.iter().filter(applies).map(|sanction| sanction.until).max()
+    }
+}
+
+/// A service message that the relay sends a page unasked. `www/wasm.d.ts` has their types.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum PageNotice<'a> {
+    Announcement { text: &'a str },
+    Muted { until: i64 },
+    Blocked { what: &'static str },
+}
+
+impl PageNotice<'_> {
+    pub fn encode(&self) -> String {
+        json!(self).to_string()
+    }
+}

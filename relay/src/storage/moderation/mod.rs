@@ -1,0 +1,105 @@
+//! What the host and the moderators have decided, what players have reported, and the log of who did what.
+
+mod collection;
+mod log;
+mod reports;
+mod sanctions;
+
+pub use log::{Action, Actor, LogEntry};
+pub use reports::{ChatLine, Report};
+pub use sanctions::{HOST, Kind, SANCTIONS_KEY, Sanction, Sanctions, Target};
+
+use crate::system::{random, unix_seconds};
+use collection::{Changes, Collection};
+use rusqlite::{Connection, Result};
+use std::time::SystemTime;
+
+/// The oldest entry gives way past these.
+const MAX_LOG_ENTRIES: usize = 5000;
+const MAX_REPORTS: usize = 500;
+/// A report holds an address and chat, so it is not kept for good.
+const REPORT_SECONDS: i64 = 30 * 24 * 3600;
+
+/// It is all in memory, so a ban holds even while the disk is full. The writer stores the changes.
+pub struct Moderation {
+    pub sanctions: Sanctions,
+    reports: Collection<Report>,
+    log: Collection<LogEntry>,
+}
+
+/// The changes that one write has taken, in the order of the fields of [`Moderation`].
+pub struct ModerationChanges([Changes; 3]);
+
+impl Moderation {
+    pub(super) fn read(file: &Connection) -> Result<Self> {
+        Ok(Self {
+            sanctions: Sanctions::new(Collection::read(file, "sanction")?),
+            reports: Collection::read(file, "report")?,
+            log: Collection::read(file, "log")?,
+        })
+    }
+
+    /// Adds a report, in place of an earlier one by the same reporter about the same player.
+    pub fn report(&self, report: Report) {
+        self.reports.retain(|old| (&old.reporter, &old.player) != (&report.reporter, &report.player));
+        self.reports.put(&report.id.clone(), report);
+        self.reports.keep_newest(MAX_REPORTS);
+    }
+
+    pub fn reports(&self) -> Vec<Report> {
+        self.reports.filter(|_| true)
+    }
+
+    pub fn dismiss(&self, id: &str) -> Option<Report> {
+        self.reports.remove(id)
+    }
+
+    /// Records an action, here and in the relay's own log.
+    pub fn log(&self, entry: LogEntry) {
+        entry.trace();
+        self.log.put(&new_id(), entry);
+        self.log.keep_newest(MAX_LOG_ENTRIES);
+    }
+
+    /// Returns the last entries of the log, the newest first.
+    pub fn last_actions(&self, count: usize) -> Vec<LogEntry> {
+        self.log.filter(|_| true).into_iter().rev().take(count).collect()
+    }
+
+    pub(super) fn remove_expired(&self) {
+        let now = unix_seconds();
+        self.sanctions.entries.retain(|sanction| sanction.until > now);
+        self.reports.retain(|report| now - report.at < REPORT_SECONDS);
+    }
+
+    pub(super) fn take_changes(&self) -> ModerationChanges {
+        ModerationChanges([
+            self.sanctions.entries.take_changes(),
+            self.reports.take_changes(),
+            self.log.take_changes(),
+        ])
+    }
+
+    /// Takes back changes that could not be written.
+    pub(super) fn put_back(&self, ModerationChanges([sanctions, reports, log]): ModerationChanges) {
+        self.sanctions.entries.put_back(sanctions);
+        self.reports.put_back(reports);
+        self.log.put_back(log);
+    }
+}
+
+impl ModerationChanges {
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(Changes::is_empty)
+    }
+
+    pub fn write(&self, file: &Connection) -> Result<()> {
+        self.0.iter().try_for_each(|changes| changes.write(file))
+    }
+}
+
+/// Returns an id that no other relay will make, and that sorts by time.
+pub fn new_id() -> String {
+    let micros = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+    format!("{micros:014x}{:06x}", random() >> 40)
+}
