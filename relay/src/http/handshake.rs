@@ -15,7 +15,7 @@ use crate::{
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
-use hyper::{HeaderMap, StatusCode, header::*, upgrade::OnUpgrade};
+use hyper::{HeaderMap, Method, StatusCode, header::*, upgrade::OnUpgrade};
 use std::{future::poll_fn, time::Duration};
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use warpback_core::driver::{CloseCode, Fault, Hello, JoinRequest, RulesId};
@@ -32,6 +32,7 @@ const NOT_A_HELLO: Fault = Fault(CloseCode::Malformed, "the first message is not
 
 /// Answers `/ws`, and starts a task that does the rest of the handshake.
 pub fn upgrade(
+    method: Method,
     headers: HeaderMap,
     query: String,
     upgrade: Option<OnUpgrade>,
@@ -41,7 +42,7 @@ pub fn upgrade(
     let has = |name, wanted: &str| items_of(&headers, name).any(|item| item.eq_ignore_ascii_case(wanted));
     let is_websocket =
         has(CONNECTION, "upgrade") && has(UPGRADE, "websocket") && has(SEC_WEBSOCKET_VERSION, "13");
-    let Some(upgrade) = upgrade.filter(|_| is_websocket) else {
+    let Some(upgrade) = upgrade.filter(|_| method == Method::GET && is_websocket) else {
         let mut refusal = reply(
             StatusCode::UPGRADE_REQUIRED,
             "text/plain",

@@ -22,6 +22,7 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
 
     // This does not use `warp::ws()`, whose 128 KiB read buffer for each socket cannot be made smaller.
     let socket = warp::path!("ws")
+        .and(warp::method())
         .and(warp::header::headers_cloned())
         .and(raw_query)
         .and(warp::ext::optional())

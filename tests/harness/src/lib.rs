@@ -14,6 +14,7 @@
 //! Only the tests and benchmarks of the `warpback` package can start a relay, because Cargo builds the [`binary`] for
 //! them alone. Any crate can use [`redis`].
 
+mod admin;
 mod command;
 pub mod duel;
 pub mod overload;
@@ -23,6 +24,7 @@ mod usage;
 mod visitor;
 mod wait;
 
+pub use admin::{ADMIN_TOKEN, exchange, status};
 pub use command::{assert_fails_with, binary, json_of, send_signal, warpback};
 pub use relay::{Relay, header};
 pub use usage::Usage;

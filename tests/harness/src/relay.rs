@@ -7,7 +7,9 @@ use std::{
     net::{SocketAddr, TcpStream},
     process::{Child, Command, ExitStatus, Stdio},
 };
-use tokio_tungstenite::tungstenite::{self, WebSocket};
+use tokio_tungstenite::tungstenite::{
+    self, WebSocket, client::IntoClientRequest, handshake::client::Request,
+};
 use warpback_core::{Game, driver::JoinRequest};
 use warpback_games::sumo::Sumo;
 
@@ -107,9 +109,23 @@ impl Relay {
 
     /// Upgrades `tcp` to a WebSocket, and sends no hello.
     pub fn socket_on(&self, tcp: TcpStream) -> WebSocket<TcpStream> {
-        let url = format!("ws://{}/ws", self.address);
+        self.upgrade(tcp, self.upgrade_request())
+    }
+
+    /// Connects a client as a proxy on the relay's own machine would, for a visitor at this address.
+    pub fn visit_through_proxy<G: Game>(&self, address: &str, request: JoinRequest) -> Visitor<G> {
+        let mut upgrade = self.upgrade_request();
+        upgrade.headers_mut().insert("x-forwarded-for", address.parse().unwrap());
+        Visitor::connect(self.upgrade(self.tcp(), upgrade), request)
+    }
+
+    fn upgrade_request(&self) -> Request {
+        format!("ws://{}/ws", self.address).into_client_request().unwrap()
+    }
+
+    fn upgrade(&self, tcp: TcpStream, request: Request) -> WebSocket<TcpStream> {
         let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(4096);
-        let (socket, _) = tungstenite::client::client_with_config(url, tcp, Some(config)).unwrap();
+        let (socket, _) = tungstenite::client::client_with_config(request, tcp, Some(config)).unwrap();
         socket
     }
 

@@ -1,6 +1,7 @@
 //! A game client on a real WebSocket, which the test drives one message at a time.
 
 use crate::TIMEOUT;
+use serde_json::Value;
 use std::{net::TcpStream, time::Instant};
 use tokio_tungstenite::tungstenite::{Message, WebSocket};
 use warpback_core::{
@@ -24,6 +25,13 @@ impl<G: Game> Visitor<G> {
         visitor.client.connect(0.0);
         visitor.flush();
         visitor
+    }
+
+    /// Connects again over a new socket, as a page does that has lost its old one.
+    pub fn reconnect(&mut self, socket: WebSocket<TcpStream>) {
+        self.socket = socket;
+        self.client.connect(self.now());
+        self.flush();
     }
 
     /// Sends every message that the client has queued.
@@ -71,6 +79,38 @@ impl<G: Game> Visitor<G> {
             Notice::Welcome { room, token, .. } => Some((room, token)),
             _ => None,
         })
+    }
+
+    /// Waits for the relay's first answer. Returns the close frame's code and reason if that is a refusal.
+    pub fn refusal(&mut self) -> Option<(u16, String)> {
+        loop {
+            match self.socket.read().unwrap() {
+                Message::Close(frame) => {
+                    return frame.map(|frame| (frame.code.into(), frame.reason.to_string()));
+                }
+                Message::Binary(bytes) => {
+                    self.client.receive(&bytes, self.now());
+                    return None;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Waits for the next service message from the relay.
+    pub fn await_service(&mut self) -> Value {
+        self.play_until(G::Input::default(), |notice| match notice {
+            Notice::Service(text) => Some(serde_json::from_str(&text).unwrap()),
+            _ => None,
+        })
+    }
+
+    /// Sends a service request, as a page's script does, and waits for the reply.
+    pub fn ask(&mut self, mut request: Value) -> Value {
+        request["id"] = 1.into();
+        self.client.ask_service(request.to_string());
+        self.flush();
+        std::iter::repeat_with(|| self.await_service()).find(|message| message["type"] == "reply").unwrap()
     }
 
     /// Checks that a line of chat still makes the round trip, and that the client has had no desync.

@@ -1,6 +1,10 @@
-//! `warpback backup`, and what is saved when SIGTERM stops a relay.
+//! `warpback backup` and `restore`, and what is saved when SIGTERM stops a relay.
 
-use crate::rankings::{fall, ranked_names, relay_on};
+use crate::{
+    fixtures::data_from,
+    rankings::{fall, ranked_names, relay_on},
+    worlds::DataFolder,
+};
 use std::fs;
 use warpback_core::driver::JoinRequest;
 use warpback_games::snake::{self, Arena};
@@ -59,4 +63,32 @@ fn sigterm_closes_the_sockets_and_leaves_the_runs_under_way_unranked() {
     let relay = relay_on(folder.path());
     eventually(1.0, || relay.metric(r#"rooms{game="snake"}"#));
     assert!(ranked_names(&relay, "snake").is_empty(), "her run has not ended");
+}
+
+#[test]
+fn restore_sets_the_old_file_aside_with_its_journal_and_changes_nothing_if_it_cannot_finish() {
+    let (data, backup) = (data_from("format-3.sqlite"), data_from("format-3.sqlite"));
+    let (folder, from) = (data.path(""), backup.path(""));
+    let restore = ["restore", &from, "--data", &folder];
+    let relay = data.relay();
+    assert_fails_with(&restore, "cannot restore while the relay runs");
+    drop(relay);
+
+    // A write that is killed half way leaves a journal, with pages that belong to no other file.
+    let sql = data.sql();
+    sql.execute_batch("DELETE FROM rankings; PRAGMA cache_size = 1; BEGIN; DELETE FROM worlds; CREATE TABLE t AS SELECT zeroblob(999999)")
+        .unwrap();
+    let journal = fs::read(data.path("warpback.sqlite-journal")).unwrap();
+    drop(sql);
+    fs::write(data.path("warpback.sqlite-journal"), &journal).unwrap();
+
+    let broken = DataFolder::new();
+    fs::write(broken.path("warpback.sqlite"), "not a database").unwrap();
+    assert_fails_with(&["restore", &broken.path(""), "--data", &folder], "nothing was changed");
+    assert_fails_with(&["restore", &folder, "--data", &folder], "is the data folder itself");
+    assert!(fs::exists(data.path("warpback.sqlite-journal")).unwrap());
+
+    let replaced = json_of(&restore)["replaced"].as_str().unwrap().to_owned();
+    assert_eq!(fs::read(format!("{replaced}/warpback.sqlite-journal")).unwrap(), journal);
+    assert_eq!((ranked_names(&data.relay(), "sumo").len(), data.names()), (2, vec!["castle".into()]));
 }

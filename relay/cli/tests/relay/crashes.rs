@@ -1,6 +1,7 @@
 //! What survives a killed relay, a full disk, and a second relay on the same data folder.
 
 use crate::{
+    fixtures::data_from,
     rankings::{fall, ranked_names},
     worlds::{DataFolder, VoxelVisitor, enter_world, request_world},
 };
@@ -190,6 +191,26 @@ fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
         (enter_world(&relay, "castle", None).0.block(cell), ranked_names(&relay, "sumo")),
         (Block::Lantern, vec!["Ann".into()])
     );
+}
+
+/// The disk is a small tmpfs in a mount namespace of the test's own, which ends with its shell.
+#[test]
+fn on_a_full_disk_worlds_can_still_be_listed_and_deleted() {
+    let (data, disk) = (data_from("format-6.sqlite"), DataFolder::new());
+    let script = format!(
+        "mount -t tmpfs -o size=1m tmpfs '{0}' && cd '{0}' && cp '{1}' . && ! cat /dev/zero 2>&1 >filler &&
+         for action in list 'delete castle' list; do '{2}' worlds --data . $action || exit; done",
+        disk.path(""),
+        data.path("warpback.sqlite"),
+        binary()
+    );
+    let output =
+        Command::new("unshare").args(["--map-root-user", "--mount", "sh", "-c", &script]).output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let lines: Vec<_> = printed.lines().collect();
+    assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
+    assert!(lines[0].contains("No space left") && lines[1].ends_with("castle"), "{printed}");
+    assert_eq!(lines[2..], ["Deleted \"castle\".", "There are no worlds."]);
 }
 
 #[test]

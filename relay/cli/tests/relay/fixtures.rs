@@ -2,7 +2,7 @@
 //! format gets a new fixture beside it.
 
 use crate::worlds::{DataFolder, VoxelVisitor, enter_world};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{fs, net::TcpStream};
 use warpback_core::{driver::JoinRequest, math::IVec3};
 use warpback_games::{sumo::Sumo, voxel::Block};
@@ -46,6 +46,28 @@ fn a_database_of_format_five_opens_with_those_and_a_room_that_was_in_play() {
     let relay = data.relay();
     assert_has_fixture_data(&relay);
     eventually(json!(2), || relay.json("/api/rooms")["rooms"][0]["players"].clone());
+}
+
+#[test]
+fn a_database_of_format_six_opens_with_those_a_ban_a_report_the_log_and_a_worlds_history() {
+    let data = data_from("format-6.sqlite");
+    // Reports and history expire, so they are made a day old.
+    let ago = "(SELECT unixepoch() - 86400)";
+    let renew = format!(
+        "UPDATE moderation SET body = json_set(body, '$.at', {ago}, '$.until', {ago} + 999999);
+         UPDATE world_versions SET at = 1000 * {ago}, until = 1000 * {ago}"
+    );
+    data.sql().execute_batch(&renew).unwrap();
+    let relay = data.relay_with_admin();
+    assert_has_fixture_data(&relay);
+    let first = |list: &str| relay.admin(&format!("GET {list}"), Value::Null)[list][0].clone();
+    assert_eq!(
+        [&first("bans")["address"], &first("reports")["chat"][0]["text"], &first("log")["action"]],
+        ["192.0.2.0/24", "rude words", "ban"]
+    );
+    relay.admin("POST restores", json!({ "game": "voxel", "room": "castle", "at": 0 }));
+    let parts = data.sql().query_row("SELECT count(*) FROM world_parts", [], |row| row.get(0));
+    assert_eq!(parts, Ok(1), "only the seed is left");
 }
 
 fn assert_has_fixture_data(relay: &Relay) {

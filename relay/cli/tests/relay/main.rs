@@ -1,5 +1,7 @@
 //! Tests of the real binary, over real sockets on loopback. `warpback_harness` starts the relays and their clients.
 
+#[cfg(target_os = "linux")]
+mod admin;
 #[cfg(unix)]
 mod arcade;
 mod audience;
@@ -10,6 +12,7 @@ mod courses;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod fixtures;
+mod history;
 mod hosting;
 mod leaving;
 #[cfg(target_os = "linux")]
@@ -19,12 +22,19 @@ mod lobby;
 mod new;
 mod rankings;
 #[cfg(unix)]
+mod reloading;
+#[cfg(unix)]
 mod restarts;
 mod results;
+#[cfg(target_os = "linux")]
+mod room_list;
 mod rooms;
 mod seed;
 mod settings;
+#[cfg(target_os = "linux")]
+mod shares;
 mod site;
 mod sockets;
+mod standards;
 mod tickets;
 mod worlds;

@@ -31,6 +31,11 @@ impl DataFolder {
         Relay::start_with(&["--data", &self.path("")])
     }
 
+    /// Starts a relay on this folder that has the tests' admin token.
+    pub fn relay_with_admin(&self) -> Relay {
+        Relay::start_with_admin(&["--data", &self.path("")])
+    }
+
     /// Opens the relay's database directly.
     pub fn sql(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.path("warpback.sqlite")).unwrap()
@@ -42,11 +47,11 @@ impl DataFolder {
     }
 
     #[track_caller]
-    fn assert_worlds_fails(&self, arguments: &[&str], cause: &str) {
+    pub fn assert_worlds_fails(&self, arguments: &[&str], cause: &str) {
         assert_fails_with(&[&["worlds", "--data", &self.path("")], arguments].concat(), cause);
     }
 
-    fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         let list = self.worlds(&["list"]);
         list["worlds"]
             .as_array()

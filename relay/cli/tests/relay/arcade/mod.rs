@@ -1,5 +1,6 @@
 //! A cluster: three relay processes that serve one arcade, and share a real Redis.
 
+mod admin;
 mod cluster;
 mod draining;
 mod failures;

@@ -1,0 +1,198 @@
+//! One address, or a few, cannot take what everyone else needs.
+
+use crate::{admin::guest, worlds::DataFolder};
+use serde_json::Value;
+use std::{thread::sleep, time::Duration};
+use warpback_core::{
+    Game,
+    driver::{JoinRequest, NewMatch, Notice},
+};
+use warpback_games::{bomber::Bomber, snake::Arena, sumo::Sumo, voxel::Voxel};
+use warpback_harness::{Relay, Visitor, await_close, eventually, exchange, send_signal, status};
+
+const BUSY: u16 = 1013;
+const OVER_SHARE: u16 = 4024;
+
+/// Has the visitor at 127.0.1.`address` ask for a room. Returns them if they get in, and otherwise the close code.
+fn enter<G: Game>(relay: &Relay, address: u8, request: JoinRequest) -> Result<Visitor<G>, u16> {
+    let mut visitor = relay.visit_on(relay.tcp_from(address), request);
+    visitor.refusal().map_or(Ok(visitor), |(code, _)| Err(code))
+}
+
+/// Opens named rooms from one address until it is refused. Returns those who are in them, and the close code.
+fn grab<G: Game>(relay: &Relay, address: u8) -> (Vec<Visitor<G>>, u16) {
+    let mut inside = Vec::new();
+    loop {
+        match enter(relay, address, guest("Rude", &format!("room {address} {}", inside.len()))) {
+            Ok(visitor) => inside.push(visitor),
+            Err(code) => return (inside, code),
+        }
+    }
+}
+
+#[test]
+fn an_address_gets_few_arenas_even_after_a_restart_and_still_gets_cheap_rooms() {
+    let data = DataFolder::new();
+    let start = || Relay::start_with(&["--data", &data.path(""), "--max-cpu-per-address", "1"]);
+    let mut relay = start();
+    let (arenas, code) = grab::<Arena>(&relay, 1);
+    assert_eq!((arenas.len(), code), (1, OVER_SHARE));
+    relay.interrupt();
+
+    let relay = start();
+    assert_eq!(enter::<Arena>(&relay, 1, guest("Rude", "another")).err(), Some(OVER_SHARE));
+    assert!(enter::<Bomber>(&relay, 1, guest("Rude", "cheap")).is_ok());
+    assert!(enter::<Arena>(&relay, 1, JoinRequest::default()).is_ok());
+    assert!(enter::<Arena>(&relay, 2, guest("Ann", "honest")).is_ok());
+}
+
+#[test]
+fn a_classroom_on_one_address_gets_a_room_each_an_arena_and_worlds() {
+    let relay = Relay::start();
+    let pupil = |number: usize, room: &str| guest(&format!("pupil {number}"), room);
+    let rooms: Vec<_> =
+        (0..35).map(|it| enter::<Sumo>(&relay, 1, pupil(it, &format!("desk {it}")))).collect();
+    let worlds: Vec<_> =
+        (0..8).map(|it| enter::<Voxel>(&relay, 1, pupil(it, &format!("group {it}")))).collect();
+    let arena: Vec<_> = (0..35).map(|it| enter::<Arena>(&relay, 1, pupil(it, "class"))).collect();
+    assert!(
+        rooms.iter().all(Result::is_ok)
+            && worlds.iter().all(Result::is_ok)
+            && arena.iter().all(Result::is_ok)
+    );
+}
+
+#[test]
+fn many_addresses_leave_a_reserve_for_quick_match_and_for_a_room_that_is_parked() {
+    let relay = Relay::start_with(&["--max-rooms", "30"]);
+    let mut owner =
+        enter::<Sumo>(&relay, 99, JoinRequest { opens_private: true, ..guest("Ann", "k3x-9bq") }).unwrap();
+    owner.client.leave();
+    owner.flush();
+    eventually(0.0, || relay.metric(r#"rooms{game="sumo"}"#));
+
+    let grabbed: Vec<_> = (1..=7).map(|address| grab::<Bomber>(&relay, address)).collect();
+    let counts: Vec<_> = grabbed.iter().map(|(rooms, code)| (rooms.len(), *code)).collect();
+    let small = (2, OVER_SHARE);
+    assert_eq!(counts, [(18, OVER_SHARE), small, small, small, small, (1, BUSY), (0, BUSY)]);
+    assert!(enter::<Sumo>(&relay, 98, JoinRequest::default()).is_ok());
+    assert!(enter::<Sumo>(&relay, 99, guest("Ann", "k3x-9bq")).is_ok());
+}
+
+#[test]
+fn an_address_that_makes_and_locks_worlds_without_end_only_replaces_its_own() {
+    let data = DataFolder::new();
+    let start = || Relay::start_with(&["--data", &data.path(""), "--max-worlds-per-address", "3"]);
+    let make = |relay: &Relay, address, name: &str| {
+        let mut maker = enter::<Voxel>(relay, address, guest(name, name))?;
+        maker.client.lock(true);
+        maker.play_until(Default::default(), |it| {
+            matches!(it, Notice::Access(it) if it.is_locked).then_some(())
+        });
+        maker.client.leave();
+        maker.flush();
+        eventually(0.0, || relay.metric(r#"rooms{game="voxel"}"#));
+        Ok::<_, u16>(())
+    };
+    let mut relay = start();
+    make(&relay, 2, "honest").unwrap();
+    (0..5).for_each(|number| make(&relay, 1, &format!("rude {number}")).unwrap());
+    relay.interrupt();
+    assert_eq!(data.names().len(), 4);
+
+    // Worlds that have been built in never give way, so now there is none to replace.
+    data.sql().execute_batch("UPDATE worlds SET changed_at = 1 WHERE name != 'honest'").unwrap();
+    let relay = start();
+    assert_eq!([make(&relay, 1, "more"), make(&relay, 3, "newcomer")], [Err(4009), Ok(())]);
+    assert!(data.names().contains(&"honest".into()));
+}
+
+#[test]
+fn a_room_that_is_opened_small_grows_for_the_regulars_unless_they_agree_on_its_size() {
+    let relay = Relay::start();
+    let sized = |name, room, seats| JoinRequest { seats: Some(seats), ..guest(name, room) };
+    let mut squatter = enter::<Sumo>(&relay, 1, sized("Rude", "regulars", 1)).unwrap();
+    let _regulars = [2, 3].map(|address| enter::<Sumo>(&relay, address, guest("Ann", "regulars")).unwrap());
+    assert_eq!(await_close(&mut squatter.socket), (1001, "the room is starting again".into()));
+    squatter.reconnect(relay.socket());
+    squatter.play_until(Default::default(), |it| {
+        matches!(it, Notice::NewMatch(NewMatch::Enlarged)).then_some(())
+    });
+    eventually((3.into(), 8.into()), || {
+        let room = &relay.json("/api/rooms")["rooms"][0];
+        (room["players"].clone(), room["seats"].clone())
+    });
+
+    let _duel = [(1, "Cy"), (2, "Di")]
+        .map(|(address, name)| enter::<Sumo>(&relay, address, sized(name, "duel", 2)).unwrap());
+    assert_eq!(enter::<Sumo>(&relay, 3, guest("Ed", "duel")).err(), Some(4004));
+}
+
+#[test]
+fn on_a_full_relay_a_player_whose_link_dropped_gets_back_and_nobody_else_does() {
+    let relay = Relay::start_with(&["--max-clients", "2"]);
+    let (_stays, mut drops) = (
+        enter::<Sumo>(&relay, 1, guest("Ann", "den")),
+        enter::<Sumo>(&relay, 2, guest("Bo", "den")).unwrap(),
+    );
+    let seat = drops.client.seat();
+    drops.socket.get_mut().shutdown(std::net::Shutdown::Both).unwrap();
+    eventually(1.0, || relay.metric(r#"clients{game="sumo"}"#));
+    let _newcomer = enter::<Sumo>(&relay, 3, guest("Cy", "den")).unwrap();
+
+    let forged = JoinRequest { token: Some("made up".into()), ..guest("Di", "den") };
+    assert_eq!(
+        [forged, guest("Di", "new")].map(|request| enter::<Sumo>(&relay, 4, request).err()),
+        [Some(BUSY); 2]
+    );
+    drops.reconnect(relay.socket_on(relay.tcp_from(2)));
+    assert_eq!((drops.refusal(), drops.client.seat()), (None, seat));
+    drops.assert_alive();
+}
+
+#[test]
+fn behind_a_proxy_that_is_not_trusted_visitors_are_still_limited_apart_and_the_host_is_warned() {
+    let relay = Relay::start_with_admin(&["--max-clients-per-address", "1"]);
+    let mut visitors = ["192.0.2.1", "192.0.2.1", "192.0.2.2"].map(|address| {
+        let mut visitor = relay.visit_through_proxy::<Sumo>(address, JoinRequest::default());
+        (visitor.refusal().map(|(code, _)| code), visitor)
+    });
+    assert_eq!(visitors.each_mut().map(|(code, _)| *code), [None, Some(BUSY), None]);
+    assert_eq!(relay.admin("GET players", Value::Null)["players"][0]["address"], "127.0.0.1");
+    assert_eq!(relay.admin("GET overview", Value::Null)["relays"][0]["problems"][0], "unknown_proxy");
+    eventually(true, || relay.log().contains("add that to trusted_proxies"));
+
+    let guess = |number| {
+        status(
+            &exchange(
+                relay.tcp(),
+                "GET /api/rooms/k3x-9bq",
+                &format!("x-forwarded-for: 192.0.2.{number}"),
+                "",
+            )
+            .0,
+        )
+    };
+    assert!((0..200).map(|_| guess(1)).last() == Some(429) && guess(2) == 404);
+    assert!((3..200).any(|number| guess(number) == 429), "made-up addresses give guesses without end");
+}
+
+/// The relay is stopped for most of the time, as a machine that is too slow or too busy would leave it.
+#[test]
+fn a_relay_that_falls_behind_says_so_and_refuses_new_arenas_until_it_has_caught_up() {
+    let relay = Relay::start();
+    eventually(true, || {
+        for _ in 0..5 {
+            send_signal(&relay.process, "STOP");
+            sleep(Duration::from_millis(400));
+            send_signal(&relay.process, "CONT");
+        }
+        relay.metric("behind") > 0.0
+    });
+    assert!(relay.get("/healthz").1.starts_with("behind: "));
+    assert_eq!(enter::<Arena>(&relay, 1, guest("Ann", "arena")).err(), Some(BUSY));
+    assert!(enter::<Sumo>(&relay, 1, JoinRequest::default()).is_ok());
+    eventually("ok\n".to_owned(), || relay.get("/healthz").1);
+    assert!(enter::<Arena>(&relay, 1, guest("Ann", "arena")).is_ok());
+    assert!(relay.log().contains("behind, so it refuses") && relay.log().contains("has caught up"));
+}
