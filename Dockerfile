@@ -5,7 +5,7 @@ RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
 RUN install -d -o 10001 -g 10001 /data
-# An https webhook is checked against these.
+# The certificates of a rediss:// server and of an https webhook are checked against these.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /source/target/release/warpback /usr/local/bin/
 USER 10001:10001

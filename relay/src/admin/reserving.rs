@@ -57,9 +57,7 @@ impl Admin {
         if !relay.table.takes_rooms() {
             return Err(failed(TOO_MANY_ROOMS));
         }
-        let holds = [Kind::Closure, Kind::Deletion]
-            .map(|kind| relay.storage.moderation.sanctions.in_room(kind, game.name, &name));
-        if holds.iter().any(|holds| !holds.is_empty()) {
+        if !relay.storage.moderation.sanctions.in_room(Kind::Closure, game.name, &name).is_empty() {
             return Err(AdminError::Conflict(format!("{name:?} is closed; lift that closure first")));
         }
         let key = RoomKey { game: index, name: name.clone() };

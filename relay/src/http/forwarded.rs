@@ -14,17 +14,17 @@ use std::{
 /// Returns the peer who has made a request that arrived on the connection of `sender`.
 ///
 /// A proxy on the relay's own machine would make every visitor look like a program there, which no limit on addresses
-/// holds. If it is not trusted, the host is warned, and its visitors are held to the limits by the address that it gives.
+/// holds. If it is not trusted, the host is warned. Unless they have named other proxies, its visitors are also held to
+/// the limits by the address that it gives.
 pub fn visitor(app: &AppState, sender: &Peer, headers: &HeaderMap) -> Peer {
     let mut visitor = sender.on_behalf_of(visitor_address(&app.config, sender.address, headers));
     if !visitor.is_own_machine() {
         return visitor;
     }
     let is_trusted = app.config.is_trusted_proxy(sender.address.to_canonical());
-    visitor.claimed_address =
-        hops(headers).next().filter(|_| !is_trusted).map(|address| address.to_canonical());
-    let is_proxied =
-        visitor.claimed_address.is_some() || hops(headers).next().is_none() && seems_proxied(headers);
+    let forwarded = hops(headers).next().map(|address| address.to_canonical());
+    visitor.claimed_address = forwarded.filter(|_| app.config.trusted_proxies.is_empty());
+    let is_proxied = if forwarded.is_some() { !is_trusted } else { seems_proxied(headers) };
     if is_proxied && !app.admin.has_unknown_proxy.swap(true, Ordering::Relaxed) {
         tracing::warn!(
             "requests seem to come through a proxy on this machine, and every visitor has its address, {}; \

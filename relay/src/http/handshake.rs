@@ -101,7 +101,7 @@ async fn admit(mut socket: Socket, referral: Referral, AppState { router, authen
     }
     let (hello, mut request) = match receive_hello(&mut socket, &router.relay).await {
         Ok(Some(hello)) => hello,
-        Ok(None) => return,
+        Ok(None) => return closer.close(socket, None),
         Err(fault) => return turn_away(socket, fault),
     };
     if let Some(fault) = socket.is_over_limit().filter(|_| !may_be_returning(&hello, &request, &router.relay))

@@ -8,7 +8,7 @@ use std::{net::IpAddr, sync::Arc};
 pub struct Peer {
     /// The address that the relay believes, shows to the host, and bans.
     pub address: IpAddr,
-    /// The address that a proxy on this machine has forwarded, although it is not among the `trusted_proxies`. The
+    /// The address that a proxy on this machine has forwarded, although the host has set no `trusted_proxies`. The
     /// visitor may have made it up, so it is used only to hold them to limits from which they would else be exempt.
     pub claimed_address: Option<IpAddr>,
     /// The relay's own address on this connection.

@@ -18,7 +18,10 @@ use crate::{
     metrics::Metrics,
     results::Results,
     room_names::{is_private, is_public},
-    storage::{moderation::Kind, worlds::creators_key},
+    storage::{
+        moderation::{Kind, Sanction},
+        worlds::creators_key,
+    },
 };
 use std::sync::Arc;
 use tokio_util::task::TaskTracker;
@@ -96,13 +99,24 @@ impl Router {
     }
 
     /// Checks that the host has nothing against the room. One that exists keeps its name, whatever words are blocked since.
-    fn check_room(&self, key: &RoomKey, kept: Kept) -> Result<(), Fault> {
+    fn check_room(
+        &self,
+        key: &RoomKey,
+        Visitor { request, credentials, kept, .. }: &Visitor,
+    ) -> Result<(), Fault> {
         let (game, sanctions) = (self.relay.games[key.game].name, &self.relay.storage.moderation.sanctions);
-        let is_new = kept == Kept::Nothing && !self.relay.table.is_open(key.game, &key.name);
+        let is_new = *kept == Kept::Nothing && !self.relay.table.is_open(key.game, &key.name);
         let is_typed = !is_public(&key.name) && !is_private(&key.name);
+        // A client that keeps no secret has a new id on each connection, and only its token shows that it is returning.
+        let is_nameless = request.secret.is_none() && request.ticket.is_none() && request.token.is_some();
+        let was_in_it = |deletion: &Sanction| {
+            is_nameless || deletion.former_players.contains(&credentials.identity.player.text())
+        };
         if !sanctions.in_room(Kind::Closure, game, &key.name).is_empty() {
             Err(ENDED)
-        } else if kept != Kept::World && !sanctions.in_room(Kind::Deletion, game, &key.name).is_empty() {
+        } else if *kept != Kept::World
+            && sanctions.in_room(Kind::Deletion, game, &key.name).iter().any(was_in_it)
+        {
             Err(DELETED)
         } else if is_new && is_typed && self.relay.policy.get().blocked_words.are_in(&key.name) {
             Err(BLOCKED_NAME)
@@ -115,7 +129,7 @@ impl Router {
     async fn prepare(&self, key: &RoomKey, visitor: &mut Visitor) -> Result<(), Refusal> {
         let game = self.relay.games[key.game].name;
         visitor.credentials.scope.check(game, Some(&key.name))?;
-        self.check_room(key, visitor.kept)?;
+        self.check_room(key, visitor)?;
         if !is_public(&key.name) {
             self.relay.games[key.game].cost.learn().await;
         }

@@ -1,8 +1,8 @@
 //! Putting a world back, replacing it and deleting it, while people are in it.
 
-use crate::worlds::{DataFolder, VoxelVisitor, enter_world, request_world};
+use crate::worlds::{DataFolder, VoxelVisitor, enter_world};
 use serde_json::{Value, json};
-use warpback_core::driver::{NewMatch, Notice};
+use warpback_core::driver::{JoinRequest, NewMatch, Notice};
 use warpback_games::voxel::{Block, Input, Voxel};
 use warpback_harness::{Relay, Visitor, await_close, eventually};
 
@@ -12,8 +12,9 @@ fn come_back(relay: &Relay, visitor: &mut Visitor<Voxel>) {
     visitor.reconnect(relay.socket());
     visitor
         .play_until(Input::default(), |it| matches!(it, Notice::NewMatch(NewMatch::Restored)).then_some(()));
-    visitor.play_until(Input::default(), |it| matches!(it, Notice::Hold(None)).then_some(()));
-    for _ in 0..10 {
+    let tick = |visitor: &Visitor<Voxel>| visitor.client.state().unwrap().confirmed.tick;
+    let first = tick(visitor);
+    while tick(visitor) < first + 30 {
         visitor.step(&mut |_| Input::default());
     }
 }
@@ -85,16 +86,21 @@ fn an_import_replaces_a_world_under_its_players_and_keeps_the_old_one_in_its_his
 fn a_world_that_is_deleted_under_a_guest_is_not_made_again_and_can_be_imported() {
     let data = DataFolder::new();
     let (relay, file) = (data.relay(), data.path("castle.world"));
-    let (mut guest, _) = enter_world(&relay, "castle", None);
-    guest.build();
+    let (mut nameless, _) = enter_world(&relay, "castle", None);
+    let request =
+        JoinRequest { room: Some("castle".into()), secret: Some("guest".into()), ..JoinRequest::default() };
+    relay.visit::<Voxel>(request.clone()).await_welcome();
+    nameless.build();
     data.worlds(&["export", "castle", &file]);
     data.worlds(&["delete", "castle"]);
-    assert_eq!(await_close(&mut guest.socket).0, 1001);
-    guest.reconnect(relay.socket());
-    assert_eq!(guest.refusal(), Some((4023, "the host has deleted this world".into())));
+    assert_eq!(await_close(&mut nameless.socket).0, 1001);
+    nameless.reconnect(relay.socket());
+    for mut visitor in [nameless, relay.visit(request.clone())] {
+        assert_eq!(visitor.refusal(), Some((4023, "the host has deleted this world".into())));
+    }
     let history = data.sql().query_row("SELECT count(*) FROM world_undo", [], |row| row.get(0));
     assert_eq!((data.names(), history), (vec![], Ok(0)));
 
     data.worlds(&["import", &file]);
-    assert_eq!(request_world(&relay, "castle", None).refusal(), None);
+    assert_eq!(relay.visit::<Voxel>(request).refusal(), None);
 }

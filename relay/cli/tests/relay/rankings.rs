@@ -85,7 +85,11 @@ fn a_file_that_cannot_be_used_gets_one_line_and_is_left_as_it_is() {
         fs::write(&path, &contents).unwrap();
         assert_fails_with(&["--listen", "127.0.0.1:0", "--data", folder.path().to_str().unwrap()], cause);
         assert_eq!(fs::read(&path).unwrap(), contents, "{cause}");
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "only relay.lock is beside it");
+        assert_eq!(
+            fs::read_dir(&folder).unwrap().count(),
+            3,
+            "only relay.lock and admin-token are beside it"
+        );
     }
     assert_fails_with(&["--listen", "127.0.0.1:0", "--data", path.to_str().unwrap()], "as the data folder");
 }

@@ -256,7 +256,8 @@ fn a_file_from_before_worlds_keeps_its_rankings_and_gains_worlds() {
     data.relay().interrupt();
     let older = "DROP TABLE worlds; DROP TABLE world_parts; DROP TABLE folder; DROP TABLE other_folders;
                  DROP TABLE other_worlds; DROP TABLE removals; DROP TABLE deliveries; DROP TABLE rooms;
-                 DROP TABLE room_segments; DROP TABLE rankings;
+                 DROP TABLE room_segments; DROP TABLE world_versions; DROP TABLE world_undo;
+                 DROP TABLE moderation; DROP TABLE rankings;
         CREATE TABLE rankings (game, scoring, level, name, score, tally, at); PRAGMA user_version = 1;
         INSERT INTO rankings VALUES ('sumo', 1, '', 'Ann', 12.5, 2, 1)";
     data.sql().execute_batch(older).unwrap();

@@ -29,7 +29,7 @@ use warpback_core::{
 const PLAYERS_HEAD_START: Duration = Duration::from_secs(1);
 /// The longest that a move waits for the disk to take the room's last results.
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
-/// How long no visitor may make a world again that was deleted under its players.
+/// How long those who were in a world when it was deleted may not make it again.
 const DELETION_SECONDS: i64 = 300;
 
 const STARTING_AGAIN: Fault = Fault(CloseCode::Restarting, "the room is starting again");
@@ -81,7 +81,14 @@ impl<G: Game> RoomTask<'_, G> {
                 // The pages do reconnect, because the host may be moving the world, or importing another in its place.
                 if !is_public(&self.key.name) {
                     let scope = Scope::of_room(G::NAME, &self.key.name);
-                    let hold = Sanction::new(Kind::Deletion, scope, HOST, DELETION_SECONDS);
+                    let present = self.register.present.values().map(|visit| &visit.attendee);
+                    let players =
+                        present.chain(&self.register.left).filter(|attendee| attendee.seat.is_some());
+                    let former_players = players.map(|attendee| attendee.player.clone()).collect();
+                    let hold = Sanction {
+                        former_players,
+                        ..Sanction::new(Kind::Deletion, scope, HOST, DELETION_SECONDS)
+                    };
                     self.context.relay.storage.moderation.sanctions.add(hold);
                 }
                 ControlFlow::Break(Ending::Closed)

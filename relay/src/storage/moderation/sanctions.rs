@@ -62,14 +62,17 @@ pub struct Sanction {
     pub until: i64,
     #[serde(rename = "lifted")]
     pub is_lifted: bool,
+    /// For a deletion, the ids of those who were in the world.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_players: Vec<String>,
 }
 
 impl Sanction {
     /// Makes a sanction that starts now, and is on nobody in particular.
     pub fn new(kind: Kind, scope: Scope, by: &str, seconds: i64) -> Self {
         let (id, by, at) = (new_id(), by.into(), unix_seconds());
-        let (target, name, reason, is_lifted) = Default::default();
-        Self { id, kind, target, scope, name, reason, by, at, until: at + seconds, is_lifted }
+        let (target, name, reason, is_lifted, former_players) = Default::default();
+        Self { id, kind, target, scope, name, reason, by, at, until: at + seconds, is_lifted, former_players }
     }
 
     pub fn is_by_host(&self) -> bool {
