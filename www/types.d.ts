@@ -55,6 +55,8 @@ export interface Config {
   level: Level | null;
   /** Makes a private room, by setting attributes, and takes a level along. */
   moveTo(room: string, level: Level): void;
+  /** Goes to a quick match, by removing the attributes that name a room. */
+  leaveRoom(): void;
 }
 
 /** The net panel's settings, which outlive a session. */
@@ -90,8 +92,11 @@ export interface Context {
   session(): Session | null;
   /** Changes a guest's name, here and for later visits. */
   rename(name: string): void;
-  /** Fetches the rooms that the relay lists to this player. It gives none if the relay does not answer. */
-  listRooms(): Promise<Listing[]>;
+  /**
+   * Fetches those of this game's rooms that match a query of `api/rooms`. It gives none if the relay does not answer.
+   * An older relay ignores the query, so check each room too.
+   */
+  listRooms(query: Record<string, string>): Promise<Listing[]>;
   /** Hands `net` to the session. */
   applyNet(): void;
   /** The arcade's address for a room. */
@@ -172,6 +177,7 @@ export interface Panels {
   /** Shows this one alone, or none. */
   show(name: PanelName | null): void;
   refresh(): void;
+  hear(notice: Notice): void;
 }
 
 /** A line of `api/rooms`. */
@@ -184,6 +190,12 @@ export interface Listing {
   seats: number;
   spectators: number;
   relay?: string;
+}
+
+/** The answer of `api/rooms` to a query. An older relay gives no `games`, and lists every room. */
+export interface RoomList {
+  rooms: Listing[];
+  games?: Record<string, { players: number } | undefined>;
 }
 
 /** A line of `api/rankings/GAME`. */

@@ -152,6 +152,11 @@ class WarpbackGame extends HTMLElement {
         this.setAttribute("room", room);
         this.setAttribute("private", "");
       },
+      leaveRoom: () => {
+        arcades.get(this)?.go("room", "");
+        this.removeAttribute("room");
+        this.removeAttribute("private");
+      },
     };
   }
 }

@@ -169,6 +169,11 @@ export interface Session {
   quiet_spectators(quiet: boolean): void;
   /** Asks for the page of the list of people that starts after this id, or for the first page if it is empty. */
   list_people(after: string): void;
+  /**
+   * Sends the relay a `ServiceRequest` with a numeric `id`, as JSON of under 1,900 bytes. It is sent again after a
+   * reconnection, and acted on once.
+   */
+  ask_service(request: string): void;
   /** Changes a guest's name. A `named` notice follows if the room agrees. */
   rename(name: string): void;
   /** Opens another socket at once if this one has gone quiet. Call it when the network has changed. */
@@ -257,6 +262,10 @@ export type Ending =
   | "bad_level"
   | "kicked"
   | "room_closed" // the room takes no newcomers
+  | "room_ended" // the host closed the room, or deleted its world
+  | "banned" // `detail` ends with the time until which, as in 2026-12-30T12:00:00Z
+  | "over_share" // the relay opens no more rooms for this network
+  | "blocked_name" // the room's name has a blocked word
   | "bad_ticket"
   | "refused" // by the host's own code, and `detail` is its sentence
   | "no_such_code"
@@ -289,7 +298,9 @@ export type Notice =
   /** A resumed room stands still, and counts down. The count is 0 while it waits for players, and null once play goes on. */
   | { type: "hold"; count: number | null }
   /** The player has their seat, but their match could not go on. */
-  | { type: "new_match"; cause: "rules_changed" | "not_kept" | "damaged" }
+  | { type: "new_match"; cause: "rules_changed" | "not_kept" | "damaged" | "restored" | "enlarged" }
+  /** `text` is a `ServiceMessage` as JSON. */
+  | { type: "service"; text: string }
   /** The player's last seat ran out while they were away. Its run had this score, and may have `finished` before that. */
   | { type: "lapsed"; score: number; finished: boolean }
   /** The player asked for something with no connection. If it is `kept`, it is sent when there is one. */
@@ -312,6 +323,32 @@ export type Notice =
   | Access
   /** What has changed in an offline world. */
   | { type: "save"; parts: Part[] };
+
+/** What the page can ask of the relay itself. Times are in seconds since 1970. */
+export type ServiceRequest =
+  // Anyone may ask this.
+  | { type: "report"; player: string; reason: string }
+  // These are a moderator's. A sanction is `{ sanction, kind, player, name, until, with_address }`.
+  | { type: "mute" | "ban"; player: string; seconds: number; with_address: boolean } // gives the sanction
+  | { type: "sanctions" } // gives `sanctions`
+  | { type: "lift"; sanction: unknown }
+  | { type: "remove_scores"; player: string } // gives `removed`
+  | { type: "announce"; text: string } // gives `told`
+  | { type: "close_room" } // is answered only if it is refused
+  // These are a moderator's, or a world's owner's. A version is `{ at, cause, name }`.
+  | { type: "versions" } // gives `versions`, newest first
+  | { type: "restore"; at: number };
+
+/**
+ * What the relay says to the page. It comes straight from the socket, so check a field's type before using it.
+ *
+ * - `reply` has the request's `id`, and either its result or an `error`: `forbidden`, `too_many`, `not_found`,
+ *   `invalid`, `unchanged` or `failed`.
+ * - `announcement` has the host's `text`.
+ * - `muted` says that a line or a name was dropped, and `until` when others will be.
+ * - `blocked` says that `what`, which is `chat` or `name`, was dropped for a blocked word.
+ */
+export type ServiceMessage = Record<string, unknown>;
 
 /** `Card` in `web/src/card.rs`. */
 export interface GameCard {

@@ -1,4 +1,4 @@
-/** @import { ArcadeText, Listing } from "../types.js" */
+/** @import { ArcadeText, Listing, RoomList } from "../types.js" */
 /** @import { GameEntry, Lang, Site } from "../wasm.js" */
 /** @import { Link } from "./invites.js" */
 import { button, every, h, stylesheet } from "../dom.js";
@@ -11,6 +11,17 @@ import { currentTicket, navigate } from "./ticket.js";
 
 const REFRESH_MS = 3000;
 const MAX_ROOMS_SHOWN = 50;
+/** Only a few of any one address's named rooms are shown, so that nobody can fill the front page. */
+const ROOMS = `api/rooms?sort=players&per_address=3&limit=${MAX_ROOMS_SHOWN}`;
+
+/**
+ * @param {string} game
+ * @param {RoomList} listed
+ */
+function playersIn(game, { rooms, games }) {
+  if (games) return games[game]?.players ?? 0;
+  return rooms.reduce((sum, room) => sum + (room.game === game ? room.players : 0), 0);
+}
 
 /**
  * The front page.
@@ -73,20 +84,20 @@ export function createLobby({ site, lang, text, relay, link, signal }) {
 
   async function refresh() {
     if (!relay || document.hidden) return;
-    /** @type {Listing[] | null} */
-    const listed = await getJson("api/rooms", relay, currentTicket())
-      .then(({ rooms }) => [...rooms])
+    /** @type {RoomList | null} */
+    const listed = await getJson(ROOMS, relay, currentTicket())
+      .then(({ rooms, games }) => ({ rooms: [...rooms], games }))
       .catch(() => null);
     // Left alone when nothing has changed, so that focus keeps its place.
     if (shown === (shown = JSON.stringify(listed))) return;
-    says.textContent = !listed ? text.down : listed.length ? "" : text.none;
+    says.textContent = !listed ? text.down : listed.rooms.length ? "" : text.none;
     site.games.forEach(({ name }, index) => {
-      const count = listed?.reduce((sum, room) => sum + (room.game === name ? room.players : 0), 0);
-      counts[index].textContent = count === undefined ? "" : text.playing(count);
+      const count = listed && playersIn(name, listed);
+      counts[index].textContent = count === null ? "" : text.playing(count);
       counts[index].classList.toggle("live", !!count);
     });
     rooms.replaceChildren(
-      ...(listed ?? [])
+      ...(listed?.rooms ?? [])
         .sort((a, b) => b.players - a.players)
         .slice(0, MAX_ROOMS_SHOWN)
         .map(row),

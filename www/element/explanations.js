@@ -6,6 +6,7 @@ import { button, h } from "../dom.js";
 import { ALWAYS } from "../text/index.js";
 import { findRelay, isLocal } from "./addresses.js";
 import { choices } from "./machine.js";
+import { describeBan } from "./service.js";
 
 /**
  * Why play is offline, as the element's `error` event gives it.
@@ -62,6 +63,8 @@ export function describeRefusal({ text, relay, config, entry, levels, dispatch }
     "play-here": () => button(text.playHere, () => dispatch({ type: "rejoin" })),
     "try-online": () => button(text.tryOnline, () => dispatch({ type: "go-online" })),
     "try-again": () => button(text.tryAgain, () => dispatch({ type: "go-online" })),
+    "quick-match": () =>
+      button(text.quickMatch, () => (config.room ? config.leaveRoom() : dispatch({ type: "go-online" }))),
     "play-offline": () => button(text.playOffline, () => dispatch({ type: "go-offline" })),
     watch: () =>
       button(
@@ -85,6 +88,7 @@ export function describeRefusal({ text, relay, config, entry, levels, dispatch }
     choices: choices(state, facts).map((choice) => buttons[choice]()),
   };
 
+  if (reason === "banned") refusal.message = describeBan(detail, text);
   if (reason === "bad_ticket" && !config.ticket()) refusal.message = text.needsTicket;
   // Whoever is setting a site up needs the relay's own reason.
   if (reason === "bad_ticket" && isLocal(location)) refusal.hint = detail;

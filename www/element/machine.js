@@ -36,6 +36,7 @@ import { FALLBACKS, WORTH_ANOTHER_TRY } from "./retry.js";
  * @property {boolean} isOwnRelay it serves the element's script
  * @property {boolean} isOwnPage it serves this very page
  * @property {boolean} makesRoom the `private` attribute is set
+ * @property {"any" | "chosen" | "fixed"} room `any` is a quick match, and a ticket that names a room makes it `fixed`
  */
 
 /**
@@ -104,7 +105,7 @@ export function transition(state, event, facts) {
  * What the player may do about a visit that has stopped, the likeliest first.
  * @param {State} state
  * @param {Facts} facts
- * @returns {("reload" | "play-here" | "try-online" | "try-again" | "watch" | "play-offline" | "relay-page")[]}
+ * @returns {("reload" | "play-here" | "try-online" | "try-again" | "watch" | "quick-match" | "play-offline" | "relay-page")[]}
  */
 export function choices({ phase, role }, facts) {
   if (phase.is !== "stopped") return [];
@@ -114,6 +115,11 @@ export function choices({ phase, role }, facts) {
   if (reason === "versions") return ["play-offline", "relay-page"];
   if (reason === "no_such_code" || reason === "guessing") return ["try-again", "play-offline"];
   if (reason === "full" && role.kind === "player") return ["watch", "play-offline"];
+  if (reason === "banned") return ["play-offline", "try-again"];
+  if (reason === "over_share")
+    return facts.room === "chosen" ? ["quick-match", "try-again"] : ["try-again", "play-offline"];
+  if ((reason === "room_ended" || reason === "blocked_name") && facts.room !== "fixed")
+    return ["quick-match", "play-offline"];
   return facts.hasRelay && WORTH_ANOTHER_TRY.includes(reason)
     ? ["try-online", "play-offline"]
     : ["play-offline"];
@@ -150,6 +156,9 @@ function afterEnding(state, { reason, detail, wasRejoiningQuickMatch }, facts) {
   if (reason === "no_such_code" && facts.makesRoom) reason = "no_room";
   // The public room that the player was in has filled up since, and any other will do.
   if (reason === "full" && wasRejoiningQuickMatch) return [state, "forget-room", "start"];
+  // Asking for the kept seat again would open the room again.
+  if (reason === "room_ended")
+    return [{ ...state, phase: { is: "stopped", reason, detail } }, "forget-room", "refuse"];
 
   if (reason !== "load") {
     switch (FALLBACKS[reason]) {

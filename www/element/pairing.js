@@ -3,6 +3,9 @@
 import { every } from "../dom.js";
 import { LOOK_FOR_OPPONENT_MS } from "./retry.js";
 
+/** Rooms that are empty come last, and among a few of the others there is nearly always an earlier one. */
+const WAITING_ROOMS = { kind: "public", inviting: "true", sort: "players", limit: "10" };
+
 const numberOf = (/** @type {string} */ room) => Number(room.slice("public-".length));
 
 /**
@@ -18,7 +21,7 @@ export function pairUp({ entry, text, hud, session, dispatch, listRooms, signal 
   };
   every(signal, LOOK_FOR_OPPONENT_MS, async () => {
     if (!isWaiting()) return;
-    const rooms = await listRooms();
+    const rooms = await listRooms(WAITING_ROOMS);
     const own = numberOf(seat.kept().room);
     const found = rooms.find(
       (it) => it.game === entry.name && it.inviting && it.players && numberOf(it.room) < own,

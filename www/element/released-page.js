@@ -1,17 +1,22 @@
 // Lets a page of ABI 1 run today's games, which it loads from the relay when its own rules are out of date.
 //
-// That page lays its HUD over the canvas, and knows nothing of the play area, of cards, of when to redial, or of ids. This does
-// those things for it, with the class names that it has. No page of today's loads this file.
+// That page lays its HUD over the canvas, and knows nothing of the play area, of cards, of when to redial, of ids, or of
+// the host's tools. This does those things for it, with the class names that it has. No page of today's loads this file.
 
-/** @import { GameCard, GameModule, Session, StartOptions } from "../wasm.js" */
-import { h } from "../dom.js";
+/** @import { GameCard, GameModule, Notice, Session, StartOptions } from "../wasm.js" */
+/** @import { Text } from "../types.js" */
+import { h, setText } from "../dom.js";
+import { LINGER } from "../hud/announcements.js";
 import { cardBody, cardChoices } from "../hud/game-card.js";
 import { NoticeQueue } from "../hud/notice-queue.js";
 import { loadText } from "../text/index.js";
 import { Names } from "./released-names.js";
 import { secretFor } from "./player.js";
 import { redial } from "./retry.js";
+import { announcementIn, describeBan, readService, warningIn } from "./service.js";
 
+/** That page has no sentence for these endings, and shows their `detail`. */
+const NEW_ENDINGS = ["banned", "room_ended", "over_share", "blocked_name"];
 const REFRESH_MS = 250;
 const GAP = 6;
 
@@ -23,6 +28,11 @@ const GAP = 6;
 export const adapt = (start) => (options, canvas, listener) => {
   const stage = /** @type {HTMLElement} */ (canvas.parentElement);
   const notices = new NoticeQueue();
+  const announcements = new NoticeQueue();
+  const banner = styled(h("p", { className: "note", role: "alert" }), {
+    animation: "none",
+    fontSize: "15px",
+  });
   const note = styled(h("p", { className: "note", role: "status" }), { animation: "none" });
   const card = styled(h("div", { className: "card", hidden: true }), {
     padding: "10px",
@@ -30,7 +40,7 @@ export const adapt = (start) => (options, canvas, listener) => {
     overflowY: "auto",
   });
   // On a low screen that page hides all but the first thing in its foot, which is where its own card goes.
-  const box = styled(h("div", "hud", card, note), {
+  const box = styled(h("div", "hud", banner, card, note), {
     left: "50%",
     translate: "-50%",
     width: "min(380px, 96%)",
@@ -42,12 +52,29 @@ export const adapt = (start) => (options, canvas, listener) => {
 
   const secret = options.url && secretFor(options.url.replace(/^ws(.*)ws$/, "http$1"));
   const names = new Names();
+  let isStopped = false;
+  // The wording is fetched at once, since the link may be down by the time that it is needed.
+  const wording = loadText("play", options.lang).catch(() => null);
+
+  /** @param {Extract<Notice, { type: "service" | "new_match" | "ended" }>} notice */
+  async function putIntoWords(notice) {
+    const text = await wording;
+    if (isStopped) return;
+    if (notice.type === "ended") return listener({ ...notice, detail: describeEnding(notice, text) });
+    if (!text) return;
+    if (notice.type === "new_match") return notices.add(text.newMatch[notice.cause]);
+    const message = readService(notice);
+    const [announcement, warning] = [announcementIn(message), warningIn(message, text)];
+    if (announcement) announcements.add(`${text.host}: ${announcement}`);
+    if (warning) notices.add(warning);
+  }
+
   const session = start({ ...options, redial, secret, ticket: null }, canvas, (notice) => {
     names.hear(notice);
     if (notice.type === "card") showCard(card, notice.card, (index) => session.choose(index));
     else if (notice.type === "notice") notices.add(notice.text);
-    else if (notice.type === "new_match")
-      loadText("play", options.lang).then((text) => notices.add(text.newMatch[notice.cause]));
+    else if (notice.type === "service" || notice.type === "new_match") putIntoWords(notice);
+    else if (notice.type === "ended" && NEW_ENDINGS.includes(notice.reason)) putIntoWords(notice);
     else if (notice.type !== "moderation") listener(notice);
     else if (notice.private)
       listener({ type: "order", maker: notice.role !== "member", quiet: notice.quiet });
@@ -58,7 +85,8 @@ export const adapt = (start) => (options, canvas, listener) => {
   });
 
   function layOut() {
-    note.textContent = notices.current;
+    setText(banner, announcements.current);
+    setText(note, notices.current);
     const foot = /** @type {HTMLElement | null} */ (stage.querySelector(".foot"));
     box.style.bottom = `${canvas.clientHeight - (foot?.offsetTop ?? canvas.clientHeight) + GAP}px`;
     session.set_play_area(...clearArea(stage, card.hidden ? 0 : canvas.clientHeight - box.offsetTop));
@@ -66,17 +94,30 @@ export const adapt = (start) => (options, canvas, listener) => {
   layOut();
   const timer = setInterval(() => {
     notices.pass(REFRESH_MS);
+    if (!document.hidden) announcements.pass(REFRESH_MS / LINGER);
     layOut();
   }, REFRESH_MS);
 
   const stop = session.stop.bind(session);
   session.stop = () => {
+    isStopped = true;
     clearInterval(timer);
     box.remove();
     stop();
   };
   return session;
 };
+
+/**
+ * @param {Extract<Notice, { type: "ended" }>} ending
+ * @param {Text | null} text
+ */
+function describeEnding({ reason, detail }, text) {
+  if (text && reason === "banned") return describeBan(detail, text);
+  /** @type {Record<string, string | undefined>} */
+  const sentences = text?.endings ?? {};
+  return sentences[reason] ?? detail;
+}
 
 /**
  * That page's policy allows no stylesheet but its own, and does allow this.

@@ -10,7 +10,7 @@ import { findRelay, inviteLink } from "./addresses.js";
 import { describeRefusal, describeSession, offlineReason } from "./explanations.js";
 import { getJson, loadRelaysGame, loadWasm } from "./load.js";
 import { INITIAL, transition } from "./machine.js";
-import { claimsOf, secretFor } from "./player.js";
+import { claimsOf, roomOf, secretFor } from "./player.js";
 import { LOOK_FOR_ROOM_MS, redial } from "./retry.js";
 import { Seat } from "./seat.js";
 import { prefs } from "./storage.js";
@@ -29,6 +29,8 @@ export class Visit {
   #config;
   #emit;
   #state = INITIAL;
+  /** A new name is kept for later visits only once the room has agreed, since the relay may refuse it. */
+  #askedName = "";
   #stage = h("div", "stage");
   #abort = new AbortController();
   /** It aborts when the session is replaced, so that whatever was on its way for that session is dropped. */
@@ -158,8 +160,10 @@ export class Visit {
       session: () => this.session,
       dispatch: (event) => this.#dispatch(event),
       rename: (name) => this.#rename(name),
-      listRooms: async () =>
-        (relay && (await getJson("api/rooms", relay, config.ticket()).catch(() => null))?.rooms) ?? [],
+      listRooms: async (query) => {
+        const path = `api/rooms?${new URLSearchParams({ game: entry.name, ...query })}`;
+        return (relay && (await getJson(path, relay, config.ticket()).catch(() => null))?.rooms) ?? [];
+      },
       applyNet: () =>
         this.session?.set_net(
           net.delay,
@@ -176,12 +180,14 @@ export class Visit {
 
     const seat = new Seat(context);
     const isOwnRelay = !!relay && relay.href === HOME?.href;
+    /** @type {Facts} */
     const facts = {
       hasRelay: !!relay,
       trustsRelay: config.arcade?.trustsRelay ?? true,
       isOwnRelay,
       isOwnPage: isOwnRelay && !!config.arcade,
       makesRoom: config.private,
+      room: roomOf(config.ticket()) ? "fixed" : config.room ? "chosen" : "any",
     };
     this.#parts = { context, hud: new Hud(context), game, fingerprint: entry.fingerprint, seat, facts };
     this.#announceReady = () => this.#emit("ready", { game: entry.name, title: about.title });
@@ -312,10 +318,17 @@ export class Visit {
 
   /** @param {string} name */
   #rename(name) {
+    this.#askedName = name;
+    this.session?.rename(name);
+  }
+
+  #keepAskedName() {
+    const name = this.#askedName;
+    if (!name) return;
     prefs.write({ name });
     if (this.#state.role.kind === "player") this.#parts.seat.rename(name);
     this.lastName = name;
-    this.session?.rename(name);
+    this.#askedName = "";
   }
 
   #endSession() {
@@ -343,6 +356,7 @@ export class Visit {
     if (this.#state.phase.is === "online") seat.hear(notice);
 
     const { type, ...detail } = notice;
+    if (notice.type === "named") this.#keepAskedName();
     if (notice.type === "welcome") this.#dispatch({ type: "welcomed" });
     if (notice.type === "connection" && notice.state === "reconnecting") this.#dispatch({ type: "cut-off" });
     if (EVENTS.includes(type)) this.#emit(type, detail);
@@ -377,9 +391,8 @@ export class Visit {
     const { entry, listRooms } = this.#parts.context;
     if (this.#state.phase.is !== "preview" || document.hidden) return;
     const wanted = this.#config.room?.normalize("NFKC").toLowerCase();
-    const hasOpened = (await listRooms()).some(
-      (it) => it.game === entry.name && (wanted ? it.room === wanted : it.public),
-    );
+    const rooms = await listRooms(wanted ? { room: wanted } : { kind: "public", limit: "1" });
+    const hasOpened = rooms.some((it) => it.game === entry.name && (wanted ? it.room === wanted : it.public));
     if (hasOpened) this.#dispatch({ type: "room-opened" });
   }
 }

@@ -83,6 +83,22 @@ export class Chat {
     for (const [element, line] of this.#lines) if (this.#isHidden(line)) this.#drop(element);
   }
 
+  /**
+   * Adds a line of the page's own.
+   * @param {string} message
+   */
+  tell(message) {
+    this.#add(h("p", "system", h("span", "", message)));
+  }
+
+  /**
+   * Adds the host's announcement to the log. A banner shows it too, so it does not become the latest line.
+   * @param {string} announcement
+   */
+  keepAnnouncement(announcement) {
+    this.#append(h("p", "", h("b", "host", this.#context.text.host), " ", h("bdi", "", announcement)));
+  }
+
   /** @param {Notice} notice */
   hear(notice) {
     const { text, session, hud } = this.#context;
@@ -90,7 +106,7 @@ export class Chat {
       case "chat":
         return this.#say(notice);
       case "renamed":
-        if (!hud().people.isMuted(notice.player)) this.#tell(text.renamed(notice.before, notice.name));
+        if (!hud().people.isMuted(notice.player)) this.tell(text.renamed(notice.before, notice.name));
         return;
       case "history":
         // It comes again after each reconnection, and has what was missed.
@@ -99,11 +115,11 @@ export class Chat {
         return;
       case "chat_limited":
         this.#field.value ||= this.#lastSent;
-        return this.#tell(text.slowDown);
+        return this.tell(text.slowDown);
       case "join":
       case "leave":
         if (!notice.you && (session()?.stats().players ?? 0) <= CROWD)
-          this.#tell(text[notice.type](notice.name));
+          this.tell(text[notice.type](notice.name));
     }
   }
 
@@ -116,7 +132,7 @@ export class Chat {
 
   #send() {
     const { text, session, hud } = this.#context;
-    if (hud().people.moderation.quiet && hud().people.seat === null) this.#tell(text.quiet);
+    if (hud().people.moderation.quiet && hud().people.seat === null) this.tell(text.quiet);
     else if (this.#field.value.trim()) session()?.chat((this.#lastSent = this.#field.value));
     this.#field.value = "";
     this.close();
@@ -143,16 +159,16 @@ export class Chat {
     this.#add(element);
   }
 
-  /**
-   * Adds a line of the page's own.
-   * @param {string} message
-   */
-  #tell(message) {
-    this.#add(h("p", "system", h("span", "", message)));
+  /** @param {HTMLElement} element */
+  #add(element) {
+    this.#append(element);
+    this.latest.replaceChildren(...element.cloneNode(true).childNodes);
+    clearTimeout(this.#latestTimer);
+    this.#latestTimer = setTimeout(() => this.latest.replaceChildren(), LATEST_MS);
   }
 
   /** @param {HTMLElement} element */
-  #add(element) {
+  #append(element) {
     const log = this.#log;
     const isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight <= FOLLOWING_PIXELS;
     const isReading = !isFollowing && this.#context.stage.matches(".chatting");
@@ -160,10 +176,6 @@ export class Chat {
     // Dropping old lines would move the one that is being read, so a reader's log may grow to twice the size.
     while (log.children.length > (isReading ? 2 * KEPT_LINES : KEPT_LINES)) this.#drop(log.children[0]);
     if (!isReading) log.scrollTop = log.scrollHeight;
-
-    this.latest.replaceChildren(...element.cloneNode(true).childNodes);
-    clearTimeout(this.#latestTimer);
-    this.#latestTimer = setTimeout(() => this.latest.replaceChildren(), LATEST_MS);
   }
 
   /** @param {Element} element */

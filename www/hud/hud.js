@@ -1,8 +1,10 @@
 /** @import { Context, HudPart, SessionNotes } from "../types.js" */
-/** @import { Notice } from "../wasm.js" */
+/** @import { Notice, ServiceMessage } from "../wasm.js" */
 import { button, every, h } from "../dom.js";
 import { OFFER_OFFLINE_MS } from "../element/retry.js";
+import { announcementIn, readService, warningIn } from "../element/service.js";
 import { bindControls } from "../input/controls.js";
+import { createAnnouncements } from "./announcements.js";
 import { Chat } from "./chat.js";
 import { Notices } from "./notices.js";
 import { Overlays } from "./overlays.js";
@@ -32,6 +34,7 @@ export class Hud {
   #scores;
   #result;
   #resumption;
+  #announcements;
   #help;
   #messages;
   #offerOffline;
@@ -54,6 +57,7 @@ export class Hud {
     this.#scores = createScoreboard(context);
     this.#result = new Result(context);
     this.#resumption = createResumption(context);
+    this.#announcements = createAnnouncements(context);
     this.#help = h(
       "p",
       "help",
@@ -76,6 +80,7 @@ export class Hud {
       canvas,
       this.#playArea,
       h("div", "bar", this.#status.element, this.#messages, this.#scores.line, this.tools.menuButton),
+      this.#announcements.element,
       h("div", "side", this.tools.element, this.#scores.element, this.chat.element),
       this.#result.element,
       this.#resumption.element,
@@ -92,7 +97,9 @@ export class Hud {
     signal.addEventListener("abort", () => observer.disconnect());
     every(signal, REFRESH_MS, () => {
       this.#refresh();
-      if (this.#controls.isInSight()) this.notices.pass(REFRESH_MS);
+      if (!this.#controls.isInSight()) return;
+      this.notices.pass(REFRESH_MS);
+      this.#announcements.pass(REFRESH_MS);
     });
     if (net.open) queueMicrotask(() => this.overlays.open("net"));
   }
@@ -148,10 +155,12 @@ export class Hud {
     if (notice.type === "notice") this.notices.add(notice.text);
     if (notice.type === "ready") this.#controls.watchSight();
     if (notice.type === "gameover") freeMouse?.();
+    if (notice.type === "service") this.#showService(readService(notice));
     this.people.hear(notice);
     this.#result.hear(notice);
     this.#resumption.hear(notice);
     this.chat.hear(notice);
+    this.overlays.hear(notice);
     if (["welcome", "gameover", "access", "level", "named", "moderation"].includes(notice.type))
       this.overlays.refresh();
     if (["welcome", "connection"].includes(notice.type)) this.#refresh();
@@ -163,6 +172,18 @@ export class Hud {
    */
   takeFocusFrom(box) {
     if (box.matches(":focus-within")) this.#context.canvas.focus({ preventScroll: true });
+  }
+
+  /** @param {ServiceMessage} message */
+  #showService(message) {
+    const announcement = announcementIn(message);
+    if (announcement && (this.parts.has("notices") || this.parts.has("chat"))) {
+      this.#announcements.add(announcement);
+      this.chat.keepAnnouncement(announcement);
+    }
+    const warning = warningIn(message, this.#context.text);
+    if (warning && this.parts.has("notices")) this.notices.add(warning);
+    else if (warning) this.chat.tell(warning);
   }
 
   /** @type {Notices["stand"]} */

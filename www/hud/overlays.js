@@ -1,4 +1,5 @@
 /** @import { Context, OverlayName, Panels } from "../types.js" */
+/** @import { Notice } from "../wasm.js" */
 import { button, settled, stylesheet } from "../dom.js";
 import { reachSite } from "../element/load.js";
 import { ALWAYS, loadText } from "../text/index.js";
@@ -48,6 +49,11 @@ export class Overlays {
   /** Call it when what the open panel shows may have changed. */
   refresh() {
     this.#panels?.refresh();
+  }
+
+  /** @param {Notice} notice */
+  hear(notice) {
+    this.#panels?.hear(notice);
   }
 
   #wantedPanel() {

@@ -5,9 +5,10 @@ import { createLevelsPanel } from "./levels.js";
 import { createNetPanel } from "./net.js";
 import { createPeoplePanel } from "./people/index.js";
 import { createRankingsPanel } from "./rankings.js";
+import { Service } from "./service.js";
 import { createWorldPanel } from "./world.js";
 
-/** @type {Record<PanelName, (context: Context, text: PanelText) => Panel>} */
+/** @type {Record<PanelName, (context: Context, text: PanelText, service: Service) => Panel>} */
 const PANELS = {
   invite: createInvitePanel,
   levels: createLevelsPanel,
@@ -25,6 +26,7 @@ const PANELS = {
  */
 export function createPanels(context, text) {
   const { stage, signal, hud } = context;
+  const service = new Service(context);
   /** @type {Map<PanelName, Panel & { element: HTMLElement }>} */
   const built = new Map();
   /** @type {Panel | null} */
@@ -34,7 +36,7 @@ export function createPanels(context, text) {
 
   /** @param {PanelName} name */
   function build(name) {
-    const panel = PANELS[name](context, text);
+    const panel = PANELS[name](context, text, service);
     const header = h(
       "header",
       "",
@@ -62,5 +64,6 @@ export function createPanels(context, text) {
       shown?.refresh();
     },
     refresh: () => shown?.refresh(),
+    hear: (notice) => service.hear(notice),
   };
 }

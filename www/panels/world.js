@@ -1,16 +1,21 @@
 /** @import { Context, Panel, PanelText, World } from "../types.js" */
+/** @import { Service } from "./service.js" */
 import { button, h } from "../dom.js";
 import { isPublicRoom } from "../element/addresses.js";
 import { onEnter } from "../input/enter.js";
 import { createOfflineWorlds } from "./offline-worlds.js";
+import { Sheet } from "./sheet.js";
+import { showHistory } from "./world-history.js";
 
 /**
  * Says whose world this is, and holds its owner's key and tools, and the worlds that were built offline.
  * @param {Context} context
  * @param {PanelText} panelText
+ * @param {Service} service
  * @returns {Panel}
  */
-export function createWorldPanel(context, { world: text }) {
+export function createWorldPanel(context, panelText, service) {
+  const text = panelText.world;
   const { canvas, session, hud, dispatch } = context;
   const world = /** @type {World} */ (context.world);
   let hasTried = false;
@@ -27,6 +32,11 @@ export function createWorldPanel(context, { world: text }) {
   const lockLine = h("div", "switches", h("label", "", lock, text.lock));
   const use = button(text.use, useKey);
   onEnter(key, useKey);
+  const history = button(
+    panelText.history.title,
+    () => showHistory(context, panelText.history, service, sheet),
+    "button plain",
+  );
 
   function useKey() {
     if (key.readOnly || !key.value.trim()) return;
@@ -45,6 +55,7 @@ export function createWorldPanel(context, { world: text }) {
     keyLine.hidden = !canOwn;
     lockLine.hidden = !key.readOnly;
     use.hidden = !canOwn || key.readOnly;
+    history.hidden = !access || !(access.owner || hud().people.moderation.role === "moderator");
     if (key.readOnly) key.value = world.keys.read().key;
     if (!access) says.textContent = session()?.stats().connection === "offline" ? text.offline : "";
     else if (isPublic || access.owner) says.textContent = isPublic ? text.public : text.own;
@@ -52,6 +63,13 @@ export function createWorldPanel(context, { world: text }) {
   }
 
   const offlineWorlds = createOfflineWorlds(context, text);
-  const content = [says, keyLine, lockLine, use, ...offlineWorlds.content];
-  return { title: text.title, content, open: offlineWorlds.refresh, refresh };
+  const main = h("div", "stack", says, keyLine, lockLine, use, history, ...offlineWorlds.content);
+  const sheet = new Sheet(context, panelText.sheet, main);
+
+  function open() {
+    sheet.close();
+    offlineWorlds.refresh();
+  }
+
+  return { title: text.title, content: [main, sheet.element], open, refresh };
 }

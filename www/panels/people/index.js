@@ -1,35 +1,49 @@
 /** @import { Context, Panel, PanelText } from "../../types.js" */
 /** @import { Attendee } from "../../wasm.js" */
+/** @import { Service } from "../service.js" */
 import { button, h, setText } from "../../dom.js";
 import { isPublicRoom } from "../../element/addresses.js";
+import { checkbox } from "../fields.js";
+import { Sheet } from "../sheet.js";
 import { createList } from "./list.js";
+import { createModeratorTools } from "./moderator.js";
 import { createOwnName } from "./own-name.js";
+import { reportQuestion } from "./report.js";
 
 const REFRESH_MS = 500;
 
 /**
- * Lists everyone in the room. Anyone can mute them there, and whoever is in charge can moderate the room.
+ * Lists everyone in the room. Anyone can mute or report them there, and whoever is in charge can moderate the room.
  * @param {Context} context
  * @param {PanelText} panelText
+ * @param {Service} service
  * @returns {Panel}
  */
-export function createPeoplePanel(context, { people: text }) {
+export function createPeoplePanel(context, panelText, service) {
+  const text = panelText.people;
   const { session, hud } = context;
   const { people, chat } = hud();
   const ownName = createOwnName(context, text);
-  const list = createList(context, text, { sendOut: askToSendOut, handOver: askToHandOver });
+  const list = createList(context, text, {
+    sendOut: askToSendOut,
+    handOver: askToHandOver,
+    report: askToReport,
+    moderate: offerTools,
+  });
   const hide = checkbox(text.hide, (isOn) => chat.hideSpectators(isOn));
   const quiet = checkbox(text.quiet, (isOn) => session()?.quiet_spectators(isOn));
   const closed = checkbox(text.close, (isOn) => session()?.set_closed(isOn));
   const code = h("p", "");
   const ownRole = h("p", "");
   const says = h("p", { role: "status" });
+  const main = h("div", "stack");
+  const sheet = new Sheet(context, panelText.sheet, main);
+  const moderatorTools = createModeratorTools(context, panelText.moderator, service, sheet);
   // Whatever may change its height comes after the list, so that no row moves under the pointer.
-  const main = h(
-    "div",
-    "stack",
+  main.append(
     ownName.element,
     code,
+    moderatorTools.element,
     list.element,
     ownRole,
     says,
@@ -37,42 +51,17 @@ export function createPeoplePanel(context, { people: text }) {
     quiet.line,
     hide.line,
   );
-  const question = h("div", { className: "stack", role: "alertdialog", hidden: true });
   /** Quick match sends people to a public room, so it cannot refuse newcomers. */
   const isPublic = () => isPublicRoom(hud().room);
   /** The moderation that the checkboxes show. They are set only when it changes, so a click is not undone meanwhile. */
   let shown = /** @type {typeof people.moderation | null} */ (null);
 
-  /**
-   * Shows a question in place of the list.
-   * @param {Attendee} person
-   * @param {{ verb: string, effect: string, extras?: HTMLElement[], act(): void }} choice
-   */
-  function ask(person, { verb, effect, extras = [], act }) {
-    const cancel = button(text.cancel, closeQuestion);
-    const confirm = button(verb, () => {
-      act();
-      closeQuestion();
-    });
-    question.ariaLabel = `${verb}: ${person.name}`;
-    const choices = h("div", "choices", confirm, cancel);
-    question.replaceChildren(h("h3", "", people.nameTag(person)), h("p", "", effect), ...extras, choices);
-    main.hidden = true;
-    question.hidden = false;
-    cancel.focus({ preventScroll: true });
-  }
-
-  function closeQuestion() {
-    hud().takeFocusFrom(question);
-    question.hidden = true;
-    main.hidden = false;
-  }
-
   /** @param {Attendee} person */
   function askToSendOut(person) {
-    const address = checkbox(text.barAddress, () => {});
-    ask(person, {
+    const address = checkbox(text.barAddress);
+    sheet.ask({
       verb: text.kick,
+      subject: people.nameTag(person),
       effect: text.kickEffect,
       extras: isPublic() ? [] : [address.line, h("p", "", text.barAddressEffect)],
       act: () => session()?.moderate(address.box.checked ? "kick_with_address" : "kick", person.player),
@@ -81,11 +70,23 @@ export function createPeoplePanel(context, { people: text }) {
 
   /** @param {Attendee} person */
   function askToHandOver(person) {
-    ask(person, {
+    sheet.ask({
       verb: text.handOver,
+      subject: people.nameTag(person),
       effect: people.moderation.role === "owner" ? text.handOverEffect : text.appointEffect,
       act: () => session()?.moderate("hand_over", person.player),
     });
+  }
+
+  /** @param {Attendee} person */
+  function askToReport(person) {
+    sheet.ask({ ...reportQuestion(service, text, person.player), subject: people.nameTag(person) });
+  }
+
+  /** @param {Attendee} person */
+  function offerTools(person) {
+    const report = button(text.report, () => askToReport(person), "button plain");
+    sheet.show(people.nameTag(person), h("div", "tool-row", ...moderatorTools.toolsFor(person), report));
   }
 
   function refresh() {
@@ -99,26 +100,19 @@ export function createPeoplePanel(context, { people: text }) {
     setText(says, isInCharge ? "" : states.filter(Boolean).join(" "));
     quiet.line.hidden = !isInCharge;
     closed.line.hidden = !isInCharge || isPublic();
-    if (!isInCharge && !question.hidden) closeQuestion();
+    moderatorTools.element.hidden = moderation.role !== "moderator";
     if (shown === moderation) return;
+    // The question may be one that the player can no longer act on.
+    if (!isInCharge && shown?.role !== "member") sheet.close();
     shown = moderation;
     quiet.box.checked = moderation.quiet;
     closed.box.checked = moderation.closed;
   }
 
   function open() {
-    closeQuestion();
+    sheet.close();
     list.clear();
   }
 
-  return { title: text.title, content: [main, question], open, refresh, refreshMs: REFRESH_MS };
-}
-
-/**
- * @param {string} label
- * @param {(isOn: boolean) => void} change
- */
-function checkbox(label, change) {
-  const box = h("input", { type: "checkbox", onchange: () => change(box.checked) });
-  return { box, line: h("div", "switches", h("label", "", box, label)) };
+  return { title: text.title, content: [main, sheet.element], open, refresh, refreshMs: REFRESH_MS };
 }

@@ -6,7 +6,7 @@
 import { button, h, setText } from "../../dom.js";
 
 /** @typedef {Omit<Attendee, "status"> & { status: Attendee["status"] | "left" }} Listed */
-/** @typedef {{ sendOut(person: Attendee): void, handOver(person: Attendee): void }} Actions */
+/** @typedef {Record<"sendOut" | "handOver" | "report" | "moderate", (person: Attendee) => void>} Actions */
 
 /**
  * The roles from the least to the greatest, as `Role` in the core has them.
@@ -84,6 +84,8 @@ function createRow({ hud, session }, text, actions, first) {
   /** @type {Listed} */
   let person = first;
   const isBanned = () => person.status.startsWith("banned");
+  const isModerating = () => people.moderation.role === "moderator";
+  const attendee = () => ({ ...first, name: person.name, role: person.role });
   const name = h("div", "name");
   const state = h("small", "");
   const mute = button("", () => {
@@ -92,10 +94,12 @@ function createRow({ hud, session }, text, actions, first) {
     show(person);
   });
   const kick = button("", () =>
-    isBanned() ? session()?.moderate("unban", player) : actions.sendOut({ ...first, name: person.name }),
+    isBanned() ? session()?.moderate("unban", player) : actions.sendOut(attendee()),
   );
-  const handOver = button(text.handOver, () => actions.handOver({ ...first, name: person.name }));
-  const buttons = h("div", "acts", mute, kick, handOver);
+  const handOver = button(text.handOver, () => actions.handOver(attendee()));
+  // A row has room for four buttons, so a moderator finds "Report" among their further tools.
+  const more = button("", () => (isModerating() ? actions.moderate : actions.report)(attendee()));
+  const buttons = h("div", "acts", mute, kick, handOver, more);
   const element = h("div", { className: "person", role: "group" }, h("div", "who-is", name, state), buttons);
 
   /** @param {Listed} next */
@@ -110,6 +114,7 @@ function createRow({ hud, session }, text, actions, first) {
     setText(state, [text.roles[person.role], text.statuses[person.status]].filter(Boolean).join(" · "));
     setText(mute, people.isMuted(player) ? text.unmute : text.mute);
     setText(kick, isBanned() ? text.unban : text.kick);
+    setText(more, isModerating() ? text.more : text.report);
     // A button that does not apply to this person stays in its place, so that every row keeps its height.
     kick.hidden = ownRank === 0;
     kick.disabled = !outranks;

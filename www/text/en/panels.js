@@ -62,7 +62,11 @@ export default {
     handOver: "Hand over",
     handOverEffect: "They will own this room, and you will not. Only they can hand it back.",
     appointEffect: "They will be able to send people out of this room, and to close it.",
-    cancel: "Cancel",
+    more: "More…",
+    report: "Report",
+    reportEffect: "The host gets your report, with this room's recent chat. This player is not told.",
+    reason: "What happened? (optional)",
+    reported: "Thank you. The host has your report.",
     close: "Close the room to newcomers",
     isClosed: "This room is closed to newcomers.",
     roles: {
@@ -91,6 +95,74 @@ export default {
     quiet: "Switch spectators' chat off for everyone",
     isQuiet: "Spectators' chat is off in this room.",
     code: "This room's code is",
+  },
+  moderator: {
+    mute: "Mute for everyone",
+    ban: "Ban",
+    removeScores: "Remove scores",
+    announce: "Announce",
+    sanctions: "Bans and mutes",
+    endRoom: "End this room",
+    reaches: { room: "this room", game: "this game", site: "every game on this site" },
+    effects: {
+      mute: (/** @type {string} */ reach) =>
+        `They can play, but cannot chat or change their name, in ${reach}.`,
+      ban: (/** @type {string} */ reach) =>
+        `They are sent out at once, and cannot play or watch in ${reach}.`,
+      removeScores: (/** @type {string} */ reach) =>
+        `Their scores leave the leaderboards of ${reach}. This cannot be undone.`,
+      announce: (/** @type {string} */ reach) => `Everyone in ${reach} sees it, marked as the host's.`,
+      endRoom: "Everyone is sent out, and so are you. Nobody is banned.",
+    },
+    duration: "For",
+    durations: ["10 minutes", "1 hour", "1 day", "1 week", "30 days"],
+    withAddress: "Also their network",
+    addressEffect:
+      "That stops them returning as someone new, but also hits anyone who shares their connection.",
+    until: {
+      mute: (/** @type {string} */ time) => `Muted until ${time}.`,
+      ban: (/** @type {string} */ time) => `Banned until ${time}.`,
+    },
+    coversAddress: "So is their network.",
+    anAddress: "A network",
+    noSanctions: "There are none that you can lift.",
+    lift: "Lift",
+    lifted: "It is lifted.",
+    alreadyOver: "It has already ended, or been lifted.",
+    removed: (/** @type {number} */ count) => `Scores removed: ${count}.`,
+    announcement: "Announcement",
+    noAnnouncement: "Type an announcement first.",
+    announced: "It has been announced.",
+  },
+  sheet: {
+    cancel: "Cancel",
+    back: "Back",
+    waiting: "Waiting for the relay…",
+    /** By the reply's `error`. */
+    errors: {
+      forbidden: "You are not allowed to do that.",
+      too_many: "That is too many in a short time. Try again later.",
+      not_found: "The relay no longer knows of them.",
+      invalid: "The relay did not accept that.",
+      unchanged: "That would change nothing.",
+      failed: "The relay could not do that. Try again later.",
+      timeout: "The relay has not answered, so that may not have been done.",
+    },
+  },
+  history: {
+    title: "History",
+    idea: "You can put this world back as it was just before any of these times.",
+    none: "There are no earlier versions yet. One is kept when people start to build.",
+    edits: "Before some building",
+    joined: (/** @type {string} */ name) => `Before the building after ${name} joined`,
+    restored: "Before a restore. This undoes it.",
+    restore: "Restore",
+    effect:
+      "The world goes back to how it was just before this time, for everyone in it. How it is now stays in the history, so you can undo this.",
+    errors: {
+      not_found: "That version is no longer kept.",
+      unchanged: "The world is already as it was then.",
+    },
   },
   rankings: {
     loading: "Loading…",
