@@ -130,7 +130,7 @@ export default {
   },
   mutes: {
     verb: "Mute",
-    hint: "Stop their chat. They can still play.",
+    hint: "They can play, but not chat or rename.",
     title: "Mute {name}?",
     done: "Muted {name} for {time}.",
   },
@@ -250,7 +250,7 @@ export default {
     advice: "To undo what someone did, ban them first, and then restore the version from before they joined.",
     watch: "Watch the room",
     none: "This world has no earlier versions. They are kept for up to a week after an edit.",
-    causes: { edits: "Before further edits", joined: "Before {name} joined", restored: "Before a restore" },
+    causes: { edits: "Before some building", joined: "Before {name} joined", restored: "Before a restore" },
     restore: "Restore",
     title: "Restore {room}?",
     effect:
