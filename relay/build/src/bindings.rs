@@ -1,6 +1,6 @@
 //! Runs wasm-bindgen to make the wasm and the script that a page loads, and strips what the page does not use.
 
-use crate::minify;
+use crate::{minify, reorder::sort_functions};
 use anyhow::{Context, Result};
 use std::{fs, path::Path};
 use wasm_bindgen_cli_support::Bindgen;
@@ -14,7 +14,7 @@ __wbg_finalize_init(instance, module);
 }
 ";
 
-/// Writes `NAME.js` and `NAME_bg.wasm` into `out`, and returns the names of the wasm's exports.
+/// Writes `NAME.js` and `NAME_bg.wasm` into `out`, and returns the names that the wasm's exports had.
 pub fn generate(built: &Path, name: &str, out: &Path) -> Result<Vec<String>> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(built).out_name(name).web(true)?;
@@ -30,9 +30,32 @@ pub fn generate(built: &Path, name: &str, out: &Path) -> Result<Vec<String>> {
             import.name = short;
         }
     }
+    // Exports get short names too, because only the script calls them. A debugger looks for `memory` by its name.
+    let exports = output.wasm().exports.iter().map(|export| export.name.clone()).collect();
+    for (number, export) in output.wasm_mut().exports.iter_mut().enumerate() {
+        let (call, short) = (format!("wasm.{}", export.name), format!("_{number}"));
+        if export.name != "memory" && script.contains(&call) {
+            script = replace_name(&script, &call, &format!("wasm.{short}"));
+            export.name = short;
+        }
+    }
     output.emit(out)?;
+    let wasm = out.join(format!("{name}_bg.wasm"));
+    fs::write(&wasm, sort_functions(&fs::read(&wasm)?)?)?;
     let file = format!("{name}.js");
     let minified = minify::script(&file, &script, |import| Ok(import.specifier.to_owned()))?;
     fs::write(out.join(file), minified)?;
-    Ok(output.wasm().exports.iter().map(|export| export.name.clone()).collect())
+    Ok(exports)
+}
+
+/// Replaces `name` wherever it is not just the start of a longer name.
+fn replace_name(script: &str, name: &str, replacement: &str) -> String {
+    let mut pieces = script.split(name);
+    let mut replaced = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_longer = piece.starts_with(|next: char| next == '_' || next.is_ascii_alphanumeric());
+        replaced += if is_longer { name } else { replacement };
+        replaced += piece;
+    }
+    replaced
 }

@@ -8,6 +8,7 @@ mod bindings;
 #[doc(hidden)]
 pub mod minify;
 mod paths;
+mod reorder;
 
 use anyhow::{Context, Result, bail, ensure};
 use std::{
