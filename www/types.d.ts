@@ -3,8 +3,12 @@
 import type { VisitEvent } from "./element/machine.js";
 import type { Hud } from "./hud/hud.js";
 import type arcadeText from "./text/en/arcade.js";
+import type embedText from "./text/en/embed.js";
+import type levelsText from "./text/en/levels.js";
+import type lobbyText from "./text/en/lobby.js";
 import type panelText from "./text/en/panels.js";
 import type playText from "./text/en/play.js";
+import type worldText from "./text/en/world.js";
 import type {
   About,
   Access,
@@ -19,9 +23,13 @@ import type {
 
 export type { HudPart } from "./wasm.js";
 
-/** The three parts of one language's wording. */
+/** The parts of one language's wording. */
 export type Text = typeof playText;
 export type ArcadeText = typeof arcadeText;
+export type LobbyText = typeof lobbyText;
+export type EmbedText = typeof embedText;
+export type WorldText = typeof worldText;
+export type LevelsText = typeof levelsText;
 export type PanelText = typeof panelText;
 
 /** What the arcade's page offers the element in it. */
@@ -110,6 +118,7 @@ export interface Context {
 }
 
 export interface World {
+  text: WorldText;
   keys: { read(): Stored["key"]; write(key: Stored["key"]): void };
   /** null until a relay has said. */
   access: Access | null;
@@ -123,7 +132,7 @@ export interface World {
 }
 
 export interface Levels {
-  text: Text["courses"];
+  text: LevelsText["courses"];
   /** The running room's. */
   current: { level: Level; id: string } | null;
   /** A file that was dropped on the game, until the panel takes it. */

@@ -15,7 +15,6 @@ import { roomOf } from "./element/player.js";
 import { Visit } from "./element/visit.js";
 import { pickLang } from "./text/index.js";
 
-const STYLESHEETS = ["element/base.css", "hud/layout.css", "hud/hud.css", "input/touch.css"];
 const MAX_SEATS = 999;
 
 /** Each set of attributes gets a visit of its own. */
@@ -37,8 +36,8 @@ class WarpbackGame extends HTMLElement {
 
   /** It outlives visits, so that full screen does too. */
   #frame = h("div", "frame");
-  #sheets = STYLESHEETS.map(stylesheet);
-  #styled = Promise.all(this.#sheets.map(settled));
+  #sheet = stylesheet("warpback.css");
+  #styled = settled(this.#sheet);
   /** @type {Visit | null} */
   #visit = null;
   #isRestartQueued = false;
@@ -49,7 +48,7 @@ class WarpbackGame extends HTMLElement {
 
   constructor() {
     super();
-    this.attachShadow({ mode: "open", delegatesFocus: true }).append(...this.#sheets, this.#frame);
+    this.attachShadow({ mode: "open", delegatesFocus: true }).append(this.#sheet, this.#frame);
   }
 
   connectedCallback() {

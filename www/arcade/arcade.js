@@ -101,15 +101,15 @@ async function show() {
         ? async () => {
             const attributes = [...query].filter(([name]) => ATTRIBUTES.includes(name));
             if (!(await reachSite(() => false))) return;
-            const { showEmbed } = await import("./embed.js");
-            showEmbed({ page, game: current, attributes, text: text.embedding });
+            const [{ showEmbed }, words] = await Promise.all([import("./embed.js"), loadText("embed", lang)]);
+            showEmbed({ page, game: current, attributes, text: words });
           }
         : null,
   });
   if (!isLobby) return;
-  const { createLobby } = await import("./lobby.js");
+  const [{ createLobby }, words] = await Promise.all([import("./lobby.js"), loadText("lobby", lang)]);
   if (!signal.aborted)
-    main.replaceChildren(createLobby({ site: SITE, lang, text: text.lobby, relay, link, signal }));
+    main.replaceChildren(createLobby({ site: SITE, lang, text: words, relay, link, signal }));
 }
 
 /**

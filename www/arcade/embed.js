@@ -1,4 +1,4 @@
-/** @import { ArcadeText } from "../types.js" */
+/** @import { EmbedText } from "../types.js" */
 import { button, h, settled, stylesheet } from "../dom.js";
 
 const FRAME = [
@@ -35,7 +35,7 @@ async function isShared(script) {
 
 /**
  * Shows the markup that puts this game in another page.
- * @param {{ page: URL, game: string, attributes: string[][], text: ArcadeText["embedding"] }} arcade
+ * @param {{ page: URL, game: string, attributes: string[][], text: EmbedText }} arcade
  */
 export async function showEmbed({ page, game, attributes, text }) {
   // The player's own name stays behind.

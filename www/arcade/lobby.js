@@ -1,4 +1,4 @@
-/** @import { ArcadeText, Listing, RoomList } from "../types.js" */
+/** @import { LobbyText, Listing, RoomList } from "../types.js" */
 /** @import { GameEntry, Lang, Site } from "../wasm.js" */
 /** @import { Link } from "./invites.js" */
 import { button, every, h, stylesheet } from "../dom.js";
@@ -25,7 +25,7 @@ function playersIn(game, { rooms, games }) {
 
 /**
  * The front page.
- * @param {{ site: Site, lang: Lang, text: ArcadeText["lobby"], relay: URL | null, link: Link, signal: AbortSignal }} page
+ * @param {{ site: Site, lang: Lang, text: LobbyText, relay: URL | null, link: Link, signal: AbortSignal }} page
  */
 export function createLobby({ site, lang, text, relay, link, signal }) {
   const title = (/** @type {GameEntry} */ game) => game.words?.[lang]?.[0] ?? game.name;

@@ -1,4 +1,4 @@
-/** @import { ArcadeText } from "../types.js" */
+/** @import { LobbyText } from "../types.js" */
 /** @import { GameEntry } from "../wasm.js" */
 /** @import { Link } from "./invites.js" */
 import { button, h } from "../dom.js";
@@ -17,7 +17,7 @@ const list = (values, usual) =>
 
 /**
  * The dialog that asks for a private room's options, and goes there. It removes itself when it closes.
- * @param {{ game: GameEntry, title: string, text: ArcadeText["lobby"], link: Link }} page
+ * @param {{ game: GameEntry, title: string, text: LobbyText, link: Link }} page
  */
 export function privateRoomDialog({ game, title, text, link }) {
   const [least, usual, most] = game.seats;

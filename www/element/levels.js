@@ -1,4 +1,4 @@
-/** @import { Context, Levels } from "../types.js" */
+/** @import { Context, Levels, LevelsText } from "../types.js" */
 /** @import { Level, Notice } from "../wasm.js" */
 import { isPublicRoom } from "./addresses.js";
 import { newCode } from "./codes.js";
@@ -6,12 +6,13 @@ import { newCode } from "./codes.js";
 /**
  * A visit's dealings with levels: which is being played, which the player has chosen, and their best time on it.
  * @param {Context} context
+ * @param {LevelsText} wording
  * @returns {Levels}
  */
-export function createLevels(context) {
+export function createLevels(context, wording) {
   const { stage, config, entry, about, relay, game, hud, dispatch } = context;
   // Only race's courses come with an importer.
-  const text = entry.importer ? context.text.courses : context.text.levels;
+  const text = entry.importer ? wording.courses : wording.levels;
   /** @type {Level | null} */
   let chosen = config.level;
   let isChoosing = false;

@@ -112,7 +112,7 @@ export async function loadRelaysGame(name, relay) {
  * @returns {Promise<boolean>} false if `keepWaiting` gave up
  */
 export async function reachSite(keepWaiting) {
-  while (!(await answers(locate("element/base.css")))) {
+  while (!(await answers(locate("warpback.css")))) {
     if (!keepWaiting()) return false;
     await sleep(LOAD_AGAIN_MS);
   }

@@ -137,8 +137,8 @@ export class Visit {
       about.looks ? import("../input/look.js") : null,
       about.points ? import("../input/point.js") : null,
       entry.turns ? import("./pairing.js") : null,
-      about.lasts ? import("./world.js") : null,
-      entry.levels && import("./levels.js"),
+      about.lasts ? Promise.all([import("./world.js"), loadText("world", config.lang)]) : null,
+      entry.levels && Promise.all([import("./levels.js"), loadText("levels", config.lang)]),
     ]);
     if (signal.aborted) return;
 
@@ -173,8 +173,8 @@ export class Visit {
         ),
       invite: (room) => inviteLink(config, { relay, game: entry.name, room }),
     };
-    context.world = worlds?.createWorld(context);
-    context.levels = levels?.createLevels(context);
+    context.world = worlds?.[0].createWorld(context, worlds[1]);
+    context.levels = levels?.[0].createLevels(context, levels[1]);
     context.freeMouse = look?.bindLook(context);
     point?.bindPoint(context);
 

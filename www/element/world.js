@@ -1,4 +1,4 @@
-/** @import { Context, World } from "../types.js" */
+/** @import { Context, World, WorldText } from "../types.js" */
 /** @import { Notice } from "../wasm.js" */
 import { openOfflineWorld } from "./offline-world.js";
 import { record } from "./storage.js";
@@ -6,9 +6,10 @@ import { record } from "./storage.js";
 /**
  * Manages a visit's persistent world: the owner's key if the world is on a relay, and its stored parts if it is offline.
  * @param {Context} context
+ * @param {WorldText} text
  * @returns {World}
  */
-export function createWorld({ entry: { name: game }, config, relay, text: { world: text }, hud, dispatch }) {
+export function createWorld({ entry: { name: game }, config, relay, hud, dispatch }, text) {
   const note = (/** @type {string} */ message) => hud().notices.add(message);
   const taken = () =>
     dispatch({ type: "ended", reason: "replaced", detail: "another tab has this offline world" });
@@ -25,6 +26,7 @@ export function createWorld({ entry: { name: game }, config, relay, text: { worl
 
   /** @type {World} */
   const world = {
+    text,
     keys,
     access: null,
     offlineName: () => (offline ? offlineName : null),

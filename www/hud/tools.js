@@ -39,7 +39,7 @@ export class Tools {
       mute: { label: text.mute, key: "M", act: () => this.#toggleMute() },
       net: { label: text.net, key: "N", opens: "net" },
       rankings: { label: text.top, key: "R", opens: "rankings", isMissing: !entry.ranked },
-      world: { label: text.world.tool, key: "O", opens: "world", isMissing: !world },
+      world: { label: world?.text.tool ?? "", key: "O", opens: "world", isMissing: !world },
       levels: { label: levels?.text.tool ?? "", key: "C", opens: "levels", isMissing: !levels },
       invite: { label: text.invite, opens: "invite", act: () => this.#copyInvite() },
       full: {

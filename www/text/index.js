@@ -1,4 +1,4 @@
-// Finds the wording for a language. Each language comes in three parts, so that a first visit loads only what it shows.
+// Finds the wording for a language. Each language comes in parts, so that a first visit loads only what it shows.
 
 /** @import { Lang } from "../wasm.js" */
 
@@ -6,6 +6,10 @@
 const PARTS = {
   play: { en: () => import("./en/play.js"), ja: () => import("./ja/play.js") },
   arcade: { en: () => import("./en/arcade.js"), ja: () => import("./ja/arcade.js") },
+  lobby: { en: () => import("./en/lobby.js"), ja: () => import("./ja/lobby.js") },
+  embed: { en: () => import("./en/embed.js"), ja: () => import("./ja/embed.js") },
+  world: { en: () => import("./en/world.js"), ja: () => import("./ja/world.js") },
+  levels: { en: () => import("./en/levels.js"), ja: () => import("./ja/levels.js") },
   panels: { en: () => import("./en/panels.js"), ja: () => import("./ja/panels.js") },
 };
 

@@ -1,44 +1,8 @@
-// The arcade's header, its front page and its dialogs.
+// The arcade's header.
 
 export default {
   games: "Games",
   room: "Room name",
   embed: "Embed this game",
   go: "Go",
-  lobby: {
-    pitch: "Pick a game. You will be playing in a moment, with bots if nobody is about.",
-    quick: "Quick match",
-    offline: "Play offline",
-    private: "Private room",
-    playing: (/** @type {number} */ count) => `${count} playing`,
-    rooms: "Rooms",
-    none: "No rooms are open. Start one with a quick match.",
-    noRelay: "There is no relay here, so games run offline against bots.",
-    down: "The relay does not answer, so games run offline against bots.",
-    watching: (/** @type {number} */ count) => `${count} watching`,
-    join: "Join",
-    watch: "Watch",
-    code: "Have a code?",
-    noCode: "No room has that code.",
-    guessing: "Too many wrong codes. Wait a minute.",
-    seats: "Seats, with bots in the empty ones",
-    timer: "Seconds a turn",
-    unlisted: "It is not listed. Friends join by its code or its invite link.",
-    make: "Make the room",
-    cancel: "Cancel",
-    ranked: "Scores in a room of this size count for the top 30.",
-    unranked: (/** @type {number} */ seats) => `Not ranked: the top 30 is for rooms of ${seats} seats.`,
-  },
-  embedding: {
-    title: "Embed this game",
-    element: "Paste these two lines into your page",
-    orFrame: "Or, where scripts are not allowed, a frame",
-    copy: "Copy",
-    copied: "Copied.",
-    byHand: "It is selected: copy it with your keys or menu.",
-    close: "Close",
-    frame: "Paste this line into your page",
-    notShared:
-      "This host does not let other sites load its script. If it sent the header Access-Control-Allow-Origin: *, the game could be embedded without a frame.",
-  },
 };

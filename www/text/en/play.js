@@ -121,27 +121,4 @@ export default {
   watch: "Watch",
   takeSeat: "Take a seat",
   relayPage: "Open the relay's page",
-
-  courses: {
-    tool: "Courses",
-    refused: "Only this room's owner, or else its first player, can change its course.",
-    changed: (/** @type {string} */ name) => `The course has been changed to “${name}”.`,
-    bad_level: "The relay cannot take this course now. Race it offline, or try again later.",
-  },
-  /** For a game whose levels are no race courses. */
-  levels: {
-    tool: "Levels",
-    refused: "Only this room's owner, or else its first player, can change its level.",
-    changed: (/** @type {string} */ name) => `The level has been changed to “${name}”.`,
-    bad_level: "The relay cannot take this level now.",
-  },
-  world: {
-    tool: "This world",
-    made: "You made this world. Its owner's key is under “This world”, the globe.",
-    locked: "The owner has made this world read-only.",
-    unlocked: "Everyone may build here again.",
-    unsaved: "The relay cannot save this world just now. What you build is lost if it stops before it can.",
-    saved: "This world is being saved again, and nothing was lost.",
-    refused: "This browser will not store the world, so it lasts only until you leave the page.",
-  },
 };

@@ -4,6 +4,6 @@ mod merge;
 mod script;
 mod stylesheet;
 
-pub use merge::merge;
+pub use merge::{imported_names, merge};
 pub use script::{Import, script};
 pub use stylesheet::stylesheet;

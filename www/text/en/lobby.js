@@ -1,0 +1,26 @@
+// The front page and its dialog.
+
+export default {
+  pitch: "Pick a game. You will be playing in a moment, with bots if nobody is about.",
+  quick: "Quick match",
+  offline: "Play offline",
+  private: "Private room",
+  playing: (/** @type {number} */ count) => `${count} playing`,
+  rooms: "Rooms",
+  none: "No rooms are open. Start one with a quick match.",
+  noRelay: "There is no relay here, so games run offline against bots.",
+  down: "The relay does not answer, so games run offline against bots.",
+  watching: (/** @type {number} */ count) => `${count} watching`,
+  join: "Join",
+  watch: "Watch",
+  code: "Have a code?",
+  noCode: "No room has that code.",
+  guessing: "Too many wrong codes. Wait a minute.",
+  seats: "Seats, with bots in the empty ones",
+  timer: "Seconds a turn",
+  unlisted: "It is not listed. Friends join by its code or its invite link.",
+  make: "Make the room",
+  cancel: "Cancel",
+  ranked: "Scores in a room of this size count for the top 30.",
+  unranked: (/** @type {number} */ seats) => `Not ranked: the top 30 is for rooms of ${seats} seats.`,
+};
