@@ -21,8 +21,6 @@ import { exportSite, freePort, serveFolder } from "./harness.js";
 
 const arcade = useArcade();
 const FIRST_VISIT_KB = { sumo: 120, snake: 120, bomber: 120, race: 200, voxel: 200 };
-/** By how much a game is known to miss its budget, as docs/figures.md says. It must not miss it by more. */
-const KNOWN_EXCESS_KB = { snake: 5 };
 const STRICT_CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
 /** Plays on until the game has stepped, and gives how it is connected. */
@@ -35,8 +33,8 @@ async function playsOn(page, game) {
 }
 
 for (const game of GAMES) {
-  const mostKb = FIRST_VISIT_KB[game] + (KNOWN_EXCESS_KB[game] ?? 0);
-  test(`a first visit to ${game} is at most ${mostKb} kB in Brotli, for a budget of ${FIRST_VISIT_KB[game]}`, async (t) => {
+  const mostKb = FIRST_VISIT_KB[game];
+  test(`a first visit to ${game} is at most ${mostKb} kB in Brotli`, async (t) => {
     // The longer language, with the touch controls.
     const page = await arcade.page({ ...PHONE, viewport: { width: 320, height: 400 }, locale: "ja-JP" });
     const responses = [];

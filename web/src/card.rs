@@ -1,12 +1,13 @@
 //! Text, results and menus that the page shows for a view.
 
-use serde::Serialize;
+use crate::to_js::{ToJs, object};
+use wasm_bindgen::JsValue;
 
 /// A dialog of text, a table and a row of buttons, which the page shows beside the play area. The browser lays it out,
 /// so it wraps, scrolls and reaches a screen reader. Every string is shown as plain text, and never as HTML.
 ///
 /// Build one by chaining these methods, and return it from [`View::card`](crate::View::card).
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[doc(alias = "menu", alias = "dialog")]
 #[must_use]
 pub struct Card {
@@ -19,10 +20,31 @@ pub struct Card {
     picked: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 struct Row {
     cells: Vec<String>,
     you: bool,
+}
+
+/// This is `GameCard` in `www/wasm.d.ts`.
+impl ToJs for Card {
+    fn to_js(&self) -> JsValue {
+        object(&[
+            ("title", &self.title),
+            ("paragraphs", &self.paragraphs),
+            ("heads", &self.heads),
+            ("rows", &self.rows),
+            ("question", &self.question),
+            ("choices", &self.choices),
+            ("picked", &self.picked),
+        ])
+    }
+}
+
+impl ToJs for Row {
+    fn to_js(&self) -> JsValue {
+        object(&[("cells", &self.cells), ("you", &self.you)])
+    }
 }
 
 impl Card {

@@ -6,7 +6,6 @@ use crate::{
     graphemes::graphemes,
     socket::{Dialler, Socket, SocketEvent},
 };
-use serde::Serialize;
 use warpback_core::{
     Game, Level, Part, Setup,
     driver::{Client, CloseCode, JoinRequest, Lag, Link, OfflineRoom, Redirects},
@@ -49,8 +48,7 @@ const FINAL_CLOSE_CODES: [(CloseCode, &str); 25] = [
     (CloseCode::BlockedName, "blocked_name"),
 ];
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq)]
 pub enum State {
     Connecting,
     Online,

@@ -6,7 +6,7 @@ use crate::{
     options::{Options, level_from_js},
     page::{AnyPage, Page},
     screen::Screen,
-    to_script::{About, HowToPlay, ScriptNotice, to_js},
+    to_js::{ToJs, notice, object},
 };
 use js_sys::Function;
 use std::{
@@ -75,46 +75,42 @@ impl FrameLoop {
             std::mem::take(&mut page.shell().notices)
         });
         let is_alive = notices.is_some();
-        self.send_notices(
-            notices.unwrap_or_else(|| {
-                vec![ScriptNotice::Ended { reason: "crashed", detail: LAST_PANIC.take() }]
-            }),
-        );
+        self.send_notices(notices.unwrap_or_else(|| {
+            vec![notice("ended", &[("reason", &"crashed"), ("detail", &LAST_PANIC.take())])]
+        }));
         is_alive
     }
 
-    fn send_notices(&self, notices: Vec<ScriptNotice>) {
+    fn send_notices(&self, notices: Vec<JsValue>) {
         for notice in &notices {
             // The listener may have stopped the game in answer to the previous notice.
             if self.is_stopped.get() {
                 break;
             }
-            if let Ok(notice) = to_js(notice) {
-                self.listener.call1(&JsValue::NULL, &notice).ok();
-            }
+            self.listener.call1(&JsValue::NULL, notice).ok();
         }
     }
 }
 
 /// Describes the game to the script. See `about` in `www/wasm.d.ts`.
-pub fn about<V: View>(lang: &str) -> Result<JsValue, JsValue> {
+pub fn about<V: View>(lang: &str) -> JsValue {
     let text = V::text(Lang::from_code(lang));
-    to_js(&About {
-        title: text.title,
-        how_to_play: HowToPlay { keys: text.with_keys, touch: text.with_touch },
-        score_label: text.score,
-        tally_label: text.tally,
-        time_label: text.time,
-        ranks_times: V::Game::RANKS_TIMES,
-        buttons: text.buttons.unwrap_or(&PAD_LABELS[..V::BUTTONS.len().min(PAD_LABELS.len())]),
-        keys: V::BUTTONS,
-        hud: V::HUD,
-        warp_threshold: V::Game::WARP_THRESHOLD,
-        has_mouse_look: V::LOOKS,
-        uses_pointer: V::POINTS,
-        is_persistent: V::Game::LASTS,
-        has_client_side_movement: ModeDescription::of::<V::Game>().has_client_side_movement,
-    })
+    object(&[
+        ("title", &text.title),
+        ("how_to_play", &object(&[("keys", &text.with_keys), ("touch", &text.with_touch)])),
+        ("score_label", &text.score),
+        ("tally_label", &text.tally),
+        ("time_label", &text.time),
+        ("timed", &V::Game::RANKS_TIMES),
+        ("buttons", &text.buttons.unwrap_or(&PAD_LABELS[..V::BUTTONS.len().min(PAD_LABELS.len())])),
+        ("keys", &V::BUTTONS),
+        ("hud", &V::HUD),
+        ("warp_threshold", &V::Game::WARP_THRESHOLD),
+        ("looks", &V::LOOKS),
+        ("points", &V::POINTS),
+        ("lasts", &V::Game::LASTS),
+        ("roams", &ModeDescription::of::<V::Game>().has_client_side_movement),
+    ])
 }
 
 /// Draws a level's thumbnail on `canvas`. See `draw_level` in `www/wasm.d.ts`.
@@ -324,16 +320,16 @@ impl Session {
         self.0.with_page(|page| page.stall_until(self.0.clock.now() + clamp_lag(ms)));
     }
 
-    pub fn stats(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.with_page(|page| page.stats()))
+    pub fn stats(&self) -> JsValue {
+        self.0.with_page(|page| page.stats()).unwrap_or(JsValue::NULL)
     }
 
     pub fn take_peak_drift(&self) -> f32 {
         self.0.with_page(|page| page.take_peak_drift()).unwrap_or(0.0)
     }
 
-    pub fn scoreboard(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.with_page(|page| page.scoreboard()).unwrap_or_default())
+    pub fn scoreboard(&self) -> JsValue {
+        self.0.with_page(|page| page.scoreboard()).unwrap_or_default().to_js()
     }
 }
 

@@ -17,6 +17,7 @@
 // | | `check` | the compile-time check of a view's constants |
 // | the running game | `handle` | the functions and the handle that the script calls, and the frame loop |
 // | | `options`, `to_script` | the values that come from the script, and those that go to it |
+// | | `to_js` | building the script's objects |
 // | | `page` | one client, connection and view, and the order of work in a frame |
 // | | `connection` | the way to a relay or to an offline room, with reconnection and simulated lag |
 // | | `socket` | the browser's WebSocket |
@@ -53,6 +54,7 @@ mod shake;
 mod socket;
 mod sound;
 mod sprite;
+mod to_js;
 mod to_script;
 mod view;
 mod warp_cue;
@@ -113,7 +115,7 @@ macro_rules! export {
             $crate::exported::check::<$view>();
 
             #[wasm_bindgen(wasm_bindgen = bindgen)]
-            pub fn about(lang: &str) -> Result<JsValue, JsValue> {
+            pub fn about(lang: &str) -> JsValue {
                 $crate::exported::about::<$view>(lang)
             }
 

@@ -8,14 +8,15 @@ use crate::{
     scene::Presentation,
     screen::Screen,
     socket::{Dialler, Listener, SocketEvent},
-    to_script::{ScoreboardRow, ScriptNotice, Stats, to_js},
+    to_js::{ToJs, as_notice, notice, object, serialize},
     warp_cue::WarpCue,
 };
 use std::cmp::Reverse;
 use warpback_core::{
-    Game, Standing,
+    Game, Seat, Standing,
     driver::{Access, Client, Lag, Moderation, Notice, OwnerAction, PeoplePage, PlayerId, ticks_per_batch},
 };
+use wasm_bindgen::JsValue;
 use web_sys::Window;
 
 const MAX_FRAME_SECONDS: f32 = 0.1;
@@ -30,7 +31,7 @@ pub struct Shell {
     pub presentation: Presentation,
     pub is_focused: bool,
     /// Notices for the script. They are sent once the page is no longer borrowed, because the script may call back in.
-    pub notices: Vec<ScriptNotice>,
+    pub notices: Vec<JsValue>,
 }
 
 /// A [`Page`] with its game's type erased, because wasm-bindgen cannot export anything generic. Times are in
@@ -56,9 +57,11 @@ pub trait AnyPage {
     fn set_ticket(&mut self, ticket: String);
     fn list_people(&mut self, after: Option<PlayerId>);
     fn ask_service(&mut self, request: String);
-    fn stats(&self) -> Stats;
+    /// Returns `Stats` of `www/wasm.d.ts`.
+    fn stats(&self) -> JsValue;
     fn take_peak_drift(&mut self) -> f32;
-    fn scoreboard(&self) -> Vec<ScoreboardRow>;
+    /// Returns each `Row` of `www/wasm.d.ts`.
+    fn scoreboard(&self) -> Vec<JsValue>;
 }
 
 pub struct Page<V: View> {
@@ -133,72 +136,85 @@ impl<V: View> Page<V> {
         }
         if V::Game::LASTS
             && let Some(parts) = self.connection.save()
+            && let Ok(parts) = serialize(&parts)
         {
-            self.shell.notices.push(ScriptNotice::Save { parts });
+            self.shell.notices.push(notice("save", &[("parts", &parts)]));
         }
         let state = self.connection.state;
         if self.reported_state != Some(state) {
             self.reported_state = Some(state);
-            self.shell.notices.push(ScriptNotice::Connection { state });
+            self.shell.notices.push(notice("connection", &[("state", &state)]));
         }
         if let Some((reason, detail)) = self.connection.ending.take() {
-            self.shell.notices.push(ScriptNotice::Ended { reason, detail });
+            self.shell.notices.push(notice("ended", &[("reason", &reason), ("detail", &detail)]));
         }
     }
 
     /// Acts on one of the client's notices, and returns what the script is to be sent about it, if anything.
-    fn handle_notice(&mut self, notice: Notice<V::Game>) -> Option<ScriptNotice> {
-        let is_you = |seat| self.client.seat() == Some(seat);
+    fn handle_notice(&mut self, from_client: Notice<V::Game>) -> Option<JsValue> {
+        let own_seat = self.client.seat();
+        let about_seat = |kind, seat: Seat, name: String| {
+            notice(kind, &[("seat", &seat), ("name", &name), ("you", &(own_seat == Some(seat)))])
+        };
         let scene = scene::<V>(&self.client, self.shell.presentation);
-        Some(match notice {
+        Some(match from_client {
             Notice::Welcome { room, player, name, seat, token } => {
                 self.connection.receive_welcome();
-                ScriptNotice::Welcome { room, player: player.text(), name, seat, token }
+                notice(
+                    "welcome",
+                    &[
+                        ("room", &room),
+                        ("player", &player),
+                        ("name", &name),
+                        ("seat", &seat),
+                        ("token", &token),
+                    ],
+                )
             }
-            Notice::Joined(person) => {
-                ScriptNotice::Join { seat: person.seat, you: is_you(person.seat), name: person.name }
-            }
-            Notice::Left(person) => {
-                ScriptNotice::Leave { seat: person.seat, you: is_you(person.seat), name: person.name }
-            }
-            Notice::Chat(line) => ScriptNotice::Chat(line.into()),
-            Notice::History(lines) => {
-                ScriptNotice::History { lines: lines.into_iter().map(Into::into).collect() }
-            }
+            Notice::Joined(person) => about_seat("join", person.seat, person.name),
+            Notice::Left(person) => about_seat("leave", person.seat, person.name),
+            Notice::Chat(line) => as_notice("chat", line.to_js()),
+            Notice::History(lines) => notice("history", &[("lines", &lines)]),
             Notice::Renamed { before, person } => {
-                ScriptNotice::Renamed { player: person.player.text(), before, name: person.name }
+                notice("renamed", &[("player", &person.player), ("before", &before), ("name", &person.name)])
             }
-            Notice::OwnName(name) => ScriptNotice::Named { name },
-            Notice::People(PeoplePage { after, people, is_last }) => ScriptNotice::People {
-                after: after.map(PlayerId::text),
-                people: people.into_iter().map(Into::into).collect(),
-                last: is_last,
-            },
+            Notice::OwnName(name) => notice("named", &[("name", &name)]),
+            Notice::People(PeoplePage { after, people, is_last }) => {
+                notice("people", &[("after", &after), ("people", &people), ("last", &is_last)])
+            }
             Notice::Moderation(Moderation { role, is_private, are_spectators_quiet, is_closed, .. }) => {
-                ScriptNotice::Moderation {
-                    role,
-                    private: is_private,
-                    quiet: are_spectators_quiet,
-                    closed: is_closed,
-                }
+                notice(
+                    "moderation",
+                    &[
+                        ("role", &role),
+                        ("private", &is_private),
+                        ("quiet", &are_spectators_quiet),
+                        ("closed", &is_closed),
+                    ],
+                )
             }
-            Notice::ChatLimited => ScriptNotice::ChatLimited,
-            Notice::Service(text) => ScriptNotice::Service { text },
-            Notice::Hold(count) => ScriptNotice::Hold { count },
-            Notice::NewMatch(cause) => ScriptNotice::NewMatch { cause },
-            Notice::Lapsed(Standing { score, finished, .. }) => ScriptNotice::Lapsed { score, finished },
+            Notice::ChatLimited => notice("chat_limited", &[]),
+            Notice::Service(text) => notice("service", &[("text", &text)]),
+            Notice::Hold(count) => notice("hold", &[("count", &count)]),
+            Notice::NewMatch(cause) => notice("new_match", &[("cause", &cause)]),
+            Notice::Lapsed(Standing { score, finished, .. }) => {
+                notice("lapsed", &[("score", &score), ("finished", &finished)])
+            }
             // Before the first welcome, a short wait is no news.
             Notice::Unsent { is_kept: true } if self.connection.state == State::Connecting => return None,
-            Notice::Unsent { is_kept } => ScriptNotice::Unsent { kept: is_kept },
-            Notice::Score(score) => ScriptNotice::Score { score },
-            Notice::Time(time) => ScriptNotice::Time { time },
+            Notice::Unsent { is_kept } => notice("unsent", &[("kept", &is_kept)]),
+            Notice::Score(score) => notice("score", &[("score", &score)]),
+            Notice::Time(time) => notice("time", &[("time", &time)]),
             Notice::Level { was_refused } => {
                 let spec = self.client.level().filter(|_| V::Game::HAS_LEVELS)?.spec();
-                ScriptNotice::Level { level: to_js(spec).ok()?, id: spec.id(), refused: was_refused }
+                notice(
+                    "level",
+                    &[("level", &serialize(spec).ok()?), ("id", &spec.id()), ("refused", &was_refused)],
+                )
             }
             Notice::Playing => {
                 self.deferred_game_over = None;
-                ScriptNotice::Playing
+                notice("playing", &[])
             }
             Notice::GameOver(standing) if self.view.is_busy() => {
                 self.deferred_game_over = Some(standing);
@@ -211,15 +227,24 @@ impl<V: View> Page<V> {
                 } else {
                     self.shell.sound.defeat();
                 }
-                ScriptNotice::Gameover { score, tally, headline, summary }
+                notice(
+                    "gameover",
+                    &[("score", &score), ("tally", &tally), ("headline", &headline), ("summary", &summary)],
+                )
             }
             Notice::Warp(drift) => {
                 self.warp_cue.fire(&self.shell.sound);
-                ScriptNotice::Warp { drift }
+                notice("warp", &[("drift", &drift)])
             }
-            Notice::Access(Access { is_owner, is_locked, is_unsaved, new_key }) => {
-                ScriptNotice::Access { owner: is_owner, locked: is_locked, unsaved: is_unsaved, new_key }
-            }
+            Notice::Access(Access { is_owner, is_locked, is_unsaved, new_key }) => notice(
+                "access",
+                &[
+                    ("owner", &is_owner),
+                    ("locked", &is_locked),
+                    ("unsaved", &is_unsaved),
+                    ("new_key", &new_key),
+                ],
+            ),
             Notice::Event(event) => {
                 self.view.event(event, &scene?, &self.shell.sound);
                 return None;
@@ -238,15 +263,15 @@ impl<V: View> Page<V> {
         }
         let card = self.view.card(&scene);
         if card != self.reported_card {
-            self.reported_card = card.clone();
-            self.shell.notices.push(ScriptNotice::Card { card });
+            self.shell.notices.push(notice("card", &[("card", &card)]));
+            self.reported_card = card;
         }
         if let Some(text) = self.view.notice(&scene) {
-            self.shell.notices.push(ScriptNotice::Notice { text });
+            self.shell.notices.push(notice("notice", &[("text", &text)]));
         }
         if !self.has_drawn {
             self.has_drawn = true;
-            self.shell.notices.push(ScriptNotice::Ready);
+            self.shell.notices.push(notice("ready", &[]));
         }
     }
 }
@@ -367,67 +392,64 @@ impl<V: View> AnyPage for Page<V> {
         self.client.ask_service(request);
     }
 
-    fn stats(&self) -> Stats {
+    fn stats(&self) -> JsValue {
         let state = self.client.state();
         let prediction = self.client.stats();
         let place = state.zip(self.client.seat()).and_then(|(state, seat)| state.predicted.game.place(seat));
         let standing =
             state.zip(self.client.seat()).and_then(|(state, seat)| state.confirmed.game.standing(seat));
-        Stats {
-            connection: self.connection.state,
-            tick: state.map_or(0, |state| state.predicted.tick),
-            players: self.client.people().len() as u32,
-            seats: state.map_or(0, |state| state.predicted.seats().len() as u32),
-            position: place.map(|place| place.position.into()),
-            score: standing.map(|standing| standing.score),
-            rtt_ms: self.client.rtt_ms(),
-            drift: prediction.drift,
-            warps: prediction.warps,
-            desyncs: prediction.desyncs,
-            down_bytes: self.connection.down_bytes,
-            up_bytes: self.connection.up_bytes,
-            loop_hz: self.client.loop_hz(),
-        }
+        object(&[
+            ("connection", &self.connection.state),
+            ("tick", &state.map_or(0, |state| state.predicted.tick)),
+            ("players", &self.client.people().len()),
+            ("seats", &state.map_or(0, |state| state.predicted.seats().len())),
+            ("position", &place.map(|place| place.position)),
+            ("score", &standing.map(|standing| standing.score)),
+            ("rtt_ms", &self.client.rtt_ms()),
+            ("drift", &prediction.drift),
+            ("warps", &prediction.warps),
+            ("desyncs", &prediction.desyncs),
+            ("down_bytes", &self.connection.down_bytes),
+            ("up_bytes", &self.connection.up_bytes),
+            ("loop_hz", &self.client.loop_hz()),
+        ])
     }
 
     fn take_peak_drift(&mut self) -> f32 {
         self.client.take_peak_drift()
     }
 
-    fn scoreboard(&self) -> Vec<ScoreboardRow> {
+    fn scoreboard(&self) -> Vec<JsValue> {
         let Some(scene) = scene::<V>(&self.client, self.shell.presentation) else { return Vec::new() };
         let confirmed = &scene.state.confirmed;
-        let mut ranked: Vec<(Standing, ScoreboardRow)> = Vec::new();
+        let mut ranked: Vec<(Standing, Seat)> = Vec::new();
         for (seat, standing) in
             confirmed.seats().filter_map(|seat| Some((seat, confirmed.game.standing(seat)?)))
         {
-            let row = ScoreboardRow {
-                rank: standing.rank,
-                seat,
-                name: scene.name(seat),
-                colour: V::colour(seat).css(),
-                bot: scene.person(seat).is_none(),
-                you: scene.seat == Some(seat),
-                away: scene.person(seat).is_some_and(|person| person.away),
-                score: standing.score,
-                tally: standing.tally,
-                position: scene.game().place(seat).map(|place| place.position.into()),
-            };
             // The game's own rank comes first, then runs that are still going, and then the higher score.
             let sort_key = |standing: &Standing| {
                 (Reverse(standing.rank.unwrap_or(u32::MAX)), !standing.finished, standing.score)
             };
             let index = ranked.partition_point(|(other, _)| sort_key(other) >= sort_key(&standing));
-            ranked.insert(index, (standing, row));
+            ranked.insert(index, (standing, seat));
         }
         // A game gives ranks itself when a page knows only some standings. Otherwise a row's rank is its position.
-        let is_whole_list = ranked.iter().all(|(_, row)| row.rank.is_none());
-        let rows = ranked.into_iter().zip(1..);
-        rows.map(|((_, row), count)| ScoreboardRow {
-            rank: row.rank.or(is_whole_list.then_some(count)),
-            ..row
-        })
-        .collect()
+        let is_whole_list = ranked.iter().all(|(standing, _)| standing.rank.is_none());
+        let row = |(&(standing, seat), count): (&(Standing, Seat), u32)| {
+            object(&[
+                ("rank", &standing.rank.or(is_whole_list.then_some(count))),
+                ("seat", &seat),
+                ("name", &scene.name(seat)),
+                ("colour", &V::colour(seat).css()),
+                ("bot", &scene.person(seat).is_none()),
+                ("you", &(scene.seat == Some(seat))),
+                ("away", &scene.person(seat).is_some_and(|person| person.away)),
+                ("score", &standing.score),
+                ("tally", &standing.tally),
+                ("position", &scene.game().place(seat).map(|place| place.position)),
+            ])
+        };
+        ranked.iter().zip(1..).map(row).collect()
     }
 }
 

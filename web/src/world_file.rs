@@ -1,7 +1,7 @@
 //! Writes an offline world as a file and reads it again, in the format that a relay exports and imports. In a game without
 //! worlds these do nothing, so they add nothing to its download.
 
-use crate::to_script::to_js;
+use crate::to_js::serialize;
 use warpback_core::{
     Game, Part, Setup,
     driver::{WorldFile, WorldFileError},
@@ -29,5 +29,5 @@ pub fn read_world<G: Game>(bytes: &[u8]) -> Result<JsValue, JsValue> {
         return Err("other_game".into());
     }
     G::new(&Setup::new(G::SEATS.usual(), 0)).restore(&world.parts).map_err(|_| "refused")?;
-    to_js(&(world.name, world.parts))
+    serialize(&(world.name, world.parts))
 }

@@ -1,7 +1,7 @@
 //! A WebGL2 canvas behind the pen's, which is made again whenever the browser takes its context away.
 
 use super::Gl;
-use crate::{Colour, Pen, Scene, screen::pixels_for, to_script::to_js};
+use crate::{Colour, Pen, Scene, screen::pixels_for, to_js::object};
 use warpback_core::Game;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebglLoseContext};
@@ -9,12 +9,6 @@ use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebglLoseContext};
 /// This is lower than the 2D canvas's limit, because a 3D pixel costs far more to draw.
 const MAX_PIXELS: f32 = 2_100_000.0;
 const RETRY_SECONDS: f32 = 1.0;
-
-#[derive(serde::Serialize)]
-struct Options {
-    alpha: bool,
-    antialias: bool,
-}
 
 /// A WebGL2 canvas behind the pen's 2D canvas, which recovers from a lost context. Keep one in the view, and call
 /// [`draw`](Self::draw) in each frame.
@@ -92,7 +86,7 @@ impl Surface {
         let front = pen.canvas().ok_or("the pen has no canvas")?;
         let document = front.owner_document().ok_or("there is no document")?;
         let canvas: HtmlCanvasElement = document.create_element("canvas")?.unchecked_into();
-        let options = to_js(&Options { alpha: false, antialias: false })?;
+        let options = object(&[("alpha", &false), ("antialias", &false)]);
         let context = canvas.get_context_with_context_options("webgl2", &options)?;
         let context = context.ok_or("the browser gives no WebGL2 context")?.unchecked_into();
         canvas.set_class_name("backdrop");

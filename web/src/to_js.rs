@@ -1,0 +1,91 @@
+//! Turns Rust values into the script's.
+//!
+//! What every game sends is built field by field. With serde, the cache of field names and the errors that can never
+//! happen would add 2 kB to each download.
+
+use js_sys::{Array, Object};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A plain object, on which setting a field cannot fail.
+    type Record;
+
+    #[wasm_bindgen(method, indexing_setter)]
+    fn set(this: &Record, name: &str, value: JsValue);
+}
+
+/// A value that the script can be given.
+pub trait ToJs {
+    fn to_js(&self) -> JsValue;
+}
+
+/// The names and values of an object's fields.
+pub type Fields<'a> = &'a [(&'a str, &'a dyn ToJs)];
+
+pub fn object(fields: Fields) -> JsValue {
+    let record: Record = Object::new().unchecked_into();
+    for (name, value) in fields {
+        record.set(name, value.to_js());
+    }
+    record.into()
+}
+
+/// Makes a `Notice` of `www/wasm.d.ts`, which tells the script's listener what has happened.
+pub fn notice(kind: &str, fields: Fields) -> JsValue {
+    as_notice(kind, object(fields))
+}
+
+/// Makes a notice that has the fields of an object.
+pub fn as_notice(kind: &str, object: JsValue) -> JsValue {
+    object.unchecked_ref::<Record>().set("type", kind.into());
+    object
+}
+
+/// Converts a value with serde. It is for levels and worlds, so that only the games which have them pay for it.
+pub fn serialize(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
+}
+
+macro_rules! to_js_by_from {
+    ($($type:ty),*) => {$(
+        impl ToJs for $type {
+            fn to_js(&self) -> JsValue {
+                JsValue::from(*self)
+            }
+        }
+    )*};
+}
+
+to_js_by_from!(bool, u8, u16, u32, usize, f32, f64, &str);
+
+impl ToJs for String {
+    fn to_js(&self) -> JsValue {
+        self.as_str().into()
+    }
+}
+
+impl ToJs for JsValue {
+    fn to_js(&self) -> JsValue {
+        self.clone()
+    }
+}
+
+impl<T: ToJs> ToJs for Option<T> {
+    fn to_js(&self) -> JsValue {
+        self.as_ref().map_or(JsValue::NULL, T::to_js)
+    }
+}
+
+impl<T: ToJs> ToJs for &[T] {
+    fn to_js(&self) -> JsValue {
+        self.iter().map(T::to_js).collect::<Array>().into()
+    }
+}
+
+impl<T: ToJs> ToJs for Vec<T> {
+    fn to_js(&self) -> JsValue {
+        self.as_slice().to_js()
+    }
+}
