@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { INITIAL, choices, transition } from "../../www/element/machine.js";
 
-const EMBED = { hasRelay: true, trustsRelay: true, isOwnRelay: false, isOwnPage: false, makesRoom: false };
+const EMBED = {
+  hasRelay: true,
+  trustsRelay: true,
+  isOwnRelay: false,
+  isOwnPage: false,
+  makesRoom: false,
+  room: "chosen",
+};
 const OWN_PAGE = { isOwnRelay: true, isOwnPage: true };
 const ANN = { type: "enter", role: { kind: "player", name: "Ann" } };
 const ended = (reason, more) => ({ type: "ended", reason, detail: "", ...more });
@@ -110,4 +117,15 @@ test("a visit that stops offers what may help, and does not fight for a seat by 
   assert.deepEqual(after([ANN, ended("crashed")]).choices, ["try-online", "play-offline"]);
   assert.deepEqual(after([ANN, ended("crashed")], { hasRelay: false }).choices, ["play-offline"]);
   assert.deepEqual(after([ANN, ended("kicked")]).choices, ["play-offline"]);
+});
+
+test("a room that the host has ended is forgotten, and a quick match is offered unless a ticket names the room", () => {
+  const { sum, choices } = after([ANN, ended("room_ended")]);
+  assert.deepEqual([sum, choices], ["stopped forget-room refuse", ["quick-match", "play-offline"]]);
+  assert.deepEqual(after([ANN, ended("room_ended")], { room: "fixed" }).choices, ["play-offline"]);
+});
+
+test("a network that has its share of rooms can try again, or try a quick match if this was none", () => {
+  assert.deepEqual(after([ANN, ended("over_share")]).choices, ["quick-match", "try-again"]);
+  assert.deepEqual(after([ANN, ended("over_share")], { room: "any" }).choices, ["try-again", "play-offline"]);
 });
