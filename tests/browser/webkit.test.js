@@ -58,8 +58,8 @@ for (const game of GAMES) {
       "a body in play",
     );
     await find(".score-line", "Ann");
-    // WebKit's first frames are slow, and a key that goes down during them does not reach the game.
-    if (game !== "bomber") await waitFor((now) => now.tick > tick + 45);
+    // The arcade gives the game the keys once it has drawn its first frame, which can be after the player has a body.
+    await find(".stage:focus-within");
     const keys = game === "voxel" ? ["w", Key.SPACE] : [Key.ARROW_UP];
     for (const key of keys) await driver.actions().keyDown(key).perform();
     await waitFor(
