@@ -16,7 +16,7 @@ export function createAnnouncements(context) {
   const words = h("bdi", "");
   const close = closeButton(text.close, () => pass(Infinity));
   leaveFocusWithGame(close, context);
-  const line = h("p", { className: "message", role: "alert" }, h("b", "host", text.host), " ", words);
+  const line = h("p", { role: "alert" }, h("b", "host", text.host), " ", words);
   const element = h("div", { className: "announcement card", hidden: true }, scroller(line), close);
 
   /** @param {number} ms time for which the banner has been in sight */

@@ -99,7 +99,8 @@ export class Hud {
       this.#refresh();
       if (!this.#controls.isInSight()) return;
       this.notices.pass(REFRESH_MS);
-      this.#announcements.pass(REFRESH_MS);
+      // An open panel would move under the pointer if the banner above it went.
+      if (!this.overlays.current) this.#announcements.pass(REFRESH_MS);
     });
     if (net.open) queueMicrotask(() => this.overlays.open("net"));
   }

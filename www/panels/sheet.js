@@ -17,7 +17,7 @@ import { onEnter } from "../input/enter.js";
 
 /** Takes the place of a panel's contents, with a question, a list, or the outcome of a request to the relay. */
 export class Sheet {
-  element = h("div", { className: "stack sheet", role: "alertdialog", hidden: true });
+  element = h("div", { className: "stack", role: "alertdialog", hidden: true });
 
   #context;
   #text;
@@ -50,7 +50,8 @@ export class Sheet {
    */
   show(heading, ...content) {
     const back = button(this.#text.back, () => this.close(), "button plain");
-    this.#fill(typeof heading === "string" ? heading : `${heading.textContent}`, heading, [...content, back]);
+    const title = h("h3", "", heading);
+    this.#fill(`${title.textContent}`, h("div", "sheet-head", title, back), ...content);
     back.focus({ preventScroll: true });
   }
 
@@ -88,19 +89,18 @@ export class Sheet {
     if (field) onEnter(field, () => confirm.click());
     const label = subject ? `${verb}: ${subject.textContent}` : verb;
     const choices = h("div", "choices", confirm, cancel);
-    this.#fill(label, subject ?? verb, [h("p", "", effect), ...extras, choices, says]);
+    this.#fill(label, h("h3", "", subject ?? verb), h("p", "", effect), ...extras, choices, says);
     (field ?? cancel).focus({ preventScroll: true });
   }
 
   /**
    * @param {string} label
-   * @param {HTMLElement | string} heading
    * @param {HTMLElement[]} content
    */
-  #fill(label, heading, content) {
+  #fill(label, ...content) {
     this.#version++;
     this.element.ariaLabel = label;
-    this.element.replaceChildren(h("h3", "", heading), ...content);
+    this.element.replaceChildren(...content);
     this.#main.hidden = true;
     this.element.hidden = false;
     this.element.closest(".scroller")?.scrollTo(0, 0);

@@ -153,9 +153,9 @@ export default {
     title: "History",
     idea: "You can put this world back as it was just before any of these times.",
     none: "There are no earlier versions yet. One is kept when people start to build.",
-    edits: "Before some building",
-    joined: (/** @type {string} */ name) => `Before the building after ${name} joined`,
-    restored: "Before a restore. This undoes it.",
+    edits: "Building began.",
+    joined: (/** @type {string} */ name) => `Building began after ${name} joined.`,
+    restored: "The world was restored. This undoes that.",
     restore: "Restore",
     effect:
       "The world goes back to how it was just before this time, for everyone in it. How it is now stays in the history, so you can undo this.",
