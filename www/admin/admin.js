@@ -7,7 +7,6 @@
 
 /** @import { Lang } from "../wasm.js" */
 /** @import { Session } from "./sign-in.js" */
-import { stylesheet } from "../dom.js";
 import { ALWAYS, pickLang } from "../text/index.js";
 import { showDashboard } from "./dashboard.js";
 import { showSignIn } from "./sign-in.js";
@@ -60,5 +59,4 @@ function signOut({ wasRefused = false } = {}) {
   show({ wasRefused });
 }
 
-document.head.append(stylesheet("admin/sections.css"), stylesheet("admin/dialogs.css"));
 show();

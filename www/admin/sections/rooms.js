@@ -62,6 +62,7 @@ export function roomsSection(context, route) {
   const { api, text, format } = context;
   const search = createSearch(context, route, text.rooms.search);
   const list = createList(context);
+  list.node.classList.add("ranked");
   const count = h("span", "count");
   const steady = steadyOrder();
   return {
