@@ -3,8 +3,12 @@
 import type { VisitEvent } from "./element/machine.js";
 import type { Hud } from "./hud/hud.js";
 import type arcadeText from "./text/en/arcade.js";
+import type embedText from "./text/en/embed.js";
+import type levelsText from "./text/en/levels.js";
+import type lobbyText from "./text/en/lobby.js";
 import type panelText from "./text/en/panels.js";
 import type playText from "./text/en/play.js";
+import type worldText from "./text/en/world.js";
 import type {
   About,
   Access,
@@ -19,9 +23,13 @@ import type {
 
 export type { HudPart } from "./wasm.js";
 
-/** The three parts of one language's wording. */
+/** The parts of one language's wording. */
 export type Text = typeof playText;
 export type ArcadeText = typeof arcadeText;
+export type LobbyText = typeof lobbyText;
+export type EmbedText = typeof embedText;
+export type WorldText = typeof worldText;
+export type LevelsText = typeof levelsText;
 export type PanelText = typeof panelText;
 
 /** What the arcade's page offers the element in it. */
@@ -55,6 +63,8 @@ export interface Config {
   level: Level | null;
   /** Makes a private room, by setting attributes, and takes a level along. */
   moveTo(room: string, level: Level): void;
+  /** Goes to a quick match, by removing the attributes that name a room. */
+  leaveRoom(): void;
 }
 
 /** The net panel's settings, which outlive a session. */
@@ -90,8 +100,11 @@ export interface Context {
   session(): Session | null;
   /** Changes a guest's name, here and for later visits. */
   rename(name: string): void;
-  /** Fetches the rooms that the relay lists to this player. It gives none if the relay does not answer. */
-  listRooms(): Promise<Listing[]>;
+  /**
+   * Fetches those of this game's rooms that match a query of `api/rooms`. It gives none if the relay does not answer.
+   * An older relay ignores the query, so check each room too.
+   */
+  listRooms(query: Record<string, string>): Promise<Listing[]>;
   /** Hands `net` to the session. */
   applyNet(): void;
   /** The arcade's address for a room. */
@@ -105,6 +118,7 @@ export interface Context {
 }
 
 export interface World {
+  text: WorldText;
   keys: { read(): Stored["key"]; write(key: Stored["key"]): void };
   /** null until a relay has said. */
   access: Access | null;
@@ -118,7 +132,7 @@ export interface World {
 }
 
 export interface Levels {
-  text: Text["courses"];
+  text: LevelsText["courses"];
   /** The running room's. */
   current: { level: Level; id: string } | null;
   /** A file that was dropped on the game, until the panel takes it. */
@@ -172,6 +186,7 @@ export interface Panels {
   /** Shows this one alone, or none. */
   show(name: PanelName | null): void;
   refresh(): void;
+  hear(notice: Notice): void;
 }
 
 /** A line of `api/rooms`. */
@@ -184,6 +199,12 @@ export interface Listing {
   seats: number;
   spectators: number;
   relay?: string;
+}
+
+/** The answer of `api/rooms` to a query. An older relay gives no `games`, and lists every room. */
+export interface RoomList {
+  rooms: Listing[];
+  games?: Record<string, { players: number } | undefined>;
 }
 
 /** A line of `api/rankings/GAME`. */
