@@ -26,7 +26,7 @@ const PROXIES = {
       .join("");
     writeFileSync(
       path.join(folder, "nginx.conf"),
-      `daemon off; master_process off; pid nginx.pid; events {} http { access_log off; ${scratch}\n${server} }`,
+      `daemon off; master_process off; pid nginx.pid;\n${adapt("nginx-main.conf", [])}\nhttp { access_log off; ${scratch}\n${server} }`,
     );
     return ["-p", folder, "-c", "nginx.conf", "-e", "stderr"];
   },

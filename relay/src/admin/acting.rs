@@ -132,9 +132,14 @@ impl Admin {
         self.share_and_store().await;
         self.relay().sync_records().await.ok();
         let removed = self.relay().storage.leaderboards.remove_player(&player, scope.game.as_deref());
-        self.log(LogEntry { player: Some(player), ..LogEntry::new(actor, Action::RemoveScores, &scope) });
+        let name = removed.first().cloned();
+        self.log(LogEntry {
+            player: Some(player),
+            name,
+            ..LogEntry::new(actor, Action::RemoveScores, &scope)
+        });
         self.share_and_store().await;
-        Ok(json!({ "removed": removed }))
+        Ok(json!({ "removed": removed.len() }))
     }
 
     pub async fn dismiss_report(&self, actor: &Actor, id: &str) -> Answer {

@@ -148,6 +148,7 @@ impl Admin {
                 Some(RoomView { summary, present, left, chat }) => json!({
                     "game": summary.game, "room": summary.room, "players": present, "left": left, "chat": chat,
                 }),
+                None if self.has_room(&scope) => json!({ "failure": "the room is too busy to answer" }),
                 None => json!({}),
             },
             Question::Reports => json!({ "reports": Vec::from_iter(moderation.reports().into_iter().rev()) }),
@@ -194,6 +195,11 @@ impl Admin {
                 json!({})
             }
         }
+    }
+
+    fn has_room(&self, Scope { game, room }: &Scope) -> bool {
+        let game = game.as_deref().and_then(|game| self.relay().find_game(game));
+        game.zip(room.as_ref()).is_some_and(|(game, room)| self.relay().table.is_open(game, room))
     }
 
     async fn ask_rooms<T>(&self, scope: &Scope, order: impl Fn(oneshot::Sender<T>) -> Order) -> Vec<T> {

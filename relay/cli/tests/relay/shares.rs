@@ -173,7 +173,7 @@ fn behind_a_proxy_that_is_not_trusted_visitors_are_still_limited_apart_and_the_h
             .0,
         )
     };
-    assert!((0..200).map(|_| guess(1)).last() == Some(429) && guess(2) == 404);
+    assert!((0..200).filter(|_| guess(1) == 429).count() > 100 && guess(2) == 404);
     assert!((3..200).any(|number| guess(number) == 429), "made-up addresses give guesses without end");
 }
 

@@ -89,14 +89,14 @@ impl Leaderboards {
         state.find_or_add(&wanted).enter_run(run, score);
     }
 
-    /// Removes a player's entries from one game's boards, or from every game's. Returns how many there were.
-    pub fn remove_player(&self, player: &str, game: Option<&str>) -> usize {
-        let mut removed = 0;
+    /// Removes a player's entries from one game's boards, or from every game's. Returns the name on each.
+    pub fn remove_player(&self, player: &str, game: Option<&str>) -> Vec<String> {
+        let mut removed = Vec::new();
         for board in self.state().boards.iter_mut().filter(|board| game.is_none_or(|game| game == board.game))
         {
             if let Some(entry) = board.entry(player) {
+                removed.push(entry.name.clone());
                 board.remove(player, entry.at.max(unix_seconds()));
-                removed += 1;
             }
         }
         removed
