@@ -3,7 +3,7 @@
 use super::{ConnectionId, Room};
 use crate::{
     api::{Game, Seat},
-    protocol::{ChatLine, ClientMessage, PlayerId, ServerMessage},
+    protocol::{ChatLine, ClientMessage, JoinRequest, PlayerId, ServerMessage},
     session::{Identity, LINE_LENGTH, TextCleaner, clean_name},
 };
 
@@ -33,13 +33,12 @@ impl Speech {
 pub type Screen<'a> = &'a dyn Fn(Speech, &str) -> Result<(), String>;
 
 /// Returns the text in a message that other people would be shown.
-pub fn speech_in<G: Game>(message: &ClientMessage<G>, cleaner: TextCleaner) -> Option<(Speech, String)> {
-    let (kind, typed) = match message {
-        ClientMessage::Chat(typed) => (Speech::Chat, typed),
-        ClientMessage::Rename(typed) => (Speech::Name, typed),
-        _ => return None,
-    };
-    Some((kind, kind.clean(typed, cleaner)))
+pub fn speech_in<G: Game>(message: &ClientMessage<G>) -> Option<(Speech, &str)> {
+    match message {
+        ClientMessage::Chat(typed) => Some((Speech::Chat, typed)),
+        ClientMessage::Rename(typed) => Some((Speech::Name, typed)),
+        _ => None,
+    }
 }
 
 /// The person behind one open connection.
@@ -65,14 +64,34 @@ impl<G: Game> Room<G> {
     }
 
     /// Marks the room as one that the host's site has made. With a guest list, nobody else may come in.
-    pub fn reserve(&mut self, guest_list: Option<Vec<PlayerId>>) {
-        self.session.admission.is_reserved = true;
+    pub fn mark_made_by_site(&mut self, guest_list: Option<Vec<PlayerId>>) {
+        self.session.admission.is_made_by_site = true;
         self.session.admission.guest_list = guest_list;
     }
 
-    /// Whether [`reserve`](Self::reserve) has been called on this room, or on the one that it was resumed from.
-    pub fn is_reserved(&self) -> bool {
-        self.session.admission.is_reserved
+    /// Whether [`mark_made_by_site`](Self::mark_made_by_site) has been called on this room, or on the one that it was resumed from.
+    pub fn is_made_by_site(&self) -> bool {
+        self.session.admission.is_made_by_site
+    }
+
+    /// Notes that people at different addresses have asked for a room of this size.
+    pub fn agree_on_size(&mut self) {
+        self.session.admission.is_size_agreed = true;
+    }
+
+    /// Whether [`agree_on_size`](Self::agree_on_size) has been called.
+    pub fn is_size_agreed(&self) -> bool {
+        self.session.admission.is_size_agreed
+    }
+
+    /// Whether the room's own bans and rules would let someone in, if it had a seat for them.
+    pub fn would_admit(&self, request: &JoinRequest, identity: &Identity) -> bool {
+        self.session.check_admission(request, identity).is_ok()
+    }
+
+    /// Returns the name under which a player was last in the room.
+    pub fn last_name_of(&self, player: PlayerId) -> Option<&str> {
+        self.session.admission.last_name_of(player)
     }
 
     /// Removes a connection, and does not keep its seat. The driver closes it.

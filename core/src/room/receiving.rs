@@ -47,10 +47,12 @@ impl<G: Game> Room<G> {
         {
             holder.run.note_input();
         }
-        if let Some(Err(notice)) = speech_in(&message, self.cleaner).map(|(kind, text)| screen(kind, &text)) {
-            if connection.command_limiter.spend(COMMANDS, now) {
-                connection.queue(&ServerMessage::Service(notice));
-            }
+        // What is over the limit on chat will be dropped anyway, so a flood costs no screening.
+        if let Some((kind, typed)) = speech_in(&message).filter(|_| connection.member.may_chat(now))
+            && let Err(notice) = screen(kind, &kind.clean(typed, self.cleaner))
+        {
+            connection.member.spend_chat(now);
+            connection.queue(&ServerMessage::Service(notice));
             return Ok(());
         }
         let mut may_ask = || connection.command_limiter.spend(COMMANDS, now);

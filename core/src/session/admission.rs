@@ -26,10 +26,13 @@ pub struct Admission {
     pub is_public: bool,
     /// Whether the host's site has made the room, so that it is kept while it is empty.
     #[serde(default)]
-    pub is_reserved: bool,
+    pub is_made_by_site: bool,
     /// The only players who may come in, if the host's site has listed them.
     #[serde(default)]
     pub guest_list: Option<Vec<PlayerId>>,
+    /// Whether people at different addresses have asked for a room of this size, so that it does not grow for others.
+    #[serde(default)]
+    pub is_size_agreed: bool,
     is_closed: bool,
     bans: VecDeque<Ban>,
     known: VecDeque<KnownPlayer>,
@@ -90,6 +93,11 @@ impl Admission {
             name: name.into(),
             source: identity.source,
         });
+    }
+
+    /// Returns the name under which a player was last in the room.
+    pub fn last_name_of(&self, player: PlayerId) -> Option<&str> {
+        self.known.iter().find(|known| known.player == player).map(|known| known.name.as_str())
     }
 
     /// Bans someone who has been in the room. An id that the room does not know is ignored.

@@ -35,6 +35,12 @@ pub enum ChatRefusal {
 }
 
 impl Member {
+    /// Whether this person's limit allows another line now.
+    pub fn may_chat(&self, now: f64) -> bool {
+        let mut copy = self.chat_limiter;
+        copy.spend(EACH_PERSON, now)
+    }
+
     /// Counts one line against this person's limit, and returns false if they are over it.
     pub fn spend_chat(&mut self, now: f64) -> bool {
         self.chat_limiter.spend(EACH_PERSON, now)

@@ -11,7 +11,7 @@ use crate::{
     room_names::is_public,
     storage::moderation::{Action, Actor, Kind, LogEntry, Sanction, Target},
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use warpback_core::driver::{PlayerId, TextCleaner};
 
@@ -39,6 +39,16 @@ pub struct Restore {
     pub game: String,
     pub room: String,
     pub at: f64,
+}
+
+/// A sanction that has just been imposed or lifted.
+#[derive(Serialize)]
+pub struct Applied {
+    #[serde(flatten)]
+    pub sanction: Sanction,
+    /// The relays that may not know of it yet.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unanswered: Vec<String>,
 }
 
 impl SanctionRequest {
@@ -78,17 +88,16 @@ impl Admin {
         actor: &Actor,
         kind: Kind,
         request: SanctionRequest,
-    ) -> Result<Sanction, AdminError> {
+    ) -> Result<Applied, AdminError> {
         let (target, scope) = (request.target()?, self.check_scope(request.scope())?);
         let sanction = Sanction { target, ..request.sanction(kind, scope, actor)? };
         self.impose(&sanction)?;
         self.log(entry_for(actor, if kind == Kind::Ban { Action::Ban } else { Action::Mute }, &sanction));
-        self.share_and_store().await;
-        Ok(sanction)
+        Ok(Applied { sanction, unanswered: self.share_and_store().await })
     }
 
     /// Ends a room, and keeps it closed for a time. A public room only ends, since quick match would go on choosing its name.
-    pub async fn close_room(&self, actor: &Actor, request: SanctionRequest) -> Result<Sanction, AdminError> {
+    pub async fn close_room(&self, actor: &Actor, request: SanctionRequest) -> Result<Applied, AdminError> {
         let (game, room) = self.check_room(request.scope())?;
         let mut closure = request.sanction(Kind::Closure, Scope::of_room(&game, &room), actor)?;
         if is_public(&room) {
@@ -97,8 +106,9 @@ impl Admin {
             self.impose(&closure)?;
         }
         self.log(entry_for(actor, Action::Close, &closure));
-        tokio::join!(self.ask_all(Question::End { game, room }), self.share_and_store());
-        Ok(closure)
+        let (_, unanswered) =
+            tokio::join!(self.ask_all(Question::End { game, room }), self.share_and_store());
+        Ok(Applied { sanction: closure, unanswered })
     }
 
     pub async fn lift(
@@ -106,7 +116,7 @@ impl Admin {
         actor: &Actor,
         id: &str,
         may_lift: impl Fn(&Sanction) -> bool,
-    ) -> Result<Sanction, AdminError> {
+    ) -> Result<Applied, AdminError> {
         let lifted = self.relay().storage.moderation.sanctions.lift(id, may_lift);
         let lifted = lifted.ok_or(AdminError::not_found("sanction in force"))?;
         let action = match lifted.kind {
@@ -115,8 +125,7 @@ impl Admin {
             Kind::Closure | Kind::Deletion => Action::LiftClosure,
         };
         self.log(LogEntry { seconds: None, ..entry_for(actor, action, &lifted) });
-        self.share_and_store().await;
-        Ok(lifted)
+        Ok(Applied { sanction: lifted, unanswered: self.share_and_store().await })
     }
 
     pub async fn announce(&self, actor: &Actor, text: String, scope: Scope) -> Answer {
@@ -188,13 +197,15 @@ impl Admin {
         }
     }
 
-    /// Waits until a change is on the disk, and every relay that answers has it. The rest find it in the registry.
-    async fn share_and_store(&self) {
+    /// Waits until a change is on the disk, and every relay that answers has it. Returns the URLs of the rest, which
+    /// will find it in the registry.
+    async fn share_and_store(&self) -> Vec<String> {
         let share = async {
             self.relay().sync_records().await.ok();
             self.mail.ask_others(&json!(Question::Sync)).await
         };
-        tokio::join!(share, self.relay().storage.writer.flush());
+        let (answers, ()) = tokio::join!(share, self.relay().storage.writer.flush());
+        answers.into_iter().filter(|(_, answer)| answer.is_none()).map(|(relay, _)| relay).collect()
     }
 }
 

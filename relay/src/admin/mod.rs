@@ -1,7 +1,7 @@
 //! What the host and the moderators can see and do. `docs/admin-api.md` describes it for hosts.
 //!
 //! - `http/admin` and `service` are the two ways in: the host's JSON routes, and a page's requests over its socket.
-//! - `looking`, `acting` and `reserving` are what they offer.
+//! - `looking`, `acting` and `site_rooms` are what they offer.
 //! - `questions` carries out the part of that which each relay of a cluster must do for itself.
 //! - `load` watches how this relay is coping.
 
@@ -10,8 +10,8 @@ mod error;
 mod load;
 mod looking;
 mod questions;
-mod reserving;
 mod service;
+mod site_rooms;
 mod token;
 
 pub use error::{AdminError, Answer};

@@ -4,7 +4,10 @@ use super::{Admin, error::AdminError, looking::Search};
 use crate::{
     cluster::url_of,
     identity::Scope,
-    rooms::orders::{Order, PageNotice, RoomView},
+    rooms::{
+        matchmaking::is_world_elsewhere,
+        orders::{Order, PageNotice, RoomView},
+    },
     storage::{
         moderation::Target,
         worlds::{Rewound, WorldSaver},
@@ -157,6 +160,12 @@ impl Admin {
             }
             Question::Log => json!({ "log": moderation.last_actions(MAX_ACTIONS_LISTED) }),
             Question::Worlds => self.with_worlds(list_worlds).await,
+            // A relay may store an unused copy of a world that another relay has.
+            Question::Versions { ref game, ref room } | Question::Restore { ref game, ref room, .. }
+                if is_world_elsewhere(relay, game, room).await =>
+            {
+                json!({})
+            }
             Question::Versions { game, room } => {
                 self.with_worlds(move |worlds| {
                     Ok(worlds

@@ -8,16 +8,17 @@ use super::{
 };
 use crate::{
     identity::Scope,
-    limits::AddressRateLimiter,
+    limits::{AddressRateLimiter, Network},
     rooms::{
         ServiceRequest,
-        orders::{Attendee, Order},
+        orders::{OnlinePlayer, Order},
     },
-    storage::moderation::{Actor, ChatLine, Kind, Report, Sanction, new_id},
+    storage::moderation::{Actor, Kind, QuotedLine, Report, Sanction, new_id},
     system::unix_seconds,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::sync::atomic::Ordering;
 use warpback_core::driver::Rate;
 
 const REPORTS: Rate = Rate { burst: 10, interval_ms: 60_000.0 };
@@ -39,7 +40,7 @@ impl Default for ServiceLimits {
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Wish {
+enum PageRequest {
     Report { player: String, reason: Option<String> },
     Versions,
     Restore { at: f64 },
@@ -78,7 +79,7 @@ impl Admin {
         let body: Value = serde_json::from_str(&request.text).unwrap_or_default();
         let Some(id) = body["id"].as_f64() else { return };
         let answer = match serde_json::from_value(body) {
-            Ok(wish) => self.grant(&request, wish).await,
+            Ok(wanted) => self.carry_out(&request, wanted).await,
             Err(error) => Err(AdminError::Invalid(error.to_string())),
         };
         let mut reply = answer.unwrap_or_else(|error| json!({ "error": code_of(&error) }));
@@ -87,13 +88,15 @@ impl Admin {
         self.relay().table.order(&request.key, Order::Tell(request.connection, reply.to_string()));
     }
 
-    async fn grant(&self, request: &ServiceRequest, wish: Wish) -> Answer {
+    async fn carry_out(&self, request: &ServiceRequest, wanted: PageRequest) -> Answer {
         let ServiceRequest { asker, scope, .. } = request;
-        let is_allowed = match wish {
-            Wish::Report { .. } => true,
-            Wish::Versions | Wish::Restore { .. } => request.has_world_key || asker.is_moderator,
+        let is_allowed = match wanted {
+            PageRequest::Report { .. } => true,
+            PageRequest::Versions | PageRequest::Restore { .. } => {
+                request.has_world_key || asker.is_moderator
+            }
             // A leaderboard is the whole game's.
-            Wish::RemoveScores { .. } => asker.is_moderator && scope.room.is_none(),
+            PageRequest::RemoveScores { .. } => asker.is_moderator && scope.room.is_none(),
             _ => asker.is_moderator,
         };
         if !is_allowed {
@@ -102,28 +105,30 @@ impl Admin {
         let actor =
             &Actor { by: asker.player.clone(), by_name: Some(asker.name.clone()), from: asker.address };
         let (game, room) = (asker.game.clone(), asker.room.clone());
-        match wish {
-            Wish::Report { player, reason } => self.take_report(request, &player, reason).await,
-            Wish::Versions => self.versions(request.room()).await,
-            Wish::Restore { .. } if !self.service_limits.restores.spend(asker.address) => Err(too_many()),
-            Wish::Restore { at } => self.restore(actor, Restore { game, room, at }).await,
-            Wish::Ban(penalty) => self.punish_in_room(request, actor, Kind::Ban, penalty).await,
-            Wish::Mute(penalty) => self.punish_in_room(request, actor, Kind::Mute, penalty).await,
-            Wish::Sanctions => {
+        match wanted {
+            PageRequest::Report { player, reason } => self.take_report(request, &player, reason).await,
+            PageRequest::Versions => self.versions(request.room()).await,
+            PageRequest::Restore { .. } if !self.service_limits.restores.spend(request.counted_address) => {
+                Err(too_many())
+            }
+            PageRequest::Restore { at } => self.restore(actor, Restore { game, room, at }).await,
+            PageRequest::Ban(penalty) => self.punish_in_room(request, actor, Kind::Ban, penalty).await,
+            PageRequest::Mute(penalty) => self.punish_in_room(request, actor, Kind::Mute, penalty).await,
+            PageRequest::Sanctions => {
                 let sanctions = self.sanctions(&[Kind::Ban, Kind::Mute]);
                 let listed =
                     sanctions.iter().filter(|sanction| request.may_lift(sanction)).take(MAX_SANCTIONS_LISTED);
                 Ok(json!({ "sanctions": Vec::from_iter(listed.map(for_moderator)) }))
             }
-            Wish::Lift { sanction } => {
-                Ok(for_moderator(&self.lift(actor, &sanction, |it| request.may_lift(it)).await?))
+            PageRequest::Lift { sanction } => {
+                Ok(for_moderator(&self.lift(actor, &sanction, |it| request.may_lift(it)).await?.sanction))
             }
-            Wish::RemoveScores { player } => {
+            PageRequest::RemoveScores { player } => {
                 self.find_subordinate(request, &player).await?;
                 self.remove_scores(actor, &player, scope.game.clone()).await
             }
-            Wish::Announce { text } => self.announce(actor, text, scope.clone()).await,
-            Wish::CloseRoom => {
+            PageRequest::Announce { text } => self.announce(actor, text, scope.clone()).await,
+            PageRequest::CloseRoom => {
                 let closure =
                     SanctionRequest { game: Some(game), room: Some(room), ..SanctionRequest::default() };
                 self.close_room(actor, closure).await.map(|_| json!({}))
@@ -133,16 +138,28 @@ impl Admin {
 
     async fn take_report(&self, request: &ServiceRequest, player: &str, reason: Option<String>) -> Answer {
         let reason = check_text("reason", &reason)?.unwrap_or_default();
-        let (Attendee { player, name, game, room, address, .. }, chat) =
+        let (OnlinePlayer { player, name, game, room, address, .. }, chat) =
             self.find_in_room(request, player).await?;
-        if !self.service_limits.reports.spend(request.asker.address) {
+        if !self.service_limits.reports.spend(request.counted_address) {
             return Err(too_many());
         }
         tracing::info!(player, game, "a player has been reported");
         let (reporter, reporter_name) = (request.asker.player.clone(), request.asker.name.clone());
-        let (id, at) = (new_id(), unix_seconds());
-        let report =
-            Report { id, at, game, room, player, name, address, reason, reporter, reporter_name, chat };
+        let (id, at, network) = (new_id(), unix_seconds(), Some(Network::of(request.counted_address)));
+        let report = Report {
+            id,
+            at,
+            game,
+            room,
+            player,
+            name,
+            address,
+            reason,
+            reporter,
+            reporter_name,
+            network,
+            chat,
+        };
         self.relay().storage.moderation.report(report);
         Ok(json!({}))
     }
@@ -154,15 +171,22 @@ impl Admin {
         kind: Kind,
         penalty: Penalty,
     ) -> Answer {
-        let Attendee { player, name, address, .. } = self.find_subordinate(request, &penalty.player).await?;
+        let OnlinePlayer { player, name, address, .. } =
+            self.find_subordinate(request, &penalty.player).await?;
         let Scope { game, room } = request.scope.clone();
-        let address = penalty.with_address.then(|| address.into());
+        // Behind a proxy that is not trusted, everyone has this address, which a moderator cannot see.
+        let is_everyones = self.has_unknown_proxy.load(Ordering::Relaxed) && address == request.asker.address;
+        let address = (penalty.with_address && !is_everyones).then(|| address.into());
         let (player, name, seconds) = (Some(player), Some(name), Some(penalty.seconds));
         let wanted = SanctionRequest { player, address, seconds, name, reason: None, game, room };
-        Ok(for_moderator(&self.punish(actor, kind, wanted).await?))
+        Ok(for_moderator(&self.punish(actor, kind, wanted).await?.sanction))
     }
 
-    async fn find_subordinate(&self, request: &ServiceRequest, player: &str) -> Result<Attendee, AdminError> {
+    async fn find_subordinate(
+        &self,
+        request: &ServiceRequest,
+        player: &str,
+    ) -> Result<OnlinePlayer, AdminError> {
         let (attendee, _) = self.find_in_room(request, player).await?;
         if attendee.is_moderator { Err(forbidden()) } else { Ok(attendee) }
     }
@@ -172,7 +196,7 @@ impl Admin {
         &self,
         request: &ServiceRequest,
         player: &str,
-    ) -> Result<(Attendee, Vec<ChatLine>), AdminError> {
+    ) -> Result<(OnlinePlayer, Vec<QuotedLine>), AdminError> {
         let view = self.view_rooms(&request.room(), true).await.pop().ok_or(AdminError::not_found("room"))?;
         let windows = view.present.into_iter().chain(view.left).filter(|attendee| attendee.player == player);
         let found = windows.max_by_key(|attendee| (attendee.is_moderator, attendee.seat.is_some()));

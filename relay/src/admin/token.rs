@@ -18,6 +18,8 @@ use warpback_core::driver::Rate;
 
 const FILE: &str = "admin-token";
 const ADVISED_LENGTH: usize = 16;
+/// A token of this many hexadecimal digits has come from a generator, as the relay's own does.
+const UNGUESSABLE_DIGITS: usize = 32;
 const WRONG_TOKENS: Rate = Rate { burst: 10, interval_ms: 6000.0 };
 
 pub struct AdminToken {
@@ -25,6 +27,9 @@ pub struct AdminToken {
     hash: [u8; 32],
     /// The file that holds it, unless it is from the settings.
     pub file: Option<PathBuf>,
+    /// Whether it is too long to be found by guessing. It is then taken even from an address that is over its limit, so
+    /// that a visitor on the host's own network cannot lock the host out.
+    is_unguessable: bool,
     guesses: Guesses,
 }
 
@@ -50,7 +55,14 @@ impl AdminToken {
                 "the admin token is shorter than {ADVISED_LENGTH} characters, so it could be guessed"
             );
         }
-        let own = Self { hash: Sha256::digest(token).into(), file, guesses: Guesses::new(WRONG_TOKENS) };
+        let is_unguessable =
+            token.len() >= UNGUESSABLE_DIGITS && token.chars().all(|it| it.is_ascii_hexdigit());
+        let own = Self {
+            hash: Sha256::digest(token).into(),
+            file,
+            is_unguessable,
+            guesses: Guesses::new(WRONG_TOKENS),
+        };
         Ok(Some((own, WatchTickets::new(token)?)))
     }
 
@@ -61,6 +73,7 @@ impl AdminToken {
         let is_right = Sha256::digest(shown.trim())[..] == self.hash;
         match self.guesses.count(peer, is_right) {
             Ok(()) if is_right => Ok(()),
+            Err(_) if is_right && self.is_unguessable => Ok(()),
             Ok(()) => Err(AdminError::Unauthorised("that is not the admin token".into())),
             Err(_) => Err(AdminError::TooMany("too many wrong tokens; wait a minute".into())),
         }

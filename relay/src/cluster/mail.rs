@@ -34,7 +34,7 @@ struct Letter {
 }
 
 /// What another relay wants to know.
-pub struct Question {
+pub struct Inquiry {
     pub body: Value,
     number: u64,
     asker: RelayId,
@@ -68,7 +68,7 @@ impl Mail {
     }
 
     /// Waits a moment, and reads this relay's mailbox. Call it again and again. A relay that is alone waits for ever.
-    pub async fn questions(&self) -> Vec<Question> {
+    pub async fn questions(&self) -> Vec<Inquiry> {
         if !self.cluster.uses_redis() {
             std::future::pending::<()>().await;
         }
@@ -78,7 +78,7 @@ impl Mail {
         letters.unwrap_or_default().iter().filter_map(|bytes: &Vec<u8>| self.open(bytes)).collect()
     }
 
-    pub async fn answer(&self, Question { number, asker, .. }: Question, body: Value) {
+    pub async fn answer(&self, Inquiry { number, asker, .. }: Inquiry, body: Value) {
         self.send(&asker, Letter { number, asker: None, body }).await;
     }
 
@@ -100,10 +100,10 @@ impl Mail {
     }
 
     /// Returns a letter's question, or hands its answer to whoever is waiting for that.
-    fn open(&self, bytes: &[u8]) -> Option<Question> {
+    fn open(&self, bytes: &[u8]) -> Option<Inquiry> {
         let Letter { number, asker, body } = serde_json::from_slice(bytes).ok()?;
         if let Some(asker) = asker {
-            return Some(Question { body, number, asker });
+            return Some(Inquiry { body, number, asker });
         }
         lock(&self.waiting).remove(&number)?.send(body).ok();
         None

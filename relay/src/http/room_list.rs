@@ -7,7 +7,14 @@ use super::{
     compression::Effort,
     response::{Response, reply},
 };
-use crate::{cluster::Listing, identity::Scope, room_names, rooms::LocalRelay, system::lock};
+use crate::{
+    cluster::Listing,
+    identity::Scope,
+    limits::{AddressRateLimiter, Peer},
+    room_names,
+    rooms::LocalRelay,
+    system::lock,
+};
 use hyper::{HeaderMap, StatusCode};
 use serde::{Deserialize, Serialize};
 use std::{
@@ -16,12 +23,16 @@ use std::{
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
+use warpback_core::driver::Rate;
 
 /// A list is used for longer the more it cost to make, so a quiet relay's is always fresh.
 const LIFETIME_PER_ROOM: Duration = Duration::from_millis(1);
 const MAX_LIFETIME: Duration = Duration::from_secs(2);
-/// Answers to further queries are made afresh each time.
+/// Past this many, the answer that has been asked for least gives way.
 const MAX_ANSWERS_KEPT: usize = 32;
+/// From a list of this many rooms, an address may have only so many answers made that nobody else has asked for.
+const LONG_LIST: usize = 200;
+const NEW_ANSWERS: Rate = Rate { burst: 100, interval_ms: 100.0 };
 
 /// An unknown parameter is ignored, as it was when there were none.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -66,18 +77,27 @@ struct Totals {
     spectators: u32,
 }
 
-#[derive(Default)]
-pub struct RoomList(Mutex<Option<Snapshot>>);
+pub struct RoomList {
+    snapshot: Mutex<Option<Arc<Snapshot>>>,
+    new_answers: AddressRateLimiter,
+}
 
 struct Snapshot {
     /// The rooms of the whole cluster, in the order of this relay's games.
     rooms: Vec<Listing>,
     lists_named_rooms: bool,
     expires_at: Instant,
-    answers: Vec<(Query, Option<Scope>, Arc<CachedBody>)>,
+    answers: Mutex<Vec<KeptAnswer>>,
 }
 
-pub async fn answer(query: String, headers: HeaderMap, app: AppState) -> Response {
+struct KeptAnswer {
+    query: Query,
+    visible: Option<Scope>,
+    body: Arc<CachedBody>,
+    uses: u64,
+}
+
+pub async fn answer(query: String, headers: HeaderMap, peer: Peer, app: AppState) -> Response {
     let mut query: Query = match serde_urlencoded::from_str(&query) {
         Ok(query) => query,
         Err(error) => {
@@ -85,30 +105,57 @@ pub async fn answer(query: String, headers: HeaderMap, app: AppState) -> Respons
         }
     };
     query.room = query.room.map(|typed| room_names::clean(&typed).unwrap_or(typed));
-    let body = app.room_list.body(&app.router.relay, query, visible_rooms(&headers, &app));
+    let (list, visible) = (&app.room_list, visible_rooms(&headers, &app));
+    let snapshot = list.snapshot(&app.router.relay);
+    let may_have_new_answer = || {
+        snapshot.rooms.len() < LONG_LIST
+            || peer.is_own_machine()
+            || list.new_answers.spend(peer.counted_address())
+    };
+    let body = match snapshot.kept_answer(&query, &visible) {
+        Some(body) => body,
+        None if may_have_new_answer() => snapshot.new_answer(query, visible),
+        None => {
+            return reply(StatusCode::TOO_MANY_REQUESTS, "text/plain", "more than 10 new queries a second\n");
+        }
+    };
     body.answer("application/json", &headers).await
 }
 
+impl Default for RoomList {
+    fn default() -> Self {
+        Self { snapshot: Mutex::default(), new_answers: AddressRateLimiter::new(NEW_ANSWERS) }
+    }
+}
+
 impl RoomList {
-    fn body(&self, relay: &LocalRelay, query: Query, visible: Option<Scope>) -> Arc<CachedBody> {
-        let mut snapshot = lock(&self.0);
+    fn snapshot(&self, relay: &LocalRelay) -> Arc<Snapshot> {
+        let mut snapshot = lock(&self.snapshot);
         snapshot.take_if(|snapshot| Instant::now() >= snapshot.expires_at);
-        let snapshot = snapshot.get_or_insert_with(|| Snapshot::take(relay));
-        if let Some((.., body)) =
-            snapshot.answers.iter().find(|known| (&known.0, &known.1) == (&query, &visible))
-        {
-            return body.clone();
-        }
-        let json = serde_json::to_vec(&snapshot.page(&query, &visible)).expect("a list is plain data");
-        let body = Arc::new(CachedBody::new(json.into(), Effort::Quick));
-        if snapshot.answers.len() < MAX_ANSWERS_KEPT {
-            snapshot.answers.push((query, visible, body.clone()));
-        }
-        body
+        snapshot.get_or_insert_with(|| Arc::new(Snapshot::take(relay))).clone()
     }
 }
 
 impl Snapshot {
+    fn kept_answer(&self, query: &Query, visible: &Option<Scope>) -> Option<Arc<CachedBody>> {
+        let mut answers = lock(&self.answers);
+        let kept = answers.iter_mut().find(|kept| (&kept.query, &kept.visible) == (query, visible))?;
+        kept.uses += 1;
+        Some(kept.body.clone())
+    }
+
+    fn new_answer(&self, query: Query, visible: Option<Scope>) -> Arc<CachedBody> {
+        let json = serde_json::to_vec(&self.page(&query, &visible)).expect("a list is plain data");
+        let body = Arc::new(CachedBody::new(json.into(), Effort::Quick));
+        let mut answers = lock(&self.answers);
+        if answers.len() == MAX_ANSWERS_KEPT {
+            answers.sort_by_key(|kept| kept.uses);
+            answers.remove(0);
+        }
+        answers.push(KeptAnswer { query, visible, body: body.clone(), uses: 0 });
+        body
+    }
+
     fn take(relay: &LocalRelay) -> Self {
         let mut rooms = relay.cluster_state().list_rooms();
         rooms.sort_by_cached_key(|room| relay.find_game(&room.game).unwrap_or(usize::MAX));
@@ -117,7 +164,7 @@ impl Snapshot {
             rooms,
             lists_named_rooms: relay.policy.get().lists_named_rooms,
             expires_at,
-            answers: Vec::new(),
+            answers: Mutex::default(),
         }
     }
 

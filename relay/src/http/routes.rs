@@ -34,6 +34,7 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
     let rooms = warp::path!("api" / "rooms")
         .and(raw_query)
         .and(warp::header::headers_cloned())
+        .and(warp::ext::get())
         .and(app.clone())
         .then(room_list::answer);
     let code = warp::path!("api" / "rooms" / String)

@@ -24,13 +24,15 @@ const OVER_CPU: Fault = Fault(CloseCode::OverShare, "this address's rooms use al
 /// A number of named and private rooms, with their cost in percent of one core.
 #[derive(Clone, Copy, Default)]
 pub struct Holding {
-    pub rooms: usize,
-    pub cpu: f64,
+    rooms: usize,
+    expensive_rooms: usize,
+    cpu: f64,
 }
 
 impl Holding {
     pub fn add(&mut self, cpu: f64) {
         self.rooms += 1;
+        self.expensive_rooms += usize::from(cpu >= EXPENSIVE);
         self.cpu += cpu;
     }
 }
@@ -54,10 +56,11 @@ impl Claim {
             if !may_have_another(own.rooms, policy.max_rooms_per_address, all_rooms, policy.max_rooms) {
                 return Err(OVER_ROOMS);
             }
-            // The first room is never over the share, or a slow machine would offer no room of a dear game at all.
+            // The first rooms are never over the share, or a slow machine would offer no room of an expensive game at all.
+            let is_among_first =
+                if is_expensive { own.expensive_rooms == 0 } else { own.rooms < SMALL_SHARE };
             let is_cpu_scarce = is_expensive && self.all.cpu >= SCARCE * policy.max_cpu_in_named_rooms;
-            let is_dear = is_expensive && own.cpu + self.cpu > policy.max_cpu_per_address;
-            if own.cpu >= EXPENSIVE && (is_dear || is_cpu_scarce) {
+            if !is_among_first && (own.cpu + self.cpu > policy.max_cpu_per_address || is_cpu_scarce) {
                 return Err(OVER_CPU);
             }
             if is_expensive && !self.is_return && self.all.cpu >= policy.max_cpu_in_named_rooms {
@@ -81,9 +84,10 @@ pub fn unreserved_rooms(policy: &Policy) -> usize {
     policy.max_rooms - policy.max_rooms / RESERVED_ONE_IN
 }
 
-/// Whether an address that has `own` of something may have one more, when `all` of its `capacity` is in use.
+/// Whether an address that has `own` of something may have one more, when `all` of its `capacity` is in use. A host
+/// who makes the `share` as large as the capacity has switched shares off.
 pub fn may_have_another(own: usize, share: usize, all: usize, capacity: usize) -> bool {
-    let is_scarce = all as f64 >= SCARCE * capacity as f64;
+    let is_scarce = share < capacity && all as f64 >= SCARCE * capacity as f64;
     own < if is_scarce { share.min(SMALL_SHARE) } else { share }
 }
 
@@ -111,9 +115,10 @@ mod tests {
     }
 
     #[test]
-    fn one_address_gets_few_dear_rooms_and_many_cheap_ones() {
+    fn one_address_gets_few_expensive_rooms_and_many_cheap_ones() {
         assert_eq!(grab(1, ARENA, Strain::None, &mut Holding::default()), [3]);
         assert_eq!(grab(1, CHEAP, Strain::None, &mut Holding::default()), [100]);
+        assert_eq!(grab(1, 0.49, Strain::None, &mut Holding::default()), [30]);
     }
 
     #[test]
@@ -126,13 +131,13 @@ mod tests {
     }
 
     #[test]
-    fn dear_rooms_fill_no_more_than_their_part_of_the_machine() {
+    fn expensive_rooms_fill_no_more_than_their_part_of_the_machine() {
         let got = grab(20, ARENA, Strain::None, &mut Holding::default());
         assert_eq!(got, [3, 3, 3, 3, 3, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0]);
     }
 
     #[test]
-    fn a_relay_that_is_behind_refuses_dear_rooms_first() {
+    fn a_relay_that_is_behind_refuses_expensive_rooms_first() {
         let got = |cpu, strain| grab(1, cpu, strain, &mut Holding::default())[0];
         assert_eq!([got(ARENA, Strain::Behind), got(CHEAP, Strain::Behind)], [0, 100]);
         assert_eq!(got(CHEAP, Strain::FarBehind), 0);

@@ -1,7 +1,7 @@
 //! What the host can ask of a room's task, and what the task says of its room.
 
-use crate::storage::moderation::{ChatLine, Sanction, Target};
-use serde::{Deserialize, Serialize};
+use crate::storage::moderation::{QuotedLine, Sanction, Target};
+use serde::Serialize;
 use serde_json::json;
 use std::net::IpAddr;
 use tokio::sync::oneshot;
@@ -24,18 +24,15 @@ pub enum Order {
     End,
 }
 
-#[derive(Serialize, Deserialize)]
 pub struct RoomView {
-    #[serde(flatten)]
     pub summary: RoomLine,
-    #[serde(rename = "people")]
-    pub present: Vec<Attendee>,
-    pub left: Vec<Attendee>,
-    pub chat: Vec<ChatLine>,
+    pub present: Vec<OnlinePlayer>,
+    pub left: Vec<OnlinePlayer>,
+    pub chat: Vec<QuotedLine>,
 }
 
 /// One room in the admin API.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct RoomLine {
     pub game: String,
     pub room: String,
@@ -49,8 +46,8 @@ pub struct RoomLine {
 }
 
 /// The person behind one socket in the admin API.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Attendee {
+#[derive(Clone, Serialize)]
+pub struct OnlinePlayer {
     pub player: String,
     pub name: String,
     pub game: String,
@@ -65,13 +62,13 @@ pub struct Attendee {
 }
 
 /// Who someone is, as far as a sanction asks.
-pub struct Suspect<'a> {
+pub struct Person<'a> {
     pub player: &'a str,
     pub address: IpAddr,
     pub is_moderator: bool,
 }
 
-impl Suspect<'_> {
+impl Person<'_> {
     /// Returns when the last of these sanctions that apply to them ends. One moderator's does not apply to another.
     pub fn sanctioned_until(&self, sanctions: &[Sanction]) -> Option<i64> {
         let applies = |sanction: &&Sanction| {

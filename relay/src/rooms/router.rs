@@ -5,7 +5,7 @@ use super::{
     faults::ENDED,
     local_relay::LocalRelay,
     matchmaking::{self, Destination},
-    orders::Suspect,
+    orders::Person,
     service_desk::ServiceDesk,
     table::{Inbox, Refused, RoomKey},
     task::{Choices, Opening, Origin, RoomContext, RoomRunner},
@@ -89,13 +89,13 @@ impl Router {
         game: usize,
     ) -> Option<i64> {
         let (game, room) = (self.relay.games[game].name, request.room.as_deref().unwrap_or_default());
-        let suspect = Suspect {
+        let person = Person {
             player: &credentials.identity.player.text(),
             address: socket.peer.address,
             is_moderator: credentials.identity.account.as_ref().is_some_and(|account| account.is_moderator),
         };
         let bans = self.relay.storage.moderation.sanctions.in_room(Kind::Ban, game, room);
-        suspect.sanctioned_until(&bans).filter(|_| !credentials.is_host)
+        person.sanctioned_until(&bans).filter(|_| !credentials.is_host)
     }
 
     /// Checks that the host has nothing against the room. One that exists keeps its name, whatever words are blocked since.
@@ -197,7 +197,7 @@ impl Router {
             level: visitor.level.clone(),
             owner: owner_of_new_room(visitor),
             opener: may_choose.then(|| (visitor.socket.peer.address, visitor.socket.peer.network())),
-            is_reserved: false,
+            is_made_by_site: false,
             guests: None,
             world_key: creators_key(&visitor.credentials.secret, self.relay.games[key.game].name, &key.name),
         };

@@ -1,7 +1,8 @@
 //! Passes what pages' scripts ask of the relay from the rooms' tasks to the admin layer, which answers it.
 
-use super::{orders::Attendee, table::RoomKey};
+use super::{orders::OnlinePlayer, table::RoomKey};
 use crate::{identity::Scope, limits::AddressRateLimiter};
+use std::net::IpAddr;
 use tokio::sync::mpsc;
 use warpback_core::driver::{ConnectionId, Rate};
 
@@ -12,7 +13,9 @@ const REQUESTS: Rate = Rate { burst: 30, interval_ms: 500.0 };
 pub struct ServiceRequest {
     pub key: RoomKey,
     pub connection: ConnectionId,
-    pub asker: Attendee,
+    pub asker: OnlinePlayer,
+    /// The address whose limits they use up.
+    pub counted_address: IpAddr,
     /// The rooms that their ticket is for.
     pub scope: Scope,
     pub has_world_key: bool,
@@ -33,7 +36,7 @@ impl ServiceDesk {
 
     /// A moderator is not held to their address's rate, or a rude classmate could use it up.
     pub fn submit(&self, request: ServiceRequest) {
-        if request.asker.is_moderator || self.requests.spend(request.asker.address) {
+        if request.asker.is_moderator || self.requests.spend(request.counted_address) {
             self.queue.try_send(request).ok();
         }
     }

@@ -232,7 +232,7 @@ impl RoomTable {
         }
         if self.is_draining() {
             return Err(RESTARTING);
-        } else if !self.has_space(rooms) || is_over_seats(rooms, key) {
+        } else if !self.has_space(rooms) || visitor.kept != Kept::Room && is_over_seats(rooms, key) {
             return Err(TOO_MANY_ROOMS);
         } else if is_public(&key.name) {
             return Ok(());

@@ -53,6 +53,7 @@ pub struct StorageGuard {
 impl Storage {
     pub fn open(config: &Config, games: &[GameEntry], policy: Live<Policy>) -> Result<(Self, StorageGuard)> {
         let lock = FolderLock::take(&config.data)?;
+        restore::expect_finished(&config.data)?;
         let (database, (boards, moderation)) = Database::open_and_read(&config.data, |file| {
             Ok((leaderboards::read_stored(file, games)?, Arc::new(Moderation::read(file)?)))
         })?;

@@ -16,9 +16,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// SQLite names the files that belong to a database by adding these. The database itself is last, so that a restore which
-/// is cut short never leaves its journal behind without it.
+/// SQLite names the files that belong to a database by adding these.
 const SUFFIXES: [&str; 4] = ["-journal", "-wal", "-shm", ""];
+/// While this file is in a data folder, the database may be missing or parted from its journal.
+const UNFINISHED: &str = "restore.unfinished";
+
+/// Fails if a restore into this folder was cut short, as by a power cut.
+pub fn expect_finished(folder: &Path) -> Result<()> {
+    ensure!(
+        !folder.join(UNFINISHED).exists(),
+        "a restore into {} was cut short; run it again",
+        folder.display()
+    );
+    Ok(())
+}
 
 /// Restores the file in the folder `backup` to `folder`. Nothing is replaced unless the backup can be opened. Returns the
 /// folder into which the old data has been moved, if there was any.
@@ -51,6 +62,7 @@ fn stage(backup: &Path, staging: &Path) -> Result<()> {
 
 fn swap_in(staging: &Path, folder: &Path) -> Result<Option<PathBuf>> {
     let aside = folder.join(format!("replaced-{}", unix_ms()));
+    fs::File::create(folder.join(UNFINISHED))?.sync_all()?;
     for name in SUFFIXES.map(|suffix| format!("{FILE}{suffix}")) {
         if folder.join(&name).exists() {
             fs::create_dir_all(&aside)?;
@@ -58,5 +70,6 @@ fn swap_in(staging: &Path, folder: &Path) -> Result<Option<PathBuf>> {
         }
     }
     fs::rename(staging.join(FILE), folder.join(FILE))?;
+    fs::remove_file(folder.join(UNFINISHED))?;
     Ok(aside.exists().then_some(aside))
 }

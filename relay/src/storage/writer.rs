@@ -197,6 +197,6 @@ impl Writer {
         for result in results {
             (result.on_committed)();
         }
-        Ok(self.worlds.notice_fates(&file)?)
+        Ok(self.worlds.notice_outside_changes(&file)?)
     }
 }

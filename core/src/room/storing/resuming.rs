@@ -43,6 +43,7 @@ impl<G: Game> Room<G> {
     pub fn adopt_session(&mut self, stored: Reopened, cause: NewMatch) {
         let is_same_level =
             self.level().map(|level| level.spec().id()) == stored.level().map(|spec| spec.id());
+        let is_same_size = usize::from(stored.seats()) == self.state().inputs.len();
         let Outline { mut session, moment, scoring, turn_seconds, .. } = stored.outline;
         for score in &moment.scores {
             if let Some(holder) = session.seating.get_mut(score.seat) {
@@ -50,7 +51,7 @@ impl<G: Game> Room<G> {
             }
         }
         // Those scores would not compare with the ones on today's leaderboard.
-        if scoring != G::SCORING_VERSION || !is_same_level {
+        if scoring != G::SCORING_VERSION || !is_same_level || !is_same_size && !G::RANKS_TIMES {
             self.events.runs.clear();
         }
         if let Some(seconds) = turn_seconds {

@@ -88,6 +88,8 @@ fn restore_sets_the_old_file_aside_with_its_journal_and_changes_nothing_if_it_ca
     assert_fails_with(&["restore", &folder, "--data", &folder], "is the data folder itself");
     assert!(fs::exists(data.path("warpback.sqlite-journal")).unwrap());
 
+    fs::write(data.path("restore.unfinished"), "").unwrap();
+    assert_fails_with(&["--listen", "127.0.0.1:0", "--data", &folder], "was cut short; run it again");
     let replaced = json_of(&restore)["replaced"].as_str().unwrap().to_owned();
     assert_eq!(fs::read(format!("{replaced}/warpback.sqlite-journal")).unwrap(), journal);
     assert_eq!((ranked_names(&data.relay(), "sumo").len(), data.names()), (2, vec!["castle".into()]));

@@ -36,6 +36,13 @@ fn an_owner_undoes_what_a_guest_has_done_and_the_host_undoes_that_after_a_kill()
     let listed = owner.ask(json!({ "type": "versions" }))["versions"][0].clone();
     assert_eq!([&listed["cause"], &listed["name"]], ["joined", "Player 2"]);
 
+    let watch = JoinRequest {
+        room: Some("castle".into()),
+        name: "Passer-by".into(),
+        spectate: true,
+        ..JoinRequest::default()
+    };
+    relay.visit::<Voxel>(watch).await_welcome();
     let restore = json!({ "id": 1, "type": "restore", "at": listed["at"] });
     assert_eq!(guest.ask(restore.clone())["error"], "forbidden");
     owner.client.ask_service(restore.to_string());
@@ -44,6 +51,8 @@ fn an_owner_undoes_what_a_guest_has_done_and_the_host_undoes_that_after_a_kill()
         come_back(&relay, visitor);
         assert_eq!(visitor.client.seat().unwrap().0, seat);
     }
+    let room = relay.admin("GET room?game=voxel&room=castle", Value::Null);
+    assert_eq!(room["left"][0]["name"], "Passer-by", "those who had left can still be found");
     drop(relay);
 
     let relay = data.relay_with_admin();

@@ -64,7 +64,7 @@ fn a_classroom_on_one_address_gets_a_room_each_an_arena_and_worlds() {
 
 #[test]
 fn many_addresses_leave_a_reserve_for_quick_match_and_for_a_room_that_is_parked() {
-    let relay = Relay::start_with(&["--max-rooms", "30"]);
+    let relay = Relay::start_with(&["--max-rooms", "30", "--max-rooms-per-address", "20"]);
     let mut owner =
         enter::<Sumo>(&relay, 99, JoinRequest { opens_private: true, ..guest("Ann", "k3x-9bq") }).unwrap();
     owner.client.leave();
@@ -112,6 +112,9 @@ fn a_room_that_is_opened_small_grows_for_the_regulars_unless_they_agree_on_its_s
     let relay = Relay::start();
     let sized = |name, room, seats| JoinRequest { seats: Some(seats), ..guest(name, room) };
     let mut squatter = enter::<Sumo>(&relay, 1, sized("Rude", "regulars", 1)).unwrap();
+    for _ in 0..20 {
+        squatter.step(&mut |_| warpback_games::sumo::Input { turbo: true, ..Default::default() });
+    }
     let _regulars = [2, 3].map(|address| enter::<Sumo>(&relay, address, guest("Ann", "regulars")).unwrap());
     assert_eq!(await_close(&mut squatter.socket), (1001, "the room is starting again".into()));
     squatter.reconnect(relay.socket());
@@ -122,6 +125,12 @@ fn a_room_that_is_opened_small_grows_for_the_regulars_unless_they_agree_on_its_s
         let room = &relay.json("/api/rooms")["rooms"][0];
         (room["players"].clone(), room["seats"].clone())
     });
+
+    assert_eq!(
+        relay.json("/api/rankings/sumo")["entries"],
+        serde_json::json!([]),
+        "a run in a room of one is not ranked"
+    );
 
     let _duel = [(1, "Cy"), (2, "Di")]
         .map(|(address, name)| enter::<Sumo>(&relay, address, sized(name, "duel", 2)).unwrap());

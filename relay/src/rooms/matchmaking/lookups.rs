@@ -52,6 +52,13 @@ pub async fn claim_new_name(
     Ok(grant.is_some_and(|grant| grant.holder == cluster.me))
 }
 
+/// Whether the world of this name that is in use belongs to another relay's data folder.
+pub async fn is_world_elsewhere(local: &LocalRelay, game: &str, name: &str) -> bool {
+    let Some(index) = local.find_game(game) else { return false };
+    let folders = world_folders(local, &local.games[index], name).await.unwrap_or_default();
+    folders.get(name).is_some_and(|folder_id| *folder_id != local.cluster.folder_id)
+}
+
 /// The private room that a code is for.
 pub struct CodeMatch {
     pub game: String,

@@ -8,7 +8,7 @@ mod lookups;
 mod quick_match;
 mod search;
 
-pub use lookups::{claim_new_name, find_code, redirect_for_other_game};
+pub use lookups::{claim_new_name, find_code, is_world_elsewhere, redirect_for_other_game};
 pub use search::Request;
 
 use crate::{

@@ -10,10 +10,11 @@ use crate::{
     net::socket::Socket,
     room_names::{is_private, is_public},
     rooms::{
-        orders::{Attendee, PageNotice},
+        faults::ENDED,
+        orders::{OnlinePlayer, PageNotice, Person},
         visitor::Visitor,
     },
-    storage::worlds::creators_key,
+    storage::{moderation::Kind, worlds::creators_key},
     system::{secret, unix_seconds},
 };
 use std::ops::ControlFlow;
@@ -39,6 +40,7 @@ impl<G: Game> RoomTask<'_, G> {
         let has_key = self.world.as_ref().is_some_and(|world| world.is_owned_by(request.key.as_deref()));
         let owed_key = if has_key { None } else { self.owed_key(&credentials.secret) };
         credentials.identity.has_world_key = has_key || owed_key.is_some();
+        self.keep_name_if_muted(&mut request, &credentials, &socket);
         let is_name_blocked = self.drop_blocked_name(&mut request, &mut credentials);
         let is_returning = self.room.keeps_seat_for(&request, &credentials.identity);
         let over_limit = socket.is_over_limit().filter(|_| !is_returning);
@@ -57,7 +59,7 @@ impl<G: Game> RoomTask<'_, G> {
                 self.register(id, &socket, credentials);
                 self.connections.add(id, socket);
                 self.connections.send_fallbacks(id, &self.fallbacks.borrow());
-                if let Some(level) = level.filter(|_| request.chooses_level && !self.room.is_reserved()) {
+                if let Some(level) = level.filter(|_| request.chooses_level && !self.room.is_made_by_site()) {
                     self.room.choose_level(id, level, self.context.new_seed(), self.clock.now());
                 }
                 if let Some(run) = request.token.and_then(|token| self.context.relay.lapsed_runs.take(&token))
@@ -91,25 +93,29 @@ impl<G: Game> RoomTask<'_, G> {
     fn must_grow_for(&self, Visitor { socket, request, credentials, .. }: &Visitor) -> Option<u16> {
         let name = &self.key.name;
         let is_size_settled =
-            is_public(name) || is_private(name) || self.room.is_reserved() || self.is_size_agreed;
+            is_public(name) || is_private(name) || self.room.is_made_by_site() || self.room.is_size_agreed();
         let is_newcomer = !request.spectate
             && !credentials.has_expired
             && socket.is_over_limit().is_none()
-            && !self.room.keeps_seat_for(request, &credentials.identity);
+            && !self.room.keeps_seat_for(request, &credentials.identity)
+            && self.room.would_admit(request, &credentials.identity);
         if is_size_settled || !is_newcomer || socket.peer.network() == self.label.opener {
             return None;
         }
-        let (occupancy, wanted) =
-            (self.room.occupancy(), G::SEATS.grant(request.seats).min(G::SEATS.usual()));
-        (occupancy.players >= occupancy.seats && usize::from(wanted) > occupancy.seats).then_some(wanted)
+        let occupancy = self.room.occupancy();
+        let wanted = G::SEATS.grant(request.seats).min(G::SEATS.usual());
+        (occupancy.players >= occupancy.seats && usize::from(wanted) > occupancy.seats)
+            .then(|| G::SEATS.usual())
     }
 
     fn note_newcomer(&mut self, id: ConnectionId, request: &JoinRequest, socket: &Socket) {
         let Some(player) = self.room.person(id).filter(|person| person.seat.is_some()) else { return };
-        self.is_size_agreed |= socket.peer.network() != self.label.opener
-            && request.seats.map(usize::from) == Some(self.room.state().inputs.len());
         if let Some(world) = &self.world {
             world.note_arrival(player.name);
+        }
+        let wants_this_size = request.seats.map(usize::from) == Some(self.room.state().inputs.len());
+        if wants_this_size && socket.peer.network() != self.label.opener {
+            self.room.agree_on_size();
         }
     }
 
@@ -120,7 +126,7 @@ impl<G: Game> RoomTask<'_, G> {
         Credentials { scope, is_host, .. }: Credentials,
     ) {
         let Some(person) = self.room.person(id) else { return };
-        let attendee = Attendee {
+        let attendee = OnlinePlayer {
             player: person.identity.player.text(),
             name: person.name.into(),
             game: G::NAME.into(),
@@ -131,7 +137,21 @@ impl<G: Game> RoomTask<'_, G> {
             is_muted: false,
             is_moderator: person.identity.account.as_ref().is_some_and(|account| account.is_moderator),
         };
-        self.register.present.insert(id, Box::new(Visit { attendee, scope, is_host }));
+        self.register.present.insert(
+            id,
+            Box::new(Visit { attendee, counted_address: socket.peer.counted_address(), scope, is_host }),
+        );
+    }
+
+    /// A muted player could otherwise speak by coming back under one name after another.
+    fn keep_name_if_muted(&self, request: &mut JoinRequest, credentials: &Credentials, socket: &Socket) {
+        let player = credentials.identity.player;
+        let person = Person { player: &player.text(), address: socket.peer.address, is_moderator: false };
+        if person.sanctioned_until(&self.sanctions(Kind::Mute)).is_some()
+            && let Some(name) = self.room.last_name_of(player)
+        {
+            name.clone_into(&mut request.name);
+        }
     }
 
     /// Blanks a name that has a blocked word, so that the room gives its default one. Returns whether it has done so.
@@ -165,6 +185,10 @@ impl<G: Game> RoomTask<'_, G> {
         request: &JoinRequest,
         credentials: &Credentials,
     ) -> Result<Option<ConnectionId>, Fault> {
+        // The router has checked this too, but the visitor may have waited for the host's hook or a level since then.
+        if !self.sanctions(Kind::Closure).is_empty() {
+            return Err(ENDED);
+        }
         let identity = credentials.identity.clone();
         if credentials.has_expired && !self.room.accepts_token(request, &identity) {
             return Err(EXPIRED);

@@ -16,7 +16,7 @@ use crate::{
     storage::{
         moderation::{HOST, Kind, Sanction},
         rooms::KeptRoom,
-        worlds::{Fate, OpenWorld},
+        worlds::{OpenWorld, OutsideChange},
     },
 };
 use std::{ops::ControlFlow, time::Duration};
@@ -74,10 +74,10 @@ impl<G: Game> RoomTask<'_, G> {
 
     /// Breaks if the room's world has been deleted or replaced from outside it.
     pub(super) fn follow_world(&self) -> ControlFlow<Ending> {
-        match self.world.as_ref().map_or(Fate::Unchanged, OpenWorld::fate) {
-            Fate::Unchanged => ControlFlow::Continue(()),
-            Fate::Replaced => ControlFlow::Break(Ending::Restart(Restart::Restored)),
-            Fate::Deleted => {
+        match self.world.as_ref().map_or(OutsideChange::None, OpenWorld::outside_change) {
+            OutsideChange::None => ControlFlow::Continue(()),
+            OutsideChange::Replaced => ControlFlow::Break(Ending::Restart(Restart::Restored)),
+            OutsideChange::Deleted => {
                 // The pages do reconnect, because the host may be moving the world, or importing another in its place.
                 if !is_public(&self.key.name) {
                     let scope = Scope::of_room(G::NAME, &self.key.name);
@@ -98,7 +98,7 @@ impl<G: Game> RoomTask<'_, G> {
 
     /// A world is stored anyway.
     pub(super) fn is_parked_when_empty(&self) -> bool {
-        !G::LASTS && (is_private(&self.key.name) || self.room.is_reserved())
+        !G::LASTS && (is_private(&self.key.name) || self.room.is_made_by_site())
     }
 
     /// Does the last of the room's work that calls the rules.
@@ -131,7 +131,9 @@ impl<G: Game> RoomTask<'_, G> {
             opener: self.opened_by.map(|address| (address, self.label.opener)),
             ..Choices::nobodys()
         };
-        Opening { waiting, ..Opening::new(self.key.clone(), seats, origin, choices) }
+        self.register.note_emptied();
+        let register = std::mem::take(&mut self.register);
+        Opening { waiting, register, ..Opening::new(self.key.clone(), seats, origin, choices) }
     }
 
     /// Moves the room to another relay, if this one is draining and there is one to take it. Otherwise the room plays on.

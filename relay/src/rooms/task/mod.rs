@@ -5,14 +5,14 @@ mod clock;
 mod context;
 mod ending;
 mod meter;
-mod obeying;
+mod moderating;
 mod opening;
 mod register;
 mod running;
 mod saving;
 
 pub use context::RoomContext;
-pub use opening::{Choices, Opening, Origin, Reservation};
+pub use opening::{Choices, Opening, Origin, SiteRoom};
 
 use crate::{
     room_names::for_log,

@@ -1,6 +1,6 @@
 //! Opens a room: it resumes a stored one if there is one, and otherwise makes a new one with its level and its world.
 
-use super::{clock::Clock, context::RoomContext};
+use super::{clock::Clock, context::RoomContext, register::Register};
 use crate::{
     cluster::RegistryAway,
     limits::Network,
@@ -37,6 +37,8 @@ pub struct Opening {
     pub choices: Choices,
     /// The visitor for whom the room is being enlarged.
     pub waiting: Option<Box<Visitor>>,
+    /// Who has been in the room, if it is starting again. They can still be reported and banned.
+    pub register: Register,
     /// Is told once the room has been made and its first record is pending.
     pub on_opened: Option<oneshot::Sender<Result<(), Fault>>>,
 }
@@ -54,7 +56,7 @@ pub enum Origin {
 }
 
 /// What a site has asked for in a room that it makes.
-pub struct Reservation {
+pub struct SiteRoom {
     pub seats: u16,
     pub turn_seconds: Option<u8>,
     pub level: Option<Level>,
@@ -73,19 +75,19 @@ pub struct Choices {
     /// Their address, and the network whose share the room is part of.
     pub opener: Option<(IpAddr, Option<Network>)>,
     /// Whether a site is making the room, and if so who may come in.
-    pub is_reserved: bool,
+    pub is_made_by_site: bool,
     pub guests: Option<Vec<PlayerId>>,
 }
 
 impl Choices {
-    pub fn of_site(Reservation { turn_seconds, level, guests, world_key, .. }: Reservation) -> Self {
-        Self { turn_seconds, level, world_key, is_reserved: true, guests, ..Self::nobodys() }
+    pub fn of_site(SiteRoom { turn_seconds, level, guests, world_key, .. }: SiteRoom) -> Self {
+        Self { turn_seconds, level, world_key, is_made_by_site: true, guests, ..Self::nobodys() }
     }
 
     /// Makes the choices of a room that no visitor has opened.
     pub fn nobodys() -> Self {
-        let (turn_seconds, level, owner, opener, is_reserved, guests) = Default::default();
-        Self { turn_seconds, level, owner, world_key: secret(), opener, is_reserved, guests }
+        let (turn_seconds, level, owner, opener, is_made_by_site, guests) = Default::default();
+        Self { turn_seconds, level, owner, world_key: secret(), opener, is_made_by_site, guests }
     }
 }
 
@@ -98,11 +100,12 @@ pub struct Opened<G: Game> {
     pub label: Label,
     /// The address of whoever has opened it, which is not stored.
     pub opened_by: Option<IpAddr>,
+    pub register: Register,
 }
 
 impl Opening {
     pub fn new(key: RoomKey, seats: u16, origin: Origin, choices: Choices) -> Self {
-        Self { key, seats, origin, choices, waiting: None, on_opened: None }
+        Self { key, seats, origin, choices, waiting: None, register: Register::default(), on_opened: None }
     }
 
     /// It panics if the game's rules do when they make a new game.
@@ -139,14 +142,14 @@ impl Opening {
         } else if is_public(&self.key.name) {
             room.make_public();
         }
-        if self.choices.is_reserved {
-            room.reserve(self.choices.guests.take());
+        if self.choices.is_made_by_site {
+            room.mark_made_by_site(self.choices.guests.take());
         }
         Ok(self.finish(room, world, Label::new(G::NAME, &self.key.name, Lineage::begin()), 0.0))
     }
 
     fn finish<G: Game>(
-        &self,
+        &mut self,
         room: Room<G>,
         world: Option<OpenWorld>,
         mut label: Label,
@@ -154,9 +157,18 @@ impl Opening {
     ) -> Opened<G> {
         label.is_parked = false;
         label.world = world.as_ref().map(|world| world.id);
-        label.opener = self.choices.opener.map_or(label.opener, |(_, network)| network);
-        let opened_by = self.choices.opener.map(|(address, _)| address);
-        Opened { room, world, clock: Clock::starting_at(now), label, opened_by }
+        // A site's room is part of no visitor's share, whoever has knocked on it.
+        let opener = self.choices.opener.filter(|_| !room.is_made_by_site());
+        label.opener = opener.map_or(label.opener, |(_, network)| network);
+        let opened_by = opener.map(|(address, _)| address);
+        Opened {
+            room,
+            world,
+            clock: Clock::starting_at(now),
+            label,
+            opened_by,
+            register: std::mem::take(&mut self.register),
+        }
     }
 
     /// Finds the newest copy of the room. An older one is dropped, with whatever results it would have had.
@@ -276,7 +288,7 @@ impl Opening {
         let new = NewWorld {
             owners_key: self.choices.world_key.clone(),
             creator: self.choices.opener.and_then(|(_, network)| network),
-            is_reserved: self.choices.is_reserved,
+            is_made_by_site: self.choices.is_made_by_site,
             guests: self.choices.guests.clone(),
         };
         let loading = spawn_blocking(move || worlds.open(&name, new, &mut room).map(|world| (room, world)));

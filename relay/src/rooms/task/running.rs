@@ -5,7 +5,7 @@ use super::{
     context::RoomContext,
     ending::Ending,
     meter::Meter,
-    obeying::screen,
+    moderating::screen,
     opening::{Opened, Opening},
     register::Register,
     saving::Schedule,
@@ -56,8 +56,6 @@ pub struct RoomTask<'a, G: Game> {
     pub(super) register: Register,
     pub(super) meter: Meter,
     pub(super) opened_by: Option<IpAddr>,
-    /// Whether a player at another address than the opener's has asked for a room of this size.
-    pub(super) is_size_agreed: bool,
     pub(super) last_id: ConnectionId,
     /// Holds a visitor's socket while the rules seat them, so that they too are told if the rules panic.
     pub(super) joining: Option<Socket>,
@@ -70,7 +68,7 @@ pub struct RoomTask<'a, G: Game> {
 impl<'a, G: Game> RoomTask<'a, G> {
     pub fn new(
         key: RoomKey,
-        Opened { mut room, world, clock, label, opened_by }: Opened<G>,
+        Opened { mut room, world, clock, label, opened_by, register }: Opened<G>,
         context: &'a RoomContext,
     ) -> Self {
         Self {
@@ -83,10 +81,9 @@ impl<'a, G: Game> RoomTask<'a, G> {
             label,
             schedule: Schedule::default(),
             connections: Connections::default(),
-            register: Register::default(),
+            register,
             meter: Meter::default(),
             opened_by,
-            is_size_agreed: false,
             last_id: 0,
             joining: None,
             fallbacks: context.relay.cluster.fallbacks(),
@@ -148,7 +145,7 @@ impl<'a, G: Game> RoomTask<'a, G> {
     fn take(&mut self, inbound: Inbound) -> ControlFlow<Ending> {
         match inbound {
             Inbound::Visitor(visitor) => self.admit(*visitor),
-            Inbound::Order(order) => self.obey(*order),
+            Inbound::Order(order) => self.handle_order(*order),
         }
     }
 

@@ -70,11 +70,11 @@ impl<T: Clone + Serialize + DeserializeOwned> Collection<T> {
         unsaved.extend(by_id.extract_if(.., |_, record| !is_kept(record)).map(|(id, _)| id));
     }
 
-    pub fn keep_newest(&self, count: usize) {
+    /// Removes all but the newest `count` of the records that are `meant`.
+    pub fn keep_newest(&self, count: usize, meant: impl Fn(&T) -> bool) {
         let State { by_id, unsaved } = &mut *lock(&self.state);
-        while by_id.len() > count {
-            unsaved.extend(by_id.pop_first().map(|(id, _)| id));
-        }
+        let excess = by_id.values().filter(|record| meant(record)).count().saturating_sub(count);
+        unsaved.extend(by_id.extract_if(.., |_, record| meant(record)).take(excess).map(|(id, _)| id));
     }
 
     pub fn take_changes(&self) -> Changes {

@@ -1,5 +1,6 @@
 //! A player's complaint about another.
 
+use crate::limits::Network;
 use serde::{Deserialize, Serialize};
 use std::net::IpAddr;
 
@@ -17,12 +18,14 @@ pub struct Report {
     pub reason: String,
     pub reporter: String,
     pub reporter_name: String,
+    /// The reporter's network, whose share of the list this is part of.
+    pub network: Option<Network>,
     /// The room's last lines when the report was made.
-    pub chat: Vec<ChatLine>,
+    pub chat: Vec<QuotedLine>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct ChatLine {
+pub struct QuotedLine {
     pub player: String,
     pub name: String,
     pub text: String,

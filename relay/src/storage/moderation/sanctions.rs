@@ -17,6 +17,8 @@ pub const SANCTIONS_KEY: &str = "sanctions 1";
 /// What stands in place of a moderator's id when the host has acted.
 pub const HOST: &str = "host";
 const MAX_SANCTIONS: usize = 2000;
+/// The rest of the list is kept for the host.
+const MAX_BY_MODERATORS: usize = 1000;
 /// A lifted sanction is remembered for this long, so that a relay which was down does not bring it back.
 const LIFTED_SECONDS: i64 = 30 * 24 * 3600;
 
@@ -105,6 +107,9 @@ impl Sanctions {
 
     /// Returns false if the list is full.
     pub fn add(&self, sanction: Sanction) -> bool {
+        if !sanction.is_by_host() && self.in_force(|other| !other.is_by_host()).len() >= MAX_BY_MODERATORS {
+            return false;
+        }
         if self.entries.len() >= MAX_SANCTIONS {
             if self.in_force(|_| true).len() >= MAX_SANCTIONS {
                 return false;
@@ -150,8 +155,11 @@ impl Sanctions {
         let is_theirs = |own: &Sanction| {
             theirs.binary_search_by(|other| other.id.cmp(&own.id)).is_ok_and(|index| theirs[index] == *own)
         };
-        let unshared = self.entries.filter(|own| own.until > now && !is_theirs(own));
-        self.is_shared.store(unshared.is_empty(), Ordering::Relaxed);
+        // This comes first, so that it cannot undo the mark of a sanction which is added meanwhile.
+        self.is_shared.store(true, Ordering::Relaxed);
+        if !self.entries.filter(|own| own.until > now && !is_theirs(own)).is_empty() {
+            self.mark_unshared();
+        }
     }
 
     /// Returns the record to post, if the registry may lack something.
@@ -211,9 +219,14 @@ mod tests {
     }
 
     #[test]
-    fn a_full_list_takes_another_only_once_one_is_lifted() {
+    fn moderators_fill_half_the_list_and_a_full_one_takes_another_only_once_one_is_lifted() {
         let sanctions = empty();
-        assert!((0..MAX_SANCTIONS).all(|number| sanctions.add(ban(number, 600))));
+        let by_moderator = |number| Sanction { by: "t-1".into(), ..ban(number, 600) };
+        assert_eq!(
+            (0..MAX_SANCTIONS).filter(|number| sanctions.add(by_moderator(*number))).count(),
+            MAX_BY_MODERATORS
+        );
+        assert!((MAX_BY_MODERATORS..MAX_SANCTIONS).all(|number| sanctions.add(ban(number, 600))));
         assert!(!sanctions.add(ban("more", 600)));
         sanctions.lift("7", |_| true).unwrap();
         assert!(sanctions.add(ban("more", 600)));

@@ -11,6 +11,6 @@ mod world;
 
 pub use admin::{Import, WorldAdmin};
 pub use locations::{FolderWorlds, WorldId, WorldLocations};
-pub use saver::{Fate, NewWorld, OpenWorld, Rewound, UNUSABLE, WorldSaver};
+pub use saver::{NewWorld, OpenWorld, OutsideChange, Rewound, UNUSABLE, WorldSaver};
 pub use table::WorldEntry;
 pub use world::creators_key;

@@ -36,16 +36,16 @@ struct Unsaved {
     is_locked: Option<bool>,
     /// Why the next change begins a version of its own, if it does.
     cause: Cause,
-    fate: Fate,
+    outside_change: OutsideChange,
     /// The world's game and name.
     key: (String, String),
 }
 
 /// What has been done to a world from outside its room.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Fate {
+pub enum OutsideChange {
     #[default]
-    Unchanged,
+    None,
     Deleted,
     /// It has been restored, or another has been imported over it.
     Replaced,
@@ -58,7 +58,7 @@ pub struct NewWorld {
     /// The network whose share it is part of.
     pub creator: Option<Network>,
     /// Whether the host's site is making it, and perhaps with a guest list.
-    pub is_reserved: bool,
+    pub is_made_by_site: bool,
     pub guests: Option<Vec<PlayerId>>,
 }
 
@@ -101,8 +101,8 @@ impl OpenWorld {
         lock(&self.unsaved).cause = Cause::Joined(name.into());
     }
 
-    pub fn fate(&self) -> Fate {
-        lock(&self.unsaved).fate
+    pub fn outside_change(&self) -> OutsideChange {
+        lock(&self.unsaved).outside_change
     }
 }
 
@@ -190,7 +190,7 @@ impl WorldSaver {
         };
         table::replace(&transaction, id, &parts)?;
         transaction.commit()?;
-        self.notice_fates(&file)?;
+        self.notice_outside_changes(&file)?;
         Ok(Rewound::To(at as f64 / 1000.0))
     }
 
@@ -226,17 +226,17 @@ impl WorldSaver {
     }
 
     /// Tells each room whose world has been deleted or replaced, and forgets the worlds that are closed and saved.
-    pub(in crate::storage) fn notice_fates(&self, file: &Connection) -> rusqlite::Result<()> {
+    pub(in crate::storage) fn notice_outside_changes(&self, file: &Connection) -> rusqlite::Result<()> {
         let mut open = lock(&self.open);
         open.retain(|_, unsaved| is_in_use(unsaved));
         for (&id, unsaved) in open.iter() {
             let (game, name) = lock(unsaved).key.clone();
-            let fate = match table::find(file, &game, &name)? {
-                Some(stored) if stored == id => Fate::Unchanged,
-                Some(_) => Fate::Replaced,
-                None => Fate::Deleted,
+            let outside_change = match table::find(file, &game, &name)? {
+                Some(stored) if stored == id => OutsideChange::None,
+                Some(_) => OutsideChange::Replaced,
+                None => OutsideChange::Deleted,
             };
-            lock(unsaved).fate = fate;
+            lock(unsaved).outside_change = outside_change;
         }
         Ok(())
     }
@@ -263,7 +263,7 @@ impl WorldSaver {
                 }
                 room.restore(world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
                 if let Some(guests) = table::guests(&file, id)? {
-                    room.reserve(Some(guests));
+                    room.mark_made_by_site(Some(guests));
                 }
                 (id, world.owner)
             }
@@ -279,7 +279,7 @@ impl WorldSaver {
                 let world =
                     WorldFile { game, name: name.into(), owner, is_locked: false, parts: room.save() };
                 let id = table::insert(&file, &world, Provenance::Created, new.creator)?;
-                if new.is_reserved {
+                if new.is_made_by_site {
                     table::keep_for_good(&file, id, new.guests.as_deref())?;
                 }
                 (id, owner)

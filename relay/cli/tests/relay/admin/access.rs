@@ -68,7 +68,13 @@ fn a_lone_relay_makes_a_token_that_lasts_and_says_where_but_not_what_it_is() {
     assert!(token.len() == 32 && !relay.log().contains(&token));
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
     drop(relay);
-    let (head, _) = data.relay().get_with("/api/admin/players", &format!("authorization: Bearer {token}"));
+    // Such a token cannot be guessed, so wrong guesses from the host's own address do not lock the host out.
+    let relay = data.relay();
+    assert!(
+        (0..20)
+            .any(|_| status(&relay.get_with("/api/admin/players", "authorization: Bearer guess").0) == 429)
+    );
+    let (head, _) = relay.get_with("/api/admin/players", &format!("authorization: Bearer {token}"));
     assert!(status(&head) == 200 && !head.contains("access-control"), "{head}");
 }
 

@@ -59,17 +59,19 @@ fn a_ban_on_a_network_holds_for_any_id_and_only_for_its_time() {
 fn a_muted_player_plays_on_unheard_and_a_kicked_one_may_come_back() {
     let relay = Relay::start_with_admin(&[]);
     let mut rude = seat(&relay, 1, guest("Rude", "den"));
+    let _watcher = seat(&relay, 2, JoinRequest { spectate: true, ..guest("Ann", "den") });
     let mute = relay.admin("POST mutes", json!({ "player": id_of("Rude"), "seconds": 600 }));
     let muted = json!({ "type": "muted", "until": mute["until"] });
     assert_eq!(say(&mut rude, "one"), Err(muted.clone()));
     rude.client.rename("Insult".into());
     assert_eq!(rude.await_service(), muted);
-    let listed = &relay.admin("GET players", Value::Null)["players"][0];
+    let listed = &relay.admin("GET players?q=127.0.1.1", Value::Null)["players"][0];
     assert_eq!((&listed["name"], &listed["muted"]), (&json!("Rude"), &json!(true)));
 
     assert_eq!(relay.admin("POST kicks", json!({ "player": id_of("Rude") }))["closed"], 1);
     assert_eq!(await_close(&mut rude.socket).0, 4012);
-    let mut rude = seat(&relay, 1, guest("Rude", "other"));
+    let mut rude = seat(&relay, 1, JoinRequest { name: "Insult".into(), ..guest("Rude", "den") });
+    assert_eq!(column(&relay.admin("GET players?q=127.0.1.1", Value::Null)["players"], "name"), ["Rude"]);
     assert_eq!(say(&mut rude, "two"), Err(muted));
     relay.admin(&format!("DELETE mutes/{}", mute["id"].as_str().unwrap()), Value::Null);
     assert_eq!(say(&mut rude, "three"), Ok(()));

@@ -5,10 +5,10 @@ use crate::{
     room_names::kind_of,
     rooms::{
         local_relay::LocalRelay,
-        orders::{Attendee, Order, PageNotice, RoomLine, RoomView},
+        orders::{OnlinePlayer, Order, PageNotice, RoomLine, RoomView},
         service_desk::ServiceRequest,
     },
-    storage::moderation::{ChatLine, Kind, Sanction, Target},
+    storage::moderation::{Kind, QuotedLine, Sanction, Target},
 };
 use std::ops::ControlFlow::{self, Break, Continue};
 use warpback_core::{
@@ -17,7 +17,7 @@ use warpback_core::{
 };
 
 impl<G: Game> RoomTask<'_, G> {
-    pub(super) fn obey(&mut self, order: Order) -> ControlFlow<Ending> {
+    pub(super) fn handle_order(&mut self, order: Order) -> ControlFlow<Ending> {
         match order {
             Order::Describe { in_depth, answer } => _ = answer.send(self.describe(in_depth)),
             Order::Kick(target, answer) => _ = answer.send(self.kick(&target)),
@@ -41,8 +41,8 @@ impl<G: Game> RoomTask<'_, G> {
     pub(super) fn send_out_the_banned(&mut self, ids: &[ConnectionId]) {
         let bans = self.sanctions(Kind::Ban);
         for &id in ids {
-            let suspect = self.register.present.get(&id).and_then(|visit| visit.suspect());
-            if let Some(until) = suspect.and_then(|suspect| suspect.sanctioned_until(&bans))
+            let person = self.register.present.get(&id).and_then(|visit| visit.person());
+            if let Some(until) = person.and_then(|person| person.sanctioned_until(&bans))
                 && let Some(socket) = self.connections.remove(id)
             {
                 self.context.closer.close_banned(socket, until);
@@ -64,6 +64,7 @@ impl<G: Game> RoomTask<'_, G> {
                 key: self.key.clone(),
                 connection,
                 asker: visit.attendee.clone(),
+                counted_address: visit.counted_address,
                 scope: visit.scope.clone(),
                 has_world_key: person.identity.has_world_key,
                 text,
@@ -79,7 +80,7 @@ impl<G: Game> RoomTask<'_, G> {
 
     fn kick(&mut self, target: &Target) -> usize {
         let is_target =
-            |visit: &Visit| visit.suspect().is_some_and(|it| target.includes(it.player, it.address));
+            |visit: &Visit| visit.person().is_some_and(|it| target.includes(it.player, it.address));
         let ids: Vec<_> =
             self.register.present.iter().filter(|(_, visit)| is_target(visit)).map(|(id, _)| *id).collect();
         for &id in &ids {
@@ -106,8 +107,8 @@ impl<G: Game> RoomTask<'_, G> {
         }
         let mutes = self.sanctions(Kind::Mute);
         let list = |visit: &Visit| {
-            let is_muted = visit.suspect()?.sanctioned_until(&mutes).is_some();
-            Some(Attendee { is_muted, ..visit.attendee.clone() })
+            let is_muted = visit.person()?.sanctioned_until(&mutes).is_some();
+            Some(OnlinePlayer { is_muted, ..visit.attendee.clone() })
         };
         let occupancy = self.room.occupancy();
         let mut view = RoomView {
@@ -126,16 +127,17 @@ impl<G: Game> RoomTask<'_, G> {
             chat: Vec::new(),
         };
         if in_depth {
-            let is_gone = |earlier: &&Attendee| view.present.iter().all(|it| it.player != earlier.player);
+            let is_gone = |earlier: &&OnlinePlayer| view.present.iter().all(|it| it.player != earlier.player);
             view.left = self.register.left.iter().filter(is_gone).cloned().collect();
             let lines = self.room.recent_chat().into_iter();
-            view.chat =
-                lines.map(|it| ChatLine { player: it.player.text(), name: it.name, text: it.text }).collect();
+            view.chat = lines
+                .map(|it| QuotedLine { player: it.player.text(), name: it.name, text: it.text })
+                .collect();
         }
         view
     }
 
-    fn sanctions(&self, kind: Kind) -> Vec<Sanction> {
+    pub(super) fn sanctions(&self, kind: Kind) -> Vec<Sanction> {
         self.context.relay.storage.moderation.sanctions.in_room(kind, G::NAME, &self.key.name)
     }
 }
@@ -145,7 +147,7 @@ impl<G: Game> RoomTask<'_, G> {
 pub(super) fn screen(relay: &LocalRelay, visit: &Visit, kind: Speech, text: &str) -> Result<(), String> {
     let mutes =
         relay.storage.moderation.sanctions.in_room(Kind::Mute, &visit.attendee.game, &visit.attendee.room);
-    if let Some(until) = visit.suspect().and_then(|suspect| suspect.sanctioned_until(&mutes)) {
+    if let Some(until) = visit.person().and_then(|person| person.sanctioned_until(&mutes)) {
         Err(PageNotice::Muted { until }.encode())
     } else if relay.policy.get().blocked_words.are_in(text) {
         Err(PageNotice::Blocked { what: if kind == Speech::Chat { "chat" } else { "name" } }.encode())

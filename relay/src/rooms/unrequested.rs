@@ -5,7 +5,7 @@ use super::{
     faults::RESTARTING,
     router::Router,
     table::RoomKey,
-    task::{Choices, Opening, Origin, Reservation},
+    task::{Choices, Opening, Origin, SiteRoom},
 };
 use crate::{cluster::HEARTBEAT_INTERVAL, storage::rooms::KeptRoom};
 use std::sync::Arc;
@@ -49,13 +49,12 @@ impl Router {
     }
 
     /// Makes a room for a site, and waits until it is stored. Returns false if it is open already.
-    pub async fn reserve(self: &Arc<Self>, key: RoomKey, reservation: Reservation) -> Result<bool, Fault> {
-        let Some(inbox) = self.relay.table.add(key.clone(), reservation.seats, None) else {
+    pub async fn make_site_room(self: &Arc<Self>, key: RoomKey, site_room: SiteRoom) -> Result<bool, Fault> {
+        let Some(inbox) = self.relay.table.add(key.clone(), site_room.seats, None) else {
             return Ok(false);
         };
         let (sender, opened) = oneshot::channel();
-        let mut opening =
-            Opening::new(key, reservation.seats, Origin::PutOrNew, Choices::of_site(reservation));
+        let mut opening = Opening::new(key, site_room.seats, Origin::PutOrNew, Choices::of_site(site_room));
         opening.on_opened = Some(sender);
         self.spawn_room(opening, inbox);
         opened.await.unwrap_or(Err(RESTARTING))?;

@@ -10,7 +10,7 @@ use crate::{
     identity::{Scope, Subject},
     limits::shares::TOO_MANY_ROOMS,
     room_names::{is_public, new_code},
-    rooms::{Reservation, RoomKey, matchmaking::claim_new_name},
+    rooms::{RoomKey, SiteRoom, matchmaking::claim_new_name},
     storage::moderation::{Action, Actor, Kind, LogEntry},
     system::secret,
 };
@@ -47,7 +47,7 @@ impl Admin {
             return Err(AdminError::Invalid("a name such as public-1 is kept for quick match".into()));
         }
         let world_key = secret();
-        let reservation = Reservation {
+        let site_room = SiteRoom {
             seats: request.seats(game)?,
             turn_seconds: request.turn_seconds(game)?,
             guests: request.guests()?,
@@ -62,7 +62,7 @@ impl Admin {
         }
         let key = RoomKey { game: index, name: name.clone() };
         let is_free = claim_new_name(relay, &key).await.map_err(failed)?;
-        if !is_free || !self.router.reserve(key, reservation).await.map_err(failed)? {
+        if !is_free || !self.router.make_site_room(key, site_room).await.map_err(failed)? {
             return Err(AdminError::Conflict(format!("there is a room called {name:?} already")));
         }
         self.log(LogEntry::new(actor, Action::MakeRoom, &Scope::of_room(game.name, &name)));
