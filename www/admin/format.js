@@ -54,7 +54,7 @@ export function createFormat(lang, text, now) {
       return count.toLocaleString(locale, { style: "unit", unit, unitDisplay: "long" });
     },
     bytes: (/** @type {number} */ bytes) =>
-      bytes < 1e6 ? `${numbers.format(bytes / 1e3)} kB` : `${numbers.format(bytes / 1e6)} MB`,
+      bytes < 1e6 ? `${numbers.format(Math.ceil(bytes / 1e3))} kB` : `${numbers.format(bytes / 1e6)} MB`,
     game: (/** @type {string} */ name) =>
       SITE.games.find((game) => game.name === name)?.words?.[lang]?.[0] ?? name,
   };

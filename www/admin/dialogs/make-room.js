@@ -39,13 +39,14 @@ function optionFields({ text: { makeRoom: words } }, { seats: [min, usual, max],
 
 /**
  * @param {Context} context
- * @param {Place} place
+ * @param {Place & { key?: string }} made a world has a key for its owner
  */
-function showInvite({ text }, { game, room }) {
+function showInvite({ text }, { game, room, key }) {
   const words = text.makeRoom;
   const address = new URL(`./?${new URLSearchParams({ game, room })}`, document.baseURI).href;
   const input = h("input", { readOnly: true, value: address });
   const outcome = h("p", { className: "hint", role: "status" });
+  const keyField = key ? field(words.key, h("input", { readOnly: true, value: key }), words.keyHint) : "";
   async function copy() {
     input.select();
     try {
@@ -57,7 +58,7 @@ function showInvite({ text }, { game, room }) {
   }
   const { form } = openDialog(
     phrase(words.ready, { room }),
-    [field(words.link, input, words.kept), outcome],
+    [field(words.link, input, key ? "" : words.kept), outcome, keyField],
     [h("div", "buttons", button(text.close, closeDialogs), button(words.copy, copy, "button main"))],
   );
   form.onsubmit = (event) => event.preventDefault();
@@ -92,8 +93,8 @@ export function makeRoom(context) {
         players: guests.value.match(/[^\s,、]+/g) ?? undefined,
         ...options.value(),
       }),
-    done(place) {
-      showInvite(context, place);
+    done(made) {
+      showInvite(context, made);
       return [words.done];
     },
   });

@@ -18,7 +18,7 @@ function kick(context, { player, name, game, room }) {
     body: [h("p", "", ...phrase(words.effect, { room }))],
     verb: words.verb,
     isHarsh: true,
-    send: () => context.api.post("kicks", { player, game, room }),
+    send: () => context.api.post("kicks", { player, name, game, room }),
     done: ({ closed }) => phrase(closed ? words.done : words.gone, { name }),
   });
 }

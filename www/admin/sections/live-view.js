@@ -15,8 +15,14 @@ export function createLiveView({ api, text }, place, signal) {
   const words = text.room;
   const screen = h("div", "screen");
   const problem = h("p", { className: "error", role: "alert" });
-  const toggle = button(words.watch, () => (isWatching ? stop() : start()));
+  const toggle = button(words.watch, () => {
+    isWanted = !isWatching;
+    if (isWanted) start();
+    else stop();
+  });
   let isWatching = false;
+  /** Once the host has stopped watching, a room that opens again is not joined unasked. */
+  let isWanted = true;
   let latest = 0;
 
   function stop() {
@@ -47,5 +53,5 @@ export function createLiveView({ api, text }, place, signal) {
   }
 
   const node = h("section", "live", h("div", "top", h("h2", "", words.live), toggle), problem, screen);
-  return { node, start, stop };
+  return { node, resume: () => isWanted && start(), stop };
 }

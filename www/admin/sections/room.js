@@ -79,7 +79,7 @@ export function roomSection(context, { place }, signal) {
       notOpen.hidden = !!found;
       // Left running, the element would show bots in an offline preview, which could pass for the room.
       if (!found) return live.stop();
-      if (!wasOpen) live.start();
+      if (!wasOpen) live.resume();
       patch(chat, ...recentChat(context, found));
       present.show(found.players, toRow, words.nobody);
       departed.show(found.left, toRow, words.nobodyLeft);

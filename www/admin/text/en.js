@@ -79,7 +79,7 @@ export default {
     far_behind: {
       title: "The relay is far behind",
       advice:
-        "Players will notice lag, and new rooms are refused. Close the busiest rooms under Rooms. If it keeps happening, give the relay more CPU or add another.",
+        "Players will notice lag, and new named and private rooms are refused. Close the busiest rooms under Rooms. If it keeps happening, give the relay more CPU or add another.",
     },
     draining: {
       title: "The relay is shutting down",
@@ -213,6 +213,8 @@ export default {
     ready: "{room} is ready",
     link: "Link for the players",
     kept: "The room waits for 24 hours, and is listed under Rooms once someone has joined.",
+    key: "Owner's key",
+    keyHint: "Give it to whoever is to own the world. It is shown only now.",
     copy: "Copy link",
     copied: "Copied.",
     copyByHand: "It is selected: copy it with your keys or menu.",
