@@ -16,6 +16,7 @@ import {
 } from "./admin.js";
 import {
   PHONE,
+  eventually,
   heard,
   inPlay,
   say,
@@ -55,18 +56,23 @@ async function heightAt(page, place) {
   await inPlay(page);
   await page.evaluate(async ({ x, z }) => {
     const session = probe.session();
+    const deadline = Date.now() + 60_000;
+    async function step() {
+      if (Date.now() > deadline) throw new Error("the player did not get there");
+      await probe.frame();
+    }
     // The way that the player faces is not known, so the first steps find it out.
     const start = probe.stats().position;
     const gapTo = (to) => Math.hypot(to.x - probe.stats().position.x, to.z - probe.stats().position.z);
     const bearing = (from, to) => Math.atan2(to.x - from.x, from.z - to.z);
     session.stick(0, -0.5);
-    while (gapTo(start) < 0.05) await probe.frame();
+    while (gapTo(start) < 0.05) await step();
     const facing = bearing(start, probe.stats().position);
     for (let gap = gapTo({ x, z }); gap > 0.15; gap = gapTo({ x, z })) {
       const turn = bearing(probe.stats().position, { x, z }) - facing;
       const speed = Math.min(1, 0.3 + gap / 3);
       session.stick(speed * Math.sin(turn), -speed * Math.cos(turn));
-      await probe.frame();
+      await step();
     }
     session.stick(0, 0);
   }, place);
@@ -203,10 +209,10 @@ test("the token is kept only in memory, and each way of failing to sign in is ex
   assert.equal(await host.getByLabel("Admin token").inputValue(), "");
   assert.equal(await host.getByRole("navigation").count(), 0);
 
-  const guess = () => fetch(`${relay.url}api/admin/log`, { headers: { authorization: "Bearer wrong" } });
-  while ((await guess()).status !== 429);
-  await enterToken(host, "wrong");
-  await alert("Too many wrong tokens");
+  await eventually(async () => {
+    await enterToken(host, "wrong");
+    return /Too many wrong tokens/.test(await host.getByRole("alert").filter({ hasText: /./ }).textContent());
+  }, "the guesses to run out");
   await relay.kill();
   await enterToken(host, TOKEN);
   await alert("The relay does not answer.");
