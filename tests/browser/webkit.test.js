@@ -59,7 +59,7 @@ for (const game of GAMES) {
     );
     await find(".score-line", "Ann");
     // The arcade gives the game the keys once it has drawn its first frame, which can be after the player has a body.
-    await find(".stage:focus-within");
+    await eventually(() => inPage(() => document.activeElement.matches("warpback-game")), "the focus");
     const keys = game === "voxel" ? ["w", Key.SPACE] : [Key.ARROW_UP];
     for (const key of keys) await driver.actions().keyDown(key).perform();
     await waitFor(
