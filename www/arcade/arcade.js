@@ -122,6 +122,8 @@ function go(name, value) {
   // A code is for one game's room.
   if (name === "game" && hasCodeShape(query.get("room") ?? "")) query.delete("room");
   if (name === "game" || name === "room") for (const option of OF_A_ROOM) query.delete(option);
+  // A room alone stands for the first game, and without it the query would stand for the front page.
+  if (name === "room" && !value && !query.has("game")) query.set("game", SITE.games[0].name);
   if (value) query.set(name, value);
   else query.delete(name);
   history.replaceState(history.state, "", `?${query}`);

@@ -112,7 +112,8 @@ export default {
       removeScores: (/** @type {string} */ reach) =>
         `Their scores leave the leaderboards of ${reach}. This cannot be undone.`,
       announce: (/** @type {string} */ reach) => `Everyone in ${reach} sees it, marked as the host's.`,
-      endRoom: "Everyone is sent out, and so are you. Nobody is banned.",
+      endRoom:
+        "Everyone is sent out, and so are you. Unless it is a public room, it stays shut for 5 minutes.",
     },
     duration: "For",
     durations: ["10 minutes", "1 hour", "1 day", "1 week", "30 days"],
