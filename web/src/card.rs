@@ -1,13 +1,14 @@
 //! Text, results and menus that the page shows for a view.
 
 use crate::to_js::{ToJs, object};
+use serde::Serialize;
 use wasm_bindgen::JsValue;
 
 /// A dialog of text, a table and a row of buttons, which the page shows beside the play area. The browser lays it out,
 /// so it wraps, scrolls and reaches a screen reader. Every string is shown as plain text, and never as HTML.
 ///
 /// Build one by chaining these methods, and return it from [`View::card`](crate::View::card).
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[doc(alias = "menu", alias = "dialog")]
 #[must_use]
 pub struct Card {
@@ -20,7 +21,7 @@ pub struct Card {
     picked: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 struct Row {
     cells: Vec<String>,
     you: bool,

@@ -1,6 +1,7 @@
 //! The trait that a game implements for the page, and the types that its methods return.
 
 use crate::{Card, Colour, Controls, Pen, Scene, Sound};
+use serde::Serialize;
 use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 
 /// How a game looks, sounds and is controlled. Its own fields are for show alone, such as a camera.
@@ -156,7 +157,8 @@ pub trait View: Default + 'static {
 
 /// A part of the page's HUD that a game may leave out of [`View::HUD`]. Prompts, cards and touch controls cannot be
 /// left out, because a game cannot be played without them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum HudPart {
     /// The badge with the connection's state and the room's name.
