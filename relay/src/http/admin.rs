@@ -46,6 +46,13 @@ struct Announcement {
     room: Option<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Watch {
+    game: String,
+    room: String,
+}
+
 /// The token is checked before anything else is looked at, so that without it every request gets the same answer.
 pub async fn answer(
     head: Head,
@@ -102,7 +109,10 @@ async fn route(admin: &Admin, Head { method, path, query, peer, .. }: &Head, bod
         }
         ("POST", ["rooms"]) => admin.make_room(host, from_body(body)?).await,
         ("POST", ["restores"]) => admin.restore(host, from_body(body)?).await,
-        ("POST", ["watches"]) => admin.watch(host, from_body(body)?),
+        ("POST", ["watches"]) => {
+            let Watch { game, room } = from_body(body)?;
+            admin.watch(host, Scope::of_room(&game, &room))
+        }
         ("DELETE", [list @ ("bans" | "mutes" | "closures"), id]) => {
             Ok(json!(admin.lift(host, id, |sanction| kinds_in(list).contains(&sanction.kind)).await?))
         }

@@ -51,6 +51,8 @@ pub struct Claim {
 impl Claim {
     pub fn check(&self, policy: &Policy, strain: Strain) -> Result<(), Fault> {
         let is_expensive = self.cpu >= EXPENSIVE;
+        // A host who makes the share as large as all that named rooms may cost is held by that share alone.
+        let has_cpu_shares = policy.max_cpu_per_address < policy.max_cpu_in_named_rooms;
         if let Some(own) = self.own {
             let all_rooms = if self.is_return { 0 } else { self.all.rooms };
             if !may_have_another(own.rooms, policy.max_rooms_per_address, all_rooms, policy.max_rooms) {
@@ -59,11 +61,16 @@ impl Claim {
             // The first rooms are never over the share, or a slow machine would offer no room of an expensive game at all.
             let is_among_first =
                 if is_expensive { own.expensive_rooms == 0 } else { own.rooms < SMALL_SHARE };
-            let is_cpu_scarce = is_expensive && self.all.cpu >= SCARCE * policy.max_cpu_in_named_rooms;
+            let is_cpu_scarce =
+                has_cpu_shares && is_expensive && self.all.cpu >= SCARCE * policy.max_cpu_in_named_rooms;
             if !is_among_first && (own.cpu + self.cpu > policy.max_cpu_per_address || is_cpu_scarce) {
                 return Err(OVER_CPU);
             }
-            if is_expensive && !self.is_return && self.all.cpu >= policy.max_cpu_in_named_rooms {
+            if has_cpu_shares
+                && is_expensive
+                && !self.is_return
+                && self.all.cpu >= policy.max_cpu_in_named_rooms
+            {
                 return Err(TOO_MANY_ROOMS);
             }
         }

@@ -13,6 +13,7 @@ use warpback_games::voxel::{Block, Deed, Input, Look, Voxel};
 use warpback_harness::{Relay, Visitor, assert_fails_with, await_close, eventually, json_of};
 
 const FORMAT_ONE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/format-1.world");
+const STEPS_PER_DIRECTION: usize = 60;
 
 /// A temporary data folder, which outlives the relays that a test starts on it.
 pub struct DataFolder(tempfile::TempDir);
@@ -96,19 +97,25 @@ impl VoxelVisitor for Visitor<Voxel> {
     }
 
     fn build(&mut self) -> IVec3 {
-        let (look, mut built) = (Look::towards(Vec3::new(1.0, -0.6, 0.0)), None);
-        loop {
-            self.step(&mut |game| {
-                let deed = game.edit(look, Block::Lantern).filter(|_| built.is_none());
-                if let Some(Deed::Edit(cell, _)) = deed {
-                    built = Some(cell);
+        // The land is random, and a tree or another player may be in the way, so each direction is tried in turn.
+        let directions = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
+        let mut tried = Vec::new();
+        for direction in directions.into_iter().cycle() {
+            let (look, tries) = (Look::towards(direction - 0.6 * Vec3::Y), tried.len());
+            for _ in 0..STEPS_PER_DIRECTION {
+                self.step(&mut |game| {
+                    let deed = game.edit(look, Block::Lantern).filter(|_| tried.len() == tries);
+                    if let Some(Deed::Edit(cell, _)) = deed {
+                        tried.push(cell);
+                    }
+                    Input { look, deed, ..Input::default() }
+                });
+                if let Some(cell) = tried.iter().find(|cell| self.block(**cell) == Block::Lantern) {
+                    return *cell;
                 }
-                Input { look, deed, ..Input::default() }
-            });
-            if let Some(cell) = built.filter(|cell| self.block(*cell) == Block::Lantern) {
-                return cell;
             }
         }
+        unreachable!("the directions go round for ever")
     }
 }
 

@@ -65,9 +65,12 @@ impl<T: Clone + Serialize + DeserializeOwned> Collection<T> {
         Some(record)
     }
 
-    pub fn retain(&self, is_kept: impl Fn(&T) -> bool) {
+    /// Returns how many records it has removed.
+    pub fn retain(&self, is_kept: impl Fn(&T) -> bool) -> usize {
         let State { by_id, unsaved } = &mut *lock(&self.state);
+        let before = by_id.len();
         unsaved.extend(by_id.extract_if(.., |_, record| !is_kept(record)).map(|(id, _)| id));
+        before - by_id.len()
     }
 
     /// Removes all but the newest `count` of the records that are `meant`.

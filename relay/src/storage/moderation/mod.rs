@@ -22,6 +22,8 @@ const MAX_PLAYERS_RESTORES: usize = 100;
 const MAX_REPORTS: usize = 500;
 /// A report holds an address and chat, so it is not kept for good.
 const REPORT_SECONDS: i64 = 30 * 24 * 3600;
+/// The log holds addresses too.
+const LOG_SECONDS: i64 = 90 * 24 * 3600;
 
 /// It is all in memory, so a ban holds even while the disk is full. The writer stores the changes.
 pub struct Moderation {
@@ -80,7 +82,11 @@ impl Moderation {
 
     pub(super) fn remove_expired(&self) {
         let now = unix_seconds();
-        self.sanctions.entries.retain(|sanction| sanction.until > now);
+        // The registry's record is written again too, since it holds addresses.
+        if self.sanctions.entries.retain(|sanction| sanction.until > now) > 0 {
+            self.sanctions.mark_unshared();
+        }
+        self.log.retain(|entry| now - entry.at < LOG_SECONDS);
         self.reports.retain(|report| now - report.at < REPORT_SECONDS);
     }
 

@@ -164,7 +164,7 @@ impl Sanctions {
 
     /// Returns the record to post, if the registry may lack something.
     pub fn unshared_record(&self) -> Option<Vec<u8>> {
-        let is_unshared = !self.is_shared.load(Ordering::Relaxed) && self.entries.len() > 0;
+        let is_unshared = !self.is_shared.load(Ordering::Relaxed);
         is_unshared
             .then(|| serde_json::to_vec(&self.entries.filter(|_| true)).expect("a sanction is plain data"))
     }

@@ -71,7 +71,7 @@ fn a_muted_player_plays_on_unheard_and_a_kicked_one_may_come_back() {
     assert_eq!(relay.admin("POST kicks", json!({ "player": id_of("Rude") }))["closed"], 1);
     assert_eq!(await_close(&mut rude.socket).0, 4012);
     let mut rude = seat(&relay, 1, JoinRequest { name: "Insult".into(), ..guest("Rude", "den") });
-    assert_eq!(column(&relay.admin("GET players?q=127.0.1.1", Value::Null)["players"], "name"), ["Rude"]);
+    assert_eq!(relay.admin("GET players?q=insult", Value::Null)["total"], 0);
     assert_eq!(say(&mut rude, "two"), Err(muted));
     relay.admin(&format!("DELETE mutes/{}", mute["id"].as_str().unwrap()), Value::Null);
     assert_eq!(say(&mut rude, "three"), Ok(()));
