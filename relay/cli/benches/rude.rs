@@ -94,7 +94,11 @@ fn measure(relay: &Relay, title: &str) {
     );
     for ((game, _), load) in CROWDS.iter().zip(loads) {
         let report: Value = serde_json::from_slice(&load.wait_with_output().unwrap().stdout).unwrap();
-        println!("  {game}: {report}");
+        let ticks = report["tick_hz"].as_f64().unwrap();
+        let [connected, dropped, desyncs] = ["connected", "dropped", "desyncs"].map(|key| &report[key]);
+        println!(
+            "  {game}: {ticks:.1} ticks a second; {connected} connected, {dropped} dropped, {desyncs} desyncs"
+        );
     }
 }
 

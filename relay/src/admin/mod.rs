@@ -2,11 +2,13 @@
 //!
 //! - `http/admin` and `service` are the two ways in: the host's JSON routes, and a page's requests over its socket.
 //! - `looking`, `acting` and `site_rooms` are what they offer.
-//! - `questions` carries out the part of that which each relay of a cluster must do for itself.
+//! - `questions` carries out the part of that which each relay of a cluster must do for itself, and `gathered` joins
+//!   their answers.
 //! - `load` watches how this relay is coping.
 
 mod acting;
 mod error;
+mod gathered;
 mod load;
 mod looking;
 mod questions;

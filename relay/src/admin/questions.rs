@@ -1,6 +1,6 @@
-//! The part of the admin's work that each relay must do for itself, and the joining of their answers.
+//! The part of the admin's work that each relay must do for itself.
 
-use super::{Admin, error::AdminError, looking::Search};
+use super::{Admin, gathered::Gathered, looking::Search};
 use crate::{
     cluster::url_of,
     identity::Scope,
@@ -15,7 +15,7 @@ use crate::{
 };
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use std::time::Duration;
 use tokio::{
     sync::oneshot,
@@ -57,58 +57,6 @@ pub enum Question {
     },
     /// There are new records in the registry, which should not wait for the next heartbeat.
     Sync,
-}
-
-/// The answers of all the relays as one object, in which their lists are joined and their numbers added.
-#[derive(Default)]
-pub struct Gathered(Map<String, Value>);
-
-impl Gathered {
-    fn add(&mut self, relay: &str, answer: Value) {
-        let Value::Object(answer) = answer else { return };
-        for (key, mut value) in answer {
-            for item in value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
-                item.insert("relay".into(), relay.into());
-            }
-            match (self.0.entry(key).or_insert(Value::Null), value) {
-                (Value::Array(all), Value::Array(more)) => all.extend(more),
-                (all, more) if all.is_u64() && more.is_u64() => {
-                    *all = all.as_u64().unwrap_or(0).saturating_add(more.as_u64().unwrap_or(0)).into();
-                }
-                (all, more) => *all = more,
-            }
-        }
-    }
-
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.0.get(key)
-    }
-
-    /// Sorts a list by one of its items' numbers, the greatest first, and keeps the start of it.
-    pub fn top(mut self, list: &str, by: &str, limit: Option<usize>) -> Self {
-        if let Some(Value::Array(items)) = self.0.get_mut(list) {
-            let number = |item: &Value| item[by].as_f64().unwrap_or(0.0);
-            items.sort_by(|a, b| number(b).total_cmp(&number(a)));
-            items.truncate(limit.unwrap_or(usize::MAX));
-        }
-        self
-    }
-
-    /// Fails unless some relay has answered with this key. The reason is then a relay's failure, or else `missing`.
-    pub fn with(self, key: &str, missing: AdminError) -> Result<Self, AdminError> {
-        match (self.get(key), self.get("failure").and_then(Value::as_str), self.get("unanswered")) {
-            (Some(_), ..) => Ok(self),
-            (None, Some(cause), _) => Err(AdminError::Failed(cause.into())),
-            (None, None, Some(relays)) => {
-                Err(AdminError::Failed(format!("these relays did not answer: {relays}")))
-            }
-            (None, None, None) => Err(missing),
-        }
-    }
-
-    pub fn into_json(self) -> Value {
-        self.0.into()
-    }
 }
 
 impl Admin {

@@ -55,5 +55,7 @@ fn measure<G: Game>() -> f64 {
     run_until(WARM_UP_MS);
     let began = ThreadTime::now();
     run_until(WARM_UP_MS + TIMED_MS);
-    100.0 * began.elapsed().as_secs_f64() * 1000.0 / TIMED_MS / f64::from(seats)
+    let percent = 100.0 * began.elapsed().as_secs_f64() * 1000.0 / TIMED_MS;
+    tracing::info!(game = G::NAME, "a room with nobody in it counts as {:.2}% of a core", OVERHEAD + percent);
+    percent / f64::from(seats)
 }

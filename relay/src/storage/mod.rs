@@ -7,6 +7,7 @@ pub mod backup;
 mod database;
 mod folder_lock;
 pub mod leaderboards;
+mod migrations;
 pub mod moderation;
 pub mod outbox;
 mod rescue;

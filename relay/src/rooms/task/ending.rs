@@ -1,7 +1,8 @@
 //! The ways in which a room's task ends, and what becomes of the room and its pages after each.
 
 use super::{
-    opening::{Choices, Opening, Origin},
+    opening::Opening,
+    origin::{Choices, Origin},
     running::{Outcome, RoomTask},
 };
 use crate::{

@@ -7,12 +7,14 @@ mod ending;
 mod meter;
 mod moderating;
 mod opening;
+mod origin;
 mod register;
 mod running;
 mod saving;
 
 pub use context::RoomContext;
-pub use opening::{Choices, Opening, Origin, SiteRoom};
+pub use opening::Opening;
+pub use origin::{Choices, Origin, SiteRoom};
 
 use crate::{
     room_names::for_log,

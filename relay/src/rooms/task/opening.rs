@@ -1,9 +1,13 @@
 //! Opens a room: it resumes a stored one if there is one, and otherwise makes a new one with its level and its world.
 
-use super::{clock::Clock, context::RoomContext, register::Register};
+use super::{
+    clock::Clock,
+    context::RoomContext,
+    origin::{Choices, Origin},
+    register::Register,
+};
 use crate::{
     cluster::RegistryAway,
-    limits::Network,
     room_names::{for_log, is_private, is_public},
     rooms::{
         faults::{NO_SUCH_CODE, RESTARTING},
@@ -14,7 +18,6 @@ use crate::{
         rooms::{KeptRoom, Label, Lineage},
         worlds::{NewWorld, OpenWorld},
     },
-    system::secret,
 };
 use std::{
     net::IpAddr,
@@ -23,7 +26,7 @@ use std::{
 use tokio::{sync::oneshot, task::spawn_blocking};
 use warpback_core::{
     Game, Level, Setup,
-    driver::{Fault, NewMatch, PlayerId, Reopened, Room, RulesId, TextCleaner},
+    driver::{Fault, NewMatch, Reopened, Room, RulesId, TextCleaner},
 };
 
 /// A panic is caught, but a stack overflow or a kill for memory is not. So a match is given up once this many relays in
@@ -41,54 +44,6 @@ pub struct Opening {
     pub register: Register,
     /// Is told once the room has been made and its first record is pending.
     pub on_opened: Option<oneshot::Sender<Result<(), Fault>>>,
-}
-
-/// Where a room comes from.
-pub enum Origin {
-    /// It was in play when this relay last stopped.
-    Stored(Box<KeptRoom>),
-    /// It is parked, or in the cluster's depot. If it turns out not to be, there is no such room.
-    Put,
-    /// It may be either of those, and is otherwise made.
-    PutOrNew,
-    /// It has been running here until just now, and goes on with its people in a new match.
-    Restarted(Box<KeptRoom>, NewMatch),
-}
-
-/// What a site has asked for in a room that it makes.
-pub struct SiteRoom {
-    pub seats: u16,
-    pub turn_seconds: Option<u8>,
-    pub level: Option<Level>,
-    pub guests: Option<Vec<PlayerId>>,
-    pub world_key: String,
-}
-
-/// What the first visitor of a new room has chosen.
-pub struct Choices {
-    pub turn_seconds: Option<u8>,
-    pub level: Option<Level>,
-    /// Who owns the room, if it is private.
-    pub owner: Option<PlayerId>,
-    /// The owner's key, if the room is a world that has to be created.
-    pub world_key: String,
-    /// Their address, and the network whose share the room is part of.
-    pub opener: Option<(IpAddr, Option<Network>)>,
-    /// Whether a site is making the room, and if so who may come in.
-    pub is_made_by_site: bool,
-    pub guests: Option<Vec<PlayerId>>,
-}
-
-impl Choices {
-    pub fn of_site(SiteRoom { turn_seconds, level, guests, world_key, .. }: SiteRoom) -> Self {
-        Self { turn_seconds, level, world_key, is_made_by_site: true, guests, ..Self::nobodys() }
-    }
-
-    /// Makes the choices of a room that no visitor has opened.
-    pub fn nobodys() -> Self {
-        let (turn_seconds, level, owner, opener, is_made_by_site, guests) = Default::default();
-        Self { turn_seconds, level, owner, world_key: secret(), opener, is_made_by_site, guests }
-    }
 }
 
 /// A room that is ready to run.

@@ -4,6 +4,7 @@ mod admin;
 mod file;
 mod history;
 mod locations;
+mod open_world;
 mod saver;
 mod space;
 mod table;
@@ -11,6 +12,7 @@ mod world;
 
 pub use admin::{Import, WorldAdmin};
 pub use locations::{FolderWorlds, WorldId, WorldLocations};
-pub use saver::{NewWorld, OpenWorld, OutsideChange, Rewound, UNUSABLE, WorldSaver};
+pub use open_world::{OpenWorld, OutsideChange};
+pub use saver::{NewWorld, Rewound, UNUSABLE, WorldSaver};
 pub use table::WorldEntry;
 pub use world::creators_key;

@@ -1,7 +1,8 @@
-//! Opens worlds for rooms, and holds what they change until it is written.
+//! Opens worlds for rooms, collects what they change for the writer, and puts a world back as it was.
 
 use super::{
     history::{self, Cause, Version},
+    open_world::{OpenWorld, OutsideChange, Unsaved, WorldChange, WorldChanges},
     space::{Creator, Space, make_space},
     table::{self, WorldEntry},
     world::{KeyHash, Provenance, hash_key},
@@ -19,7 +20,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 use warpback_core::{
-    Game, Part,
+    Game,
     driver::{CloseCode, Fault, PlayerId, Room, WorldFile},
 };
 
@@ -27,29 +28,6 @@ const TOO_MANY_WORLDS: Fault =
     Fault(CloseCode::NoMoreWorlds, "the relay has all the worlds that it can keep");
 const OVER_SHARE: Fault = Fault(CloseCode::NoMoreWorlds, "this address has made all the worlds that it may");
 pub const UNUSABLE: Fault = Fault(CloseCode::BadWorld, "the relay cannot open this world; its log says why");
-
-/// One world's changes that are not on disk yet. A part replaces its older version, so this never outgrows the world.
-#[derive(Default)]
-struct Unsaved {
-    parts: BTreeMap<u32, Vec<u8>>,
-    /// Whether the world is read-only, if that has changed.
-    is_locked: Option<bool>,
-    /// Why the next change begins a version of its own, if it does.
-    cause: Cause,
-    outside_change: OutsideChange,
-    /// The world's game and name.
-    key: (String, String),
-}
-
-/// What has been done to a world from outside its room.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum OutsideChange {
-    #[default]
-    None,
-    Deleted,
-    /// It has been restored, or another has been imported over it.
-    Replaced,
-}
 
 /// What a world is made with, if it is not stored yet.
 #[derive(Clone)]
@@ -73,65 +51,6 @@ pub enum Rewound {
 impl Unsaved {
     fn is_empty(&self) -> bool {
         self.parts.is_empty() && self.is_locked.is_none()
-    }
-}
-
-/// A room's handle to its stored world.
-pub struct OpenWorld {
-    /// The id of the world's row, which no other world has had.
-    pub id: i64,
-    unsaved: Arc<Mutex<Unsaved>>,
-    owner: Option<KeyHash>,
-}
-
-impl OpenWorld {
-    /// Queues the room's changes for the next write.
-    pub fn queue_changes(&self, parts: Vec<Part>, is_locked: Option<bool>) {
-        let mut unsaved = lock(&self.unsaved);
-        unsaved.parts.extend(parts);
-        unsaved.is_locked = is_locked.or(unsaved.is_locked);
-    }
-
-    pub fn is_owned_by(&self, key: Option<&str>) -> bool {
-        key.is_some_and(|key| self.owner == Some(hash_key(key)))
-    }
-
-    /// Has the next change begin a version in the history, so that all which this player does can be undone.
-    pub fn note_arrival(&self, name: &str) {
-        lock(&self.unsaved).cause = Cause::Joined(name.into());
-    }
-
-    pub fn outside_change(&self) -> OutsideChange {
-        lock(&self.unsaved).outside_change
-    }
-}
-
-/// The changes that one write has taken.
-pub struct WorldChanges(Vec<WorldChange>);
-
-struct WorldChange {
-    id: i64,
-    parts: Vec<Part>,
-    is_locked: Option<bool>,
-    cause: Cause,
-}
-
-impl WorldChanges {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn write(&self, file: &Connection) -> rusqlite::Result<()> {
-        for WorldChange { id, parts, is_locked, cause } in &self.0 {
-            // To lock a world is no change to it, so a world that is only locked can still give way to another.
-            if let Some(is_locked) = is_locked {
-                table::set_lock(file, *id, *is_locked)?;
-            }
-            if !parts.is_empty() && table::exists(file, *id)? {
-                table::change(file, *id, parts, cause)?;
-            }
-        }
-        Ok(())
     }
 }
 
