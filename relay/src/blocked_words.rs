@@ -10,7 +10,9 @@ use unicode_normalization::UnicodeNormalization;
 /// These count as letters, or `he'll` would be `hell`.
 const APOSTROPHES: [char; 2] = ['\'', '’'];
 /// These are spacing even in a blocked word. Any other symbol there, as in `a$$` or an emoji, is part of its spelling.
-const SPACING: [char; 5] = ['-', '_', '.', ',', '・'];
+const SPACING: [char; 4] = ['-', '_', '.', '・'];
+/// A host may have pasted a whole list into one entry.
+const SEPARATORS: [char; 4] = [',', '、', '，', '\n'];
 
 #[derive(Default)]
 pub struct BlockedWords {
@@ -31,10 +33,11 @@ enum Class {
 
 impl BlockedWords {
     pub fn new(listed: &[String]) -> Self {
-        let characters = listed.iter().flat_map(|word| word.nfkc());
+        let listed = listed.iter().flat_map(|entry| entry.split(SEPARATORS));
+        let characters = listed.clone().flat_map(|word| word.nfkc());
         let is_symbol = |it: &char| !(it.is_alphanumeric() || it.is_whitespace() || SPACING.contains(it));
         let mut blocked = Self { symbols: characters.filter(is_symbol).collect(), ..Self::default() };
-        blocked.words = listed.iter().map(|word| blocked.spell(word).0).collect();
+        blocked.words = listed.map(|word| blocked.spell(word).0).collect();
         blocked.longest_bytes = blocked.words.iter().map(String::len).max().unwrap_or(0);
         blocked
     }
@@ -105,7 +108,7 @@ mod tests {
     use super::*;
 
     fn blocked() -> BlockedWords {
-        BlockedWords::new(&["Bad", " hell ", "rotten egg", "バカ", "死ね", "a$$", "🤮", ""].map(String::from))
+        BlockedWords::new(&["Bad", " hell ", "rotten egg", "バカ、死ね", "a$$", "🤮", ""].map(String::from))
     }
 
     #[test]
