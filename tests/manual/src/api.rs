@@ -2,7 +2,7 @@
 
 use quote::ToTokens;
 use std::{fs, path::Path};
-use syn::{Attribute, Fields, ImplItem, Item, TraitItem, Type, UseTree, Visibility, parse_quote};
+use syn::{Attribute, Fields, ImplItem, Item, ItemImpl, TraitItem, Type, UseTree, Visibility, parse_quote};
 
 const CRATES: [(&str, &str); 4] = [
     ("warpback-core", "../../core/src"),
@@ -71,6 +71,13 @@ fn items(module: &Path) -> Vec<Item> {
 fn offered(folder: &str) -> String {
     let (folder, mut shown) = (Path::new(folder), Vec::new());
     let everything = items(folder);
+    let root = fs::read_to_string(folder.join("lib.rs")).unwrap();
+    // Nobody outside the crate can name a trait of its own that its root does not mention.
+    let is_private = |block: &ItemImpl| {
+        let name = block.trait_.as_ref().and_then(|(_, path, _)| path.get_ident());
+        let is_own = everything.iter().any(|item| matches!(item, Item::Trait(it) if Some(&it.ident) == name));
+        is_own && name.is_some_and(|name| !root.contains(&name.to_string()))
+    };
     for item in items(&folder.join("lib")) {
         let Item::Use(export) = &item else {
             shown.extend(outline(item).filter(|item| !matches!(item, Item::Macro(_))));
@@ -80,8 +87,9 @@ fn offered(folder: &str) -> String {
         let module = items(&folder.join(path.ident.to_string()));
         for name in names(&path.tree) {
             let definition = module.iter().find(|item| item_name(item) == name).expect(&name);
-            let impls =
-                everything.iter().filter(|item| matches!(item, Item::Impl(block) if is_about(block, &name)));
+            let impls = everything.iter().filter(
+                |item| matches!(item, Item::Impl(block) if is_about(block, &name) && !is_private(block)),
+            );
             shown.extend([definition].into_iter().chain(impls).cloned().filter_map(outline));
         }
     }
