@@ -7,24 +7,23 @@ import { startRelay } from "./harness.js";
 
 export const TOKEN = "the-admin-token-of-the-browser-tests";
 
+/** Calls the admin API, to set a scene or to check what a page has done. */
+export async function callAdmin(relay, path, body) {
+  const response = await fetch(`${relay.url}api/admin/${path}`, {
+    method: body ? "POST" : "GET",
+    headers: { authorization: `Bearer ${TOKEN}` },
+    body: JSON.stringify(body),
+  });
+  const answer = await response.json();
+  assert.ok(response.ok, `${path}: ${answer.error}`);
+  return answer;
+}
+
 /** Starts a relay that lasts as long as the test, so that no test meets another's bans. */
 export async function startAdminRelay(t, ...args) {
   const relay = await startRelay({ args: ["--admin-token", TOKEN, ...args] });
   t.after(relay.kill);
-  return {
-    ...relay,
-    /** Calls the admin API, to set a scene or to check what the page has done. */
-    async api(path, body) {
-      const response = await fetch(`${relay.url}api/admin/${path}`, {
-        method: body ? "POST" : "GET",
-        headers: { authorization: `Bearer ${TOKEN}` },
-        body: JSON.stringify(body),
-      });
-      const answer = await response.json();
-      assert.ok(response.ok, answer.error);
-      return answer;
-    },
-  };
+  return { ...relay, api: (path, body) => callAdmin(relay, path, body) };
 }
 
 export async function enterToken(page, token) {

@@ -7,6 +7,7 @@ import { after, before, test } from "node:test";
 import { promisify } from "node:util";
 import { SignJWT } from "jose";
 import { releasedSite } from "../released/frozen.js";
+import { TOKEN, callAdmin } from "./admin.js";
 import {
   PHONE,
   connection,
@@ -31,22 +32,14 @@ const SMALL = { viewport: { width: 400, height: 440 } };
 
 let relay;
 before(async () => {
-  const settings = { data: DATA, "admin-token": SECRET, "ticket-secret": SECRET, "blocked-words": "turnip" };
+  const settings = { data: DATA, "admin-token": TOKEN, "ticket-secret": SECRET, "blocked-words": "turnip" };
   relay = await startRelay({
     args: Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]),
   });
 });
 after(() => relay?.stop());
 
-async function admin(path, body) {
-  const response = await fetch(`${relay.url}api/admin/${path}`, {
-    method: body ? "POST" : "GET",
-    headers: { authorization: `Bearer ${SECRET}` },
-    body: JSON.stringify(body),
-  });
-  assert.ok(response.ok, `${path}: ${response.status}`);
-  return response.json();
-}
+const admin = (path, body) => callAdmin(relay, path, body);
 
 const identified = (page) => until(page, () => probe.stats()?.player && probe.heard("ready").length);
 

@@ -32,4 +32,9 @@ impl Identity {
     pub fn guest(secret: &str, source: u64) -> Self {
         Self { player: PlayerId::of_secret(secret), source, ..Self::default() }
     }
+
+    /// Whether their ticket makes them a moderator.
+    pub fn is_moderator(&self) -> bool {
+        self.account.as_ref().is_some_and(|account| account.is_moderator)
+    }
 }

@@ -33,7 +33,7 @@ impl Ownership {
     }
 
     pub fn role_of(&self, identity: &Identity) -> Role {
-        if identity.account.as_ref().is_some_and(|account| account.is_moderator) {
+        if identity.is_moderator() {
             Role::Moderator
         } else if identity.has_world_key {
             Role::WorldOwner

@@ -165,8 +165,8 @@ impl Admin {
     }
 
     pub async fn restore(&self, actor: &Actor, Restore { game, room, at }: Restore) -> Answer {
-        let scope = self.check_scope(Scope::of_room(&game, &room))?;
-        let (game, room) = self.check_room(scope.clone())?;
+        let (game, room) = self.check_room(Scope::of_room(&game, &room))?;
+        let scope = Scope::of_room(&game, &room);
         let answer = self
             .ask_all(Question::Restore { game, room, at })
             .await

@@ -82,7 +82,7 @@ impl Admin {
 
     pub async fn room(&self, scope: Scope) -> Answer {
         let (game, room) = self.check_room(scope)?;
-        let found = self.ask_all(Question::Room(Scope::of_room(&game, &room))).await;
+        let found = self.ask_all(Question::Room { game, room }).await;
         Ok(found.with("room", AdminError::not_found("open room"))?.into_json())
     }
 

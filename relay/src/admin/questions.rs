@@ -35,7 +35,10 @@ pub enum Question {
     },
     Players(Search),
     Rooms(Search),
-    Room(Scope),
+    Room {
+        game: String,
+        room: String,
+    },
     Reports,
     Dismiss(String),
     Log,
@@ -95,13 +98,17 @@ impl Admin {
             }
             Question::Players(search) => search.find_players(self.view_rooms(&search.scope(), false).await),
             Question::Rooms(search) => search.find_rooms(self.view_rooms(&search.scope(), false).await),
-            Question::Room(scope) => match self.view_rooms(&scope, true).await.pop() {
-                Some(RoomView { summary, present, left, chat }) => json!({
-                    "game": summary.game, "room": summary.room, "players": present, "left": left, "chat": chat,
-                }),
-                None if self.has_room(&scope) => json!({ "failure": "the room is too busy to answer" }),
-                None => json!({}),
-            },
+            Question::Room { game, room } => {
+                match self.view_rooms(&Scope::of_room(&game, &room), true).await.pop() {
+                    Some(RoomView { summary, present, left, chat }) => json!({
+                        "game": summary.game, "room": summary.room, "players": present, "left": left, "chat": chat,
+                    }),
+                    None if relay.has_open_room(&game, &room) => {
+                        json!({ "failure": "the room is too busy to answer" })
+                    }
+                    None => json!({}),
+                }
+            }
             Question::Reports => json!({ "reports": Vec::from_iter(moderation.reports().into_iter().rev()) }),
             Question::Dismiss(id) => {
                 moderation.dismiss(&id).map_or(json!({}), |report| json!({ "dismissed": report }))
@@ -152,11 +159,6 @@ impl Admin {
                 json!({})
             }
         }
-    }
-
-    fn has_room(&self, Scope { game, room }: &Scope) -> bool {
-        let game = game.as_deref().and_then(|game| self.relay().find_game(game));
-        game.zip(room.as_ref()).is_some_and(|(game, room)| self.relay().table.is_open(game, room))
     }
 
     async fn ask_rooms<T>(&self, scope: &Scope, order: impl Fn(oneshot::Sender<T>) -> Order) -> Vec<T> {

@@ -24,12 +24,12 @@ impl Cluster {
             heir: heir.map(String::as_str),
             lifetime: PARKING.saturating_sub(Duration::from_secs((unix_seconds() - saved_at).max(0) as u64)),
         };
-        self.ask_depot(true, |depot| depot.deposit(&self.me, deposit)).await
+        self.ask_redis(true, |depot| depot.deposit(&self.me, deposit)).await
     }
 
     /// Takes a room out of the depot, if it is there.
     pub async fn withdraw(&self, game: &str, name: &str) -> Option<KeptRoom> {
-        let withdrawn = self.ask_depot(None, |depot| depot.withdraw(&self.me, &lease_name(game, name))).await;
+        let withdrawn = self.ask_redis(None, |depot| depot.withdraw(&self.me, &lease_name(game, name))).await;
         let (id, epoch, bytes) = withdrawn.ok()??;
         Some(KeptRoom {
             label: Label::new(game, name, Lineage { id, epoch }),
@@ -38,36 +38,39 @@ impl Cluster {
     }
 
     /// Returns whether a room that this relay has kept is the newest copy.
-    pub async fn reclaim(&self, Label { game, name, lineage, .. }: &Label) -> Result<bool, RegistryAway> {
-        self.ask_depot(true, |depot| {
-            depot.reclaim(&self.me, &lease_name(game, name), lineage.id, lineage.epoch)
-        })
-        .await
+    pub async fn reclaim(&self, label: &Label) -> Result<bool, RegistryAway> {
+        self.ask_redis(true, |depot| self.reclaim_from(depot, label)).await
     }
 
     /// Does what [`reclaim`](Self::reclaim) does, while the registry still counts as away.
     pub(super) async fn reclaim_on_return(&self, label: &Label) -> anyhow::Result<bool> {
         let Some(depot) = &self.depot else { return Ok(true) };
-        depot
-            .reclaim(&self.me, &lease_name(&label.game, &label.name), label.lineage.id, label.lineage.epoch)
-            .await
+        self.reclaim_from(depot, label).await
+    }
+
+    fn reclaim_from<'a>(
+        &self,
+        depot: &'a RedisRegistry,
+        Label { game, name, lineage, .. }: &Label,
+    ) -> Reply<'a, bool> {
+        depot.reclaim(&self.me, &lease_name(game, name), lineage.id, lineage.epoch)
     }
 
     /// Returns the first of these games of which the depot has a room of this name.
     pub async fn find_deposit<'a>(&self, games: &[&'a str], name: &str) -> Option<&'a str> {
         let names: Vec<_> = games.iter().map(|game| lease_name(game, name)).collect();
-        games.get(self.ask_depot(None, |depot| depot.find_deposit(&names)).await.ok()??).copied()
+        games.get(self.ask_redis(None, |depot| depot.find_deposit(&names)).await.ok()??).copied()
     }
 
     /// Lists the game and the name of each room that is waiting for this relay to go on with it.
     pub async fn inheritance(&self) -> Vec<(String, String)> {
         let leases =
-            self.ask_depot(Vec::new(), |depot| depot.inheritance(&self.me)).await.unwrap_or_default();
+            self.ask_redis(Vec::new(), |depot| depot.inheritance(&self.me)).await.unwrap_or_default();
         let rooms = leases.iter().filter_map(|lease| lease.strip_prefix("room ")?.split_once(' '));
         rooms.map(|(game, name)| (game.into(), name.into())).collect()
     }
 
-    pub(super) async fn ask_depot<'a, T>(
+    pub(super) async fn ask_redis<'a, T>(
         &'a self,
         when_alone: T,
         ask: impl FnOnce(&'a RedisRegistry) -> Reply<'a, T>,

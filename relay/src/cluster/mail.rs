@@ -74,7 +74,7 @@ impl Mail {
         }
         sleep(POLL_INTERVAL).await;
         let letters =
-            self.cluster.ask_depot(Vec::new(), |redis| redis.call("collect", &self.cluster.me)).await;
+            self.cluster.ask_redis(Vec::new(), |redis| redis.call("collect", &self.cluster.me)).await;
         letters.unwrap_or_default().iter().filter_map(|bytes: &Vec<u8>| self.open(bytes)).collect()
     }
 
@@ -96,7 +96,7 @@ impl Mail {
 
     async fn send(&self, relay: &str, letter: Letter) -> Option<()> {
         let bytes = serde_json::to_vec(&letter).ok()?;
-        self.cluster.ask_depot((), |redis| redis.call("send", (relay, &bytes[..]))).await.ok()
+        self.cluster.ask_redis((), |redis| redis.call("send", (relay, &bytes[..]))).await.ok()
     }
 
     /// Returns a letter's question, or hands its answer to whoever is waiting for that.

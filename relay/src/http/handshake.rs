@@ -156,8 +156,7 @@ async fn receive_hello(
 
 /// Whether a seat may be being kept for this visitor. Only their room can tell for sure.
 fn may_be_returning(hello: &Hello, request: &JoinRequest, relay: &LocalRelay) -> bool {
-    let room = relay.find_game(&hello.game).zip(request.room.as_ref());
-    !request.spectate && room.is_some_and(|(game, room)| relay.table.is_open(game, room))
+    !request.spectate && request.room.as_ref().is_some_and(|room| relay.has_open_room(&hello.game, room))
 }
 
 /// Returns the index of the page's game, if this relay has it with the same rules.

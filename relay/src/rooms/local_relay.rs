@@ -60,6 +60,11 @@ impl LocalRelay {
         self.games.iter().position(|game| game.name == name)
     }
 
+    /// Whether a room is open here, in a game that this relay may not have.
+    pub fn has_open_room(&self, game: &str, room: &str) -> bool {
+        self.find_game(game).is_some_and(|game| self.table.is_open(game, room))
+    }
+
     /// Locks the cluster's state, with this relay's own rooms as they are now and not as of the last heartbeat.
     pub fn cluster_state(&self) -> MutexGuard<'_, ClusterState> {
         let mut state = self.cluster.state();

@@ -1,6 +1,9 @@
 //! What the host can ask of a room's task, and what the task says of its room.
 
-use crate::storage::moderation::{QuotedLine, Sanction, Target};
+use crate::{
+    identity::Credentials,
+    storage::moderation::{QuotedLine, Sanction, Target},
+};
 use serde::Serialize;
 use serde_json::json;
 use std::net::IpAddr;
@@ -66,6 +69,17 @@ pub struct Person<'a> {
     pub player: &'a str,
     pub address: IpAddr,
     pub is_moderator: bool,
+}
+
+/// Returns when the last of these sanctions ends that apply to someone who is not in a room yet. None applies to the host.
+pub fn visitor_sanctioned_until(
+    credentials: &Credentials,
+    address: IpAddr,
+    sanctions: &[Sanction],
+) -> Option<i64> {
+    let player = &credentials.identity.player.text();
+    let person = Person { player, address, is_moderator: credentials.identity.is_moderator() };
+    person.sanctioned_until(sanctions).filter(|_| !credentials.is_host)
 }
 
 impl Person<'_> {

@@ -5,7 +5,7 @@ use super::{
     faults::ENDED,
     local_relay::LocalRelay,
     matchmaking::{self, Destination},
-    orders::Person,
+    orders::visitor_sanctioned_until,
     service_desk::ServiceDesk,
     table::{Inbox, Refused, RoomKey},
     task::{Choices, Opening, Origin, RoomContext, RoomRunner},
@@ -89,13 +89,8 @@ impl Router {
         game: usize,
     ) -> Option<i64> {
         let (game, room) = (self.relay.games[game].name, request.room.as_deref().unwrap_or_default());
-        let person = Person {
-            player: &credentials.identity.player.text(),
-            address: socket.peer.address,
-            is_moderator: credentials.identity.account.as_ref().is_some_and(|account| account.is_moderator),
-        };
         let bans = self.relay.storage.moderation.sanctions.in_room(Kind::Ban, game, room);
-        person.sanctioned_until(&bans).filter(|_| !credentials.is_host)
+        visitor_sanctioned_until(credentials, socket.peer.address, &bans)
     }
 
     /// Checks that the host has nothing against the room. One that exists keeps its name, whatever words are blocked since.

@@ -1,20 +1,14 @@
 //! The parameters of `/api/rooms`, and its caching.
 
-use crate::admin::{column, guest};
+use crate::admin::{column, guest, seat};
 use serde_json::{Value, json};
 use std::io::Read;
 use warpback_core::driver::JoinRequest;
-use warpback_games::{bomber::Bomber, sumo::Sumo};
-use warpback_harness::{Relay, Visitor, eventually, header, status};
+use warpback_games::bomber::Bomber;
+use warpback_harness::{Relay, eventually, header, status};
 
 fn names(relay: &Relay, query: &str) -> Vec<Value> {
     column(&relay.json(&format!("/api/rooms?{query}"))["rooms"], "room")
-}
-
-fn seat(relay: &Relay, address: u8, request: JoinRequest) -> Visitor<Sumo> {
-    let mut visitor = relay.visit_on(relay.tcp_from(address), request);
-    visitor.await_welcome();
-    visitor
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::{
     room_names::{is_private, is_public},
     rooms::{
         faults::ENDED,
-        orders::{OnlinePlayer, PageNotice, Person},
+        orders::{OnlinePlayer, PageNotice, visitor_sanctioned_until},
         visitor::Visitor,
     },
     storage::{moderation::Kind, worlds::creators_key},
@@ -135,7 +135,7 @@ impl<G: Game> RoomTask<'_, G> {
             seat: person.seat,
             since: unix_seconds(),
             is_muted: false,
-            is_moderator: person.identity.account.as_ref().is_some_and(|account| account.is_moderator),
+            is_moderator: person.identity.is_moderator(),
         };
         self.register.present.insert(
             id,
@@ -145,10 +145,8 @@ impl<G: Game> RoomTask<'_, G> {
 
     /// A muted player could otherwise speak by coming back under one name after another.
     fn keep_name_if_muted(&self, request: &mut JoinRequest, credentials: &Credentials, socket: &Socket) {
-        let player = credentials.identity.player;
-        let person = Person { player: &player.text(), address: socket.peer.address, is_moderator: false };
-        if person.sanctioned_until(&self.sanctions(Kind::Mute)).is_some()
-            && let Some(name) = self.room.last_name_of(player)
+        if visitor_sanctioned_until(credentials, socket.peer.address, &self.sanctions(Kind::Mute)).is_some()
+            && let Some(name) = self.room.last_name_of(credentials.identity.player)
         {
             name.clone_into(&mut request.name);
         }

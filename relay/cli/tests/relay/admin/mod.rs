@@ -29,7 +29,7 @@ pub fn id_of(name: &str) -> String {
 }
 
 /// Seats a sumo player who comes from 127.0.1.`address`.
-fn seat(relay: &Relay, address: u8, request: JoinRequest) -> Visitor<Sumo> {
+pub fn seat(relay: &Relay, address: u8, request: JoinRequest) -> Visitor<Sumo> {
     let mut visitor = relay.visit_on(relay.tcp_from(address), request);
     visitor.await_welcome();
     visitor
