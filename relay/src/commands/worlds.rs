@@ -1,7 +1,7 @@
 //! `warpback worlds`
 
 use super::{data_folder::DataFolder, program::Program, report::Format};
-use crate::storage::worlds::{Import, WorldAdmin, WorldEntry};
+use crate::storage::worlds::{Exported, Import, WorldAdmin, WorldEntry};
 use anyhow::Context;
 use serde_json::json;
 use std::path::PathBuf;
@@ -73,7 +73,14 @@ impl Worlds {
                 (json!({ "worlds": worlds }), readable)
             }
             Action::Export { world: Named { name, game }, file } => {
-                let bytes = admin.export(game.as_deref().unwrap_or(default_game), &name, &file)?;
+                let Exported { bytes, has_guest_list } =
+                    admin.export(game.as_deref().unwrap_or(default_game), &name, &file)?;
+                if has_guest_list {
+                    eprintln!(
+                        "warning: the file does not have the world's guest list; to keep it, make the room \
+                         through the admin API, and then import with --replace"
+                    );
+                }
                 (json!({ "bytes": bytes }), format!("Wrote {name:?} to {} ({bytes} bytes).", file.display()))
             }
             Action::Import { file, name, new_key, replace } => {

@@ -25,6 +25,12 @@ pub struct Import {
     pub replaces: bool,
 }
 
+pub struct Exported {
+    pub bytes: usize,
+    /// Whether the world has a guest list, for which the file's format has no place.
+    pub has_guest_list: bool,
+}
+
 /// The worlds in one data folder.
 pub struct WorldAdmin {
     database: Database,
@@ -45,18 +51,19 @@ impl WorldAdmin {
         Ok(table::list(&self.database.file())?)
     }
 
-    /// Writes a world to a new file, and returns its size.
-    pub fn export(&self, game: &str, name: &str, path: &Path) -> Result<usize> {
-        let world = {
+    /// Writes a world to a new file.
+    pub fn export(&self, game: &str, name: &str, path: &Path) -> Result<Exported> {
+        let (world, guests) = {
             let mut file = self.database.file();
             let file = file.transaction()?;
-            table::read(&file, find(&file, game, name)?)?
+            let id = find(&file, game, name)?;
+            (table::read(&file, id)?, table::guests(&file, id)?)
         };
         let bytes = world.encode();
         File::create_new(path)
             .and_then(|mut out| out.write_all(&bytes).and_then(|()| out.sync_all()))
             .with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(bytes.len())
+        Ok(Exported { bytes: bytes.len(), has_guest_list: guests.is_some() })
     }
 
     /// Adds an exported world. Returns its name, and its owner's key if that is new.

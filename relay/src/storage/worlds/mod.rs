@@ -10,7 +10,7 @@ mod space;
 mod table;
 mod world;
 
-pub use admin::{Import, WorldAdmin};
+pub use admin::{Exported, Import, WorldAdmin};
 pub use locations::{FolderWorlds, WorldId, WorldLocations};
 pub use open_world::{OpenWorld, OutsideChange};
 pub use saver::{NewWorld, Rewound, UNUSABLE, WorldSaver};

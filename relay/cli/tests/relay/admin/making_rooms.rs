@@ -8,7 +8,7 @@ use crate::{
 use serde_json::json;
 use warpback_core::driver::{JoinRequest, LevelSpec, Notice};
 use warpback_games::{bomber::Bomber, race::Race, voxel::Voxel};
-use warpback_harness::Relay;
+use warpback_harness::{Relay, warpback};
 
 const NOT_INVITED: Option<u16> = Some(4020);
 
@@ -73,6 +73,27 @@ fn a_made_world_keeps_its_list_when_its_room_has_closed() {
         [guest("Stranger", "class"), guest("Ann", "class"), with_key].map(enter),
         [NOT_INVITED, None, None]
     );
+}
+
+#[test]
+fn an_export_says_how_to_keep_a_worlds_list_and_that_works() {
+    let (old, new) = (DataFolder::new(), DataFolder::new());
+    let make = |data: &DataFolder| {
+        let room = json!({ "game": "voxel", "room": "class", "players": [id_of("Ann")] });
+        data.relay_with_admin().admin("POST rooms", room);
+        data.sql().execute_batch("DELETE FROM rooms").unwrap();
+    };
+    make(&old);
+    let file = old.path("class.world");
+    let export = warpback(&["worlds", "--data", &old.path(""), "export", "class", &file]).output().unwrap();
+    assert!(export.status.success());
+    assert!(String::from_utf8_lossy(&export.stderr).contains("does not have the world's guest list"));
+
+    make(&new);
+    new.worlds(&["import", &file, "--replace"]);
+    let relay = new.relay();
+    let enter = |name| relay.visit::<Voxel>(guest(name, "class")).refusal().map(|(code, _)| code);
+    assert_eq!(["Stranger", "Ann"].map(enter), [NOT_INVITED, None]);
 }
 
 #[test]
