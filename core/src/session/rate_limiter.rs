@@ -38,6 +38,11 @@ impl RateLimiter {
         allowed
     }
 
+    /// Counts actions that have happened already. Any that were over the rate must be waited out before the next.
+    pub fn charge(&mut self, rate: Rate, actions: f64, now: f64) {
+        self.rested_at = self.rested_at.max(now) + actions * rate.interval_ms;
+    }
+
     /// Whether the whole burst is available, so that this limiter is as good as a new one.
     pub fn is_rested(self, now: f64) -> bool {
         self.rested_at <= now

@@ -11,7 +11,7 @@ use std::{
 use tokio_tungstenite::tungstenite::{Message, WebSocket};
 use warpback_core::{
     Game,
-    driver::{ClientMessage, JoinRequest, encode},
+    driver::{ClientMessage, JoinRequest, LevelSpec, encode},
 };
 use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
 use warpback_harness::{Relay, Usage, Visitor, exchange, overload, warpback};
@@ -20,6 +20,7 @@ const SECONDS: u64 = 30;
 /// Each game, and how many honest players it has.
 const CROWDS: [(&str, u32); 5] = [("sumo", 8), ("snake", 8), ("race", 6), ("bomber", 2), ("voxel", 4)];
 const RUDE: u8 = 66;
+const COURSE: &[u8] = include_bytes!("../../../tests/course/files/hairpins.png");
 /// The rude address is at it for this long before the measurement, by when it has used up its bursts.
 const HEAD_START: Duration = Duration::from_secs(60);
 const MAX_DURATION: Duration = Duration::from_secs(300);
@@ -37,6 +38,7 @@ fn main() {
     thread::scope(|scope| {
         scope.spawn(|| grab_everything(&relay, is_running));
         scope.spawn(|| pester(&relay, is_running));
+        scope.spawn(|| ask_for_slow_work(&relay, is_running));
         sleep(HEAD_START);
         measure(&relay, "beside one rude address");
         let rooms = relay.admin(&format!("GET rooms?q=127.0.1.{RUDE}"), Value::Null);
@@ -130,6 +132,26 @@ fn grab_everything(relay: &Relay, is_running: impl Fn() -> bool) {
 
 fn hold<G: Game>(mut visitor: Visitor<G>) -> Option<Socket> {
     visitor.refusal().is_none().then_some(visitor.socket)
+}
+
+/// Asks for the largest QR codes, and brings one course after another to a room.
+fn ask_for_slow_work(relay: &Relay, is_running: impl Fn() -> bool) {
+    let qr = format!("GET /qr?text={}", "x".repeat(1024));
+    let source = warpback_course::import(COURSE).unwrap().source;
+    for round in (0..).take_while(|_| is_running()) {
+        for _ in 0..10 {
+            exchange(relay.tcp_from(RUDE), &qr, "accept: */*", "");
+            sleep(Duration::from_millis(20));
+        }
+        let level =
+            Some(LevelSpec { source: source.clone(), is_reversed: round % 2 == 0, ..LevelSpec::default() });
+        let request = JoinRequest { room: Some("track".into()), level, ..JoinRequest::default() };
+        let mut bringer = relay.visit_on::<Race>(relay.tcp_from(RUDE), request);
+        if bringer.refusal().is_none() {
+            bringer.client.leave();
+            bringer.flush();
+        }
+    }
 }
 
 /// Guesses codes and tokens, asks for the whole list of rooms, and sends broken frames.

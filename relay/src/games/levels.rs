@@ -2,7 +2,14 @@
 //!
 //! Preparing a level is slow, so it is done away from the rooms' tasks, and rooms share the result.
 
-use crate::system::Live;
+use crate::{
+    limits::{
+        Network,
+        shares::may_have_another,
+        work::{ShareUsedUp, WorkShare},
+    },
+    system::Live,
+};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tokio::sync::Mutex;
 use warpback_core::{
@@ -14,12 +21,16 @@ use warpback_core::{
 const MAX_CUSTOM: usize = 64;
 /// A room that is moved here or was parked has its level already, so it is let in past that.
 const MAX_CUSTOM_WITH_STORED: usize = 2 * MAX_CUSTOM;
+/// One address's share of those is enough for a classroom.
+const MAX_CUSTOM_PER_ADDRESS: usize = 38;
 const MAX_NAME: usize = 32;
 /// Levels are prepared one at a time, so that strangers can take one core at most. A visitor waits this long for a turn.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(4);
 
 const BUSY: Fault = Fault(CloseCode::Busy, "the relay is preparing other levels");
 const TOO_MANY: Fault = Fault(CloseCode::BadLevel, "the relay has all the brought levels that it can hold");
+const OVER_LEVELS: Fault = Fault(CloseCode::OverShare, "this address has brought all the levels that it may");
+const OVER_WORK: Fault = Fault(CloseCode::OverShare, "this address has had too many levels prepared for now");
 const INVALID: Fault = Fault(CloseCode::BadLevel, "that is not a level of this game");
 
 pub struct Levels {
@@ -30,7 +41,13 @@ pub struct Levels {
     pub reverses: bool,
     prepare: fn(LevelSpec) -> Option<Level>,
     /// The prepared levels, by their ids. The lock is held while one is being prepared.
-    in_use: Mutex<BTreeMap<String, Level>>,
+    in_use: Mutex<BTreeMap<String, Prepared>>,
+}
+
+struct Prepared {
+    level: Level,
+    /// The network of the visitor who first asked for it, if it was a visitor.
+    bringer: Option<Network>,
 }
 
 impl Levels {
@@ -84,7 +101,7 @@ impl Levels {
     /// Prepares the level of a room that is being resumed, however long the queue is. Returns `None` if it is refused.
     pub async fn prepare_stored(&self, spec: LevelSpec) -> Option<Level> {
         loop {
-            match self.prepare_within(spec.clone(), MAX_CUSTOM_WITH_STORED).await {
+            match self.prepare_within(spec.clone(), MAX_CUSTOM_WITH_STORED, WorkShare::default()).await {
                 Err(BUSY) => {}
                 prepared => return prepared.ok(),
             }
@@ -93,28 +110,64 @@ impl Levels {
 
     /// Returns the prepared level, which is worked out now unless a room is using it already.
     pub async fn prepare(&self, spec: LevelSpec) -> Result<Level, Fault> {
-        self.prepare_within(spec, MAX_CUSTOM).await
+        self.prepare_for(spec, WorkShare::default()).await
     }
 
-    async fn prepare_within(&self, mut spec: LevelSpec, most_custom: usize) -> Result<Level, Fault> {
+    /// Does the same for a visitor, within the share of their address.
+    pub async fn prepare_for(&self, spec: LevelSpec, share: WorkShare) -> Result<Level, Fault> {
+        self.prepare_within(spec, MAX_CUSTOM, share).await
+    }
+
+    async fn prepare_within(
+        &self,
+        mut spec: LevelSpec,
+        most_custom: usize,
+        share: WorkShare,
+    ) -> Result<Level, Fault> {
         let id = spec.id();
         let listed = self.find_listed(&spec);
         let mut in_use = tokio::time::timeout(QUEUE_TIMEOUT, self.in_use.lock()).await.map_err(|_| BUSY)?;
-        if let Some(level) = in_use.get(&id) {
-            return Ok(level.clone());
+        if let Some(prepared) = in_use.get(&id) {
+            return Ok(prepared.level.clone());
         }
-        in_use.retain(|_, level| level.is_shared());
-        let custom = in_use.values().filter(|level| self.find_listed(level.spec()).is_none());
-        if listed.is_none() && custom.count() >= most_custom {
-            return Err(TOO_MANY);
+        in_use.retain(|_, prepared| prepared.level.is_shared());
+        let bringer = share.network();
+        if listed.is_none() {
+            self.check_space(in_use.values(), most_custom, bringer)?;
         }
         spec.name = match listed {
             Some(listed) => listed.name,
             None => TextCleaner::NATIVE.clean(&spec.name, MAX_NAME),
         };
         let prepare = self.prepare;
-        let level = tokio::task::spawn_blocking(move || prepare(spec)).await.ok().flatten().ok_or(INVALID)?;
-        Ok(in_use.entry(id).or_insert(level).clone())
+        let level = match tokio::task::spawn_blocking(move || share.run(|| prepare(spec))).await {
+            Ok(Ok(Some(level))) => level,
+            Ok(Err(ShareUsedUp)) => return Err(OVER_WORK),
+            Ok(Ok(None)) | Err(_) => return Err(INVALID),
+        };
+        in_use.insert(id, Prepared { level: level.clone(), bringer });
+        Ok(level)
+    }
+
+    /// Checks that there is space for one more custom level, both in all and in its bringer's share.
+    fn check_space<'a>(
+        &self,
+        in_use: impl Iterator<Item = &'a Prepared>,
+        most_custom: usize,
+        bringer: Option<Network>,
+    ) -> Result<(), Fault> {
+        let custom: Vec<_> =
+            in_use.filter(|prepared| self.find_listed(prepared.level.spec()).is_none()).collect();
+        let own = custom.iter().filter(|prepared| prepared.bringer == bringer).count();
+        if custom.len() >= most_custom {
+            Err(TOO_MANY)
+        } else if bringer.is_some()
+            && !may_have_another(own, MAX_CUSTOM_PER_ADDRESS, custom.len(), MAX_CUSTOM)
+        {
+            Err(OVER_LEVELS)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -125,6 +178,7 @@ pub(super) fn named_level(name: &str, source: Vec<u8>) -> LevelSpec {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::limits::{Peer, work::WorkShares};
     use warpback_core::{Mirror, Setup, Tables, Tick};
 
     #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -158,5 +212,17 @@ mod tests {
         assert!(bring(0).await.is_ok() && levels.prepare(levels.pick(7)).await.is_ok());
         in_use.pop();
         assert!(bring(64).await.is_ok());
+    }
+
+    #[tokio::test]
+    async fn one_address_leaves_space_for_the_custom_levels_of_others() {
+        let (levels, shares) = (Levels::of::<Anywhere>().unwrap(), WorkShares::default());
+        let bring = |address: u8, number: u8| {
+            let peer = Peer::uncounted([127, 0, 0, 1].into()).on_behalf_of([192, 0, 2, address].into());
+            levels.prepare_for(LevelSpec { source: vec![number], ..LevelSpec::default() }, shares.of(&peer))
+        };
+        let _in_use = futures::future::try_join_all((0..38).map(|number| bring(1, number))).await.unwrap();
+        assert_eq!(bring(1, 38).await.err(), Some(OVER_LEVELS));
+        assert!(bring(1, 0).await.is_ok() && bring(2, 38).await.is_ok());
     }
 }

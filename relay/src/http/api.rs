@@ -2,7 +2,7 @@
 
 use super::{
     app_state::AppState,
-    response::{Response, bearer_token, reply},
+    response::{Response, bearer_token, reply, too_many_requests},
 };
 use crate::{
     identity::Scope,
@@ -29,7 +29,7 @@ pub async fn room_by_code(typed: String, headers: HeaderMap, peer: Peer, app: Ap
         }
     }
     match (guesses.count(&peer, answer.is_some()), answer) {
-        (Err(_), _) => reply(StatusCode::TOO_MANY_REQUESTS, "text/plain", format!("{}\n", GUESSING.1)),
+        (Err(_), _) => too_many_requests(GUESSING.1),
         (Ok(()), Some(room)) => reply(StatusCode::OK, "application/json", room.to_string()),
         (Ok(()), None) => reply(StatusCode::NOT_FOUND, "text/plain", "no room has that code\n"),
     }

@@ -1,6 +1,10 @@
 //! QR codes for the page's invite panel. The text may hold a private room's code, so it is never logged.
 
-use super::response::{Response, reply};
+use super::{
+    app_state::AppState,
+    response::{Response, reply, too_many_requests},
+};
+use crate::limits::{Peer, work::ShareUsedUp};
 use hyper::StatusCode;
 use qrcode::{Color, EcLevel, QrCode};
 use tokio::sync::Semaphore;
@@ -11,21 +15,25 @@ const MAX_TEXT_BYTES: usize = 1024;
 static ENCODER: Semaphore = Semaphore::const_new(1);
 
 /// Answers `qr?text=…`. It reads the query itself, because warp's reader logs a query that it refuses.
-pub async fn answer(query: String) -> Response {
+pub async fn answer(query: String, peer: Peer, app: AppState) -> Response {
     let text = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "text");
     let text = text.map(|(_, text)| text.into_owned()).unwrap_or_default();
     if !(1..=MAX_TEXT_BYTES).contains(&text.len()) {
         let reason = format!("text must have from 1 to {MAX_TEXT_BYTES} bytes\n");
         return reply(StatusCode::BAD_REQUEST, "text/plain", reason);
     }
+    let share = app.router.admission.work.of(&peer);
     let permit = ENCODER.acquire().await;
     let encoding = tokio::task::spawn_blocking(move || {
         let _permit = permit;
-        rows(&text)
+        share.run(|| rows(&text))
     });
     match encoding.await {
-        Ok(Some(rows)) => {
+        Ok(Ok(Some(rows))) => {
             reply(StatusCode::OK, "application/json", serde_json::json!({ "rows": rows }).to_string())
+        }
+        Ok(Err(ShareUsedUp)) => {
+            too_many_requests("this address has had all the QR codes that it may for now")
         }
         _ => reply(StatusCode::INTERNAL_SERVER_ERROR, "text/plain", "cannot make a QR code of that text\n"),
     }

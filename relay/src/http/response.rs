@@ -17,6 +17,11 @@ pub fn reply(status: StatusCode, content_type: &str, body: impl Into<Bytes>) -> 
         .body(body.into())
 }
 
+/// Refuses a request that is over one of its address's limits.
+pub fn too_many_requests(reason: &str) -> Response {
+    reply(StatusCode::TOO_MANY_REQUESTS, "text/plain", format!("{reason}\n"))
+}
+
 /// Makes a response for the host alone. No other site may read, embed or frame it, and no cache may keep it.
 pub fn private_reply(status: StatusCode, content_type: &str, body: impl Into<Bytes>) -> Response {
     hyper::Response::builder()

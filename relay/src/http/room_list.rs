@@ -5,7 +5,7 @@ use super::{
     app_state::AppState,
     cached::CachedBody,
     compression::Effort,
-    response::{Response, reply},
+    response::{Response, reply, too_many_requests},
 };
 use crate::{
     cluster::Listing,
@@ -115,9 +115,7 @@ pub async fn answer(query: String, headers: HeaderMap, peer: Peer, app: AppState
     let body = match snapshot.kept_answer(&query, &visible) {
         Some(body) => body,
         None if may_have_new_answer() => snapshot.new_answer(query, visible),
-        None => {
-            return reply(StatusCode::TOO_MANY_REQUESTS, "text/plain", "more than 10 new queries a second\n");
-        }
+        None => return too_many_requests("more than 10 new queries a second"),
     };
     body.answer("application/json", &headers).await
 }

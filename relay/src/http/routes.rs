@@ -5,9 +5,10 @@ use super::{
     api,
     app_state::AppState,
     handshake, monitoring, qr,
-    response::{Response, preflight, private_reply, reply},
+    response::{Response, preflight, private_reply, reply, too_many_requests},
     room_list,
 };
+use crate::limits::Peer;
 use bytes::Bytes;
 use hyper::{StatusCode, header::LOCATION};
 use warp::{
@@ -44,7 +45,12 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
         .then(api::room_by_code);
     let rankings =
         warp::path!("api" / "rankings" / String).and(warp::query()).and(app.clone()).map(api::leaderboard);
-    let qr = warp::path!("qr").and(raw_query).then(qr::answer);
+    let qr = warp::path!("qr").and(raw_query).and(warp::ext::get()).and(app.clone()).then(qr::answer);
+    // Sockets and the admin API have limits of their own, so a flood of other requests keeps nobody out of those.
+    let over_limit = warp::ext::get().and(app.clone()).and_then(|peer: Peer, app: AppState| {
+        let refusal = app.router.admission.request(&peer).err();
+        std::future::ready(refusal.map(|fault| too_many_requests(fault.1)).ok_or_else(warp::reject))
+    });
     let files =
         warp::path::tail().and(warp::header::headers_cloned()).and(app.clone()).then(
             |path: Tail, headers, app: AppState| async move {
@@ -79,7 +85,7 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
         .iter()
         .fold(warp::any().boxed(), |path, folder| path.and(warp::path(folder.clone())).boxed());
     let routes = outside_prefix(prefix.path())
-        .or(under_prefix.clone().and(socket.or(api).unify().or(files).unify()))
+        .or(under_prefix.clone().and(socket.or(over_limit).unify().or(api).unify().or(files).unify()))
         .unify();
     let public = warp::get().or(warp::head()).unify().and(routes).or(warp::options().map(preflight)).unify();
     under_prefix.and(admin.or(admin_preflight).unify()).or(public).unify()

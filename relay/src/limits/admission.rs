@@ -1,9 +1,10 @@
-//! Admission control: the limits on connections, clients and new rooms, both in total and for one address.
+//! Admission control: the limits on connections, requests, clients and new rooms, both in total and for one address.
 
 use super::{
     peer::Peer,
     per_address::{AddressCounter, AddressRateLimiter, CountGuard},
     policy::Policy,
+    work::WorkShares,
 };
 use crate::system::{Live, WarningLimiter};
 use std::net::IpAddr;
@@ -14,6 +15,10 @@ const CONNECTIONS_PER_CLIENT: usize = 4;
 /// A seat is kept for a while after its socket has gone, so the rate of joining must be limited too.
 const JOINS: Rate = Rate { burst: 600, interval_ms: 100.0 };
 const NEW_ROOMS: Rate = Rate { burst: 60, interval_ms: 2000.0 };
+/// This is enough for [`USUAL_CLIENTS`] to load the site at once, and then to stay on its front page.
+const REQUESTS: Rate = Rate { burst: 10_000, interval_ms: 10.0 };
+/// A host who lets an address have more clients than this lets it make more requests in proportion.
+const USUAL_CLIENTS: usize = 256;
 
 const fn busy(reason: &'static str) -> Fault {
     Fault(CloseCode::Busy, reason)
@@ -31,9 +36,11 @@ pub struct Permit {
 }
 
 pub struct Admission {
+    pub work: WorkShares,
     policy: Live<Policy>,
     connections: AddressCounter,
     clients: AddressCounter,
+    requests: AddressRateLimiter,
     joins: AddressRateLimiter,
     new_rooms: AddressRateLimiter,
     warnings: WarningLimiter,
@@ -42,9 +49,11 @@ pub struct Admission {
 impl Admission {
     pub fn new(policy: Live<Policy>) -> Self {
         Self {
+            work: WorkShares::default(),
             policy,
             connections: AddressCounter::default(),
             clients: AddressCounter::default(),
+            requests: AddressRateLimiter::new(REQUESTS),
             joins: AddressRateLimiter::new(JOINS),
             new_rooms: AddressRateLimiter::new(NEW_ROOMS),
             warnings: WarningLimiter::default(),
@@ -63,6 +72,18 @@ impl Admission {
         } else {
             Ok(Peer::new(address, local_address, Some(Permit { is_over: None, _count: count })))
         }
+    }
+
+    /// Admits a request for a file or for one of the public JSON routes.
+    pub fn request(&self, peer: &Peer) -> Result<(), Fault> {
+        if peer.is_own_machine() {
+            return Ok(());
+        } else if !self.requests.could_spend(peer.counted_address()) {
+            return Err(self.warn(peer, busy("this address makes too many requests")));
+        }
+        let clients = self.policy.get().max_clients_per_address.max(USUAL_CLIENTS);
+        self.requests.charge(peer.counted_address(), USUAL_CLIENTS as f64 / clients as f64);
+        Ok(())
     }
 
     /// Admits a client, which is a player's or a spectator's WebSocket.

@@ -8,6 +8,7 @@ mod per_address;
 mod policy;
 pub mod shares;
 pub mod strain;
+pub mod work;
 
 pub use address_range::AddressRange;
 pub use peer::Peer;

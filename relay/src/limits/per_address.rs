@@ -75,25 +75,42 @@ impl AddressRateLimiter {
         self.check(address, false, self.now_ms())
     }
 
+    /// Takes any number of tokens from the address's bucket, which may leave it in debt.
+    pub fn charge(&self, address: IpAddr, tokens: f64) {
+        self.charge_at(address, tokens, self.now_ms());
+    }
+
     fn now_ms(&self) -> f64 {
         self.started.elapsed().as_secs_f64() * 1000.0
     }
 
     fn check(&self, address: IpAddr, spends: bool, now: f64) -> bool {
-        let Buckets { by_address, sweeps } = &mut *lock(&self.buckets);
-        if sweeps.spend(SWEEPS, now) {
-            by_address.retain(|_, bucket| !bucket.is_rested(now));
-        }
-        let mut key = Some(subscriber(address));
-        if by_address.len() >= MAX_ADDRESSES && !by_address.contains_key(&key) {
-            key = None;
-        }
-        let mut bucket = by_address.get(&key).copied().unwrap_or_default();
+        let mut buckets = lock(&self.buckets);
+        let key = buckets.key_of(address, now);
+        let mut bucket = buckets.by_address.get(&key).copied().unwrap_or_default();
         let is_allowed = bucket.spend(self.rate, now);
         if is_allowed && spends {
-            by_address.insert(key, bucket);
+            buckets.by_address.insert(key, bucket);
         }
         is_allowed
+    }
+
+    fn charge_at(&self, address: IpAddr, tokens: f64, now: f64) {
+        let mut buckets = lock(&self.buckets);
+        let key = buckets.key_of(address, now);
+        buckets.by_address.entry(key).or_default().charge(self.rate, tokens, now);
+    }
+}
+
+impl Buckets {
+    /// Returns the key of an address's bucket. It first makes space, by forgetting the buckets that have refilled.
+    fn key_of(&mut self, address: IpAddr, now: f64) -> Option<IpAddr> {
+        if self.sweeps.spend(SWEEPS, now) {
+            self.by_address.retain(|_, bucket| !bucket.is_rested(now));
+        }
+        let own = Some(subscriber(address));
+        let has_space = self.by_address.len() < MAX_ADDRESSES || self.by_address.contains_key(&own);
+        own.filter(|_| has_space)
     }
 }
 
@@ -156,6 +173,15 @@ mod tests {
         assert_eq!((0..100).filter(|_| limiter.check(flooder, true, 0.0)).count(), 30);
         assert_eq!([neighbour, stranger].map(|address| limiter.check(address, false, 0.0)), [false, true]);
         assert_eq!((0..100).filter(|_| limiter.check(flooder, true, 10_000.0)).count(), 5);
+    }
+
+    #[test]
+    fn a_debt_is_waited_out() {
+        let limiter = AddressRateLimiter::new(Rate { burst: 10, interval_ms: 100.0 });
+        let [debtor, _, stranger] = addresses();
+        limiter.charge_at(debtor, 59.0, 0.0);
+        assert!(limiter.check(stranger, false, 0.0));
+        assert_eq!([0.0, 4900.0, 5000.0].map(|now| limiter.check(debtor, false, now)), [false, false, true]);
     }
 
     #[test]

@@ -27,7 +27,7 @@ use std::sync::Arc;
 use tokio_util::task::TaskTracker;
 use warpback_core::{
     Level,
-    driver::{CloseCode, Fault, Identity, JoinRequest, PlayerId},
+    driver::{CloseCode, Fault, Identity, PlayerId},
 };
 
 const BLOCKED_NAME: Fault = Fault(CloseCode::BlockedName, "the room's name has a word that this site blocks");
@@ -141,14 +141,15 @@ impl Router {
             };
             hook.check(join).await?;
         }
-        visitor.level = self.prepare_level(key.game, &mut visitor.request).await?;
+        visitor.level = self.prepare_level(key.game, visitor).await?;
         // Someone who was not given the room that they named arrives as a quick match.
         visitor.request.room.take_if(|named| *named != key.name);
         Ok(())
     }
 
     /// Prepares the level that the visitor brought. Someone who only watches may not choose one, and a public room's level is the relay's choice.
-    async fn prepare_level(&self, game: usize, request: &mut JoinRequest) -> Result<Option<Level>, Fault> {
+    async fn prepare_level(&self, game: usize, visitor: &mut Visitor) -> Result<Option<Level>, Fault> {
+        let Visitor { request, socket, .. } = visitor;
         let may_choose = (!request.spectate || request.opens_private)
             && request.room.as_deref().is_some_and(|room| !is_public(room));
         match (&self.relay.games[game].levels, request.level.take()) {
@@ -156,7 +157,7 @@ impl Router {
                 if self.relay.policy.get().blocked_words.are_in(&spec.name) {
                     spec.name.clear();
                 }
-                levels.prepare(spec).await.map(Some)
+                levels.prepare_for(spec, self.admission.work.of(&socket.peer)).await.map(Some)
             }
             _ => Ok(None),
         }

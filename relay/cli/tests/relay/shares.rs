@@ -5,9 +5,9 @@ use serde_json::Value;
 use std::{thread::sleep, time::Duration};
 use warpback_core::{
     Game,
-    driver::{JoinRequest, NewMatch, Notice},
+    driver::{JoinRequest, LevelSpec, NewMatch, Notice},
 };
-use warpback_games::{bomber::Bomber, snake::Arena, sumo::Sumo, voxel::Voxel};
+use warpback_games::{bomber::Bomber, race::Race, snake::Arena, sumo::Sumo, voxel::Voxel};
 use warpback_harness::{Relay, Visitor, await_close, eventually, exchange, send_signal, status};
 
 const BUSY: u16 = 1013;
@@ -105,6 +105,38 @@ fn an_address_that_makes_and_locks_worlds_without_end_only_replaces_its_own() {
     let relay = start();
     assert_eq!([make(&relay, 1, "more"), make(&relay, 3, "newcomer")], [Err(4009), Ok(())]);
     assert!(data.names().contains(&"honest".into()));
+}
+
+fn get_from(relay: &Relay, address: u8, path: &str) -> u16 {
+    status(&exchange(relay.tcp_from(address), &format!("GET {path}"), "accept: */*", "").0)
+}
+
+#[test]
+fn an_address_that_asks_for_files_without_end_is_refused_and_can_still_play() {
+    let relay = Relay::start();
+    let answered = (0..50_000).take_while(|_| get_from(&relay, 1, "/api/rankings/sumo") == 200).count();
+    assert!((10_000..50_000).contains(&answered), "{answered} requests were answered");
+    assert_eq!(get_from(&relay, 2, "/api/rankings/sumo"), 200);
+    assert!(enter::<Sumo>(&relay, 1, JoinRequest::default()).is_ok());
+}
+
+#[test]
+fn an_address_gets_only_its_share_of_time_for_qr_codes_and_courses() {
+    let relay = Relay::start();
+    let qr = format!("/qr?text={}", "x".repeat(1024));
+    assert!((0..9000).any(|_| get_from(&relay, 1, &qr) == 429), "it made QR codes without end");
+    assert_eq!(get_from(&relay, 2, &qr), 200);
+
+    // The share is the same one, so it may have refilled enough for a course or two since.
+    let bring = |address, length: usize| {
+        let side = format!("1{}1\n", "0".repeat(length - 2)).repeat(3);
+        let drawing = format!("{0}\n{side}{0}\n", "1".repeat(length));
+        let source = warpback_course::import(drawing.as_bytes()).unwrap().source;
+        let level = Some(LevelSpec { source, ..LevelSpec::default() });
+        enter::<Race>(&relay, address, JoinRequest { level, ..guest("Ann", "track") }).err()
+    };
+    assert_eq!((8..28).find_map(|length| bring(1, length)), Some(OVER_SHARE));
+    assert_eq!(bring(2, 28), None);
 }
 
 #[test]
