@@ -14,9 +14,9 @@ const FLOOR = process.env.FLOOR_BIN || built("floor");
 const scratch = mkdtempSync(join(tmpdir(), "warpback-peers-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-export async function startRelay() {
+export async function startRelay(binary = WARPBACK) {
   const data = mkdtempSync(join(scratch, "data-"));
-  const child = new Child(cores.server, WARPBACK, [
+  const child = new Child(cores.server, binary, [
     "serve",
     "--listen",
     `${HOST}:0`,
