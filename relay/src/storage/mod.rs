@@ -13,6 +13,7 @@ pub mod outbox;
 mod rescue;
 pub mod restore;
 pub mod rooms;
+pub mod rounds;
 pub mod worlds;
 mod writer;
 

@@ -1,4 +1,4 @@
-//! Writes all that the rooms have changed, five times a second, on a thread of its own.
+//! Writes all that the rooms have changed, on a thread of its own. [`Rounds`] says when.
 //!
 //! It is one transaction: journals, worlds, leaderboards and results. So after a crash they are all from one moment, and
 //! no room is resumed from before a result that has been ranked or delivered.
@@ -9,6 +9,7 @@ use super::{
     moderation::Moderation,
     outbox::{Delivery, Outbox},
     rooms::{self, KeptRoom, ParkedRooms, Records, RoomChanges},
+    rounds::Rounds,
     worlds::WorldSaver,
 };
 use crate::system::{lock, unix_ms};
@@ -23,7 +24,6 @@ use std::{
 };
 use tokio::sync::oneshot;
 
-const WRITE_EVERY: Duration = Duration::from_millis(200);
 /// How long to wait after the disk has refused. Changes wait in memory meanwhile.
 const RETRY: Duration = Duration::from_secs(5);
 /// How often all that has expired is removed, with the segments that no checkpoint needs.
@@ -32,6 +32,7 @@ const SWEEP_EVERY: Duration = Duration::from_secs(10);
 const MAX_RESULTS: usize = 4096;
 
 pub struct Writer {
+    pub rounds: Rounds,
     database: Database,
     leaderboards: Leaderboards,
     worlds: WorldSaver,
@@ -51,6 +52,8 @@ pub struct Pending {
     results: Vec<PendingResult>,
     /// Those who are waiting for the next write to end.
     waiters: Vec<oneshot::Sender<()>>,
+    /// Whether any of it should be written before the end of the round.
+    is_urgent: bool,
     is_closing: bool,
 }
 
@@ -66,7 +69,13 @@ impl Pending {
     pub fn add_result(&mut self, result: PendingResult) -> bool {
         let has_space = self.results.len() < MAX_RESULTS;
         self.results.extend(has_space.then_some(result));
+        self.hurry();
         has_space
+    }
+
+    /// Has the writer commit at its next check, and not at the end of the round.
+    pub fn hurry(&mut self) {
+        self.is_urgent = true;
     }
 
     /// Keeps an empty private room.
@@ -92,7 +101,18 @@ impl Writer {
         outbox: Outbox,
     ) -> Arc<Self> {
         let (pending, woken, is_stuck) = Default::default();
-        Arc::new(Self { database, leaderboards, worlds, moderation, outbox, pending, woken, is_stuck })
+        let rounds = Rounds::begin();
+        Arc::new(Self {
+            rounds,
+            database,
+            leaderboards,
+            worlds,
+            moderation,
+            outbox,
+            pending,
+            woken,
+            is_stuck,
+        })
     }
 
     pub fn pending(&self) -> MutexGuard<'_, Pending> {
@@ -120,14 +140,22 @@ impl Writer {
 
     /// Runs the writer's thread.
     pub(super) fn run(&self) {
-        let mut swept_at = Instant::now();
+        let (mut swept_at, mut written_in) = (Instant::now(), self.rounds.number());
         loop {
-            let pause = if self.is_stuck() { RETRY } else { WRITE_EVERY };
+            let pause = if self.is_stuck() { RETRY } else { self.rounds.until_check() };
             let is_unhurried = |pending: &mut Pending| !pending.is_closing && pending.waiters.is_empty();
             let waited = self.woken.wait_timeout_while(self.pending(), pause, is_unhurried);
-            if waited.unwrap_or_else(PoisonError::into_inner).0.is_closing {
+            let (pending, _) = waited.unwrap_or_else(PoisonError::into_inner);
+            if pending.is_closing {
                 return;
             }
+            let round = self.rounds.number();
+            let is_due = pending.is_urgent || !pending.waiters.is_empty() || round > written_in;
+            drop(pending);
+            if !is_due {
+                continue;
+            }
+            written_in = round;
             let sweeps = swept_at.elapsed() >= SWEEP_EVERY;
             if sweeps {
                 swept_at = Instant::now();
@@ -158,6 +186,7 @@ impl Writer {
         let (boards, worlds) = (self.leaderboards.changed_boards(), self.worlds.take_changes());
         let moderation = self.moderation.take_changes();
         let _waiters = std::mem::take(&mut pending.waiters);
+        pending.is_urgent = false;
         drop(pending);
 
         let has_changes = !(rooms.is_empty()

@@ -3,13 +3,14 @@
 use super::running::RoomTask;
 use crate::{
     results::MatchResult,
-    storage::rooms::{KeptRoom, Label, Records},
+    storage::{
+        rooms::{KeptRoom, Label, Records},
+        rounds::HAND_OVER,
+    },
     system::unix_seconds,
 };
 use warpback_core::{Game, Level, driver::Checkpoint};
 
-/// With the writer's own interval, a crash takes back at most 0.7 s and the time that the disk takes.
-const SEGMENT_MS: f64 = 500.0;
 /// This bounds the journal that is on disk, and the time that it takes to replay.
 const CHECKPOINT_MS: f64 = 10_000.0;
 /// A world's checkpoint holds all that has been built in it.
@@ -43,21 +44,28 @@ impl<G: Game> RoomTask<'_, G> {
         let is_ranked = G::RANKS_TIMES || self.room.state().inputs.len() == usize::from(G::SEATS.grant(None));
         let runs = if is_ranked { events.runs } else { Vec::new() };
         let matches = if self.context.results.are_wanted() { events.matches } else { Vec::new() };
-        let has_news = !(parts.is_empty() && runs.is_empty() && matches.is_empty()) || events.lock.is_some();
+        let has_world_changed = !parts.is_empty() || events.lock.is_some();
+        let has_news = has_world_changed || !runs.is_empty() || !matches.is_empty();
         if self.room.is_held() {
             self.schedule.held_at = now;
         }
-        if !has_news && self.schedule.is_stored && now < self.schedule.segment_at {
+        // A turn-based room may sleep through the hand-over, so it keeps nothing back.
+        let is_due = now >= self.schedule.segment_at || self.room.wakes_on_message();
+        if !has_news && self.schedule.is_stored && !is_due {
             return;
         }
 
         let checkpoint = self.due_checkpoint(now);
         let segment = if checkpoint.is_none() { self.room.segment(&mut self.saver, now) } else { None };
-        self.schedule.segment_at = now + SEGMENT_MS;
+        let has_missed_round = now - self.schedule.segment_at >= HAND_OVER.as_secs_f64() * 1000.0;
+        self.schedule.segment_at = now + relay.storage.writer.rounds.until_hand_over().as_secs_f64() * 1000.0;
         self.schedule.has_segments |= segment.is_some();
         let level = self.room.level().map(Level::spec);
 
         let mut pending = relay.storage.writer.pending();
+        if has_world_changed || has_missed_round && (checkpoint.is_some() || segment.is_some()) {
+            pending.hurry();
+        }
         if let Some(checkpoint) = checkpoint {
             pending.rooms.put(self.label(), Records::Copied(Box::new(checkpoint)));
         }
