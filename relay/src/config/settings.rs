@@ -79,8 +79,8 @@ pub struct Config {
     #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_ROOMS_PER_ADDRESS"), default_value = "100")]
     pub max_rooms_per_address: Limit,
 
-    /// Percent of one core that one IP address's rooms may cost; 15 by default
-    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CPU_PER_ADDRESS"), default_value = "15")]
+    /// Percent of one core that one IP address's rooms may cost; 30 by default
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_CPU_PER_ADDRESS"), default_value = "30")]
     pub max_cpu_per_address: Limit,
 
     /// Stored worlds that one IP address may have made; 32 by default

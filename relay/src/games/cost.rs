@@ -12,6 +12,9 @@ use warpback_core::{
 
 /// Waking a room and storing it cost about this percentage of a core, whatever its rules do.
 const OVERHEAD: f64 = 0.05;
+/// The ticks are timed in one go, but a room runs a few at a time, and finds the CPU's caches cold whenever it wakes.
+/// Snake's and voxel's rooms then take from 1.5 to 2.6 times as long.
+const COLD_CACHES: f64 = 2.0;
 /// The first ticks also build things, so they are not timed.
 const WARM_UP_MS: f64 = 250.0;
 const TIMED_MS: f64 = 500.0;
@@ -55,7 +58,7 @@ fn measure<G: Game>() -> f64 {
     run_until(WARM_UP_MS);
     let began = ThreadTime::now();
     run_until(WARM_UP_MS + TIMED_MS);
-    let percent = 100.0 * began.elapsed().as_secs_f64() * 1000.0 / TIMED_MS;
+    let percent = COLD_CACHES * 100.0 * began.elapsed().as_secs_f64() * 1000.0 / TIMED_MS;
     tracing::info!(game = G::NAME, "a room with nobody in it counts as {:.2}% of a core", OVERHEAD + percent);
     percent / f64::from(seats)
 }

@@ -14,7 +14,7 @@ const SMALL_SHARE: usize = 2;
 /// One in this many of `max_rooms` is kept for quick match, and for people who come back to a room that was put away.
 const RESERVED_ONE_IN: usize = 10;
 /// A room that costs this percentage of a core is expensive.
-const EXPENSIVE: f64 = 0.5;
+const EXPENSIVE: f64 = 1.0;
 
 pub const TOO_MANY_ROOMS: Fault = Fault(CloseCode::Busy, "the relay has all the rooms that it can run");
 const BEHIND: Fault = Fault(CloseCode::Busy, "the relay is falling behind, so it opens no such room for now");
@@ -103,12 +103,12 @@ mod tests {
     use super::*;
     use crate::config::Config;
 
-    const ARENA: f64 = 4.0;
+    const ARENA: f64 = 8.0;
     const CHEAP: f64 = 0.05;
 
     /// Has each address in turn open rooms until it is refused. Returns how many each got.
     fn grab(addresses: usize, cpu: f64, strain: Strain, all: &mut Holding) -> Vec<usize> {
-        let policy = Policy { max_cpu_in_named_rooms: 100.0, ..Policy::new(&Config::default()) };
+        let policy = Policy { max_cpu_in_named_rooms: 200.0, ..Policy::new(&Config::default()) };
         let take_all = |_| {
             let mut own = Holding::default();
             while (Claim { cpu, is_return: false, own: Some(own), all: *all }).check(&policy, strain).is_ok()
@@ -125,7 +125,7 @@ mod tests {
     fn one_address_gets_few_expensive_rooms_and_many_cheap_ones() {
         assert_eq!(grab(1, ARENA, Strain::None, &mut Holding::default()), [3]);
         assert_eq!(grab(1, CHEAP, Strain::None, &mut Holding::default()), [100]);
-        assert_eq!(grab(1, 0.49, Strain::None, &mut Holding::default()), [30]);
+        assert_eq!(grab(1, 0.99, Strain::None, &mut Holding::default()), [30]);
     }
 
     #[test]
