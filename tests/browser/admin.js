@@ -1,11 +1,20 @@
-// What tests do on the admin page.
+// What tests do on the admin page, and to give a host or a moderator something to deal with.
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { eventually } from "./arcade.js";
+import { SignJWT } from "jose";
+import { eventually, inPlay } from "./arcade.js";
 import { startRelay } from "./harness.js";
 
 export const TOKEN = "the-admin-token-of-the-browser-tests";
+export const TICKET_SECRET = "the-ticket-secret-of-the-browser-tests";
+
+export function moderatorTicket(claims) {
+  return new SignJWT({ sub: "mo", name: "Mo", role: "moderator", ...claims })
+    .setProtectedHeader({ alg: "HS256" })
+    .setExpirationTime("1h")
+    .sign(new TextEncoder().encode(TICKET_SECRET));
+}
 
 /** Calls the admin API, to set a scene or to check what a page has done. */
 export async function callAdmin(relay, path, body) {
@@ -24,6 +33,17 @@ export async function startAdminRelay(t, ...args) {
   const relay = await startRelay({ args: ["--admin-token", TOKEN, ...args] });
   t.after(relay.kill);
   return { ...relay, api: (path, body) => callAdmin(relay, path, body) };
+}
+
+/** Has a voxel player dig, and waits until that is in the world's history. */
+export async function digHole(relay, room, page) {
+  await inPlay(page);
+  await eventually(async () => {
+    await page.evaluate(() => probe.session().look(0, 2));
+    await page.keyboard.press("KeyQ", { delay: 100 });
+    return page.evaluate(() => probe.me().tally);
+  }, "a hole");
+  await eventually(async () => (await callAdmin(relay, `versions?game=voxel&room=${room}`)).versions.length);
 }
 
 export async function enterToken(page, token) {

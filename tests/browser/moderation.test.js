@@ -2,12 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
-import { SignJWT } from "jose";
 import { releasedSite } from "../released/frozen.js";
-import { TOKEN, callAdmin } from "./admin.js";
+import { TICKET_SECRET, TOKEN, callAdmin, digHole, moderatorTicket } from "./admin.js";
 import {
   PHONE,
   connection,
@@ -25,14 +23,18 @@ import {
 import { binary, scratchFolder, serveFolder, startRelay } from "./harness.js";
 
 const arcade = useArcade();
-const SECRET = randomBytes(32).toString("hex");
 const DATA = scratchFolder();
 /** Voxel's 3D is drawn in software. */
 const SMALL = { viewport: { width: 400, height: 440 } };
 
 let relay;
 before(async () => {
-  const settings = { data: DATA, "admin-token": TOKEN, "ticket-secret": SECRET, "blocked-words": "turnip" };
+  const settings = {
+    data: DATA,
+    "admin-token": TOKEN,
+    "ticket-secret": TICKET_SECRET,
+    "blocked-words": "turnip",
+  };
   relay = await startRelay({
     args: Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]),
   });
@@ -53,11 +55,7 @@ async function join(query, options, hash = "") {
 }
 
 async function joinAsModerator(room, claims) {
-  const ticket = await new SignJWT({ sub: "mo", name: "Mo", role: "moderator", ...claims })
-    .setProtectedHeader({ alg: "HS256" })
-    .setExpirationTime("10m")
-    .sign(new TextEncoder().encode(SECRET));
-  const page = await join({ room }, {}, `#ticket=${ticket}`);
+  const page = await join({ room }, {}, `#ticket=${await moderatorTicket(claims)}`);
   await useTool(page, "People");
   return page;
 }
@@ -118,8 +116,10 @@ test("a moderator mutes and bans for a time, and lifts both", async () => {
   });
   assert.deepEqual([reason, ban.until - ban.at, ban.address], ["banned", 86_400, null]);
   assert.ok(message.includes(inTokyo.split(/\s/)[0]), message);
+  assert.deepEqual(await bob.evaluate(() => probe.written()), [], "the match's last frame is still shown");
   await bob.getByRole("button", { name: "Play offline" }).click();
   await connection(bob, "offline");
+  await until(bob, () => probe.written().length);
 
   await press(mo, "Back", "Bans and mutes", "Lift", "Lift");
   await shown(mo, "It is lifted.");
@@ -175,13 +175,7 @@ test("a blocked word is kept out of a name, the chat and a room's name, and the 
 async function dugWorld(room) {
   const ann = await join({ game: "voxel", room, name: "Ann" }, SMALL);
   const bob = await join({ game: "voxel", room, name: "Bob" }, SMALL);
-  await inPlay(bob);
-  await eventually(async () => {
-    await bob.evaluate(() => probe.session().look(0, 2));
-    await bob.keyboard.press("KeyQ", { delay: 100 });
-    return bob.evaluate(() => probe.me().tally);
-  }, "a hole");
-  await eventually(async () => (await admin(`versions?game=voxel&room=${room}`)).versions.length);
+  await digHole(relay, room, bob);
   return [ann, bob];
 }
 

@@ -112,7 +112,7 @@
     heard: (type) => probe.events.filter((event) => event.type === type).map((event) => event.detail),
     distance: (a, b) => Math.hypot(a.x - b.x, a.y - b.y),
     frame: () => new Promise(realFrame),
-    written: () => written.map(measure),
+    written: () => written.filter(({ pen }) => pen.canvas.width > 0).map(measure),
 
     /** Bomber's board on the page, as it was last drawn: its top left, and the pixels in a cell. */
     board() {

@@ -371,6 +371,8 @@ export class Visit {
     const { context, hud, facts } = this.#parts;
     const { reason, detail, ...refusal } = describeRefusal(context, this.#state, facts);
     this.#endSession();
+    // This clears the view's last frame, which nothing would draw again after a resize.
+    context.canvas.width = 0;
     hud.end();
     showRefusal(this.#stage, refusal);
     console.info(`warpback: ${detail}`);

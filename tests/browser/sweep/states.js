@@ -4,8 +4,8 @@ import { connection, heard, inPlay, seated, until } from "../arcade.js";
 import { inspect } from "./inspect.js";
 
 /** The longest name that the relay keeps, in the widest letters. */
-const NAME = { en: "Wilhelmina Wombw", ja: "寿限無寿限無五劫の擦り切れ海砂利" };
-const LINE = "That was a very close one, and I would like to have another go at it straight away";
+export const NAME = { en: "Wilhelmina Wombw", ja: "寿限無寿限無五劫の擦り切れ海砂利" };
+export const LINE = "That was a very close one, and I would like to have another go at it straight away";
 const PANELS = ["people", "net", "rankings", "world", "levels", "invite"];
 
 /** What loses each game soonest, as keys to hold. A voxel player jumps off a tower. */
@@ -43,16 +43,8 @@ export async function settle(page) {
   });
 }
 
-/**
- * @param arcade as `useArcade` or `startArcade` gives it
- * @param {{ game: string, lang: string, isTouch: boolean, sizes: number[][], open?: Function, look?: Function }} sweep
- *   `open(page, query)` loads the game, by default in the arcade. `look(page, label)` is called at each inspection.
- * @returns {Promise<{ faults: string[], screens: number }>}
- */
-export async function sweep(
-  arcade,
-  { game, lang, isTouch, sizes, look, open = (page, query) => arcade.open(query, { page }) },
-) {
+/** Opens a page at the first size. Its `inspectAll` inspects the screen at every size, and adds to `found`. */
+export async function startInspecting(arcade, { game, lang, isTouch, sizes, look }) {
   const [[width, height]] = sizes;
   const page = await arcade.page({ viewport: { width, height }, hasTouch: isTouch, isMobile: isTouch });
   const press = (locator) => (isTouch ? locator.tap() : locator.click());
@@ -79,6 +71,25 @@ export async function sweep(
     if (await menu.isVisible()) await press(menu);
     await press(page.locator(`.tool-${name}`));
   }
+
+  return { page, menu, press, useTool, inspectAll, found };
+}
+
+/**
+ * @param arcade as `useArcade` or `startArcade` gives it
+ * @param {{ game: string, lang: string, isTouch: boolean, sizes: number[][], open?: Function, look?: Function }} sweep
+ *   `open(page, query)` loads the game, by default in the arcade. `look(page, label)` is called at each inspection.
+ * @returns {Promise<{ faults: string[], screens: number }>}
+ */
+export async function sweep(
+  arcade,
+  { game, lang, open = (page, query) => arcade.open(query, { page }), ...screens },
+) {
+  const { page, menu, press, useTool, inspectAll, found } = await startInspecting(arcade, {
+    game,
+    lang,
+    ...screens,
+  });
 
   const room = `${lang}-${Math.random().toString(36).slice(2)}-a-long-name`.slice(0, 32);
   await open(page, { game, lang, room, "turn-seconds": 120 });

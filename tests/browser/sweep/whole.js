@@ -7,6 +7,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { GAMES, useArcade } from "../arcade.js";
 import { serveEmbed } from "./embed.js";
+import { sweepModeration } from "./moderation.js";
 import { sweep } from "./states.js";
 
 const arcade = useArcade();
@@ -49,5 +50,16 @@ for (const game of GAMES) {
         assert.deepEqual(faults, []);
       });
     }
+  }
+}
+
+for (const lang of ["en", "ja"]) {
+  for (const { name, ...screens } of SCREENS.filter(({ isEmbed }) => !isEmbed)) {
+    test(`moderation in ${lang} on ${name}`, async (t) => {
+      const look = process.env.SCREENSHOTS ? saveScreenshot : undefined;
+      const { faults, screens: count } = await sweepModeration(t, arcade, { lang, look, ...screens });
+      t.diagnostic(`${count} screens`);
+      assert.deepEqual(faults, []);
+    });
   }
 }
