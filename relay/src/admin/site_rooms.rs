@@ -9,6 +9,7 @@ use crate::{
     games::GameEntry,
     identity::{Scope, Subject},
     limits::shares::TOO_MANY_ROOMS,
+    limits::work::WorkShare,
     room_names::{is_public, new_code},
     rooms::{RoomKey, SiteRoom, matchmaking::claim_new_name},
     storage::moderation::{Action, Actor, Kind, LogEntry},
@@ -132,7 +133,7 @@ impl RoomRequest {
             AdminError::Invalid(format!("there is no such course; the courses are: {}", names.join(", ")))
         })?;
         levels
-            .prepare(LevelSpec { is_reversed: self.reversed, ..spec.clone() })
+            .prepare_listed(LevelSpec { is_reversed: self.reversed, ..spec.clone() }, &WorkShare::default())
             .await
             .map(Some)
             .map_err(failed)

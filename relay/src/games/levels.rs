@@ -3,14 +3,10 @@
 //! Preparing a level is slow, so it is done away from the rooms' tasks, and rooms share the result.
 
 use crate::{
-    limits::{
-        Network,
-        shares::may_have_another,
-        work::{ShareUsedUp, WorkShare},
-    },
+    limits::{Network, work::WorkShare},
     system::Live,
 };
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, panic::catch_unwind, sync::Arc, time::Duration};
 use tokio::sync::Mutex;
 use warpback_core::{
     Game, Level,
@@ -22,7 +18,7 @@ const MAX_CUSTOM: usize = 64;
 /// A room that is moved here or was parked has its level already, so it is let in past that.
 const MAX_CUSTOM_WITH_STORED: usize = 2 * MAX_CUSTOM;
 /// One address's share of those is enough for a classroom.
-const MAX_CUSTOM_PER_ADDRESS: usize = 38;
+const MAX_CUSTOM_PER_ADDRESS: usize = 48;
 const MAX_NAME: usize = 32;
 /// Levels are prepared one at a time, so that strangers can take one core at most. A visitor waits this long for a turn.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -30,7 +26,6 @@ const QUEUE_TIMEOUT: Duration = Duration::from_secs(4);
 const BUSY: Fault = Fault(CloseCode::Busy, "the relay is preparing other levels");
 const TOO_MANY: Fault = Fault(CloseCode::BadLevel, "the relay has all the brought levels that it can hold");
 const OVER_LEVELS: Fault = Fault(CloseCode::OverShare, "this address has brought all the levels that it may");
-const OVER_WORK: Fault = Fault(CloseCode::OverShare, "this address has had too many levels prepared for now");
 const INVALID: Fault = Fault(CloseCode::BadLevel, "that is not a level of this game");
 
 pub struct Levels {
@@ -44,9 +39,16 @@ pub struct Levels {
     in_use: Mutex<BTreeMap<String, Prepared>>,
 }
 
+#[derive(Clone, Copy)]
+enum Purpose {
+    Listed,
+    Brought,
+    Stored { opener: Option<Network> },
+}
+
 struct Prepared {
     level: Level,
-    /// The network of the visitor who first asked for it, if it was a visitor.
+    /// The network whose share it is part of, if it is custom.
     bringer: Option<Network>,
 }
 
@@ -99,30 +101,36 @@ impl Levels {
     }
 
     /// Prepares the level of a room that is being resumed, however long the queue is. Returns `None` if it is refused.
-    pub async fn prepare_stored(&self, spec: LevelSpec) -> Option<Level> {
+    pub async fn prepare_stored(
+        &self,
+        spec: LevelSpec,
+        opener: Option<Network>,
+        share: &WorkShare,
+    ) -> Option<Level> {
         loop {
-            match self.prepare_within(spec.clone(), MAX_CUSTOM_WITH_STORED, WorkShare::default()).await {
+            match self.prepare_for(Purpose::Stored { opener }, spec.clone(), share).await {
                 Err(BUSY) => {}
                 prepared => return prepared.ok(),
             }
         }
     }
 
-    /// Returns the prepared level, which is worked out now unless a room is using it already.
-    pub async fn prepare(&self, spec: LevelSpec) -> Result<Level, Fault> {
-        self.prepare_for(spec, WorkShare::default()).await
+    /// Prepares a level that a visitor has brought, if that is within the shares of their address.
+    pub async fn prepare_brought(&self, spec: LevelSpec, share: &WorkShare) -> Result<Level, Fault> {
+        self.prepare_for(Purpose::Brought, spec, share).await
     }
 
-    /// Does the same for a visitor, within the share of their address.
-    pub async fn prepare_for(&self, spec: LevelSpec, share: WorkShare) -> Result<Level, Fault> {
-        self.prepare_within(spec, MAX_CUSTOM, share).await
+    /// Prepares a level that the relay or the host has chosen.
+    pub async fn prepare_listed(&self, spec: LevelSpec, share: &WorkShare) -> Result<Level, Fault> {
+        self.prepare_for(Purpose::Listed, spec, share).await
     }
 
-    async fn prepare_within(
+    /// Returns the prepared level. Unless a room is using it already, it is worked out now and charged to the share.
+    async fn prepare_for(
         &self,
+        purpose: Purpose,
         mut spec: LevelSpec,
-        most_custom: usize,
-        share: WorkShare,
+        share: &WorkShare,
     ) -> Result<Level, Fault> {
         let id = spec.id();
         let listed = self.find_listed(&spec);
@@ -131,43 +139,56 @@ impl Levels {
             return Ok(prepared.level.clone());
         }
         in_use.retain(|_, prepared| prepared.level.is_shared());
-        let bringer = share.network();
+        let bringer = match purpose {
+            Purpose::Listed => None,
+            Purpose::Stored { opener } => opener,
+            Purpose::Brought => {
+                share.check()?;
+                share.network()
+            }
+        };
         if listed.is_none() {
-            self.check_space(in_use.values(), most_custom, bringer)?;
+            let custom = in_use.values().filter(|prepared| self.find_listed(prepared.level.spec()).is_none());
+            check_space(custom.map(|prepared| prepared.bringer), purpose, share)?;
         }
         spec.name = match listed {
             Some(listed) => listed.name,
             None => TextCleaner::NATIVE.clean(&spec.name, MAX_NAME),
         };
-        let prepare = self.prepare;
-        let level = match tokio::task::spawn_blocking(move || share.run(|| prepare(spec))).await {
-            Ok(Ok(Some(level))) => level,
-            Ok(Err(ShareUsedUp)) => return Err(OVER_WORK),
-            Ok(Ok(None)) | Err(_) => return Err(INVALID),
-        };
+        let (prepare, share) = (self.prepare, share.clone());
+        // A panic is caught inside the charge, so that a level on which the rules panic is not free.
+        let preparing = move || share.charge(|| catch_unwind(|| prepare(spec)).ok().flatten());
+        let level = tokio::task::spawn_blocking(preparing).await.ok().flatten().ok_or(INVALID)?;
         in_use.insert(id, Prepared { level: level.clone(), bringer });
         Ok(level)
     }
+}
 
-    /// Checks that there is space for one more custom level, both in all and in its bringer's share.
-    fn check_space<'a>(
-        &self,
-        in_use: impl Iterator<Item = &'a Prepared>,
-        most_custom: usize,
-        bringer: Option<Network>,
-    ) -> Result<(), Fault> {
-        let custom: Vec<_> =
-            in_use.filter(|prepared| self.find_listed(prepared.level.spec()).is_none()).collect();
-        let own = custom.iter().filter(|prepared| prepared.bringer == bringer).count();
-        if custom.len() >= most_custom {
-            Err(TOO_MANY)
-        } else if bringer.is_some()
-            && !may_have_another(own, MAX_CUSTOM_PER_ADDRESS, custom.len(), MAX_CUSTOM)
-        {
-            Err(OVER_LEVELS)
-        } else {
-            Ok(())
-        }
+/// Checks that there is space for one more custom level, beside those that these networks have brought.
+fn check_space(
+    bringers: impl Iterator<Item = Option<Network>>,
+    purpose: Purpose,
+    share: &WorkShare,
+) -> Result<(), Fault> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for bringer in bringers {
+        *counts.entry(bringer).or_default() += 1;
+    }
+    if counts.values().sum::<usize>() >= MAX_CUSTOM_WITH_STORED {
+        return Err(TOO_MANY);
+    } else if matches!(purpose, Purpose::Stored { .. }) {
+        return Ok(());
+    }
+    let own = share.network().and_then(|network| counts.remove(&Some(network))).unwrap_or(0);
+    let of_nobody = counts.remove(&None).unwrap_or(0);
+    // Stored rooms can take an address past its share. Those levels must not keep other addresses out.
+    let of_others: usize = counts.values().map(|count| (*count).min(MAX_CUSTOM_PER_ADDRESS)).sum();
+    if own + of_nobody + of_others >= MAX_CUSTOM {
+        Err(TOO_MANY)
+    } else if own as f64 >= MAX_CUSTOM_PER_ADDRESS as f64 * share.scale() {
+        Err(OVER_LEVELS)
+    } else {
+        Ok(())
     }
 }
 
@@ -203,26 +224,38 @@ mod tests {
         }
     }
 
+    fn custom(number: u8) -> LevelSpec {
+        LevelSpec { source: vec![number], ..LevelSpec::default() }
+    }
+
+    fn share_of(address: u8, scale: f64) -> WorkShare {
+        let peer = Peer::uncounted([127, 0, 0, 1].into()).on_behalf_of([192, 0, 2, address].into());
+        WorkShares::default().of(&peer, scale)
+    }
+
     #[tokio::test]
     async fn only_so_many_custom_levels_are_in_use_at_once() {
         let levels = Levels::of::<Anywhere>().unwrap();
-        let bring = |number: u8| levels.prepare(LevelSpec { source: vec![number], ..LevelSpec::default() });
+        let share = WorkShare::default();
+        let bring = |number| levels.prepare_brought(custom(number), &share);
         let mut in_use = futures::future::try_join_all((0..64).map(bring)).await.unwrap();
         assert_eq!(bring(64).await.err(), Some(TOO_MANY));
-        assert!(bring(0).await.is_ok() && levels.prepare(levels.pick(7)).await.is_ok());
+        assert!(bring(0).await.is_ok() && levels.prepare_listed(levels.pick(7), &share).await.is_ok());
         in_use.pop();
         assert!(bring(64).await.is_ok());
     }
 
     #[tokio::test]
-    async fn one_address_leaves_space_for_the_custom_levels_of_others() {
-        let (levels, shares) = (Levels::of::<Anywhere>().unwrap(), WorkShares::default());
-        let bring = |address: u8, number: u8| {
-            let peer = Peer::uncounted([127, 0, 0, 1].into()).on_behalf_of([192, 0, 2, address].into());
-            levels.prepare_for(LevelSpec { source: vec![number], ..LevelSpec::default() }, shares.of(&peer))
-        };
-        let _in_use = futures::future::try_join_all((0..38).map(|number| bring(1, number))).await.unwrap();
-        assert_eq!(bring(1, 38).await.err(), Some(OVER_LEVELS));
-        assert!(bring(1, 0).await.is_ok() && bring(2, 38).await.is_ok());
+    async fn one_address_leaves_space_for_the_levels_of_others_even_if_it_reopens_stored_rooms() {
+        let (levels, rude, honest) = (Levels::of::<Anywhere>().unwrap(), share_of(1, 1.0), share_of(2, 1.0));
+        let bring = |number, share| levels.prepare_brought(custom(number), share);
+        let _brought = futures::future::try_join_all((0..48).map(|it| bring(it, &rude))).await.unwrap();
+        assert_eq!(bring(48, &rude).await.err(), Some(OVER_LEVELS));
+        assert!(bring(0, &rude).await.is_ok());
+        assert!(levels.prepare_brought(custom(48), &share_of(1, 2.0)).await.is_ok());
+
+        let reopen = |number| levels.prepare_stored(custom(number), rude.network(), &rude);
+        let reopened = futures::future::join_all((48..100).map(reopen)).await;
+        assert!(reopened.iter().all(Option::is_some) && bring(100, &honest).await.is_ok());
     }
 }

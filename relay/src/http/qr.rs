@@ -4,7 +4,7 @@ use super::{
     app_state::AppState,
     response::{Response, reply, too_many_requests},
 };
-use crate::limits::{Peer, work::ShareUsedUp};
+use crate::limits::Peer;
 use hyper::StatusCode;
 use qrcode::{Color, EcLevel, QrCode};
 use tokio::sync::Semaphore;
@@ -22,18 +22,18 @@ pub async fn answer(query: String, peer: Peer, app: AppState) -> Response {
         let reason = format!("text must have from 1 to {MAX_TEXT_BYTES} bytes\n");
         return reply(StatusCode::BAD_REQUEST, "text/plain", reason);
     }
-    let share = app.router.admission.work.of(&peer);
+    let share = app.router.admission.work_share(&peer);
     let permit = ENCODER.acquire().await;
+    if let Err(fault) = share.check() {
+        return too_many_requests(fault.1);
+    }
     let encoding = tokio::task::spawn_blocking(move || {
         let _permit = permit;
-        share.run(|| rows(&text))
+        share.charge(|| rows(&text))
     });
     match encoding.await {
-        Ok(Ok(Some(rows))) => {
+        Ok(Some(rows)) => {
             reply(StatusCode::OK, "application/json", serde_json::json!({ "rows": rows }).to_string())
-        }
-        Ok(Err(ShareUsedUp)) => {
-            too_many_requests("this address has had all the QR codes that it may for now")
         }
         _ => reply(StatusCode::INTERNAL_SERVER_ERROR, "text/plain", "cannot make a QR code of that text\n"),
     }

@@ -46,8 +46,10 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
     let rankings =
         warp::path!("api" / "rankings" / String).and(warp::query()).and(app.clone()).map(api::leaderboard);
     let qr = warp::path!("qr").and(raw_query).and(warp::ext::get()).and(app.clone()).then(qr::answer);
-    // Sockets and the admin API have limits of their own, so a flood of other requests keeps nobody out of those.
-    let over_limit = warp::ext::get().and(app.clone()).and_then(|peer: Peer, app: AppState| {
+    // A file or the health check costs little more than a refusal would. So only these answers are counted, and a flood
+    // of them keeps nobody from loading a game or the admin page.
+    let counted = warp::path("api").or(warp::path("metrics")).unify();
+    let over_limit = counted.and(warp::ext::get()).and(app.clone()).and_then(|peer: Peer, app: AppState| {
         let refusal = app.router.admission.request(&peer).err();
         std::future::ready(refusal.map(|fault| too_many_requests(fault.1)).ok_or_else(warp::reject))
     });

@@ -4,7 +4,7 @@ use super::{
     peer::Peer,
     per_address::{AddressCounter, AddressRateLimiter, CountGuard},
     policy::Policy,
-    work::WorkShares,
+    work::{WorkShare, WorkShares},
 };
 use crate::system::{Live, WarningLimiter};
 use std::net::IpAddr;
@@ -15,10 +15,8 @@ const CONNECTIONS_PER_CLIENT: usize = 4;
 /// A seat is kept for a while after its socket has gone, so the rate of joining must be limited too.
 const JOINS: Rate = Rate { burst: 600, interval_ms: 100.0 };
 const NEW_ROOMS: Rate = Rate { burst: 60, interval_ms: 2000.0 };
-/// This is enough for [`USUAL_CLIENTS`] to load the site at once, and then to stay on its front page.
-const REQUESTS: Rate = Rate { burst: 10_000, interval_ms: 10.0 };
-/// A host who lets an address have more clients than this lets it make more requests in proportion.
-const USUAL_CLIENTS: usize = 256;
+/// This is enough for all of an address's clients to stay on the front page, which asks for the rooms every 3 s.
+const REQUESTS: Rate = Rate { burst: 2000, interval_ms: 10.0 };
 
 const fn busy(reason: &'static str) -> Fault {
     Fault(CloseCode::Busy, reason)
@@ -36,8 +34,8 @@ pub struct Permit {
 }
 
 pub struct Admission {
-    pub work: WorkShares,
     policy: Live<Policy>,
+    work: WorkShares,
     connections: AddressCounter,
     clients: AddressCounter,
     requests: AddressRateLimiter,
@@ -49,8 +47,8 @@ pub struct Admission {
 impl Admission {
     pub fn new(policy: Live<Policy>) -> Self {
         Self {
-            work: WorkShares::default(),
             policy,
+            work: WorkShares::default(),
             connections: AddressCounter::default(),
             clients: AddressCounter::default(),
             requests: AddressRateLimiter::new(REQUESTS),
@@ -74,16 +72,19 @@ impl Admission {
         }
     }
 
-    /// Admits a request for a file or for one of the public JSON routes.
+    /// Admits a request for one of the public JSON routes, or for the metrics.
     pub fn request(&self, peer: &Peer) -> Result<(), Fault> {
         if peer.is_own_machine() {
             return Ok(());
         } else if !self.requests.could_spend(peer.counted_address()) {
             return Err(self.warn(peer, busy("this address makes too many requests")));
         }
-        let clients = self.policy.get().max_clients_per_address.max(USUAL_CLIENTS);
-        self.requests.charge(peer.counted_address(), USUAL_CLIENTS as f64 / clients as f64);
+        self.requests.charge(peer.counted_address(), 1.0 / self.policy.get().address_scale());
         Ok(())
+    }
+
+    pub fn work_share(&self, peer: &Peer) -> WorkShare {
+        self.work.of(peer, self.policy.get().address_scale())
     }
 
     /// Admits a client, which is a player's or a spectator's WebSocket.

@@ -8,6 +8,7 @@ const SPARE_CONNECTIONS: usize = 2000;
 pub const MAX_REFUSING: usize = 32;
 /// The file descriptors that are kept back from sockets, for the database, the log and the runtime.
 const RESERVED_FILES: usize = 48;
+const USUAL_CLIENTS_PER_ADDRESS: f64 = 256.0;
 
 /// `docs/hosting.md` describes the setting behind each field.
 pub struct Policy {
@@ -43,6 +44,12 @@ impl Policy {
             lists_named_rooms: config.list_named_rooms,
             blocked_words: BlockedWords::new(&config.blocked_words),
         }
+    }
+
+    /// Returns how many times the usual share of requests, slow work and levels an address has. A host who lets one
+    /// address have more clients, as for a school, raises those in proportion.
+    pub fn address_scale(&self) -> f64 {
+        (self.max_clients_per_address as f64 / USUAL_CLIENTS_PER_ADDRESS).max(1.0)
     }
 }
 

@@ -141,25 +141,30 @@ impl Router {
             };
             hook.check(join).await?;
         }
-        visitor.level = self.prepare_level(key.game, visitor).await?;
+        visitor.level = self.prepare_level(key, visitor).await?;
         // Someone who was not given the room that they named arrives as a quick match.
         visitor.request.room.take_if(|named| *named != key.name);
         Ok(())
     }
 
     /// Prepares the level that the visitor brought. Someone who only watches may not choose one, and a public room's level is the relay's choice.
-    async fn prepare_level(&self, game: usize, visitor: &mut Visitor) -> Result<Option<Level>, Fault> {
+    async fn prepare_level(&self, key: &RoomKey, visitor: &mut Visitor) -> Result<Option<Level>, Fault> {
         let Visitor { request, socket, .. } = visitor;
         let may_choose = (!request.spectate || request.opens_private)
             && request.room.as_deref().is_some_and(|room| !is_public(room));
-        match (&self.relay.games[game].levels, request.level.take()) {
-            (Some(levels), Some(mut spec)) if may_choose => {
-                if self.relay.policy.get().blocked_words.are_in(&spec.name) {
-                    spec.name.clear();
-                }
-                levels.prepare_for(spec, self.admission.work.of(&socket.peer)).await.map(Some)
-            }
-            _ => Ok(None),
+        let is_open = self.relay.table.is_open(key.game, &key.name);
+        // A returning page brings its room's level, in case the room has been lost.
+        let spec = request.level.take().filter(|_| may_choose && (request.chooses_level || !is_open));
+        let Some((levels, mut spec)) = self.relay.games[key.game].levels.as_ref().zip(spec) else {
+            return Ok(None);
+        };
+        if self.relay.policy.get().blocked_words.are_in(&spec.name) {
+            spec.name.clear();
+        }
+        match levels.prepare_brought(spec, &self.admission.work_share(&socket.peer)).await {
+            // They keep their place in the room, and their page says that the level has not changed.
+            Err(Fault(CloseCode::OverShare, _)) if is_open => Ok(None),
+            prepared => prepared.map(Some),
         }
     }
 
@@ -187,12 +192,18 @@ impl Router {
         if may_choose && visitor.kept != Kept::Room {
             self.admission.open_room(&visitor.socket.peer)?;
         }
+        let work = self.admission.work_share(&visitor.socket.peer);
+        // Reopening a room prepares its level again. Quick match is charged for that too, but is never refused.
+        if may_choose && visitor.level.is_none() && self.relay.games[key.game].levels.is_some() {
+            work.check()?;
+        }
         let origin = if visitor.may_make_room(&key.name).is_ok() { Origin::PutOrNew } else { Origin::Put };
         let choices = Choices {
             turn_seconds: visitor.request.turn_seconds.filter(|_| may_choose),
             level: visitor.level.clone(),
             owner: owner_of_new_room(visitor),
             opener: may_choose.then(|| (visitor.socket.peer.address, visitor.socket.peer.network())),
+            work,
             is_made_by_site: false,
             guests: None,
             world_key: creators_key(&visitor.credentials.secret, self.relay.games[key.game].name, &key.name),

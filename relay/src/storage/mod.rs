@@ -6,6 +6,7 @@
 pub mod backup;
 mod database;
 mod folder_lock;
+pub mod group_commit;
 pub mod leaderboards;
 mod migrations;
 pub mod moderation;
@@ -13,7 +14,6 @@ pub mod outbox;
 mod rescue;
 pub mod restore;
 pub mod rooms;
-pub mod rounds;
 pub mod worlds;
 mod writer;
 

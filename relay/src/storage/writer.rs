@@ -1,15 +1,15 @@
-//! Writes all that the rooms have changed, on a thread of its own. [`Rounds`] says when.
+//! Writes all that the rooms have changed, on a thread of its own. The [`Timetable`] says when.
 //!
 //! It is one transaction: journals, worlds, leaderboards and results. So after a crash they are all from one moment, and
 //! no room is resumed from before a result that has been ranked or delivered.
 
 use super::{
     database::Database,
+    group_commit::Timetable,
     leaderboards::Leaderboards,
     moderation::Moderation,
     outbox::{Delivery, Outbox},
     rooms::{self, KeptRoom, ParkedRooms, Records, RoomChanges},
-    rounds::Rounds,
     worlds::WorldSaver,
 };
 use crate::system::{lock, unix_ms};
@@ -32,7 +32,7 @@ const SWEEP_EVERY: Duration = Duration::from_secs(10);
 const MAX_RESULTS: usize = 4096;
 
 pub struct Writer {
-    pub rounds: Rounds,
+    pub timetable: Timetable,
     database: Database,
     leaderboards: Leaderboards,
     worlds: WorldSaver,
@@ -101,9 +101,9 @@ impl Writer {
         outbox: Outbox,
     ) -> Arc<Self> {
         let (pending, woken, is_stuck) = Default::default();
-        let rounds = Rounds::begin();
+        let timetable = Timetable::begin();
         Arc::new(Self {
-            rounds,
+            timetable,
             database,
             leaderboards,
             worlds,
@@ -140,16 +140,23 @@ impl Writer {
 
     /// Runs the writer's thread.
     pub(super) fn run(&self) {
-        let (mut swept_at, mut written_in) = (Instant::now(), self.rounds.number());
+        let (mut swept_at, mut written_in) = (Instant::now(), self.timetable.round());
         loop {
-            let pause = if self.is_stuck() { RETRY } else { self.rounds.until_check() };
+            let pause = if self.is_stuck() {
+                RETRY
+            } else if self.timetable.round() > written_in {
+                // The round has ended during the last write.
+                Duration::ZERO
+            } else {
+                self.timetable.until_check()
+            };
             let is_unhurried = |pending: &mut Pending| !pending.is_closing && pending.waiters.is_empty();
             let waited = self.woken.wait_timeout_while(self.pending(), pause, is_unhurried);
             let (pending, _) = waited.unwrap_or_else(PoisonError::into_inner);
             if pending.is_closing {
                 return;
             }
-            let round = self.rounds.number();
+            let round = self.timetable.round();
             let is_due = pending.is_urgent || !pending.waiters.is_empty() || round > written_in;
             drop(pending);
             if !is_due {

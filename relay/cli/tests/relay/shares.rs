@@ -112,11 +112,12 @@ fn get_from(relay: &Relay, address: u8, path: &str) -> u16 {
 }
 
 #[test]
-fn an_address_that_asks_for_files_without_end_is_refused_and_can_still_play() {
+fn an_address_that_asks_for_rankings_without_end_is_refused_and_can_still_load_pages_and_play() {
     let relay = Relay::start();
     let answered = (0..50_000).take_while(|_| get_from(&relay, 1, "/api/rankings/sumo") == 200).count();
-    assert!((10_000..50_000).contains(&answered), "{answered} requests were answered");
+    assert!((2000..50_000).contains(&answered), "{answered} requests were answered");
     assert_eq!(get_from(&relay, 2, "/api/rankings/sumo"), 200);
+    assert!(["/", "/admin", "/healthz"].repeat(20).iter().all(|path| get_from(&relay, 1, path) == 200));
     assert!(enter::<Sumo>(&relay, 1, JoinRequest::default()).is_ok());
 }
 
@@ -127,16 +128,24 @@ fn an_address_gets_only_its_share_of_time_for_qr_codes_and_courses() {
     assert!((0..9000).any(|_| get_from(&relay, 1, &qr) == 429), "it made QR codes without end");
     assert_eq!(get_from(&relay, 2, &qr), 200);
 
-    // The share is the same one, so it may have refilled enough for a course or two since.
-    let bring = |address, length: usize| {
+    let bring = |address, room: &str, length: usize| {
         let side = format!("1{}1\n", "0".repeat(length - 2)).repeat(3);
         let drawing = format!("{0}\n{side}{0}\n", "1".repeat(length));
         let source = warpback_course::import(drawing.as_bytes()).unwrap().source;
         let level = Some(LevelSpec { source, ..LevelSpec::default() });
-        enter::<Race>(&relay, address, JoinRequest { level, ..guest("Ann", "track") }).err()
+        enter::<Race>(&relay, address, JoinRequest { level, chooses_level: true, ..guest("Ann", room) })
     };
-    assert_eq!((8..28).find_map(|length| bring(1, length)), Some(OVER_SHARE));
-    assert_eq!(bring(2, 28), None);
+    // The share is the same one, so it may have refilled enough for a course or two since.
+    assert_eq!(
+        (8..28).find_map(|length| bring(1, &format!("track {length}"), length).err()),
+        Some(OVER_SHARE)
+    );
+    let _owner = bring(2, "open", 28).unwrap();
+    assert!(
+        (29..33).all(|length| bring(1, "open", length).is_ok()),
+        "a room that is open is in nobody's share"
+    );
+    assert!(enter::<Race>(&relay, 1, JoinRequest::default()).is_ok());
 }
 
 #[test]

@@ -183,7 +183,9 @@ impl Opening {
             None => None,
         };
         let level = match game.levels.as_ref().zip(stored.level()) {
-            Some((levels, spec)) => levels.prepare_stored(spec.clone()).await,
+            Some((levels, spec)) => {
+                levels.prepare_stored(spec.clone(), label.opener, &self.choices.work).await
+            }
             None => None,
         };
         if label.failed_resumes > MAX_FAILED_RESUMES {
@@ -224,7 +226,7 @@ impl Opening {
         } else {
             levels.listed()[0].clone()
         };
-        levels.prepare(spec).await.map(Some)
+        levels.prepare_listed(spec, &self.choices.work).await.map(Some)
     }
 
     /// Makes a room with a new game. In a game whose worlds persist, it loads or creates the world.

@@ -1,6 +1,10 @@
 //! Where a room that is being opened comes from, and what has been chosen for it if it is new.
 
-use crate::{limits::Network, storage::rooms::KeptRoom, system::secret};
+use crate::{
+    limits::{Network, work::WorkShare},
+    storage::rooms::KeptRoom,
+    system::secret,
+};
 use std::net::IpAddr;
 use warpback_core::{
     Level,
@@ -38,6 +42,8 @@ pub struct Choices {
     pub world_key: String,
     /// Their address, and the network whose share the room is part of.
     pub opener: Option<(IpAddr, Option<Network>)>,
+    /// The share to which the preparing of its level is charged.
+    pub work: WorkShare,
     /// Whether a site is making the room, and if so who may come in.
     pub is_made_by_site: bool,
     pub guests: Option<Vec<PlayerId>>,
@@ -50,7 +56,7 @@ impl Choices {
 
     /// Makes the choices of a room that no visitor has opened.
     pub fn nobodys() -> Self {
-        let (turn_seconds, level, owner, opener, is_made_by_site, guests) = Default::default();
-        Self { turn_seconds, level, owner, world_key: secret(), opener, is_made_by_site, guests }
+        let (turn_seconds, level, owner, opener, work, is_made_by_site, guests) = Default::default();
+        Self { turn_seconds, level, owner, world_key: secret(), opener, work, is_made_by_site, guests }
     }
 }

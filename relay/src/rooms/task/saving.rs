@@ -4,8 +4,8 @@ use super::running::RoomTask;
 use crate::{
     results::MatchResult,
     storage::{
+        group_commit::SEGMENT_LEAD,
         rooms::{KeptRoom, Label, Records},
-        rounds::HAND_OVER,
     },
     system::unix_seconds,
 };
@@ -22,6 +22,8 @@ const PROVING_MS: f64 = 2000.0;
 #[derive(Default)]
 pub struct Schedule {
     segment_at: f64,
+    /// Whether the room has woken since its last record, and so may have changed.
+    is_ahead_of_records: bool,
     checkpoint_at: f64,
     /// Whether a segment has been written since the last checkpoint. An idle room needs no new one.
     has_segments: bool,
@@ -49,21 +51,25 @@ impl<G: Game> RoomTask<'_, G> {
         if self.room.is_held() {
             self.schedule.held_at = now;
         }
-        // A turn-based room may sleep through the hand-over, so it keeps nothing back.
-        let is_due = now >= self.schedule.segment_at || self.room.wakes_on_message();
+        // A room that will sleep until after the commit, as a turn-based one may, makes its segment early.
+        let commit_at = self.schedule.segment_at + SEGMENT_LEAD.as_secs_f64() * 1000.0;
+        let is_due = now >= self.schedule.segment_at || self.room.next_wake() >= commit_at;
         if !has_news && self.schedule.is_stored && !is_due {
+            self.schedule.is_ahead_of_records = true;
             return;
         }
 
         let checkpoint = self.due_checkpoint(now);
         let segment = if checkpoint.is_none() { self.room.segment(&mut self.saver, now) } else { None };
-        let has_missed_round = now - self.schedule.segment_at >= HAND_OVER.as_secs_f64() * 1000.0;
-        self.schedule.segment_at = now + relay.storage.writer.rounds.until_hand_over().as_secs_f64() * 1000.0;
+        let was_ahead = std::mem::take(&mut self.schedule.is_ahead_of_records);
+        self.schedule.segment_at =
+            now + relay.storage.writer.timetable.until_segments_are_due().as_secs_f64() * 1000.0;
         self.schedule.has_segments |= segment.is_some();
         let level = self.room.level().map(Level::spec);
 
         let mut pending = relay.storage.writer.pending();
-        if has_world_changed || has_missed_round && (checkpoint.is_some() || segment.is_some()) {
+        let has_missed_commit = was_ahead && self.clock.now() >= commit_at;
+        if has_world_changed || has_missed_commit {
             pending.hurry();
         }
         if let Some(checkpoint) = checkpoint {

@@ -1,28 +1,28 @@
-//! The timetable that the writer and the rooms share.
+//! The timetable of the group commit, which the writer and the rooms share.
 //!
 //! A commit costs over a millisecond of CPU however little is in it, most of that in syncing the disk. So every room
-//! hands over its journal at the same moment, and one commit for each round takes them all.
+//! makes its segment at the same moment, and one commit at the end of each round takes them all.
 
 use std::time::{Duration, Instant};
 
 /// How often the writer looks for changes that cannot wait for the end of the round.
 const CHECK_EVERY: Duration = Duration::from_millis(200);
 const ROUND: Duration = Duration::from_millis(600);
-/// Journals are due this long before the end of a round. A room wakes every 50 ms, so it can be one wake-up late.
-pub const HAND_OVER: Duration = Duration::from_millis(100);
+/// Segments are due this long before the end of a round. Most rooms wake twice in that time.
+pub const SEGMENT_LEAD: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
-pub struct Rounds {
+pub struct Timetable {
     began: Instant,
 }
 
-impl Rounds {
+impl Timetable {
     pub(super) fn begin() -> Self {
         Self { began: Instant::now() }
     }
 
     /// Returns the number of the round that is under way.
-    pub(super) fn number(self) -> u128 {
+    pub(super) fn round(self) -> u128 {
         self.began.elapsed().as_nanos() / ROUND.as_nanos()
     }
 
@@ -31,9 +31,8 @@ impl Rounds {
         until_multiple(self.began.elapsed(), CHECK_EVERY)
     }
 
-    /// Returns the time until the rooms' journals are next due.
-    pub fn until_hand_over(self) -> Duration {
-        until_multiple(self.began.elapsed() + HAND_OVER, ROUND)
+    pub fn until_segments_are_due(self) -> Duration {
+        until_multiple(self.began.elapsed() + SEGMENT_LEAD, ROUND)
     }
 }
 
