@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
 import { SignJWT } from "jose";
-import { eventually, inPlay } from "./arcade.js";
+import { eventually, inPlay, stats, until } from "./arcade.js";
 import { startRelay } from "./harness.js";
 
 export const TOKEN = "the-admin-token-of-the-browser-tests";
@@ -35,13 +35,16 @@ export async function startAdminRelay(t, ...args) {
   return { ...relay, api: (path, body) => callAdmin(relay, path, body) };
 }
 
-/** Has a voxel player dig, and waits until that is in the world's history. */
+/** Has a voxel player dig out the one block under them, and waits until that is in the world's history. */
 export async function digHole(relay, room, page) {
   await inPlay(page);
+  const ground = (await stats(page)).position.y;
+  await page.evaluate(() => probe.session().look(0, 2));
+  // A press does nothing until the ground has been streamed, or while the link seems stalled.
   await eventually(async () => {
-    await page.evaluate(() => probe.session().look(0, 2));
-    await page.keyboard.press("KeyQ", { delay: 100 });
-    return page.evaluate(() => probe.me().tally);
+    await page.keyboard.press("KeyQ");
+    await until(page, (pressedAt) => probe.stats().tick > pressedAt + 60, (await stats(page)).tick);
+    return (await stats(page)).position.y < ground;
   }, "a hole");
   await eventually(async () => (await callAdmin(relay, `versions?game=voxel&room=${room}`)).versions.length);
 }

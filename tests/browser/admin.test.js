@@ -7,6 +7,7 @@ import {
   counts,
   dialog,
   dialogButton,
+  digHole,
   enterToken,
   rowWith,
   signIn,
@@ -87,8 +88,7 @@ test("the host finds a rude player, bans them and undoes their digging, with the
   const rex = await join(relay, { ...world, name: "Rex" }, SMALL);
   await inPlay(rex);
   const hole = (await stats(rex)).position;
-  await rex.evaluate(() => probe.session().look(0, 2));
-  await rex.keyboard.press("KeyQ");
+  await digHole(relay, "meadow", rex);
   await until(rex, (y) => probe.stats().position?.y === y, hole.y - 1);
   await say(rex, "your meadow is rubbish");
 
