@@ -16,14 +16,7 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export async function startRelay(binary = WARPBACK) {
   const data = mkdtempSync(join(scratch, "data-"));
-  const child = new Child(cores.server, binary, [
-    "serve",
-    "--listen",
-    `${HOST}:0`,
-    "--data",
-    data,
-    "--json",
-  ]);
+  const child = new Child(cores.server, binary, ["serve", "--listen", `${HOST}:0`, "--data", data, "--json"]);
   return { child, url: JSON.parse(await child.firstLine()).url };
 }
 
