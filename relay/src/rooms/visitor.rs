@@ -28,7 +28,7 @@ pub enum Kept {
     Nothing,
     /// It is a world that this relay stores.
     World,
-    /// It is parked, or on its way from another relay.
+    /// It is parked, or will be if it closes, or is on its way from another relay.
     Room,
 }
 

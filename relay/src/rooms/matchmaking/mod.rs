@@ -15,7 +15,7 @@ use crate::{
     cluster::{Referral, url_of},
     identity::EXPIRED,
     limits::guesses::Guesses,
-    room_names::is_public,
+    room_names::{is_private, is_public},
     rooms::{local_relay::LocalRelay, visitor::Kept},
 };
 use quick_match::quick_match;
@@ -69,9 +69,12 @@ pub async fn find_room(
         // The page is sent back here to search again, by when this relay knows where the world is.
         return Ok(Destination::Elsewhere { redirect: Referral::None.address_at(url_of(&cluster.me)) });
     }
+    // A private room that is open now may have been parked by the time that the visitor is sent to it.
+    let may_be_parked_soon =
+        is_private(&room) && !search.game.has_worlds && relay.table.is_open(request.game, &room);
     let kept = if is_stored_world {
         Kept::World
-    } else if relay.is_put_away(request.game, &room).await {
+    } else if may_be_parked_soon || relay.is_put_away(request.game, &room).await {
         Kept::Room
     } else {
         Kept::Nothing

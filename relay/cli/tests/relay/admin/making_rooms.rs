@@ -7,7 +7,7 @@ use crate::{
 };
 use serde_json::json;
 use warpback_core::driver::{JoinRequest, LevelSpec, Notice};
-use warpback_games::{bomber::Bomber, race::Race, voxel::Voxel};
+use warpback_games::{bomber::Bomber, race::Race, snake::Arena, voxel::Voxel};
 use warpback_harness::{Relay, warpback};
 
 const NOT_INVITED: Option<u16> = Some(4020);
@@ -56,6 +56,17 @@ fn a_made_room_has_its_turn_timer_and_a_course_that_no_visitor_can_change() {
     });
     let spec = driver.client.level().unwrap().spec();
     assert_eq!((spec.name.as_str(), spec.is_reversed), (course, true));
+}
+
+/// The first visitor to an arena waits while the relay measures its cost, and the empty room is parked meanwhile.
+#[test]
+fn a_player_who_comes_just_as_a_made_room_is_parked_gets_in() {
+    for delay_ms in [0, 15, 30, 45] {
+        let relay = Relay::start_with_admin(&[]);
+        let made = relay.admin("POST rooms", json!({ "game": "snake" }));
+        std::thread::sleep(std::time::Duration::from_millis(delay_ms));
+        assert_eq!(relay.visit::<Arena>(guest("Ann", made["room"].as_str().unwrap())).refusal(), None);
+    }
 }
 
 #[test]
