@@ -33,7 +33,11 @@ impl LevelSpec {
 /// A map or course that is ready to play, as [`Game::set_level`] is given it. Clones share one copy of the data.
 #[derive(Clone, Debug)]
 #[doc(alias = "map")]
-pub struct Level(Arc<(LevelSpec, Tables)>);
+pub struct Level {
+    spec: Arc<LevelSpec>,
+    /// The outer count is that of the levels which share these tables, whatever else the game does with them.
+    tables: Arc<Tables>,
+}
 
 impl Level {
     /// The longest source that a level may have.
@@ -41,7 +45,7 @@ impl Level {
 
     /// Returns what [`Game::prepare`] gave, if that is a `T`.
     pub fn tables<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
-        self.0.1.clone().downcast().ok()
+        Tables::clone(&self.tables).downcast().ok()
     }
 
     /// Prepares a level, which may take long. Returns `None` if the source is not a level of this game.
@@ -50,7 +54,7 @@ impl Level {
         let is_possible =
             G::HAS_LEVELS && spec.source.len() <= Self::MAX_BYTES && (G::REVERSES || !spec.is_reversed);
         let tables = is_possible.then(|| G::prepare(&spec.source, spec.is_reversed))??;
-        Some(Self(Arc::new((spec, tables))))
+        Some(Self { spec: Arc::new(spec), tables: Arc::new(tables) })
     }
 
     /// Prepares the default level, or returns `None` in a game without levels. Panics if the game refuses its own level.
@@ -63,12 +67,18 @@ impl Level {
 
     #[doc(hidden)]
     pub fn spec(&self) -> &LevelSpec {
-        &self.0.0
+        &self.spec
     }
 
-    /// Whether any other clone of this level exists.
+    /// Returns the same level under another name. The two share their tables.
+    #[doc(hidden)]
+    pub fn renamed(&self, name: String) -> Self {
+        Self { spec: Arc::new(LevelSpec { name, ..self.spec().clone() }), tables: self.tables.clone() }
+    }
+
+    /// Whether any other clone of this level exists, under any name.
     #[doc(hidden)]
     pub fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
+        Arc::strong_count(&self.tables) > 1
     }
 }

@@ -22,7 +22,7 @@ impl<G: Game> Room<G> {
             (Reverse(self.session.ownership.role_of(&member.identity)), member.seat)
         });
         if in_charge.map(|connection| connection.id) != Some(id)
-            || self.level().map(Level::spec) == Some(level.spec())
+            || self.level().is_some_and(|current| current.spec().id() == level.spec().id())
         {
             return;
         }

@@ -94,6 +94,17 @@ impl Levels {
         self.listed().iter().find(|listed| listed.source == spec.source).cloned()
     }
 
+    /// Cleans the name of a custom level. If a listed level has that name, a number is added, so that players can tell
+    /// that this is another.
+    fn custom_name(&self, spec: &LevelSpec) -> String {
+        let listed = self.listed();
+        let is_free = |name: &String| listed.iter().all(|other| other.name != *name);
+        let stem = TextCleaner::NATIVE.clean(&spec.name, MAX_NAME - 4);
+        let numbered = (2..).map(|number| format!("{stem} {number}"));
+        let mut names = std::iter::once(TextCleaner::NATIVE.clean(&spec.name, MAX_NAME)).chain(numbered);
+        names.find(is_free).unwrap_or_default()
+    }
+
     /// Picks one of the listed levels by a random number.
     pub fn pick(&self, random: u64) -> LevelSpec {
         let listed = self.listed();
@@ -134,9 +145,11 @@ impl Levels {
     ) -> Result<Level, Fault> {
         let id = spec.id();
         let listed = self.find_listed(&spec);
+        spec.name = listed.as_ref().map_or_else(|| self.custom_name(&spec), |listed| listed.name.clone());
         let mut in_use = tokio::time::timeout(QUEUE_TIMEOUT, self.in_use.lock()).await.map_err(|_| BUSY)?;
         if let Some(prepared) = in_use.get(&id) {
-            return Ok(prepared.level.clone());
+            // Someone else may have brought the same level, under a name that is none of this room's business.
+            return Ok(prepared.level.renamed(spec.name));
         }
         in_use.retain(|_, prepared| prepared.level.is_shared());
         let bringer = match purpose {
@@ -151,10 +164,6 @@ impl Levels {
             let custom = in_use.values().filter(|prepared| self.find_listed(prepared.level.spec()).is_none());
             check_space(custom.map(|prepared| prepared.bringer), purpose, share)?;
         }
-        spec.name = match listed {
-            Some(listed) => listed.name,
-            None => TextCleaner::NATIVE.clean(&spec.name, MAX_NAME),
-        };
         let (prepare, share) = (self.prepare, share.clone());
         // A panic is caught inside the charge, so that a level on which the rules panic is not free.
         let preparing = move || share.charge(|| catch_unwind(|| prepare(spec)).ok().flatten());
@@ -243,6 +252,24 @@ mod tests {
         assert!(bring(0).await.is_ok() && levels.prepare_listed(levels.pick(7), &share).await.is_ok());
         in_use.pop();
         assert!(bring(64).await.is_ok());
+    }
+
+    #[tokio::test]
+    async fn a_brought_level_keeps_its_own_name_unless_a_listed_level_has_it() {
+        let mut levels = Levels::of::<Anywhere>().unwrap();
+        levels.list("Meadow", vec![1]);
+        let (share, mut in_use) = (WorkShare::default(), Vec::new());
+        for (number, brought, wanted) in [
+            (2, "Rude word", "Rude word"),
+            (2, "Mine", "Mine"),
+            (3, "Meadow", "Meadow 2"),
+            (1, "Mine", "Meadow"),
+        ] {
+            let spec = LevelSpec { name: brought.into(), ..custom(number) };
+            in_use.push(levels.prepare_brought(spec, &share).await.unwrap());
+            assert_eq!(in_use.last().unwrap().spec().name, wanted);
+        }
+        assert!(Arc::ptr_eq(&in_use[0].tables::<()>().unwrap(), &in_use[1].tables().unwrap()));
     }
 
     #[tokio::test]
