@@ -3,5 +3,5 @@
 fn main() {
     warpback_build::wasm("first", "warpback-versions", &[]);
     warpback_build::wasm("second", "warpback-versions", &["second"]);
-    warpback_build::module("parity", "warpback-parity");
+    warpback_build::module("parity", "warpback-parity", &[]);
 }

@@ -1,8 +1,10 @@
-//! Builds each game's wasm, and the course importer's, for `games` to embed.
+//! Builds each game's wasm, and those that make race courses, for `games` to embed.
 
 fn main() {
     for game in ["sumo", "snake", "race", "bomber", "voxel"] {
         warpback_build::wasm(game, "warpback-views", &[game]);
     }
-    warpback_build::module("course", "warpback-course-web");
+    for part in ["files", "svg", "pad"] {
+        warpback_build::module(&format!("course_{part}"), "warpback-course-web", &[part]);
+    }
 }

@@ -102,10 +102,11 @@ impl Arcade {
         self
     }
 
-    /// Lets players and hosts bring levels as files. The wasm is `Importer` in `www/wasm.d.ts`, which is private to the kit.
+    /// Lets players and hosts bring levels as files. The contracts of the wasm files are private to the kit. They are
+    /// `Importer`, `SvgImporter` and `Pad` in `www/wasm.d.ts`.
     #[doc(hidden)]
-    pub fn importer<G: Game>(mut self, assets: Assets, read: ReadLevel) -> Self {
-        self.added::<G>().entry.importer = Some(Importer { assets, read });
+    pub fn importer<G: Game>(mut self, [files, svg, pad]: [Assets; 3], read: ReadLevel) -> Self {
+        self.added::<G>().entry.importer = Some(Importer { files, svg, pad, read });
         self
     }
 

@@ -1,6 +1,12 @@
 //! Course files as people draw, type and save them.
 
+mod formats;
+mod pad;
+mod painter;
 mod pictures;
+mod points;
+mod released;
+mod styles;
 mod texts;
 
 use warpback_core::{
@@ -8,8 +14,8 @@ use warpback_core::{
     driver::{GameState, LevelSpec},
     math::Vec2,
 };
-use warpback_course::{Imported, MAX_FILE_BYTES, import};
-use warpback_games::race::{Phase, Race};
+use warpback_course::{Imported, MAX_FILE_BYTES, import, import_at, save};
+use warpback_games::race::{Phase, Race, course::sketch};
 use warpback_tests::race::{picture, saved, winding_loop};
 
 /// The lap length, in cells, of the bean-shaped course that most of the sample files hold.
@@ -17,6 +23,12 @@ const BEAN_LAP: f32 = 647.0;
 
 fn file(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/course/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// The rows of a file of tab-separated values, without its header.
+fn table(name: &str) -> Vec<Vec<String>> {
+    let text = String::from_utf8(file(name)).unwrap();
+    text.lines().skip(1).map(|line| line.split('\t').map(Into::into).collect()).collect()
 }
 
 #[track_caller]
@@ -54,18 +66,22 @@ fn race(course: Imported, is_reversed: bool, what: &str) -> u32 {
 
 #[test]
 fn each_sample_has_its_lap_and_bots_finish_or_it_is_refused() {
-    let expected = String::from_utf8(file("expected.tsv")).unwrap();
-    let rows: Vec<Vec<&str>> = expected.lines().skip(1).map(|line| line.split('\t').collect()).collect();
-    assert_eq!(rows.len(), 13);
-    for row in rows {
-        match row[1].parse() {
-            Ok(lap) => {
-                let course = accepted(&file(row[0]), row[0]);
-                assert_lap(&course, lap, row[0]);
-                assert_eq!(race(course, false, row[0]), 0);
-            }
-            Err(_) => assert!(refused(&file(row[0])).contains(row[2].split(';').next().unwrap()), "{row:?}"),
-        }
+    let (ours, found) = (table("expected.tsv"), table("found/expected.tsv"));
+    assert_eq!([ours.len(), found.len()], [13, 15]);
+    for (folder, row) in ours.iter().map(|row| ("", row)).chain(found.iter().map(|row| ("found/", row))) {
+        let (name, file) = (&row[0], file(&format!("{folder}{}", row[0])));
+        let Ok(lap) = row[1].parse() else {
+            let cause = match name.as_str() {
+                "edge-lines-eight.png" => "crosses or forks near x=3",
+                "drawing.pdf" => "PDF files are not read",
+                _ => row[2].split(';').next().unwrap(),
+            };
+            assert!(refused(&file).contains(cause), "{name}: {}", refused(&file));
+            continue;
+        };
+        let course = accepted(&file, name);
+        assert_lap(&course, lap, name);
+        assert_eq!(race(course, false, name), 0);
     }
 }
 
@@ -111,29 +127,21 @@ fn bots_finish_three_laps_on_generated_loops() {
 }
 
 #[test]
-fn what_is_too_large_or_of_another_kind_is_refused_with_the_cause() {
-    let png = file("bean.png");
-    // This is only the header of a large image, so it would fail with another error if it were decoded.
-    let huge = saved(image::GrayImage::new(4097, 600), image::ImageFormat::Png)[..80].to_vec();
-    for (file, cause) in [
-        (vec![b'0'; MAX_FILE_BYTES + 1], "over 40 MiB"),
-        (huge, "over 4096 cells"),
-        (vec![b'1'; 5000], "over 4096 cells"),
-        (b"010\n".repeat(5000), "over 4096 cells"),
-        (png[..png.len() / 2].to_vec(), "cannot be read"),
-        (b"BM\x36\0\0\0\0\0".to_vec(), "not PNG, JPEG or UTF-8 text"),
-        (b"PK\x03\x04\x14\0".to_vec(), "not PNG, JPEG or UTF-8 text"),
-        (vec![], "no road"),
-        (b"1".to_vec(), "does not close"),
-    ] {
-        assert!(refused(&file).contains(cause), "{cause}: {}", refused(&file));
-    }
-}
-
-#[test]
 fn no_damage_to_a_file_panics() {
     let mut dice = warpback_core::Dice::new(1);
-    for name in ["bean.png", "bean.jpg", "bean-sheet.csv", "bean-windows.txt"].repeat(15) {
+    for name in [
+        "bean.png",
+        "bean.jpg",
+        "bean-sheet.csv",
+        "bean-windows.txt",
+        "found/plain.gif",
+        "found/plain.webp",
+        "found/stroke.svg",
+        "found/walls.txt",
+        "found/centre-line.csv",
+    ]
+    .repeat(8)
+    {
         let mut bytes = file(name);
         for _ in 0..1 + dice.below(8) {
             let at = dice.below(bytes.len() as u32) as usize;

@@ -141,8 +141,7 @@ fn what_is_ambiguous_is_refused_with_the_cause() {
     for (file, cause) in [
         (saved(spurred, Png), "dead end"),
         (circles(300, 120.0, &[(150.0, 50.0)]), "filled in"),
-        (circles(300, 3.0, &[(150.0, 120.0), (150.0, 100.0)]), "fill in between"),
-        (circles(300, 10.0, &[(75.0, 60.0), (225.0, 55.0)]), "second road"),
+        (circles(300, 10.0, &[(75.0, 60.0), (225.0, 55.0)]), "more than one loop"),
         (circles(300, 10.0, &[(110.0, 80.0), (190.0, 80.0)]), "crosses or forks"),
         (saved(pinched, Png), "too narrow near x=1"),
         (saved(GrayImage::new(200, 200), Png), "filled in"),

@@ -67,7 +67,58 @@ fn a_typo_is_reported_by_line_and_column() {
         refused(format!("Title\r\n\r\n{}", lines.join("\r\n")).as_bytes())
             .starts_with("line 62, column 15 holds \"l\"")
     );
-    assert!(refused(spelt([".", "#"], "", "\n").as_bytes()).contains("rows of 1 for road"));
+    assert!(refused(b"1").contains("does not close"));
+}
+
+#[test]
+fn a_grid_of_hashes_is_the_same_course_whichever_is_the_road() {
+    let marked = |text: String, road: &str, marks: &str| {
+        let mut lines: Vec<String> = text.lines().map(Into::into).collect();
+        lines[80] = lines[80].replacen(&road.repeat(marks.len()), marks, 1);
+        lines.join("\n")
+    };
+    let texts = [
+        spelt([".", "#"], "", "\n"),
+        spelt([" ", "#"], "", "\r\n").lines().map(|line| format!("{}\r\n", line.trim_end())).collect(),
+        spelt(["#", "."], "", "\n"),
+        spelt(["#", " "], "", "\n"),
+        spelt(["#", "."], " ", "\n"),
+        spelt(["", "#"], ",", "\n"),
+        spelt(["□", "■"], "", "\n"),
+        format!("160,240\n{}", marked(spelt(["#", "."], "", "\n"), ".", "SSSSSFFFFF")),
+        format!("# My track, v2.\n\n{}\nS is the start.", marked(spelt([".", "#"], "", "\n"), "#", "S>1")),
+    ];
+    let clean = accepted(&file("bean.txt"), "clean").source;
+    for (number, text) in texts.iter().enumerate() {
+        assert!(
+            accepted(text.as_bytes(), &format!("spelling {number}")).source == clean,
+            "spelling {number}"
+        );
+    }
+}
+
+#[test]
+fn thin_walls_and_a_wall_behind_the_start_line_leave_the_road_between_them() {
+    let walled = "\
+####################
+#                  #
+#                  #
+#                  #
+#   ############   #
+#   #          #   #
+#SSS#          #   #
+#   #          #   #
+#   ############   #
+#                  #
+#                  #
+#                  #
+####################";
+    let barred =
+        walled.replace(' ', ".").replace("#..........#", "############").replacen("#...#", "#####", 1);
+    for text in [walled, &walled.replace(' ', ".").replace("#..........#", "#          #"), &barred] {
+        let course = accepted(text.as_bytes(), text);
+        assert!((41.0..47.0).contains(&course.lap_length()), "{}\n{text}", course.lap_length());
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Draws PNG previews: of an imported course, and of what is wrong with a refused file.
 
+use crate::pixels::{self, Picture};
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use std::f32::consts::TAU;
 use warpback_core::math::Vec2;
@@ -48,16 +49,26 @@ pub fn of_course(course: &Course) -> Vec<u8> {
     png(&canvas)
 }
 
-pub fn of_fault(ink: &Grid, marks: &[Vec2]) -> Vec<u8> {
-    let zoom = (SIDE - 2.0 * FRAME) / ink.size().max_element() as f32;
+/// The scale of the preview of a refused picture, in its pixels for each of the picture's.
+fn zoom_of_fault(picture: &Picture) -> f32 {
+    (SIDE - 2.0 * FRAME) / picture.size().max_element() as f32
+}
+
+/// The top left and the bottom right corner of the preview of a refused picture, in pixels of the picture.
+pub fn corners_of_fault(picture: &Picture) -> [Vec2; 2] {
+    let frame = Vec2::splat(FRAME / zoom_of_fault(picture));
+    [-frame, picture.size().as_vec2() + frame]
+}
+
+pub fn of_fault(picture: &Picture, marks: &[Vec2]) -> Vec<u8> {
+    let zoom = zoom_of_fault(picture);
     let in_canvas = |at: Vec2| at * zoom + FRAME;
-    let mut canvas = Grid::from_fn((in_canvas(ink.size().as_vec2()) + FRAME).as_ivec2(), |at| {
-        if ink.is_road(((at.as_vec2() - FRAME) / zoom).floor().as_ivec2()) { ROAD } else { LAND }
+    // Averaging first keeps a hairline in a large picture from falling between the preview's pixels.
+    let (sample, sample_zoom) = pixels::fit_within(picture, SIDE as i32);
+    let mut canvas = Grid::from_fn((in_canvas(picture.size().as_vec2()) + FRAME).as_ivec2(), |at| {
+        let point = (at.as_vec2() + 0.5 - FRAME) / zoom * sample_zoom;
+        sample.get(point.floor().as_ivec2()).map_or(LAND, |[red, green, blue, _]| [red, green, blue])
     });
-    // In a large picture, a hairline would fall between the preview's pixels, so each of its cells is drawn as well.
-    for at in ink.places().filter(|at| zoom < 1.0 && ink.is_road(*at)) {
-        canvas.set(in_canvas(at.as_vec2()).as_ivec2(), ROAD);
-    }
     marks.iter().for_each(|mark| ring(&mut canvas, in_canvas(*mark), 4.0, FAULT));
     png(&canvas)
 }

@@ -33,6 +33,24 @@ impl Region {
         5 * self.area < 3 * self.size().element_product() as u32
     }
 
+    /// Whether the region's outline is a rectangle, as that of a frame or a background is.
+    pub fn is_box(&self) -> bool {
+        self.cells_on_rim(self.least, self.most) * 10 > 18 * (self.size().element_sum() - 2)
+    }
+
+    /// How many of the region's cells are on the rim of the rectangle that has these corners, and holds the region.
+    pub fn cells_on_rim(&self, least: IVec2, most: IVec2) -> i32 {
+        let on_rim = |run: &Run| {
+            let length = run.last - run.first + 1;
+            if run.y == least.y || run.y == most.y {
+                length
+            } else {
+                length.min(i32::from(run.first == least.x) + i32::from(run.last == most.x))
+            }
+        };
+        self.runs.iter().map(on_rim).sum()
+    }
+
     /// The region's cells, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = IVec2> {
         self.runs.iter().flat_map(|run| (run.first..=run.last).map(|x| IVec2::new(x, run.y)))

@@ -52,8 +52,8 @@ pub fn wasm(name: &str, package: &str, features: &[&str]) {
 
 /// Does the same as [`wasm`] for a module that is not a game, and so needs no view.
 #[doc(hidden)]
-pub fn module(name: &str, package: &str) {
-    exit_on_error(build(name, package, &[]).map(drop));
+pub fn module(name: &str, package: &str, features: &[&str]) {
+    exit_on_error(build(name, package, features).map(drop));
 }
 
 fn exit_on_error(outcome: Result<()>) {

@@ -38,7 +38,10 @@ pub fn arcade() -> Arcade {
             ["Race", "Three laps of any course that you can draw."],
             ["レース", "自分で描いたコースを3周。"],
         ))
-        .importer::<Race>(assets!("course"), crate::course::read_source)
+        .importer::<Race>(
+            [assets!("course_files"), assets!("course_svg"), assets!("course_pad")],
+            crate::course::read_source,
+        )
         .game::<Bomber>(assets!("bomber"))
         .script::<Bomber>()
         .poster::<Bomber>(poster(

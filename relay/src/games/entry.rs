@@ -32,8 +32,12 @@ pub struct GameEntry {
 /// Turns a file that a person has made, such as a picture of a race course, into a level.
 #[derive(Clone, Copy)]
 pub struct Importer {
-    /// The wasm that does it in the page.
-    pub assets: Assets,
+    /// The wasm that does it in the page, for every kind of file but SVG.
+    pub files: Assets,
+    /// The wasm that reads SVG.
+    pub svg: Assets,
+    /// The wasm of the drawing pad.
+    pub pad: Assets,
     /// The function that does it in the relay, for the host's folder of courses.
     pub read: ReadLevel,
 }

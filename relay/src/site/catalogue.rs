@@ -3,7 +3,7 @@
 use super::files::{Files, HASHED_FOLDER, hash};
 use crate::{
     config::Config,
-    games::{Assets, GameEntry},
+    games::{Assets, GameEntry, Importer},
 };
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -54,9 +54,15 @@ impl Catalogue {
             };
             entry["levels"] = levels.listed().iter().map(listing).collect();
             entry["reverses"] = levels.reverses.into();
-            entry["importer"] =
-                game.importer.map(|importer| self.add_assets("import", importer.assets)).into();
+            entry["importer"] = game.importer.map(|importer| self.add_importer(importer)).into();
         }
+        entry
+    }
+
+    fn add_importer(&mut self, importer: Importer) -> Value {
+        let mut entry = self.add_assets("import", importer.files);
+        entry["svg"] = self.add_assets("svg", importer.svg);
+        entry["pad"] = self.add_assets("pad", importer.pad);
         entry
     }
 

@@ -36,12 +36,16 @@ pub fn courses() -> Vec<Vec<u8>> {
             |y| (0..41).map(|x| if is_road(x, y) { "1" } else { "0" }).collect::<Vec<_>>().join(between);
         (0..41).map(row).collect::<Vec<_>>().join("\n").into_bytes()
     };
-    let pictures = [
+    let files = [
         &include_bytes!("../../course/files/bean-cropped.png")[..],
         include_bytes!("../../course/files/bean.jpg"),
+        include_bytes!("../../course/files/found/plain.webp"),
+        include_bytes!("../../course/files/found/centre-line-bare.csv"),
+        br#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40"><circle cx="20" cy="20" r="15" fill="none" stroke="red"/></svg>"#,
+        b"########\n#S.....#\n#.####.#\n#......#\n########",
     ];
     let source = warpback_course::import(&ring("")).map_or(Race::usual_level().1, |imported| imported.source);
-    [ring(""), ring(","), [vec![0], source].concat()].into_iter().chain(pictures.map(Vec::from)).collect()
+    [ring(""), ring(","), [vec![0], source].concat()].into_iter().chain(files.map(Vec::from)).collect()
 }
 
 /// Restores a voxel world. Each piece of the input is a two-byte key and then a stored part. A world that opens must

@@ -1,8 +1,11 @@
-//! Reads a grid of road from text or CSV. Rows may differ in length, and there may be a title above and notes below.
+//! Reads a grid of 1 for road and 0 for the rest, from text or CSV. Rows may differ in length, and there may be a title above and notes below.
 
 use crate::{
-    MAX_FILE_SIDE,
-    refusal::{Cause, Flaw, Refusal, Sheet},
+    Imported, MAX_FILE_SIDE, Refusal,
+    drawing::Drawing,
+    ink, pixels,
+    refusal::{Cause, Flaw},
+    sheet::Sheet,
 };
 use warpback_core::math::{IVec2, Vec2};
 use warpback_games::race::course::Grid;
@@ -39,18 +42,22 @@ impl Row {
     }
 }
 
-pub fn read(file: &[u8]) -> Result<(Grid, Sheet), Refusal> {
-    let (text, ..) = encoding_rs::UTF_8.decode(file);
-    if text.contains('\0') {
-        return Err(Cause::UnknownKind.into());
+pub fn import(text: &str, road: Option<Vec2>) -> Result<Imported, Refusal> {
+    let (grid, sheet) = read(text)?;
+    if !grid.cells.contains(&true) {
+        return Err(Cause::NoRoadInText.into());
     }
-    let separator = separator(&text);
-    let rows = rows(&text, separator)?;
+    Drawing { picture: pixels::of_ink(&grid), sheet }.read_inks(vec![ink::tidy(grid)], road)
+}
+
+fn read(text: &str) -> Result<(Grid, Sheet), Refusal> {
+    let separator = separator(text);
+    let rows = rows(text, separator)?;
     let (first, last) = rows
         .iter()
         .position(Row::is_of_grid)
         .zip(rows.iter().rposition(Row::is_of_grid))
-        .ok_or(Cause::NoRoad)?;
+        .ok_or(Cause::NoRoadInText)?;
     let rows = &rows[first..=last];
     let labelled = rows.iter().filter(|row| row.faults.first().is_some_and(|(column, _)| *column == 0));
     let labels = usize::from(separator.is_some() && 2 * labelled.count() > rows.len());
@@ -63,13 +70,13 @@ pub fn read(file: &[u8]) -> Result<(Grid, Sheet), Refusal> {
         .zip(0..)
         .find_map(|(row, y)| Some((row.faults.iter().find(|(x, _)| *x >= labels)?, row.line, y)));
     // Empty lines are not rows, so the first line's number is counted back from the row that a message will name.
-    let sheet = |line: u32, y: u32| Sheet::Text { line: line - y, column: 1 + labels as u32 };
+    let sheet = |line: u32, y: u32| Sheet::grid(line - y, 1 + labels as u32);
     let Some(((x, found), line, y)) = fault else {
         let road = rows.iter().zip(0..).find(|(row, _)| row.cells.contains(&true));
         return Ok((grid, road.map_or(sheet(1, 0), |(row, y)| sheet(row.line, y))));
     };
     let flaw = Flaw::at(Cause::BadCell(found.clone()), [Vec2::new((x - labels) as f32, y as f32) + 0.5]);
-    Err(Refusal { flaw, drawn: Some((grid, sheet(line, y))) })
+    Err(Refusal::in_drawing(flaw, Drawing { picture: pixels::of_ink(&grid), sheet: sheet(line, y) }))
 }
 
 /// Detects the separator between cells. Returns `None` if each character is a cell.
@@ -91,7 +98,7 @@ fn rows(text: &str, separator: Option<u8>) -> Result<Vec<Row>, Cause> {
     let are_spaces_land =
         separator.is_none() && !text.contains("00") && !text.contains("0 0") && !text.contains('０');
     let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
-    while reader.read_record(&mut record).map_err(|_| Cause::UnknownKind)? {
+    while reader.read_record(&mut record).map_err(|_| Cause::NoRoadInText)? {
         let end = text[..reader.position().byte() as usize].trim_end_matches(['\r', '\n']).len().max(counted);
         let passed = &text[std::mem::replace(&mut counted, end)..end];
         line += (passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count()) as u32;

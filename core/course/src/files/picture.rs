@@ -1,95 +1,61 @@
-//! Decodes a picture, and thresholds it into ink: the pixels that may be road.
+//! Decodes a picture, and scales it down if it is large.
 
-use crate::{MAX_FILE_SIDE, refusal::Cause};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use crate::{MAX_FILE_SIDE, drawing::Drawing, pixels, refusal::Cause, sheet::Sheet};
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use std::io::Cursor;
-use warpback_core::math::{IVec2, Vec2};
+use warpback_core::math::IVec2;
 use warpback_games::race::course::Grid;
 
-/// The least difference between the darkest and the lightest pixels, out of 255. Anything less is noise.
-const LEAST_CONTRAST: usize = 40;
+/// The greatest width or height of a picture, in pixels.
+pub const MAX_PICTURE_SIDE: u32 = 16_384;
+/// The most pixels that a picture may have. One with 16 bits to a channel may take no more memory than that many do
+/// with 8 bits.
+pub const MAX_PICTURE_PIXELS: u64 = 110_000_000;
+/// A picture that is over `MAX_FILE_SIDE` is scaled down to within this many pixels each way.
+const SCALED_SIDE: u32 = 2048;
 
-pub fn is_picture(file: &[u8]) -> bool {
-    matches!(image::guess_format(file), Ok(ImageFormat::Png | ImageFormat::Jpeg))
-}
-
-/// Decodes a picture and applies its orientation, so that it is upright as its author saw it. The size is checked
-/// before any pixel is decoded.
-pub fn decode(file: &[u8]) -> Result<RgbaImage, Cause> {
-    let unreadable = |error: ImageError| {
-        Cause::BadPicture(error.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
-    };
-    let reader = ImageReader::new(Cursor::new(file)).with_guessed_format().map_err(ImageError::from);
-    let mut decoder = reader.and_then(ImageReader::into_decoder).map_err(unreadable)?;
+/// Decodes a picture, or the first frame of an animation, upright as its author saw it. The size is checked before any
+/// pixel is decoded.
+pub fn decode(file: &[u8], format: ImageFormat) -> Result<Drawing, Cause> {
+    let mut decoder =
+        ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
-    if width.max(height) > MAX_FILE_SIDE {
-        return Err(Cause::TooManyCells);
+    if width.max(height) > MAX_PICTURE_SIDE
+        || u64::from(width) * u64::from(height) > MAX_PICTURE_PIXELS
+        || decoder.total_bytes() > 4 * MAX_PICTURE_PIXELS
+    {
+        return Err(Cause::PictureTooLarge);
+    } else if width.min(height) == 0 {
+        return Err(Cause::NoRoad);
     }
     let orientation = decoder.orientation().map_err(unreadable)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-    picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
-}
-
-/// The ways to read a picture as ink, likeliest first: what is black, what is any colour but white, what is opaque,
-/// and what is darker than the paper round it.
-pub fn inks(picture: &RgbaImage) -> impl Iterator<Item = Grid> {
-    fn on_white(value: u8, alpha: u8) -> u8 {
-        255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8
+    let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    let mut factor = 1;
+    if width.max(height) > MAX_FILE_SIDE {
+        factor = width.max(height).div_ceil(SCALED_SIDE);
+        image = shrunk(&image, factor);
     }
-    let lightnesses: [fn([u8; 4]) -> u8; 3] = [
-        |[red, green, blue, alpha]| on_white(red.max(green).max(blue), alpha),
-        |[red, green, blue, alpha]| on_white(red.min(green).min(blue), alpha),
-        |[.., alpha]| 255 - alpha,
-    ];
-    let mut tried: Vec<Vec<u8>> = Vec::new();
-    lightnesses
-        .into_iter()
-        .filter_map(move |lightness| {
-            let values: Vec<u8> = picture.pixels().map(|pixel| lightness(pixel.0)).collect();
-            let middle = middle(&values).filter(|_| !tried.contains(&values))?;
-            let mut ink = Grid::filled(IVec2::new(picture.width() as i32, picture.height() as i32), false);
-            ink.cells = values.iter().map(|value| *value <= middle).collect();
-            tried.push(values);
-            Some(ink)
-        })
-        .chain(
-            std::iter::once_with(move || against_paper(picture, lightnesses[1]))
-                .filter(|ink| ink.cells.contains(&true)),
-        )
+    // Turning makes a copy, so it comes after the scaling.
+    image.apply_orientation(orientation);
+    let image = image.into_rgba8();
+    let picture = Grid::from_fn(size_of(&image), |at| image[(at.x as u32, at.y as u32)].0);
+    Ok(Drawing { picture, sheet: Sheet::scaled(factor as f32) })
 }
 
-/// Adaptive thresholding, for a photograph with a shadow on it or a faint line beside black words.
-///
-/// The paper's lightness is that of the lightest pixel in each patch. It is never taken to be black, because a filled
-/// shape would then be read as its outline.
-fn against_paper(picture: &RgbaImage, lightness: fn([u8; 4]) -> u8) -> Grid {
-    let size = IVec2::new(picture.width() as i32, picture.height() as i32);
-    let value = |at: IVec2| f32::from(lightness(picture[(at.x as u32, at.y as u32)].0));
-    let patch = (size.max_element() / 14).max(8);
-    let mut paper = Grid::filled((size - 1) / patch + 1, 55.0_f32);
-    Grid::filled(size, ())
-        .places()
-        .for_each(|at| paper.set(at / patch, paper.get(at / patch).unwrap_or(0.0).max(value(at))));
-    Grid::from_fn(size, |at| {
-        let point = (at.as_vec2() / patch as f32 - 0.5).clamp(Vec2::ZERO, (paper.size() - 1).as_vec2());
-        value(at) < 0.75 * paper.blend(point)
-    })
+fn shrunk(image: &DynamicImage, factor: u32) -> DynamicImage {
+    let small =
+        pixels::shrink(size_of(image), factor as i32, |at| image.get_pixel(at.x as u32, at.y as u32).0);
+    let [width, height] = small.size().to_array().map(|side| side as u32);
+    image::RgbaImage::from_raw(width, height, small.cells.into_flattened()).unwrap_or_default().into()
 }
 
-/// The threshold halfway between the darkest and the lightest values, ignoring a few outliers. It is `None` if there
-/// is too little contrast.
-fn middle(values: &[u8]) -> Option<u8> {
-    let mut counts = [0; 256];
-    values.iter().for_each(|value| counts[usize::from(*value)] += 1);
-    let strays = values.len() / 5000;
-    let past_strays = |order: &mut dyn Iterator<Item = usize>| {
-        order
-            .scan(0, |seen, value| {
-                Some((value, std::mem::replace(seen, *seen + counts[value]) + counts[value]))
-            })
-            .find_map(|(value, seen)| (seen > strays).then_some(value))
-    };
-    let (darkest, lightest) = (past_strays(&mut (0..256))?, past_strays(&mut (0..256).rev())?);
-    (lightest >= darkest + LEAST_CONTRAST).then_some(((darkest + lightest) / 2) as u8)
+fn size_of(image: &impl GenericImageView) -> IVec2 {
+    IVec2::new(image.width() as i32, image.height() as i32)
+}
+
+fn unreadable(error: ImageError) -> Cause {
+    match error {
+        ImageError::Limits(_) => Cause::PictureTooLarge,
+        _ => Cause::BadPicture(error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")),
+    }
 }

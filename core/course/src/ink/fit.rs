@@ -1,39 +1,15 @@
 //! Scales a road to the size at which it is raced, whatever the size at which it was drawn.
 
-use crate::survey::Road;
+use super::survey::Road;
+use crate::imported::{Frame, LEAST_WIDTH, USUAL_WIDTH};
 use warpback_core::math::{IVec2, Vec2};
 use warpback_games::race::{
     course::{Grid, MAX_SIDE, spread},
     tuning::SHORTEST_LAP,
 };
 
-/// The average width to which a road is scaled, in metres.
-const USUAL_WIDTH: f32 = 15.0;
-/// A line that is too thin and long to be scaled to `USUAL_WIDTH` is widened to at least this many metres.
-const LEAST_WIDTH: f32 = 11.0;
 /// The cells of land round the scaled road, which leave space to widen it.
 const PADDING: i32 = 7;
-
-/// The transform from the cells of a scaled grid back to those of its file.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    origin: Vec2,
-    /// The metres in one cell of the file.
-    pub scale: f32,
-    /// The metres that were added to the road's width.
-    pub widening: f32,
-}
-
-impl Frame {
-    pub fn in_file(self, at: Vec2) -> Vec2 {
-        self.origin + at / self.scale
-    }
-
-    /// The transform for a grid that is cropped to start at `corner` of this one.
-    pub fn moved(self, corner: Vec2) -> Self {
-        Self { origin: self.in_file(corner), ..self }
-    }
-}
 
 fn largest_scale(size: IVec2) -> f32 {
     (MAX_SIDE - 2 * PADDING - 4) as f32 / size.max_element() as f32
@@ -44,7 +20,7 @@ pub fn raced_width(width: f32, size: IVec2) -> f32 {
     width.max(LEAST_WIDTH / largest_scale(size))
 }
 
-/// Scales a road, and widens it if need be. Returns the new grid, and the transform back to the file.
+/// Scales a road, and widens it if need be. Returns the new grid, and the transform back to the drawing.
 pub fn scale(road: &Road) -> (Grid, Frame) {
     let (size, lap) = (road.grid.size(), road.area / road.width);
     let scale = (USUAL_WIDTH / road.width).max(1.4 * SHORTEST_LAP / lap).min(largest_scale(size));
@@ -73,5 +49,5 @@ fn resample(road: &Grid, frame: Frame, size: IVec2) -> Grid {
     }
     // When enlarging, the threshold is under a half, so that cells which touch only at a corner stay joined.
     let least = if frame.scale > 2.0 { 0.4 } else { 0.5 };
-    Grid::from_fn(size, |at| shares.blend(frame.in_file(at.as_vec2() + 0.5) / block as f32 - 0.5) >= least)
+    Grid::from_fn(size, |at| shares.blend(frame.in_drawing(at.as_vec2() + 0.5) / block as f32 - 0.5) >= least)
 }

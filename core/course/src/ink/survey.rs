@@ -1,7 +1,7 @@
 //! Finds the road among the ink: drops stray marks, fills pinholes, and checks that it is one loop.
 
+use super::fit;
 use crate::{
-    fit,
     refusal::{Cause, Flaw},
     regions::{Region, regions},
 };
@@ -75,11 +75,7 @@ pub fn right_way_round(mut ink: Grid) -> Grid {
 /// is another line with more than a third as much ink.
 pub fn without_frame(mut ink: Grid) -> Grid {
     let marks = regions(&ink, true).unwrap_or_default();
-    let is_box = |mark: &&Region| {
-        let is_on_rim = |at: &IVec2| (at.cmpeq(mark.least) | at.cmpeq(mark.most)).any();
-        mark.cells().filter(is_on_rim).count() as i32 * 10 > 18 * (mark.size().element_sum() - 2)
-    };
-    if let Some(frame) = widest(&marks).filter(is_box)
+    if let Some(frame) = widest(&marks).filter(|mark| mark.is_box())
         && marks.iter().any(|mark| !std::ptr::eq(mark, frame) && mark.is_line() && 3 * mark.area > frame.area)
     {
         frame.cells().for_each(|at| ink.set(at, false));

@@ -58,6 +58,18 @@ fn course_reports_and_draws_a_good_file_and_marks_a_bad_one() {
 }
 
 #[test]
+fn course_prints_the_id_and_saves_a_drawing_once_its_road_is_chosen() {
+    assert_eq!(json_of(&["course", &sample("bean.png")])["id"], "d32a59ba32c2413a3cf11e21f12827d6");
+    let (folder, two_loops) = (tempfile::tempdir().unwrap(), sample("two-loops.svg"));
+    let saved = folder.path().join("saved.png").display().to_string();
+    assert_fails_with(&["course", &two_loops], "; choose with --road ");
+    assert_fails_with(&["course", &two_loops, "--road", "left"], "two numbers with a comma");
+    let chosen = json_of(&["course", &two_loops, "--road", "270,30", "--save", &saved]);
+    assert!((365.0..390.0).contains(&chosen["lap_length"].as_f64().unwrap()), "{chosen}");
+    assert_eq!(json_of(&["course", &saved])["id"], chosen["id"]);
+}
+
+#[test]
 fn a_hosts_folder_adds_its_courses_and_a_bad_file_stops_nothing() {
     let data = tempfile::tempdir().unwrap();
     let courses = data.path().join("courses");

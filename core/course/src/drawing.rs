@@ -1,0 +1,59 @@
+//! A file as a picture, and the choice between the two ways of finding its road.
+//!
+//! Reading the drawing as ink comes first, because stored leaderboards hang on the ids that it gives. That reading
+//! stands unless the picture's bands show that it has taken something else for the road.
+
+use crate::{
+    Imported, Refusal,
+    bands::Bands,
+    ink,
+    pixels::Picture,
+    refusal::{Cause, Flaw},
+    sheet::Sheet,
+};
+use warpback_core::math::Vec2;
+use warpback_games::race::course::Grid;
+
+#[derive(Debug)]
+pub struct Drawing {
+    pub picture: Picture,
+    pub sheet: Sheet,
+}
+
+impl Drawing {
+    /// Finds the road in a picture. `road` is the point that the author has chosen, if any, in cells of the file.
+    pub fn read(self, road: Option<Vec2>) -> Result<Imported, Refusal> {
+        let as_ink = ink::read(ink::threshold::inks(&self.picture).map(ink::tidy));
+        self.settle(as_ink, road)
+    }
+
+    /// Finds the road in a grid of text, whose reader knows the ways in which it may be ink.
+    pub fn read_inks(self, inks: Vec<Grid>, road: Option<Vec2>) -> Result<Imported, Refusal> {
+        self.settle(ink::read_first(inks), road)
+    }
+
+    /// Gives a result the units and the preview of this drawing's file.
+    pub fn conclude(self, result: Result<Imported, Flaw>) -> Result<Imported, Refusal> {
+        match result {
+            Ok(imported) => Ok(Imported { sheet: self.sheet, ..imported }),
+            Err(flaw) => Err(Refusal::in_drawing(flaw, self)),
+        }
+    }
+
+    fn settle(self, as_ink: Result<Imported, Flaw>, road: Option<Vec2>) -> Result<Imported, Refusal> {
+        let bands = Bands::of(&self.picture);
+        let road = road.map(|at| self.sheet.in_drawing(at));
+        let result = match as_ink {
+            Ok(imported) if !bands.overrule(&imported) => Ok(imported),
+            Ok(_) => bands.read(road).unwrap_or(Err(Cause::NoRoad.into())),
+            Err(flaw) => match bands.read(road) {
+                // Ink that was a whole loop, but an unfit one, says more than a band that was not.
+                Some(Err(other)) if flaw.cause == Cause::Narrow && other.cause == Cause::Open => Err(flaw),
+                Some(Err(_)) if flaw.cause == Cause::Noisy => Err(flaw),
+                Some(result) => result,
+                None => Err(flaw),
+            },
+        };
+        self.conclude(result)
+    }
+}
