@@ -131,12 +131,18 @@ export interface World {
   hear(notice: Notice): void;
 }
 
+export interface Drops {
+  /** The last file that was dropped on the game, until the panel takes it. */
+  file: File | null;
+  onDrop: (() => void) | null;
+}
+
 export interface Levels {
   text: LevelsText["courses"];
   /** The running room's. */
   current: { level: Level; id: string } | null;
-  /** A file that was dropped on the game, until the panel takes it. */
-  dropped: File | null;
+  /** It is null in a game that reads no files. */
+  drops: Drops | null;
   /** Whether the visit is to a room with a name, whose level can be changed. */
   isNamed: boolean;
   play(level: Level, online: boolean): void;
@@ -171,6 +177,8 @@ export interface Refusal {
 export interface Panel {
   title: string;
   content: HTMLElement[];
+  /** It stays in sight below the content, however far that is scrolled. */
+  footer?: HTMLElement;
   /** It is called when the panel opens, before `refresh`. */
   open?(): void;
   /** It is called when the panel opens, and while it is open whenever what it shows may have changed. */
@@ -179,7 +187,7 @@ export interface Panel {
   refreshMs?: number;
 }
 
-export type PanelName = "invite" | "levels" | "net" | "people" | "rankings" | "world";
+export type PanelName = "draw" | "invite" | "levels" | "net" | "people" | "rankings" | "world";
 export type OverlayName = PanelName | "menu" | "scores";
 
 export interface Panels {

@@ -32,7 +32,7 @@ export interface GameEntry extends Assets {
   words?: Partial<Record<Lang, [title: string, line: string]>>;
   /** In a game with levels: those that are listed, each with the URL of its source. */
   levels?: { name: string; source: string }[];
-  importer?: Assets | null;
+  importer?: (Assets & { svg: Assets; pad: Assets }) | null;
   reverses?: boolean;
 }
 
@@ -42,13 +42,53 @@ export interface Level {
   is_reversed: boolean;
 }
 
+export type FlatPoint = [x: number, y: number];
+
+/** What became of a player's file. Points are in the file's own units. */
+export interface Reading {
+  source?: number[];
+  /** A summary or, with no source, what is wrong. */
+  message: string;
+  /** If the file has several plausible roads, a point on each. */
+  choices: FlatPoint[];
+  /** The top left and the bottom right corner of the PNG that marks what is wrong. */
+  corners?: [FlatPoint, FlatPoint];
+}
+
+/** `x` and `y` are the point at which the player has tapped the road. It gives that PNG too, if there is one. */
+type Read = (
+  file: Uint8Array,
+  lang: Lang,
+  x?: number,
+  y?: number,
+) => [Reading, Uint8Array<ArrayBuffer> | undefined];
+
 /** The module that turns a player's file into a level's source. */
 export interface Importer {
-  /** `message` is a summary or, with no source, what is wrong; the PNG then marks where. */
-  read(
-    file: Uint8Array,
-    lang: Lang,
-  ): [{ source?: number[]; message: string }, Uint8Array<ArrayBuffer> | undefined];
+  is_svg(file: Uint8Array): boolean;
+  read: Read;
+}
+
+export interface SvgImporter {
+  read_svg: Read;
+}
+
+/** What became of the strokes on the drawing pad. Lengths are shares of the pad's longer side. */
+export interface Sketch {
+  source?: number[];
+  message: string;
+  /** The centre line, from the start. */
+  road: [x: number, y: number, width: number][];
+  /** Where something is wrong. In a loop that is unfinished, these are its ends. */
+  marks: FlatPoint[];
+  is_unfinished: boolean;
+}
+
+/** The module of the drawing pad. It has no decoder. */
+export interface Pad {
+  draw(strokes: FlatPoint[][], lang: Lang): Sketch;
+  /** Makes a PNG that is read as this very course. */
+  save(source: Uint8Array): Uint8Array<ArrayBuffer> | undefined;
 }
 
 /** The module at `script`. */

@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { PHONE, eventually, inPlay, pick, shown, stats, until, useArcade, useTool } from "./arcade.js";
+import { PHONE, eventually, inPlay, shown, stats, until, useArcade, useTool } from "./arcade.js";
+import { drop, listed, sample, watchModules } from "./courses.js";
 import { lose, settle } from "./sweep/states.js";
 
 const arcade = useArcade();
 const SMALL = { viewport: { width: 620, height: 400 } };
-const sample = (name) => fileURLToPath(new URL(`../course/files/${name}`, import.meta.url));
 const play = async (query, page) =>
   arcade.play({ game: "race", seats: 2, ...query }, { page: page ?? (await arcade.page(SMALL)) });
 const drivesOff = async (page, from) =>
@@ -15,19 +13,15 @@ const drivesOff = async (page, from) =>
 
 async function courseOf(page) {
   await page.keyboard.press("KeyC");
-  await shown(page, "Draw one loop");
-  const found = [await page.getByRole("combobox").inputValue(), await page.getByLabel("Reverse").isChecked()];
+  const chosen = await eventually(async () => (await listed(page)).find((name) => name.startsWith("*")));
+  const found = [chosen.slice(1), await page.getByLabel("Reverse").isChecked()];
   await page.keyboard.press("KeyC");
   return found;
 }
 
 test("a page brings a picture to a new room, a second gets the course without the importer, and both cars start", async () => {
   const pages = [await arcade.page(SMALL), await arcade.page(SMALL)];
-  const importers = pages.map((page) => {
-    const urls = [];
-    page.on("request", (request) => /import-.*wasm/.test(request.url()) && urls.push(request.url()));
-    return urls;
-  });
+  const importers = pages.map(watchModules);
   const [host, guest] = pages;
   await play({ room: "" }, host);
   await host.keyboard.press("KeyC");
@@ -47,30 +41,16 @@ test("a page brings a picture to a new room, a second gets the course without th
   await Promise.all(pages.map((page, index) => drivesOff(page, grid[index])));
   for (const page of pages)
     assert.deepEqual(await page.evaluate(() => [probe.stats().players, probe.stats().desyncs]), [2, 0]);
-  assert.deepEqual(
-    importers.map((urls) => urls.length),
-    [1, 0],
-  );
+  assert.deepEqual(importers, [["import"], []]);
 });
 
 test("a dropped file that is no course is refused with its place, and a good one races offline", async () => {
   const page = await play();
-  const drop = (name) =>
-    page.evaluate(
-      ([name, bytes]) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-        probe
-          .find("canvas")
-          .dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-      },
-      [name, [...readFileSync(sample(name))]],
-    );
-  await drop("eight.png");
+  await drop(page.getByRole("application"), "eight.png");
   await shown(page, /“eight.png” cannot be raced: the road crosses or forks near x=1\d\d/);
   await page.locator("canvas.fault").waitFor();
   assert.ok(await page.getByRole("button", { name: "Race offline" }).isDisabled());
-  await drop("bean-sheet.csv");
+  await drop(page.getByRole("application"), "bean-sheet.csv");
   await shown(page, "A bot takes");
   await page.getByRole("button", { name: "Race offline" }).click();
   await until(page, () => probe.stats().connection === "offline" && probe.stats().position);
@@ -85,28 +65,25 @@ test("the first player changes a named room's course for both, and the second is
   ]) {
     await page.keyboard.press("KeyC");
     await shown(page, "Draw one loop");
-    await Promise.all([page.waitForResponse(/\.level$/), pick(page.getByRole("combobox"), course)]);
+    await page.getByRole("radio", { name: course }).check();
     await page.getByRole("button", { name: "Race in this room" }).click();
     if (page === pages[1]) await shown(page, "or else its first player");
   }
   await shown(pages[1], "has been changed to “Switchback”");
   await pages[1].keyboard.press("KeyC");
-  await until(pages[1], () => probe.find("select").value === "Switchback");
+  await eventually(async () => (await listed(pages[1])).includes("*Switchback"));
   for (const page of pages) assert.equal((await stats(page)).desyncs, 0);
 });
 
-test("on a phone the list of courses opens at a tap, and a refused file's reason is in sight", async () => {
+test("on a phone a course is chosen at a tap, and a refused file's reason is in sight", async () => {
   const page = await play(
     { offline: "" },
     await arcade.page({ ...PHONE, viewport: { width: 568, height: 280 } }),
   );
   await useTool(page, "Courses");
   await shown(page, "Draw one loop");
-  const list = page.getByRole("combobox");
-  await list.tap();
-  await page.evaluate(() => probe.frame().then(probe.frame));
-  await eventually(() => list.evaluate((select) => select.matches(":open")), "the list to open");
-  await page.keyboard.press("Escape");
+  await page.getByRole("radio", { name: "Long Meadow" }).tap();
+  assert.ok((await listed(page)).includes("*Long Meadow"));
 
   const [chooser] = await Promise.all([
     page.waitForEvent("filechooser"),

@@ -109,7 +109,7 @@ async function show() {
   if (!isLobby) return;
   const [{ createLobby }, words] = await Promise.all([import("./lobby.js"), loadText("lobby", lang)]);
   if (!signal.aborted)
-    main.replaceChildren(createLobby({ site: SITE, lang, text: words, relay, link, signal }));
+    main.replaceChildren(createLobby({ site: SITE, lang, text: words, relay, link, go, signal }));
 }
 
 /**

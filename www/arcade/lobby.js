@@ -2,6 +2,7 @@
 /** @import { GameEntry, Lang, Site } from "../wasm.js" */
 /** @import { Link } from "./invites.js" */
 import { button, every, h, stylesheet } from "../dom.js";
+import { passDropsOn } from "../element/drops.js";
 import { getJson } from "../element/load.js";
 import { locate } from "../files.js";
 import { onEnter } from "../input/enter.js";
@@ -25,13 +26,22 @@ function playersIn(game, { rooms, games }) {
 
 /**
  * The front page.
- * @param {{ site: Site, lang: Lang, text: LobbyText, relay: URL | null, link: Link, signal: AbortSignal }} page
+ * @param {object} page
+ * @param {Site} page.site
+ * @param {Lang} page.lang
+ * @param {LobbyText} page.text
+ * @param {URL | null} page.relay
+ * @param {Link} page.link
+ * @param {(name: string, value: string) => void} page.go changes the query without loading a new page
+ * @param {AbortSignal} page.signal
  */
-export function createLobby({ site, lang, text, relay, link, signal }) {
+export function createLobby({ site, lang, text, relay, link, go, signal }) {
   const title = (/** @type {GameEntry} */ game) => game.words?.[lang]?.[0] ?? game.name;
   const counts = site.games.map(() => h("span", "count"));
   const [rooms, says] = [h("ul", "rooms"), h("p", { role: "status" }, relay ? "" : text.noRelay)];
   let shown = "";
+  const reader = site.games.find((game) => game.importer);
+  if (reader) passDropsOn(signal, () => go("game", reader.name));
 
   /**
    * @param {GameEntry} game

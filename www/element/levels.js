@@ -1,4 +1,4 @@
-/** @import { Context, Levels, LevelsText } from "../types.js" */
+/** @import { Context, Drops, Levels, LevelsText } from "../types.js" */
 /** @import { Level, Notice } from "../wasm.js" */
 import { isPublicRoom } from "./addresses.js";
 import { newCode } from "./codes.js";
@@ -7,10 +7,11 @@ import { newCode } from "./codes.js";
  * A visit's dealings with levels: which is being played, which the player has chosen, and their best time on it.
  * @param {Context} context
  * @param {LevelsText} wording
+ * @param {Drops | null} drops
  * @returns {Levels}
  */
-export function createLevels(context, wording) {
-  const { stage, config, entry, about, relay, game, hud, dispatch } = context;
+export function createLevels(context, wording, drops) {
+  const { config, entry, about, relay, game, hud, dispatch } = context;
   // Only race's courses come with an importer.
   const text = entry.importer ? wording.courses : wording.levels;
   /** @type {Level | null} */
@@ -21,12 +22,9 @@ export function createLevels(context, wording) {
   let toldId = "";
   const stored = () => hud().people.best(`${entry.name}.${levels.current?.id}`);
 
-  stage.ondragover = (event) => !event.dataTransfer?.types.includes("Files");
-  stage.ondrop = (event) => {
-    levels.dropped = event.dataTransfer?.files[0] ?? null;
-    if (levels.dropped) hud().overlays.open("levels");
-    return !levels.dropped;
-  };
+  if (drops) drops.onDrop = () => hud().overlays.open("levels");
+  // The HUD is made after this, and a file may have been dropped while the game was loading.
+  if (drops?.file) queueMicrotask(() => drops.onDrop?.());
 
   /** @param {Extract<Notice, { type: "level" }>} notice */
   function explain({ id, level, refused }) {
@@ -40,7 +38,7 @@ export function createLevels(context, wording) {
   const levels = {
     text,
     current: null,
-    dropped: null,
+    drops,
     isNamed: !!config.room && !isPublicRoom(config.room),
     play(level, online) {
       if (online && !levels.isNamed) return config.moveTo(newCode(), level);
@@ -49,7 +47,9 @@ export function createLevels(context, wording) {
     },
     take() {
       const options = { level: chosen, chooses_level: isChoosing };
-      [isChoosing, toldId] = [false, ""];
+      // The room behind the name prompt is only watched, so a choice that is made there waits for the player.
+      if (hud().isPlaying) isChoosing = false;
+      toldId = "";
       return options;
     },
     hear(notice) {

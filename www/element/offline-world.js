@@ -1,31 +1,10 @@
 /** @import { Part } from "../wasm.js" */
+import { answer, transactions } from "./database.js";
 
-const VERSION = 1;
-const STORE = "worlds";
+const transact = transactions({ database: "warpback", version: 1, store: "worlds" });
 
 /** What IndexedDB refused, by world: it lasts until the page goes. @type {Map<string, Map<number, Part[1]>>} */
 const memory = new Map();
-
-/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-const answer = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-/** @template T @param {(store: IDBObjectStore) => Promise<T>} act @returns {Promise<T>} once it is written */
-async function transact(act) {
-  const opening = indexedDB.open("warpback", VERSION);
-  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-  const database = await answer(opening);
-  const transaction = database.transaction(STORE, "readwrite");
-  database.close();
-  const written = new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
-  });
-  return (await Promise.all([act(transaction.objectStore(STORE)), written]))[0];
-}
 
 /** @param {string} game @param {string} room */
 const partsOf = (game, room) => IDBKeyRange.bound([game, room, 0], [game, room, Infinity]);

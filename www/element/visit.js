@@ -1,4 +1,4 @@
-/** @import { Config, Context, Emit, Net, Text } from "../types.js" */
+/** @import { Config, Context, Drops, Emit, Net, Text } from "../types.js" */
 /** @import { GameEntry, GameModule, Notice, Session, StartOptions } from "../wasm.js" */
 /** @import { Effect, Facts, Role, VisitEvent } from "./machine.js" */
 import { button, every, h } from "../dom.js";
@@ -111,7 +111,11 @@ export class Visit {
       (text) => (bar.ariaLabel = text.loading),
       () => {},
     );
-    const [text, game] = await Promise.all([wording, loading, styled]).finally(() => bar.remove());
+    // A file may be dropped while the game is still on its way.
+    const catching = entry?.importer ? this.#catchDrops() : null;
+    const [text, game, drops] = await Promise.all([wording, loading, catching, styled]).finally(() =>
+      bar.remove(),
+    );
     if (obstacle) return this.#failToLoad("load", text[obstacle]);
     if (!entry || !game) {
       return this.#failToLoad(
@@ -119,17 +123,21 @@ export class Visit {
         text.noSuchGame(`${name}`, SITE.games.map((game) => game.name).join(", ")),
       );
     }
-    await this.#assemble(entry, game, text, net);
+    await this.#assemble(entry, { game, text, drops }, net);
+  }
+
+  async #catchDrops() {
+    const { catchDrops } = await import("./drops.js");
+    return catchDrops(this.#config.arcade ? document : this.#stage, this.#abort.signal);
   }
 
   /**
    * Puts the HUD round a game that has loaded, with the modules that only some games need, and enters.
    * @param {GameEntry} entry
-   * @param {GameModule} game
-   * @param {Text} text
+   * @param {{ game: GameModule, text: Text, drops: Drops | null }} loaded
    * @param {Net} net
    */
-  async #assemble(entry, game, text, net) {
+  async #assemble(entry, { game, text, drops }, net) {
     const config = this.#config;
     const { signal } = this.#abort;
     const about = game.about(config.lang);
@@ -174,7 +182,7 @@ export class Visit {
       invite: (room) => inviteLink(config, { relay, game: entry.name, room }),
     };
     context.world = worlds?.[0].createWorld(context, worlds[1]);
-    context.levels = levels?.[0].createLevels(context, levels[1]);
+    context.levels = levels?.[0].createLevels(context, levels[1], drops);
     context.freeMouse = look?.bindLook(context);
     point?.bindPoint(context);
 

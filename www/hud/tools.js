@@ -11,6 +11,7 @@ const ICONS = {
   menu: "M4 7h16M4 12h16M4 17h16",
   mute: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6m3-9q4 6 0 12",
   net: "M3 13h4l3-8 4 14 3-6h4",
+  draw: "M4 20l1-5L16 4l4 4L9 19z",
   people: "M9 4a3.5 3.5 0 1 0 .01 0M2 20q1-6 7-6t7 6M16 5a3 3 0 0 1 0 6m2 3q3 1 4 6",
   rankings: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 5 4 6m10-6h4q0 5-4 6m-5 3v5m-4 0h8",
   world: "M12 3a9 9 0 1 0 .01 0M3 12h18M12 3q-8 9 0 18 8-9 0-18",
@@ -41,6 +42,7 @@ export class Tools {
       rankings: { label: text.top, key: "R", opens: "rankings", isMissing: !entry.ranked },
       world: { label: world?.text.tool ?? "", key: "O", opens: "world", isMissing: !world },
       levels: { label: levels?.text.tool ?? "", key: "C", opens: "levels", isMissing: !levels },
+      draw: { label: levels?.text.draw ?? "", opens: "draw", isMissing: !entry.importer },
       invite: { label: text.invite, opens: "invite", act: () => this.#copyInvite() },
       full: {
         label: text.fullScreen,

@@ -9,7 +9,7 @@ const MOVING = /^(Arrow.*|Home|End|Page.*)$/;
  */
 const CONTROLS = [
   ["button, a, [type=checkbox]", ACTIVATING],
-  ["[type=range]", MOVING],
+  ["[type=range], [type=radio]", MOVING],
   [".scroller, .log", MOVING],
   // Tab moves the focus, which the host page may be managing, and the function keys are the browser's.
   ["input, textarea, select", /^(?!Tab$|Escape$|F\d+$)/],

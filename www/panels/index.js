@@ -1,7 +1,8 @@
 /** @import { Context, Panel, PanelName, Panels, PanelText } from "../types.js" */
 import { closeButton, h, scroller } from "../dom.js";
 import { createInvitePanel } from "./invite.js";
-import { createLevelsPanel } from "./levels.js";
+import { createLevelsPanel } from "./levels/index.js";
+import { createPadPanel } from "./levels/pad.js";
 import { createNetPanel } from "./net.js";
 import { createPeoplePanel } from "./people/index.js";
 import { createRankingsPanel } from "./rankings.js";
@@ -13,6 +14,7 @@ const PANELS = {
   invite: createInvitePanel,
   levels: createLevelsPanel,
   net: createNetPanel,
+  draw: createPadPanel,
   people: createPeoplePanel,
   rankings: createRankingsPanel,
   world: createWorldPanel,
@@ -45,10 +47,8 @@ export function createPanels(context, text) {
     );
     // It takes the focus when its text is clicked, so that the keys stay in the game.
     const props = { className: `panel ${name}`, ariaLabel: panel.title, tabIndex: -1 };
-    const framed = {
-      ...panel,
-      element: stage.appendChild(h("section", props, header, scroller(...panel.content))),
-    };
+    const parts = [header, scroller(...panel.content), ...(panel.footer ? [panel.footer] : [])];
+    const framed = { ...panel, element: stage.appendChild(h("section", props, ...parts)) };
     built.set(name, framed);
     return framed;
   }

@@ -1,6 +1,7 @@
 /** @import { Context, PanelText, World } from "../types.js" */
 import { button, h } from "../dom.js";
 import { addOfflineWorld, listOfflineWorlds, readOfflineWorld } from "../element/offline-world.js";
+import { download } from "./download.js";
 
 /** One byte more than the wasm takes is read, so that it can tell a file which is too large. */
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
@@ -50,13 +51,7 @@ export function createOfflineWorlds(context, text) {
   async function save(name) {
     const bytes = game().write_world(name || UNNAMED, await readOfflineWorld(entry.name, name));
     if (!bytes) return void (says.textContent = text.unreadable.damaged);
-    const link = h("a", {
-      href: URL.createObjectURL(new Blob([bytes])),
-      download: `${name || UNNAMED}.world`,
-    });
-    link.click();
-    // The browser may start the download only after the click has returned.
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    download(`${name || UNNAMED}.world`, bytes);
   }
 
   async function load() {

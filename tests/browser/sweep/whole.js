@@ -6,6 +6,7 @@ import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { GAMES, useArcade } from "../arcade.js";
+import { sweepCourses } from "./courses.js";
 import { serveEmbed } from "./embed.js";
 import { sweepModeration } from "./moderation.js";
 import { sweep } from "./states.js";
@@ -58,6 +59,13 @@ for (const lang of ["en", "ja"]) {
     test(`moderation in ${lang} on ${name}`, async (t) => {
       const look = process.env.SCREENSHOTS ? saveScreenshot : undefined;
       const { faults, screens: count } = await sweepModeration(t, arcade, { lang, look, ...screens });
+      t.diagnostic(`${count} screens`);
+      assert.deepEqual(faults, []);
+    });
+
+    test(`courses in ${lang} on ${name}`, async (t) => {
+      const look = process.env.SCREENSHOTS ? saveScreenshot : undefined;
+      const { faults, screens: count } = await sweepCourses(arcade, { lang, look, ...screens });
       t.diagnostic(`${count} screens`);
       assert.deepEqual(faults, []);
     });

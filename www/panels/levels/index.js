@@ -1,179 +1,187 @@
-/** @import { Context, Levels, Panel, PanelText } from "../types.js" */
-/** @import { Importer, Level, Site } from "../wasm.js" */
-import { button, h } from "../dom.js";
-import { getBytes, getJson, loadWasm, reachSite } from "../element/load.js";
-import { HOME, locate } from "../files.js";
+// The panel in which a player picks a level. In race they can also bring a file, and keep their own courses.
+//
+//   library.js        the host's levels, and the player's own
+//   tiles.js          the list of pictures
+//   actions.js        saving, keeping, renaming and deleting
+//   fault.js          the picture of a refused file
+//   start-buttons.js  the buttons that play a level
+//   modules.js        the wasm that reads, draws and saves
+//   pad.js            the drawing pad, which is a panel of its own, and `pad-canvas.js`, on which it paints
 
-/** The importer refuses a file of over 40 MiB, so no more than this is read. */
-const MAX_READ_BYTES = 41 << 20;
-const MAX_NAME = 64;
+/** @import { Context, Levels, Panel, PanelText } from "../../types.js" */
+/** @import { FlatPoint } from "../../wasm.js" */
+/** @import { Course, Kept } from "./library.js" */
+import { button, h } from "../../dom.js";
+import { Sheet } from "../sheet.js";
+import { createActions } from "./actions.js";
+import { faultPicture } from "./fault.js";
+import { Library, MAX_OWN, areSame } from "./library.js";
+import { readCourse } from "./modules.js";
+import { startButtons } from "./start-buttons.js";
+import { Tiles } from "./tiles.js";
 
 /**
- * Lets the player pick a listed level or bring a file, and play it.
  * @param {Context} context
  * @param {PanelText} panelText
  * @returns {Panel}
  */
 export function createLevelsPanel(context, panelText) {
-  const { config, entry, relay, game, hud } = context;
+  const { config, entry, hud } = context;
   const levels = /** @type {Levels} */ (context.levels);
+  const library = Library.of(context);
   // Only race's courses come with an importer.
   const text = { ...panelText.courses, ...(!entry.importer && panelText.levels) };
-  /**
-   * How to get the source of each course in the list.
-   * @type {Map<HTMLOptionElement, () => Promise<Level["source"]> | Level["source"]>}
-   */
-  const sources = new Map();
-  /**
-   * Those that are not listed, by name. A new file of the same name replaces the old.
-   * @type {Map<string, HTMLOptionElement>}
-   */
-  const brought = new Map();
-  /** @type {Level | null} */
-  let shown = null;
-  let turns = 0;
-  let followed = "";
-  let hasReader = false;
+  /** @type {Course | null} */
+  let chosen = null;
+  /** The choice follows the room's level until the player makes one of their own. */
+  let isFollowing = true;
+  /** It changes with each choice, so that a file which is still being read does not replace a later one. */
+  let turn = 0;
 
-  const list = h("select", { ariaLabel: text.course, onchange: () => showChosen() });
-  const reverse = h("input", { type: "checkbox", onchange: () => showChosen(says.textContent ?? "") });
-  const picture = h("canvas", "");
-  const says = h("p", { role: "status" });
-  const picker = h("input", {
-    type: "file",
-    hidden: true,
-    onchange: () => picker.files?.[0] && bring(picker.files[0]),
+  const says = h("p", { role: "status" }, text.hint);
+  const fault = h("div", { hidden: true });
+  const reverse = h("input", { type: "checkbox", onchange: () => (isFollowing = false) });
+  const tiles = new Tiles(context, text.course, (course) => choose(course, text.hint));
+  const picker = h("input", { type: "file", hidden: true, onchange: () => bring(picker.files?.[0]) });
+  const draw = button(text.draw, () => hud().overlays.open("draw"));
+  const ways = h(
+    "div",
+    { className: "switches", hidden: !entry.importer },
+    draw,
+    button(text.pick, () => picker.click()),
+  );
+  const starts = startButtons(context, text, () => {
+    isFollowing = true;
+    return chosen && { name: chosen.name, source: chosen.source, is_reversed: reverse.checked };
   });
-  const pick = button(text.pick, () => picker.click());
-  const go = [
-    button(text.offline, () => play(false)),
-    button(levels.isNamed ? text.here : text.newRoom, () => play(true)),
-  ];
-  go[1].hidden = !relay;
-  pick.hidden = !entry.importer;
+  const main = h("div", "stack");
+  const sheet = new Sheet(context, panelText.sheet, main);
+  const actions = createActions(context, text, {
+    sheet,
+    keep: (name, course) => keep(name, course.source, ""),
+    complain: (message) => say(message, true),
+    afterRemoval() {
+      isFollowing = true;
+      say(text.hint);
+      show();
+    },
+  });
+  main.append(ways, says, fault, actions.element, tiles.element, picker);
 
-  /** @param {boolean} online */
-  function play(online) {
-    hud().overlays.close();
-    if (shown) levels.play(shown, online);
-  }
-
-  /**
-   * @param {string} name
-   * @param {() => Promise<Level["source"]> | Level["source"]} source
-   */
-  function offer(name, source) {
-    const option = h("option", "", name);
-    sources.set(option, source);
-    list.append(option);
-    return option;
-  }
-
-  /**
-   * @param {string} name
-   * @param {Level["source"]} source
-   */
-  function offerBrought(name, source) {
-    brought.get(name)?.remove();
-    const option = offer(name, () => source);
-    brought.set(name, option);
-    return option;
-  }
-
-  /**
-   * @param {Level | null} level
-   * @param {string} message
-   */
-  function show(level, message, isRefused = false) {
-    shown = level;
-    for (const each of go) each.disabled = !level;
+  /** @param {string} message */
+  function say(message, isRefused = false) {
     says.textContent = message;
     says.className = isRefused ? "refused" : "";
-    // The button that brought the file may be far below.
-    if (isRefused) says.closest(".scroller")?.scrollTo(0, 0);
-    picture.className = "";
-    picture.hidden = !level;
-    if (level) game().draw_level(level, picture);
+    hud().takeFocusFrom(fault);
+    fault.hidden = true;
+    fault.replaceChildren();
   }
 
-  async function showChosen(message = text.hint) {
-    const [turn, option] = [++turns, list.selectedOptions[0]];
-    try {
-      const source = await sources.get(option)?.();
-      if (turn === turns && source)
-        show({ name: option.textContent ?? "", source, is_reversed: reverse.checked }, message);
-    } catch (error) {
-      if (turn === turns) show(null, `${error}`, true);
+  /** The list may have been scrolled far down. On a low screen, only the message and its picture fit. */
+  function scrollToMessage() {
+    const box = says.closest(".scroller");
+    const isLow = !!box && box.clientHeight < 2 * says.offsetHeight + fault.offsetHeight + ways.offsetHeight;
+    box?.scrollTo(0, isLow ? says.offsetTop - ways.offsetTop : 0);
+  }
+
+  function show() {
+    const level = levels.current?.level;
+    const inRoom = level ? [{ name: level.name, source: Uint8Array.from(level.source) }] : [];
+    if (isFollowing) {
+      // The player's own name for a course is the one that they see, and the one that they take to a room.
+      chosen =
+        [...library.own, ...library.listed, ...inRoom].find((course) => areSame(course, level)) ?? null;
+      reverse.checked = !!level?.is_reversed;
     }
+    const known = [...library.own, ...library.listed];
+    const isNew = (/** @type {Course} */ course) => !known.some((other) => areSame(course, other));
+    const unkept = chosen && !areSame(chosen, level) ? [chosen] : [];
+    tiles.show(
+      [
+        ["", unkept.filter(isNew)],
+        [text.inRoom, inRoom.filter(isNew)],
+        [text.own, library.own],
+        [text.listed, library.listed],
+      ],
+      chosen,
+    );
+    actions.showFor(chosen);
+    for (const each of starts) each.disabled = !chosen;
   }
 
-  /** @param {File} file */
-  async function bring(file) {
-    const [turn, { importer }] = [++turns, entry];
-    if (!importer) return;
-    show(null, text.reading);
-    list.selectedIndex = -1;
+  /**
+   * @param {Course | null} course
+   * @param {string} message
+   */
+  function choose(course, message) {
+    turn++;
+    [chosen, isFollowing] = [course, false];
+    say(message);
+    show();
+  }
+
+  /**
+   * @param {string} name
+   * @param {ArrayLike<number>} source
+   * @param {string} message
+   */
+  async function keep(name, source, message) {
+    const own = turn;
+    const kept = await library.keep(name, source);
+    if (own === turn) chooseKept({ ...kept, message });
+    else show();
+  }
+
+  /** @param {Kept & { message: string }} kept */
+  function chooseKept({ course, outcome, message }) {
+    const note = { stored: text.kept, "in-memory": text.notStored, full: text.full(MAX_OWN) }[outcome];
+    choose(course, `${message} ${note}`.trim());
+    scrollToMessage();
+  }
+
+  /**
+   * @param {File | null | undefined} file
+   * @param {FlatPoint | null} [road]
+   */
+  async function bring(file, road = null) {
+    if (!file || !entry.importer) return;
     picker.value = "";
-    try {
-      // A reader that has been loaded once needs no network.
-      if (!hasReader && !(await reachSite(() => false))) throw new Error(text.noNetwork);
-      const [module, bytes] = await Promise.all([
-        /** @type {Promise<Importer>} */ (loadWasm(importer, locate)),
-        file.slice(0, MAX_READ_BYTES).arrayBuffer(),
-      ]);
-      hasReader = true;
-      const [{ source, message }, png] = module.read(new Uint8Array(bytes), config.lang);
-      const fault = png && (await createImageBitmap(new Blob([png])));
-      if (turn !== turns) return;
-      if (source) {
-        offerBrought(file.name.replace(/(?<=.)\.[^.]*$/, "").slice(0, MAX_NAME), source).selected = true;
-        return showChosen(message);
-      }
-      show(null, text.refused(file.name, message), true);
-      if (!fault) return;
-      Object.assign(picture, { width: fault.width, height: fault.height, hidden: false, className: "fault" });
-      picture.getContext("2d")?.drawImage(fault, 0, 0);
-    } catch (error) {
-      if (turn === turns) show(null, text.refused(file.name, /** @type {Error} */ (error).message), true);
+    sheet.close();
+    choose(null, text.reading);
+    const own = turn;
+    const request = { file, road, lang: config.lang, noNetwork: text.noNetwork };
+    const reading = await readCourse(entry.importer, request).catch((/** @type {Error} */ error) => error);
+    if (own !== turn) return;
+    if (reading instanceof Error) {
+      say(text.refused(file.name, reading.message), true);
+    } else if (reading.source) {
+      return keep(file.name.replace(/(?<=.)\.[^.]*$/, ""), reading.source, reading.message);
+    } else {
+      const { message, choices, picture } = reading;
+      say(choices.length ? text.whichRoad(file.name) : text.refused(file.name, message), true);
+      if (picture) fault.append(faultPicture({ ...reading, picture }, text.road, (at) => bring(file, at)));
+      fault.hidden = !picture;
     }
+    scrollToMessage();
   }
 
-  /** The site's own, and then any that only the relay has. A source's address is a hash of it. */
-  async function listCourses() {
-    /** @type {Site | null} */
-    const theirs =
-      relay && relay.href !== HOME?.href ? await getJson("site.json", relay).catch(() => null) : null;
-    const ours = entry.levels ?? [];
-    const more = theirs?.games?.find((game) => game.name === entry.name)?.levels ?? [];
-    for (const { name, source } of ours) offer(name, () => getBytes(locate(source)));
-    for (const { name, source } of more) {
-      if (relay && !ours.some((level) => level.source === source))
-        offer(name, () => getBytes(new URL(source, relay)));
-    }
-  }
-
-  const listing = listCourses();
-  async function refresh() {
-    await listing;
-    const { current, dropped } = levels;
-    const hasChanged = current && followed !== current.id;
-    followed = current?.id ?? "";
-    levels.dropped = null;
-    if (dropped) return void bring(dropped);
-    if (!hasChanged) return;
-    const { name, source, is_reversed } = current.level;
-    const listed = brought.has(name) ? null : [...list.options].find((option) => option.textContent === name);
-    const option = listed ?? offerBrought(name, source);
-    [option.selected, reverse.checked] = [true, is_reversed];
-    showChosen();
-  }
-
-  const choice = h(
-    "div",
-    "switches",
-    list,
-    ...(entry.reverses ? [h("label", "", reverse, text.reverse)] : []),
-  );
-  const content = [says, choice, picture, h("div", "switches", ...go), h("div", "switches", pick), picker];
-  return { title: text.title, content, refresh };
+  const reversal = h("label", { hidden: !entry.reverses }, reverse, text.reverse);
+  return {
+    title: text.title,
+    content: [main, sheet.element],
+    footer: h("footer", "switches", reversal, ...starts),
+    open() {
+      sheet.close();
+      if (library.drawn) chooseKept(library.drawn);
+      library.drawn = null;
+      library.loadOwn().then(show);
+      library.loadListed(show);
+    },
+    refresh() {
+      const file = levels.drops?.file;
+      if (levels.drops) levels.drops.file = null;
+      if (file) bring(file);
+      else show();
+    },
+  };
 }
