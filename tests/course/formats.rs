@@ -38,12 +38,17 @@ fn an_svg_is_measured_in_its_own_units_however_it_is_saved() {
         r#"<?xml version="1.0"?><!-- By Ann --><!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd">"#;
     let styled = r#"<style>circle { fill: none; stroke: #555; stroke-width: 14; filter: blur(60px) }</style>
         <rect width="200" height="200" fill="green"/><circle cx="100" cy="100" r="80"/><text>Start</text>"#;
+    let marked =
+        |level: u32| format!(r#"<path d="M0 0{}" marker-mid="url(#m{level})"/>"#, " l1 0".repeat(50));
+    let marker = |level: u32| format!(r#"<marker id="m{level}">{}</marker>"#, marked(level + 1));
+    let markers = (0..8).map(marker).collect::<String>() + &marked(0);
     let utf16 = format!("\u{feff}{}", String::from_utf8(plain_svg(RING)).unwrap());
     for (what, file) in [
         ("millimetres", svg(r#"width="50mm" height="70mm" viewBox="0 0 200 200""#, RING)),
         ("no size", svg(r#"viewBox="-50,-50,400,300""#, RING)),
         ("a doctype", [doctype.as_bytes(), &plain_svg(RING)].concat()),
         ("a style sheet", plain_svg(styled)),
+        ("markers in markers", plain_svg(&format!("{RING}{markers}"))),
         ("UTF-16", utf16.encode_utf16().flat_map(u16::to_le_bytes).collect()),
     ] {
         assert_lap(&accepted(&file, what), RING_LAP, what);
@@ -61,7 +66,7 @@ fn an_svgs_scripts_and_links_are_neither_run_nor_fetched() {
         <image href="http://{address}/a.png" width="200" height="200"/><use xlink:href="http://{address}/b.svg#a"/>
         <image href="{linked}" width="200" height="200"/>"#
     );
-    assert!(refused(&plain_svg(&links)).contains("there is no road"));
+    assert!(refused(&plain_svg(&links)).contains("only wraps a picture"));
     assert_eq!(
         accepted(&plain_svg(&format!("{RING}{links}")), "links").id(),
         accepted(&plain_svg(RING), "ring").id()
@@ -77,10 +82,16 @@ fn an_svg_that_would_take_all_the_time_or_memory_is_refused() {
     let doubled: String = (0..14).map(doubling).collect();
     let entity = |level: u32| format!(r#"<!ENTITY e{} "{}">"#, level + 1, format!("&e{level};").repeat(10));
     let entities: String = (0..9).map(entity).collect();
+    let pattern = r#"<pattern id="p" width="40000" height="40000" patternUnits="userSpaceOnUse"><rect width="9" height="9"/></pattern>"#;
     let layer = r#"<g opacity="0.9"><rect width="200" height="200"/><rect width="9" height="9"/></g>"#;
     for (what, file) in [
         ("nesting", plain_svg(&["<g>".repeat(200_000), "</g>".repeat(200_000)].concat())),
         ("copies", plain_svg(&format!(r#"<rect id="g0" width="200" height="200"/>{doubled}"#))),
+        ("a pattern", plain_svg(&format!(r#"{pattern}<rect width="200" height="200" fill="url(#p)"/>"#))),
+        (
+            "dashes",
+            plain_svg(&RING.replace("fill=", r#"stroke-dasharray="0.0005" stroke-linecap="round" fill="#)),
+        ),
         ("layers", plain_svg(&layer.repeat(5000))),
         (
             "entities",

@@ -2,7 +2,10 @@
 
 use super::*;
 use std::f32::consts::TAU;
-use warpback_core::Dice;
+use warpback_core::{
+    Dice,
+    math::{cos, sin},
+};
 use warpback_course::{Lang, PAD_SIDE, Sketch, draw};
 
 /// A stroke round the pad's middle, from one share of a turn to another.
@@ -45,7 +48,7 @@ fn an_unfinished_loop_shows_its_ends_and_goes_on_from_either() {
 fn a_crossing_is_ringed_and_a_slip_is_too_small() {
     let eight = (0..200)
         .map(|step| step as f32 * TAU / 200.0)
-        .map(|angle| Vec2::new(angle.cos(), (2.0 * angle).sin() / 2.0));
+        .map(|angle| Vec2::new(cos(angle), sin(2.0 * angle) / 2.0));
     let sketch = drawn(&[eight.map(|at| at * 150.0 + 180.0).collect()]);
     assert!(sketch.course.is_none() && !sketch.is_unfinished && sketch.message.contains("crosses itself"));
     assert!(sketch.marks[0].distance(Vec2::splat(180.0)) < 6.0);
@@ -61,7 +64,7 @@ fn bots_finish_three_laps_on_shaky_loops() {
         let (size, lobes, depth) =
             (dice.between(40.0, 110.0), 2.0 + dice.below(4) as f32, dice.between(0.0, 0.55));
         let mut stroke =
-            arc(0.0, dice.between(0.95, 1.08), |angle| size * (1.0 + depth * (lobes * angle).sin()));
+            arc(0.0, dice.between(0.95, 1.08), |angle| size * (1.0 + depth * sin(lobes * angle)));
         stroke.iter_mut().for_each(|at| *at += dice.in_disc(2.0));
         let sketch = drawn(&[stroke]);
         race(sketch.course.unwrap_or_else(|| panic!("seed {seed}: {}", sketch.message)), false, "shaky");

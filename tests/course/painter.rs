@@ -4,7 +4,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use std::f32::consts::TAU;
 use warpback_core::{
     Dice,
-    math::{IVec2, Vec2},
+    math::{IVec2, Vec2, cos, sin},
 };
 use warpback_games::race::course::Grid;
 use warpback_tests::race::saved;
@@ -66,10 +66,7 @@ impl Line {
             let waves = [2.0, 3.0, 4.0, 5.0]
                 .map(|count| (count, dice.between(0.0, 0.6 / count), dice.between(0.0, TAU)));
             let radius = |angle: f32| {
-                1.0 + waves
-                    .iter()
-                    .map(|(count, size, phase)| size * (count * angle + phase).sin())
-                    .sum::<f32>()
+                1.0 + waves.iter().map(|(count, size, phase)| size * sin(count * angle + phase)).sum::<f32>()
             };
             let line = Self::of(dice, |angle| Vec2::from_angle(angle) * radius(angle));
             if line.is_clear(clearance) {
@@ -82,8 +79,8 @@ impl Line {
     pub fn crossing(dice: &mut Dice) -> Self {
         let (shift, has_curl) = (dice.between(0.0, 0.3), dice.chance(0.25));
         Self::of(dice, |angle| match has_curl {
-            true => Vec2::from_angle(angle) * (0.3 + angle.cos()),
-            false => Vec2::new(angle.cos(), angle.sin() * (angle.cos() + shift)),
+            true => Vec2::from_angle(angle) * (0.3 + cos(angle)),
+            false => Vec2::new(cos(angle), sin(angle) * (cos(angle) + shift)),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use std::f32::consts::TAU;
+use warpback_core::math::{cos, sin};
 
 const LAP: f32 = 1933.0;
 
@@ -42,6 +43,19 @@ fn every_spelling_gives_the_very_same_course() {
             table_of("", |_, [x, y, right, left]| format!("{x};{y};{right};{left}").replace('.', ",")),
         ),
         ("quoted", table_of("", |_, point| point.map(|it| format!("\"{it}\"").replace('.', ",")).join(","))),
+        (
+            "a count",
+            table_of("200 1\nx [m] y [m] w [m]\n", |_, [x, y, right, left]| {
+                format!("{x} {y} {}", right + left)
+            }),
+        ),
+        ("brackets", table_of("", |number, point| format!("({})", plain(number, point)))),
+        (
+            "R",
+            table_of("\"PosX\",\"PosY\",\"w1\",\"w2\"\n", |number, point| {
+                format!("{number},{}", plain(number, point))
+            }),
+        ),
         ("numbered", table_of("", |number, point| format!("{number},{}", plain(number, point)))),
         (
             "other columns",
@@ -62,6 +76,7 @@ fn any_units_give_the_same_lap_in_those_units() {
     for (what, file, lap) in [
         ("a map's grid", table_of("", on_map), LAP),
         ("degrees", table_of("lat,lon\n", in_degrees), LAP),
+        ("degrees as X and Y", table_of("Y,X\n", in_degrees), LAP),
         ("a model", table_of("", |_, point| point.map(|it| (it / 100.0).to_string()).join(",")), LAP / 100.0),
         ("heights", table_of("", |_, [x, y, ..]| format!("{x},{y},{}", 420.0 + x / 50.0)), LAP),
         ("y upwards", table_of("x,y,z\n", |_, [x, y, ..]| format!("{x},{},{y}", x / 50.0)), LAP),
@@ -69,6 +84,7 @@ fn any_units_give_the_same_lap_in_those_units() {
     ] {
         assert_lap(&accepted(&file, what), lap, what);
     }
+    assert!(refused(&table_of("", in_degrees)).contains("add a first line lat,lon or lon,lat"));
 }
 
 #[test]
@@ -111,13 +127,14 @@ fn a_lap_may_overrun_its_start_but_not_stop_short_or_cross() {
         bare((0..(200.0 * share) as u32).map(|step| Vec2::from_angle(step as f32 * TAU / 200.0) * 100.0))
     };
     assert_lap(&accepted(&circle(1.1), "overrun"), TAU * 100.0, "overrun");
+    assert_lap(&accepted(&circle(2.6), "more laps"), TAU * 100.0, "more laps");
     assert_eq!(
         refused(&circle(0.75)),
         "the road does not close into a loop; it ends near line 1 and line 150"
     );
     let eight = (0..200)
         .map(|step| step as f32 * TAU / 200.0)
-        .map(|angle| Vec2::new(angle.cos(), (2.0 * angle).sin()) * 50.0);
+        .map(|angle| Vec2::new(cos(angle), sin(2.0 * angle)) * 50.0);
     assert!(refused(&bare(eight)).contains("crosses or forks near line"));
 }
 
@@ -128,5 +145,9 @@ fn a_typo_is_reported_by_line() {
         |number, [x, y, ..]| if number == 40 { format!("{x},1O") } else { format!("{x},{y}") },
     );
     assert!(refused(&file).starts_with("line 42 holds"), "{}", refused(&file));
+    for first_point in ["n/a,154.77", "(92.34),154.77", ",154.77"] {
+        let file = table_of(&format!("x,y\n{first_point}\n"), |_, [x, y, ..]| format!("{x},{y}"));
+        assert!(refused(&file).starts_with("line 2 holds"), "{}", refused(&file));
+    }
     assert!(refused(&b"5,5\n".repeat(9)).contains("too small"));
 }

@@ -84,6 +84,7 @@ fn a_grid_of_hashes_is_the_same_course_whichever_is_the_road() {
         spelt(["#", " "], "", "\n"),
         spelt(["#", "."], " ", "\n"),
         spelt(["", "#"], ",", "\n"),
+        spelt(["X", " "], "", "\n"),
         spelt(["□", "■"], "", "\n"),
         format!("160,240\n{}", marked(spelt(["#", "."], "", "\n"), ".", "SSSSSFFFFF")),
         format!("# My track, v2.\n\n{}\nS is the start.", marked(spelt([".", "#"], "", "\n"), "#", "S>1")),
@@ -118,6 +119,26 @@ fn thin_walls_and_a_wall_behind_the_start_line_leave_the_road_between_them() {
     for text in [walled, &walled.replace(' ', ".").replace("#..........#", "#          #"), &barred] {
         let course = accepted(text.as_bytes(), text);
         assert!((41.0..47.0).contains(&course.lap_length()), "{}\n{text}", course.lap_length());
+    }
+}
+
+#[test]
+fn a_grid_that_crosses_itself_is_refused_whichever_symbol_is_the_road() {
+    let eight = image::load_from_memory(&file("eight.png")).unwrap().into_luma8();
+    let is_road = |x: u32, y: u32| eight.get_pixel_checked(3 * x, 3 * y).is_some_and(|pixel| pixel[0] < 128);
+    let is_wall = |x: u32, y: u32| (0..9).any(|at| is_road((x + at % 3).max(1) - 1, (y + at / 3).max(1) - 1));
+    for [land, wall, road] in [['#', '#', '.'], ['.', '.', '#'], ['.', '#', ' '], [' ', '#', ' ']] {
+        let cell = |x, y| {
+            if is_road(x, y) {
+                road
+            } else if is_wall(x, y) {
+                wall
+            } else {
+                land
+            }
+        };
+        let text: String = (0..54).flat_map(|y| (0..80).map(move |x| cell(x, y)).chain(['\n'])).collect();
+        assert!(refused(text.as_bytes()).contains("crosses or forks"), "{text}");
     }
 }
 

@@ -42,6 +42,7 @@ export class Tools {
       rankings: { label: text.top, key: "R", opens: "rankings", isMissing: !entry.ranked },
       world: { label: world?.text.tool ?? "", key: "O", opens: "world", isMissing: !world },
       levels: { label: levels?.text.tool ?? "", key: "C", opens: "levels", isMissing: !levels },
+      // Only the menu shows this, where it saves a tap. Elsewhere the list of courses leads to the pad.
       draw: { label: levels?.text.draw ?? "", opens: "draw", isMissing: !entry.importer },
       invite: { label: text.invite, opens: "invite", act: () => this.#copyInvite() },
       full: {

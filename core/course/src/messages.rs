@@ -77,6 +77,10 @@ fn english(cause: &Cause, at: &str) -> String {
     match cause {
         Cause::FileTooLarge => format!("the file is over {} MiB; make it smaller", MAX_FILE_BYTES >> 20),
         Cause::SvgTooLarge => format!("the SVG is over {} MiB; export it as PNG", MAX_SVG_BYTES >> 20),
+        Cause::PictureInSvg => "the SVG only wraps a picture, which is not read; export it as PNG".into(),
+        Cause::UnnamedDegrees => {
+            "the points look like degrees, in an order that is not clear; add a first line lat,lon or lon,lat".into()
+        }
         Cause::SvgTooIntricate => "the SVG is too intricate to render; export it as PNG".into(),
         Cause::PictureTooLarge => format!(
             "the picture is over {MEGAPIXELS} megapixels, or over {MAX_PICTURE_SIDE} pixels wide or high; make it smaller"
@@ -131,6 +135,8 @@ fn japanese(cause: &Cause, at: &str) -> String {
         Cause::SvgTooLarge => {
             format!("SVG が {} MiB を超えています。PNG で書き出してください", MAX_SVG_BYTES >> 20)
         }
+        Cause::PictureInSvg => "SVG に埋め込まれた画像は読めません。PNG で書き出してください".into(),
+        Cause::UnnamedDegrees => "緯度と経度のようですが、順番がわかりません。1行目に lat,lon か lon,lat と書いてください".into(),
         Cause::SvgTooIntricate => "SVG が複雑すぎます。PNG で書き出してください".into(),
         Cause::PictureTooLarge => format!(
             "画像が {MEGAPIXELS} メガピクセルを超えているか、縦か横が {MAX_PICTURE_SIDE} ピクセルを超えています。小さくしてください"

@@ -14,6 +14,8 @@ pub enum Cause {
     FileTooLarge,
     SvgTooLarge,
     SvgTooIntricate,
+    PictureInSvg,
+    UnnamedDegrees,
     PictureTooLarge,
     TooManyCells,
     TooManyPoints,

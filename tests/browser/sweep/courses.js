@@ -14,7 +14,8 @@ export async function sweepCourses(arcade, { lang, ...screens }) {
   await arcade.open({ game: "race", lang, name: NAME[lang], seats: 1 }, { page });
   await inPlay(page);
 
-  await useTool("draw");
+  await useTool("levels");
+  await press(page.locator(".levels .switches button").first());
   await draw(page, eight, screens);
   await page.locator(".draw .refused").waitFor();
   await inspectAll("pad-crossed");

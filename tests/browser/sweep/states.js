@@ -6,7 +6,7 @@ import { inspect } from "./inspect.js";
 /** The longest name that the relay keeps, in the widest letters. */
 export const NAME = { en: "Wilhelmina Wombw", ja: "寿限無寿限無五劫の擦り切れ海砂利" };
 export const LINE = "That was a very close one, and I would like to have another go at it straight away";
-const PANELS = ["people", "net", "rankings", "world", "levels", "draw", "invite"];
+const PANELS = ["people", "net", "rankings", "world", "levels", "invite"];
 
 /** What loses each game soonest, as keys to hold. A voxel player jumps off a tower. */
 const LOSING_KEYS = { sumo: ["ArrowUp"], snake: [], race: ["ArrowUp"], bomber: [], voxel: [] };

@@ -12,7 +12,7 @@ import { loadPad } from "./modules.js";
  * @property {Sheet} sheet
  * @property {(name: string, course: Course) => Promise<void>} keep keeps a course, and chooses it
  * @property {(message: string) => void} complain
- * @property {() => void} afterRemoval
+ * @property {(course: Course) => void} afterRemoval
  */
 
 /**
@@ -52,7 +52,7 @@ export function createActions(context, text, list) {
 
   /** @param {Course} course */
   function remove(course) {
-    const act = () => void library.remove(course).then(list.afterRemoval);
+    const act = () => void library.remove(course).then(() => list.afterRemoval(course));
     list.sheet.ask({ verb: text.remove, subject: h("bdi", "", course.name), effect: text.removeEffect, act });
   }
 

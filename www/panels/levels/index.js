@@ -60,8 +60,8 @@ export function createLevelsPanel(context, panelText) {
     sheet,
     keep: (name, course) => keep(name, course.source, ""),
     complain: (message) => say(message, true),
-    afterRemoval() {
-      isFollowing = true;
+    afterRemoval(course) {
+      isFollowing ||= areSame(course, chosen);
       say(text.hint);
       show();
     },
@@ -126,9 +126,9 @@ export function createLevelsPanel(context, panelText) {
    * @param {string} message
    */
   async function keep(name, source, message) {
-    const own = turn;
+    const began = turn;
     const kept = await library.keep(name, source);
-    if (own === turn) chooseKept({ ...kept, message });
+    if (began === turn) chooseKept({ ...kept, message });
     else show();
   }
 
@@ -147,11 +147,12 @@ export function createLevelsPanel(context, panelText) {
     if (!file || !entry.importer) return;
     picker.value = "";
     sheet.close();
+    reverse.checked = false;
     choose(null, text.reading);
-    const own = turn;
+    const began = turn;
     const request = { file, road, lang: config.lang, noNetwork: text.noNetwork };
     const reading = await readCourse(entry.importer, request).catch((/** @type {Error} */ error) => error);
-    if (own !== turn) return;
+    if (began !== turn) return;
     if (reading instanceof Error) {
       say(text.refused(file.name, reading.message), true);
     } else if (reading.source) {
@@ -172,8 +173,11 @@ export function createLevelsPanel(context, panelText) {
     footer: h("footer", "switches", reversal, ...starts),
     open() {
       sheet.close();
-      if (library.drawn) chooseKept(library.drawn);
-      library.drawn = null;
+      if (library.drawn) {
+        reverse.checked = false;
+        chooseKept(library.drawn);
+        library.drawn = null;
+      }
       library.loadOwn().then(show);
       library.loadListed(show);
     },

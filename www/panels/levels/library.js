@@ -35,11 +35,11 @@ const libraries = new WeakMap();
  * @param {Pick<Level, "source"> | null | undefined} a
  * @param {Pick<Level, "source"> | null | undefined} b
  */
-export const areSame = (a, b) =>
-  !!a &&
-  !!b &&
-  a.source.length === b.source.length &&
-  Array.from(a.source).every((byte, at) => byte === b.source[at]);
+export function areSame(a, b) {
+  if (!a || !b || a.source.length !== b.source.length) return false;
+  for (let at = 0; at < a.source.length; at++) if (a.source[at] !== b.source[at]) return false;
+  return true;
+}
 
 export class Library {
   /**
@@ -56,6 +56,7 @@ export class Library {
   drawn = null;
 
   #context;
+  #canStore = true;
   /** @type {Map<string, Promise<Course>>} */
   #fetches = new Map();
 
@@ -78,9 +79,13 @@ export class Library {
   async loadOwn() {
     const game = this.#context.entry.name;
     /** @type {OwnCourse[]} */
-    const stored = await transact((store) =>
-      answer(store.getAll(IDBKeyRange.bound([game], [game, []]))),
-    ).catch(() => []);
+    let stored = [];
+    try {
+      stored = await transact((store) => answer(store.getAll(IDBKeyRange.bound([game], [game, []]))));
+      this.#canStore = true;
+    } catch {
+      this.#canStore = false;
+    }
     const unstored = memory.get(game) ?? [];
     const all = [
       ...unstored,
@@ -122,7 +127,7 @@ export class Library {
       source: Uint8Array.from(source),
       keptAt: before?.keptAt ?? Date.now(),
     };
-    if (!before && this.own.length >= MAX_OWN) return { course, outcome: "full" };
+    if (!before && this.outlook() === "full") return { course, outcome: "full" };
     const game = this.#context.entry.name;
     const isStored = await transact((store) => answer(store.put(course, [game, course.source]))).then(
       () => true,
@@ -132,6 +137,15 @@ export class Library {
     if (!isStored) memory.get(game)?.push(course);
     await this.loadOwn();
     return { course, outcome: isStored ? "stored" : "in-memory" };
+  }
+
+  /**
+   * What would become of one more course.
+   * @returns {Kept["outcome"]}
+   */
+  outlook() {
+    if (this.own.length >= MAX_OWN) return "full";
+    return this.#canStore ? "stored" : "in-memory";
   }
 
   /** @param {Course} course */

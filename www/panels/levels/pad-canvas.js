@@ -8,24 +8,24 @@ const COLOURS = { grass: "#35704a", road: "#3b3a48", line: "#fff4e0", pencil: "#
 const ROAD_WIDTH = 1 / 24;
 const MAX_PIXEL_RATIO = 2;
 
-/** The pad's surface. Its points are shares of the longer side of the sheet on which the drawing was begun. */
+/** The pad's surface. Its points are shares of the longer side of the paper on which the drawing was begun. */
 export class PadCanvas {
   element = h("canvas", "");
   /**
-   * The width and the height of the sheet.
+   * The width and the height of the paper.
    * @type {FlatPoint}
    */
-  sheet = [1, 1];
+  paper = [1, 1];
 
-  /** Starts a sheet with the shape that the pad has now. It keeps that shape if the phone is turned. */
-  newSheet() {
+  /** Takes fresh paper, with the shape that the pad has now. It keeps that shape if the phone is turned. */
+  newPaper() {
     const { clientWidth, clientHeight } = this.element;
     const longer = Math.max(clientWidth, clientHeight, 1);
-    this.sheet = [clientWidth / longer, clientHeight / longer];
+    this.paper = [clientWidth / longer, clientHeight / longer];
   }
 
   /**
-   * Where a pointer is on the sheet. Past the edge, it slides along the edge.
+   * Where a pointer is on the paper. Past the edge, it slides along the edge.
    * @param {PointerEvent} event
    * @returns {FlatPoint}
    */
@@ -33,7 +33,7 @@ export class PadCanvas {
     const { scale, corner } = this.#view();
     const [x, y] = positionIn(this.element, event).map((pixel, axis) => {
       const share = (pixel - corner[axis]) / scale;
-      return Math.min(Math.max(share, ROAD_WIDTH / 2), this.sheet[axis] - ROAD_WIDTH / 2);
+      return Math.min(Math.max(share, ROAD_WIDTH / 2), this.paper[axis] - ROAD_WIDTH / 2);
     });
     return [x, y];
   }
@@ -50,10 +50,10 @@ export class PadCanvas {
     const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
     element.width = element.clientWidth * ratio;
     element.height = element.clientHeight * ratio;
+    pen.fillStyle = COLOURS.grass;
+    pen.fillRect(0, 0, element.width, element.height);
     const { scale, corner } = this.#view();
     pen.setTransform(scale * ratio, 0, 0, scale * ratio, corner[0] * ratio, corner[1] * ratio);
-    pen.fillStyle = COLOURS.grass;
-    pen.fillRect(0, 0, ...this.sheet);
     pen.lineCap = pen.lineJoin = "round";
     if (sketch?.source) return paintRoad(pen, sketch.road);
     for (const stroke of strokes) trace(pen, stroke, ROAD_WIDTH, COLOURS.road);
@@ -66,11 +66,11 @@ export class PadCanvas {
     }
   }
 
-  /** The pixels in one unit of the sheet, and where its corner is. The sheet is centred, and as large as fits. */
+  /** The pixels in one unit of the paper, and where its corner is. The paper is centred, and as large as fits. */
   #view() {
     const size = [this.element.clientWidth, this.element.clientHeight];
-    const scale = Math.min(size[0] / this.sheet[0], size[1] / this.sheet[1]);
-    return { scale, corner: size.map((pixels, axis) => (pixels - scale * this.sheet[axis]) / 2) };
+    const scale = Math.min(size[0] / this.paper[0], size[1] / this.paper[1]);
+    return { scale, corner: size.map((pixels, axis) => (pixels - scale * this.paper[axis]) / 2) };
   }
 }
 

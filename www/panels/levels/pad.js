@@ -1,7 +1,7 @@
 /** @import { Context, Panel, PanelText } from "../../types.js" */
 /** @import { FlatPoint, Sketch } from "../../wasm.js" */
 import { button, h } from "../../dom.js";
-import { Library, areSame } from "./library.js";
+import { Library, MAX_OWN, areSame } from "./library.js";
 import { loadPad } from "./modules.js";
 import { PadCanvas } from "./pad-canvas.js";
 import { startButtons } from "./start-buttons.js";
@@ -9,7 +9,7 @@ import { startButtons } from "./start-buttons.js";
 /**
  * @typedef {object} Drawing
  * @property {FlatPoint[][]} strokes
- * @property {FlatPoint} sheet the size of the sheet that it is on
+ * @property {FlatPoint} paper the size of the paper that it is on
  * @property {Sketch | null} sketch what became of it, once that is known
  */
 
@@ -58,6 +58,7 @@ export function createPadPanel(context, panelText) {
     () => {
       history.pop();
       show();
+      judge();
     },
     "button plain",
   );
@@ -83,12 +84,15 @@ export function createPadPanel(context, panelText) {
 
   function show() {
     const drawing = live?.drawing ?? history.at(-1);
-    if (drawing) canvas.sheet = drawing.sheet;
-    else canvas.newSheet();
+    if (drawing) canvas.paper = drawing.paper;
+    else canvas.newPaper();
     canvas.paint(drawing?.strokes ?? [], drawing?.sketch ?? null);
     if (live) return;
     const sketch = drawing?.sketch;
-    says.textContent = failure || (sketch?.message ?? (drawing ? courseText.reading : text.hint));
+    // Racing leaves the pad at once, so the player is told beforehand if the course will not be kept.
+    const warnings = { stored: "", "in-memory": courseText.notStored, full: courseText.full(MAX_OWN) };
+    const verdict = sketch?.source ? `${warnings[library.outlook()]} ${sketch.message}` : sketch?.message;
+    says.textContent = failure || (verdict ?? (drawing ? courseText.reading : text.hint));
     says.className = failure || (sketch && !sketch.source) ? "refused" : "";
     // A button that is disabled while it has the focus would hand the keys to the host page.
     if (!drawing) hud().takeFocusFrom(undo);
@@ -102,7 +106,8 @@ export function createPadPanel(context, panelText) {
     try {
       const pad = await loadPad(entry.importer, courseText.noNetwork);
       failure = "";
-      for (const drawing of history) drawing.sketch ??= pad.draw(drawing.strokes, config.lang);
+      const drawing = history.at(-1);
+      if (drawing) drawing.sketch ??= pad.draw(drawing.strokes, config.lang);
     } catch (error) {
       failure = text.failed(/** @type {Error} */ (error).message);
     }
@@ -116,11 +121,11 @@ export function createPadPanel(context, panelText) {
     const before = history.at(-1);
     const ends = before?.sketch?.is_unfinished ? before.sketch.marks : [];
     const goesOn = before && ends.some((end) => distance(end, canvas.pointOf(event)) < REACH);
-    if (!goesOn) canvas.newSheet();
+    if (!goesOn) canvas.newPaper();
     const stroke = [canvas.pointOf(event)];
     const drawing = {
       strokes: [...(goesOn ? before.strokes : []), stroke],
-      sheet: canvas.sheet,
+      paper: canvas.paper,
       sketch: null,
     };
     live = { pointerId: event.pointerId, stroke, drawing };
@@ -169,7 +174,7 @@ export function createPadPanel(context, panelText) {
     footer: h("div", "pad-parts", h("div", "surface", canvas.element), controls),
     open() {
       judge();
-      library.loadOwn();
+      library.loadOwn().then(show);
     },
     refresh: show,
   };

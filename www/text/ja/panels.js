@@ -24,7 +24,7 @@ export default {
     reading: "読み込み中…",
     offline: "オフラインで走る",
     here: "このルームで走る",
-    newRoom: "新しいルームで走る",
+    newRoom: "新ルームで走る",
     refused: (name, why) => `「${name}」は使えません: ${why}。`,
     noNetwork: "通信できないため、必要な機能を読み込めません",
     whichRoad: (name) => `「${name}」には輪が複数あります。道をタップしてください。`,

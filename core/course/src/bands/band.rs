@@ -14,6 +14,8 @@ use warpback_core::math::{Vec2, Vec3};
 
 /// A band with at least this evenness was surely drawn as a band.
 pub const EVEN: f32 = 0.75;
+/// One band lies on another if at least this share of it does.
+pub const MOSTLY: f32 = 0.85;
 /// A branch of more than this many widths is a dead end. A shorter one is left out of the road.
 const LONGEST_LAY_BY: f32 = 4.0;
 /// A band is compared with others at about this many of its points.

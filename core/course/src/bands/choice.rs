@@ -1,7 +1,7 @@
 //! Decides which of a picture's bands is the road.
 
 use super::{
-    band::{Band, EVEN, Shape},
+    band::{Band, EVEN, MOSTLY, Shape},
     crossing,
     trim::{self, is_lane_of, is_trim_of},
 };
@@ -77,18 +77,26 @@ pub fn overrules(bands: &[Band], as_ink: &Band, picture: &Picture) -> bool {
     let is_clear_road = |band: &&Band| band.is_closed() && band.evenness >= EVEN && !band.is_box;
     let roads: Vec<&Band> = candidates(bands, picture).into_iter().filter(is_clear_road).collect();
     let is_confirmed = roads.iter().any(|road| road.is_loop() && are_one_road(road, as_ink));
-    roads.iter().filter(|road| !is_confirmed && !is_trim_of(road, as_ink, picture)).any(|road| {
-        let is_frame = as_ink.is_box && (as_ink.width < road.width || as_ink.evenness < EVEN);
-        let is_ornament = 3.0 * as_ink.spread() < road.spread() && weight(as_ink) < weight(road);
-        let is_land = as_ink.evenness < road.evenness
-            && weight(as_ink) < weight(road)
-            && (!are_alike(as_ink.colour, road.colour) || as_ink.share_near(road, 0.0) < 0.5);
-        // A start line that cuts one lobe of a figure of eight leaves the other as a loop with two lay-bys.
-        let is_one_lobe = as_ink.share_near(road, 0.0) >= 0.85 && road.share_near(as_ink, road.width) < 0.85;
-        (is_frame || is_land) && 6.0 * road.spread() > as_ink.spread()
-            || is_ornament
-            || is_one_lobe && !road.is_loop()
-    })
+    !is_confirmed
+        && roads.iter().any(|road| !is_trim_of(road, as_ink, picture) && is_mistaken_for(as_ink, road))
+}
+
+/// Whether what was read as ink is something else in a drawing that has this road.
+fn is_mistaken_for(as_ink: &Band, road: &Band) -> bool {
+    let is_outweighed = weight(as_ink) < weight(road);
+    let is_on_road = as_ink.share_near(road, 0.0) >= MOSTLY;
+    let is_frame = as_ink.is_box && (as_ink.width < road.width || as_ink.evenness < EVEN);
+    let is_like_road = are_alike(as_ink.colour, road.colour) && as_ink.share_near(road, 0.0) >= 0.5;
+    let is_land = is_outweighed && as_ink.evenness < road.evenness && !is_like_road;
+    let is_ornament = is_outweighed && 3.0 * as_ink.spread() < road.spread();
+    // A start line that cuts one lobe of a figure of eight leaves the other as a loop with two lay-bys.
+    let is_one_lobe = !road.is_loop() && is_on_road && road.share_near(as_ink, road.width) < MOSTLY;
+    (is_frame || is_land) && fills(road, as_ink) || is_ornament || is_one_lobe
+}
+
+/// Whether a band is large enough to be the drawing inside `frame`, and not a pond or a letter inside a road.
+fn fills(band: &Band, frame: &Band) -> bool {
+    6.0 * band.spread() > frame.spread()
 }
 
 /// The bands that are not trim, a lane, a frame, or something small such as a letter or a pond.
@@ -100,8 +108,7 @@ fn candidates<'a>(bands: &'a [Band], picture: &Picture) -> Vec<&'a Band> {
     let largest = spreads.fold(0.0, f32::max);
     roads.retain(|band| 4.0 * band.spread() >= largest);
     let is_framed = |frame: &Band| {
-        let is_drawing =
-            |band: &&Band| !band.is_box && band.evenness >= EVEN && 6.0 * band.spread() > frame.spread();
+        let is_drawing = |band: &&Band| !band.is_box && band.evenness >= EVEN && fills(band, frame);
         frame.is_box
             && roads
                 .iter()
@@ -114,7 +121,7 @@ fn candidates<'a>(bands: &'a [Band], picture: &Picture) -> Vec<&'a Band> {
 
 /// Whether two bands are the same road, as two masks show it.
 fn are_one_road(a: &Band, b: &Band) -> bool {
-    a.share_near(b, 0.0).min(b.share_near(a, 0.0)) >= 0.85
+    a.share_near(b, 0.0).min(b.share_near(a, 0.0)) >= MOSTLY
 }
 
 /// Keeps the best band of each road. One that is a loop is better than one that a speck or a mark has spoilt.
@@ -132,7 +139,7 @@ fn distinct(mut bands: Vec<&Band>) -> Vec<&Band> {
             let has_clutter = weight(band) < weight(better)
                 && band.evenness < better.evenness
                 && better.share_near(band, 0.0) >= 0.95;
-            has_clutter || band.share_near(better, 0.0) >= if band.is_loop() { 0.7 } else { 0.85 }
+            has_clutter || band.share_near(better, 0.0) >= if band.is_loop() { 0.7 } else { MOSTLY }
         };
         if !kept.iter().any(is_repeat) {
             kept.push(band);

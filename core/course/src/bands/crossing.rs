@@ -2,7 +2,7 @@
 //! the outline of the figure of eight, or one of its lobes.
 
 use super::{
-    band::{Band, Shape},
+    band::{Band, MOSTLY, Shape},
     graph::Node,
 };
 use crate::{
@@ -36,8 +36,8 @@ pub fn shown_by_another(road: &Band, line: &[Vec3], bands: &[Band], picture: &Pi
         let Shape::Flawed(flaw @ Flaw { cause: Cause::Forks, marks }) = &other.shape else { return None };
         let is_same_road = other.evenness >= 0.9
             && (0.66..1.5).contains(&(other.width / road.width))
-            && road.share_near(other, 0.0) >= 0.85;
-        let has_other_lobe = || other.share_near(road, road.width) < 0.85;
+            && road.share_near(other, 0.0) >= MOSTLY;
+        let has_other_lobe = || other.share_near(road, road.width) < MOSTLY;
         let is_at_crossing = || {
             let waist = marks.first().and_then(|at| waist(line, road.width, *at));
             waist.is_some_and(|waist| {

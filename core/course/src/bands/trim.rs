@@ -1,11 +1,12 @@
 //! Tells the road from its *trim*: the edge lines, outlines, kerbs and centre lines that run along it. Trim closes into
 //! loops too, and that of a road which crosses itself is a perfectly good loop.
 
-use super::band::Band;
+use super::band::{Band, MOSTLY};
 use crate::pixels::{Colour, Picture, are_alike, chroma};
 use warpback_core::math::Vec2;
 
-/// A band that is wider than this share of its own size is never trim.
+/// A band that is wider than this share of its own size is trim only beside one that is nearly three times as wide, as a
+/// wall in a small grid of text is. One that is twice this share is never trim.
 const WIDEST_TRIM: f32 = 0.035;
 /// A band that is thinner than this share of its own size is a mere line.
 const WIDEST_LINE: f32 = 0.012;
@@ -35,7 +36,8 @@ pub fn runs_along(band: &Band, road: &Band) -> bool {
 pub fn is_trim_of(band: &Band, road: &Band, picture: &Picture) -> bool {
     // One line seems a few pixels wider in one mask than in another.
     let is_wider = road.width > (1.8 * band.width).max(band.width + 4.0);
-    if band.width > WIDEST_TRIM * band.extent() || !is_wider || !runs_along(band, road) {
+    let widest = WIDEST_TRIM * band.extent() * if road.width > 2.8 * band.width { 2.0 } else { 1.0 };
+    if band.width > widest || !is_wider || !runs_along(band, road) {
         return false;
     }
     // A thin road also has wide bands along it: its verges, its infield, and the land between it and a frame. Those are
@@ -64,7 +66,7 @@ pub fn is_lane_of(band: &Band, road: &Band) -> bool {
     road.is_merged
         && road.width > (1.6 * band.width).max(band.width + 4.0)
         && are_alike(band.colour, road.colour)
-        && band.share_near(road, 0.0) >= 0.85
+        && band.share_near(road, 0.0) >= MOSTLY
 }
 
 /// The colour just beyond `band`, on its side that faces away from `road`.

@@ -5,10 +5,10 @@
 //! | `kind.rs` | the first bytes, to name the kind |
 //! | `picture.rs` | PNG, JPEG, WebP, GIF and BMP |
 //! | `saved.rs` | the PNG in which a course is saved, which it also writes |
-//! | `svg.rs` | SVG |
+//! | `svg/` | SVG |
 //! | `digits.rs` | a grid of 1 and 0 |
 //! | `symbols.rs` | a grid of `#` with spaces or dots |
-//! | `points.rs` | a table of the points of a centre line |
+//! | `points/` | a table of the points of a centre line |
 
 mod digits;
 pub mod kind;

@@ -45,6 +45,7 @@ impl Symbol {
 
 /// Returns `None` if the text is not such a grid.
 pub fn import(text: &str, road: Option<Vec2>) -> Option<Result<Imported, Refusal>> {
+    let text = &with_hashes(text);
     let lines: Vec<_> = numbered_lines(text).take(2 * MAX_SIDE).collect();
     let first = lines.iter().position(|(_, line)| is_of_grid(line))?;
     let last = lines.iter().rposition(|(_, line)| is_of_grid(line))?;
@@ -69,7 +70,8 @@ pub fn import(text: &str, road: Option<Vec2>) -> Option<Result<Imported, Refusal
         let marked = with_marks_as(*road);
         without_frame(Grid::from_fn(grid.size(), |at| marked.get(at) == Some(*road)))
     };
-    let marked = with_marks_as(*roads.first()?);
+    // The picture is for when the `#` are only walls, and marks must not join one wall to the other.
+    let marked = with_marks_as(*roads.iter().find(|road| **road != Symbol::Hash)?);
     let picture = Grid::from_fn(grid.size(), |at| marked.get(at).map_or(pixels::WHITE, Symbol::colour));
     Some(
         Drawing { picture, sheet: Sheet::grid(first_line, 1) }
@@ -77,14 +79,23 @@ pub fn import(text: &str, road: Option<Vec2>) -> Option<Result<Imported, Refusal
     )
 }
 
+/// Writes `#` for another character that is used in its place.
+fn with_hashes(text: &str) -> String {
+    let commonest = ['X', 'x', '*', '@', '#'].into_iter().max_by_key(|symbol| text.matches(*symbol).count());
+    text.replace(commonest.unwrap_or('#'), "#")
+}
+
 /// Whether a line is a row of the grid, and not a title, a size or a note. Those have words in them.
 fn is_of_grid(line: &str) -> bool {
     let count = |wanted: &[Symbol]| line.chars().filter(|it| wanted.contains(&Symbol::of(*it))).count();
+    // A start line is one letter, repeated.
     let is_word = |word: &str| word.chars().any(|it| !word.starts_with(it)) && word.chars().count() > 2;
     let has_words = line.split(|it: char| !it.is_alphanumeric()).any(is_word);
     let symbols = count(&[Symbol::Hash, Symbol::Dot]);
-    let others = line.chars().filter(|it| it.is_alphanumeric()).count();
-    symbols > 0 && (symbols > others || !has_words && count(&[Symbol::Hash]) > 0)
+    let letters = line.chars().filter(|it| it.is_alphanumeric()).count();
+    // A row with thin walls may have more marks than walls, as `#SSS#` has.
+    let is_marked_row = !has_words && count(&[Symbol::Hash]) > 0;
+    symbols > letters || is_marked_row
 }
 
 /// Whether there is a separator between each two cells of a line, as a spreadsheet writes them.

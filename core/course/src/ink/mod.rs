@@ -41,12 +41,14 @@ pub fn read(inks: impl Iterator<Item = Grid>) -> Result<Imported, Flaw> {
     large.min_by_key(Result::is_err).unwrap_or(Err(Cause::NoRoad.into()))
 }
 
-/// Returns the first of these inks that can be raced, or else the flaw of the first.
+/// Returns the first of these inks that can be raced, or else the flaw of the first. A road that crosses itself
+/// ends the search, because the land round it would pass for a loop.
 pub fn read_first(inks: Vec<Grid>) -> Result<Imported, Flaw> {
     let mut first_flaw = None;
     for ink in inks {
         match build(&ink) {
             Ok(imported) => return Ok(imported),
+            Err(flaw) if flaw.cause == Cause::Forks => return Err(flaw),
             Err(flaw) => first_flaw = first_flaw.or(Some(flaw)),
         }
     }

@@ -1,6 +1,8 @@
 //! Reads a table of the points of a centre line, as databases of circuits give it: x and y, and perhaps the road's
 //! width, or its width to each side. There may be a header, comments and other columns.
 
+mod columns;
+
 use super::numbered_lines;
 use crate::{
     Imported, Refusal,
@@ -10,6 +12,7 @@ use crate::{
     refusal::{Cause, Flaw},
     sheet::{Naming, Sheet},
 };
+use columns::Columns;
 use warpback_core::math::{Vec2, Vec3};
 use warpback_games::race::course::Grid;
 
@@ -19,6 +22,8 @@ const MAX_COLUMNS: usize = 32;
 const SEPARATORS: [char; 5] = ['\t', ';', '|', ',', ' '];
 /// The points are scaled to a drawing whose longer side is this many cells.
 const SIDE: f32 = 800.0;
+/// A later lap passes within this many of those cells of the first point.
+const PASSING: f32 = 6.0;
 const METRES_IN_DEGREE: f32 = 111_195.0;
 
 /// One line of the table. A field that holds no number is `None`.
@@ -32,17 +37,14 @@ impl Row {
         *self.numbers.get(column)?
     }
 
-    fn is_point(&self) -> bool {
-        self.numbers.iter().flatten().count() >= 2
+    /// How many of its fields hold a number.
+    fn count(&self) -> usize {
+        self.numbers.iter().flatten().count()
     }
-}
 
-struct Columns {
-    x: usize,
-    y: usize,
-    /// The columns whose sum is the road's width.
-    widths: Vec<usize>,
-    is_in_degrees: bool,
+    fn is_point(&self) -> bool {
+        self.count() >= 2
+    }
 }
 
 /// Returns `None` if the text is not such a table.
@@ -50,31 +52,52 @@ pub fn import(text: &str) -> Option<Result<Imported, Refusal>> {
     let lines: Vec<_> = numbered_lines(text).take(MAX_POINTS + 100).collect();
     let separator = separator(&lines)?;
     let rows: Vec<Row> = lines.iter().map(|(line, text)| row(*line, text, separator)).collect();
-    let is_comment = |index: usize| lines[index].1.trim_start().starts_with(['#', '%']);
-    let is_point = |index: &usize| rows[*index].is_point() && !is_comment(*index);
-    let mut table = (0..rows.len()).filter(is_point);
-    let (mut first, last) = (table.next()?, table.next_back()?);
-    // A title may have numbers in it too, but not in the same columns as the table has.
-    let shape = |row: &Row| row.numbers.iter().take(3).map(Option::is_some).collect::<Vec<_>>();
-    first = (first..=last)
-        .find(|index| is_point(index) && shape(&rows[*index]) == shape(&rows[(first + last) / 2]))?;
-
-    let is_blank = |index: usize| fields(lines[index].1, separator).all(str::is_empty);
-    let table: Vec<usize> = (first..=last).filter(|index| !is_comment(*index) && !is_blank(*index)).collect();
+    let table = table(&lines, &rows, separator)?;
     let points: Vec<&Row> = table.iter().map(|index| &rows[*index]).collect();
     if points.len() < 3 || is_grid_of_digits(&points) {
         return None;
     } else if points.len() > MAX_POINTS {
         return Some(Err(Cause::TooManyPoints.into()));
     }
-    let header = lines[..first].iter().rev().find_map(|(_, text)| named_columns(text, separator, &points));
-    let columns = header.unwrap_or_else(|| unnamed_columns(&points));
+    let columns = match columns::find(lines[..table[0]].iter().map(|(_, text)| *text), separator, &points) {
+        Ok(columns) => columns,
+        Err(cause) => return Some(Err(cause.into())),
+    };
     let is_bad = |index: &&usize| rows[**index].get(columns.x).zip(rows[**index].get(columns.y)).is_none();
     if let Some(&index) = table.iter().find(is_bad) {
         let (line, text) = lines[index];
         return Some(Err(Cause::BadPoint { line, found: text.trim().chars().take(40).collect() }.into()));
     }
     Some(build(&points, &columns))
+}
+
+/// The indices of the rows that are meant as points, without titles, the header, comments and notes.
+fn table(lines: &[(u32, &str)], rows: &[Row], separator: char) -> Option<Vec<usize>> {
+    let is_comment = |index: usize| lines[index].1.trim_start().starts_with(['#', '%']);
+    let is_point = |index: &usize| rows[*index].is_point() && !is_comment(*index);
+    let mut points = (0..rows.len()).filter(is_point);
+    let (mut first, mut last) = (points.next()?, points.next_back()?);
+    // A title or a count may have numbers in it too, but not in the same columns, or not below the header.
+    let shape = |row: &Row| row.numbers.iter().take(3).map(Option::is_some).collect::<Vec<_>>();
+    let is_typical =
+        |index: usize| is_point(&index) && shape(&rows[index]) == shape(&rows[first.midpoint(last)]);
+    let is_blank = |index: usize| fields(lines[index].1, separator).all(str::is_empty);
+    let is_header = |index: usize| rows[index].count() == 0 && !is_comment(index) && !is_blank(index);
+    first = (first..last).find(|index| is_typical(*index) && !is_header(index + 1))?;
+    // A first or last point with a mistake in it is reported, and not passed over as a title or a note.
+    let is_spoilt = |index: usize, beside: usize| {
+        let has_label = fields(lines[index].1, separator)
+            .next()
+            .is_some_and(|field| field.len() > 3 && field.chars().all(char::is_alphabetic));
+        rows[index].numbers.len() == rows[beside].numbers.len()
+            && rows[index].count() + 1 == rows[beside].count()
+            && !is_comment(index)
+            && !has_label
+    };
+    first -= usize::from(first > 0 && is_spoilt(first - 1, first));
+    last += usize::from(last + 1 < rows.len() && is_spoilt(last + 1, last));
+
+    Some((first..=last).filter(|index| !is_comment(*index) && !is_blank(*index)).collect())
 }
 
 /// The separator that gives the most lines with two or more numbers and nothing much else.
@@ -100,10 +123,23 @@ fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
 }
 
 fn row(line: u32, text: &str, separator: char) -> Row {
-    let number = |field: &str| {
-        let plain = field.trim_start_matches('\'').replace(',', ".").replace('−', "-");
-        plain.parse().ok().filter(|number: &f64| number.abs() < 1e12)
+    let plain = |character: char| match character {
+        ',' | '．' => '.',
+        '−' | '－' => '-',
+        '０'..='９' => char::from(b'0' + (u32::from(character) - u32::from('０')) as u8),
+        _ => character,
     };
+    let number = |field: &str| {
+        let text: String = field.trim_start_matches('\'').chars().map(plain).collect();
+        text.parse().ok().filter(|number: &f64| number.abs() < 1e12)
+    };
+    // Brackets round a whole point mean nothing, but round one number they may mean that it is negative.
+    let inner = text
+        .trim()
+        .trim_end_matches(',')
+        .strip_prefix(['(', '['])
+        .and_then(|rest| rest.strip_suffix([')', ']']));
+    let text = inner.filter(|inner| !inner.contains([')', ']'])).unwrap_or(text);
     Row { line, numbers: fields(text, separator).map(number).collect() }
 }
 
@@ -111,44 +147,6 @@ fn row(line: u32, text: &str, separator: char) -> Row {
 fn is_grid_of_digits(rows: &[&Row]) -> bool {
     let numbers = || rows.iter().flat_map(|row| row.numbers.iter().flatten());
     4 * numbers().filter(|number| [0.0, 1.0].contains(number)).count() > 3 * numbers().count()
-}
-
-/// Finds the columns by their names, if the line is a header. A name may have a unit or a word round it, as `x_m`,
-/// `pos.x` and `X (mm)` do.
-fn named_columns(line: &str, separator: char, rows: &[&Row]) -> Option<Columns> {
-    let line = line.trim_start_matches(['#', '%', ' ']).to_lowercase();
-    let names: Vec<_> = fields(&line, separator).collect();
-    let has = |column: &usize, words: &[&str]| {
-        names[*column].split(|it: char| !it.is_alphabetic()).any(|word| words.contains(&word))
-    };
-    let find = |words: &[&str]| (0..names.len()).find(|column| has(column, words));
-    let widths = (0..names.len()).filter(|column| has(column, &["w", "width", "幅"])).take(2).collect();
-    // In many game engines y is the height, and the road lies in x and z.
-    let span = |column: &usize| {
-        let values = || rows.iter().filter_map(|row| row.get(*column));
-        values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
-    };
-    let north = [find(&["z"]), find(&["y", "north", "northing"])].into_iter().flatten();
-    let flat = find(&["x", "east", "easting"]).zip(north.max_by(|a, b| span(a).total_cmp(&span(b))));
-    let (x, y) =
-        flat.or(find(&["lon", "lng", "long", "longitude", "経度"]).zip(find(&["lat", "latitude", "緯度"])))?;
-    (x != y).then_some(Columns { x, y, widths, is_in_degrees: flat.is_none() })
-}
-
-/// Without a header, x and y are the first two columns of numbers that both rise and fall, as those of a loop must.
-/// So a row's number, a time or a distance is passed over. One or two more columns of positive numbers are widths.
-fn unnamed_columns(rows: &[&Row]) -> Columns {
-    let values = |column: usize| rows.iter().filter_map(move |row| row.get(column));
-    let is_coordinate = |column: &usize| {
-        2 * values(*column).count() > rows.len()
-            && !values(*column).is_sorted()
-            && !values(*column).rev().is_sorted()
-    };
-    let mut coordinates = (0..MAX_COLUMNS).filter(is_coordinate);
-    let (x, y) = coordinates.next().zip(coordinates.next()).unwrap_or((0, 1));
-    let rest: Vec<_> = (y + 1..MAX_COLUMNS).filter(|column| values(*column).next().is_some()).collect();
-    let are_widths = rest.len() <= 2 && rest.iter().all(|column| values(*column).all(|width| width > 0.0));
-    Columns { x, y, widths: if are_widths { rest } else { Vec::new() }, is_in_degrees: false }
 }
 
 fn build(rows: &[&Row], columns: &Columns) -> Result<Imported, Refusal> {
@@ -186,8 +184,9 @@ fn build(rows: &[&Row], columns: &Columns) -> Result<Imported, Refusal> {
     Drawing { picture, sheet }.conclude(close(points).and_then(line::road_of_table))
 }
 
-/// Closes the line. Its last point may repeat the first, stop a step short of it, or run on past it.
-fn close(points: Vec<Vec3>) -> Result<Vec<Vec3>, Flaw> {
+/// Closes the line. Its last point may repeat the first, stop a little short of it, or run on for more laps.
+fn close(mut points: Vec<Vec3>) -> Result<Vec<Vec3>, Flaw> {
+    points.truncate(first_lap(&points));
     let flat: Vec<Vec2> = points.iter().map(|point| point.truncate()).collect();
     let longest_step = flat.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f32::max);
     let gap = flat[0].distance(flat[flat.len() - 1]);
@@ -196,4 +195,20 @@ fn close(points: Vec<Vec3>) -> Result<Vec<Vec3>, Flaw> {
         return Ok(points);
     }
     path::close(&points, (2.0 * longest_step).max(SIDE / 10.0))
+}
+
+/// The number of points until the line passes its start again, going the same way.
+fn first_lap(points: &[Vec3]) -> usize {
+    let at = |index: usize| points[index].truncate();
+    let Some(away) = (0..points.len()).find(|index| at(*index).distance(at(0)) > 2.0 * PASSING) else {
+        return points.len();
+    };
+    let heading = (at(away) - at(0)).normalize();
+    let passes_start = |index: &usize| {
+        let (from, to) = (at(index - 1) - at(0), at(*index) - at(0));
+        let is_abreast =
+            from.dot(heading) < 0.0 && to.dot(heading) >= 0.0 && to.perp_dot(heading).abs() < PASSING;
+        is_abreast && (to - from).normalize().dot(heading) > 0.9
+    };
+    (away + 1..points.len()).find(passes_start).unwrap_or(points.len())
 }
