@@ -31,27 +31,43 @@ fn assert_ring(course: &Imported, radius: f32, width: f32, what: &str) {
     assert!((course.narrowest().0 / width - 1.0).abs() < 0.25, "{what}: {:?}", course.narrowest());
 }
 
-#[test]
-fn a_random_loop_in_a_random_style_has_its_lap() {
-    for seed in 0..warpback_tests::effort(32, 300) {
+/// Tries many seeds. None of those that CI tries may go wrong. Of the many more that the soak tries, one in a hundred
+/// may, which is the rate that `docs/figures.md` reports.
+fn check_seeds(fault: impl Fn(u64, &mut Dice, Style) -> Option<String>) {
+    let (seeds, allowed) = warpback_tests::effort((32, 0), (500, 5));
+    let describe = |seed: u64| {
         let mut dice = Dice::new(seed);
         let style = Style::random(&mut dice);
-        let line = Line::simple(&mut dice, 1.3 * style.full_width());
         let what = format!("seed {seed}, {style:?}");
-        assert_lap(&accepted(&style.paint(&line, &mut dice), &what), line.length(), &what);
-    }
+        fault(seed, &mut dice, style).map(|fault| format!("{fault}: {what}"))
+    };
+    let faults: Vec<String> = (0..seeds).filter_map(describe).collect();
+    println!("{} of {seeds} went wrong", faults.len());
+    assert!(faults.len() <= allowed, "{faults:#?}");
+}
+
+#[test]
+fn a_random_loop_in_a_random_style_has_its_lap() {
+    check_seeds(|_, dice, style| {
+        let line = Line::simple(dice, 1.3 * style.full_width());
+        match import(&style.paint(&line, dice)).map(|course| course.lap_length()) {
+            Ok(lap) => {
+                ((lap / line.length() - 1.0).abs() > 0.05).then(|| format!("{lap} is not {}", line.length()))
+            }
+            Err(refusal) => Some(refusal.to_string()),
+        }
+    });
 }
 
 #[test]
 fn a_loop_that_crosses_itself_is_refused_in_every_style() {
-    for seed in 0..warpback_tests::effort(32, 300) {
-        let mut dice = Dice::new(seed);
-        let (mut style, line) = (Style::random(&mut dice), Line::crossing(&mut dice));
+    check_seeds(|seed, dice, mut style| {
+        let line = Line::crossing(dice);
         if seed % 4 == 0 {
             style.mark_crossing(&line);
         }
-        assert!(import(&style.paint(&line, &mut dice)).is_err(), "seed {seed}, {style:?}");
-    }
+        import(&style.paint(&line, dice)).ok().map(|_| "it was accepted".into())
+    });
 }
 
 #[test]

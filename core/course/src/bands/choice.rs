@@ -9,7 +9,7 @@ use crate::{
     pixels::{Picture, are_alike},
     refusal::{Cause, Flaw},
 };
-use warpback_core::math::{Vec2, Vec3};
+use warpback_core::math::{Vec2, Vec3, pow};
 
 /// A band whose weight is at least this share of the best one's is a plausible road too.
 const PLAUSIBLE: f32 = 0.55;
@@ -17,16 +17,17 @@ const MAX_CHOICES: usize = 4;
 
 /// How much a band looks like a road. Only the ratio of two weights means anything.
 pub fn weight(band: &Band) -> f32 {
-    let width = band.width.min(0.08 * band.extent());
+    let width = band.width.min(0.06 * band.extent());
     let slenderness = (band.length / band.width / 12.0).min(1.0);
     let colour = match band.colour {
         colour if trim::is_asphalt(colour) => 1.5,
         colour if trim::is_grass(colour) => 0.4,
+        colour if trim::is_colourful(colour) => 0.8,
         _ => 1.0,
     };
     // Merging lanes also cuts across tight hairpins, so a band that needed no merging is preferred.
     let trust = if band.is_merged { 0.75 } else { 1.0 };
-    width * band.extent() * band.evenness * band.evenness * band.evenness * slenderness * colour * trust
+    width * band.extent() * pow(band.evenness, 5.0) * slenderness * colour * trust
 }
 
 /// Returns the centre line of the road, or what is wrong with it. `tap` settles which of several plausible roads is
@@ -44,8 +45,8 @@ pub fn choose<'a>(
     let weights: Vec<f32> = distinct.iter().map(|band| weight(band) * flank_bonus(band, &distinct)).collect();
     let mut ranked: Vec<(&Band, f32)> = distinct.into_iter().zip(weights).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let best = ranked.first()?.1;
-    ranked.retain(|(_, weight)| *weight >= PLAUSIBLE * best);
+    let (best, best_weight) = *ranked.first()?;
+    ranked.retain(|(band, weight)| *weight >= PLAUSIBLE * best_weight || is_drawn_alike(band, best));
     let plausible: Vec<&Band> = ranked.into_iter().take(MAX_CHOICES).map(|(band, _)| band).collect();
 
     let tapped = tap.and_then(|at| plausible.iter().min_by(|a, b| a.distance(at).total_cmp(&b.distance(at))));
@@ -76,7 +77,9 @@ pub fn overrules(bands: &[Band], as_ink: &Band, picture: &Picture) -> bool {
     }
     let is_clear_road = |band: &&Band| band.is_closed() && band.evenness >= EVEN && !band.is_box;
     let roads: Vec<&Band> = candidates(bands, picture).into_iter().filter(is_clear_road).collect();
-    let is_confirmed = roads.iter().any(|road| road.is_loop() && are_one_road(road, as_ink));
+    let is_confirmed = roads
+        .iter()
+        .any(|road| road.is_loop() && as_ink.width < 2.5 * road.width && are_one_road(road, as_ink));
     !is_confirmed
         && roads.iter().any(|road| !is_trim_of(road, as_ink, picture) && is_mistaken_for(as_ink, road))
 }
@@ -117,6 +120,16 @@ fn candidates<'a>(bands: &'a [Band], picture: &Picture) -> Vec<&'a Band> {
                 .any(|band| band.is_closed() || band.width > frame.width)
     };
     roads.iter().copied().filter(|band| !is_framed(band)).collect()
+}
+
+/// Whether a band is another loop in the same pen as `road`, and at least half its size.
+fn is_drawn_alike(band: &Band, road: &Band) -> bool {
+    band.is_loop()
+        && band.evenness >= EVEN
+        && are_alike(band.colour, road.colour)
+        && (0.7..1.4).contains(&(band.width / road.width))
+        && 2.0 * band.extent() >= road.extent()
+        && !trim::runs_along(band, road)
 }
 
 /// Whether two bands are the same road, as two masks show it.

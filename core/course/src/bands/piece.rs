@@ -13,6 +13,9 @@ use warpback_games::race::course::Grid;
 const MAX_PIECES: usize = 200;
 /// Whatever is thinner than this share of a piece's usual width is not part of it, such as a label's leader line.
 const THINNEST: f32 = 0.35;
+/// A hole is judged as if no road were wider than this share of the picture. In a very wide road, the land inside a
+/// whole lobe would otherwise pass for a mark.
+const WIDEST_FOR_MARKS: f32 = 0.09;
 const MAX_ROUNDS: u32 = 6;
 
 pub struct Piece {
@@ -38,18 +41,21 @@ pub fn pieces(mask: &Grid) -> (Vec<Piece>, Graph) {
         budget >= 0
     });
 
-    let mut graph = Graph::default();
-    let pieces =
-        regions.into_iter().enumerate().map(|(number, region)| trace(region, number, &mut graph)).collect();
+    let (mut graph, widest) = (Graph::default(), WIDEST_FOR_MARKS * size.max_element() as f32);
+    let pieces = regions
+        .into_iter()
+        .enumerate()
+        .map(|(number, region)| trace(region, number, widest, &mut graph))
+        .collect();
     (pieces, graph)
 }
 
 /// Adds a region's skeleton to the graph.
-fn trace(region: Region, number: usize, graph: &mut Graph) -> Piece {
+fn trace(region: Region, number: usize, widest: f32, graph: &mut Graph) -> Piece {
     let origin = region.least - MARGIN;
     let mut shape = Grid::filled(region.size() + 2 * MARGIN, false);
     region.cells().for_each(|at| shape.set(at - origin, true));
-    let (depths, radius) = fill_holes(&mut shape);
+    let (depths, radius) = fill_holes(&mut shape, widest);
 
     let least = (THINNEST * radius * f32::from(CELL)) as u16;
     shape.cells = depths.cells.iter().map(|depth| *depth > least).collect();
@@ -67,7 +73,7 @@ fn trace(region: Region, number: usize, graph: &mut Graph) -> Piece {
 /// Returns the depths of the filled shape, and half of its usual width.
 ///
 /// Which holes are small depends on the width, and holes make a road seem narrower, so this takes a few rounds.
-fn fill_holes(shape: &mut Grid) -> (Grid<u16>, f32) {
+fn fill_holes(shape: &mut Grid, widest: f32) -> (Grid<u16>, f32) {
     let mut holes = regions(shape, false).unwrap_or_default();
     let longest = shape.size().max_element() / 2;
     holes.retain(|hole| hole.least != IVec2::ZERO && hole.size().max_element() < longest);
@@ -85,7 +91,7 @@ fn fill_holes(shape: &mut Grid) -> (Grid<u16>, f32) {
         found.iter().flat_map(Region::cells).for_each(|at| shape.set(at, true));
         marks.extend(found);
         depths = depth::depths(shape);
-        width = width.max(2.0 * usual_radius(&depths));
+        width = width.max(2.0 * usual_radius(&depths)).min(widest);
     }
     // A mark is never further from the land than the middle of the road is. A hole that was, was the land inside a
     // tight curl, or a wall between two stretches.
