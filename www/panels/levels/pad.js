@@ -154,6 +154,8 @@ export function createPadPanel(context, panelText) {
     judge();
   }
 
+  // Chrome takes a quick stroke for a fling even where nothing scrolls, and would swallow the next tap to stop it.
+  canvas.element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   canvas.element.onpointerdown = begin;
   canvas.element.onpointermove = extend;
   canvas.element.onpointerup = canvas.element.onpointercancel = end;
