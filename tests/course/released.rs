@@ -12,6 +12,15 @@ fn every_file_that_the_first_release_read_keeps_its_id() {
 }
 
 #[test]
+fn the_kinds_that_it_refused_keep_their_ids_too() {
+    let rows = table("found/ids.tsv");
+    assert_eq!(rows.len(), 13);
+    for row in rows {
+        assert_eq!(accepted(&file(&format!("found/{}", row[0])), &row[0]).id(), row[1], "{}", row[0]);
+    }
+}
+
+#[test]
 fn a_saved_course_comes_back_with_its_id_and_an_edited_one_is_read_afresh() {
     let built_in = warpback_games::race::course::OWN_COURSES.map(|(_, corners)| sketch(corners).to_source());
     let brought = ["bean.png", "found/borders.png"].map(|name| accepted(&file(name), name).source);

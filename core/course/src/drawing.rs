@@ -7,7 +7,7 @@ use crate::{
     Imported, Refusal,
     bands::Bands,
     ink,
-    pixels::Picture,
+    pixels::{Colour, Picture, are_alike, on_white},
     refusal::{Cause, Flaw},
     sheet::Sheet,
 };
@@ -40,7 +40,25 @@ impl Drawing {
         }
     }
 
+    /// Whether this road is all that is drawn, on a plain ground. Then there is nothing that it could have been mistaken
+    /// for, and the search for bands, which takes several times as long as all the rest, can be left out.
+    fn shows_only(&self, imported: &Imported) -> bool {
+        let ground = self.picture.cells[0];
+        let is_drawn = |pixel: Colour| !are_alike(on_white(pixel), on_white(ground));
+        let drawn = self.picture.cells.iter().filter(|pixel| is_drawn(**pixel)).count() as f32;
+        let line: Vec<_> = imported.centre_line().collect();
+        let count = line.len() as f32;
+        let on_drawn =
+            line.iter().filter(|(at, _)| self.picture.get(at.as_ivec2()).is_some_and(is_drawn)).count();
+        // Soft edges add about a pixel to the road's width.
+        let width = line.iter().map(|(_, width)| width).sum::<f32>() / count + 1.0;
+        on_drawn as f32 > 0.95 * count && drawn < 1.1 * width * imported.lap
+    }
+
     fn settle(self, as_ink: Result<Imported, Flaw>, road: Option<Vec2>) -> Result<Imported, Refusal> {
+        if as_ink.as_ref().is_ok_and(|imported| self.shows_only(imported)) {
+            return self.conclude(as_ink);
+        }
         let bands = Bands::of(&self.picture);
         let road = road.map(|at| self.sheet.in_drawing(at));
         let result = match as_ink {

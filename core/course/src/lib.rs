@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `files` | telling a file's kind from its bytes, and a reader for each kind |
 //! | `drawing` | a file as a picture, and the choice between the two ways of finding its road |
-//! | `ink` | the first way, for plain drawings: whatever is drawn is road. Stored ids depend on every step of it |
+//! | `ink` | the first way, for plain drawings: whatever is drawn is road. It gives the ids of the first release |
 //! | `bands` | the second way, for all other drawings: the road is a band of one colour and even width |
 //! | `line` | making a road from its centre line, which comes from a band, a table of points or the drawing pad |
 //! | `imported` | the finished course, and the checks that every course must pass |

@@ -115,8 +115,18 @@ impl<G: Game> Visitor<G> {
 
     /// Checks that a line of chat still makes the round trip, and that the client has had no desync.
     pub fn assert_alive(&mut self) {
-        self.client.chat("still here");
-        self.play_until(G::Input::default(), |notice| matches!(notice, Notice::Chat(_)).then_some(()));
+        // A client that a test has left unread is behind, and is sent no chat until it has caught up.
+        let mut next_try = 0.0;
+        loop {
+            if self.now() >= next_try {
+                self.client.chat("still here");
+                next_try = self.now() + 3000.0;
+            }
+            if self.step(&mut |_| G::Input::default()).iter().any(|notice| matches!(notice, Notice::Chat(_)))
+            {
+                break;
+            }
+        }
         assert_eq!(self.client.stats().desyncs, 0);
     }
 }
