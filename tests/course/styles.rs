@@ -100,6 +100,9 @@ fn borders_are_found_in_a_frame_on_squared_paper_and_with_a_small_gap() {
         colour => colour,
     });
     let broken = painted(|at| if at.distance(Vec2::new(250.0, 59.0)) < 7.0 { WHITE } else { borders(at) });
+    let rectangle = |at: Vec2| [200.0, 230.0].contains(&(at - CENTRE).abs().max_element());
+    let hairlines = painted(|at| if rectangle(at) { BLACK } else { WHITE });
+    assert_lap(&accepted(&hairlines, "hairlines"), 8.0 * 215.0, "hairlines");
     for (file, what) in [(framed, "framed"), (squared, "squared"), (broken, "broken")] {
         assert_ring(&accepted(&file, what), 170.0, 40.0, what);
     }

@@ -43,6 +43,10 @@ impl Drawing {
     /// Whether this road is all that is drawn, on a plain ground. Then there is nothing that it could have been mistaken
     /// for, and the search for bands, which takes several times as long as all the rest, can be left out.
     fn shows_only(&self, imported: &Imported) -> bool {
+        // The width of a line that had to be widened is too rough to tell one line from two.
+        if imported.frame.widening > 0.0 {
+            return false;
+        }
         let ground = self.picture.cells[0];
         let is_drawn = |pixel: Colour| !are_alike(on_white(pixel), on_white(ground));
         let drawn = self.picture.cells.iter().filter(|pixel| is_drawn(**pixel)).count() as f32;
