@@ -45,6 +45,8 @@ pub struct Band {
     pub is_box: bool,
     /// Whether it was found only by filling the gaps between lanes.
     pub is_merged: bool,
+    /// Whether it is only one cell wide in the file, before that was scaled up.
+    pub is_one_cell: bool,
 }
 
 impl Band {
@@ -72,7 +74,7 @@ impl Band {
             picture.get((point.truncate() + offset).as_ivec2())
         };
         let colour = pixels::median(points.iter().enumerate().filter_map(colour_near).collect());
-        Self { shape, points, width, length, evenness, colour, is_box, is_merged: false }
+        Self { shape, points, width, length, evenness, colour, is_box, is_merged: false, is_one_cell: false }
     }
 
     pub fn is_loop(&self) -> bool {

@@ -43,6 +43,8 @@ use warpback_games::race::course::Grid;
 const SIDE: i32 = 1200;
 /// The most bands that are weighed against each other. Those that are most like a road are kept.
 const MAX_BANDS: usize = 48;
+/// A line of single cells measures up to this many, because of its corners.
+const ONE_CELL: f32 = 1.6;
 
 /// The bands of one picture.
 pub struct Bands {
@@ -60,6 +62,7 @@ impl Bands {
         let mut bands = search::bands(&picture);
         bands.sort_by(|a, b| choice::weight(b).total_cmp(&choice::weight(a)));
         bands.truncate(MAX_BANDS);
+        bands.iter_mut().for_each(|band| band.is_one_cell = band.width < ONE_CELL * zoom);
         Self { bands, picture, zoom }
     }
 
@@ -80,7 +83,8 @@ impl Bands {
         let road = Grid::from_source(&imported.source).and_then(|road| regions(&road, true).ok());
         let is_box = road.is_some_and(|parts| parts.iter().any(|part| part.is_box()));
         let length = path::loop_length(&line);
-        let as_ink = Band::new(Shape::Loop(line.clone()), &line, length, is_box, &self.picture);
+        let mut as_ink = Band::new(Shape::Loop(line.clone()), &line, length, is_box, &self.picture);
+        as_ink.is_one_cell = as_ink.width < ONE_CELL * self.zoom;
         choice::overrules(&self.bands, &as_ink, &self.picture)
     }
 }

@@ -5,8 +5,8 @@ use super::band::{Band, MOSTLY};
 use crate::pixels::{Colour, Picture, are_alike, chroma};
 use warpback_core::math::Vec2;
 
-/// A band that is wider than this share of its own size is trim only beside one that is nearly three times as wide, as a
-/// wall in a small grid of text is. One that is twice this share is never trim.
+/// A band that is wider than this share of its own size is not trim. A wall in a small grid of text is a whole
+/// cell wide, and may be twice this share.
 const WIDEST_TRIM: f32 = 0.035;
 /// A band that is thinner than this share of its own size is a mere line.
 const WIDEST_LINE: f32 = 0.012;
@@ -36,8 +36,11 @@ pub fn runs_along(band: &Band, road: &Band) -> bool {
 pub fn is_trim_of(band: &Band, road: &Band, picture: &Picture) -> bool {
     // One line seems a few pixels wider in one mask than in another.
     let is_wider = road.width > (1.8 * band.width).max(band.width + 4.0);
-    let widest = WIDEST_TRIM * band.extent() * if road.width > 2.8 * band.width { 2.0 } else { 1.0 };
-    if band.width > widest || !is_wider || !runs_along(band, road) {
+    let is_wall = band.is_one_cell && road.width > 2.2 * band.width;
+    let widest = WIDEST_TRIM * band.extent() * if is_wall { 2.0 } else { 1.0 };
+    // The land inside a frame may be even, but the road that it surrounds has no square corners.
+    let is_framed = road.is_box && !band.is_box && band.extent() < road.extent() - road.width;
+    if band.width > widest || !is_wider || is_framed || !runs_along(band, road) {
         return false;
     }
     // A thin road also has wide bands along it: its verges, its infield, and the land between it and a frame. Those are
