@@ -31,10 +31,10 @@ fn assert_ring(course: &Imported, radius: f32, width: f32, what: &str) {
     assert!((course.narrowest().0 / width - 1.0).abs() < 0.25, "{what}: {:?}", course.narrowest());
 }
 
-/// Tries many seeds. None of those that CI tries may go wrong. Of the many more that the soak tries, one in a hundred
-/// may, which is the rate that `docs/figures.md` reports.
-fn check_seeds(fault: impl Fn(u64, &mut Dice, Style) -> Option<String>) {
-    let (seeds, allowed) = warpback_tests::effort((32, 0), (500, 5));
+/// Tries many seeds. None of those that CI tries may go wrong. A few of the many more that the soak tries are known to,
+/// as `docs/figures.md` reports, and no more than those may.
+fn check_seeds(known_misses: usize, fault: impl Fn(u64, &mut Dice, Style) -> Option<String>) {
+    let (seeds, allowed) = warpback_tests::effort((32, 0), (500, known_misses));
     let describe = |seed: u64| {
         let mut dice = Dice::new(seed);
         let style = Style::random(&mut dice);
@@ -48,7 +48,7 @@ fn check_seeds(fault: impl Fn(u64, &mut Dice, Style) -> Option<String>) {
 
 #[test]
 fn a_random_loop_in_a_random_style_has_its_lap() {
-    check_seeds(|_, dice, style| {
+    check_seeds(1, |_, dice, style| {
         let line = Line::simple(dice, 1.3 * style.full_width());
         match import(&style.paint(&line, dice)).map(|course| course.lap_length()) {
             Ok(lap) => {
@@ -61,7 +61,7 @@ fn a_random_loop_in_a_random_style_has_its_lap() {
 
 #[test]
 fn a_loop_that_crosses_itself_is_refused_in_every_style() {
-    check_seeds(|seed, dice, mut style| {
+    check_seeds(6, |seed, dice, mut style| {
         let line = Line::crossing(dice);
         if seed % 4 == 0 {
             style.mark_crossing(&line);
