@@ -96,7 +96,7 @@ impl Imported {
 
     /// The id of the course when it is raced clockwise, which is what its leaderboard is stored under.
     pub fn id(&self) -> String {
-        LevelSpec { source: self.source.clone(), ..LevelSpec::default() }.id()
+        id_of(&self.source)
     }
 
     /// The length of the centre line, in cells of the file.
@@ -126,6 +126,11 @@ impl Imported {
     pub fn preview(&self) -> Vec<u8> {
         preview::of_course(&self.course)
     }
+}
+
+/// The id of the course that has this source, when it is raced clockwise.
+pub fn id_of(source: &[u8]) -> String {
+    LevelSpec { source: source.to_vec(), ..LevelSpec::default() }.id()
 }
 
 /// The point of the road that is furthest from the centre line, if it is far enough to be a dead end.

@@ -43,7 +43,9 @@ impl CourseCommand {
         let imported = imported
             .map_err(with_choices)
             .with_context(|| format!("{} is no course", self.file.display()))?;
-        if let Some((path, png)) = self.save.as_ref().zip(save(&imported.source)) {
+        if let Some(path) = &self.save
+            && let Some(png) = save(&imported.source)
+        {
             self.write("saved file", path, &png)?;
         }
         let length = imported.lap_length();

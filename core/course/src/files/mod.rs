@@ -28,7 +28,7 @@ pub fn import_svg(file: &[u8], road: Option<Vec2>) -> Result<Imported, Refusal> 
 }
 
 /// Does the same as [`import_at`](crate::import_at), but refuses an SVG. A program that calls nothing else is built
-/// without the renderer, which is larger than all the other readers together.
+/// without the renderer, which is a large download.
 pub fn import_unless_svg(file: &[u8], road: Option<Vec2>) -> Result<Imported, Refusal> {
     if file.len() > MAX_FILE_BYTES {
         return Err(Cause::FileTooLarge.into());

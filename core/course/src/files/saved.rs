@@ -5,9 +5,12 @@
 //! then read like any other.
 
 use super::picture;
-use crate::{Imported, imported::Frame, pixels::BLACK};
+use crate::{
+    Imported,
+    imported::{Frame, id_of},
+    pixels::BLACK,
+};
 use std::io::Cursor;
-use warpback_core::driver::LevelSpec;
 use warpback_games::race::course::{Grid, MAX_SIDE};
 
 /// The keyword of the text chunk, which ends in the version of this format. The chunk's text is the course's id.
@@ -16,11 +19,10 @@ const KEYWORD: &str = "Warpback course 1";
 /// Returns a PNG from which [`import`](crate::import) gives this very source, or `None` if it is not a course's source.
 pub fn save(source: &[u8]) -> Option<Vec<u8>> {
     let road = Grid::from_source(source)?;
-    let id = LevelSpec { source: source.to_vec(), ..LevelSpec::default() }.id();
     let pixels: Vec<u8> = road.cells.iter().map(|is_road| if *is_road { 0 } else { 255 }).collect();
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, road.size().x as u32, road.size().y as u32);
-    encoder.add_text_chunk(KEYWORD.into(), id).ok()?;
+    encoder.add_text_chunk(KEYWORD.into(), id_of(source)).ok()?;
     encoder.write_header().ok()?.write_image_data(&pixels).ok()?;
     Some(file)
 }
