@@ -95,6 +95,8 @@ fn brotli(mut plain: &[u8], effort: Effort) -> Option<Vec<u8>> {
         quality: if effort == Effort::Best { 11 } else { 2 },
         lgwin: window_bits as i32,
         size_hint: plain.len(),
+        // The smallest blocks suit wasm best, whose sections differ so much from one another.
+        lgblock: 16,
         ..Default::default()
     };
     let mut packed = Vec::new();

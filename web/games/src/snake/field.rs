@@ -1,6 +1,5 @@
 //! Draws the ground, the wall and the food.
 
-use std::f32::consts::TAU;
 use warpback_core::{
     Seat,
     math::{Vec2, sin},
@@ -78,8 +77,8 @@ impl Field {
         for (at, pellet) in arena.pellets_round(window.centre, window.half.max_element() + 20.0) {
             if window.shows(at, 20.0) {
                 let phase = at.x * 0.37 + at.y * 0.71;
-                let wobble = Vec2::from_angle((phase + seconds * 1.6) % TAU) * 1.2;
-                self.pellet(pen, at + wobble, pellet, 1.0 + 0.14 * sin((phase + seconds * 5.0) % TAU));
+                let wobble = Vec2::from_angle(phase + seconds * 1.6) * 1.2;
+                self.pellet(pen, at + wobble, pellet, 1.0 + 0.14 * sin(phase + seconds * 5.0));
             }
         }
     }

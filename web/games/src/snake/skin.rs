@@ -1,7 +1,6 @@
 //! Draws a snake as shaded rings, laid from tail to head, with eyes.
 
 use super::field::Window;
-use std::f32::consts::TAU;
 use warpback_core::{
     Seat,
     math::{Vec2, sin},
@@ -91,7 +90,7 @@ impl Skins {
         let aura = &self.auras[figure.snake.seat.index() % self.auras.len()];
         pen.glowing(|| {
             for (index, at, reach) in figure.shown(window, 2) {
-                let surge = sin((index as f32 * 0.4 - seconds * 18.0) % TAU);
+                let surge = sin(index as f32 * 0.4 - seconds * 18.0);
                 pen.stamp(aura, at, Vec2::X * reach.length() * (2.6 + 0.7 * surge));
             }
         });
