@@ -9,8 +9,8 @@ use std::{
 use warpback_build::minify;
 
 const WWW: &str = "../www";
-/// The one module that is not in `www/`, because the relay writes it for each form of the site.
-const GENERATED: &str = "files.js";
+/// The modules that are not in `www/`, because the relay writes them from its list of games.
+const GENERATED: [&str; 2] = ["files.js", "posters.js"];
 /// What the single file's import map puts before each module's path.
 const SCOPE: &str = "warpback/";
 /// In a folder, each of these modules is served as one file with all that it imports, but for what an earlier one has.
@@ -33,7 +33,7 @@ fn main() -> Result<()> {
     }
     let files = sources.keys().map(|path| describe(path, &sources, &merged)).collect::<Result<String>>()?;
     let table = format!(
-        "const GENERATED: &str = {GENERATED:?};\npub const SCOPE: &str = {SCOPE:?};\nstatic WWW: &[File] = &[\n{files}];\n"
+        "const GENERATED: [&str; 2] = {GENERATED:?};\npub const SCOPE: &str = {SCOPE:?};\nstatic WWW: &[File] = &[\n{files}];\n"
     );
     let out = PathBuf::from(env::var_os("OUT_DIR").context("OUT_DIR is not set")?);
     Ok(fs::write(out.join("www.rs"), table)?)
@@ -105,7 +105,8 @@ fn minify_script(
     let mut imports = Vec::new();
     let code = minify::script(&format!("www/{path}"), source, |import| {
         let target = resolve(path, import.specifier)?;
-        ensure!(target == GENERATED || sources.contains_key(&target), "there is no www/{target} to import");
+        let exists = GENERATED.contains(&target.as_str()) || sources.contains_key(&target);
+        ensure!(exists, "there is no www/{target} to import");
         let specifier = link(&target);
         if !import.is_dynamic {
             imports.push(target);
@@ -124,7 +125,7 @@ fn add_with_imports(
     order: &mut Merged,
 ) -> Result<()> {
     ensure!(!importers.iter().any(|it| it == path), "www/{path} imports itself, through {importers:?}");
-    if path == GENERATED || order.iter().any(|(it, _)| it == path) {
+    if GENERATED.contains(&path) || order.iter().any(|(it, _)| it == path) {
         return Ok(());
     }
     importers.push(path.to_owned());

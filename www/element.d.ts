@@ -2,6 +2,7 @@
 
 export interface WarpbackStats {
   connection: "connecting" | "online" | "offline" | "reconnecting" | "closed";
+  /** In a replay, the tick on show. */
   tick: number;
   /** People, not bots. */
   players: number;

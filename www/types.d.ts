@@ -1,13 +1,17 @@
 // Shapes that the site's modules share.
 
+import type { GhostLaps } from "./element/ghost-laps.js";
 import type { VisitEvent } from "./element/machine.js";
 import type { Hud } from "./hud/hud.js";
 import type arcadeText from "./text/en/arcade.js";
 import type embedText from "./text/en/embed.js";
+import type ghostsText from "./text/en/ghosts.js";
 import type levelsText from "./text/en/levels.js";
 import type lobbyText from "./text/en/lobby.js";
+import type obstacleText from "./text/en/obstacles.js";
 import type panelText from "./text/en/panels.js";
 import type playText from "./text/en/play.js";
+import type replayText from "./text/en/replay.js";
 import type worldText from "./text/en/world.js";
 import type {
   About,
@@ -15,6 +19,7 @@ import type {
   GameEntry,
   GameModule,
   Lang,
+  Lap,
   Level,
   Notice,
   Session,
@@ -30,6 +35,9 @@ export type LobbyText = typeof lobbyText;
 export type EmbedText = typeof embedText;
 export type WorldText = typeof worldText;
 export type LevelsText = typeof levelsText;
+export type GhostsText = typeof ghostsText;
+export type ReplayText = typeof replayText;
+export type ObstacleText = typeof obstacleText;
 export type PanelText = typeof panelText;
 
 /** What the arcade's page offers the element in it. */
@@ -38,6 +46,8 @@ export interface Arcade {
   trustsRelay: boolean;
   /** Changes one thing in the page's query, and so an attribute. An empty value drops it. */
   go(name: string, value: string): void;
+  /** Changes the page's query to match attributes that the element has changed. */
+  follow(): void;
 }
 
 /** The element's attributes, parsed. */
@@ -50,6 +60,9 @@ export interface Config {
   relay: string | null;
   /** It is null on any other page than the arcade's. */
   arcade: Arcade | null;
+  /** A replay's id, the address of its file, or `file` to ask for one. The element then shows no game. */
+  replay: string | null;
+  timeTrial: boolean;
   seats: number | null;
   turnSeconds: number | null;
   private: boolean;
@@ -61,10 +74,8 @@ export interface Config {
   ticket(): string | null;
   /** The level that the player took along from the last room. */
   level: Level | null;
-  /** Makes a private room, by setting attributes, and takes a level along. */
-  moveTo(room: string, level: Level): void;
-  /** Goes to a quick match, by removing the attributes that name a room. */
-  leaveRoom(): void;
+  /** Starts a new visit with these attributes set, or removed where they are null, and takes a level along. */
+  moveTo(attributes: Record<string, string | null>, level: Level | null): void;
 }
 
 /** The net panel's settings, which outlive a session. */
@@ -98,6 +109,8 @@ export interface Context {
   dispatch(event: VisitEvent): void;
   /** Sessions come and go, so never keep the result. */
   session(): Session | null;
+  /** Shows a replay in front of the game. It follows `seat`, or else the player whose replay it is. */
+  watch(source: ReplaySource, seat?: number | null): void;
   /** Changes a guest's name, here and for later visits. */
   rename(name: string): void;
   /**
@@ -113,6 +126,8 @@ export interface Context {
   world?: World;
   /** In a game with levels. */
   levels?: Levels;
+  /** In a game whose view draws ghosts. */
+  ghosts?: GhostLaps;
   /** In a game that locks the mouse. */
   freeMouse?(): void;
 }
@@ -129,6 +144,21 @@ export interface World {
   /** What the next session starts with. */
   open(online: boolean, playing: boolean): Promise<Pick<StartOptions, "key" | "parts">>;
   hear(notice: Notice): void;
+}
+
+/** A replay's id, the address of its file, or the file. */
+export type ReplaySource = string | Blob;
+
+export type GhostChoice = "none" | "record" | "best" | "picked";
+
+/** A record of the IndexedDB database `warpback-ghosts`: either a best lap with its time, or a choice with the lap that was picked. */
+export interface StoredGhost {
+  v: number;
+  /** When it was stored, in milliseconds since 1970. */
+  at: number;
+  lap: Lap | null;
+  seconds?: number;
+  choice?: GhostChoice;
 }
 
 export interface Drops {
@@ -187,7 +217,7 @@ export interface Panel {
   refreshMs?: number;
 }
 
-export type PanelName = "draw" | "invite" | "levels" | "net" | "people" | "rankings" | "world";
+export type PanelName = "draw" | "invite" | "levels" | "net" | "people" | "rankings" | "trial" | "world";
 export type OverlayName = PanelName | "menu" | "scores";
 
 export interface Panels {
@@ -225,6 +255,8 @@ export interface Entry {
   tally: number;
   /** Unix seconds. */
   at: number;
+  /** The id of its replay, if that is kept. An older relay does not say. */
+  replay?: string | null;
 }
 
 export type Emit = (type: string, detail: object) => void;

@@ -4,6 +4,7 @@
 //   hud/      lays out what stands round the play area
 //   input/    routes keys, the mouse and touch
 //   panels/   the tools' panels, which are loaded when one is first opened
+//   replay/   the replay viewer, which is loaded when one is first watched
 //   arcade/   the arcade's own page: its header and its front page
 //   text/     every translation
 
@@ -32,6 +33,8 @@ class WarpbackGame extends HTMLElement {
     "turn-seconds",
     "hud",
     "ticket",
+    "replay",
+    "time-trial",
   ];
 
   /** It outlives visits, so that full screen does too. */
@@ -76,7 +79,7 @@ class WarpbackGame extends HTMLElement {
 
   /** @returns {WarpbackStats} */
   stats() {
-    const stats = this.isConnected ? this.#visit?.session?.stats() : null;
+    const stats = this.isConnected ? this.#visit?.stats() : null;
     const {
       tick = 0,
       players = 0,
@@ -137,7 +140,9 @@ class WarpbackGame extends HTMLElement {
       lastName: this.#visit?.lastName ?? "",
       relay: get("relay"),
       arcade: arcades.get(this) ?? null,
-      seats: seats > 0 ? Math.min(seats, MAX_SEATS) : null,
+      replay: get("replay"),
+      timeTrial: flag("time-trial"),
+      seats: flag("time-trial") ? 1 : seats > 0 ? Math.min(seats, MAX_SEATS) : null,
       turnSeconds: Number(get("turn-seconds")) || null,
       private: flag("private"),
       spectate: flag("spectate"),
@@ -146,15 +151,14 @@ class WarpbackGame extends HTMLElement {
       hud: () => get("hud"),
       ticket: () => get("ticket"),
       level: this.#level,
-      moveTo: (room, level) => {
+      moveTo: (attributes, level) => {
         this.#level = level;
-        this.setAttribute("room", room);
-        this.setAttribute("private", "");
-      },
-      leaveRoom: () => {
-        arcades.get(this)?.go("room", "");
-        this.removeAttribute("room");
-        this.removeAttribute("private");
+        for (const [name, value] of Object.entries(attributes)) {
+          if (value === null) this.removeAttribute(name);
+          else this.setAttribute(name, value);
+        }
+        this.#restart();
+        arcades.get(this)?.follow();
       },
     };
   }

@@ -27,13 +27,21 @@ export interface GameEntry extends Assets {
   timed: boolean;
   turns: boolean;
   seats: [least: number, usual: number, most: number];
-  /** The URL of its picture, and its title and line in each language. */
-  poster?: string;
-  words?: Partial<Record<Lang, [title: string, line: string]>>;
+  /** Its title in each language, if it has a poster. */
+  words?: Partial<Record<Lang, [title: string]>>;
   /** In a game with levels: those that are listed, each with the URL of its source. */
   levels?: { name: string; source: string }[];
   importer?: (Assets & { svg: Assets; pad: Assets }) | null;
   reverses?: boolean;
+  /** In a game that has replays: its `ViewerModule`, and the content hash by which its replays name that. */
+  viewer?: Assets;
+  build?: string;
+}
+
+/** A lap to race against. Its bytes are a replay's file, or a trail as the `time` notice gives it. */
+export interface Lap {
+  name: string;
+  bytes: Uint8Array;
 }
 
 export interface Level {
@@ -94,7 +102,7 @@ export interface Pad {
 /** The module at `script`. */
 export interface GameModule {
   about(lang: Lang): About;
-  /** How the game writes a final score, and a time in seconds. */
+  /** How the game writes a final score, and a time in seconds if it ranks times. */
   format_score(score: number): string;
   format_time(seconds: number): string;
   /** Paints a picture of a level, on a canvas that has a size. */
@@ -105,6 +113,67 @@ export interface GameModule {
   read_world(bytes: Uint8Array): [name: string, parts: Part[]];
   /** Starts the frame loop, which sizes the canvas's pixels to its CSS box. `listener` is never called from inside a method. */
   start(options: StartOptions, canvas: HTMLCanvasElement, listener: (notice: Notice) => void): Session;
+}
+
+/** The module at `viewer.script`. */
+export interface ViewerModule {
+  about(lang: Lang): About;
+  ReplayViewer: {
+    /** It throws a key of `refusals` in `text/en/replay.js`. */
+    open(
+      file: Uint8Array,
+      options: { lang: Lang; calm: boolean; fingerprint: number | null },
+      canvas: HTMLCanvasElement,
+    ): ReplayViewer;
+  };
+}
+
+export interface ReplayViewer {
+  /** Checks up to this many more ticks, and returns the share that is done. Call the others once that is 1. */
+  index(ticks: number): number;
+  summary(): ReplaySummary;
+  seek(tick: number): void;
+  follow(seat: number | undefined): void;
+  set_sound(on: boolean): void;
+  /** Lets this many seconds pass at a speed, which is 0 for a pause. It draws, and returns the tick on show. */
+  frame(seconds: number, speed: number): number;
+  /** Those who can be followed at present. */
+  seats(): { seat: number; name: string }[];
+  free(): void;
+}
+
+/** Kept builds send this too, so it changes only as `replay/messages.d.ts` allows. */
+export interface ReplaySummary {
+  tick_hz: number;
+  /** Whether a tick is a move. */
+  turns: boolean;
+  /** The ticks that can be watched, and the one at which to start. */
+  first: number;
+  last: number;
+  cue: number;
+  /** When it was recorded, in seconds since 1970. */
+  at: number;
+  from_start: boolean;
+  /** The tick of the first checkpoint that differs; null if the replay is verified. */
+  differs_at: number | null;
+  /** That of the last state. */
+  checksum: number;
+  /** `score` and `time` are ready to show. */
+  claims: { seat: number; name: string; score: string; time: string | null }[];
+  marks: ReplayMark[];
+  level: Level | null;
+  level_id: string | null;
+  /** Whether the file has the first claim's best lap as a ghost. */
+  has_ghost: boolean;
+}
+
+export interface ReplayMark {
+  tick: number;
+  seat: number;
+  name: string;
+  kind: "joined" | "finished" | "time" | "tally";
+  /** The time or the tally, ready to show. */
+  value: string;
 }
 
 export type Lang = "en" | "ja";
@@ -127,6 +196,8 @@ export interface About {
   /** The parts that show unless the page picks others. */
   hud: HudPart[];
   warp_threshold: number;
+  /** Whether the view draws a ghost of an earlier time. */
+  ghost_laps: boolean;
   /** Whether the game is in first person, so that the mouse turns the camera. */
   looks: boolean;
   /** Whether the game is played by clicking or tapping on the canvas. */
@@ -150,8 +221,9 @@ export interface StartOptions {
    * Call `answer` once, and later: true opens the socket, and false counts as another failure.
    */
   redial(url: string, failures: number, answer: (isWorthTrying: boolean) => void): void;
-  /** That of the `GameEntry` which this game was loaded from. */
+  /** Those of the `GameEntry` which this game was loaded from. */
   fingerprint?: number | null;
+  build?: string;
   /** null asks for a public room. */
   room: string | null;
   /** The size of the room, if this visitor is the one who opens it. */
@@ -233,6 +305,8 @@ export interface Session {
   set_net(delay_ms: number, jitter_ms: number, warp_threshold: number, ghost: boolean): void;
   /** Stops the link both ways for a while, so that the page keeps predicting and the relay misses its input. */
   stall(ms: number): void;
+  /** Returns the ghost's time, or 0 if there is none. */
+  set_ghost_lap(lap: Lap | null): number;
   stats(): Stats;
   /** The largest drift since the last call. */
   take_peak_drift(): number;
@@ -356,8 +430,12 @@ export type Notice =
   /** The view explains a change that the player did not ask for. */
   | { type: "notice"; text: string }
   | { type: "warp"; drift: number }
-  /** The player has set a better time in this run, in seconds. */
-  | { type: "time"; time: number }
+  /** The player has set a better time in this run, in seconds. In a game with ghosts, `trail` is their path. */
+  | { type: "time"; time: number; trail?: Uint8Array | null }
+  /** An offline run has ended, and this is its replay. */
+  | { type: "replay"; file: Uint8Array<ArrayBuffer> }
+  /** The page's state was found not to be the room's at this tick. A snapshot mends it. */
+  | { type: "desync"; tick: number }
   /** The room's level, after each welcome and each change. It is `refused` if the player chose another. */
   | { type: "level"; level: Level; id: string; refused: boolean }
   | Access
@@ -386,6 +464,7 @@ export type ServiceRequest =
  *   `invalid`, `unchanged` or `failed`.
  * - `announcement` has the host's `text`.
  * - `muted` says that a line or a name was dropped, and `until` when others will be.
+ * - `replay` has the `id` of the replay of the player's run, which has ended.
  * - `blocked` says that `what`, which is `chat` or `name`, was dropped for a blocked word.
  */
 export type ServiceMessage = Record<string, unknown>;

@@ -12,9 +12,10 @@
 // |---|---|
 // | `math` | arithmetic that gives the same bits on every machine |
 // | `api` | what authors see: `Game`, `Tick`, `Seat`, `Dice`, `Level` and the four modes; and the game state |
-// | `protocol` | the messages between client and room, the close codes, and the file of a world |
+// | `protocol` | the messages between client and room, the close codes, and the files of a world and of a replay |
 // | `replication` | who is sent what: Mirror, Nearby, and the acknowledgement of client-side movement |
-// | `simulation` | the game in a room: the journal, pacing by the clock or by turns, and shelter |
+// | `simulation` | the game in a room: the journal and its tape, pacing by the clock or by turns, and shelter |
+// | `replay` | running a replay: playback, verification and seeking |
 // | `session` | the people in a room: ids, seats, names, chat, roles and bans. It is not generic, and is serialisable |
 // | `room` | the authoritative server: one session and one simulation, joined to connections, and stored and resumed |
 // | `client` | clock sync, prediction, reconciliation and smoothing |
@@ -24,6 +25,7 @@
 mod api;
 mod client;
 mod protocol;
+mod replay;
 mod replication;
 mod room;
 mod session;
@@ -34,6 +36,7 @@ pub use api::{
     Checkpoints, Dice, Game, Ghost, Ghosts, Grid, Level, Mirror, Nearby, Part, Place, Replication, Seat,
     Seats, Setup, Standing, Step, Stick, Tables, Thing, Things, Thought, Tick, TurnTaking, Turns,
 };
+pub use protocol::ReplayError;
 #[cfg(not(target_arch = "wasm32"))]
 pub use testing::sync_test;
 pub use testing::{Device, Player, Rehearsal, Scripted};
@@ -52,20 +55,21 @@ pub mod math {
 #[doc(hidden)]
 pub mod driver {
     pub use crate::{
-        api::{Change, GameState, LevelSpec, ModeDescription, check},
+        api::{Change, GameState, LevelSpec, ModeDescription, check, has_replays},
         client::{Client, LoadClient, Notice, PredictedState, PredictionStats, Redirects},
         protocol::{
-            Access, Attendee, AttendeeStatus, ChatLine, ClientMessage, CloseCode, Fault, Hello, JoinRequest,
-            MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, Moderation, MoveReport, MoveReports, NewMatch,
-            OwnerAction, PROTOCOL, PeoplePage, Person, PlayerId, Role, RulesId, WAIT_MS, WorldFile,
-            WorldFileError, encode,
+            Access, Attendee, AttendeeStatus, ChatLine, Claim, ClientMessage, CloseCode, Credit, Fault,
+            Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, Moderation, MoveReport,
+            MoveReports, NewMatch, OwnerAction, PROTOCOL, PeoplePage, Person, PlayerId, Provenance,
+            ReplayFile, ReplayHeader, Role, RulesId, Trail, WAIT_MS, WorldFile, WorldFileError, encode,
         },
-        room::{Arrival, ConnectionId, Occupancy, OfflineRoom, Present, Room, RoomEvents, Speech},
+        replay::{Mark, MarkKind, Mismatch, Timeline, Verifier},
+        room::{Arrival, Clip, ConnectionId, Occupancy, OfflineRoom, Present, Room, RoomEvents, Speech},
         session::{
             Account, Identity, KICKED, LapsedRun, MatchResult, PlayerResult, Rate, RateLimiter, RunResult,
             TextCleaner, TokenHash,
         },
-        simulation::{Entry, READY_LIMIT_MS, RebuildError, TURN_SECONDS, rebuild, ticks_per_batch},
+        simulation::{Entry, READY_LIMIT_MS, TURN_SECONDS, ticks_per_batch},
         testing::{
             Controller, Lag, Link, Peer, Script, Sim, SimError, SimReport, Stepper, at_random, scripted,
         },
@@ -73,6 +77,7 @@ pub mod driver {
     #[cfg(not(target_arch = "wasm32"))]
     pub use crate::{
         room::{Checkpoint, Reopened, Saver, StoredRoom},
+        simulation::{RebuildError, rebuild},
         testing::fingerprint,
     };
 }

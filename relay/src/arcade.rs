@@ -111,7 +111,7 @@ impl Arcade {
     }
 
     /// Does what the command line says: `serve`, which is the default, `export`, `sim`, `load`, `rankings`, `worlds`,
-    /// `backup` or `restore`. It starts its own runtime, so call it from a plain `fn main`, and return what it gives.
+    /// `replay`, `backup` or `restore`. It starts its own runtime, so call it from a plain `fn main`, and return what it gives.
     ///
     /// # Panics
     /// If no game has been added.

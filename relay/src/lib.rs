@@ -20,11 +20,11 @@
 // | `identity` | who a visitor is: secrets, tickets, and the host's hook on joins |
 // | `net` | the listener, TLS and WebSockets |
 // | `games` | what the relay knows of each game, with the game's type erased |
-// | `storage` | the data folder and its SQLite file: rooms, leaderboards, persistent worlds, bans and waiting results |
+// | `storage` | the data folder and its SQLite file: rooms, leaderboards, persistent worlds, bans and waiting results; and replays |
 // | `results` | the results of matches, for the host's webhook and callback |
 // | `cluster` | the registry, in memory or in Redis, what the other relays hold, and the hand-over of rooms |
 // | `rooms` | the room table, the task of each room, and matchmaking |
-// | `admin` | what the host and moderators can see and do, on every relay of a cluster |
+// | `admin` | what the host and moderators can see and do, on every relay of a cluster; and finding a replay on any of them |
 // | `site` | the static site, as a folder, one file or an npm package |
 // | `http` | the routes, and the handshake of a new WebSocket |
 // | `reload` | reads the settings, the certificate and the courses again |

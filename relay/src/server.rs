@@ -92,6 +92,7 @@ impl Server {
             admin,
             site,
             room_list: Arc::default(),
+            builds: Arc::default(),
         };
         Ok(Self { address, listener, certificate, app, storage_guard })
     }

@@ -19,6 +19,7 @@ mod nearby;
 mod people;
 mod prediction;
 mod props;
+mod replays;
 mod requests;
 mod results;
 mod resuming;

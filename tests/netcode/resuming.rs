@@ -120,11 +120,11 @@ fn chat_bans_and_the_owner_come_back_from_the_journals_segments() {
     let bo = stepper.peers[1].identity.player;
     stepper.peers[1].client.chat("bye");
     stepper.run(200);
-    disk.append(&stepper);
+    disk.append(&mut stepper);
     stepper.peers[0].client.moderate(OwnerAction::Kick { player: bo, bans_address: false });
     stepper.peers[0].client.moderate(OwnerAction::Close(true));
     stepper.run(200);
-    disk.append(&stepper);
+    disk.append(&mut stepper);
 
     disk.restart(&mut stepper, RULES);
     reconnect_all(&mut stepper);
@@ -159,7 +159,7 @@ fn a_turn_timer_goes_on_from_where_it_stood() {
     };
     let (mover, before) = (stepper.room.open_turn(), stepper.room.state().checksum());
     assert_eq!(seconds_left(&stepper), Some(40.0));
-    disk.append(&stepper);
+    disk.append(&mut stepper);
     disk.restart(&mut stepper, RULES);
     stepper.run(9000);
     reconnect_all(&mut stepper);
@@ -177,7 +177,7 @@ fn a_finished_run_is_not_reported_again() {
         stepper.run(50);
     }
     assert_eq!(stepper.room.take_events().matches.len(), 1);
-    disk.append(&stepper);
+    disk.append(&mut stepper);
     for rules in [RULES, OTHER_RULES] {
         disk.restart(&mut stepper, rules);
         reconnect_all(&mut stepper);
@@ -192,7 +192,7 @@ fn under_other_rules_the_people_stay_their_scores_are_ranked_and_they_are_told_o
     let mut stepper = pair();
     let mut disk = Disk::new(&mut stepper);
     stepper.run(1000);
-    disk.append(&stepper);
+    disk.append(&mut stepper);
     let score = stepper.room.state().game.standing(Seat(1)).unwrap().score;
 
     disk.restart(&mut stepper, OTHER_RULES);
@@ -216,7 +216,7 @@ fn damage_to_the_state_or_the_journal_costs_the_match_and_not_the_people() {
         let mut disk = Disk::new(&mut stepper);
         for _ in 0..3 {
             stepper.run(100);
-            disk.append(&stepper);
+            disk.append(&mut stepper);
         }
         let StoredRoom { state, segments, .. } = &mut disk.stored;
         let record = if attempt % 2 == 0 { state } else { &mut segments[attempt % 3] };
@@ -280,7 +280,7 @@ fn the_fingerprints_are_as_recorded() {
 
 /// A game with interest management, as it could be written before there were checkpoints.
 #[derive(Clone)]
-struct Unkept(u32);
+pub struct Unkept(u32);
 
 impl Game for Unkept {
     const NAME: &'static str = "unkept";
@@ -393,7 +393,7 @@ fn a_room_in_format_1_opens() {
         stepper.peers[1].client.chat("hello");
         stepper.peers[0].controller = scripted::<Sumo>(Device::Keys, 1);
         stepper.run(500);
-        disk.append(&stepper);
+        disk.append(&mut stepper);
         std::fs::write(path, warpback_core::driver::encode(&disk.stored)).unwrap();
     }
     disk.stored = postcard::from_bytes(&std::fs::read(path).unwrap()).unwrap();

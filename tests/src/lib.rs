@@ -4,6 +4,7 @@ pub mod cuts;
 pub mod faults;
 pub mod metering;
 pub mod race;
+pub mod replays;
 pub mod restarts;
 mod snake;
 pub mod voxel;

@@ -23,13 +23,13 @@ impl Disk {
     }
 
     /// Stores the whole room, in place of every earlier record.
-    pub fn checkpoint<G: Game>(&mut self, stepper: &Stepper<G>) {
+    pub fn checkpoint<G: Game>(&mut self, stepper: &mut Stepper<G>) {
         self.stored = stepper.room.checkpoint(&mut self.saver, stepper.now).encode();
     }
 
     /// Stores what has happened since the last record.
-    pub fn append<G: Game>(&mut self, stepper: &Stepper<G>) {
-        if self.saver.needs_checkpoint() {
+    pub fn append<G: Game>(&mut self, stepper: &mut Stepper<G>) {
+        if stepper.room.needs_checkpoint() {
             self.checkpoint(stepper);
         } else {
             self.stored.segments.extend(stepper.room.segment(&mut self.saver, stepper.now));

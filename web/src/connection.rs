@@ -8,7 +8,7 @@ use crate::{
 };
 use warpback_core::{
     Game, Level, Part, Setup,
-    driver::{Client, CloseCode, JoinRequest, Lag, Link, OfflineRoom, Redirects},
+    driver::{Client, CloseCode, JoinRequest, Lag, Link, OfflineRoom, Provenance, Redirects, ReplayFile},
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
@@ -156,6 +156,12 @@ impl<G: Game> Connection<G> {
     pub fn save(&mut self) -> Option<Vec<Part>> {
         let Transport::Local(room) = &mut self.transport else { return None };
         Some(room.save()).filter(|parts| !parts.is_empty())
+    }
+
+    /// Returns the replay of an offline room's run, if that has just ended.
+    pub fn take_replay(&mut self, provenance: impl FnOnce() -> Provenance) -> Option<ReplayFile> {
+        let Transport::Local(room) = &mut self.transport else { return None };
+        room.take_replay(provenance)
     }
 
     /// Records that a relay has completed the handshake.

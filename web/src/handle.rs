@@ -4,7 +4,7 @@
 use crate::{
     Area, Lang, View,
     options::{Options, level_from_js},
-    page::{AnyPage, Page},
+    page::{AnyPage, Page, has_ghost_laps},
     screen::Screen,
     to_js::{ToJs, notice, object},
 };
@@ -92,6 +92,18 @@ impl FrameLoop {
     }
 }
 
+/// Has each panic written to the browser's console.
+pub fn log_panics() {
+    // A panic in wasm does not unwind, so the thread counts as panicking for good. Setting the hook would then panic.
+    if !std::thread::panicking() {
+        std::panic::set_hook(Box::new(|panic| {
+            let cause = format!("The game {panic}");
+            error(&cause);
+            LAST_PANIC.set(cause);
+        }));
+    }
+}
+
 /// Describes the game to the script. See `about` in `www/wasm.d.ts`.
 pub fn about<V: View>(lang: &str) -> JsValue {
     let text = V::text(Lang::from_code(lang));
@@ -106,6 +118,7 @@ pub fn about<V: View>(lang: &str) -> JsValue {
         ("keys", &V::BUTTONS),
         ("hud", &V::HUD),
         ("warp_threshold", &V::Game::WARP_THRESHOLD),
+        ("ghost_laps", &has_ghost_laps::<V>()),
         ("looks", &V::LOOKS),
         ("points", &V::POINTS),
         ("lasts", &V::Game::LASTS),
@@ -119,20 +132,18 @@ pub fn draw_level<V: View>(level: JsValue, canvas: HtmlCanvasElement) -> Option<
     Screen::new(canvas).ok()?.pen().map(|pen| V::draw_level(&level, pen))
 }
 
+/// Formats a time of the leaderboard. A game that ranks scores has none, so it does not download the formatting.
+pub fn format_ranked_time<V: View>(seconds: f64) -> String {
+    if V::Game::RANKS_TIMES { crate::format_time(seconds) } else { String::new() }
+}
+
 /// Starts a game on `canvas`, and returns the script's handle to it. See `start` in `www/wasm.d.ts`.
 pub fn start<V: View>(
     options: JsValue,
     canvas: HtmlCanvasElement,
     listener: Function,
 ) -> Result<Session, JsValue> {
-    // A panic in wasm does not unwind, so the thread counts as panicking for good. Setting the hook would then panic.
-    if !std::thread::panicking() {
-        std::panic::set_hook(Box::new(|panic| {
-            let cause = format!("The game {panic}");
-            error(&cause);
-            LAST_PANIC.set(cause);
-        }));
-    }
+    log_panics();
     let window = web_sys::window().ok_or("there is no window")?;
     let clock = window.performance().ok_or("there is no clock")?;
     let screen = Screen::new(canvas)?;
@@ -314,6 +325,10 @@ impl Session {
                 warp_threshold,
             );
         });
+    }
+
+    pub fn set_ghost_lap(&self, lap: JsValue) -> f64 {
+        self.0.with_page(|page| page.set_ghost_lap(lap)).unwrap_or(0.0)
     }
 
     pub fn stall(&self, ms: f64) {

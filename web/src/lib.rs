@@ -13,6 +13,7 @@
 // |---|---|---|
 // | what a game implements | `view` | the `View` trait, and the text that it gives the page |
 // | | `scene` | what a view reads in a frame: game state, interpolated positions, names and time |
+// | | `ghost_lap` | an earlier time to race against |
 // | | `card`, `format` | dialogs that the page lays out for a view, and the formats of scores and times |
 // | | `check` | the compile-time check of a view's constants |
 // | the running game | `handle` | the functions and the handle that the script calls, and the frame loop |
@@ -22,6 +23,7 @@
 // | | `connection` | the way to a relay or to an offline room, with reconnection and simulated lag |
 // | | `socket` | the browser's WebSocket |
 // | | `world_file` | an offline world as a file |
+// | a replay | `viewer` | a replay's timeline, joined to the game's view |
 // | input | `controls`, `gamepads` | every device, merged into one stick and a set of buttons |
 // | drawing | `pen`, `colour`, `area`, `sprite` | the 2D drawing interface |
 // | | `screen` | the size of the canvas's bitmap |
@@ -40,6 +42,7 @@ mod controls;
 mod default_art;
 mod format;
 mod gamepads;
+mod ghost_lap;
 #[cfg(feature = "gl")]
 mod gl;
 mod graphemes;
@@ -57,6 +60,7 @@ mod sprite;
 mod to_js;
 mod to_script;
 mod view;
+mod viewer;
 mod warp_cue;
 mod world_file;
 
@@ -65,6 +69,7 @@ pub use card::Card;
 pub use colour::Colour;
 pub use controls::Controls;
 pub use format::{format_tenths, format_time};
+pub use ghost_lap::GhostLap;
 #[cfg(feature = "gl")]
 pub use gl::{Backdrop, Camera, Frame, Gl, Mesh, Quads, Shader, Sky};
 pub use particles::Particles;
@@ -95,7 +100,8 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 pub mod exported {
     pub use crate::{
         check::check,
-        handle::{Session, about, draw_level, start},
+        handle::{Session, about, draw_level, format_ranked_time, start},
+        viewer::Viewer,
         world_file::{read_world, write_world},
     };
     pub use {js_sys::Function, wasm_bindgen, web_sys::HtmlCanvasElement};
@@ -111,6 +117,8 @@ macro_rules! export {
         const _: () = {
             use bindgen::{JsValue, prelude::wasm_bindgen};
             use $crate::exported::{Function, HtmlCanvasElement, Session, wasm_bindgen as bindgen};
+            // The code that wasm-bindgen derives for a struct names the crate, whatever path it is given.
+            use $crate::exported::wasm_bindgen::{self};
 
             $crate::exported::check::<$view>();
 
@@ -126,7 +134,7 @@ macro_rules! export {
 
             #[wasm_bindgen(wasm_bindgen = bindgen)]
             pub fn format_time(seconds: f64) -> String {
-                $crate::format_time(seconds)
+                $crate::exported::format_ranked_time::<$view>(seconds)
             }
 
             #[wasm_bindgen(wasm_bindgen = bindgen)]
@@ -151,6 +159,48 @@ macro_rules! export {
                 listener: Function,
             ) -> Result<Session, JsValue> {
                 $crate::exported::start::<$view>(options, canvas, listener)
+            }
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            pub struct ReplayViewer($crate::exported::Viewer<$view>);
+
+            #[wasm_bindgen(wasm_bindgen = bindgen)]
+            impl ReplayViewer {
+                pub fn open(
+                    file: &[u8],
+                    options: JsValue,
+                    canvas: HtmlCanvasElement,
+                ) -> Result<ReplayViewer, JsValue> {
+                    $crate::exported::Viewer::new(file, options, canvas).map(Self)
+                }
+
+                pub fn index(&mut self, ticks: u32) -> f64 {
+                    self.0.index(ticks)
+                }
+
+                pub fn summary(&self) -> JsValue {
+                    self.0.summary()
+                }
+
+                pub fn seek(&mut self, tick: u32) {
+                    self.0.seek(tick);
+                }
+
+                pub fn follow(&mut self, seat: Option<u16>) {
+                    self.0.follow(seat);
+                }
+
+                pub fn set_sound(&mut self, is_on: bool) {
+                    self.0.set_sound(is_on);
+                }
+
+                pub fn frame(&mut self, seconds: f32, speed: f32) -> u32 {
+                    self.0.frame(seconds, speed)
+                }
+
+                pub fn seats(&self) -> JsValue {
+                    self.0.seats()
+                }
             }
         };
     };

@@ -3,7 +3,7 @@
 use js_sys::Reflect;
 use warpback_core::{
     Game,
-    driver::{JoinRequest, LevelSpec},
+    driver::{JoinRequest, LevelSpec, Provenance, RulesId},
 };
 use wasm_bindgen::JsValue;
 
@@ -24,6 +24,20 @@ impl Options {
         self.get(field).is_truthy()
     }
 
+    /// Returns the rules that this page runs.
+    pub fn rules<G: Game>(&self) -> RulesId {
+        RulesId {
+            version: G::RULES_VERSION,
+            fingerprint: self.get("fingerprint").as_f64().map(|sum| sum as u32),
+        }
+    }
+
+    /// Says what has recorded a replay that an offline room cuts now.
+    pub fn provenance<G: Game>(&self) -> Provenance {
+        let (build, at) = (self.text("build").unwrap_or_default(), (js_sys::Date::now() / 1000.0) as i64);
+        Provenance { game: G::NAME.into(), build, rules: self.rules::<G>(), at }
+    }
+
     pub fn request<G: Game>(&self) -> JoinRequest {
         JoinRequest {
             room: self.text("room"),
@@ -38,7 +52,7 @@ impl Options {
             ticket: self.text("ticket"),
             level: level_from_js::<G>(self.get("level")),
             chooses_level: self.flag("chooses_level"),
-            fingerprint: self.get("fingerprint").as_f64().map(|sum| sum as u32),
+            fingerprint: self.rules::<G>().fingerprint,
             // An offline room loses nothing, so it takes no numbered requests.
             page: self.flag("url").then(|| js_sys::Math::random().to_bits()),
             ..JoinRequest::default()

@@ -1,25 +1,26 @@
 //! One running game in a page: a netcode client, its connection and a view, and the order in which a frame uses them.
 
 use crate::{
-    Card, Controls, GameOver, Lang, Scene, Sound, View,
+    Card, Controls, GameOver, GhostLap, Scene, Sound, View,
     connection::{Connection, State},
     gamepads::Gamepads,
     options::Options,
-    scene::Presentation,
+    scene::{MAX_FRAME_SECONDS, Presentation},
     screen::Screen,
     socket::{Dialler, Listener, SocketEvent},
-    to_js::{ToJs, as_notice, notice, object, serialize},
+    to_js::{ToJs, as_notice, bytes, notice, object, serialize},
     warp_cue::WarpCue,
 };
 use std::cmp::Reverse;
 use warpback_core::{
     Game, Seat, Standing,
-    driver::{Access, Client, Lag, Moderation, Notice, OwnerAction, PeoplePage, PlayerId, ticks_per_batch},
+    driver::{
+        Access, Client, Lag, Moderation, Notice, OwnerAction, PeoplePage, PlayerId, encode, has_replays,
+        ticks_per_batch,
+    },
 };
 use wasm_bindgen::JsValue;
 use web_sys::Window;
-
-const MAX_FRAME_SECONDS: f32 = 0.1;
 
 /// The parts of a page that do not depend on its game.
 pub struct Shell {
@@ -47,6 +48,8 @@ pub trait AnyPage {
     fn set_hidden(&mut self, hidden: bool, now: f64);
     fn set_net(&mut self, lag: Lag, warp_threshold: f32);
     fn stall_until(&mut self, time: f64);
+    /// Returns the ghost's time, or 0 if there is none.
+    fn set_ghost_lap(&mut self, lap: JsValue) -> f64;
     fn again(&mut self);
     fn choose(&mut self, index: usize);
     fn leave(&mut self, now: f64);
@@ -70,6 +73,8 @@ pub struct Page<V: View> {
     client: Client<V::Game>,
     connection: Connection<V::Game>,
     warp_cue: WarpCue,
+    ghost_lap: Option<GhostLap>,
+    options: Options,
     /// The connection state that the script was last sent, so that it is sent only changes.
     reported_state: Option<State>,
     /// The card that the script was last sent, for the same reason.
@@ -98,16 +103,7 @@ impl<V: View> Page<V> {
             controls: Controls::new(V::BUTTONS, V::LOOKS),
             gamepads: Gamepads::default(),
             sound: Sound::default(),
-            presentation: Presentation {
-                lang: Lang::from_code(&options.text("lang").unwrap_or_default()),
-                shows_ghosts: false,
-                reduces_motion: options.flag("calm"),
-                is_offline,
-                is_stalled: false,
-                seconds: 0.0,
-                frame_seconds: 0.0,
-                turn_seconds: None,
-            },
+            presentation: Presentation::new(&options, is_offline),
             is_focused: false,
             notices: Vec::new(),
         };
@@ -117,6 +113,8 @@ impl<V: View> Page<V> {
             client,
             connection,
             warp_cue: WarpCue::default(),
+            ghost_lap: None,
+            options,
             reported_state: None,
             reported_card: None,
             deferred_game_over: None,
@@ -140,6 +138,11 @@ impl<V: View> Page<V> {
         {
             self.shell.notices.push(notice("save", &[("parts", &parts)]));
         }
+        if has_replays::<V::Game>()
+            && let Some(file) = self.connection.take_replay(|| self.options.provenance::<V::Game>())
+        {
+            self.shell.notices.push(notice("replay", &[("file", &bytes(&file.encode()))]));
+        }
         let state = self.connection.state;
         if self.reported_state != Some(state) {
             self.reported_state = Some(state);
@@ -156,7 +159,7 @@ impl<V: View> Page<V> {
         let about_seat = |kind, seat: Seat, name: String| {
             notice(kind, &[("seat", &seat), ("name", &name), ("you", &(own_seat == Some(seat)))])
         };
-        let scene = scene::<V>(&self.client, self.shell.presentation);
+        let scene = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation);
         Some(match from_client {
             Notice::Welcome { room, player, name, seat, token } => {
                 self.connection.receive_welcome();
@@ -204,7 +207,12 @@ impl<V: View> Page<V> {
             Notice::Unsent { is_kept: true } if self.connection.state == State::Connecting => return None,
             Notice::Unsent { is_kept } => notice("unsent", &[("kept", &is_kept)]),
             Notice::Score(score) => notice("score", &[("score", &score)]),
+            Notice::Time(time) if has_ghost_laps::<V>() => {
+                let trail = self.client.best_trail().filter(|trail| trail.seconds == time);
+                notice("time", &[("time", &time), ("trail", &trail.map(|trail| bytes(&encode(trail))))])
+            }
             Notice::Time(time) => notice("time", &[("time", &time)]),
+            Notice::Desync(tick) => notice("desync", &[("tick", &tick)]),
             Notice::Level { was_refused } => {
                 let spec = self.client.level().filter(|_| V::Game::HAS_LEVELS)?.spec();
                 notice(
@@ -253,7 +261,7 @@ impl<V: View> Page<V> {
     }
 
     fn draw(&mut self) {
-        let Some(scene) = scene::<V>(&self.client, self.shell.presentation) else { return };
+        let Some(scene) = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation) else { return };
         self.view.animate(&scene, &self.shell.sound);
         if let Some(pen) = self.shell.screen.pen() {
             self.view.draw(&scene, pen);
@@ -349,6 +357,13 @@ impl<V: View> AnyPage for Page<V> {
         self.connection.down.stall_until(time);
     }
 
+    fn set_ghost_lap(&mut self, lap: JsValue) -> f64 {
+        if has_ghost_laps::<V>() {
+            self.ghost_lap = GhostLap::from_js(lap);
+        }
+        self.ghost_lap.as_ref().map_or(0.0, GhostLap::seconds)
+    }
+
     fn again(&mut self) {
         self.client.again();
     }
@@ -420,7 +435,9 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn scoreboard(&self) -> Vec<JsValue> {
-        let Some(scene) = scene::<V>(&self.client, self.shell.presentation) else { return Vec::new() };
+        let Some(scene) = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation) else {
+            return Vec::new();
+        };
         let confirmed = &scene.state.confirmed;
         let mut ranked: Vec<(Standing, Seat)> = Vec::new();
         for (seat, standing) in
@@ -453,12 +470,21 @@ impl<V: View> AnyPage for Page<V> {
     }
 }
 
+pub const fn has_ghost_laps<V: View>() -> bool {
+    V::GHOST_LAPS && V::Game::RANKS_TIMES
+}
+
 /// Returns the scene for the view, or `None` until the client has a game state.
-fn scene<V: View>(client: &Client<V::Game>, presentation: Presentation) -> Option<Scene<'_, V::Game>> {
+fn scene<'a, V: View>(
+    client: &'a Client<V::Game>,
+    ghost_lap: &'a Option<GhostLap>,
+    presentation: Presentation,
+) -> Option<Scene<'a, V::Game>> {
     Some(Scene {
         state: client.state()?,
         people: client.people(),
         seat: client.seat(),
+        ghost_lap: ghost_lap.as_ref(),
         bot_name: V::bot_name,
         colour: V::colour,
         presentation,

@@ -1,8 +1,9 @@
 //! What a view is given to draw in each frame.
 
 use crate::{
-    Colour, Lang,
+    Colour, GhostLap, Lang,
     graphemes::{graphemes, truncate},
+    options::Options,
 };
 use warpback_core::{
     Game, Seat,
@@ -10,12 +11,15 @@ use warpback_core::{
     math::Vec3,
 };
 
+pub(crate) const MAX_FRAME_SECONDS: f32 = 0.1;
+
 /// All that a view may read in one frame: the predicted and the confirmed game state, the interpolated positions of
 /// bodies, the players, and the frame's time.
 pub struct Scene<'a, G: Game> {
     pub(crate) state: &'a PredictedState<G>,
     pub(crate) people: &'a [Person],
     pub(crate) seat: Option<Seat>,
+    pub(crate) ghost_lap: Option<&'a GhostLap>,
     pub(crate) bot_name: fn(Seat, Lang) -> String,
     pub(crate) colour: fn(Seat) -> Colour,
     pub(crate) presentation: Presentation,
@@ -30,10 +34,27 @@ pub(crate) struct Presentation {
     /// Whether the player has asked for reduced motion.
     pub reduces_motion: bool,
     pub is_offline: bool,
+    pub is_replay: bool,
     pub is_stalled: bool,
     pub seconds: f32,
     pub frame_seconds: f32,
     pub turn_seconds: Option<f32>,
+}
+
+impl Presentation {
+    pub fn new(options: &Options, is_offline: bool) -> Self {
+        Self {
+            lang: Lang::from_code(&options.text("lang").unwrap_or_default()),
+            shows_ghosts: false,
+            reduces_motion: options.flag("calm"),
+            is_offline,
+            is_replay: false,
+            is_stalled: false,
+            seconds: 0.0,
+            frame_seconds: 0.0,
+            turn_seconds: None,
+        }
+    }
 }
 
 impl<'a, G: Game> Scene<'a, G> {
@@ -99,7 +120,19 @@ impl<'a, G: Game> Scene<'a, G> {
         Some(confirmed.game.place(seat)?.position)
     }
 
-    /// Returns the local player's seat, or `None` for a spectator.
+    /// In a game that [ranks times](Game::RANKS_TIMES), returns the earlier time that the player has chosen to race
+    /// against. The page offers that choice if the view sets [`GHOST_LAPS`](crate::View::GHOST_LAPS).
+    pub fn ghost_lap(&self) -> Option<&'a GhostLap> {
+        self.ghost_lap
+    }
+
+    /// Whether a replay is being shown. Nobody is playing then, so leave out prompts such as "your turn".
+    pub fn is_replay(&self) -> bool {
+        self.presentation.is_replay
+    }
+
+    /// Returns the local player's seat, or `None` for a spectator. In a replay it is the seat that is being followed,
+    /// which may be a bot's.
     pub fn seat(&self) -> Option<Seat> {
         self.seat
     }

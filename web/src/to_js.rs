@@ -43,6 +43,11 @@ pub fn as_notice(kind: &str, object: JsValue) -> JsValue {
     object
 }
 
+/// Copies bytes into a `Uint8Array`.
+pub fn bytes(bytes: &[u8]) -> JsValue {
+    js_sys::Uint8Array::from(bytes).into()
+}
+
 /// Converts a value with serde. It is for levels and worlds, so that only the games which have them pay for it.
 pub fn serialize(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)

@@ -4,14 +4,6 @@ use crate::{Card, Colour, Controls, Pen, Scene, Sound};
 use serde::Serialize;
 use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 
-/// How a game looks, sounds and is controlled. Its own fields are for show alone, such as a camera.
-///
-/// It runs in the page alone, so it need not be the same on every machine. Only [`input`](View::input) and
-/// [`draw`](View::draw) are needed. A panic stops that page's game, and is written to the browser's console.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a view",
-    note = "`export!` takes the type that has `impl View`, not the one that has `impl Game`"
-)]
 /// A game's presentation layer: how it looks, sounds and is controlled. Only [`Game`](View::Game),
 /// [`input`](View::input) and [`draw`](View::draw) are required.
 ///
@@ -22,6 +14,13 @@ use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 /// In each frame the page calls [`look`](View::look), [`input`](View::input) for each new tick,
 /// [`command`](View::command), [`animate`](View::animate), [`draw`](View::draw), [`card`](View::card) and
 /// [`notice`](View::notice), in that order. The last four wait until the page has a game state.
+///
+/// The same view shows the game's replays, in which only [`event`](View::event), `animate` and `draw` are called. Time
+/// may jump there, as it does when a hidden tab comes back.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a view",
+    note = "`export!` takes the type that has `impl View`, not the one that has `impl Game`"
+)]
 #[doc(alias("renderer", "presentation"))]
 pub trait View: Default + 'static {
     /// The rules of the game that this view shows.
@@ -51,6 +50,10 @@ pub trait View: Default + 'static {
     /// was clicked or tapped. It cannot be set together with [`LOOKS`](Self::LOOKS).
     #[doc(alias = "point and click")]
     const POINTS: bool = false;
+
+    /// Whether the view draws [`Scene::ghost_lap`]. If so, and the game [ranks times](Game::RANKS_TIMES), the page offers
+    /// ghosts to race against, and a time trial in a room of one seat.
+    const GHOST_LAPS: bool = false;
 
     /// The parts of the page's HUD that are shown, unless the embedding element's `hud` attribute picks others. The
     /// space of a part that is left out goes to the [play area](Pen::play_area).

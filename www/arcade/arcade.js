@@ -1,12 +1,11 @@
 // The arcade's page. Its query says what it shows: a game if it names anything to play, and otherwise the front page.
 
 import "../warpback.js";
-import { arcadePage, arcades, relayBase } from "../element/addresses.js";
+import { arcadePage, arcades, hasCodeShape, relayBase } from "../element/addresses.js";
 import { reachSite } from "../element/load.js";
 import { SITE } from "../files.js";
 import { loadText, pickLang } from "../text/index.js";
 import { Header } from "./header.js";
-import { hasCodeShape, readInvite } from "./invites.js";
 import {
   currentTicket,
   forgetTicket,
@@ -27,11 +26,13 @@ const ATTRIBUTES = [
   "private",
   "turn-seconds",
   "hud",
+  "replay",
+  "time-trial",
 ];
 /** These say how to play, and alone they name nothing to play. Links within the arcade keep them. */
 const SETTINGS = ["relay", "lang", "embed", "hud"];
 /** These belong to one room, and are left behind with it. */
-const OF_A_ROOM = ["private", "turn-seconds"];
+const OF_A_ROOM = ["private", "turn-seconds", "time-trial", "replay"];
 
 takeTicket();
 
@@ -44,7 +45,7 @@ const header = new Header(game, { isHidden: query.has("embed"), enterRoom });
 let shown = new AbortController();
 
 // Anyone can write a link, so a relay named by one never gets to supply code.
-arcades.set(game, { trustsRelay: !query.has("relay"), go });
+arcades.set(game, { trustsRelay: !query.has("relay"), go, follow });
 
 /**
  * The arcade's address with these in its query, and the same settings.
@@ -79,13 +80,14 @@ async function show() {
   showTicket();
   const isLobby =
     SITE.games.length > 1 && !ATTRIBUTES.some((name) => query.has(name) && !SETTINGS.includes(name));
-  if (!isLobby) showGame();
+  if (isLobby) header.allowFolding(false);
+  else showGame();
 
   const text = await loadText("arcade", lang).catch(() => null);
   if (signal.aborted) return;
   // If the wording does not load, the element says so.
   if (!text) return showGame();
-  const current = isLobby ? null : query.get("game") || SITE.games[0]?.name;
+  const current = isLobby ? null : query.has("replay") ? "" : query.get("game") || SITE.games[0]?.name;
   const page = arcadePage(true) ?? relay;
   header.show({
     lang,
@@ -97,7 +99,7 @@ async function show() {
     pickGame: (name) => (isLobby ? navigate(link({ game: name })) : go("game", name)),
     pickLang: (other) => go("lang", other),
     embed:
-      current && page
+      current !== null && page
         ? async () => {
             const attributes = [...query].filter(([name]) => ATTRIBUTES.includes(name));
             if (!(await reachSite(() => false))) return;
@@ -118,7 +120,7 @@ async function show() {
  * @param {string} value empty to drop it
  */
 function go(name, value) {
-  if (value ? query.get(name) === value : !query.has(name)) return game.focus();
+  if (!query.has("replay") && (value ? query.get(name) === value : !query.has(name))) return game.focus();
   // A code is for one game's room.
   if (name === "game" && hasCodeShape(query.get("room") ?? "")) query.delete("room");
   if (name === "game" || name === "room") for (const option of OF_A_ROOM) query.delete(option);
@@ -131,25 +133,31 @@ function go(name, value) {
   show();
 }
 
+/** Brings the query in line with attributes that the element has changed itself. */
+function follow() {
+  for (const name of ATTRIBUTES) {
+    const value = game.getAttribute(name);
+    if (value === null) query.delete(name);
+    else query.set(name, value);
+  }
+  // With no game, the query might stand for the front page.
+  if (!query.has("game")) query.set("game", SITE.games[0].name);
+  history.replaceState(history.state, "", `?${query}`);
+  show();
+}
+
 /**
  * A code or a pasted link may be for another game's room.
  * @param {string} typed
  */
 async function enterRoom(typed) {
-  const found = await readInvite(typed, relay, link);
-  if ("href" in found) navigate(found.href);
+  const invites = (await reachSite(() => false)) ? await import("./invites.js") : null;
+  const found = await invites?.readInvite(typed, relay, link);
+  if (found && "href" in found) navigate(found.href);
   else go("room", typed.trim());
 }
 
 game.addEventListener("ready", ({ detail: { title } }) => {
-  // A player who takes a course to a new room has changed the attribute.
-  const room = game.getAttribute("room");
-  if (room && room !== query.get("room")) {
-    query.set("room", room);
-    query.set("private", "");
-    history.replaceState(history.state, "", `?${query}`);
-    header.showRoom(room);
-  }
   document.title = `${title} · ${SITE.title}`;
   // In a frame, the keys may be in the middle of the host page's form.
   if (document.activeElement === document.body && (self === top || document.hasFocus())) game.focus();

@@ -39,7 +39,10 @@ async function isShared(script) {
  */
 export async function showEmbed({ page, game, attributes, text }) {
   // The player's own name stays behind.
-  const options = [["game", game], ...attributes.filter(([name]) => name !== "game" && name !== "name")];
+  const options = [
+    ...(game ? [["game", game]] : []),
+    ...attributes.filter(([name]) => name !== "game" && name !== "name"),
+  ];
   // As an attribute, a relay that a stranger's link named could supply code to the host page.
   const own = options.filter(([name]) => name !== "relay");
   const says = h("p", { role: "status" });
@@ -69,7 +72,7 @@ export async function showEmbed({ page, game, attributes, text }) {
   ])}\n${markup("warpback-game", own)}`;
   const frame = markup("iframe", [
     ["src", `${page}?${new URLSearchParams([...options, ["embed", ""]])}`],
-    ["title", game],
+    ["title", game || "replay"],
     ...FRAME,
   ]);
   const snippets = (await isShared(script))

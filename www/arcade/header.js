@@ -46,16 +46,11 @@ export class Header {
     this.#place();
   }
 
-  /** @param {string} room */
-  showRoom(room) {
-    this.#room.value = room;
-  }
-
   /**
    * @param {object} page
    * @param {Lang} page.lang
    * @param {ArcadeText} page.text
-   * @param {string | null} page.current the game that runs; null on the front page
+   * @param {string | null} page.current the game that runs; empty for a replay, and null on the front page
    * @param {string} page.room
    * @param {string} page.home
    * @param {(name: string) => void} page.pickGame
@@ -73,7 +68,7 @@ export class Header {
     );
     find("nav").ariaLabel = text.games;
     find("nav").replaceChildren(...(tabs.length > 1 ? tabs : []));
-    find(".room").hidden = current === null;
+    find(".room").hidden = !current;
     Object.assign(this.#room, { value: room, placeholder: text.room, ariaLabel: text.room });
     find("#go").textContent = text.go;
     Object.assign(find("#embed"), {

@@ -1,17 +1,11 @@
 // Reads what people type or paste to reach a room: a private room's code, or a link.
 
-import { relayBase } from "../element/addresses.js";
+import { hasCodeShape, relayBase } from "../element/addresses.js";
 import { ticketHeaders } from "../element/load.js";
 import { SITE } from "../files.js";
 import { currentTicket } from "./ticket.js";
 
 /** @typedef {(changes: Record<string, string>) => string} Link gives the arcade's address with these in its query */
-
-/**
- * Whether a name could be a private room's code. The relay makes the final decision, since it accepts fewer characters.
- * @param {string} name
- */
-export const hasCodeShape = (name) => /^[a-z\d]{3}[-ー ]?[a-z\d]{3}$/i.test(name.normalize("NFKC").trim());
 
 /**
  * The address of a room that a relay has listed. A game that this site lacks is played on the page of the relay that has it.

@@ -2,10 +2,11 @@
 /** @import { GameEntry, Lang, Site } from "../wasm.js" */
 /** @import { Link } from "./invites.js" */
 import { button, every, h, stylesheet } from "../dom.js";
-import { passDropsOn } from "../element/drops.js";
+import { catchDrops, passedOn } from "../element/drops.js";
 import { getJson } from "../element/load.js";
 import { locate } from "../files.js";
 import { onEnter } from "../input/enter.js";
+import { POSTERS } from "../posters.js";
 import { readInvite, roomLink } from "./invites.js";
 import { privateRoomDialog } from "./private-room.js";
 import { currentTicket, navigate } from "./ticket.js";
@@ -41,7 +42,12 @@ export function createLobby({ site, lang, text, relay, link, go, signal }) {
   const [rooms, says] = [h("ul", "rooms"), h("p", { role: "status" }, relay ? "" : text.noRelay)];
   let shown = "";
   const reader = site.games.find((game) => game.importer);
-  if (reader) passDropsOn(signal, () => go("game", reader.name));
+  const hasReplays = site.games.some((game) => game.viewer);
+  catchDrops(document, signal, (file, isReplay) => {
+    passedOn.file = file;
+    if (reader && !isReplay) go("game", reader.name);
+    else go("replay", "file");
+  });
 
   /**
    * @param {GameEntry} game
@@ -49,10 +55,11 @@ export function createLobby({ site, lang, text, relay, link, go, signal }) {
    */
   function card(game, index) {
     const href = link({ game: game.name });
+    const poster = POSTERS[game.name];
     const picture = h(
       "a",
       { href, className: "picture", tabIndex: -1, ariaHidden: "true" },
-      game.poster ? h("img", { src: `${locate(game.poster)}`, alt: "" }) : "",
+      poster ? h("img", { src: `${locate(poster.picture)}`, alt: "" }) : "",
     );
     const choices = h(
       "div",
@@ -66,7 +73,7 @@ export function createLobby({ site, lang, text, relay, link, go, signal }) {
       picture,
       counts[index],
       h("h2", "", title(game)),
-      h("p", "", game.words?.[lang]?.[1] ?? ""),
+      h("p", "", poster?.lines?.[lang] ?? ""),
       choices,
     );
   }
@@ -142,6 +149,9 @@ export function createLobby({ site, lang, text, relay, link, go, signal }) {
     h("div", "top", h("p", "pitch", text.pitch), joining),
     h("div", "games", ...site.games.map(card)),
     h("section", "", relay ? h("h2", "", text.rooms) : "", says, rooms),
+    hasReplays
+      ? h("a", { className: "button open-replay", href: link({ replay: "file" }) }, text.openReplay)
+      : "",
   );
   return lobby;
 }

@@ -72,3 +72,9 @@ export function inviteLink(config, { relay, game, room }) {
  * @param {string} room
  */
 export const isPublicRoom = (room) => /^public-\d+$/i.test(room);
+
+/**
+ * Whether a name could be a private room's code. The relay makes the final decision, since it accepts fewer characters.
+ * @param {string} name
+ */
+export const hasCodeShape = (name) => /^[a-z\d]{3}[-ー ]?[a-z\d]{3}$/i.test(name.normalize("NFKC").trim());

@@ -35,7 +35,12 @@ export function describeSession(context, state) {
   const { phase, role } = state;
   if (phase.is === "offline") {
     const offer = relay ? button(text.tryOnline, () => dispatch({ type: "go-online" })) : undefined;
-    return { notice: offlineReason(context, state).message, standing: { offer } };
+    const { message } = offlineReason(context, state);
+    // A time trial has no bots.
+    return {
+      notice: config.timeTrial && message === text.playingOffline ? "" : message,
+      standing: { offer },
+    };
   }
   if (role.kind === "queued") {
     const offer = button(text.play, () => dispatch({ type: "enter", role: { ...role, kind: "player" } }));
@@ -64,7 +69,11 @@ export function describeRefusal({ text, relay, config, entry, levels, dispatch }
     "try-online": () => button(text.tryOnline, () => dispatch({ type: "go-online" })),
     "try-again": () => button(text.tryAgain, () => dispatch({ type: "go-online" })),
     "quick-match": () =>
-      button(text.quickMatch, () => (config.room ? config.leaveRoom() : dispatch({ type: "go-online" }))),
+      button(text.quickMatch, () =>
+        config.room
+          ? config.moveTo({ room: null, private: null, "time-trial": null }, null)
+          : dispatch({ type: "go-online" }),
+      ),
     "play-offline": () => button(text.playOffline, () => dispatch({ type: "go-offline" })),
     watch: () =>
       button(

@@ -31,7 +31,7 @@ export function createLevels(context, wording, drops) {
     const { notices } = hud();
     if (refused && !toldId) notices.add(text.refused);
     else if (toldId && toldId !== id) notices.add(text.changed(level.name));
-    else if (config.level) notices.add(context.text.inviteFirst);
+    else if (config.level && !config.timeTrial) notices.add(context.text.inviteFirst);
   }
 
   /** @type {Levels} */
@@ -41,7 +41,7 @@ export function createLevels(context, wording, drops) {
     drops,
     isNamed: !!config.room && !isPublicRoom(config.room),
     play(level, online) {
-      if (online && !levels.isNamed) return config.moveTo(newCode(), level);
+      if (online && !levels.isNamed) return config.moveTo({ room: newCode(), private: "" }, level);
       [chosen, isChoosing] = [level, online];
       dispatch({ type: online || !relay ? "rejoin" : "go-offline" });
     },

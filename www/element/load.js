@@ -95,14 +95,14 @@ export function loadWasm(game, locate, progress) {
  * Loads a game as a relay has it. It rejects if the relay does not offer it behind this page's contract.
  * @param {string} name
  * @param {URL} relay
- * @returns {Promise<{ game: GameModule, fingerprint: number | null }>}
+ * @returns {Promise<{ game: GameModule, entry: GameEntry }>}
  */
 export async function loadRelaysGame(name, relay) {
   /** @type {Site & { games_by_abi?: Record<number, GameEntry[]> }} */
   const theirs = await getJson("site.json", relay);
   const entry = theirs.games_by_abi?.[SITE.abi]?.find((game) => game.name === name);
   if (!entry) throw new Error(`${relay} has no ${name} for this page`);
-  return { game: await loadWasm(entry, (path) => new URL(path, relay)), fingerprint: entry.fingerprint };
+  return { game: await loadWasm(entry, (path) => new URL(path, relay)), entry };
 }
 
 /**

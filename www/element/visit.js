@@ -1,14 +1,16 @@
-/** @import { Config, Context, Drops, Emit, Net, Text } from "../types.js" */
-/** @import { GameEntry, GameModule, Notice, Session, StartOptions } from "../wasm.js" */
+/** @import { Config, Context, Drops, Emit, Net, ReplaySource, Text } from "../types.js" */
+/** @import { GameEntry, GameModule, Notice, Session, StartOptions, Stats } from "../wasm.js" */
 /** @import { Effect, Facts, Role, VisitEvent } from "./machine.js" */
+/** @import { Viewer } from "../replay/index.js" */
 import { button, every, h } from "../dom.js";
 import { HOME, SITE, locate } from "../files.js";
 import { Hud } from "../hud/hud.js";
 import { hidePrompt, showNamePrompt, showRefusal } from "../hud/prompts.js";
 import { ALWAYS, loadText } from "../text/index.js";
 import { findRelay, inviteLink } from "./addresses.js";
+import { catchDrops, passedOn } from "./drops.js";
 import { describeRefusal, describeSession, offlineReason } from "./explanations.js";
-import { getJson, loadRelaysGame, loadWasm } from "./load.js";
+import { getJson, loadRelaysGame, loadWasm, reachSite } from "./load.js";
 import { INITIAL, transition } from "./machine.js";
 import { claimsOf, roomOf, secretFor } from "./player.js";
 import { LOOK_FOR_ROOM_MS, redial } from "./retry.js";
@@ -37,9 +39,13 @@ export class Visit {
   #sessionAbort = new AbortController();
   /** @type {(() => void) | null} */
   #announceReady = null;
+  /** @type {Promise<Viewer> | null} */
+  #loadingViewer = null;
+  /** @type {Viewer | null} */
+  #viewer = null;
   /**
    * These are there once the game has loaded.
-   * @type {{ context: Context, hud: Hud, game: GameModule, fingerprint: number | null, seat: Seat, facts: Facts }}
+   * @type {{ context: Context, hud: Hud, game: GameModule, entry: GameEntry, seat: Seat, facts: Facts }}
    */
   #parts = /** @type {never} */ (null);
 
@@ -55,6 +61,11 @@ export class Visit {
 
   get hasStopped() {
     return this.#state.phase.is === "stopped";
+  }
+
+  /** @returns {Partial<Stats> | undefined} */
+  stats() {
+    return this.#config.replay ? this.#viewer?.stats() : this.session?.stats();
   }
 
   /** Catches up with what a move in the document, or the `hud` attribute, has changed. */
@@ -100,9 +111,24 @@ export class Visit {
    * @param {Net} net
    */
   async #load(styled, net) {
-    const { lang, game: name } = this.#config;
+    const { lang, game: name, replay, arcade } = this.#config;
     const entry = name === null ? SITE.games[0] : SITE.games.find((game) => game.name === name);
     const obstacle = findObstacle();
+    // A file may be dropped while the game is still on its way.
+    /** @type {Drops} */
+    const drops = { file: passedOn.file, onDrop: null };
+    passedOn.file = null;
+    catchDrops(
+      arcade ? document : (this.#stage.parentNode ?? this.#stage),
+      this.#abort.signal,
+      (file, isReplay) => {
+        if (isReplay || replay || !entry?.importer) return this.#watch(file);
+        drops.file = file;
+        drops.onDrop?.();
+      },
+    );
+    if (replay && !obstacle) return styled.then(() => this.#watch(replay === "file" ? drops.file : replay));
+
     const bar = this.#stage.appendChild(h("progress", ""));
     /** @type {Promise<GameModule> | null} */
     const loading = entry && !obstacle ? loadWasm(entry, locate, (fraction) => (bar.value = fraction)) : null;
@@ -111,42 +137,53 @@ export class Visit {
       (text) => (bar.ariaLabel = text.loading),
       () => {},
     );
-    // A file may be dropped while the game is still on its way.
-    const catching = entry?.importer ? this.#catchDrops() : null;
-    const [text, game, drops] = await Promise.all([wording, loading, catching, styled]).finally(() =>
-      bar.remove(),
-    );
-    if (obstacle) return this.#failToLoad("load", text[obstacle]);
-    if (!entry || !game) {
-      return this.#failToLoad(
-        "unknown_game",
-        text.noSuchGame(`${name}`, SITE.games.map((game) => game.name).join(", ")),
-      );
-    }
-    await this.#assemble(entry, { game, text, drops }, net);
+    const [text, game] = await Promise.all([wording, loading, styled]).finally(() => bar.remove());
+    if (entry && game) return this.#assemble(entry, { game, text, drops }, net);
+
+    const words = await loadText("obstacles", lang);
+    if (obstacle) return this.#failToLoad("load", words[obstacle]);
+    const known = SITE.games.map((game) => game.name).join(", ");
+    this.#failToLoad("unknown_game", words.noSuchGame(`${name}`, known));
   }
 
-  async #catchDrops() {
-    const { catchDrops } = await import("./drops.js");
-    return catchDrops(this.#config.arcade ? document : this.#stage, this.#abort.signal);
+  /**
+   * Shows a replay in front of the game, or in its place.
+   * @param {ReplaySource | null} source
+   * @param {number | null} [seat]
+   */
+  async #watch(source, seat) {
+    const [config, { signal }, hud] = [this.#config, this.#abort, this.#parts?.hud];
+    if (hud && !this.#viewer && !(await reachSite(() => false)))
+      return hud.notices.add(this.#parts.context.text.stale);
+    const host = {
+      stage: this.#stage,
+      config,
+      signal,
+      emit: this.#emit,
+      leaveRoom: () => this.session?.leave(),
+    };
+    this.#loadingViewer ??= import("../replay/index.js").then(({ createViewer }) => createViewer(host));
+    this.#parts?.context.freeMouse?.();
+    await (this.#viewer = await this.#loadingViewer).show(source, seat);
   }
 
   /**
    * Puts the HUD round a game that has loaded, with the modules that only some games need, and enters.
    * @param {GameEntry} entry
-   * @param {{ game: GameModule, text: Text, drops: Drops | null }} loaded
+   * @param {{ game: GameModule, text: Text, drops: Drops }} loaded
    * @param {Net} net
    */
   async #assemble(entry, { game, text, drops }, net) {
     const config = this.#config;
     const { signal } = this.#abort;
     const about = game.about(config.lang);
-    const [look, point, pairing, worlds, levels] = await Promise.all([
+    const [look, point, pairing, worlds, levels, ghosts] = await Promise.all([
       about.looks ? import("../input/look.js") : null,
       about.points ? import("../input/point.js") : null,
       entry.turns ? import("./pairing.js") : null,
       about.lasts ? Promise.all([import("./world.js"), loadText("world", config.lang)]) : null,
       entry.levels && Promise.all([import("./levels.js"), loadText("levels", config.lang)]),
+      about.ghost_laps && Promise.all([import("./ghost-laps.js"), loadText("ghosts", config.lang)]),
     ]);
     if (signal.aborted) return;
 
@@ -167,6 +204,7 @@ export class Visit {
       hud: () => this.#parts.hud,
       session: () => this.session,
       dispatch: (event) => this.#dispatch(event),
+      watch: (source, seat) => this.#watch(source, seat).catch(() => this.#parts.hud.notices.add(text.stale)),
       rename: (name) => this.#rename(name),
       listRooms: async (query) => {
         const path = `api/rooms?${new URLSearchParams({ game: entry.name, ...query })}`;
@@ -182,7 +220,8 @@ export class Visit {
       invite: (room) => inviteLink(config, { relay, game: entry.name, room }),
     };
     context.world = worlds?.[0].createWorld(context, worlds[1]);
-    context.levels = levels?.[0].createLevels(context, levels[1], drops);
+    context.levels = levels?.[0].createLevels(context, levels[1], entry.importer ? drops : null);
+    if (ghosts) context.ghosts = new ghosts[0].GhostLaps(context, ghosts[1]);
     context.freeMouse = look?.bindLook(context);
     point?.bindPoint(context);
 
@@ -197,7 +236,7 @@ export class Visit {
       makesRoom: config.private,
       room: roomOf(config.ticket()) ? "fixed" : config.room ? "chosen" : "any",
     };
-    this.#parts = { context, hud: new Hud(context), game, fingerprint: entry.fingerprint, seat, facts };
+    this.#parts = { context, hud: new Hud(context), game, entry, seat, facts };
     this.#announceReady = () => this.#emit("ready", { game: entry.name, title: about.title });
 
     if (!config.room) pairing?.pairUp(context, seat);
@@ -308,7 +347,8 @@ export class Visit {
     return {
       url,
       redial,
-      fingerprint: this.#parts.fingerprint,
+      fingerprint: this.#parts.entry.fingerprint,
+      build: this.#parts.entry.build,
       room: kept?.room || config.room,
       seats: config.seats,
       turn_seconds: config.turnSeconds,
@@ -361,12 +401,14 @@ export class Visit {
     context.world?.hear(notice);
     context.levels?.hear(notice);
     hud.hear(notice);
+    context.ghosts?.hear(notice);
     if (this.#state.phase.is === "online") seat.hear(notice);
 
     const { type, ...detail } = notice;
     if (notice.type === "named") this.#keepAskedName();
     if (notice.type === "welcome") this.#dispatch({ type: "welcomed" });
     if (notice.type === "connection" && notice.state === "reconnecting") this.#dispatch({ type: "cut-off" });
+    if (notice.type === "desync") console.warn(`warpback: a desync was found at tick ${notice.tick}`);
     if (EVENTS.includes(type)) this.#emit(type, detail);
     if (type === "ready") {
       const announce = this.#announceReady;

@@ -87,9 +87,9 @@ export class People {
 
   /** @param {Moderation} next */
   #announceRole({ role, private: isPrivate }) {
-    const { text, hud } = this.#context;
+    const { config, text, hud } = this.#context;
     const before = this.moderation;
-    if (role === before.role || !hud().isPlaying) return;
+    if (role === before.role || !hud().isPlaying || config.timeTrial) return;
     const isJoining = before === UNMODERATED;
     const ownsRoom = role === "owner" || role === "world_owner";
     if (isJoining && ownsRoom && isPrivate) hud().notices.add(text.share(hud().room));

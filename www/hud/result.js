@@ -1,7 +1,8 @@
-/** @import { Context } from "../types.js" */
+/** @import { Context, ReplaySource } from "../types.js" */
 /** @import { GameCard, Notice } from "../wasm.js" */
 import { button, h, scroller } from "../dom.js";
 import { getJson } from "../element/load.js";
+import { readService } from "../element/service.js";
 import { leaveFocusWithGame } from "../input/focus.js";
 import { cardBody, cardChoices } from "./game-card.js";
 
@@ -15,10 +16,17 @@ export class Result {
   #scroller = scroller(this.#ending, this.#body);
   /** The choices on show, as JSON. They are left alone while they stay the same, so that a press on one is not lost. */
   #shownChoices = "";
+  /** The replay of the run that has ended. It may come just before the run's end is shown, or just after. */
+  #replay = /** @type {ReplaySource | null} */ (null);
+  #watch;
 
   /** @param {Context} context */
   constructor(context) {
     this.#context = context;
+    this.#watch = button(
+      context.text.replay,
+      () => this.#replay && context.watch(this.#replay, context.hud().people.seat),
+    );
     const actions = h("div", "actions", this.#choices, this.#endingChoices);
     leaveFocusWithGame(actions, context);
     this.element = h(
@@ -50,6 +58,9 @@ export class Result {
     if (notice.type === "welcome" && notice.token) this.#fetchBest();
     if (notice.type === "gameover") this.#showEnding(notice);
     if (notice.type === "playing") this.#showEnding(null);
+    if (notice.type === "replay") this.#offer(new Blob([notice.file]));
+    const { type, id } = readService(notice);
+    if (type === "replay") this.#offer(`${id}`);
     if (notice.type === "card") this.#showCard(notice.card);
   }
 
@@ -70,8 +81,16 @@ export class Result {
       again.append(h("kbd", { ariaHidden: "true" }, "Enter"));
       this.#endingChoices.append(again);
       if (entry.ranked) this.#endingChoices.append(button(text.top, () => hud().overlays.open("rankings")));
+      this.#endingChoices.append(this.#watch);
     }
+    this.#offer(ending && this.#replay);
     this.#update();
+  }
+
+  /** @param {ReplaySource | null} replay */
+  #offer(replay) {
+    this.#replay = replay;
+    this.#watch.hidden = !replay;
   }
 
   /** @param {GameCard | null} card */

@@ -3,17 +3,19 @@ import { h, iconButton, scroller } from "../dom.js";
 import { prefs } from "../element/storage.js";
 import { leaveFocusWithGame } from "../input/focus.js";
 
+export const SPEAKER = "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6m3-9q4 6 0 12";
 const ICONS = {
   chat: "M6 5h12q3 0 3 3v5q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V8q0-3 3-3",
   full: "M4 9V4h5m6 0h5v5m0 6v5h-5m-6 0H4v-5",
   invite: "M10 4a3.5 3.5 0 1 0 .01 0M3 20q1-6 7-6t7 6M19 7v6m-3-3h6",
   levels: "M5 21V4m0 1q4-2 7 0t7 0v9q-4 2-7 0t-7 0",
   menu: "M4 7h16M4 12h16M4 17h16",
-  mute: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6m3-9q4 6 0 12",
+  mute: SPEAKER,
   net: "M3 13h4l3-8 4 14 3-6h4",
   draw: "M4 20l1-5L16 4l4 4L9 19z",
   people: "M9 4a3.5 3.5 0 1 0 .01 0M2 20q1-6 7-6t7 6M16 5a3 3 0 0 1 0 6m2 3q3 1 4 6",
   rankings: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 5 4 6m10-6h4q0 5-4 6m-5 3v5m-4 0h8",
+  trial: "M12 6a7.5 7.5 0 1 0 .01 0m0 4v4m-3-11h6",
   world: "M12 3a9 9 0 1 0 .01 0M3 12h18M12 3q-8 9 0 18 8-9 0-18",
 };
 
@@ -33,7 +35,7 @@ export class Tools {
 
   /** @param {Context} context */
   constructor(context) {
-    const { text, entry, world, levels, hud } = (this.#context = context);
+    const { text, entry, world, levels, ghosts, hud } = (this.#context = context);
     this.#tools = {
       chat: { label: text.chat, key: "T", act: () => hud().chat.open() },
       people: { label: text.people, key: "P", opens: "people" },
@@ -44,6 +46,7 @@ export class Tools {
       levels: { label: levels?.text.tool ?? "", key: "C", opens: "levels", isMissing: !levels },
       // Only the menu shows this, where it saves a tap. Elsewhere the list of courses leads to the pad.
       draw: { label: levels?.text.draw ?? "", opens: "draw", isMissing: !entry.importer },
+      trial: { label: ghosts?.text.title ?? "", opens: "trial", isMissing: !ghosts },
       invite: { label: text.invite, opens: "invite", act: () => this.#copyInvite() },
       full: {
         label: text.fullScreen,

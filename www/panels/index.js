@@ -7,6 +7,7 @@ import { createNetPanel } from "./net.js";
 import { createPeoplePanel } from "./people/index.js";
 import { createRankingsPanel } from "./rankings.js";
 import { Service } from "./service.js";
+import { createTimeTrialPanel } from "./time-trial.js";
 import { createWorldPanel } from "./world.js";
 
 /** @type {Record<PanelName, (context: Context, text: PanelText, service: Service) => Panel>} */
@@ -17,6 +18,7 @@ const PANELS = {
   draw: createPadPanel,
   people: createPeoplePanel,
   rankings: createRankingsPanel,
+  trial: createTimeTrialPanel,
   world: createWorldPanel,
 };
 

@@ -5,11 +5,14 @@
 // Bundlers follow an import only if its path is written out.
 const PARTS = {
   play: { en: () => import("./en/play.js"), ja: () => import("./ja/play.js") },
+  obstacles: { en: () => import("./en/obstacles.js"), ja: () => import("./ja/obstacles.js") },
   arcade: { en: () => import("./en/arcade.js"), ja: () => import("./ja/arcade.js") },
   lobby: { en: () => import("./en/lobby.js"), ja: () => import("./ja/lobby.js") },
   embed: { en: () => import("./en/embed.js"), ja: () => import("./ja/embed.js") },
   world: { en: () => import("./en/world.js"), ja: () => import("./ja/world.js") },
   levels: { en: () => import("./en/levels.js"), ja: () => import("./ja/levels.js") },
+  ghosts: { en: () => import("./en/ghosts.js"), ja: () => import("./ja/ghosts.js") },
+  replay: { en: () => import("./en/replay.js"), ja: () => import("./ja/replay.js") },
   panels: { en: () => import("./en/panels.js"), ja: () => import("./ja/panels.js") },
 };
 

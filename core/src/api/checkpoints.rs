@@ -6,7 +6,6 @@ use std::fmt;
 
 /// A way to store all of a room's game state, as [`Things::CHECKPOINTS`] names it.
 #[doc(alias("resume", "save state"))]
-#[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a page stores no room"))]
 pub struct Checkpoints<G> {
     pub(crate) write: fn(&G) -> postcard::Result<Vec<u8>>,
     pub(crate) read: fn(&[u8]) -> postcard::Result<G>,

@@ -23,7 +23,9 @@ pub use game::{Game, Part, check};
 pub use ghosts::{Ghosts, Step};
 pub use grid::Grid;
 pub use level::{Level, LevelSpec, Tables};
-pub use mode::{Ghost, Mirror, Mode, ModeDescription, ModeVisitor, Nearby, Replication, Turns, visit_mode};
+pub use mode::{
+    Ghost, Mirror, Mode, ModeDescription, ModeVisitor, Nearby, Replication, Turns, has_replays, visit_mode,
+};
 pub use place::Place;
 pub use seat::{Seat, Seats};
 pub use setup::Setup;

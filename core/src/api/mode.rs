@@ -120,6 +120,12 @@ impl Mode {
     }
 }
 
+/// Whether a game's matches are kept as replays. In the other modes, a checkpoint would show what pages are not sent.
+/// In a persistent world, it would publish all that has been built there.
+pub const fn has_replays<G: Game>() -> bool {
+    matches!(Mode::of::<G>(), Mode::Mirror | Mode::Turns) && !G::LASTS
+}
+
 /// A `match` on a game's mode, in which each arm may use the traits that its mode requires.
 ///
 /// The kit is generic over `G: Game` alone, so this is how it reaches [`TurnTaking`], [`Things`] or [`Ghosts`]. Only the

@@ -7,7 +7,7 @@ use crate::{
     api::{Events, Game, GameState, Seat},
     protocol::{ClientMessage, JoinRequest, encode},
     replication::{Desync, Replica},
-    simulation::ticks_per_batch,
+    simulation::{TrailRecorder, ticks_per_batch},
 };
 
 /// A client sends something at least this often. It is under half a second, so that a slow frame still leaves two
@@ -26,6 +26,8 @@ pub struct Context<G: Game> {
     pub clock: Clock,
     pub drift: Drift,
     pub effects: Effects,
+    /// Follows the player's confirmed path, in a game that ranks times.
+    pub trail: TrailRecorder,
     /// Whether the confirmed state is following the room. While it is not, batches are ignored until a snapshot comes.
     pub is_synced: bool,
     /// Whether the confirmed state has changed since the prediction was made from it.
@@ -61,6 +63,7 @@ impl<G: Game> Context<G> {
             clock: Clock::default(),
             drift: Drift::new(G::WARP_THRESHOLD),
             effects: Effects::default(),
+            trail: TrailRecorder::default(),
             is_synced: false,
             needs_reconciling: false,
             is_view_busy: false,
@@ -156,6 +159,9 @@ impl<G: Game> Context<G> {
             if let Some(drift) = self.drift.check(state, self.seat) {
                 on_warp();
                 self.report_warp(drift);
+            }
+            if let Some(seat) = self.seat.filter(|_| G::RANKS_TIMES) {
+                self.trail.watch(state, seat);
             }
             self.effects.show_confirmed(events, state.tick, &mut self.notices);
         })

@@ -26,7 +26,7 @@ use crate::{
     api::{Game, Level, Seat, tick_ms},
     protocol::{
         ClientMessage, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, OwnerAction,
-        Person, PlayerId, encode, stamp,
+        Person, PlayerId, Trail, encode, stamp,
     },
     simulation::Pacing,
 };
@@ -225,6 +225,11 @@ impl<G: Game> Client<G> {
     /// Lists everyone who has a seat.
     pub fn people(&self) -> &[Person] {
         &self.context.roster.people
+    }
+
+    /// Returns the path on which the player has set the best time of their run, in a game that ranks times.
+    pub fn best_trail(&self) -> Option<&Trail> {
+        self.context.trail.best()
     }
 
     /// Whether the player's run is over.

@@ -38,6 +38,8 @@ pub enum Notice<G: Game> {
     Playing,
     /// The player has warped, after drifting this far.
     Warp(f32),
+    /// The confirmed state was found not to be the room's at this tick, and a snapshot has been asked for.
+    Desync(u32),
     /// This is what the player may do in a persistent world. It comes with each welcome, and whenever it changes.
     Access(Access),
     /// The room has sent its level. `was_refused` says that the player had asked for another.

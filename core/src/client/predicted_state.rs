@@ -26,7 +26,8 @@ pub struct PredictedState<G: Game> {
 }
 
 impl<G: Game> PredictedState<G> {
-    pub(super) fn new(confirmed: GameState<G>) -> Self {
+    /// Makes the states of a client that has predicted nothing yet.
+    pub fn new(confirmed: GameState<G>) -> Self {
         Self {
             predicted: confirmed.clone(),
             previous: confirmed.clone(),

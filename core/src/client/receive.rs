@@ -13,9 +13,11 @@ impl<G: Game> Client<G> {
     pub fn receive(&mut self, bytes: &[u8], now: f64) {
         self.context.hear(now);
         if self.read(bytes, now).is_err() {
+            let tick = self.state.as_ref().map_or(0, |state| state.confirmed.tick);
             self.context.drift.stats.desyncs += 1;
+            self.context.notices.push(Notice::Desync(tick));
             self.context.is_synced = false;
-            self.context.send(&ClientMessage::Desynced);
+            self.context.send(&ClientMessage::Desynced { tick });
             self.context.send(&ClientMessage::Resync { stamp: stamp(now) });
         }
     }

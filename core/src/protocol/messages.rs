@@ -30,8 +30,11 @@ pub enum ClientMessage<G: Game> {
     Pause,
     /// The player warped. The room only counts this, for its metrics.
     Warped,
-    /// The client's state was not the room's. The room only counts this, for its metrics.
-    Desynced,
+    /// The client's state was not the room's. The room only passes this on, for the relay's metrics and log.
+    Desynced {
+        /// The tick at which the client noticed.
+        tick: u32,
+    },
     /// With client-side movement, this is sent in place of `Inputs`.
     Movement {
         /// The client's clock, as in `Inputs`.

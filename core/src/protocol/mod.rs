@@ -10,6 +10,8 @@ mod messages;
 mod movement;
 mod people;
 mod player;
+mod replay_file;
+mod trail;
 mod world_file;
 
 pub use close::{CloseCode, Fault};
@@ -19,6 +21,8 @@ pub use messages::{Access, ClientMessage, Echo, NewMatch, ServerMessage, stamp};
 pub use movement::{Correction, GhostAck, MoveReport, MoveReports, WAIT_MS};
 pub use people::{Attendee, AttendeeStatus, ChatLine, Moderation, OwnerAction, PeoplePage, Person, Role};
 pub use player::PlayerId;
+pub use replay_file::{Claim, Credit, Provenance, ReplayError, ReplayFile, ReplayHeader};
+pub use trail::Trail;
 pub use world_file::{WorldFile, WorldFileError};
 
 /// The version of everything after the [`Hello`].

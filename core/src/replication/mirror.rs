@@ -7,14 +7,14 @@
 //! |---|---|
 //! | 0 | the checksum of the state at the end of the batch |
 //! | 1 | a whole [`Change`] |
-//! | 2 + byte × seats + seat | a *patch*: the new value of that byte of that seat's encoded input |
+//! | 2 + place | the byte of a [`Patch`] |
 //!
 //! So the usual change, which is one key or one stick, costs two bytes.
 
-use super::{Cadence, Desync, OnTick, Replica, Replicator, Viewer, checksum};
+use super::{Cadence, Desync, OnTick, Patch, Replica, Replicator, Viewer, checksum};
 use crate::{
     api::{Change, Events, Game, GameState, Seat},
-    protocol::{append, encode, take},
+    protocol::{append, take},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -34,21 +34,6 @@ impl MirrorReplicator {
     pub fn new(cadence: Cadence) -> Self {
         Self { cadence, batch: Vec::new(), scratch: Vec::new() }
     }
-
-    /// Returns the code and the byte of a patch, if the change is an input that differs from the last in one byte.
-    fn as_patch<G: Game>(&mut self, state: &GameState<G>, change: &Change<G>) -> Option<(u32, u8)> {
-        let Change::Input(seat, input) = change else { return None };
-        self.scratch.clear();
-        append(&mut self.scratch, &state.input(*seat)?);
-        let old_length = self.scratch.len();
-        append(&mut self.scratch, input);
-        let (old, new) = self.scratch.split_at(old_length);
-
-        let mut differences = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new);
-        let (offset, (_, &byte)) = differences.next()?;
-        let code = FIRST_PATCH + (offset * state.inputs.len() + seat.index()) as u32;
-        (old.len() == new.len() && differences.next().is_none()).then_some((code, byte))
-    }
 }
 
 impl<G: Game + Serialize> Replicator<G> for MirrorReplicator {
@@ -59,8 +44,12 @@ impl<G: Game + Serialize> Replicator<G> for MirrorReplicator {
     fn before_change(&mut self, state: &GameState<G>, change: &Change<G>) {
         let ticks = self.cadence.ticks_per_batch;
         let head = |code: u32| code * ticks + state.tick % ticks;
-        match self.as_patch(state, change) {
-            Some((code, byte)) => append(&mut self.batch, &(head(code), byte)),
+        let patch = match change {
+            Change::Input(seat, input) => Patch::to(state, *seat, input, &mut self.scratch),
+            _ => None,
+        };
+        match patch {
+            Some(Patch { place, byte }) => append(&mut self.batch, &(head(FIRST_PATCH + place), byte)),
             None => append(&mut self.batch, &(head(WHOLE_CHANGE), change)),
         }
     }
@@ -109,7 +98,11 @@ impl<G: Game + Serialize + DeserializeOwned> Replica<G> for MirrorReplica {
                 match head / ticks {
                     CHECKSUM => expected = Some(u32::from_le_bytes(take(&mut bytes)?)),
                     WHOLE_CHANGE => state.apply(&take(&mut bytes)?),
-                    code => state.apply(&from_patch(state, code, take(&mut bytes)?).ok_or(Desync)?),
+                    code => {
+                        let patch = Patch { place: code - FIRST_PATCH, byte: take(&mut bytes)? };
+                        let (seat, input) = patch.read(state).ok_or(Desync)?;
+                        state.apply(&Change::Input(seat, input));
+                    }
                 }
             }
             state.step(&mut events);
@@ -122,14 +115,4 @@ impl<G: Game + Serialize + DeserializeOwned> Replica<G> for MirrorReplica {
     fn predict(state: &mut GameState<G>, events: &mut Events<G>) {
         state.step(events);
     }
-}
-
-/// Turns a patch back into the input change that it stands for.
-fn from_patch<G: Game>(state: &GameState<G>, code: u32, byte: u8) -> Option<Change<G>> {
-    let patch = (code - FIRST_PATCH) as usize;
-    let seats = state.inputs.len();
-    let seat = Seat(patch.checked_rem(seats)? as u16);
-    let mut bytes = encode(&state.input(seat)?);
-    *bytes.get_mut(patch / seats)? = byte;
-    Some(Change::Input(seat, take(&mut &bytes[..]).ok()?))
 }

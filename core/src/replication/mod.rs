@@ -7,10 +7,12 @@ pub mod checksum;
 mod ghost;
 mod mirror;
 mod nearby;
+mod patch;
 
 pub use ghost::{GhostAckWriter, GhostReplica};
 pub use mirror::{MirrorReplica, MirrorReplicator};
 pub use nearby::{NearbyReplica, NearbyReplicator};
+pub use patch::Patch;
 
 use crate::api::{Change, Events, Game, GameState, Seat};
 

@@ -3,7 +3,7 @@
 
 use super::{ConnectionId, Room, connection::Flush};
 use crate::{
-    api::{Change, Game},
+    api::{Change, Game, has_replays},
     protocol::ServerMessage,
     simulation::{Presence, Progress},
 };
@@ -42,6 +42,9 @@ impl<G: Game> Room<G> {
             // Someone who leaves before their join is applied has not earned the standing of the bot in their seat.
             if !self.simulation.is_joining(seat) {
                 self.score_leaver(seat, &mut holder);
+            }
+            if has_replays::<G>() {
+                self.session.cast.vacate(seat, self.simulation.state().tick);
             }
             self.simulation.queue(Change::Leave(seat));
             self.simulation.set_presence(seat, Presence::Vacant, now);

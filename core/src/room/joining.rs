@@ -2,7 +2,7 @@
 
 use super::{ConnectionId, Room};
 use crate::{
-    api::{Change, Game, Seat},
+    api::{Change, Game, Seat, has_replays},
     protocol::{CloseCode, Fault, JoinRequest, ServerMessage},
     session::{Applicant, Identity, LapsedRun, Member},
     simulation::Presence,
@@ -48,6 +48,7 @@ impl<G: Game> Room<G> {
         if let Some(seat) = member.seat {
             if kept_seat.is_none() {
                 self.simulation.queue(Change::Join(seat));
+                self.credit(seat);
             }
             self.simulation.set_presence(seat, Presence::Connected, now);
             self.announce_holder(seat);
@@ -141,6 +142,9 @@ impl<G: Game> Room<G> {
 
     pub(super) fn announce_holder(&mut self, seat: Seat) {
         if let Some(holder) = self.session.seating.get(seat) {
+            if has_replays::<G>() {
+                self.session.cast.rename(seat, &holder.name.shown);
+            }
             self.connections.send_to_followers(&ServerMessage::Seated(holder.person(seat)));
         }
     }

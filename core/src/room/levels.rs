@@ -29,6 +29,7 @@ impl<G: Game> Room<G> {
         self.simulation.change_level(level, seed, self.session.seating.holders().map(|(seat, _)| seat), now);
         for (_, holder) in self.session.seating.holders_mut() {
             holder.run.forget_best_time();
+            holder.run.forget_start();
             holder.is_in_match = false;
         }
         self.session.leavers.clear();

@@ -17,6 +17,7 @@ mod oversight;
 mod people;
 mod persistence;
 mod receiving;
+mod replays;
 mod scoring;
 mod stamps;
 #[cfg(not(target_arch = "wasm32"))]
@@ -26,13 +27,14 @@ pub use joining::Arrival;
 pub use occupancy::Occupancy;
 pub use offline::OfflineRoom;
 pub use oversight::{Present, Speech};
+pub use replays::Clip;
 #[cfg(not(target_arch = "wasm32"))]
 pub use storing::{Checkpoint, Reopened, Saver, StoredRoom};
 
 use crate::{
     api::{Game, GameState, Seat, Setup},
     session::{LapsedRun, MatchResult, RateLimiter, RunResult, Session, TextCleaner},
-    simulation::{PacingOptions, Recorder, Simulation},
+    simulation::{PacingOptions, Simulation},
 };
 use connections::Connections;
 use hold::Hold;
@@ -71,8 +73,14 @@ pub struct RoomEvents {
     pub warps: u64,
     /// How many desyncs clients have reported.
     pub desyncs: u64,
+    /// The tick at which the last of those was noticed.
+    pub desync_tick: u32,
     /// People's runs, for the leaderboard. A bot's run is never among them.
     pub runs: Vec<RunResult>,
+    /// A clip for each of those runs, in a game that has replays, unless its match was lost.
+    pub ranked_clips: Vec<Clip>,
+    /// A clip for each run that has ended, whether or not it is ranked.
+    pub final_clips: Vec<Clip>,
     /// The matches that have ended, for the host's site.
     pub matches: Vec<MatchResult>,
     /// The runs of those whose seats have run out.
@@ -124,12 +132,14 @@ impl<G: Game> Room<G> {
     ///
     /// # Panics
     /// If the game state has changed since the room was opened.
-    pub fn record_journal(&mut self, recorder: Recorder<G>) {
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn record_journal(&mut self, recorder: crate::simulation::Recorder<G>) {
         self.simulation.record(recorder);
     }
 
     /// Has `recorder` shown every journal entry from now on.
-    pub fn observe_journal(&mut self, recorder: Recorder<G>) {
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn observe_journal(&mut self, recorder: crate::simulation::Recorder<G>) {
         self.simulation.observe(recorder);
     }
 

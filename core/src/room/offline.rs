@@ -1,9 +1,9 @@
 //! A room that runs in a page, for one person.
 
-use super::{ConnectionId, Room};
+use super::{Clip, ConnectionId, Room};
 use crate::{
-    api::{Change, Game, Part, Setup},
-    protocol::{ClientMessage, Hello},
+    api::{Change, Game, Part, Setup, has_replays},
+    protocol::{ClientMessage, Hello, Provenance, ReplayFile},
     session::{Name, TextCleaner},
     simulation::Presence,
 };
@@ -12,7 +12,11 @@ const ONLY_CONNECTION: ConnectionId = 0;
 
 /// Plays the game as a relay's [`Room`] does, with the same messages. Its one person has nobody to be told apart from,
 /// and no host to be reported to. So it has no admission, roles or scoring, and a page does not download those.
-pub struct OfflineRoom<G: Game>(Room<G>);
+pub struct OfflineRoom<G: Game> {
+    room: Room<G>,
+    /// The tick at which the player's standing was last looked at.
+    looked_at: u32,
+}
 
 impl<G: Game> OfflineRoom<G> {
     /// Opens the room. `graphemes` splits text into characters as people see them.
@@ -27,12 +31,15 @@ impl<G: Game> OfflineRoom<G> {
         if let Some(seconds) = turn_seconds {
             room.set_turn_seconds(seconds);
         }
-        Self(room)
+        if has_replays::<G>() {
+            room.start_recording();
+        }
+        Self { room, looked_at: 0 }
     }
 
     /// Takes one message from the page's client. The first is its hello.
     pub fn receive(&mut self, bytes: &[u8], now: f64) {
-        let room = &mut self.0;
+        let room = &mut self.room;
         if room.connections.get(ONLY_CONNECTION).is_none() {
             return self.join(bytes, now);
         }
@@ -47,29 +54,45 @@ impl<G: Game> OfflineRoom<G> {
 
     /// Steps every tick that is due, and hands each message for the client to `send`.
     pub fn advance(&mut self, now: f64, send: &mut dyn FnMut(&[u8])) {
-        let room = &mut self.0;
+        let room = &mut self.room;
         for _ in 0..room.simulation.wake(now) {
             room.step(now, &mut |_, bytes| send(bytes));
         }
     }
 
+    /// Returns the replay of the player's run, if that has ended since the last call. Call it after each `advance`.
+    pub fn take_replay(&mut self, provenance: impl FnOnce() -> Provenance) -> Option<ReplayFile> {
+        let room = &mut self.room;
+        let state = room.simulation.state();
+        let (seat, holder) = room.session.seating.holders_mut().next()?;
+        let standing = state.input(seat).and_then(|_| state.game.standing(seat));
+        // One call may cover several ticks, so a run may have begun as long ago as the call before.
+        holder.run.note_start(standing, std::mem::replace(&mut self.looked_at, state.tick));
+        if !holder.run.update(standing, false).has_ended {
+            return None;
+        }
+        let clip = Clip::new(seat, holder, state.tick, standing?, None);
+        room.replay(&[clip], provenance())
+    }
+
     /// Loads a stored world. Call it before the hello.
     pub fn restore(&mut self, parts: Vec<Part>) -> Result<(), String> {
-        self.0.restore(parts, false)
+        self.room.restore(parts, false)
     }
 
     /// Returns the parts of the world that have changed since the last call.
     pub fn save(&mut self) -> Vec<Part> {
-        self.0.save()
+        self.room.save()
     }
 
     fn join(&mut self, hello: &[u8], now: f64) {
         let Ok((_, request)) = Hello::parse(hello) else { return };
-        let room = &mut self.0;
+        let room = &mut self.room;
         room.simulation.notice_activity(now);
         let member = room.session.admit_alone(&request, room.cleaner);
         if let Some(seat) = member.seat {
             room.simulation.queue(Change::Join(seat));
+            room.credit(seat);
             room.simulation.set_presence(seat, Presence::Connected, now);
         }
         room.welcome(ONLY_CONNECTION, member, &request, String::new(), now);

@@ -130,7 +130,10 @@ impl<G: Game> Room<G> {
                 }
             }
             ClientMessage::Warped => self.events.warps += 1,
-            ClientMessage::Desynced => self.events.desyncs += 1,
+            ClientMessage::Desynced { tick } => {
+                self.events.desyncs += 1;
+                self.events.desync_tick = tick;
+            }
             ClientMessage::Lock(_)
             | ClientMessage::OwnerAction(_)
             | ClientMessage::ListPeople { .. }

@@ -1,9 +1,10 @@
 //! Turns the seats' standings into runs for the leaderboard, and into the results of matches.
 
-use super::{Room, RoomEvents};
+use super::{Clip, Room, RoomEvents};
 use crate::{
-    api::{Game, GameState, Seat, Standing},
-    session::{LapsedRun, PlayerResult, RunResult, SeatHolder},
+    api::{Game, GameState, Seat, Standing, has_replays},
+    session::{LapsedRun, PlayerResult, RunProgress, RunResult, SeatHolder},
+    simulation::ticks_per_batch,
 };
 
 /// Runs and matches past this many are dropped. Only a driver that never takes the room's events gets this far.
@@ -21,14 +22,16 @@ impl<G: Game> Room<G> {
             self.score_match();
         }
         self.events.runs.truncate(MAX_UNTAKEN);
+        self.events.ranked_clips.truncate(MAX_UNTAKEN);
+        self.events.final_clips.truncate(MAX_UNTAKEN);
         self.events.matches.truncate(MAX_UNTAKEN);
         self.events.lapsed.truncate(MAX_UNTAKEN);
     }
 
     /// Ends the run of someone whose seat has just been freed, before the rules hear that they have left.
     pub(super) fn score_leaver(&mut self, seat: Seat, holder: &mut SeatHolder) {
-        let state = self.simulation.state();
-        score_run(state, seat, holder, true, &mut self.events);
+        let (state, match_began) = (self.simulation.state(), self.match_began());
+        score_run(state, seat, holder, Scoring { is_cut_short: true, match_began }, &mut self.events);
         if let Some(standing) = state.game.standing(seat).filter(|_| !holder.is_gone()) {
             self.events.lapsed.push(LapsedRun { tokens: holder.tokens, standing });
         }
@@ -44,11 +47,12 @@ impl<G: Game> Room<G> {
     }
 
     fn score_runs(&mut self, is_cut_short: bool) {
-        let state = self.simulation.state();
+        let (state, scoring) =
+            (self.simulation.state(), Scoring { is_cut_short, match_began: self.match_began() });
         for (seat, holder) in self.session.seating.holders_mut() {
             // A seat whose join is still queued has no input, and holds a bot's standing.
             let Some(input) = state.input(seat) else { continue };
-            score_run(state, seat, holder, is_cut_short, &mut self.events);
+            score_run(state, seat, holder, scoring, &mut self.events);
             if input != G::Input::default() {
                 holder.run.note_input();
             }
@@ -74,13 +78,18 @@ impl<G: Game> Room<G> {
 
     /// A match that has lost its last player while the game says that it goes on has no result.
     fn finish_match(&mut self) {
-        let state = self.simulation.state();
+        let (state, match_began) = (self.simulation.state(), self.match_began());
         let mut seated = Vec::new();
         for (seat, holder) in self.session.seating.holders_mut() {
             if std::mem::take(&mut holder.is_in_match)
                 && let Some(standing) = state.game.standing(seat)
             {
                 seated.push(result_of(state, holder, standing, false));
+                // A game may end its matches without ending anybody's run.
+                if has_replays::<G>() && !standing.finished {
+                    self.events.final_clips.push(Clip::new(seat, holder, state.tick, standing, match_began));
+                    holder.run.forget_start();
+                }
             }
         }
         let last_place = || standings(state).count() as u32;
@@ -89,16 +98,38 @@ impl<G: Game> Room<G> {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Scoring {
+    /// Whether the run ends as it stands, because its player is leaving or the room is closing.
+    is_cut_short: bool,
+    /// See [`Room::match_began`].
+    match_began: Option<u32>,
+}
+
 fn score_run<G: Game>(
     state: &GameState<G>,
     seat: Seat,
     holder: &mut SeatHolder,
-    is_cut_short: bool,
+    Scoring { is_cut_short, match_began }: Scoring,
     events: &mut RoomEvents,
 ) {
     let standing = state.game.standing(seat);
     let place = || standing.map_or(0, |standing| place_of(state, standing));
-    report_run::<G>(holder, standing, is_cut_short, place, events);
+    holder.run.note_start(standing, state.tick.saturating_sub(ticks_per_batch::<G>()));
+    let progress = report_run::<G>(holder, standing, is_cut_short, place, events);
+    let Some(standing) = standing.filter(|_| has_replays::<G>()) else { return };
+    let clip = || Clip::new(seat, holder, state.tick, standing, match_began);
+    if is_due_for_ranking::<G>(holder, &progress) {
+        events.ranked_clips.push(Clip { is_best_time: G::RANKS_TIMES, ..clip() });
+    }
+    // Someone who leaves without having touched a control has played nothing, and sees no game-over card.
+    if progress.has_ended && (holder.run.has_input() || !is_cut_short) {
+        events.final_clips.push(clip());
+    }
+}
+
+fn is_due_for_ranking<G: Game>(holder: &SeatHolder, progress: &RunProgress) -> bool {
+    holder.run.is_ranked() && if G::RANKS_TIMES { progress.has_new_best_time } else { progress.has_ended }
 }
 
 /// Takes a person's latest standing, and adds to the `events` if it is due to be ranked or reported.
@@ -108,11 +139,10 @@ pub(super) fn report_run<G: Game>(
     is_cut_short: bool,
     place: impl FnOnce() -> u32,
     events: &mut RoomEvents,
-) {
+) -> RunProgress {
     let progress = holder.run.update(standing, is_cut_short);
-    let Some(standing) = standing else { return };
-    let is_due = if G::RANKS_TIMES { progress.has_new_best_time } else { progress.has_ended };
-    if is_due && holder.run.is_ranked() {
+    let Some(standing) = standing else { return progress };
+    if is_due_for_ranking::<G>(holder, &progress) {
         let SeatHolder { identity, name, .. } = holder;
         events.runs.push(RunResult {
             player: identity.player,
@@ -124,6 +154,7 @@ pub(super) fn report_run<G: Game>(
     if G::RESULT_PER_RUN && progress.has_ended {
         events.matches.push(vec![PlayerResult::new(holder, standing, place(), !standing.finished)]);
     }
+    progress
 }
 
 fn result_of<G: Game>(

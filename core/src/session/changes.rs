@@ -1,6 +1,6 @@
 //! What has changed in a session since it was last stored. Most of a session seldom changes, so only that is written.
 
-use super::{Admission, Chat, Leavers, Ownership, Receipts, SeatHolder, Session};
+use super::{Admission, Cast, Chat, Leavers, Ownership, Receipts, SeatHolder, Session};
 use crate::api::Seat;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,7 @@ pub struct SessionChanges {
     admission: Option<Admission>,
     leavers: Option<Leavers>,
     receipts: Option<Receipts>,
+    cast: Option<Cast>,
 }
 
 impl Session {
@@ -27,6 +28,7 @@ impl Session {
             admission: renew(&mut copy.admission, &self.admission),
             leavers: renew(&mut copy.leavers, &self.leavers),
             receipts: renew(&mut copy.receipts, &self.receipts),
+            cast: renew(&mut copy.cast, &self.cast),
         };
         (changes != SessionChanges::default()).then_some(changes)
     }
@@ -43,6 +45,7 @@ impl Session {
         replace(&mut self.admission, changes.admission);
         replace(&mut self.leavers, changes.leavers);
         replace(&mut self.receipts, changes.receipts);
+        replace(&mut self.cast, changes.cast);
     }
 }
 

@@ -5,6 +5,7 @@
 //! driver's clock.
 
 mod admission;
+mod cast;
 #[cfg(not(target_arch = "wasm32"))]
 mod changes;
 mod chat;
@@ -29,7 +30,7 @@ pub use identity::{Account, Identity};
 pub use matches::{MatchResult, PlayerResult};
 pub use names::{Name, clean as clean_name};
 pub use rate_limiter::{Rate, RateLimiter};
-pub use runs::{LapsedRun, RunResult};
+pub use runs::{LapsedRun, RunProgress, RunResult};
 #[cfg(not(target_arch = "wasm32"))]
 pub use seating::GRACE_MS;
 pub use seating::SeatHolder;
@@ -41,6 +42,7 @@ use crate::{
     protocol::{CloseCode, Fault, JoinRequest, Moderation, Role},
 };
 use admission::Admission;
+pub(crate) use cast::Cast;
 use chat::Chat;
 use matches::Leavers;
 use ownership::Ownership;
@@ -61,6 +63,8 @@ pub struct Session {
     pub(crate) admission: Admission,
     pub(crate) leavers: Leavers,
     pub(crate) receipts: Receipts,
+    #[serde(default)]
+    pub(crate) cast: Cast,
 }
 
 /// The person behind one connection, who is a player or a spectator. It lasts as long as the connection, whereas a
@@ -90,6 +94,7 @@ impl Session {
             admission: Admission::default(),
             leavers: Leavers::default(),
             receipts: Receipts::default(),
+            cast: Cast::default(),
         }
     }
 

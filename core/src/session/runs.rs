@@ -50,11 +50,14 @@ pub struct RunTracker {
     is_over: bool,
     /// The least time that has been reported on this level.
     best_time: Option<f64>,
+    /// The tick at which the current run began. It is `None` until the player has a standing.
+    #[serde(default)]
+    began: Option<u32>,
 }
 
 impl RunTracker {
     pub fn new(wants_ranking: bool) -> Self {
-        Self { wants_ranking, has_input: false, is_over: false, best_time: None }
+        Self { wants_ranking, has_input: false, is_over: false, best_time: None, began: None }
     }
 
     pub fn is_over(&self) -> bool {
@@ -64,6 +67,29 @@ impl RunTracker {
     /// Whether the current run may go to the leaderboard. One with no input may not, or idle sockets would fill it.
     pub fn is_ranked(&self) -> bool {
         self.wants_ranking && self.has_input
+    }
+
+    pub fn has_input(&self) -> bool {
+        self.has_input
+    }
+
+    /// Returns the tick at which the current run began, or the last one if that is over.
+    pub fn began(&self) -> u32 {
+        self.began.unwrap_or(u32::MAX)
+    }
+
+    /// Notes a standing that the player has had since no earlier than this tick. Call it before [`update`](Self::update).
+    pub fn note_start(&mut self, standing: Option<Standing>, tick: u32) {
+        match standing {
+            Some(standing) if self.is_over && !standing.finished => self.began = Some(tick),
+            Some(_) => _ = self.began.get_or_insert(tick),
+            None => self.began = None,
+        }
+    }
+
+    /// Has the next standing count as the start of a run, as it does after a match or on a new level.
+    pub fn forget_start(&mut self) {
+        self.began = None;
     }
 
     pub fn note_input(&mut self) {

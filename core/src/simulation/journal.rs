@@ -2,17 +2,17 @@
 //!
 //! [`Journal`] owns the state, and changes it only by applying an [`Entry`]. An entry holds a decision that has already
 //! been made, and never a time or anything about a person. So the same entries in the same order give the same state,
-//! with no clock, network, session or bot search, which is what [`rebuild`] does.
+//! with no clock, network, session or bot search.
 //!
-//! A stored room holds entries in postcard, so add new variants at the end.
+//! Stored rooms and replays hold entries in postcard, so add new variants at the end.
 
+use super::Tape;
 use crate::api::{
-    Change, Events, Game, GameState, Ghosts, Level, LevelSpec, ModeVisitor, Part, Seat, Setup, Step,
-    visit_mode,
+    Change, Checkpoints, Events, Game, GameState, Ghosts, Level, LevelSpec, ModeVisitor, Part, Seat, Setup,
+    Step, has_replays, visit_mode,
 };
 use crate::math::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-use std::fmt;
 
 /// One change to a room's game state.
 #[derive(Serialize, Deserialize)]
@@ -51,17 +51,16 @@ pub enum Outcome {
     Refused(String),
 }
 
-/// A callback that gets each entry before it is applied, including an entry on which the rules then panic.
-pub type Recorder<G> = Box<dyn FnMut(&Entry<G>) + Send>;
-
-/// A game state that changes only through journal entries. It does not keep them; a [`Recorder`] may.
+/// A game state that changes only through journal entries. It may keep them on a [`Tape`].
 pub struct Journal<G: Game> {
     state: GameState<G>,
     level: Option<Level>,
     /// The seed that the room opened with.
     seed: u64,
-    recorders: Vec<Recorder<G>>,
-    has_changed: bool,
+    pub(super) tape: Option<Box<Tape>>,
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) recorders: Vec<super::Recorder<G>>,
+    pub(super) has_changed: bool,
     /// Scratch buffer for a tick's events, which only clients show.
     events: Events<G>,
 }
@@ -74,7 +73,16 @@ impl<G: Game> Journal<G> {
     }
 
     pub fn from_state(state: GameState<G>, level: Option<Level>, seed: u64) -> Self {
-        Self { has_changed: state.tick > 0, state, level, seed, recorders: Vec::new(), events: Vec::new() }
+        Self {
+            has_changed: state.tick > 0,
+            state,
+            level,
+            seed,
+            tape: None,
+            #[cfg(not(target_arch = "wasm32"))]
+            recorders: Vec::new(),
+            events: Vec::new(),
+        }
     }
 
     pub fn state(&self) -> &GameState<G> {
@@ -94,88 +102,73 @@ impl<G: Game> Journal<G> {
         self.seed
     }
 
-    /// Shows the recorder an [`Entry::Start`] for the new game now, and every later entry as it is applied.
-    ///
-    /// # Panics
-    /// If an entry has already been applied, since the record would then be incomplete.
-    pub fn record(&mut self, mut recorder: Recorder<G>) {
-        assert!(!self.has_changed, "start recording a journal before its first entry");
-        let seats = self.state.inputs.len() as u16;
-        recorder(&Entry::Start { seats, seed: self.seed, level: self.level.clone() });
-        self.observe(recorder);
-    }
-
-    /// Shows the recorder every entry from now on.
-    pub fn observe(&mut self, recorder: Recorder<G>) {
-        self.recorders.push(recorder);
+    /// Starts to keep the entries on a tape of about this size, unless there is one.
+    pub fn start_tape(&mut self, max_bytes: usize) {
+        if self.tape.is_none() {
+            self.tape = Some(Box::new(match self.has_changed {
+                false => Tape::from_start(&self.state, self.seed, max_bytes),
+                true => Tape::from_state(&self.state, max_bytes),
+            }));
+        }
     }
 
     /// Makes one change to the state.
     pub fn apply(&mut self, entry: &Entry<G>) -> Outcome {
         self.has_changed = true;
+        #[cfg(not(target_arch = "wasm32"))]
         for recorder in &mut self.recorders {
             recorder(entry);
         }
-        match entry {
-            Entry::Start { seats, seed, level } => {
+        if let Some(tape) = self.tape.as_mut().filter(|_| can_tape::<G>()) {
+            tape.before(&self.state, entry);
+        }
+        if let Entry::Start { level, .. } = entry {
+            self.level.clone_from(level);
+        }
+        let outcome = entry.apply_to(&mut self.state, &mut self.events);
+        self.events.clear();
+        if let Some(tape) = self.tape.as_mut().filter(|_| can_tape::<G>()) {
+            tape.after(&self.state, entry);
+            // With no checkpoint to start again from, a tape is of use only while it is whole.
+            if Checkpoints::<G>::of().is_none() && tape.is_over_limit() {
+                self.tape = None;
+            }
+        }
+        outcome
+    }
+}
+
+/// A page records only for replays, so that of any other game does not download the tape.
+const fn can_tape<G: Game>() -> bool {
+    has_replays::<G>() || !cfg!(target_arch = "wasm32")
+}
+
+impl<G: Game> Entry<G> {
+    /// Makes this change to a state, and adds a tick's events to `events`.
+    pub(crate) fn apply_to(&self, state: &mut GameState<G>, events: &mut Events<G>) -> Outcome {
+        match self {
+            Self::Start { seats, seed, level } => {
                 let setup = Setup::new(*seats, *seed).on(level.clone());
-                self.state = GameState { tick: self.state.tick, ..GameState::new(&setup) };
-                self.level.clone_from(level);
+                *state = GameState { tick: state.tick, ..GameState::new(&setup) };
             }
-            Entry::Change(change) => self.state.apply(change),
-            Entry::Tick => {
-                self.state.step(&mut self.events);
-                self.events.clear();
-            }
-            Entry::GhostStep(seat, step) => {
+            Self::Change(change) => state.apply(change),
+            Self::Tick => state.step(events),
+            Self::GhostStep(seat, step) => {
                 // As with a change, the rules never see a step for a seat that has no person in it.
-                if self.state.input(*seat).is_some() {
-                    visit_mode(StepGhost { game: &mut self.state.game, seat: *seat, step });
+                if state.input(*seat).is_some() {
+                    visit_mode(StepGhost { game: &mut state.game, seat: *seat, step });
                 }
             }
-            Entry::Restore(parts) => {
-                if let Err(reason) = self.state.game.restore(parts) {
+            Self::Restore(parts) => {
+                if let Err(reason) = state.game.restore(parts) {
                     return Outcome::Refused(reason);
                 }
             }
-            Entry::Save => return Outcome::Saved(self.state.game.save()),
+            Self::Save => return Outcome::Saved(state.game.save()),
         }
         Outcome::Done
     }
 }
-
-/// Rebuilds a room's game state from all of its journal's entries.
-pub fn rebuild<G: Game>(entries: impl IntoIterator<Item = Entry<G>>) -> Result<GameState<G>, RebuildError> {
-    let mut entries = entries.into_iter();
-    let Some(Entry::Start { seats, seed, level }) = entries.next() else { return Err(RebuildError::NoStart) };
-    let mut journal = Journal::new(&Setup::new(seats, seed).on(level));
-    for entry in entries {
-        if let Outcome::Refused(reason) = journal.apply(&entry) {
-            return Err(RebuildError::Refused(reason));
-        }
-    }
-    Ok(journal.state)
-}
-
-/// Why a journal could not be rebuilt.
-#[derive(Debug, PartialEq)]
-pub enum RebuildError {
-    /// Its first entry is not an [`Entry::Start`].
-    NoStart,
-    /// The rules refused a stored world, for this reason.
-    Refused(String),
-}
-
-impl fmt::Display for RebuildError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NoStart => f.write_str("the journal does not begin with the start of a game"),
-            Self::Refused(reason) => write!(f, "the rules refuse the journal's stored world: {reason}"),
-        }
-    }
-}
-
-impl std::error::Error for RebuildError {}
 
 /// Applies an [`Entry::GhostStep`], which does nothing in a game that has no ghosts.
 struct StepGhost<'a, G: Game> {

@@ -4,21 +4,30 @@
 //! the game state. The *replicator* watches that happen, and writes what each client is sent. Any pacer works with any
 //! replicator.
 
-#[cfg(not(target_arch = "wasm32"))]
 mod checkpoint;
 mod journal;
 mod pacing;
 mod parts;
+#[cfg(not(target_arch = "wasm32"))]
+mod recorders;
 mod shelter;
+#[cfg(not(target_arch = "wasm32"))]
+mod stored;
+mod tape;
 #[cfg(test)]
 mod tests;
+mod trail;
 
-#[cfg(not(target_arch = "wasm32"))]
-pub use checkpoint::StoredMatch;
-pub use journal::{Entry, Journal, RebuildError, Recorder, rebuild};
+pub use journal::{Entry, Journal};
 pub use pacing::{
     Audience, Pacing, PacingOptions, PacingStatus, Presence, READY_LIMIT_MS, TURN_SECONDS, ticks_per_batch,
 };
+#[cfg(not(target_arch = "wasm32"))]
+pub use recorders::{RebuildError, Recorder, rebuild};
+#[cfg(not(target_arch = "wasm32"))]
+pub use stored::StoredMatch;
+pub use tape::{Decoder, Item, MAX_REPLAY_SECONDS, Tape};
+pub use trail::TrailRecorder;
 
 use crate::{
     api::{Change, Game, GameState, Level, Part, Seat, Setup},
@@ -87,12 +96,28 @@ impl<G: Game> Simulation<G> {
         self.journal.seed()
     }
 
+    /// See [`Journal::start_tape`].
+    pub fn start_tape(&mut self, max_bytes: usize) {
+        self.journal.start_tape(max_bytes);
+    }
+
+    pub fn tape(&self) -> Option<&Tape> {
+        self.journal.tape.as_deref()
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn tape_mut(&mut self) -> Option<&mut Tape> {
+        self.journal.tape.as_deref_mut()
+    }
+
     /// See [`Journal::record`].
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn record(&mut self, recorder: Recorder<G>) {
         self.journal.record(recorder);
     }
 
     /// See [`Journal::observe`].
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn observe(&mut self, recorder: Recorder<G>) {
         self.journal.observe(recorder);
     }

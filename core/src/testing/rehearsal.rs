@@ -1,6 +1,10 @@
 //! A harness for unit tests of a game's rules.
 
-use crate::api::{Change, Game, GameState, Level, LevelSpec, Seat, Setup};
+use crate::{
+    api::{Change, Game, GameState, Level, LevelSpec, Seat, Setup},
+    protocol::{ReplayError, ReplayFile},
+    replay::Playback,
+};
 use std::ops::{Deref, DerefMut};
 
 /// A test harness for the rules: a room's game with no network and no clock. It derefs to the game, so a test can read
@@ -20,6 +24,26 @@ impl<G: Game> Rehearsal<G> {
     pub fn on_level(seats: u16, seed: u64, source: Vec<u8>, is_reversed: bool) -> Option<Self> {
         let level = Level::prepare::<G>(LevelSpec { source, is_reversed, ..LevelSpec::default() })?;
         Some(Self(GameState::new(&Setup::new(seats, seed).on(Some(level)))))
+    }
+
+    /// Runs a replay's file to its end. That may be a player's replay, or the report that a relay leaves in its data
+    /// folder when a room panics, in which case this panics in the same place.
+    ///
+    /// It looks at neither the rules' version nor the checksums, so the same test goes on working once the bug is fixed.
+    #[doc(alias("bug report", "crash report"))]
+    pub fn from_replay(file: &[u8]) -> Result<Self, ReplayError> {
+        Self::from_replay_at(file, u32::MAX)
+    }
+
+    /// Does the same, but stops after this tick, so that a test can look at the state just before something goes wrong.
+    /// It gives the replay's opening state if that is later.
+    pub fn from_replay_at(file: &[u8], tick: u32) -> Result<Self, ReplayError> {
+        let file = ReplayFile::decode_any_size(file)?;
+        let (mut playback, mut events) = (Playback::<G>::open_any_size(&file)?, Vec::new());
+        while playback.state.tick < tick && playback.tick(&file, &mut events)? {
+            events.clear();
+        }
+        Ok(Self(playback.state))
     }
 
     /// Seats a person, who holds the neutral input.

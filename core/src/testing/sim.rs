@@ -7,7 +7,7 @@ use super::{
 use crate::{
     api::Game,
     client::{Notice, PredictionStats},
-    protocol::JoinRequest,
+    protocol::{JoinRequest, Provenance, ReplayFile},
 };
 use serde::Serialize;
 use std::fmt;
@@ -94,9 +94,29 @@ impl Sim {
     pub fn run_with<G: Game>(
         &self,
         script: Script<G>,
+        progress: impl FnMut(),
+    ) -> Result<SimReport, SimError> {
+        self.play(&mut self.stepper_with(script)?, progress)
+    }
+
+    /// Does the same, and also returns a replay of the whole match.
+    pub fn record_with<G: Game>(
+        &self,
+        script: Script<G>,
+        provenance: Provenance,
+        progress: impl FnMut(),
+    ) -> Result<(SimReport, ReplayFile), SimError> {
+        let mut stepper = self.stepper_with(script)?;
+        stepper.room.start_recording_everything();
+        let report = self.play(&mut stepper, progress)?;
+        Ok((report, stepper.room.replay_of_everything(provenance).expect("the room has been recording")))
+    }
+
+    fn play<G: Game>(
+        &self,
+        stepper: &mut Stepper<G>,
         mut progress: impl FnMut(),
     ) -> Result<SimReport, SimError> {
-        let mut stepper = self.stepper_with(script)?;
         let mut game_overs = 0;
         for second in 0..self.seconds {
             stepper.run(1000);

@@ -3,6 +3,7 @@
 use crate::{minify, reorder::sort_functions};
 use anyhow::{Context, Result};
 use std::{fs, path::Path};
+use walrus::{Module, ModuleConfig};
 use wasm_bindgen_cli_support::Bindgen;
 
 /// Where wasm-bindgen's own loaders start in its script. Its version is pinned, so the script keeps this shape.
@@ -14,10 +15,34 @@ __wbg_finalize_init(instance, module);
 }
 ";
 
-/// Writes `NAME.js` and `NAME_bg.wasm` into `out`, and returns the names that the wasm's exports had.
+/// Every export of the class `ReplayViewer`, which `export!` defines, has this in its name.
+const VIEWER: &str = "replayviewer_";
+
+/// Writes two modules into `out`, each as a script and a wasm file. `NAME_viewer` is all that was `built`. `NAME` lacks
+/// the replay viewer, so that nobody downloads that just to play. Returns the names of the latter's exports.
 pub fn generate(built: &Path, name: &str, out: &Path) -> Result<Vec<String>> {
+    let mut config = ModuleConfig::new();
+    config.strict_validate(false).generate_name_section(false).generate_producers_section(false);
+    let bytes = fs::read(built)?;
+    let mut module = config.parse(&bytes)?;
+    let of_viewer = module.exports.iter().filter(|export| export.name.contains(VIEWER));
+    let of_viewer: Vec<_> = of_viewer.map(|export| export.id()).collect();
+    let viewer = format!("{name}_viewer");
+    if of_viewer.is_empty() {
+        fs::write(out.join(format!("{viewer}.js")), "")?;
+        fs::write(out.join(format!("{viewer}_bg.wasm")), "")?;
+    } else {
+        bind(config.parse(&bytes)?, &viewer, out)?;
+    }
+    // wasm-bindgen then drops whatever only these exports have led to.
+    of_viewer.into_iter().for_each(|export| module.exports.delete(export));
+    bind(module, name, out)
+}
+
+/// Writes `NAME.js` and `NAME_bg.wasm` into `out`, and returns the names that the wasm's exports had.
+fn bind(module: Module, name: &str, out: &Path) -> Result<Vec<String>> {
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(built).out_name(name).web(true)?;
+    bindgen.input_module(name, module).out_name(name).web(true)?;
     bindgen.typescript(false).remove_name_section(true).remove_producers_section(true);
     let mut output = bindgen.generate_output()?;
     let (body, _) = output.js().split_once(LOADERS).context("the generated script has no loader")?;
@@ -39,6 +64,8 @@ pub fn generate(built: &Path, name: &str, out: &Path) -> Result<Vec<String>> {
             export.name = short;
         }
     }
+    // Only a linker reads this section.
+    output.wasm_mut().customs.remove_raw("target_features");
     output.emit(out)?;
     let wasm = out.join(format!("{name}_bg.wasm"));
     fs::write(&wasm, sort_functions(&fs::read(&wasm)?)?)?;

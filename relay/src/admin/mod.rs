@@ -4,6 +4,7 @@
 //! - `looking`, `acting` and `site_rooms` are what they offer.
 //! - `questions` carries out the part of that which each relay of a cluster must do for itself, and `gathered` joins
 //!   their answers.
+//! - `replays` finds a replay on any relay, in the same way.
 //! - `load` watches how this relay is coping.
 
 mod acting;
@@ -12,12 +13,14 @@ mod gathered;
 mod load;
 mod looking;
 mod questions;
+mod replays;
 mod service;
 mod site_rooms;
 mod token;
 
 pub use error::{AdminError, Answer};
 pub use load::Problem;
+pub use replays::{NotFound, ReplayKey};
 pub use token::AdminToken;
 
 use crate::{
@@ -46,6 +49,7 @@ pub struct Admin {
     mail: Mail,
     load: LoadHistory,
     service_limits: ServiceLimits,
+    replay_lookups: Semaphore,
 }
 
 impl Admin {
@@ -64,6 +68,7 @@ impl Admin {
             authenticator,
             load: LoadHistory::default(),
             service_limits: ServiceLimits::default(),
+            replay_lookups: Semaphore::new(replays::MAX_LOOKUPS),
         }
     }
 
@@ -72,6 +77,7 @@ impl Admin {
         tokio::join!(
             self.keep_watching_load(),
             self.keep_enforcing(),
+            self.keep_copying_listed_replays(),
             self.keep_answering_relays(),
             self.keep_serving_pages(page_requests),
         );

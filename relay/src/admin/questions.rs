@@ -1,6 +1,6 @@
 //! The part of the admin's work that each relay must do for itself.
 
-use super::{Admin, gathered::Gathered, looking::Search};
+use super::{Admin, gathered::Gathered, looking::Search, replays::ReplayKey};
 use crate::{
     cluster::url_of,
     identity::Scope,
@@ -58,6 +58,7 @@ pub enum Question {
         game: String,
         room: String,
     },
+    File(ReplayKey),
     /// There are new records in the registry, which should not wait for the next heartbeat.
     Sync,
 }
@@ -154,6 +155,7 @@ impl Admin {
                 relay.end_room(&game, &room).await;
                 json!({})
             }
+            Question::File(key) => self.offer_replay_file(key).await,
             Question::Sync => {
                 relay.sync_records().await.ok();
                 json!({})

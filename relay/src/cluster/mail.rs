@@ -67,6 +67,11 @@ impl Mail {
         join_all(others.into_iter().map(ask)).await
     }
 
+    /// Returns how many of the other relays are of a release that never answers.
+    pub fn count_without_mailbox(&self) -> usize {
+        self.cluster.state().presumed_up().filter(|(_, status)| status.protocol < PROTOCOL).count()
+    }
+
     /// Waits a moment, and reads this relay's mailbox. Call it again and again. A relay that is alone waits for ever.
     pub async fn questions(&self) -> Vec<Inquiry> {
         if !self.cluster.uses_redis() {

@@ -1,10 +1,11 @@
 //! `sim` and `load` for a game whose type is erased.
 
 use super::{load::Load, sim::SimCommand};
+use crate::games::GameEntry;
 use warpback_core::{Game, driver::Script};
 
 pub trait Measure: Send + Sync {
-    fn sim(&self, command: &SimCommand) -> anyhow::Result<()>;
+    fn sim(&self, command: &SimCommand, game: &GameEntry) -> anyhow::Result<()>;
     fn load(&self, command: &Load) -> anyhow::Result<()>;
 }
 
@@ -12,8 +13,8 @@ pub trait Measure: Send + Sync {
 pub struct Players<G: Game>(pub Script<G>);
 
 impl<G: Game> Measure for Players<G> {
-    fn sim(&self, command: &SimCommand) -> anyhow::Result<()> {
-        command.run(self.0)
+    fn sim(&self, command: &SimCommand, game: &GameEntry) -> anyhow::Result<()> {
+        command.run(self.0, game)
     }
 
     fn load(&self, command: &Load) -> anyhow::Result<()> {

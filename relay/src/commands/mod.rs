@@ -8,6 +8,7 @@ mod log;
 mod measure;
 mod program;
 mod rankings;
+mod replay;
 pub mod report;
 mod restore;
 mod serve;
@@ -44,6 +45,8 @@ enum Command<Own: Subcommand> {
     Worlds(worlds::Worlds),
     /// List the top 30, and remove entries
     Rankings(rankings::Rankings),
+    /// Verify a replay, and list those that are kept
+    Replay(replay::Replay),
     /// Copy a relay's data, also while it runs
     Backup(backup::Backup),
     /// Put a backup in the place of a stopped relay's data
@@ -72,10 +75,13 @@ pub fn run<Own: Subcommand>(program: Program, run_own: fn(Own) -> anyhow::Result
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
         Command::Serve(serve) => serve.run(program),
         Command::Export(export) => export.run(program),
-        Command::Sim(sim) => program.find(sim.game.as_deref()).and_then(|game| game.players.sim(&sim)),
+        Command::Sim(sim) => {
+            program.find(sim.game.as_deref()).and_then(|game| game.players.sim(&sim, &game.entry))
+        }
         Command::Load(load) => program.find(load.game.as_deref()).and_then(|game| game.players.load(&load)),
         Command::Worlds(worlds) => worlds.run(program),
         Command::Rankings(rankings) => rankings.run(program),
+        Command::Replay(replay) => replay.run(program),
         Command::Backup(backup) => backup.run(),
         Command::Restore(restore) => restore.run(),
         Command::Own(own) => run_own(own),
@@ -93,6 +99,7 @@ pub fn run<Own: Subcommand>(program: Program, run_own: fn(Own) -> anyhow::Result
 fn hide_unused(command: clap::Command, program: &Program) -> clap::Command {
     let has_worlds = program.games.iter().any(|game| game.entry.has_worlds);
     let ranks = program.games.iter().any(|game| game.entry.scoring.is_some());
+    let has_data = has_worlds || ranks || program.games.iter().any(|game| game.entry.viewer.is_some());
     let has_courses = program.games.iter().any(|game| game.entry.importer.is_some());
     let courses = |command: clap::Command| {
         command.mut_args(|flag| if flag.get_id() == "courses" { flag.hide(!has_courses) } else { flag })
@@ -101,8 +108,8 @@ fn hide_unused(command: clap::Command, program: &Program) -> clap::Command {
         .mut_subcommands(courses)
         .mut_subcommand("worlds", |worlds| worlds.hide(!has_worlds))
         .mut_subcommand("rankings", |rankings| rankings.hide(!ranks))
-        .mut_subcommand("backup", |backup| backup.hide(!has_worlds && !ranks))
-        .mut_subcommand("restore", |restore| restore.hide(!has_worlds && !ranks))
+        .mut_subcommand("backup", |backup| backup.hide(!has_data))
+        .mut_subcommand("restore", |restore| restore.hide(!has_data))
 }
 
 /// Shortens clap's error to its cause.

@@ -1,6 +1,9 @@
 //! What a host's binary is made of: its games, its title and its hooks.
 
-use super::measure::{Measure, Players};
+use super::{
+    measure::{Measure, Players},
+    replay::{Verify, verifier},
+};
 use crate::{
     config::{Config, unknown_game},
     games::{Assets, GameEntry, list_courses, take_fingerprints},
@@ -21,6 +24,7 @@ pub struct Program {
 pub struct HostedGame {
     pub entry: GameEntry,
     pub run_room: RoomRunner,
+    pub verify: Verify,
     pub players: Box<dyn Measure>,
 }
 
@@ -29,6 +33,7 @@ impl HostedGame {
         Self {
             entry: GameEntry::new::<G>(assets),
             run_room: runner::<G>(),
+            verify: verifier::<G>(),
             players: Box::new(Players(at_random::<G>)),
         }
     }

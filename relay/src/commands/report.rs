@@ -13,6 +13,10 @@ pub struct Format {
 }
 
 impl Format {
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
     /// Prints whichever form was asked for.
     pub fn print(&self, object: serde_json::Value, readable: &str) -> anyhow::Result<()> {
         let text = if self.json { &object.to_string() } else { readable };

@@ -1,6 +1,10 @@
 //! `warpback restore`
 
-use super::{backup::copy_files, data_folder::DataFolder, report::Format};
+use super::{
+    backup::{copy_files, copy_replays},
+    data_folder::DataFolder,
+    report::Format,
+};
 use crate::storage::restore::restore;
 use anyhow::Context;
 use std::path::PathBuf;
@@ -27,8 +31,10 @@ impl Restore {
                 format!("the data is restored, but the courses cannot be copied to {}", to.display())
             })?;
         }
+        let replays =
+            copy_replays(&self.backup, &config.data).context("the data is restored, but not its replays")?;
         let mut readable = format!(
-            "Restored {} to {}, with {courses} missing courses.",
+            "Restored {} to {}, with {replays} missing replays and {courses} missing courses.",
             self.backup.display(),
             config.data.display()
         );
@@ -36,6 +42,9 @@ impl Restore {
             readable += &format!(" The data that was there is now in {}.", folder.display());
         }
         let replaced = replaced.map(|folder| folder.display().to_string());
-        self.format.print(serde_json::json!({ "courses": courses, "replaced": replaced }), &readable)
+        self.format.print(
+            serde_json::json!({ "courses": courses, "replays": replays, "replaced": replaced }),
+            &readable,
+        )
     }
 }

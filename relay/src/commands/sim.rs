@@ -1,9 +1,12 @@
 //! `warpback sim`
 
 use super::report::{self, Format};
+use crate::games::GameEntry;
+use anyhow::Context;
+use std::{fs, path::PathBuf};
 use warpback_core::{
     Device, Game,
-    driver::{Script, Sim},
+    driver::{Provenance, Script, Sim},
 };
 
 #[derive(clap::Args)]
@@ -31,6 +34,9 @@ pub struct SimCommand {
     /// What the players hold
     #[arg(long, value_enum, default_value_t = Controls::Mixed)]
     controls: Controls,
+    /// Write a replay of the match to this file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     format: Format,
 }
@@ -44,7 +50,7 @@ enum Controls {
 }
 
 impl SimCommand {
-    pub fn run<G: Game>(&self, script: Script<G>) -> anyhow::Result<()> {
+    pub fn run<G: Game>(&self, script: Script<G>, game: &GameEntry) -> anyhow::Result<()> {
         let mut sim = Sim::default();
         let players = self.players.unwrap_or(sim.players.min(G::SEATS.most()));
         (sim.players, sim.seconds, sim.seed) = (players, self.seconds, self.seed);
@@ -55,7 +61,17 @@ impl SimCommand {
             Controls::Mixed => None,
         };
         let progress = report::progress(self.seconds);
-        let found = sim.run_with(script, move || progress.inc(1))?;
+        let progress = move || progress.inc(1);
+        let found = match &self.record {
+            None => sim.run_with(script, progress)?,
+            Some(path) => {
+                let provenance = Provenance { rules: game.work_out_rules(), ..game.provenance() };
+                let (found, replay) = sim.record_with(script, provenance, progress)?;
+                fs::write(path, replay.encode())
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+                found
+            }
+        };
 
         let Self { seconds, rtt, jitter, stall, seed, .. } = self;
         let title = format!(

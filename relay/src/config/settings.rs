@@ -36,7 +36,7 @@ pub struct Config {
     #[arg(long, value_name = "ADDR", env = variable("WARPBACK_LISTEN"), default_value = "127.0.0.1:8080")]
     pub listen: Text<ListenAddress>,
 
-    /// The folder that holds rooms, rankings and worlds, warpback-data by default; it is made if it is missing
+    /// The folder that holds rooms, rankings, replays and worlds, warpback-data by default; it is made if it is missing
     #[arg(long, value_name = "DIR", env = variable("WARPBACK_DATA"), default_value = "warpback-data")]
     #[serde(deserialize_with = "file::path")]
     pub data: PathBuf,
@@ -90,6 +90,10 @@ pub struct Config {
     /// Mebibytes of disk for the worlds' history; 256 by default
     #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_HISTORY_MIB"), default_value = "256")]
     pub max_history_mib: Limit,
+
+    /// Mebibytes of disk for replays; 256 by default, and 0 keeps none
+    #[arg(long, value_name = "N", env = variable("WARPBACK_MAX_REPLAY_MIB"), default_value = "256")]
+    pub max_replay_mib: Limit<0>,
 
     /// Show named rooms on the front page; true by default
     #[arg(long, value_name = "BOOL", env = variable("WARPBACK_LIST_NAMED_ROOMS"), default_value = "true")]

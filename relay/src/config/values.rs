@@ -108,31 +108,33 @@ pub fn at_least_one_game<'de, D: Deserializer<'de>>(
     if games.is_empty() { Err(D::Error::custom("name at least one game")) } else { Ok(Some(games)) }
 }
 
-/// A whole number from 1 to 1,000,000.
+/// A whole number from `LEAST` to 1,000,000.
 #[derive(Clone, serde::Deserialize)]
 #[serde(try_from = "i64")]
-pub struct Limit(usize);
+pub struct Limit<const LEAST: i64 = 1>(usize);
 
-impl Limit {
+impl<const LEAST: i64> Limit<LEAST> {
+    fn expected() -> String {
+        format!("give a whole number from {LEAST} to 1000000")
+    }
+
     pub fn get(&self) -> usize {
         self.0
     }
 }
 
-const LIMITS: &str = "give a whole number from 1 to 1000000";
-
-impl TryFrom<i64> for Limit {
-    type Error = &'static str;
+impl<const LEAST: i64> TryFrom<i64> for Limit<LEAST> {
+    type Error = String;
 
     fn try_from(number: i64) -> Result<Self, Self::Error> {
-        (1..=1_000_000).contains(&number).then_some(Self(number as usize)).ok_or(LIMITS)
+        (LEAST..=1_000_000).contains(&number).then_some(Self(number as usize)).ok_or_else(Self::expected)
     }
 }
 
-impl FromStr for Limit {
-    type Err = &'static str;
+impl<const LEAST: i64> FromStr for Limit<LEAST> {
+    type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.trim().parse::<i64>().map_err(|_| LIMITS)?.try_into()
+        text.trim().parse::<i64>().map_err(|_| Self::expected())?.try_into()
     }
 }

@@ -3,14 +3,22 @@
 /// A game's wasm and its script, which the page loads, as `warpback_build::wasm` built it. Get it with [`assets!`](crate::assets!).
 #[derive(Clone, Copy)]
 pub struct Assets {
-    pub(crate) script: &'static [u8],
-    pub(crate) wasm: &'static [u8],
+    pub(crate) main: Module,
+    /// The same with the replay viewer.
+    pub(crate) viewer: Module,
+}
+
+/// A wasm file, and the script that loads it.
+#[derive(Clone, Copy)]
+pub struct Module {
+    pub script: &'static [u8],
+    pub wasm: &'static [u8],
 }
 
 impl Assets {
     #[doc(hidden)]
-    pub const fn new(script: &'static [u8], wasm: &'static [u8]) -> Self {
-        Self { script, wasm }
+    pub const fn new([script, wasm]: [&'static [u8]; 2], viewer: [&'static [u8]; 2]) -> Self {
+        Self { main: Module { script, wasm }, viewer: Module { script: viewer[0], wasm: viewer[1] } }
     }
 }
 
@@ -19,8 +27,14 @@ impl Assets {
 macro_rules! assets {
     ($name:literal) => {
         $crate::Assets::new(
-            include_bytes!(concat!($crate::built!($name), ".js")),
-            include_bytes!(concat!($crate::built!($name), "_bg.wasm")),
+            [
+                include_bytes!(concat!($crate::built!($name), ".js")),
+                include_bytes!(concat!($crate::built!($name), "_bg.wasm")),
+            ],
+            [
+                include_bytes!(concat!($crate::built!($name), "_viewer.js")),
+                include_bytes!(concat!($crate::built!($name), "_viewer_bg.wasm")),
+            ],
         )
     };
 }

@@ -1,10 +1,14 @@
 //! The facts about one game, with its type erased so that one list can hold every game.
 
-use super::{assets::Assets, cost::RoomCost, fingerprints::fingerprint_of, levels::Levels, poster::Poster};
+use super::{
+    assets::Assets, cost::RoomCost, fingerprints::fingerprint_of, levels::Levels, poster::Poster,
+    viewer::ViewerBuild,
+};
+use crate::system::unix_seconds;
 use std::path::Path;
 use warpback_core::{
     Game, Part, Seats, Setup,
-    driver::{ModeDescription, RulesId, check},
+    driver::{ModeDescription, Provenance, RulesId, check, has_replays},
 };
 
 pub struct GameEntry {
@@ -27,6 +31,8 @@ pub struct GameEntry {
     /// Checks that the game can restore a world from these parts, and otherwise says why not.
     pub check_world: fn(&[Part]) -> Result<(), String>,
     pub assets: Assets,
+    /// This is `None` for a game that has no replays.
+    pub viewer: Option<ViewerBuild>,
 }
 
 /// Turns a file that a person has made, such as a picture of a race course, into a level.
@@ -63,6 +69,18 @@ impl GameEntry {
             has_worlds: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),
             assets,
+            viewer: has_replays::<G>().then(|| ViewerBuild::new(assets.viewer)),
         }
+    }
+
+    /// Returns the rules with their fingerprint, for a command that has not had every game's taken.
+    pub fn work_out_rules(&self) -> RulesId {
+        RulesId { fingerprint: self.rules.fingerprint.or_else(self.take_fingerprint), ..self.rules }
+    }
+
+    /// Says what has recorded a replay that is cut now.
+    pub fn provenance(&self) -> Provenance {
+        let build = self.viewer.as_ref().map_or("", ViewerBuild::hash).into();
+        Provenance { game: self.name.into(), build, rules: self.rules, at: unix_seconds() }
     }
 }

@@ -7,9 +7,11 @@ mod entry;
 mod fingerprints;
 mod levels;
 mod poster;
+mod viewer;
 
-pub use assets::Assets;
+pub use assets::{Assets, Module};
 pub use courses::list_courses;
 pub use entry::{GameEntry, Importer, ReadLevel};
 pub use fingerprints::take_fingerprints;
 pub use poster::Poster;
+pub use viewer::{ViewerBuild, hash_of_build};

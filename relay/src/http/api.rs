@@ -50,7 +50,9 @@ pub struct LeaderboardQuery {
 pub fn leaderboard(game: String, query: LeaderboardQuery, app: AppState) -> Response {
     let relay = &app.router.relay;
     let game = relay.find_game(&game).map(|index| &relay.games[index]);
-    match game.and_then(|game| relay.storage.leaderboards.json(game, query.level, query.player.as_deref())) {
+    let (leaderboards, is_kept) =
+        (&relay.storage.leaderboards, |id: &str| relay.storage.replays.is_offered(id));
+    match game.and_then(|game| leaderboards.json(game, query.level, query.player.as_deref(), is_kept)) {
         Some(board) => reply(StatusCode::OK, "application/json", board.to_string()),
         None => reply(StatusCode::NOT_FOUND, "text/plain", "this relay ranks no game of that name\n"),
     }

@@ -1,6 +1,6 @@
 //! What the routes' handlers share.
 
-use super::{files::StaticFiles, room_list::RoomList};
+use super::{files::StaticFiles, replays::BuildCache, room_list::RoomList};
 use crate::{admin::Admin, config::Config, identity::Authenticator, rooms::Router, system::Live};
 use std::sync::Arc;
 
@@ -13,4 +13,5 @@ pub struct AppState {
     pub admin: Arc<Admin>,
     pub site: Live<StaticFiles>,
     pub room_list: Arc<RoomList>,
+    pub builds: Arc<BuildCache>,
 }

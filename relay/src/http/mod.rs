@@ -13,6 +13,7 @@ mod monitoring;
 mod origin;
 mod page_policy;
 mod qr;
+mod replays;
 mod response;
 mod room_list;
 mod routes;

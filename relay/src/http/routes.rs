@@ -4,7 +4,7 @@ use super::{
     admin::{self, Head},
     api,
     app_state::AppState,
-    handshake, monitoring, qr,
+    handshake, monitoring, qr, replays,
     response::{Response, preflight, private_reply, reply, too_many_requests},
     room_list,
 };
@@ -45,6 +45,11 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
         .then(api::room_by_code);
     let rankings =
         warp::path!("api" / "rankings" / String).and(warp::query()).and(app.clone()).map(api::leaderboard);
+    let replay = warp::path!("api" / "replays" / String).and(app.clone()).then(replays::replay);
+    let build = warp::path!("api" / "builds" / String)
+        .and(warp::header::headers_cloned())
+        .and(app.clone())
+        .then(replays::build);
     let qr = warp::path!("qr").and(raw_query).and(warp::ext::get()).and(app.clone()).then(qr::answer);
     // A file or the health check costs little more than a refusal would. So only these answers are counted, and a flood
     // of them keeps nobody from loading a game or the admin page.
@@ -82,6 +87,7 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
 
     let api =
         health.or(rooms).unify().or(code).unify().or(rankings).unify().or(metrics).unify().or(qr).unify();
+    let api = api.or(replay).unify().or(build).unify();
     let under_prefix = prefix
         .folders()
         .iter()

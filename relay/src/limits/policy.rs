@@ -24,6 +24,7 @@ pub struct Policy {
     /// What all named and private rooms together may cost, which is half of the machine.
     pub max_cpu_in_named_rooms: f64,
     pub max_history_bytes: i64,
+    pub max_replay_bytes: u64,
     pub lists_named_rooms: bool,
     pub blocked_words: BlockedWords,
 }
@@ -41,6 +42,7 @@ impl Policy {
             max_cpu_per_address: config.max_cpu_per_address.get() as f64,
             max_cpu_in_named_rooms: 50.0 * std::thread::available_parallelism().map_or(1, usize::from) as f64,
             max_history_bytes: (config.max_history_mib.get() as i64) << 20,
+            max_replay_bytes: (config.max_replay_mib.get() as u64) << 20,
             lists_named_rooms: config.list_named_rooms,
             blocked_words: BlockedWords::new(&config.blocked_words),
         }

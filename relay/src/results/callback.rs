@@ -71,7 +71,7 @@ mod tests {
         };
         let thread = CallbackThread::start(Box::new(callback), ResultMetrics::default());
         for room in ["first", "unlucky", "last"] {
-            thread.queue(MatchResult::new("tag", room, None, Vec::new()));
+            thread.queue(MatchResult::new("tag", room, None, Vec::new(), None));
         }
         thread.finish().await;
         assert_eq!(Vec::from_iter(rooms.try_iter()), ["first", "last"]);

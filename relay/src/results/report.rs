@@ -19,6 +19,8 @@ pub struct MatchResult {
     pub level: Option<String>,
     /// The people who took part, the best placed first. Bots are not listed.
     pub players: Vec<PlayerResult>,
+    /// The id of its replay, in a game that has replays. The relay serves that for as long as it keeps it.
+    pub replay: Option<String>,
     /// When the match ended.
     #[serde(skip)]
     pub ended_at: SystemTime,
@@ -54,6 +56,7 @@ impl MatchResult {
         room: &str,
         level: Option<String>,
         players: driver::MatchResult,
+        replay: Option<String>,
     ) -> Self {
         let describe = |result: driver::PlayerResult| PlayerResult {
             player: result.player.text(),
@@ -73,6 +76,7 @@ impl MatchResult {
             room: room.into(),
             level,
             players,
+            replay,
             ended_at: SystemTime::now(),
         }
     }

@@ -100,6 +100,7 @@ pub enum PageNotice<'a> {
     Announcement { text: &'a str },
     Muted { until: i64 },
     Blocked { what: &'static str },
+    Replay { id: &'a str },
 }
 
 impl PageNotice<'_> {

@@ -3,7 +3,7 @@
 use super::files::{Files, HASHED_FOLDER, hash};
 use crate::{
     config::Config,
-    games::{Assets, GameEntry, Importer},
+    games::{GameEntry, Importer, Module},
 };
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -31,9 +31,23 @@ impl Catalogue {
         self.manifest["games"][0]["poster"].as_str()
     }
 
+    /// Returns the manifest without the games' pictures and lines, and those by each game's name. Only the lobby needs them.
+    pub fn split_off_posters(&self) -> (Value, Value) {
+        let (mut manifest, mut posters) = (self.manifest.clone(), json!({}));
+        for game in manifest["games"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+            let Some(picture) = game.remove("poster") else { continue };
+            let poster = &mut posters[game["name"].as_str().unwrap_or_default()];
+            poster["picture"] = picture;
+            for (lang, words) in game.get_mut("words").and_then(Value::as_object_mut).into_iter().flatten() {
+                poster["lines"][lang] = words.as_array_mut().and_then(Vec::pop).into();
+            }
+        }
+        (manifest, posters)
+    }
+
     /// Adds a game's files, and returns its entry in the manifest.
     fn add_game(&mut self, game: &GameEntry) -> Value {
-        let mut entry = self.add_assets(game.name, game.assets);
+        let mut entry = self.add_assets(game.name, game.assets.main);
         entry["name"] = game.name.into();
         entry["rules"] = game.rules.version.into();
         entry["fingerprint"] = game.rules.fingerprint.into();
@@ -41,6 +55,10 @@ impl Catalogue {
         entry["timed"] = game.ranks_times.into();
         entry["turns"] = game.mode.is_turn_based.into();
         entry["seats"] = json!([game.seats.least(), game.seats.grant(None), game.seats.most()]);
+        if let Some(viewer) = &game.viewer {
+            entry["viewer"] = self.add_assets("viewer", viewer.module);
+            entry["build"] = viewer.hash().into();
+        }
         if let Some(poster) = &game.poster {
             entry["poster"] = self.add(game.name, "jpg", poster.jpeg.into()).into();
             for [lang, title, line] in &poster.words {
@@ -60,13 +78,13 @@ impl Catalogue {
     }
 
     fn add_importer(&mut self, importer: Importer) -> Value {
-        let mut entry = self.add_assets("import", importer.files);
-        entry["svg"] = self.add_assets("svg", importer.svg);
-        entry["pad"] = self.add_assets("pad", importer.pad);
+        let mut entry = self.add_assets("import", importer.files.main);
+        entry["svg"] = self.add_assets("svg", importer.svg.main);
+        entry["pad"] = self.add_assets("pad", importer.pad.main);
         entry
     }
 
-    fn add_assets(&mut self, name: &str, Assets { script, wasm }: Assets) -> Value {
+    fn add_assets(&mut self, name: &str, Module { script, wasm }: Module) -> Value {
         // A browser caches a module by its URL, together with the wasm that it has started. So the wasm's hash goes into
         // the script, which gives new wasm a script with a new URL.
         let script = format!("{}\n//{}\n", String::from_utf8_lossy(script), hash(wasm));

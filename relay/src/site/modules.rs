@@ -16,7 +16,8 @@ pub struct File {
     imports: &'static [&'static str],
 }
 
-// This defines the table `WWW`, `SCOPE`, and `GENERATED`, the path of the module that `www/files.d.ts` describes.
+// This defines the table `WWW`, `SCOPE`, and `GENERATED`, the paths of the modules that `www/files.d.ts` and
+// `www/posters.d.ts` describe.
 include!(concat!(env!("OUT_DIR"), "/www.rs"));
 
 /// Where one form of the site has its files, as JavaScript expressions.
@@ -51,19 +52,22 @@ pub fn stylesheet_paths() -> impl Iterator<Item = &'static str> {
     shipped().map(|file| file.path).filter(|path| path.ends_with(".css"))
 }
 
-/// Returns the `text` of each file that has one, by its path, together with the generated module.
+/// Returns the `text` of each file that has one, by its path, together with the generated modules.
 pub fn all(
     catalogue: &Catalogue,
     Locations { home, file }: Locations,
     text: impl Fn(&File) -> Option<&'static str>,
 ) -> BTreeMap<String, String> {
-    let generated = format!(
-        "export const SITE = {};\nexport const HOME = {home};\nexport const locate = (path) => {file};\n",
-        catalogue.manifest
-    );
+    let (site, posters) = catalogue.split_off_posters();
+    let generated = [
+        format!(
+            "export const SITE = {site};\nexport const HOME = {home};\nexport const locate = (path) => {file};\n"
+        ),
+        format!("export const POSTERS = {posters};\n"),
+    ];
     shipped()
         .filter_map(|file| Some((file.path.to_owned(), text(file)?.to_owned())))
-        .chain([(GENERATED.to_owned(), generated)])
+        .chain(GENERATED.map(str::to_owned).into_iter().zip(generated))
         .collect()
 }
 

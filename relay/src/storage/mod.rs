@@ -1,5 +1,5 @@
 //! The data folder, whose one SQLite file holds the rooms, the leaderboards, the persistent worlds with their history,
-//! the bans and reports, and the results that wait for the webhook.
+//! the bans and reports, and the results that wait for the webhook. Replays are files beside it.
 //!
 //! A room never waits for the disk once it is open. It changes memory, and the [`Writer`] writes the changes behind it.
 
@@ -11,6 +11,7 @@ pub mod leaderboards;
 mod migrations;
 pub mod moderation;
 pub mod outbox;
+pub mod replays;
 mod rescue;
 pub mod restore;
 pub mod rooms;
@@ -26,14 +27,26 @@ use folder_lock::FolderLock;
 use leaderboards::Leaderboards;
 use moderation::Moderation;
 use outbox::Outbox;
+use replays::Replays;
 use rooms::KeptRoom;
-use std::{path::PathBuf, sync::Arc, thread::JoinHandle};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread::JoinHandle,
+};
 use worlds::{WorldLocations, WorldSaver};
+
+/// Fails unless a folder is a relay's data folder.
+pub fn expect_data_in(folder: &Path) -> Result<()> {
+    Database::expect_in(folder)
+}
 
 /// The stores of a running relay. Its clones share them.
 #[derive(Clone)]
 pub struct Storage {
+    pub folder: PathBuf,
     pub leaderboards: Leaderboards,
+    pub replays: Arc<Replays>,
     pub worlds: WorldSaver,
     pub world_locations: WorldLocations,
     pub moderation: Arc<Moderation>,
@@ -59,19 +72,25 @@ impl Storage {
         let (database, (boards, moderation)) = Database::open_and_read(&config.data, |file| {
             Ok((leaderboards::read_stored(file, games)?, Arc::new(Moderation::read(file)?)))
         })?;
-        let worlds = WorldSaver::new(database.clone(), policy);
+        let worlds = WorldSaver::new(database.clone(), policy.clone());
         let world_locations = WorldLocations::open(database.clone(), config.redis.is_some())?;
         let outbox = Outbox::new(database.clone());
         let leaderboards = Leaderboards::new(games, boards);
+        let is_in_cluster = config.redis.is_some();
+        let replays =
+            Arc::new(Replays::open(&config.data, games, leaderboards.clone(), policy, is_in_cluster));
         let writer = Writer::new(
             database.clone(),
             leaderboards.clone(),
+            replays.clone(),
             worlds.clone(),
             moderation.clone(),
             outbox.clone(),
         );
         let storage = Self {
+            folder: config.data.clone(),
             leaderboards,
+            replays,
             worlds,
             world_locations,
             moderation,

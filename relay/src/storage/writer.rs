@@ -9,12 +9,13 @@ use super::{
     leaderboards::Leaderboards,
     moderation::Moderation,
     outbox::{Delivery, Outbox},
+    replays::Replays,
     rooms::{self, KeptRoom, ParkedRooms, Records, RoomChanges},
     worlds::WorldSaver,
 };
 use crate::system::{lock, unix_ms};
 use anyhow::Result;
-use rusqlite::{Connection, TransactionBehavior::Immediate};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior::Immediate};
 use std::{
     sync::{
         Arc, Condvar, Mutex, MutexGuard, PoisonError,
@@ -35,6 +36,7 @@ pub struct Writer {
     pub timetable: Timetable,
     database: Database,
     leaderboards: Leaderboards,
+    replays: Arc<Replays>,
     worlds: WorldSaver,
     moderation: Arc<Moderation>,
     outbox: Outbox,
@@ -96,6 +98,7 @@ impl Writer {
     pub(super) fn new(
         database: Database,
         leaderboards: Leaderboards,
+        replays: Arc<Replays>,
         worlds: WorldSaver,
         moderation: Arc<Moderation>,
         outbox: Outbox,
@@ -106,6 +109,7 @@ impl Writer {
             timetable,
             database,
             leaderboards,
+            replays,
             worlds,
             moderation,
             outbox,
@@ -195,6 +199,8 @@ impl Writer {
         let _waiters = std::mem::take(&mut pending.waiters);
         pending.is_urgent = false;
         drop(pending);
+        // These come first, so that no entry on disk names a replay which is not.
+        self.replays.write_waiting();
 
         let has_changes = !(rooms.is_empty()
             && results.is_empty()
@@ -218,9 +224,13 @@ impl Writer {
             }
             file.commit()
         };
-        if (has_changes || sweeps)
-            && let Err(error) = commit(&mut file)
-        {
+        let mut committed = if has_changes || sweeps { commit(&mut file) } else { Ok(()) };
+        let is_disk_full = |error: &rusqlite::Error| error.sqlite_error_code() == Some(ErrorCode::DiskFull);
+        // Scores and worlds matter more than replays do.
+        while committed.as_ref().is_err_and(is_disk_full) && self.replays.free_disk(true) {
+            committed = commit(&mut file);
+        }
+        if let Err(error) = committed {
             let mut pending = self.pending();
             rooms.extend(std::mem::take(&mut pending.rooms));
             results.append(&mut pending.results);

@@ -2,6 +2,7 @@
 
 mod files;
 mod messages;
+mod replays;
 
 use messages::{Down, Snapshot, Up, feed, seeds};
 
@@ -19,12 +20,13 @@ pub struct Target {
 }
 
 /// Every fuzz target.
-pub static TARGETS: [Target; 5] = [
+pub static TARGETS: [Target; 6] = [
     Target { name: "up", feed: feed::<Up>, seeds: seeds::<Up> },
     Target { name: "down", feed: feed::<Down>, seeds: seeds::<Down> },
     Target { name: "snapshot", feed: feed::<Snapshot>, seeds: seeds::<Snapshot> },
     Target { name: "course", feed: files::course, seeds: files::courses },
     Target { name: "world", feed: files::world, seeds: files::worlds },
+    Target { name: "replay", feed: replays::replay, seeds: replays::replays },
 ];
 
 /// Splits an input at each [`SEPARATOR`].

@@ -9,7 +9,7 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     TARGETS
         .iter()
         .find(|target| target.name == name)
-        .expect("the targets are up, down, snapshot, course and world")
+        .expect("the targets are up, down, snapshot, course, world and replay")
 });
 
 libfuzzer_sys::fuzz_target!(

@@ -20,6 +20,8 @@ fn main() {
         ("tag.txt", example.sorted().text()),
         ("game.js", String::new()),
         ("game_bg.wasm", String::new()),
+        ("game_viewer.js", String::new()),
+        ("game_viewer_bg.wasm", String::new()),
     ];
     files.iter().for_each(|(name, text)| fs::write(out.join(name), text).unwrap());
     println!("cargo::rustc-env=WARPBACK_BUILT_game={}", out.join("game").display());

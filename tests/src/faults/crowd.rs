@@ -65,7 +65,7 @@ impl<G: Scripted> Crowd<G> {
             self.stepper.run(STEP_MS);
             self.stepper.room.take_events();
             if self.dice.chance(SAVE_CHANCE) {
-                self.restarter.save(&self.stepper, self.dice.chance(CHECKPOINT_CHANCE));
+                self.restarter.save(&mut self.stepper, self.dice.chance(CHECKPOINT_CHANCE));
             }
             (0..self.states.len()).try_for_each(|index| self.update_client(index))?;
         }

@@ -37,7 +37,7 @@ impl<G: Game> Restarter<G> {
         Self { disk: Disk::new(stepper), journal, written: 1, omission }
     }
 
-    pub fn save(&mut self, stepper: &Stepper<G>, takes_checkpoint: bool) {
+    pub fn save(&mut self, stepper: &mut Stepper<G>, takes_checkpoint: bool) {
         if takes_checkpoint {
             self.disk.checkpoint(stepper);
         } else {

@@ -202,6 +202,7 @@ export default {
       `Each player's best online on “${name}”${reversed ? ", reversed" : ""}.`,
     ownRank: (/** @type {number} */ rank) => `You are number ${rank}.`,
     offline: "Offline play is not ranked. Your best stays in this browser.",
+    watch: (/** @type {string} */ name) => `Watch ${name}'s replay`,
     noBest: "You have no best yet.",
     ofSize: (/** @type {number} */ seats) => `Each player's best run online, in a room of ${seats} seats.`,
   },

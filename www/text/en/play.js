@@ -17,6 +17,7 @@ export default {
   play: "Play",
   again: "Again",
   top: "Top 30",
+  replay: "Replay",
   best: "Your best",
   newBest: "New personal best!",
   scores: "Scoreboard",
@@ -80,12 +81,6 @@ export default {
   panelWaits: "No network. The panel will open when it is back.",
   unfocused: "Click to play",
 
-  tooOld: "This browser is too old for this game. It needs Chrome 111, Firefox 125, Safari 16.4 or later.",
-  wasmBarred:
-    "This page does not allow WebAssembly. Its owner can add 'wasm-unsafe-eval' to script-src in its Content-Security-Policy.",
-  noSuchGame: (/** @type {string} */ game, /** @type {string} */ known) =>
-    `There is no game “${game}” here. Try: ${known}.`,
-  /** By the reason that a session ended for. */
   endings: {
     replaced: "Another tab has taken your seat.",
     versions: "This relay runs a different version of the game.",

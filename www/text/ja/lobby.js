@@ -22,4 +22,5 @@ export default {
   cancel: "やめる",
   ranked: "この席数の記録は、トップ30の対象です。",
   unranked: (seats) => `ランキング対象外です。トップ30は${seats}席のルームの記録です。`,
+  openReplay: "リプレイのファイルを開く",
 };

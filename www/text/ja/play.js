@@ -16,6 +16,7 @@ export default {
   play: "あそぶ",
   again: "もう一回",
   top: "トップ30",
+  replay: "リプレイ",
   best: "自己ベスト",
   newBest: "自己ベスト更新！",
   scores: "スコアボード",
@@ -78,10 +79,6 @@ export default {
   panelWaits: "通信できません。つながり次第、パネルを開きます。",
   unfocused: "クリックしてあそぶ",
 
-  tooOld: "このブラウザは古いため、あそべません。Chrome 111、Firefox 125、Safari 16.4 以降が必要です。",
-  wasmBarred:
-    "このページでは WebAssembly が許可されていません。サイトの管理者は Content-Security-Policy の script-src に 'wasm-unsafe-eval' を加えてください。",
-  noSuchGame: (game, known) => `「${game}」というゲームはありません。遊べるゲーム: ${known}`,
   endings: {
     replaced: "別のタブでプレイ中です。",
     versions: "リレーとゲームのバージョンが違います。",

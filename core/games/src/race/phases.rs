@@ -20,9 +20,7 @@ impl Race {
         let course = self.course()?;
         let merit = |(entry, seat): (&Entry, u16)| {
             let car = entry.car.as_ref()?;
-            let station = course.station(car.progress);
-            let metres =
-                car.progress as f32 * STATION_METRES + (car.position - station.centre).dot(station.heading);
+            let metres = course.metres(car.progress, car.position);
             let finish_time = entry.time.unwrap_or(u32::MAX);
             Some((entry.has_retired, finish_time, if entry.time.is_some() { 0.0 } else { -metres }, seat))
         };

@@ -6,7 +6,7 @@
 //! | Record | Body |
 //! |---|---|
 //! | outline | an [`Outline`] in CBOR |
-//! | state | the game's checkpoint |
+//! | state | the length of the game's checkpoint in four bytes, that checkpoint, and the tape if the game has replays |
 //! | segment | a [`Segment`] in postcard |
 //!
 //! A session must open under any later rules and any later kit. So it is in CBOR, which names its fields: give each new
@@ -22,6 +22,8 @@ use crate::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 const FORMAT: u8 = 1;
+/// The version of the state's and the entries' encoding. A match that was stored in another cannot go on.
+pub const MATCH_FORMAT: u8 = 1;
 
 /// A room's records.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,6 +39,8 @@ pub struct StoredRoom {
 #[derive(Serialize, Deserialize)]
 pub struct Outline {
     pub rules: RulesId,
+    #[serde(default)]
+    pub match_format: u8,
     pub scoring: Option<u32>,
     pub seed: u64,
     pub level: Option<LevelSpec>,
@@ -115,10 +119,11 @@ impl StoredRoom {
                 outline.session.apply(from_cbor::<SessionChanges>(&changes)?);
             }
         }
-        let stored_match = match unseal(&self.state) {
+        let stored_match = match unseal(&self.state).and_then(split_state) {
             _ if self.state.is_empty() => Err(MissingMatch::NotKept),
-            Some(checkpoint) if is_whole => Ok(StoredMatch {
+            Some((checkpoint, tape)) if is_whole => Ok(StoredMatch {
                 checkpoint: checkpoint.to_vec(),
+                tape: tape.to_vec(),
                 entries,
                 queued: outline.moment.queued.clone(),
             }),
@@ -148,6 +153,15 @@ impl Reopened {
     pub fn distrust_match(&mut self) {
         self.stored_match = Err(MissingMatch::Damaged);
     }
+}
+
+pub fn join_state(checkpoint: &[u8], tape: &[u8]) -> Vec<u8> {
+    [&(checkpoint.len() as u32).to_le_bytes(), checkpoint, tape].concat()
+}
+
+fn split_state(body: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (length, rest) = body.split_first_chunk()?;
+    rest.split_at_checked(u32::from_le_bytes(*length) as usize)
 }
 
 pub fn seal(body: &[u8]) -> Vec<u8> {

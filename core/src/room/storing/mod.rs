@@ -3,6 +3,7 @@
 //! The driver calls [`Room::checkpoint`](super::Room::checkpoint) now and then, and
 //! [`Room::segment`](super::Room::segment) often. The last checkpoint and the segments after it are a [`StoredRoom`].
 
+mod crash;
 mod format;
 mod resuming;
 mod saving;

@@ -1,11 +1,11 @@
 //! Opens a stored room again: with its match if that can go on, and otherwise with its session alone.
 
-use super::format::{MissingMatch, Moment, Outline, Reopened};
+use super::format::{MATCH_FORMAT, MissingMatch, Moment, Outline, Reopened};
 use crate::{
     api::{Change, Game, Level},
     protocol::{NewMatch, RulesId},
     room::{Room, hold::Hold, scoring::report_run},
-    session::{Session, TextCleaner},
+    session::{Cast, Session, TextCleaner},
     simulation::{Pause, Presence, Progress, Simulation},
 };
 
@@ -21,7 +21,7 @@ impl<G: Game> Room<G> {
         let Outline { session, moment, seed, turn_seconds, .. } = &stored.outline;
         let is_same_level =
             level.as_ref().map(|level| level.spec().id()) == stored.level().map(|spec| spec.id());
-        if stored.outline.rules != rules || !is_same_level {
+        if stored.outline.rules != rules || stored.outline.match_format != MATCH_FORMAT || !is_same_level {
             return Err(NewMatch::RulesChanged);
         }
         let stored_match = stored.stored_match.as_ref().map_err(|missing| match missing {
@@ -68,6 +68,7 @@ impl<G: Game> Room<G> {
     fn seat_again(&mut self, mut session: Session, now: f64) {
         session.seating.resize(self.state().inputs.len());
         session.leavers.clear();
+        session.cast = Cast::default();
         // A world's lock is stored with the world, and has been loaded already.
         session.ownership.restore_world_lock(self.session.ownership.is_world_locked());
         for (seat, holder) in session.seating.holders_mut() {
@@ -77,6 +78,9 @@ impl<G: Game> Room<G> {
             self.simulation.set_presence(seat, Presence::Absent, now);
         }
         self.session = session;
+        for seat in self.state().seats() {
+            self.credit(seat);
+        }
         if self.session.seating.holders().next().is_some() {
             while self.simulation.step(&mut self.connections, now) == Progress::MidBatch {}
         }

@@ -1,84 +1,96 @@
 //! Makes a running room's records. Each is made between two batches.
 
-use super::format::{Moment, Outline, Score, Segment, StoredRoom, seal, to_cbor};
+use super::format::{MATCH_FORMAT, Moment, Outline, Score, Segment, StoredRoom, join_state, seal, to_cbor};
 use crate::{
-    api::{Checkpoints, Game, GameState},
-    protocol::{RulesId, append, encode},
+    api::{Checkpoints, Game, GameState, has_replays},
+    protocol::{RulesId, encode},
     room::Room,
-    session::Session,
-    simulation::Entry,
+    session::{Cast, Session},
+    simulation::Tape,
 };
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
+
+/// A copy of a game state, which whoever first needs its checkpoint encodes.
+type LazyCheckpoint = Arc<LazyLock<Option<Vec<u8>>, Box<dyn FnOnce() -> Option<Vec<u8>> + Send>>>;
 
 /// Follows one room from each of its records to the next.
 pub struct Saver {
     rules: RulesId,
-    tape: Arc<Mutex<Tape>>,
     /// The session as of the last record.
     session: Session,
-}
-
-/// What the journal has applied since the last record.
-#[derive(Default)]
-struct Tape {
-    entries: Vec<u8>,
-    /// Reading the start of a level would prepare that level again, so a checkpoint is taken instead.
-    has_new_level: bool,
+    /// The tick and the state that the tape starts from, in a game whose tape has no keyframes.
+    last_checkpoint: Option<(u32, LazyCheckpoint)>,
 }
 
 /// A copy of a room, which can be encoded away from its ticks.
 pub struct Checkpoint {
     outline: Outline,
-    encode_state: Option<Box<dyn FnOnce() -> Option<Vec<u8>> + Send>>,
+    state: Option<LazyCheckpoint>,
+    tape: Option<Tape>,
 }
 
 impl Checkpoint {
     /// Encodes the room. This calls the game's own `Serialize`, which may panic.
     pub fn encode(self) -> StoredRoom {
-        let state = self.encode_state.and_then(|encode| encode()).map(|state| seal(&state));
+        let tape = self.tape.as_ref().map(encode).unwrap_or_default();
+        let state = self.state.as_ref().and_then(|state| LazyLock::force(state).as_deref());
         StoredRoom {
             outline: seal(&to_cbor(&self.outline)),
-            state: state.unwrap_or_default(),
+            state: state.map(|state| seal(&join_state(state, &tape))).unwrap_or_default(),
             segments: Vec::new(),
         }
+    }
+
+    /// Returns how many bytes of earlier play it holds for replays, which every checkpoint stores again.
+    pub fn tape_bytes(&self) -> usize {
+        self.tape.as_ref().map_or(0, Tape::size)
     }
 }
 
 impl Saver {
-    /// Whether the next record must be a checkpoint.
-    pub fn needs_checkpoint(&self) -> bool {
-        self.tape.lock().unwrap_or_else(PoisonError::into_inner).has_new_level
-    }
-
-    fn take_entries(&mut self) -> Vec<u8> {
-        std::mem::take(&mut *self.tape.lock().unwrap_or_else(PoisonError::into_inner)).entries
+    pub(super) fn last_checkpoint(&self) -> Option<(u32, &[u8])> {
+        let (tick, state) = self.last_checkpoint.as_ref()?;
+        Some((*tick, LazyLock::force(state).as_deref()?))
     }
 }
 
 impl<G: Game> Room<G> {
     /// Starts to follow the room's journal. The first record must be a checkpoint.
     pub fn start_saving(&mut self, rules: RulesId) -> Saver {
-        let tape = Arc::new(Mutex::new(Tape::default()));
-        if Checkpoints::<G>::of().is_some() {
-            let tape = tape.clone();
-            self.observe_journal(Box::new(move |entry| {
-                let mut tape = tape.lock().unwrap_or_else(PoisonError::into_inner);
-                tape.has_new_level |= matches!(entry, Entry::Start { .. });
-                append(&mut tape.entries, entry);
-            }));
-        }
-        Saver { rules, tape, session: self.session.clone() }
+        self.start_recording();
+        Saver { rules, session: self.session.clone(), last_checkpoint: None }
+    }
+
+    /// Whether the next record must be a checkpoint, as it must after a change of level.
+    pub fn needs_checkpoint(&self) -> bool {
+        Checkpoints::<G>::of().is_some() && self.simulation.tape().is_some_and(Tape::needs_storing)
     }
 
     /// Copies the whole room. It replaces every earlier record.
-    pub fn checkpoint(&self, saver: &mut Saver, now: f64) -> Checkpoint {
-        saver.take_entries();
-        saver.session.clone_from(&self.session);
-        let state = Checkpoints::<G>::of().map(|_| self.state().clone());
-        Checkpoint {
-            outline: self.outline(saver, self.session.clone(), self.moment(now)),
-            encode_state: state.map(|state| Box::new(move || state.checkpoint()) as _),
+    pub fn checkpoint(&mut self, saver: &mut Saver, now: f64) -> Checkpoint {
+        let state = Checkpoints::<G>::of().map(|_| {
+            let state = self.state().clone();
+            LazyCheckpoint::new(LazyLock::new(Box::new(move || state.checkpoint())))
+        });
+        let tape = if has_replays::<G>() { self.shorten_tape() } else { None };
+        if let Some(state) = state.clone().filter(|_| tape.is_none()) {
+            saver.last_checkpoint = Some((self.state().tick, state));
+            self.simulation.tape_mut().map(Tape::start_again);
         }
+        saver.session.clone_from(&self.session);
+        Checkpoint { outline: self.outline(saver, self.session.clone(), self.moment(now)), state, tape }
+    }
+
+    /// Forgets the play and the names that no run which is under way needs, and returns a copy of the tape to store.
+    fn shorten_tape(&mut self) -> Option<Tape> {
+        let holders = self.session.seating.holders().map(|(_, holder)| holder);
+        let playing = holders.filter(|holder| holder.is_in_match || !holder.run.is_over());
+        let needed_from = playing.map(|holder| holder.run.began()).fold(self.state().tick, u32::min);
+        let tape = self.simulation.tape_mut()?;
+        tape.take_unstored();
+        tape.forget_before(needed_from);
+        self.session.cast.forget_before(tape.first_tick()?);
+        Some(tape.clone())
     }
 
     /// Copies the room without its match and its seats, as an empty private room is kept. It calls no rules, so it is
@@ -86,13 +98,15 @@ impl<G: Game> Room<G> {
     pub fn checkpoint_without_match(&self, saver: &Saver, now: f64) -> Checkpoint {
         let mut session = self.session.clone();
         session.seating.all_mut().for_each(|holder| *holder = None);
+        session.cast = Cast::default();
         let moment = Moment { now, ..Moment::default() };
-        Checkpoint { outline: self.outline(saver, session, moment), encode_state: None }
+        Checkpoint { outline: self.outline(saver, session, moment), state: None, tape: None }
     }
 
     /// Returns the record of what has happened since the last one, unless nothing has.
-    pub fn segment(&self, saver: &mut Saver, now: f64) -> Option<Vec<u8>> {
-        let entries = saver.take_entries();
+    pub fn segment(&mut self, saver: &mut Saver, now: f64) -> Option<Vec<u8>> {
+        let tape = self.simulation.tape_mut().filter(|_| Checkpoints::<G>::of().is_some());
+        let entries = tape.map(Tape::take_unstored).unwrap_or_default();
         let session = self.session.changes_since(&mut saver.session).map(|changes| to_cbor(&changes));
         let is_idle = self.is_held() || self.wakes_on_message() && self.open_turn().is_none();
         if is_idle && entries.is_empty() && session.is_none() {
@@ -104,6 +118,7 @@ impl<G: Game> Room<G> {
     fn outline(&self, saver: &Saver, session: Session, moment: Moment) -> Outline {
         Outline {
             rules: saver.rules,
+            match_format: MATCH_FORMAT,
             scoring: G::SCORING_VERSION,
             seed: self.seed(),
             level: self.level().map(|level| level.spec().clone()),

@@ -71,7 +71,7 @@ fn a_database_of_format_six_opens_with_those_a_ban_a_report_the_log_and_a_worlds
 }
 
 fn assert_has_fixture_data(relay: &Relay) {
-    let entry = |rank, name, score, tally| json!({ "rank": rank, "player": null, "name": name, "score": score, "tally": tally, "at": 1_790_000_000 });
+    let entry = |rank, name, score, tally| json!({ "rank": rank, "player": null, "name": name, "score": score, "tally": tally, "at": 1_790_000_000, "replay": null });
     for (game, entries) in [
         ("sumo", json!([entry(1, "力士", 61.5, 4), entry(2, "Ann", 12.25, 0)])),
         ("snake", json!([entry(1, "Bo 🐍", 840.0, 7)])),

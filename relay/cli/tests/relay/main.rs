@@ -23,6 +23,7 @@ mod new;
 mod rankings;
 #[cfg(unix)]
 mod reloading;
+mod replays;
 #[cfg(unix)]
 mod restarts;
 mod results;

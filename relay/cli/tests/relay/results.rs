@@ -80,6 +80,7 @@ fn a_result_is_posted_under_one_id_until_it_is_taken_even_across_a_kill() {
         (&json!("match.finished"), &json!("sumo"), &json!("ann"))
     );
     assert_eq!(result["id"], first.headers["webhook-id"]);
+    assert_eq!(result["replay"], relay.json("/api/rankings/sumo")["entries"][0]["replay"].as_str().unwrap());
     let player = &result["players"][0];
     assert_eq!(
         (&player["name"], &player["subject"], &player["left"]),

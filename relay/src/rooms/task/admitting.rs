@@ -66,6 +66,9 @@ impl<G: Game> RoomTask<'_, G> {
                 {
                     self.room.tell_of_lapsed_run(id, run);
                 }
+                if is_returning {
+                    self.tell_of_replay(id);
+                }
                 if owed_key.is_some() {
                     self.room.grant_owner(id, owed_key);
                 }

@@ -9,6 +9,7 @@ mod moderating;
 mod opening;
 mod origin;
 mod register;
+mod replays;
 mod running;
 mod saving;
 
@@ -80,6 +81,7 @@ async fn run_once<G: Game>(
             task.see_off(ending).await;
         }
         Err(fault) => {
+            replays::report_crash::<G>(context, task.crash_report()).await;
             let parked = task.abandon_match();
             leave_table(context, key, inbox, fault);
             task.close_everyone(fault);

@@ -5,6 +5,7 @@ use super::{
     context::RoomContext,
     origin::{Choices, Origin},
     register::Register,
+    replays::report_crash,
 };
 use crate::{
     cluster::RegistryAway,
@@ -237,7 +238,17 @@ impl Opening {
         context: &RoomContext,
     ) -> Result<(Room<G>, Option<OpenWorld>), Fault> {
         let setup = Setup::new(self.seats, context.new_seed()).on(level);
-        let mut room = Room::new(&self.key.name, &setup, TextCleaner::NATIVE, now);
+        let opening = AssertUnwindSafe(|| Room::<G>::new(&self.key.name, &setup, TextCleaner::NATIVE, now));
+        let mut room = match catch_unwind(opening) {
+            Ok(room) => room,
+            Err(panic) => {
+                let provenance = context.relay.games[self.key.game].provenance();
+                report_crash::<G>(context, Some(Room::<G>::crash_report_of_opening(&setup, provenance)))
+                    .await;
+                resume_unwind(panic)
+            }
+        };
+        room.start_recording();
         if !G::LASTS {
             return Ok((room, None));
         }

@@ -20,6 +20,7 @@ use crate::{
     storage::{rooms::Label, worlds::OpenWorld},
 };
 use std::{
+    collections::BTreeMap,
     convert::Infallible,
     future::poll_fn,
     net::IpAddr,
@@ -32,8 +33,8 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 use warpback_core::{
-    Game,
-    driver::{ConnectionId, Fault, KICKED, Room, Saver},
+    Game, Seat,
+    driver::{ConnectionId, Fault, KICKED, PlayerId, Room, Saver},
 };
 
 /// How a run of a room has come out.
@@ -61,6 +62,8 @@ pub struct RoomTask<'a, G: Game> {
     pub(super) joining: Option<Socket>,
     /// The addresses that this room's pages should try if they lose this relay.
     pub(super) fallbacks: watch::Receiver<String>,
+    /// The id of the replay of the last run that has ended in each seat, with whose run it was.
+    pub(super) last_replays: BTreeMap<Seat, (PlayerId, String)>,
     /// The status that the table was last given.
     reported: Option<RoomStatus>,
 }
@@ -87,6 +90,7 @@ impl<'a, G: Game> RoomTask<'a, G> {
             last_id: 0,
             joining: None,
             fallbacks: context.relay.cluster.fallbacks(),
+            last_replays: BTreeMap::new(),
             reported: None,
         }
     }

@@ -3,20 +3,27 @@
 use super::running::RoomTask;
 use crate::{
     results::MatchResult,
+    room_names::for_log,
     storage::{
         group_commit::SEGMENT_LEAD,
         rooms::{KeptRoom, Label, Records},
     },
-    system::unix_seconds,
+    system::{WarningLimiter, unix_seconds},
 };
+use std::sync::LazyLock;
 use warpback_core::{Game, Level, driver::Checkpoint};
 
 /// This bounds the journal that is on disk, and the time that it takes to replay.
 const CHECKPOINT_MS: f64 = 10_000.0;
+/// Each checkpoint stores the room's tape again. So they are that far apart for each this much of it, up to a limit.
+const TAPE_BYTES_PER_INTERVAL: usize = 24 << 10;
+const MAX_INTERVALS: usize = 12;
 /// A world's checkpoint holds all that has been built in it.
 const WORLD_CHECKPOINT_MS: f64 = 30_000.0;
 /// A resumed room has done its relay no harm once it has played for this long, which is further than it can have gone back.
 const PROVING_MS: f64 = 2000.0;
+
+static DESYNC_WARNINGS: LazyLock<WarningLimiter> = LazyLock::new(WarningLimiter::default);
 
 /// When a room's next records are due, on its own clock.
 #[derive(Default)]
@@ -39,6 +46,10 @@ impl<G: Game> RoomTask<'_, G> {
         let relay = &self.context.relay;
         self.context.metrics.warps.inc_by(events.warps);
         self.context.metrics.desyncs.inc_by(events.desyncs);
+        if events.desyncs > 0 && DESYNC_WARNINGS.spend() {
+            let (room, tick) = (for_log(&self.key.name), events.desync_tick);
+            tracing::warn!(game = G::NAME, room, tick, "a page reports that its state was not the room's");
+        }
         events.lapsed.into_iter().for_each(|run| relay.lapsed_runs.add(run));
 
         let parts = if G::LASTS { self.room.save() } else { Vec::new() };
@@ -46,6 +57,7 @@ impl<G: Game> RoomTask<'_, G> {
         let is_ranked = G::RANKS_TIMES || self.room.state().inputs.len() == usize::from(G::SEATS.grant(None));
         let runs = if is_ranked { events.runs } else { Vec::new() };
         let matches = if self.context.results.are_wanted() { events.matches } else { Vec::new() };
+        let replays = self.keep_replays(&events.final_clips, events.ranked_clips, &runs);
         let has_world_changed = !parts.is_empty() || events.lock.is_some();
         let has_news = has_world_changed || !runs.is_empty() || !matches.is_empty();
         if self.room.is_held() {
@@ -82,11 +94,14 @@ impl<G: Game> RoomTask<'_, G> {
             world.queue_changes(parts, events.lock);
         }
         for players in matches {
-            let result = MatchResult::new(G::NAME, &self.key.name, level.map(|spec| spec.id()), players);
+            let replay = replays.of_match(&Vec::from_iter(players.iter().map(|result| result.player)));
+            let result =
+                MatchResult::new(G::NAME, &self.key.name, level.map(|spec| spec.id()), players, replay);
             self.context.results.report(result, &mut pending);
         }
         for run in runs {
-            relay.storage.leaderboards.enter(&relay.games[self.key.game], level, run);
+            let replay = replays.of_run(&run);
+            relay.storage.leaderboards.enter(&relay.games[self.key.game], level, run, replay);
         }
     }
 
@@ -127,13 +142,15 @@ impl<G: Game> RoomTask<'_, G> {
             self.label.failed_resumes = 0;
         }
         let is_old = schedule.has_segments && now >= schedule.checkpoint_at;
-        if schedule.is_stored && !is_proven && !is_old && !self.saver.needs_checkpoint() {
+        if schedule.is_stored && !is_proven && !is_old && !self.room.needs_checkpoint() {
             return None;
         }
-        schedule.checkpoint_at = now + if G::LASTS { WORLD_CHECKPOINT_MS } else { CHECKPOINT_MS };
+        let checkpoint = self.room.checkpoint(&mut self.saver, now);
+        let intervals = (checkpoint.tape_bytes() / TAPE_BYTES_PER_INTERVAL).clamp(1, MAX_INTERVALS) as f64;
+        schedule.checkpoint_at = now + if G::LASTS { WORLD_CHECKPOINT_MS } else { intervals * CHECKPOINT_MS };
         schedule.has_segments = false;
         schedule.is_stored = true;
-        Some(self.room.checkpoint(&mut self.saver, now))
+        Some(checkpoint)
     }
 
     fn label(&self) -> Label {

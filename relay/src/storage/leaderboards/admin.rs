@@ -19,6 +19,8 @@ pub struct RankedEntry {
     pub player: Option<String>,
     pub name: String,
     pub score: f64,
+    /// The id of its replay, if one was made.
+    pub replay: Option<String>,
     #[serde(skip)]
     pub holder: String,
     #[serde(skip)]
@@ -56,6 +58,7 @@ impl LeaderboardAdmin {
                 player: entry.player().map(Into::into),
                 name: entry.name.clone(),
                 score: entry.score,
+                replay: entry.replay.clone(),
                 holder: entry.holder.clone(),
                 at: entry.at,
             }));

@@ -76,12 +76,17 @@ impl Leaderboard {
         ranked.into_iter().map(|(entry, _)| entry).collect()
     }
 
+    /// Whether this score would be a player's best.
+    pub fn would_raise(&self, holder: &str, score: f64) -> bool {
+        self.entry(holder).is_none_or(|entry| self.sign * score > self.sign * entry.score)
+    }
+
     /// Enters a run that has just ended. It is dated after any removal of its player, and after their last name, even
     /// if that was in the same second.
-    pub fn enter_run(&mut self, run: RunResult, score: f64) {
+    pub fn enter_run(&mut self, run: RunResult, score: f64, replay: Option<String>) {
         let holder = run.player.text();
         let at = self.removals.get(&holder).map_or(0, |at| at.saturating_add(1)).max(unix_seconds());
-        let mut entry = Entry::of_run(run, score, at);
+        let mut entry = Entry::of_run(run, score, at, replay);
         if let Some(old) = self.entry(&holder) {
             entry.named_at =
                 if old.name == entry.name { old.named_at } else { at.max(old.named_at.saturating_add(1)) };
@@ -144,8 +149,15 @@ impl Leaderboard {
     }
 
     /// Returns a key that is less for a better entry. It has every field of a run, so that no two relays break a tie differently.
-    fn order<'a>(&self, entry: &'a Entry) -> (f64, i64, &'a str, u32, Option<u32>) {
-        (-self.sign * entry.score, entry.at, &entry.holder, entry.tally, entry.network)
+    fn order<'a>(&self, entry: &'a Entry) -> (f64, i64, &'a str, u32, Option<u32>, Option<&'a str>) {
+        (
+            -self.sign * entry.score,
+            entry.at,
+            &entry.holder,
+            entry.tally,
+            entry.network,
+            entry.replay.as_deref(),
+        )
     }
 }
 
@@ -169,6 +181,7 @@ pub mod tests {
             tally: 1,
             at: 5,
             network: None,
+            replay: None,
         }
     }
 
@@ -204,9 +217,9 @@ pub mod tests {
     #[test]
     fn a_players_entry_follows_their_id_and_shows_their_latest_name() {
         let mut board = board(1);
-        board.enter_run(run("first", "Anm"), 9.0);
-        board.enter_run(run("first", "Ann"), 2.0);
-        board.enter_run(run("second", "Ann"), 5.0);
+        board.enter_run(run("first", "Anm"), 9.0, None);
+        board.enter_run(run("first", "Ann"), 2.0, None);
+        board.enter_run(run("second", "Ann"), 5.0, None);
         let lines: Vec<_> = board.entries.iter().map(|entry| (entry.name.as_str(), entry.score)).collect();
         assert_eq!(lines, [("Ann", 9.0), ("Ann", 5.0)]);
     }
@@ -238,12 +251,12 @@ pub mod tests {
         for score in 1..=SHOWN as u32 {
             board.enter(entry(score, score));
         }
-        board.enter_run(run("rude", "Rude"), 99.0);
+        board.enter_run(run("rude", "Rude"), 99.0, None);
         let removed = board.entries[0].clone();
         board.remove(&removed.holder, unix_seconds());
         board.enter(removed);
         assert_eq!((names(&board)[0], names(&board)[SHOWN - 1]), ("30", "1"));
-        board.enter_run(run("rude", "Sorry"), 50.0);
+        board.enter_run(run("rude", "Sorry"), 50.0, None);
         assert_eq!(names(&board)[0], "Sorry");
     }
 }

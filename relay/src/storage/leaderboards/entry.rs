@@ -21,10 +21,13 @@ pub struct Entry {
     pub at: i64,
     /// A short hash of a guest's network address. Other entries have none, and so no limit on their share of a board.
     pub network: Option<u32>,
+    /// The id of the run's replay, which may have been deleted since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
 }
 
 impl Entry {
-    pub fn of_run(run: RunResult, score: f64, at: i64) -> Self {
+    pub fn of_run(run: RunResult, score: f64, at: i64, replay: Option<String>) -> Self {
         let network = (!run.player.is_verified()).then_some(Network::of_hash(run.source).0);
         Self {
             holder: run.player.text(),
@@ -34,12 +37,22 @@ impl Entry {
             tally: run.standing.tally,
             at,
             network,
+            replay,
         }
     }
 
     /// Makes an entry that has a name and no id.
     pub fn of_name(name: String, score: f64, tally: u32, at: i64) -> Self {
-        Self { holder: format!("{NAME_PREFIX}{name}"), name, named_at: at, score, tally, at, network: None }
+        Self {
+            holder: format!("{NAME_PREFIX}{name}"),
+            name,
+            named_at: at,
+            score,
+            tally,
+            at,
+            network: None,
+            replay: None,
+        }
     }
 
     pub fn player(&self) -> Option<&str> {

@@ -53,6 +53,17 @@ fn empty_boards(games: &[GameEntry]) -> Vec<Leaderboard> {
     games.iter().filter_map(Leaderboard::of).collect()
 }
 
+/// Returns an empty board with the key of a run's, and the run's score, if the game is ranked and the run has one.
+fn board_and_score(
+    game: &GameEntry,
+    level: Option<&LevelSpec>,
+    run: &RunResult,
+) -> Option<(Leaderboard, f64)> {
+    let score = if game.ranks_times { run.standing.time } else { Some(run.standing.score) };
+    let score = score.filter(|score| *score > 0.0 && score.is_finite())?;
+    Some((Leaderboard::of(game)?.for_level(level.map(LevelSpec::id).unwrap_or_default()), score))
+}
+
 impl State {
     fn has_room_for(&self, wanted: &Leaderboard) -> bool {
         self.boards.len() < MAX_BOARDS || self.boards.iter().any(|board| board.has_key_of(wanted))
@@ -75,18 +86,35 @@ impl Leaderboards {
     }
 
     /// Enters a run that has just ended, if the game is ranked and the run has a score.
-    pub fn enter(&self, game: &GameEntry, level: Option<&LevelSpec>, run: RunResult) {
-        let Some(empty) = Leaderboard::of(game) else { return };
-        let score = if game.ranks_times { run.standing.time } else { Some(run.standing.score) };
-        let Some(score) = score.filter(|score| *score > 0.0 && score.is_finite()) else { return };
+    pub fn enter(&self, game: &GameEntry, level: Option<&LevelSpec>, run: RunResult, replay: Option<String>) {
+        let Some((wanted, score)) = board_and_score(game, level, &run) else { return };
         let is_custom_level =
             level.zip(game.levels.as_ref()).is_some_and(|(spec, levels)| levels.find_listed(spec).is_none());
-        let wanted = empty.for_level(level.map(LevelSpec::id).unwrap_or_default());
         let mut state = self.state();
         if is_custom_level && !state.has_room_for(&wanted) {
             return;
         }
-        state.find_or_add(&wanted).enter_run(run, score);
+        state.find_or_add(&wanted).enter_run(run, score, replay);
+    }
+
+    /// Whether a run would become its player's entry.
+    pub fn would_raise(&self, game: &GameEntry, level: Option<&LevelSpec>, run: &RunResult) -> bool {
+        let Some((wanted, score)) = board_and_score(game, level, run) else { return false };
+        let state = self.state();
+        let board = state.boards.iter().find(|board| board.has_key_of(&wanted)).unwrap_or(&wanted);
+        board.would_raise(&run.player.text(), score)
+    }
+
+    /// Lists the replays of the entries that are shown, in the order in which they give way: first those of the board
+    /// that the fewest people are on, and within a board the lowest rank first.
+    pub fn listed_replays(&self) -> Vec<String> {
+        let state = self.state();
+        let mut boards: Vec<_> = state.boards.iter().collect();
+        boards.sort_by_cached_key(|board| {
+            (board.entries.len(), board.entries.iter().map(|entry| entry.at).max())
+        });
+        let shown = boards.into_iter().flat_map(|board| board.ranked().into_iter().take(SHOWN).rev());
+        shown.filter_map(|entry| entry.replay.clone()).collect()
     }
 
     /// Removes a player's entries from one game's boards, or from every game's. Returns the name on each.
@@ -123,15 +151,25 @@ impl Leaderboards {
     }
 
     /// Returns the answer to `/api/rankings/GAME`. With no `level`, it is the board of the game's default level. With a
-    /// `player`, it also has their entry, however far down that is.
-    pub fn json(&self, game: &GameEntry, level: Option<String>, player: Option<&str>) -> Option<Value> {
+    /// `player`, it also has their entry, however far down that is. An entry names its replay if that `is_kept`.
+    pub fn json(
+        &self,
+        game: &GameEntry,
+        level: Option<String>,
+        player: Option<&str>,
+        is_kept: impl Fn(&str) -> bool,
+    ) -> Option<Value> {
         let level = game.levels.as_ref().map(|levels| level.unwrap_or_else(|| levels.listed()[0].id()));
         let wanted = Leaderboard::of(game)?.for_level(level.clone().unwrap_or_default());
         let state = self.state();
         let ranked = state.boards.iter().find(|board| board.has_key_of(&wanted)).unwrap_or(&wanted).ranked();
         let line = |index: usize| {
             let entry @ Entry { name, score, tally, at, .. } = ranked[index];
-            json!({ "rank": index + 1, "player": entry.player(), "name": name, "score": score, "tally": tally, "at": at })
+            let replay = entry.replay.as_deref().filter(|id| is_kept(id));
+            json!({
+                "rank": index + 1, "player": entry.player(), "name": name, "score": score, "tally": tally, "at": at,
+                "replay": replay,
+            })
         };
         let entries: Vec<_> = (0..ranked.len().min(SHOWN)).map(line).collect();
         let own = player

@@ -14,9 +14,9 @@ pub fn save(file: &Connection, board: &Leaderboard) -> Result<()> {
             )?;
         }
         match board.entry(holder) {
-            Some(Entry { name, named_at, score, tally, at, network, .. }) => file.execute(
-                "INSERT OR REPLACE INTO rankings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![game, scoring, level, holder, name, named_at, score, tally, at, network],
+            Some(Entry { name, named_at, score, tally, at, network, replay, .. }) => file.execute(
+                "INSERT OR REPLACE INTO rankings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![game, scoring, level, holder, name, named_at, score, tally, at, network, replay],
             ),
             None => file.execute(
                 "DELETE FROM rankings WHERE game = ? AND scoring = ? AND level = ? AND holder = ?",
@@ -45,7 +45,7 @@ pub fn read(file: &Connection, game: &Leaderboard) -> Result<Vec<Leaderboard>> {
     let mut removals =
         file.prepare("SELECT holder, at FROM removals WHERE game = ? AND scoring = ? AND level = ?")?;
     let mut entries = file.prepare(
-        "SELECT holder, name, named_at, score, tally, at, network FROM rankings WHERE game = ? AND scoring = ? AND level = ?",
+        "SELECT holder, name, named_at, score, tally, at, network, replay FROM rankings WHERE game = ? AND scoring = ? AND level = ?",
     )?;
     let boards = levels.query_map(params![game.game, game.scoring], |row| {
         let level: String = row.get(0)?;
@@ -53,8 +53,8 @@ pub fn read(file: &Connection, game: &Leaderboard) -> Result<Vec<Leaderboard>> {
         let mut board = game.for_level(level.clone());
         board.removals = removals.query_map(key, |row| row.try_into())?.collect::<Result<_>>()?;
         for row in entries.query_map(key, |row| row.try_into())? {
-            let (holder, name, named_at, score, tally, at, network) = row?;
-            board.enter(Entry { holder, name, named_at, score, tally, at, network });
+            let (holder, name, named_at, score, tally, at, network, replay) = row?;
+            board.enter(Entry { holder, name, named_at, score, tally, at, network, replay });
         }
         board.unsaved.clear();
         board.mark_unshared();
@@ -80,7 +80,11 @@ mod tests {
         let timed = Leaderboard { sign: -1.0, ..board(3) };
         let mut boards = [board(1), board(2), timed.for_level("a".into()), timed.for_level("b".into())];
         let database = Database::open(folder.path()).unwrap();
-        boards[0].enter(Entry { network: Some(9), ..entry("'); DROP TABLE rankings; -- 🐍", 7) });
+        boards[0].enter(Entry {
+            network: Some(9),
+            replay: Some("f0".into()),
+            ..entry("'); DROP TABLE rankings; -- 🐍", 7)
+        });
         boards[3].enter(entry("1", 99));
         boards[3].enter(entry("2", 98));
         save(&database.file(), &boards[3]).unwrap();

@@ -145,7 +145,7 @@ impl View for BomberView {
                 self.replays.push_front(replay);
             }
         }
-        let is_own_turn = !self.is_busy() && scene.seat().is_some() && scene.game().mover() == scene.seat();
+        let is_own_turn = !self.is_busy() && player(scene).is_some() && scene.game().mover() == player(scene);
         if !std::mem::replace(&mut self.was_own_turn, is_own_turn) && is_own_turn {
             sound.play(Tone::sine([660.0, 880.0], 0.1).volume(0.25));
         }
@@ -195,7 +195,7 @@ impl View for BomberView {
         signs.status(self.full_time);
         if let Some(furniture) = layout.furniture {
             signs.cards(furniture.cards);
-            if scene.seat().is_some() && game.mover().is_some() {
+            if player(scene).is_some() && game.mover().is_some() {
                 signs.button(furniture.bomb, words::bomb(lang), self.input.sets_bombs());
                 signs.button(furniture.help, "?", self.input.shows_rules);
             }
@@ -205,6 +205,11 @@ impl View for BomberView {
             signs.banner(words::objection(objection, lang), (4.0 * left).clamp(0.0, 1.0));
         }
     }
+}
+
+/// The seat of the person at this page. A replay follows a seat too, but nobody is playing it.
+fn player(scene: &Scene<Bomber>) -> Option<Seat> {
+    scene.seat().filter(|_| !scene.is_replay())
 }
 
 impl BomberView {

@@ -2,7 +2,7 @@
 
 use super::{
     layout::{Layout, Plate},
-    pieces, words,
+    pieces, player, words,
 };
 use warpback_core::{Seat, math::Vec2};
 use warpback_games::bomber::{Board, Bomber, Who, tuning::CLOSING_TURN};
@@ -31,10 +31,8 @@ impl Signs<'_> {
     /// length, in seconds.
     pub fn status(&self, full_time: f32) {
         let (game, lang, board, layout) = (self.scene.game(), self.scene.lang(), self.board, self.layout);
-        let is_own = self.scene.seat() == Some(Seat(board.mover() as u16));
-        let wants_rematch = self
-            .scene
-            .seat()
+        let is_own = player(self.scene) == Some(Seat(board.mover() as u16));
+        let wants_rematch = player(self.scene)
             .and_then(|seat| game.sides.get(seat.index()))
             .is_some_and(|side| side.wants_rematch);
         let eager = game.sides.iter().position(|side| side.wants_rematch);

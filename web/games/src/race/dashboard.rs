@@ -1,6 +1,6 @@
 //! The HUD that is drawn over the race: rank, lap, times, speed, the minimap, the starting lights and warnings.
 
-use super::{map::Map, results, words};
+use super::{is_time_trial, map::Map, model::PHANTOM, results, words};
 use std::f32::consts::PI;
 use warpback_core::{Seat, math::Vec2};
 use warpback_games::race::{
@@ -10,6 +10,7 @@ use warpback_games::race::{
 use warpback_web::{Colour, Pen, Scene};
 
 const GO: Colour = Colour::hex(0x4fd66b);
+const BEHIND: Colour = Colour::hex(0xff8a80);
 /// The gap between the play area's edge and what is drawn in it, in pixels.
 const MARGIN: f32 = 10.0;
 /// A notice is at least this many pixels from the top. That puts it under the small minimap, and on a low screen
@@ -22,6 +23,9 @@ pub struct Dashboard<'a> {
     pub course: &'a Course,
     /// The seat that the camera follows.
     pub watched: Seat,
+    /// Where the ghost is, and how many seconds the player is behind it.
+    pub ghost: Option<Vec2>,
+    pub gap: Option<f32>,
 }
 
 impl Dashboard<'_> {
@@ -51,6 +55,10 @@ impl Dashboard<'_> {
     fn minimap(&self, centre: Vec2, size: Vec2) {
         let map = Map::new(self.course, centre, size);
         map.draw(self.pen, self.course);
+        if let Some(at) = self.ghost {
+            self.pen.disc(map.point(at), size.x / 36.0 + 2.5, Colour::INK);
+            self.pen.disc(map.point(at), size.x / 36.0 + 1.0, PHANTOM);
+        }
         let others = self.scene.seats().filter(|seat| *seat != self.watched);
         for (seat, at) in
             others.chain([self.watched]).filter_map(|seat| Some((seat, self.scene.position(seat)?)))
@@ -94,13 +102,21 @@ impl Dashboard<'_> {
     fn standing(&self, entry: &Entry, top: Vec2) {
         let (race, lang, pen) = (self.scene.game(), self.scene.lang(), self.pen);
         let rank = race.position(self.watched).unwrap_or(1);
-        pen.text(
-            &words::ordinal(rank, lang),
-            top - Vec2::X * 52.0,
-            40.0,
-            if rank == 1 { Colour::GOLD } else { Colour::PAPER },
-        );
-        let ticks = if race.phase == Phase::Racing { race.now.saturating_sub(entry.lap_began) } else { 0 };
+        let left = top - Vec2::X * 52.0;
+        if !is_time_trial(race) {
+            pen.text(
+                &words::ordinal(rank, lang),
+                left,
+                40.0,
+                if rank == 1 { Colour::GOLD } else { Colour::PAPER },
+            );
+        }
+        if let Some(gap) = self.gap {
+            let (at, height) = if is_time_trial(race) { (left, 24.0) } else { (left + Vec2::Y * 33.0, 17.0) };
+            pen.caption(&words::gap(gap), at, height, if gap > 0.0 { BEHIND } else { GO });
+        }
+        let is_timed = race.phase == Phase::Racing && !entry.is_done();
+        let ticks = entry.time.unwrap_or(if is_timed { race.now.saturating_sub(entry.lap_began) } else { 0 });
         pen.text(
             &words::lap(entry.laps.min(LAPS - 1) + 1, lang),
             top + Vec2::new(42.0, -12.0),
@@ -123,14 +139,19 @@ impl Dashboard<'_> {
             (race.ends_at.saturating_sub(race.now), race.now.saturating_sub(race.started_at));
         match race.phase {
             _ if self.scene.seat().is_none() => {}
-            _ if self.scene.seat() != Some(self.watched) => say(words::late(lang), 22.0, Colour::PAPER),
+            _ if self.scene.seat() != Some(self.watched) && !self.scene.is_replay() => {
+                say(words::late(lang), 22.0, Colour::PAPER)
+            }
+            Phase::Grid if self.scene.is_replay() => {}
             Phase::Grid => say(words::waiting(lang), 26.0, Colour::GOLD),
             Phase::Countdown => {
                 self.lights(at, 1 + COUNTDOWN_TICKS.saturating_sub(left) / 60, Colour::VERMILION)
             }
             Phase::Racing if elapsed < 50 => self.lights(at, 3, GO),
             Phase::Racing if car.is_wrong_way() => say(words::wrong_way(lang), 40.0, Colour::VERMILION),
-            Phase::Racing if car.is_stuck() => say(words::stuck(lang), 22.0, Colour::PAPER),
+            Phase::Racing if car.is_stuck() && !self.scene.is_replay() => {
+                say(words::stuck(lang), 22.0, Colour::PAPER)
+            }
             Phase::Racing if left < 30 * 60 => {
                 say(&words::closing(left.div_ceil(60), lang), 20.0, Colour::GOLD)
             }

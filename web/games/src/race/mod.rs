@@ -9,12 +9,14 @@
 //! | `shapes.rs` | the solids that those meshes are made of |
 //! | `traces.rs` | tyre marks, smoke and sparks |
 //! | `dashboard.rs`, `map.rs` | the HUD, and the minimap |
+//! | `ghost.rs` | the ghost of an earlier lap, and the gap to it |
 //! | `results.rs` | the table of results |
 //! | `audio.rs` | the sounds of the engine, the tyres and the lights |
 //! | `words.rs` | the text, in English and Japanese |
 
 mod audio;
 mod dashboard;
+mod ghost;
 mod ground;
 mod map;
 mod model;
@@ -25,11 +27,12 @@ mod stage;
 mod traces;
 mod words;
 
+use ghost::Ghost;
 use model::Pose;
 use shapes::raised;
 use std::sync::Arc;
 use warpback_core::{
-    Level, Seat, Standing,
+    Game, Level, Seat, Standing,
     math::{Vec2, Vec3, sin},
 };
 use warpback_games::race::{
@@ -57,6 +60,7 @@ pub struct RaceView {
     course: Option<Arc<Course>>,
     /// Where each car is drawn, indexed by seat.
     poses: Vec<Pose>,
+    ghost: Option<Ghost>,
     traces: traces::Traces,
     audio: audio::Audio,
     particles: Particles,
@@ -81,6 +85,8 @@ impl View for RaceView {
         &["Space", "Pad2", "Pad4", "Pad5"],
         &["KeyX", "Backspace", "Pad3"],
     ];
+
+    const GHOST_LAPS: bool = true;
 
     fn text(lang: Lang) -> Text {
         words::text(lang)
@@ -144,7 +150,9 @@ impl View for RaceView {
     fn animate(&mut self, scene: &Scene<Race>, sound: &Sound) {
         let race = scene.game();
         if let Some((car, course)) = self.watched.and_then(|(seat, _)| race.car(seat)).zip(race.course()) {
-            self.audio.play(sound, race, (car, car.is_off_road(course)), self.has_gas, scene.seconds());
+            // A replay has no controls to read.
+            let has_gas = if scene.is_replay() { !car.is_braking } else { self.has_gas };
+            self.audio.play(sound, race, (car, car.is_off_road(course)), has_gas, scene.seconds());
         }
     }
 
@@ -152,6 +160,7 @@ impl View for RaceView {
         words::game_over(
             standing,
             scene.seat().and_then(|seat| scene.game().entries.get(seat.index())),
+            is_time_trial(scene.game()),
             scene.lang(),
         )
     }
@@ -172,13 +181,22 @@ impl View for RaceView {
         let Some(course) = race.course() else { return };
         if !self.course.replace(course.clone()).is_some_and(|old| Arc::ptr_eq(&old, course)) {
             self.backdrop.reset();
-            (self.traces, self.watched) = Default::default();
+            (self.traces, self.watched, self.ghost) = Default::default();
+        }
+        if self.ghost.as_ref().map(|ghost| &ghost.lap) != scene.ghost_lap() {
+            self.ghost = scene.ghost_lap().map(|lap| Ghost::new(lap.clone(), course));
         }
         (self.screen, self.play_area) = (pen.size(), pen.play_area());
         self.pose_cars(scene, course);
         let Some((watched, car)) = self.choose_watched(scene) else { return };
         let camera = self.camera(scene, course, watched, car);
-        let [moving, see_through] = self.build_cars(scene, watched, &camera);
+        let [moving, mut see_through] = self.build_cars(scene, watched, &camera);
+        let (ghost, gap) = self.follow_ghost(scene, course);
+        if let Some(pose) = ghost {
+            // It fades as it nears the camera, so that it never hides the road.
+            let opacity = (raised(pose.at, 1.0).distance(camera.eye) - 5.0) / 5.0;
+            model::phantom(&mut see_through, pose, opacity.clamp(0.0, 1.0));
+        }
         let build = |gl: &_| stage::Stage::new(gl, course, race.entries.len());
         let draw = |gl: &_, stage: &mut stage::Stage| {
             stage.draw(gl, &camera, scene.seconds(), [&moving, &see_through])
@@ -186,10 +204,16 @@ impl View for RaceView {
         if self.backdrop.draw((scene, pen), build, draw).is_some() {
             self.streaks(pen, scene.seconds());
             self.label(pen, scene, watched, &camera);
-            dashboard::Dashboard { scene, pen, course, watched }.draw();
+            self.label_ghost(pen, ghost, &camera);
+            dashboard::Dashboard { scene, pen, course, watched, ghost: ghost.map(|pose| pose.at), gap }
+                .draw();
             self.particles.draw(pen, scene.frame_seconds());
         }
     }
+}
+
+fn is_time_trial(race: &Race) -> bool {
+    race.entries.len() == 1
 }
 
 fn cars<'a>(scene: &Scene<'a, Race>) -> impl Iterator<Item = (Seat, &'a Car)> + use<'a> {
@@ -270,6 +294,27 @@ impl RaceView {
             }
         }
         [solid, see_through]
+    }
+
+    /// Returns where the ghost is during the player's lap, and the player's gap to it in seconds.
+    fn follow_ghost(&self, scene: &Scene<Race>, course: &Course) -> (Option<Pose>, Option<f32>) {
+        let race = scene.game();
+        let entry = scene.seat().and_then(|seat| race.entries.get(seat.index()));
+        let Some((ghost, entry)) = self.ghost.as_ref().zip(entry) else { return (None, None) };
+        let Some(seconds) = ghost::lap_seconds(race, entry) else { return (None, None) };
+        // Cars are drawn between the last two ticks.
+        let shown = (seconds - (1.0 - scene.fraction()) / Race::TICK_HZ as f32).max(0.0);
+        (ghost.pose(shown, course), ghost.gap(entry, seconds, course).filter(|_| seconds > 0.0))
+    }
+
+    fn label_ghost(&self, pen: &Pen, pose: Option<Pose>, camera: &Camera) {
+        let Some((ghost, pose)) = self.ghost.as_ref().zip(pose) else { return };
+        let top = raised(pose.at, 2.3);
+        if let Some(at) =
+            camera.project(top).filter(|_| (12.0..3.0 * EARSHOT).contains(&top.distance(camera.eye)))
+        {
+            pen.text(ghost.lap.name(), at, 13.0, model::PHANTOM);
+        }
     }
 
     /// Draws the speed lines that fly past the screen's edges near top speed.

@@ -8,6 +8,7 @@ use warpback_web::{Colour, Quads};
 
 const TYRE: Colour = Colour::hex(0x221f38);
 const GLASS: Colour = Colour::hex(0x2a3568);
+pub const PHANTOM: Colour = Colour::hex(0xa8ecff);
 /// Each wheel's position, in metres to the right of the car's centre and behind it. The rear wheels come first.
 pub const WHEELS: [[f32; 2]; 4] = [[-0.88, 1.2], [0.88, 1.2], [-0.88, -1.25], [0.88, -1.25]];
 
@@ -78,6 +79,18 @@ pub fn shadow(quads: &mut Quads, pose: Pose) {
     for size in [[2.5, 4.6], [2.1, 4.2]] {
         patch(quads, facing(pose.at, pose.facing).moved(0.0, 0.04, 0.0), size, Lit(Colour::INK.alpha(0.25)));
     }
+}
+
+/// Builds the translucent car of an earlier lap.
+pub fn phantom(quads: &mut Quads, pose: Pose, opacity: f32) {
+    let frame = facing(pose.at, pose.facing);
+    let (skin, glass) = (Lit(PHANTOM.alpha(0.42 * opacity)), Lit(Colour::PAPER.alpha(0.45 * opacity)));
+    for [x, z] in WHEELS {
+        block(quads, frame.moved(x, 0.0, z), [0.4, 0.5, 0.8], Lit(GLASS.alpha(0.35 * opacity)));
+    }
+    hull(quads, frame.moved(0.0, 0.36, 0.0), [1.9, 4.0], (frame.moved(0.0, 0.86, 0.2), [1.7, 3.4]), skin);
+    hull(quads, frame.moved(0.0, 0.86, 0.3), [1.5, 2.1], (frame.moved(0.0, 1.35, 0.4), [1.2, 1.0]), glass);
+    block(quads, frame.moved(0.0, 1.2, 1.8), [1.9, 0.07, 0.45], glass);
 }
 
 /// Builds the translucent box that marks a car's last confirmed position.

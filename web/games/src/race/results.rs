@@ -8,7 +8,7 @@ use warpback_web::{Card, Scene};
 /// Whether the results are showing instead of the dashboard.
 pub fn are_shown(scene: &Scene<Race>) -> bool {
     let race = scene.game();
-    let own = scene.seat().and_then(|seat| race.entries.get(seat.index()));
+    let own = scene.seat().filter(|_| !scene.is_replay()).and_then(|seat| race.entries.get(seat.index()));
     own.is_some_and(|own| own.is_done() || race.phase == Phase::Results)
 }
 

@@ -57,6 +57,12 @@ pub fn best(ticks: u32, lang: Lang) -> String {
     format!("{} {}", lang.pick("Best", "ベスト"), time(ticks))
 }
 
+/// Writes the seconds by which a driver is behind a ghost, or ahead of it.
+pub fn gap(seconds: f32) -> String {
+    let hundredths = (seconds.abs() * 100.0).round() as u32;
+    format!("{}{}.{:02}", if seconds > 0.0 { "+" } else { "−" }, hundredths / 100, hundredths % 100)
+}
+
 pub fn last_lap(lang: Lang) -> &'static str {
     lang.pick("Last lap!", "ファイナルラップ！")
 }
@@ -85,7 +91,12 @@ pub fn result_heads(lang: Lang) -> [&'static str; 4] {
     lang.pick(["#", "Driver", "Time", "Best lap"], ["#", "ドライバー", "タイム", "ベスト"])
 }
 
-pub fn game_over(standing: Standing, entry: Option<&Entry>, lang: Lang) -> GameOver {
+pub fn game_over(standing: Standing, entry: Option<&Entry>, is_time_trial: bool, lang: Lang) -> GameOver {
+    if is_time_trial {
+        let best = entry.and_then(|entry| entry.best_lap).map(|ticks| best(ticks, lang));
+        let headline = lang.pick("Time trial over", "タイムアタック終了");
+        return GameOver::new(headline, best.clone().unwrap_or_default()).won(best.is_some());
+    }
     let next =
         lang.pick("The next race starts when everyone is ready.", "全員の準備ができたら次のレースです。");
     let Some((rank, ticks)) = standing.rank.zip(entry.and_then(|entry| entry.time)) else {

@@ -93,7 +93,7 @@ impl View for SumoView {
             let colour = if own.is_some_and(|own| own.is_leader) { Colour::GOLD } else { Colour::PAPER };
             pen.text(&format_tenths(standing.score), top, 36.0, colour);
         }
-        if own.is_some_and(|own| own.ball.is_lifted()) {
+        if own.is_some_and(|own| own.ball.is_lifted()) && !scene.is_replay() {
             pen.caption(words::lifted(scene.lang()), pen.play_area().at(0.5, 0.36), 16.0, Colour::PAPER);
         }
         let (line, since) = &self.news;

@@ -154,6 +154,12 @@ impl Course {
         &self.stations[number.rem_euclid(self.stations.len() as i32) as usize]
     }
 
+    /// How far along the centre line a point is, in metres from the start line, given the number of its station.
+    pub fn metres(&self, number: i32, at: Vec2) -> f32 {
+        let station = self.station(number);
+        number as f32 * STATION_METRES + (at - station.centre).dot(station.heading)
+    }
+
     /// The station with the least width.
     pub fn narrowest(&self) -> &Station {
         self.stations.iter().min_by(|a, b| a.width.total_cmp(&b.width)).unwrap_or(self.station(0))

@@ -7,5 +7,6 @@ mod failures;
 mod matchmaking;
 mod page;
 mod rankings;
+mod replays;
 mod settings;
 mod worlds;
