@@ -1,17 +1,17 @@
 // A game whose author has made it panic.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { connection, eventually, heard, shown, stats, ticks, useArcade } from "./arcade.js";
 import { startRelay } from "./harness.js";
 
 const arcade = useArcade();
+const VERSIONS = fileURLToPath(new URL("../../target/debug/versions", import.meta.url));
 
 async function host(t) {
-  const relay = await startRelay({
-    command: [fileURLToPath(new URL("../../target/debug/versions", import.meta.url)), "serve", "--listen"],
-  });
+  const relay = await startRelay({ command: [VERSIONS, "serve", "--listen"] });
   t.after(() => relay.stop());
   return relay;
 }
@@ -28,6 +28,9 @@ test("a panic in the rules ends that room, tells its pages and the log, and leav
   for (const page of [ann, bob]) assert.equal((await heard(page, "error")).reason, "crashed");
   await shown(bob, "the relay's log says where");
   await eventually(() => /the room has ended.*slide.*the dot went up/.test(relay.log()));
+  const report = await eventually(() => relay.log().match(/checkpoint and journal are in (\S+);/)?.[1]);
+  const run = spawnSync(VERSIONS, ["replay", "verify", report], { encoding: "utf8" });
+  assert.match(run.stderr, /the dot went up.*the rules panicked after tick \d+/s);
   await ticks(bystander, 30);
   assert.deepEqual(
     [(await stats(bystander)).connection, await bystander.evaluate(() => probe.heard("error"))],
@@ -43,6 +46,11 @@ test("so does a panic while a room opens", async (t) => {
   const page = await arcade.open({ name: "Ann", room: "crowd", seats: 3 }, { site: relay.url });
   assert.equal((await heard(page, "error")).reason, "crashed");
   await eventually(() => relay.log().includes("three is a crowd"));
+  const report = await eventually(() => relay.log().match(/checkpoint and journal are in (\S+);/)?.[1]);
+  assert.match(
+    spawnSync(VERSIONS, ["replay", "verify", report], { encoding: "utf8" }).stderr,
+    /three is a crowd/,
+  );
   assert.deepEqual(await relay.rooms(), []);
 });
 

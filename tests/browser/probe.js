@@ -42,7 +42,7 @@
   let written = [];
   const { fillText } = CanvasRenderingContext2D.prototype;
   CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
-    if (this.canvas.role === "application" && this.globalAlpha > 0) {
+    if (this.canvas.matches?.("[role=application], .replay canvas") && this.globalAlpha > 0) {
       written.push({ text, pen: this, matrix: this.getTransform() });
     }
     fillText.call(this, text, ...place);

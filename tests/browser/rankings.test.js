@@ -22,10 +22,10 @@ test("a run shows in the open panel with its card's score, and with markup in th
     .locator("tr.you", { hasText: "<i>Ann</i>" })
     .getByText(onTheCard, { exact: true })
     .waitFor();
-  assert.deepEqual(
-    await panel(page).locator("th").allTextContents(),
-    await page.locator(".board th").allTextContents(),
-  );
+  assert.deepEqual(await panel(page).locator("th").allTextContents(), [
+    ...(await page.locator(".board th").allTextContents()),
+    "Replay",
+  ]);
   assert.equal(await page.locator(".stage i").count(), 0);
 
   await page.keyboard.press("KeyR");

@@ -2,8 +2,8 @@
 
 /**
  * Returns a sentence for each fault of the layout as it is now, and the share of the screen that is not the play area.
- * It knows the released page's class names too, so that it can be shown to fail there. On the front page, and while a
- * dialog is open, only the controls are inspected.
+ * It knows the released page's class names too, so that it can be shown to fail there. On the front page, in a replay
+ * and while a dialog is open, only the controls are inspected.
  */
 export function inspect({ isTouch }) {
   const LEAST_TARGET = 40;
@@ -63,8 +63,8 @@ export function inspect({ isTouch }) {
   }
 
   for (const control of all(CONTROLS)) {
-    // A press anywhere on a checkbox's label works it.
-    const target = control.type === "checkbox" ? control.closest("label") : control;
+    // A press anywhere on the label of a checkbox or a radio button works it.
+    const target = ["checkbox", "radio"].includes(control.type) ? control.closest("label") : control;
     const scroller = ancestors(target).find(scrolls);
     const scrolled = scroller?.scrollTop;
     if (scroller)
@@ -88,7 +88,10 @@ export function inspect({ isTouch }) {
       faults.push(`${name(labelled)} is too narrow for its label`);
   }
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the page is wider than the screen");
-  if (!game || dialog) return { faults };
+  for (const part of all(".replay > *, .transport > *, .buttons-row > *")) {
+    if (!isInside(box(part), box(game))) faults.push(`${name(part)} is cut off`);
+  }
+  if (!game || dialog || root.querySelector(".replay")) return { faults };
 
   const stage = root.querySelector(".stage");
   const playArea = box(root.querySelector(".play") ?? root.querySelector("canvas"));

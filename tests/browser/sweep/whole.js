@@ -9,6 +9,7 @@ import { GAMES, useArcade } from "../arcade.js";
 import { sweepCourses } from "./courses.js";
 import { serveEmbed } from "./embed.js";
 import { sweepModeration } from "./moderation.js";
+import { sweepReplays } from "./replays.js";
 import { sweep } from "./states.js";
 
 const arcade = useArcade();
@@ -59,6 +60,13 @@ for (const lang of ["en", "ja"]) {
     test(`moderation in ${lang} on ${name}`, async (t) => {
       const look = process.env.SCREENSHOTS ? saveScreenshot : undefined;
       const { faults, screens: count } = await sweepModeration(t, arcade, { lang, look, ...screens });
+      t.diagnostic(`${count} screens`);
+      assert.deepEqual(faults, []);
+    });
+
+    test(`replays in ${lang} on ${name}`, async (t) => {
+      const look = process.env.SCREENSHOTS ? saveScreenshot : undefined;
+      const { faults, screens: count } = await sweepReplays(arcade, { lang, look, ...screens });
       t.diagnostic(`${count} screens`);
       assert.deepEqual(faults, []);
     });
