@@ -11,7 +11,6 @@ use crate::{
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
@@ -35,7 +34,7 @@ pub fn run(data: &Path, wanted: Option<&str>, limit: usize, format: &Format) -> 
         wanted.is_none_or(|wanted| line.names.iter().any(|name| fold(name) == fold(wanted.trim())))
     };
     // A running relay may delete a file after it has been listed.
-    let lines = names.into_iter().filter_map(|name| describe(&folder, name));
+    let lines = names.into_iter().filter_map(|(id, name)| describe(&folder, id, name));
     let lines: Vec<_> = lines.filter(has_player).take(limit).collect();
     let mut readable = format!("Replays: {}", lines.len());
     for Line { id, game, at, names, .. } in &lines {
@@ -46,11 +45,11 @@ pub fn run(data: &Path, wanted: Option<&str>, limit: usize, format: &Format) -> 
     format.print(serde_json::json!({ "replays": lines }), &readable)
 }
 
-fn describe(folder: &Path, name: ReplayName) -> Option<Line> {
+fn describe(folder: &Path, id: String, name: ReplayName) -> Option<Line> {
     let file = folder.join(name.file_name());
-    let header = ReplayFile::decode(&fs::read(&file).ok()?).ok()?.header;
+    let header = ReplayFile::decode(&name.read(folder, &id).ok()?).ok()?.header;
     let names = header.cast.into_iter().map(|credit| credit.name).collect();
-    Some(Line { id: name.id, game: header.provenance.game, at: name.at, names, file })
+    Some(Line { id, game: header.provenance.game, at: name.at, names, file })
 }
 
 fn fold(name: &str) -> String {

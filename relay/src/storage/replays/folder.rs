@@ -1,6 +1,8 @@
-//! The folder of replays. A replay's file is `TIME-ID-BUILD.warpreplay`, and a build's is `BUILD.html`. So the relay
-//! learns all that it needs from the folder's listing, and a copy of the folder loses nothing.
+//! The folder of replays. A replay's file is `TIME-ID-BUILD.warpreplay`, and a build's is `BUILD.html`. A
+//! [bundle](super::bundle) is named after its first replay. So the folder needs no index, and a copy of it loses nothing.
 
+use super::bundle;
+use bytes::Bytes;
 use std::{
     fs,
     io::{self, Write},
@@ -10,32 +12,47 @@ use warpback_core::driver::{ReplayFile, ReplayHeader};
 
 /// The folder's name in the data folder.
 pub const FOLDER: &str = "replays";
+const BUNDLE_EXTENSION: &str = "warpbundle";
 /// A file has this name until it is whole. Only the writer's thread writes, so one name is enough.
 const PARTIAL: &str = "partial";
 
-/// What a replay's file name says.
+/// What the name of a replay's or a bundle's file says.
 #[derive(Clone)]
 pub struct ReplayName {
     /// When it was recorded, in seconds since 1970.
     pub at: u64,
     pub id: String,
     pub build: String,
+    pub is_bundle: bool,
 }
 
 impl ReplayName {
     pub fn new(id: String, header: &ReplayHeader) -> Self {
         let build = Some(&header.provenance.build).filter(|build| is_id(build)).cloned().unwrap_or_default();
-        Self { at: header.provenance.at.max(0) as u64, id, build }
+        Self { at: header.provenance.at.max(0) as u64, id, build, is_bundle: false }
     }
 
     pub fn file_name(&self) -> String {
-        format!("{}-{}-{}.{}", self.at, self.id, self.build, ReplayFile::EXTENSION)
+        let extension = if self.is_bundle { BUNDLE_EXTENSION } else { ReplayFile::EXTENSION };
+        format!("{}-{}-{}.{extension}", self.at, self.id, self.build)
+    }
+
+    /// Lists the ids of the replays in this file.
+    pub(super) fn read_ids(&self, folder: &Path) -> Vec<String> {
+        if self.is_bundle { bundle::read_ids(&folder.join(self.file_name())) } else { vec![self.id.clone()] }
+    }
+
+    /// Reads one of the replays in this file.
+    pub fn read(&self, folder: &Path, id: &str) -> io::Result<Bytes> {
+        let file = Bytes::from(fs::read(folder.join(self.file_name()))?);
+        let replay = if self.is_bundle { bundle::find(&file, id) } else { Some(&file[..]) };
+        replay.map(|replay| file.slice_ref(replay)).ok_or(io::ErrorKind::InvalidData.into())
     }
 
     pub(super) fn parse(file_name: &str) -> Option<Self> {
         let mut parts = file_name.split(['-', '.']);
-        let name =
-            Self { at: parts.next()?.parse().ok()?, id: parts.next()?.into(), build: parts.next()?.into() };
+        let (at, id, build) = (parts.next()?.parse().ok()?, parts.next()?.into(), parts.next()?.into());
+        let name = Self { at, id, build, is_bundle: parts.next()? == BUNDLE_EXTENSION };
         (is_id(&name.id) && name.file_name() == file_name).then_some(name)
     }
 }
@@ -63,11 +80,13 @@ pub(super) fn files(folder: &Path) -> io::Result<Vec<(String, u64)>> {
     Ok(fs::read_dir(folder)?.flatten().filter_map(describe).collect())
 }
 
-/// Lists the replays in a folder, newest first.
-pub fn list(folder: &Path) -> io::Result<Vec<ReplayName>> {
+/// Lists the id and the file of each replay in a folder, newest first.
+pub fn list(folder: &Path) -> io::Result<Vec<(String, ReplayName)>> {
     let mut names: Vec<_> = files(folder)?.iter().filter_map(|(file, _)| ReplayName::parse(file)).collect();
     names.sort_by_key(|name| std::cmp::Reverse(name.at));
-    Ok(names)
+    let replays_in =
+        |name: ReplayName| name.read_ids(folder).into_iter().rev().map(move |id| (id, name.clone()));
+    Ok(names.into_iter().flat_map(replays_in).collect())
 }
 
 /// Writes a file so that it is never seen in part. Syncing costs a millisecond, so it is done only if it `must_last`.

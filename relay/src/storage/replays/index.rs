@@ -12,15 +12,19 @@ const BLOCK_BYTES: u64 = 4096;
 
 #[derive(Default)]
 pub struct Index {
-    replays: BTreeMap<String, Replay>,
+    /// Each file, by the id in its name.
+    files: BTreeMap<String, File>,
+    /// For each replay, the id that its file is named after.
+    homes: BTreeMap<String, String>,
     builds: BTreeMap<String, Build>,
     bytes: u64,
-    /// How many replays have been added, which orders those of one second.
+    /// How many files have been added, which orders those of one second.
     added: u64,
 }
 
-struct Replay {
+struct File {
     name: ReplayName,
+    ids: Vec<String>,
     bytes: u64,
     number: u64,
 }
@@ -29,7 +33,7 @@ struct Replay {
 struct Build {
     /// It is 0 if the build is not on disk.
     bytes: u64,
-    /// How many replays need it.
+    /// How many files need it.
     users: usize,
 }
 
@@ -38,7 +42,10 @@ impl Index {
     pub fn read(path: &Path) -> io::Result<Self> {
         let (mut index, files) = (Self::default(), folder::files(path)?);
         for (file, bytes) in &files {
-            ReplayName::parse(file).into_iter().for_each(|name| index.add(name, *bytes));
+            if let Some(name) = ReplayName::parse(file) {
+                let ids = name.read_ids(path);
+                index.add(name, ids, *bytes);
+            }
         }
         for (file, bytes) in &files {
             match folder::build_of_file(file) {
@@ -54,23 +61,26 @@ impl Index {
         self.bytes
     }
 
+    /// Returns the file that has a replay.
     pub fn name_of(&self, id: &str) -> Option<&ReplayName> {
-        self.replays.get(id).map(|replay| &replay.name)
+        self.files.get(self.homes.get(id)?).map(|file| &file.name)
     }
 
     pub fn has_build(&self, hash: &str) -> bool {
         self.builds.get(hash).is_some_and(|build| build.bytes > 0)
     }
 
-    pub fn add(&mut self, name: ReplayName, bytes: u64) {
-        if self.replays.contains_key(&name.id) {
+    /// Adds a file, which has the replays of these `ids`.
+    pub fn add(&mut self, name: ReplayName, ids: Vec<String>, bytes: u64) {
+        if self.files.contains_key(&name.id) {
             return;
         }
         let bytes = bytes.next_multiple_of(BLOCK_BYTES);
         self.builds.entry(name.build.clone()).or_default().users += 1;
         self.bytes += bytes;
         self.added += 1;
-        self.replays.insert(name.id.clone(), Replay { name, bytes, number: self.added });
+        self.homes.extend(ids.iter().map(|id| (id.clone(), name.id.clone())));
+        self.files.insert(name.id.clone(), File { name, ids, bytes, number: self.added });
     }
 
     pub fn add_build(&mut self, hash: String, bytes: u64) {
@@ -79,9 +89,12 @@ impl Index {
         self.bytes -= std::mem::replace(&mut self.builds.entry(hash).or_default().bytes, bytes);
     }
 
-    /// Forgets a replay, and returns the files to delete: its own, and its build's if no other replay needs that.
+    /// Forgets the file that is named after `id`. Returns the files to delete: that, and its build's if no other needs it.
     pub fn remove(&mut self, id: &str) -> Vec<String> {
-        let Some(Replay { name, bytes, .. }) = self.replays.remove(id) else { return Vec::new() };
+        let Some(File { name, ids, bytes, .. }) = self.files.remove(id) else { return Vec::new() };
+        for id in &ids {
+            self.homes.remove(id);
+        }
         let mut files = vec![name.file_name()];
         self.bytes -= bytes;
         if let Some(build) = self.builds.get_mut(&name.build) {
@@ -95,10 +108,10 @@ impl Index {
         files
     }
 
-    /// Lists the ids of all replays but the `spared`.
+    /// Lists the ids that the files are named after, but for the `spared`.
     pub fn oldest_first(&self, spared: &BTreeSet<&String>) -> Vec<String> {
-        let mut replays: Vec<_> = self.replays.values().filter(|it| !spared.contains(&it.name.id)).collect();
-        replays.sort_unstable_by_key(|replay| (replay.name.at, replay.number));
-        replays.into_iter().map(|replay| replay.name.id.clone()).collect()
+        let mut files: Vec<_> = self.files.values().filter(|it| !spared.contains(&it.name.id)).collect();
+        files.sort_unstable_by_key(|file| (file.name.at, file.number));
+        files.into_iter().map(|file| file.name.id.clone()).collect()
     }
 }

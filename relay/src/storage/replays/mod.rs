@@ -1,8 +1,9 @@
-//! The replays that a relay keeps, and the builds that run them. Each is a file in the data folder's `replays`.
+//! The replays that a relay keeps, and the builds that run them. They are files in the data folder's `replays`.
 //!
 //! They are not in the SQLite file, for two reasons. Deleting a file gives its space back at once, even on a full disk.
 //! And a relay checks all of that file when it starts, which replays would make slow.
 
+mod bundle;
 mod crashes;
 mod folder;
 mod index;
@@ -117,14 +118,14 @@ impl Replays {
         if let Some(waiting) = state.waiting.iter().find(|waiting| waiting.name.id == id) {
             return Some(waiting.bytes.clone());
         }
-        let path = self.folder.join(state.index.name_of(id)?.file_name());
+        let name = state.index.name_of(id)?.clone();
         drop(state);
-        let read = fs::read(path);
+        let read = name.read(&self.folder, id);
         // A host takes a replay down by deleting its file.
         if read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
-            self.remove(id);
+            self.remove(&name.id);
         }
-        read.ok().map(Bytes::from)
+        read.ok()
     }
 
     /// Returns a build's page. This reads the disk.
@@ -166,12 +167,12 @@ impl Replays {
 
     /// Writes what is waiting, and then keeps to the quota. A replay that the disk will not take is lost.
     pub(super) fn write_waiting(&self) {
-        while let Some(next) = self.next_waiting() {
-            let mut written = self.write(&next);
+        while let Some((next, ids)) = self.next_file() {
+            let mut written = self.write(&next, &ids);
             while written.as_ref().is_err_and(is_disk_full) && self.free_disk(next.is_ranked) {
-                written = self.write(&next);
+                written = self.write(&next, &ids);
             }
-            self.state().waiting.pop_front();
+            self.state().waiting.retain(|waiting| !ids.contains(&waiting.name.id));
             if let Err(error) = written
                 && self.warnings.spend()
             {
@@ -228,7 +229,7 @@ impl Replays {
         }
     }
 
-    fn write(&self, Waiting { name, bytes, build, is_ranked }: &Waiting) -> io::Result<()> {
+    fn write(&self, Waiting { name, bytes, build, is_ranked }: &Waiting, ids: &[String]) -> io::Result<()> {
         let lacks_build = !self.state().index.has_build(&name.build);
         if lacks_build && let Some(page) = build.clone().or_else(|| Some(self.own_build(&name.build)?.page()))
         {
@@ -236,7 +237,7 @@ impl Replays {
             self.state().index.add_build(name.build.clone(), page.len() as u64);
         }
         folder::write(&self.folder, &name.file_name(), bytes, *is_ranked)?;
-        self.state().index.add(name.clone(), bytes.len() as u64);
+        self.state().index.add(name.clone(), ids.to_vec(), bytes.len() as u64);
         Ok(())
     }
 
@@ -247,8 +248,21 @@ impl Replays {
         has_space
     }
 
-    fn next_waiting(&self) -> Option<Waiting> {
-        self.state().waiting.front().cloned()
+    /// Returns the next file to write, with the ids of the replays in it: the oldest that waits, and those that can join it.
+    fn next_file(&self) -> Option<(Waiting, Vec<String>)> {
+        let state = self.state();
+        let mut next = state.waiting.front()?.clone();
+        let can_share = |it: &&Waiting| {
+            !it.is_ranked && it.bytes.len() <= bundle::MAX_REPLAY_BYTES && it.name.build == next.name.build
+        };
+        let sharing = state.waiting.iter().filter(can_share).take(bundle::MAX_REPLAYS);
+        let sharing: Vec<_> = sharing.map(|it| (it.name.id.as_str(), &it.bytes[..])).collect();
+        if sharing.len() < bundle::MIN_REPLAYS || !can_share(&&next) {
+            let id = next.name.id.clone();
+            return Some((next, vec![id]));
+        }
+        (next.name.is_bundle, next.bytes) = (true, bundle::encode(&sharing).into());
+        Some((next, sharing.iter().map(|(id, _)| id.to_string()).collect()))
     }
 
     fn own_build(&self, hash: &str) -> Option<&ViewerBuild> {

@@ -2,8 +2,8 @@
 
 use super::{fall_with_replay, fetch, listed, player, verify};
 use crate::{fixtures::data_from, worlds::DataFolder};
-use serde_json::json;
-use std::{fs, path::Path, process::Command};
+use serde_json::{Value, json};
+use std::{collections::BTreeSet, fs, path::Path, process::Command};
 use warpback_core::{
     Stick,
     driver::{JoinRequest, Notice},
@@ -72,6 +72,25 @@ fn an_unranked_run_is_reached_only_by_its_id_which_a_page_is_told_again_after_a_
     }
     visitor.reconnect(relay.socket());
     assert_eq!(visitor.await_service(), json!({ "type": "replay", "id": id }));
+}
+
+#[test]
+fn a_busy_relays_replays_share_files_and_each_is_served_after_a_restart() {
+    let data = DataFolder::new();
+    let mut relay = data.relay();
+    json_of(&["load", &format!("http://{}/", relay.address), "sumo", "--clients", "200", "--seconds", "6"]);
+    assert!(relay.interrupt().success());
+    let list = json_of(&["replay", "list", "--limit", "1000", "--data", &data.path("")]);
+    let is_bundled = |line: &&Value| line["file"].as_str().unwrap().ends_with(".warpbundle");
+    let bundled = Vec::from_iter(list["replays"].as_array().unwrap().iter().filter(is_bundled));
+    assert!(bundled.len() >= 8, "{list}");
+
+    let relay = data.relay();
+    let id_of = |line: &Value| line["id"].as_str().unwrap().to_owned();
+    let files = BTreeSet::from_iter(bundled.iter().map(|line| fetch(&relay, &id_of(line)).unwrap().encode()));
+    assert_eq!((files.len(), &verify(&relay, &id_of(bundled[1]))["verified"]), (bundled.len(), &json!(true)));
+    fs::remove_file(bundled[0]["file"].as_str().unwrap()).unwrap();
+    assert_eq!(fetch(&relay, &id_of(bundled[0])), None);
 }
 
 #[test]
