@@ -33,7 +33,7 @@ export interface GameEntry extends Assets {
   levels?: { name: string; source: string }[];
   importer?: (Assets & { svg: Assets; pad: Assets }) | null;
   reverses?: boolean;
-  /** In a game that has replays: its `ViewerModule`, and the content hash by which its replays name that. */
+  /** In a game that has replays: the module of `replay/viewer.d.ts`, and the content hash by which its replays name that. */
   viewer?: Assets;
   build?: string;
 }
@@ -113,67 +113,6 @@ export interface GameModule {
   read_world(bytes: Uint8Array): [name: string, parts: Part[]];
   /** Starts the frame loop, which sizes the canvas's pixels to its CSS box. `listener` is never called from inside a method. */
   start(options: StartOptions, canvas: HTMLCanvasElement, listener: (notice: Notice) => void): Session;
-}
-
-/** The module at `viewer.script`. */
-export interface ViewerModule {
-  about(lang: Lang): About;
-  ReplayViewer: {
-    /** It throws a key of `refusals` in `text/en/replay.js`. */
-    open(
-      file: Uint8Array,
-      options: { lang: Lang; calm: boolean; fingerprint: number | null },
-      canvas: HTMLCanvasElement,
-    ): ReplayViewer;
-  };
-}
-
-export interface ReplayViewer {
-  /** Checks up to this many more ticks, and returns the share that is done. Call the others once that is 1. */
-  index(ticks: number): number;
-  summary(): ReplaySummary;
-  seek(tick: number): void;
-  follow(seat: number | undefined): void;
-  set_sound(on: boolean): void;
-  /** Lets this many seconds pass at a speed, which is 0 for a pause. It draws, and returns the tick on show. */
-  frame(seconds: number, speed: number): number;
-  /** Those who can be followed at present. */
-  seats(): { seat: number; name: string }[];
-  free(): void;
-}
-
-/** Kept builds send this too, so it changes only as `replay/messages.d.ts` allows. */
-export interface ReplaySummary {
-  tick_hz: number;
-  /** Whether a tick is a move. */
-  turns: boolean;
-  /** The ticks that can be watched, and the one at which to start. */
-  first: number;
-  last: number;
-  cue: number;
-  /** When it was recorded, in seconds since 1970. */
-  at: number;
-  from_start: boolean;
-  /** The tick of the first checkpoint that differs; null if the replay is verified. */
-  differs_at: number | null;
-  /** That of the last state. */
-  checksum: number;
-  /** `score` and `time` are ready to show. */
-  claims: { seat: number; name: string; score: string; time: string | null }[];
-  marks: ReplayMark[];
-  level: Level | null;
-  level_id: string | null;
-  /** Whether the file has the first claim's best lap as a ghost. */
-  has_ghost: boolean;
-}
-
-export interface ReplayMark {
-  tick: number;
-  seat: number;
-  name: string;
-  kind: "joined" | "finished" | "time" | "tally";
-  /** The time or the tally, ready to show. */
-  value: string;
 }
 
 export type Lang = "en" | "ja";

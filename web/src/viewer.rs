@@ -1,4 +1,4 @@
-//! Shows a replay with the game's own view. `ReplayViewer` in `www/wasm.d.ts` documents each method.
+//! Shows a replay with the game's own view. `ReplayViewer` in `www/replay/viewer.d.ts` documents each method.
 //!
 //! The build takes this out of the wasm that plays the game, by dropping the exports that lead here. That cannot drop
 //! what is called through a pointer, so there is no `dyn` and no closure for the script in this file.

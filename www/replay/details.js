@@ -1,5 +1,6 @@
 /** @import { ReplayText } from "../types.js" */
-/** @import { About, Lang, ReplaySummary } from "../wasm.js" */
+/** @import { About, Lang } from "../wasm.js" */
+/** @import { ReplaySummary } from "./viewer.js" */
 import { button, closeButton, h, iconButton, scroller } from "../dom.js";
 import { download } from "../panels/download.js";
 import { EXTENSION } from "./file.js";

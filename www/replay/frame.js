@@ -1,7 +1,7 @@
 // The script of a build, which runs in a sandboxed frame. Like `projector.js`, it imports nothing.
 // `relay/src/games/viewer.rs` puts the two into one page with a game's wasm.
 
-/** @import { ViewerModule } from "../wasm.js" */
+/** @import { ViewerModule } from "./viewer.js" */
 
 /**
  * Joins a projector to the page round the frame.

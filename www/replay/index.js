@@ -6,7 +6,8 @@
 //   details.js     whose replay it is, what has been verified, and the link and the file
 
 /** @import { Config, Emit, ReplaySource, ReplayText } from "../types.js" */
-/** @import { About, ReplaySummary } from "../wasm.js" */
+/** @import { About } from "../wasm.js" */
+/** @import { ReplaySummary } from "./viewer.js" */
 /** @import { Order, Report } from "./messages.js" */
 import { button, closeButton, h, scroller, settled, stylesheet } from "../dom.js";
 import { findRelay } from "../element/addresses.js";

@@ -1,7 +1,8 @@
 // What a page and a projector say to each other. A relay keeps builds whose projectors are from earlier releases, so
 // nothing here may change its meaning or go, and whatever is added to a report must be optional.
 
-import type { About, Lang, ReplaySummary } from "../wasm.js";
+import type { About, Lang } from "../wasm.js";
+import type { ReplaySummary } from "./viewer.js";
 
 export type Order =
   /** With a `fingerprint`, a replay of other rules is refused even if it has the same version. */

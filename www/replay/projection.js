@@ -4,7 +4,8 @@
 // that the site's owner has named. That runs in a sandboxed frame, which has none of the site's storage.
 
 /** @import { Config } from "../types.js" */
-/** @import { GameEntry, ViewerModule } from "../wasm.js" */
+/** @import { GameEntry } from "../wasm.js" */
+/** @import { ViewerModule } from "./viewer.js" */
 /** @import { Order, Report } from "./messages.js" */
 import { h } from "../dom.js";
 import { loadWasm } from "../element/load.js";

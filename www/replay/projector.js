@@ -3,7 +3,7 @@
 // This imports nothing, because a relay keeps a copy of it in each build. It may be in the page or in a sandboxed frame,
 // so it deals only in messages.
 
-/** @import { ReplayViewer, ViewerModule } from "../wasm.js" */
+/** @import { ReplayViewer, ViewerModule } from "./viewer.js" */
 /** @import { Order, Report } from "./messages.js" */
 
 /** The check runs in slices of this length, so that the page goes on answering. */

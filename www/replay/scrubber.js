@@ -1,5 +1,6 @@
 /** @import { ReplayText } from "../types.js" */
-/** @import { About, ReplayMark, ReplaySummary } from "../wasm.js" */
+/** @import { About } from "../wasm.js" */
+/** @import { ReplayMark, ReplaySummary } from "./viewer.js" */
 import { h, setText } from "../dom.js";
 
 /** A jump to a mark lands this long before it, so that the moment is seen. */

@@ -1,5 +1,6 @@
 /** @import { ReplayText } from "../types.js" */
-/** @import { About, ReplaySummary } from "../wasm.js" */
+/** @import { About } from "../wasm.js" */
+/** @import { ReplaySummary } from "./viewer.js" */
 /** @import { Order, Report } from "./messages.js" */
 import { button, h, iconButton } from "../dom.js";
 import { prefs } from "../element/storage.js";
