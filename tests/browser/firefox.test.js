@@ -4,8 +4,19 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { GAMES, connection, heard, inPlay, nudge, seated, stats, ticks, until } from "./arcade.js";
-import { exportSite, launchFirefox, servePage, startRelay } from "./harness.js";
+import {
+  GAMES,
+  connection,
+  eventually,
+  heard,
+  inPlay,
+  nudge,
+  seated,
+  stats,
+  ticks,
+  until,
+} from "./arcade.js";
+import { VERSIONS, exportSite, launchFirefox, scratchFolder, servePage, startRelay } from "./harness.js";
 
 const PROBE = readFileSync(new URL("probe.js", import.meta.url), "utf8");
 const [pages, thrown] = [[], []];
@@ -71,6 +82,30 @@ test("Firefox: an embed on another origin takes a name, keeps its ball over a re
   assert.deepEqual((await stats(page)).position, place);
   const watcher = await open({ game: "sumo", room: "embed", spectate: "" });
   await until(watcher, () => probe.find(".log")?.textContent.includes("Ann hello"));
+});
+
+test("Firefox: a record's replay plays in the page, and in a sandboxed frame after an upgrade", async (t) => {
+  const args = ["--data", scratchFolder()];
+  let own = await startRelay({ args });
+  t.after(() => own.stop());
+  const page = await open({ game: "sumo", name: "Ann" }, { site: own.url });
+  await inPlay(page);
+  await page.keyboard.down("ArrowUp");
+  const { replay } = await eventually(
+    async () => (await (await fetch(`${own.url}api/rankings/sumo`)).json()).entries[0],
+  );
+  await page.keyboard.up("ArrowUp");
+  const isFramedWhilePlaying = async () => {
+    await open({ replay }, { site: own.url, page });
+    await until(page, () => !!probe.find(".heading .verdict:not(.refused)"));
+    const { tick } = await stats(page);
+    await until(page, (tick) => probe.stats().tick > tick, tick);
+    return page.evaluate(() => !!probe.find(".replay iframe[sandbox]"));
+  };
+  assert.equal(await isFramedWhilePlaying(), false);
+  await own.stop();
+  own = await startRelay({ command: [VERSIONS, "serve", ...args, "--listen"] });
+  assert.equal(await isFramedWhilePlaying(), true);
 });
 
 test("Firefox: a long outage costs few failed sockets, so Firefox does not hold the next one back", async (t) => {

@@ -4,13 +4,11 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { eventually, heard, inPlay, shown, stats, until, useArcade, useTool } from "./arcade.js";
-import { binary, scratchFolder, startRelay } from "./harness.js";
+import { VERSIONS, binary, scratchFolder, startRelay } from "./harness.js";
 import { dataWithRing, drawn, driveRing, goToRing, playing, position } from "./replays.js";
 
 const arcade = useArcade();
-const VERSIONS = fileURLToPath(new URL("../../target/debug/versions", import.meta.url));
 const GAP = /^[+−]\d+\.\d\d$/;
 const hasLapped = () => probe.me()?.tally >= 2;
 

@@ -16,6 +16,9 @@ const BINARY = path.resolve(
   process.env.WARPBACK_BIN ?? fileURLToPath(new URL("../../target/debug/warpback", import.meta.url)),
 );
 
+/** An arcade of one test game, in two releases whose rules differ. */
+export const VERSIONS = fileURLToPath(new URL("../../target/debug/versions", import.meta.url));
+
 /** Like many plain hosts, this one has never heard of wasm. */
 const CONTENT_TYPES = {
   ".html": "text/html",

@@ -3,12 +3,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { connection, eventually, heard, shown, stats, ticks, useArcade } from "./arcade.js";
-import { startRelay } from "./harness.js";
+import { VERSIONS, startRelay } from "./harness.js";
 
 const arcade = useArcade();
-const VERSIONS = fileURLToPath(new URL("../../target/debug/versions", import.meta.url));
 
 async function host(t) {
   const relay = await startRelay({ command: [VERSIONS, "serve", "--listen"] });

@@ -5,7 +5,6 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import {
   GAMES,
   connection,
@@ -18,10 +17,17 @@ import {
   until,
   useArcade,
 } from "./arcade.js";
-import { binary, exportSite, scratchFolder, serveFolder, startProxy, startRelay } from "./harness.js";
+import {
+  VERSIONS,
+  binary,
+  exportSite,
+  scratchFolder,
+  serveFolder,
+  startProxy,
+  startRelay,
+} from "./harness.js";
 
 const arcade = useArcade();
-const VERSIONS = fileURLToPath(new URL("../../target/debug/versions", import.meta.url));
 const SMALL = { viewport: { width: 480, height: 320 } };
 
 /** A relay that can be started again on the same port and data folder. */

@@ -3,12 +3,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { connection, heard, inPlay, stats, ticks, until, useArcade } from "./arcade.js";
-import { scratchFolder, serveFolder, startRelay } from "./harness.js";
+import { VERSIONS, scratchFolder, serveFolder, startRelay } from "./harness.js";
 
 const arcade = useArcade();
-const VERSIONS = fileURLToPath(new URL("../../target/debug/versions", import.meta.url));
 
 async function meet(t, { isOwners }) {
   const [relay, folder] = [await startRelay({ command: [VERSIONS, "serve", "--listen"] }), scratchFolder()];
