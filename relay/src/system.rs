@@ -53,7 +53,9 @@ pub fn random() -> u64 {
 
 /// Returns 128 unguessable bits, in hexadecimal.
 pub fn secret() -> String {
-    format!("{:016x}{:016x}", random(), random())
+    let mut bits = [0; 16];
+    getrandom::fill(&mut bits).expect("the system gives no random numbers");
+    format!("{:032x}", u128::from_be_bytes(bits))
 }
 
 pub fn unix_seconds() -> i64 {
