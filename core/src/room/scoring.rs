@@ -16,6 +16,20 @@ impl<G: Game> Room<G> {
         self.score_runs(true);
     }
 
+    /// Lists the runs that would be ranked if the match ended now. A time is ranked when it is set, so it is never here.
+    pub fn unfinished_runs(&self) -> Vec<(RunResult, Clip)> {
+        let (state, match_began) = (self.simulation.state(), self.match_began());
+        let is_open =
+            |holder: &SeatHolder| holder.run.is_ranked() && !holder.run.is_over() && !G::RANKS_TIMES;
+        let holders = self.session.seating.holders().filter(|(_, holder)| is_open(holder));
+        holders
+            .filter_map(|(seat, holder)| {
+                let standing = state.input(seat).and(state.game.standing(seat))?;
+                Some((run_of(holder, standing), Clip::new(seat, holder, state.tick, standing, match_began)))
+            })
+            .collect()
+    }
+
     pub(super) fn score_batch(&mut self) {
         self.score_runs(false);
         if !G::RESULT_PER_RUN {
@@ -143,18 +157,17 @@ pub(super) fn report_run<G: Game>(
     let progress = holder.run.update(standing, is_cut_short);
     let Some(standing) = standing else { return progress };
     if is_due_for_ranking::<G>(holder, &progress) {
-        let SeatHolder { identity, name, .. } = holder;
-        events.runs.push(RunResult {
-            player: identity.player,
-            name: name.for_leaderboard().into(),
-            source: identity.source,
-            standing,
-        });
+        events.runs.push(run_of(holder, standing));
     }
     if G::RESULT_PER_RUN && progress.has_ended {
         events.matches.push(vec![PlayerResult::new(holder, standing, place(), !standing.finished)]);
     }
     progress
+}
+
+fn run_of(SeatHolder { identity, name, .. }: &SeatHolder, standing: Standing) -> RunResult {
+    let name = name.for_leaderboard().into();
+    RunResult { player: identity.player, name, source: identity.source, standing, replay: None }
 }
 
 fn result_of<G: Game>(

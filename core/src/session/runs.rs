@@ -15,6 +15,8 @@ pub struct RunResult {
     pub source: u64,
     /// Their standing when the run was reported.
     pub standing: Standing,
+    /// The id of its replay, once the driver has kept one.
+    pub replay: Option<String>,
 }
 
 /// The run of someone whose seat ran out while they were away, for them to be told of if they come back.

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use warpback_core::{
     Device, Game, Mirror, Rehearsal, Scripted, Seat, Setup, Tick,
-    driver::{Provenance, Stepper, scripted},
+    driver::{Provenance, Room, Stepper, TextCleaner, scripted},
 };
 use warpback_games::{bomber::Bomber, snake::Arena, sumo::Sumo, voxel::Voxel};
-use warpback_tests::restarts::RULES;
+use warpback_tests::restarts::{Disk, RULES};
 
 fn of<G: Game>() -> Provenance {
     Provenance { game: G::NAME.into(), ..Provenance::default() }
@@ -55,6 +55,27 @@ fn a_crash_report_panics_as_its_room_did_and_passes_once_the_bug_is_fixed() {
     assert_eq!(panic.downcast_ref::<&str>(), Some(&"worn out"));
     assert_eq!((*Rehearsal::<Presses<true>>::from_replay_at(&bytes, tick - 1).unwrap()).0, 999);
     assert_eq!((*Rehearsal::<Presses<false>>::from_replay(&bytes).unwrap()).0, 1000);
+}
+
+#[test]
+fn a_stored_match_on_which_the_rules_panic_leaves_a_report_too() {
+    let mut stepper = Stepper::<Presses<false>>::new(1, 1);
+    let mut disk = Disk::new(&mut stepper);
+    stepper.add(named("Ann"), lag(0.0));
+    stepper.peers[0].controller = Box::new(|_, _, _| true);
+    stepper.run(15_000);
+    disk.checkpoint(&mut stepper);
+    stepper.run(5000);
+    disk.append(&mut stepper);
+
+    let stored = disk.stored.reopen().unwrap();
+    let resume = || Room::<Presses<true>>::resume(&stored, RULES, None, TextCleaner::NATIVE).is_ok();
+    assert!(catch_unwind(AssertUnwindSafe(resume)).is_err());
+    let report = Room::<Presses<true>>::crash_report_of_resuming(&stored, of::<Presses<true>>());
+    let bytes = report.unwrap().encode();
+    let panic = catch_unwind(|| Rehearsal::<Presses<true>>::from_replay(&bytes).is_ok()).unwrap_err();
+    assert_eq!(panic.downcast_ref::<&str>(), Some(&"worn out"));
+    assert_eq!((*Rehearsal::<Presses<false>>::from_replay(&bytes).unwrap()).0, stepper.room.state().game.0);
 }
 
 fn report_gives_the_rooms_state<G: Game>(mut stepper: Stepper<G>, is_from_start: bool) {

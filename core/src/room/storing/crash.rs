@@ -1,10 +1,11 @@
 //! The report of a room whose rules have panicked: its last checkpoint and its journal, as a replay's file.
 
-use super::Saver;
+use super::{Reopened, Saver};
 use crate::{
     api::{Game, Setup},
-    protocol::{Provenance, ReplayFile, ReplayHeader},
+    protocol::{Provenance, ReplayFile, ReplayHeader, take},
     room::Room,
+    simulation::MAX_REPLAY_SECONDS,
 };
 
 impl<G: Game> Room<G> {
@@ -18,6 +19,28 @@ impl<G: Game> Room<G> {
             (file.header.first_tick, file.header.began, file.header.cue) = (tick, tick, tick);
         }
         Some(file)
+    }
+
+    /// Returns the report of a panic in [`Room::resume`], which is the stored checkpoint and the entries after it.
+    pub fn crash_report_of_resuming(stored: &Reopened, provenance: Provenance) -> Option<ReplayFile> {
+        let stored_match = stored.stored_match.as_ref().ok()?;
+        let first_tick: u32 = take(&mut &stored_match.checkpoint[..]).ok()?;
+        let header = ReplayHeader {
+            provenance,
+            seats: stored.seats(),
+            level: stored.level().cloned(),
+            first_tick,
+            began: first_tick,
+            cue: first_tick,
+            // The entries cannot be read without running the rules, so their last tick is not known.
+            last_tick: first_tick.saturating_add(MAX_REPLAY_SECONDS * G::TICK_HZ),
+            ..ReplayHeader::default()
+        };
+        Some(ReplayFile {
+            header,
+            checkpoint: stored_match.checkpoint.clone(),
+            journal: stored_match.entries.clone(),
+        })
     }
 
     /// Returns the report of a panic in [`Room::new`], which is a replay with no ticks.

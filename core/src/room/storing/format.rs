@@ -20,6 +20,7 @@ use crate::{
     simulation::{Pause, StoredMatch},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::collections::BTreeMap;
 
 const FORMAT: u8 = 1;
 /// The version of the state's and the entries' encoding. A match that was stored in another cannot go on.
@@ -47,6 +48,9 @@ pub struct Outline {
     pub turn_seconds: Option<u8>,
     pub session: Session,
     pub moment: Moment,
+    /// The id of a replay of each seat's run up to that moment, if the driver has kept one.
+    #[serde(default)]
+    pub replays: BTreeMap<Seat, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -115,6 +119,7 @@ impl StoredRoom {
             };
             entries.extend(segment.entries);
             outline.moment = segment.moment;
+            outline.replays.clear();
             if let Some(changes) = segment.session {
                 outline.session.apply(from_cbor::<SessionChanges>(&changes)?);
             }

@@ -44,10 +44,14 @@ impl<G: Game> Room<G> {
         let is_same_level =
             self.level().map(|level| level.spec().id()) == stored.level().map(|spec| spec.id());
         let is_same_size = usize::from(stored.seats()) == self.state().inputs.len();
-        let Outline { mut session, moment, scoring, turn_seconds, .. } = stored.outline;
+        let Outline { mut session, moment, scoring, turn_seconds, mut replays, .. } = stored.outline;
         for score in &moment.scores {
             if let Some(holder) = session.seating.get_mut(score.seat) {
+                let index = self.events.runs.len();
                 report_run::<G>(holder, Some(score.standing()), true, || score.place, &mut self.events);
+                if let Some(run) = self.events.runs.get_mut(index) {
+                    run.replay = replays.remove(&score.seat);
+                }
             }
         }
         // Those scores would not compare with the ones on today's leaderboard.

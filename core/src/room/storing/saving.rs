@@ -2,13 +2,16 @@
 
 use super::format::{MATCH_FORMAT, Moment, Outline, Score, Segment, StoredRoom, join_state, seal, to_cbor};
 use crate::{
-    api::{Checkpoints, Game, GameState, has_replays},
+    api::{Checkpoints, Game, GameState, Seat, has_replays},
     protocol::{RulesId, encode},
     room::Room,
     session::{Cast, Session},
     simulation::Tape,
 };
-use std::sync::{Arc, LazyLock};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
 
 /// A copy of a game state, which whoever first needs its checkpoint encodes.
 type LazyCheckpoint = Arc<LazyLock<Option<Vec<u8>>, Box<dyn FnOnce() -> Option<Vec<u8>> + Send>>>;
@@ -39,6 +42,12 @@ impl Checkpoint {
             state: state.map(|state| seal(&join_state(state, &tape))).unwrap_or_default(),
             segments: Vec::new(),
         }
+    }
+
+    /// Names a replay of each seat's unfinished run, which is ranked with it if the match cannot go on from here.
+    pub fn with_replays(mut self, replays: BTreeMap<Seat, String>) -> Self {
+        self.outline.replays = replays;
+        self
     }
 
     /// Returns how many bytes of earlier play it holds for replays, which every checkpoint stores again.
@@ -125,6 +134,7 @@ impl<G: Game> Room<G> {
             turn_seconds: self.pacing_options.turn_seconds,
             session,
             moment,
+            replays: BTreeMap::new(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::{
     rankings::ranked_names,
+    replays::verify,
     worlds::{DataFolder, VoxelVisitor, enter_world},
 };
 use std::fs;
@@ -159,6 +160,9 @@ fn a_damaged_match_or_one_that_keeps_killing_relays_costs_that_match_alone() {
             "{harm}"
         );
         assert_eq!(ranked_names(&relay, "sumo"), ["Ann"], "her run is ranked as it stood");
+        let entry = &relay.json("/api/rankings/sumo")["entries"][0];
+        let report = verify(&relay, entry["replay"].as_str().expect("its replay was kept at the stop"));
+        assert_eq!(report["claims"][0]["score"], entry["score"]);
     }
 }
 

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     cluster::RegistryAway,
+    games::GameEntry,
     room_names::{for_log, is_private, is_public},
     rooms::{
         faults::{NO_SUCH_CODE, RESTARTING},
@@ -27,7 +28,7 @@ use std::{
 use tokio::{sync::oneshot, task::spawn_blocking};
 use warpback_core::{
     Game, Level, Setup,
-    driver::{Fault, NewMatch, Reopened, Room, RulesId, TextCleaner},
+    driver::{Fault, NewMatch, Reopened, Room, TextCleaner},
 };
 
 /// A panic is caught, but a stack overflow or a kill for memory is not. So a match is given up once this many relays in
@@ -169,7 +170,7 @@ impl Opening {
         context: &RoomContext,
     ) -> Result<Opened<G>, Fault> {
         let game = &context.relay.games[self.key.game];
-        let (rules, now, worlds) = (game.rules, stored.now(), context.relay.storage.worlds.clone());
+        let (now, worlds) = (stored.now(), context.relay.storage.worlds.clone());
         let world = match label.world.filter(|_| restart.is_none()) {
             Some(id) => {
                 let name = label.name.clone();
@@ -194,7 +195,7 @@ impl Opening {
         }
         let (stored, resumed) = match restart {
             Some(cause) => (stored, Err(cause)),
-            None => rebuild::<G>(stored, rules, level.clone()).await?,
+            None => rebuild::<G>(stored, level.clone(), game, context).await?,
         };
         let (room, world) = match resumed {
             Ok(room) if world.is_some() == G::LASTS => (room, world),
@@ -274,15 +275,21 @@ impl Opening {
 /// Replays a stored match away from the rooms' tasks. If the rules panic on it, it counts as damaged.
 async fn rebuild<G: Game>(
     stored: Reopened,
-    rules: RulesId,
     level: Option<Level>,
+    game: &GameEntry,
+    context: &RoomContext,
 ) -> Result<(Reopened, Result<Room<G>, NewMatch>), Fault> {
+    let rules = game.rules;
     let rebuilding = spawn_blocking(move || {
         let resume = AssertUnwindSafe(|| Room::resume(&stored, rules, level, TextCleaner::NATIVE));
-        let resumed = catch_unwind(resume).unwrap_or(Err(NewMatch::Damaged));
+        let resumed = catch_unwind(resume).ok();
         (stored, resumed)
     });
-    rebuilding.await.map_err(|_| RESTARTING)
+    let (stored, resumed) = rebuilding.await.map_err(|_| RESTARTING)?;
+    if resumed.is_none() {
+        report_crash::<G>(context, Room::<G>::crash_report_of_resuming(&stored, game.provenance())).await;
+    }
+    Ok((stored, resumed.unwrap_or(Err(NewMatch::Damaged))))
 }
 
 /// Deletes a stored room when it is dropped, which a panic does too.

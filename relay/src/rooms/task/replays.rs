@@ -2,29 +2,23 @@
 
 use super::{context::RoomContext, running::RoomTask};
 use crate::{rooms::orders::PageNotice, storage::replays::leave_crash_report};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    collections::BTreeMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 use warpback_core::{
-    Game, Level,
-    driver::{Claim, Clip, ConnectionId, PlayerId, ReplayFile, RunResult},
+    Game, Level, Seat,
+    driver::{Claim, Clip, ConnectionId, PlayerId, ReplayFile, RunResult, has_replays},
 };
 
-/// The ids of the replays that one wake-up has kept.
+/// The runs that have ended in one wake-up, each with the id of the replay that shows it.
 #[derive(Default)]
-pub struct KeptReplays {
-    /// Those that show how a run ended.
-    of_endings: Vec<(Clip, String)>,
-    /// Those that follow a run which a leaderboard will list.
-    of_records: Vec<(Clip, String)>,
-}
+pub struct Endings(Vec<(Clip, String)>);
 
-impl KeptReplays {
+impl Endings {
     /// Returns the replay in which the last of these players' runs ended.
     pub fn of_match(&self, players: &[PlayerId]) -> Option<String> {
-        self.of_endings.iter().rfind(|(clip, _)| players.contains(&clip.player)).map(|(_, id)| id.clone())
-    }
-
-    pub fn of_run(&self, run: &RunResult) -> Option<String> {
-        self.of_records.iter().find(|(clip, _)| is_of(clip, run)).map(|(_, id)| id.clone())
+        self.0.iter().rfind(|(clip, _)| players.contains(&clip.player)).map(|(_, id)| id.clone())
     }
 }
 
@@ -33,37 +27,57 @@ fn is_of(&Clip { player, claim, .. }: &Clip, run: &RunResult) -> bool {
 }
 
 impl<G: Game> RoomTask<'_, G> {
-    /// Keeps a replay of each run that has ended, and of each of the `runs` that will raise its player's entry.
+    /// Keeps a replay of each run that has ended, and gives one to each of the `runs` that will raise its player's entry.
     pub(super) fn keep_replays(
         &mut self,
         endings: &[Clip],
-        mut ranked: Vec<Clip>,
-        runs: &[RunResult],
-    ) -> KeptReplays {
-        let (relay, mut kept) = (&self.context.relay, KeptReplays::default());
+        ranked: &[Clip],
+        runs: &mut [RunResult],
+    ) -> Endings {
+        let (relay, mut kept) = (&self.context.relay, Endings::default());
         if endings.is_empty() && ranked.is_empty() || !relay.storage.replays.are_wanted() {
             return kept;
         }
         let (game, level) = (&relay.games[self.key.game], self.room.level().map(Level::spec));
-        let is_record = |run: &&RunResult| relay.storage.leaderboards.would_raise(game, level, run);
-        ranked.retain(|clip| runs.iter().find(|run| is_of(clip, run)).filter(is_record).is_some());
-        let keep = |clips: &[Clip], is_ranked| {
-            relay.storage.replays.add(&self.room.replay(clips, game.provenance())?, is_ranked)
-        };
-        kept.of_records = ranked.iter().filter_map(|clip| Some((*clip, keep(&[*clip], true)?))).collect();
-        // Those who finish one match together share a replay.
-        for clips in endings.chunk_by(|a, b| !G::RESULT_PER_RUN && a.claim.tick == b.claim.tick) {
-            let record = kept.of_records.iter().find(|(record, _)| clips == [*record]);
-            if let Some(id) = record.map(|(_, id)| id.clone()).or_else(|| keep(clips, false)) {
-                kept.of_endings.extend(clips.iter().map(|clip| (*clip, id.clone())));
+        let mut records = Vec::new();
+        for run in runs.iter_mut().filter(|run| relay.storage.leaderboards.would_raise(game, level, run)) {
+            if let Some(&clip) = ranked.iter().find(|clip| is_of(clip, run)) {
+                run.replay = self.keep(&[clip], true);
+                records.extend(run.replay.clone().map(|id| (clip, id)));
             }
         }
-        for (clip, replay) in &kept.of_endings {
+        // Those who finish one match together share a replay.
+        for clips in endings.chunk_by(|a, b| !G::RESULT_PER_RUN && a.claim.tick == b.claim.tick) {
+            let record = records.iter().find(|(record, _)| clips == [*record]);
+            if let Some(id) = record.map(|(_, id)| id.clone()).or_else(|| self.keep(clips, false)) {
+                kept.0.extend(clips.iter().map(|clip| (*clip, id.clone())));
+            }
+        }
+        for (clip, replay) in &kept.0 {
             self.last_replays.insert(clip.claim.seat, (clip.player, replay.clone()));
             let connection = self.room.seated().find(|(_, seat)| *seat == clip.claim.seat);
             connection.into_iter().for_each(|(id, _)| self.tell_of_replay(id));
         }
         kept
+    }
+
+    /// Keeps a replay of each run that a leaderboard would show as it stands, for a room that is being put away. If
+    /// other rules take the room up, they rank those runs, but cannot read their play.
+    pub(super) fn keep_unfinished_replays(&self) -> BTreeMap<Seat, String> {
+        let relay = &self.context.relay;
+        if !has_replays::<G>() || !self.is_ranked() || !relay.storage.replays.are_wanted() {
+            return BTreeMap::new();
+        }
+        let (game, level) = (&relay.games[self.key.game], self.room.level().map(Level::spec));
+        let runs = self.room.unfinished_runs().into_iter();
+        let shown = runs.filter(|(run, _)| relay.storage.leaderboards.would_show(game, level, run));
+        shown.filter_map(|(_, clip)| Some((clip.claim.seat, self.keep(&[clip], true)?))).collect()
+    }
+
+    fn keep(&self, clips: &[Clip], is_ranked: bool) -> Option<String> {
+        let relay = &self.context.relay;
+        let file = self.room.replay(clips, relay.games[self.key.game].provenance())?;
+        relay.storage.replays.add(&file, is_ranked)
     }
 
     /// Tells a player whose run is over which replay it has. A page that has been reloaded is told again.

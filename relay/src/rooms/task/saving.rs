@@ -53,11 +53,9 @@ impl<G: Game> RoomTask<'_, G> {
         events.lapsed.into_iter().for_each(|run| relay.lapsed_runs.add(run));
 
         let parts = if G::LASTS { self.room.save() } else { Vec::new() };
-        // A score counts only in a room of the usual size, because in a room of one anybody could outlast everybody.
-        let is_ranked = G::RANKS_TIMES || self.room.state().inputs.len() == usize::from(G::SEATS.grant(None));
-        let runs = if is_ranked { events.runs } else { Vec::new() };
+        let mut runs = if self.is_ranked() { events.runs } else { Vec::new() };
         let matches = if self.context.results.are_wanted() { events.matches } else { Vec::new() };
-        let replays = self.keep_replays(&events.final_clips, events.ranked_clips, &runs);
+        let replays = self.keep_replays(&events.final_clips, &events.ranked_clips, &mut runs);
         let has_world_changed = !parts.is_empty() || events.lock.is_some();
         let has_news = has_world_changed || !runs.is_empty() || !matches.is_empty();
         if self.room.is_held() {
@@ -100,8 +98,7 @@ impl<G: Game> RoomTask<'_, G> {
             self.context.results.report(result, &mut pending);
         }
         for run in runs {
-            let replay = replays.of_run(&run);
-            relay.storage.leaderboards.enter(&relay.games[self.key.game], level, run, replay);
+            relay.storage.leaderboards.enter(&relay.games[self.key.game], level, run);
         }
     }
 
@@ -109,7 +106,8 @@ impl<G: Game> RoomTask<'_, G> {
     pub(super) fn put_away(&mut self) -> KeptRoom {
         self.save();
         self.label.failed_resumes = 0;
-        let records = self.room.checkpoint(&mut self.saver, self.clock.now()).encode();
+        let replays = self.keep_unfinished_replays();
+        let records = self.room.checkpoint(&mut self.saver, self.clock.now()).with_replays(replays).encode();
         self.context
             .relay
             .storage
@@ -132,6 +130,11 @@ impl<G: Game> RoomTask<'_, G> {
     /// Deletes what is stored of the room.
     pub(super) fn forget(&self) {
         self.context.relay.storage.writer.pending().rooms.delete(self.label.lineage);
+    }
+
+    /// A score counts only in a room of the usual size, because in a room of one anybody could outlast everybody.
+    pub(super) fn is_ranked(&self) -> bool {
+        G::RANKS_TIMES || self.room.state().inputs.len() == usize::from(G::SEATS.grant(None))
     }
 
     fn due_checkpoint(&mut self, now: f64) -> Option<Checkpoint> {

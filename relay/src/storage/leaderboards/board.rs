@@ -81,12 +81,18 @@ impl Leaderboard {
         self.entry(holder).is_none_or(|entry| self.sign * score > self.sign * entry.score)
     }
 
+    /// Whether it would also beat the last of the entries that are shown.
+    pub fn would_show(&self, holder: &str, score: f64) -> bool {
+        self.would_raise(holder, score)
+            && self.ranked().get(SHOWN - 1).is_none_or(|last| self.sign * score > self.sign * last.score)
+    }
+
     /// Enters a run that has just ended. It is dated after any removal of its player, and after their last name, even
     /// if that was in the same second.
-    pub fn enter_run(&mut self, run: RunResult, score: f64, replay: Option<String>) {
+    pub fn enter_run(&mut self, run: RunResult, score: f64) {
         let holder = run.player.text();
         let at = self.removals.get(&holder).map_or(0, |at| at.saturating_add(1)).max(unix_seconds());
-        let mut entry = Entry::of_run(run, score, at, replay);
+        let mut entry = Entry::of_run(run, score, at);
         if let Some(old) = self.entry(&holder) {
             entry.named_at =
                 if old.name == entry.name { old.named_at } else { at.max(old.named_at.saturating_add(1)) };
@@ -191,6 +197,7 @@ pub mod tests {
             name: name.into(),
             source: 0,
             standing: Standing::new(0),
+            replay: None,
         }
     }
 
@@ -217,9 +224,9 @@ pub mod tests {
     #[test]
     fn a_players_entry_follows_their_id_and_shows_their_latest_name() {
         let mut board = board(1);
-        board.enter_run(run("first", "Anm"), 9.0, None);
-        board.enter_run(run("first", "Ann"), 2.0, None);
-        board.enter_run(run("second", "Ann"), 5.0, None);
+        board.enter_run(run("first", "Anm"), 9.0);
+        board.enter_run(run("first", "Ann"), 2.0);
+        board.enter_run(run("second", "Ann"), 5.0);
         let lines: Vec<_> = board.entries.iter().map(|entry| (entry.name.as_str(), entry.score)).collect();
         assert_eq!(lines, [("Ann", 9.0), ("Ann", 5.0)]);
     }
@@ -251,12 +258,12 @@ pub mod tests {
         for score in 1..=SHOWN as u32 {
             board.enter(entry(score, score));
         }
-        board.enter_run(run("rude", "Rude"), 99.0, None);
+        board.enter_run(run("rude", "Rude"), 99.0);
         let removed = board.entries[0].clone();
         board.remove(&removed.holder, unix_seconds());
         board.enter(removed);
         assert_eq!((names(&board)[0], names(&board)[SHOWN - 1]), ("30", "1"));
-        board.enter_run(run("rude", "Sorry"), 50.0, None);
+        board.enter_run(run("rude", "Sorry"), 50.0);
         assert_eq!(names(&board)[0], "Sorry");
     }
 }

@@ -27,7 +27,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn of_run(run: RunResult, score: f64, at: i64, replay: Option<String>) -> Self {
+    pub fn of_run(run: RunResult, score: f64, at: i64) -> Self {
         let network = (!run.player.is_verified()).then_some(Network::of_hash(run.source).0);
         Self {
             holder: run.player.text(),
@@ -37,7 +37,7 @@ impl Entry {
             tally: run.standing.tally,
             at,
             network,
-            replay,
+            replay: run.replay,
         }
     }
 

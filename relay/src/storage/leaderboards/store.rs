@@ -86,7 +86,7 @@ impl Leaderboards {
     }
 
     /// Enters a run that has just ended, if the game is ranked and the run has a score.
-    pub fn enter(&self, game: &GameEntry, level: Option<&LevelSpec>, run: RunResult, replay: Option<String>) {
+    pub fn enter(&self, game: &GameEntry, level: Option<&LevelSpec>, run: RunResult) {
         let Some((wanted, score)) = board_and_score(game, level, &run) else { return };
         let is_custom_level =
             level.zip(game.levels.as_ref()).is_some_and(|(spec, levels)| levels.find_listed(spec).is_none());
@@ -94,15 +94,31 @@ impl Leaderboards {
         if is_custom_level && !state.has_room_for(&wanted) {
             return;
         }
-        state.find_or_add(&wanted).enter_run(run, score, replay);
+        state.find_or_add(&wanted).enter_run(run, score);
     }
 
     /// Whether a run would become its player's entry.
     pub fn would_raise(&self, game: &GameEntry, level: Option<&LevelSpec>, run: &RunResult) -> bool {
+        self.judge(game, level, run, Leaderboard::would_raise)
+    }
+
+    /// Whether it would also be among the entries that are shown.
+    pub fn would_show(&self, game: &GameEntry, level: Option<&LevelSpec>, run: &RunResult) -> bool {
+        self.judge(game, level, run, Leaderboard::would_show)
+    }
+
+    /// Puts a question about a run's holder and score to the board that the run is for.
+    fn judge(
+        &self,
+        game: &GameEntry,
+        level: Option<&LevelSpec>,
+        run: &RunResult,
+        question: fn(&Leaderboard, &str, f64) -> bool,
+    ) -> bool {
         let Some((wanted, score)) = board_and_score(game, level, run) else { return false };
         let state = self.state();
         let board = state.boards.iter().find(|board| board.has_key_of(&wanted)).unwrap_or(&wanted);
-        board.would_raise(&run.player.text(), score)
+        question(board, &run.player.text(), score)
     }
 
     /// Lists the replays of the entries that are shown, in the order in which they give way: first those of the board
