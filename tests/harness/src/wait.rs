@@ -14,8 +14,11 @@ pub const TIMEOUT: Duration = Duration::from_secs(40);
 #[track_caller]
 pub fn eventually<T: PartialEq + Debug>(wanted: T, read: impl Fn() -> T) {
     let started = Instant::now();
-    while read() != wanted && started.elapsed() < TIMEOUT {
+    // A value may flicker, as a count of tasks does, so the reading that ends the wait is the one that is judged.
+    let mut seen = read();
+    while seen != wanted && started.elapsed() < TIMEOUT {
         std::thread::sleep(Duration::from_millis(50));
+        seen = read();
     }
-    assert_eq!(read(), wanted);
+    assert_eq!(seen, wanted);
 }
