@@ -11,7 +11,7 @@ use tokio::{
 
 /// Waking a thread costs more than handling the message that woke it. So a busy thread wakes only this often, and takes
 /// all that has arrived meanwhile. A page's clock sync allows for the wait, as it does for any other upstream delay.
-const WAKE_EVERY: Duration = Duration::from_millis(2);
+const WAKE_EVERY: Duration = Duration::from_millis(3);
 
 thread_local! {
     static PARKED_AT: Cell<Instant> = Cell::new(Instant::now());
