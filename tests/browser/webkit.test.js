@@ -1,7 +1,7 @@
 // The main paths in WebKit. Its driver cannot run a script before a page's own, so these tests have no probe.
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { GAMES, eventually } from "./arcade.js";
 import { launchWebKit, servePage, startRelay } from "./harness.js";
@@ -18,6 +18,14 @@ after(() => Promise.all([webkit?.stop(), relay?.stop()]));
 const inPage = (script, ...args) => driver.executeScript(script, ...args);
 const stats = () => inPage(() => document.querySelector("warpback-game")?.stats?.());
 const waitFor = (check) => eventually(async () => check((await stats()) ?? {}), check);
+
+// This driver cannot read the console, so a game that has crashed would otherwise show only as a wait that timed out.
+afterEach(async (t) => {
+  const refusal = await inPage(
+    () => document.querySelector("warpback-game")?.shadowRoot?.querySelector(".veil .message")?.textContent,
+  );
+  if (refusal) t.diagnostic(`the page says: ${refusal}`);
+});
 
 /** Waits for something in the game that a person could see, and returns where it is. */
 function find(selector, text = "") {
