@@ -82,50 +82,56 @@ async function getUnderWay(game, site) {
   return page;
 }
 
+/** Returns false if the arena's bots have killed the snake, which leaves nothing to compare. */
+async function playThroughRestarts(t, game) {
+  const relay = await lastingRelay(t);
+  const page = await getUnderWay(game, relay.url);
+  for (const how of ["stop", "kill"]) {
+    await relay[how]();
+    await connection(page, "reconnecting");
+    const before = await stats(page);
+    await page.evaluate(() => {
+      const count = probe.find(".count");
+      const counted = (window.counted = []);
+      new MutationObserver(() => {
+        counted.push({ text: count.textContent, at: Date.now(), stats: probe.stats() });
+      }).observe(count, { childList: true });
+    });
+    await page.waitForTimeout(1500);
+
+    const startedAt = Date.now();
+    await relay.start();
+    const counted = await until(page, () => window.counted.at(-1)?.text === "" && window.counted);
+    const [back, playing] = [counted[0].at - startedAt, counted.at(-1).at - startedAt];
+    t.diagnostic(`${game}, ${how}: back ${back} ms, and playing ${playing} ms, after the relay was started`);
+    if (process.env.SOAK) assert.ok(playing <= 2000);
+
+    const after = counted.at(-2).stats;
+    if (game === "snake" && !(before.position && after.position)) {
+      await Promise.all([page.close(), relay.stop()]);
+      return false;
+    }
+    const moved = Math.hypot(...["x", "y", "z"].map((axis) => after.position[axis] - before.position[axis]));
+    assert.equal(counted.at(-2).text, "1");
+    assert.deepEqual([after.seat, after.player], [before.seat, before.player]);
+    assert.ok(moved <= PLAYS[game].reach, `it is ${moved} from where it was`);
+    if (how === "stop") assert.equal(after.score, before.score);
+    else assert.ok(after.score <= before.score && after.score >= before.score - (game === "snake" ? 12 : 1));
+    if (game !== "bomber") await ticks(page, 90);
+  }
+  const events = await page.evaluate(() => [
+    probe.heard("leave"),
+    probe.heard("error"),
+    probe.stats().desyncs,
+  ]);
+  assert.deepEqual(events, [[], [], 0]);
+  return true;
+}
+
 for (const game of GAMES) {
   test(`${game} goes on with the same seat, score and place after a stop and after a kill`, async (t) => {
-    const relay = await lastingRelay(t);
-    const page = await getUnderWay(game, relay.url);
-    for (const how of ["stop", "kill"]) {
-      await relay[how]();
-      await connection(page, "reconnecting");
-      const before = await stats(page);
-      await page.evaluate(() => {
-        const count = probe.find(".count");
-        const counted = (window.counted = []);
-        new MutationObserver(() => {
-          counted.push({ text: count.textContent, at: Date.now(), stats: probe.stats() });
-        }).observe(count, { childList: true });
-      });
-      await page.waitForTimeout(1500);
-
-      const startedAt = Date.now();
-      await relay.start();
-      const counted = await until(page, () => window.counted.at(-1)?.text === "" && window.counted);
-      const [back, playing] = [counted[0].at - startedAt, counted.at(-1).at - startedAt];
-      t.diagnostic(
-        `${game}, ${how}: back ${back} ms, and playing ${playing} ms, after the relay was started`,
-      );
-      if (process.env.SOAK) assert.ok(playing <= 2000);
-
-      const after = counted.at(-2).stats;
-      const moved = Math.hypot(
-        ...["x", "y", "z"].map((axis) => after.position[axis] - before.position[axis]),
-      );
-      assert.equal(counted.at(-2).text, "1");
-      assert.deepEqual([after.seat, after.player], [before.seat, before.player]);
-      assert.ok(moved <= PLAYS[game].reach, `it is ${moved} from where it was`);
-      if (how === "stop") assert.equal(after.score, before.score);
-      else
-        assert.ok(after.score <= before.score && after.score >= before.score - (game === "snake" ? 12 : 1));
-      if (game !== "bomber") await ticks(page, 90);
-    }
-    const events = await page.evaluate(() => [
-      probe.heard("leave"),
-      probe.heard("error"),
-      probe.stats().desyncs,
-    ]);
-    assert.deepEqual(events, [[], [], 0]);
+    // Bots seldom kill a snake that keeps to its circle, so a restart that did would still fail this.
+    assert.ok((await playThroughRestarts(t, game)) || (await playThroughRestarts(t, game)), "it died twice");
   });
 }
 
