@@ -20,6 +20,8 @@ export interface WarpbackStats {
   seat: number | null;
   /** The score of the player's current run; null while they have none. */
   score: number | null;
+  /** How many WebSockets carry the connection: 1 on a clean link, more on a lossy one, and 0 unless it is online. */
+  sockets: number;
 }
 
 /** Each event's `detail`. Events do not bubble. */

@@ -83,6 +83,10 @@ export interface Net {
   open: boolean;
   delay: number;
   jitter: number;
+  /** In percent, each way. */
+  loss: number;
+  /** The length of an outage in ms, or 0 if packets are lost singly. */
+  burst: number;
   /** null stands for the game's own. */
   threshold: number | null;
   ghost: boolean;

@@ -47,7 +47,7 @@ class WarpbackGame extends HTMLElement {
   /** @type {Config["level"]} */
   #level = null;
   /** @type {Net} */
-  #net = { open: false, delay: 0, jitter: 0, threshold: null, ghost: true };
+  #net = { open: false, delay: 0, jitter: 0, loss: 0, burst: 0, threshold: null, ghost: true };
 
   constructor() {
     super();
@@ -89,11 +89,24 @@ class WarpbackGame extends HTMLElement {
       warps = 0,
       desyncs = 0,
       score = null,
+      sockets = 0,
     } = stats ?? {};
     const connection =
       stats?.connection ?? (this.isConnected && !this.#visit?.hasStopped ? "connecting" : "closed");
     const identity = this.#visit?.identity() ?? { player: null, name: null, seat: null };
-    return { connection, tick, players, position, rtt_ms, drift, warps, desyncs, ...identity, score };
+    return {
+      connection,
+      tick,
+      players,
+      position,
+      rtt_ms,
+      drift,
+      warps,
+      desyncs,
+      ...identity,
+      score,
+      sockets,
+    };
   }
 
   /** For the kit's own tests. */

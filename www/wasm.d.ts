@@ -199,6 +199,8 @@ export interface Session {
   leave(): void;
   /** The part of the canvas that the HUD leaves clear, in CSS pixels. It is the whole canvas until this is called. */
   set_play_area(left: number, top: number, width: number, height: number): void;
+  /** While a prompt lies over the game, it is painted seldom. */
+  set_veiled(veiled: boolean): void;
   /** Presses one of the choices on the game's card. */
   choose(index: number): void;
   /** Takes a `KeyboardEvent.code`; true if the game uses that key. */
@@ -242,6 +244,8 @@ export interface Session {
   chat(text: string): void;
   /** `delay_ms` is added to the round trip. */
   set_net(delay_ms: number, jitter_ms: number, warp_threshold: number, ghost: boolean): void;
+  /** Loses this share of packets each way, in outages of `burst_ms` unless that is 0. */
+  set_loss(percent: number, burst_ms: number): void;
   /** Stops the link both ways for a while, so that the page keeps predicting and the relay misses its input. */
   stall(ms: number): void;
   /** Returns the ghost's time, or 0 if there is none. */
@@ -277,7 +281,13 @@ export interface Stats {
   drift: number;
   warps: number;
   desyncs: number;
-  /** Totals since the start. */
+  /** How many sockets carry the connection; 0 unless it is online. */
+  sockets: number;
+  /** What they are doing: `BondStatus` in `core/src/bond/page.rs`. */
+  bond: "single" | "adding" | "bonded" | "refused" | "no_gain";
+  /** Whether the link has been losing packets or stalling lately. */
+  poor_link: boolean;
+  /** Totals since the start, repeats included. */
   down_bytes: number;
   up_bytes: number;
   /** The ticks that the room ran in its last second; 0 until it has said. */

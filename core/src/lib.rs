@@ -13,6 +13,7 @@
 // | `math` | arithmetic that gives the same bits on every machine |
 // | `api` | what authors see: `Game`, `Tick`, `Seat`, `Dice`, `Level` and the four modes; and the game state |
 // | `protocol` | the messages between client and room, the close codes, and the files of a world and of a replay |
+// | `bond` | one connection over several sockets, so that a lost packet does not hold it up |
 // | `replication` | who is sent what: Mirror, Nearby, and the acknowledgement of client-side movement |
 // | `simulation` | the game in a room: the journal and its tape, pacing by the clock or by turns, and shelter |
 // | `replay` | running a replay: playback, verification and seeking |
@@ -23,6 +24,7 @@
 // | `driver` | what the relay, the page and the tests take from all of these |
 
 mod api;
+mod bond;
 mod client;
 mod protocol;
 mod replay;
@@ -55,7 +57,11 @@ pub mod math {
 #[doc(hidden)]
 pub mod driver {
     pub use crate::{
-        api::{Change, GameState, LevelSpec, ModeDescription, check, has_replays},
+        api::{Change, GameState, LevelSpec, ModeDescription, check, has_replays, tick_ms},
+        bond::{
+            ASK_FOR_KEY, AddedHello, Bond, BondStatus, FIRST_SOCKET, KeyOffer, MAX_SOCKETS, Outgoing,
+            PageBond, SocketId, SocketRequest, acceptance,
+        },
         client::{Client, LoadClient, Notice, PredictedState, PredictionStats, Redirects},
         protocol::{
             Access, Attendee, AttendeeStatus, ChatLine, Claim, ClientMessage, CloseCode, Credit, Fault,
@@ -69,9 +75,10 @@ pub mod driver {
             Account, Identity, KICKED, LapsedRun, MatchResult, PlayerResult, Rate, RateLimiter, RunResult,
             TextCleaner, TokenHash,
         },
-        simulation::{Entry, READY_LIMIT_MS, TURN_SECONDS, ticks_per_batch},
+        simulation::{Entry, READY_LIMIT_MS, TURN_SECONDS, batch_ms, ticks_per_batch},
         testing::{
-            Controller, Lag, Link, Peer, Script, Sim, SimError, SimReport, Stepper, at_random, scripted,
+            Controller, Delivery, Lag, Link, Loss, Peer, Punctuality, Script, Sim, SimError, SimReport,
+            SimulatedSockets, Stepper, at_random, scripted,
         },
     };
     #[cfg(not(target_arch = "wasm32"))]

@@ -58,6 +58,7 @@ pub struct Metrics {
     pub behind: Gauge,
     pub late_seconds: Gauge<f64, AtomicU64>,
     pub tasks: Gauge,
+    pub added_sockets: Gauge,
     pub relays: Gauge,
     pub redis_away: Gauge,
     drops: Family<[(&'static str, String); 1], Counter>,
@@ -70,7 +71,7 @@ impl Metrics {
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_025, 2.0, 12)));
         registry.register("tick_seconds", "Time for a tick, with its share of sending", tick_seconds.clone());
         let drops = family(&mut registry, "drops", "Sockets that the relay closed or refused");
-        let clients = family(&mut registry, "clients", "Open sockets in rooms");
+        let clients = family(&mut registry, "clients", "Open connections in rooms");
         let rooms = family(&mut registry, "rooms", "Open rooms");
         let tick_hz =
             family(&mut registry, "tick_hz", "Ticks in the last second, in the slowest room; 0 with none");
@@ -79,7 +80,8 @@ impl Metrics {
         let received_bytes = family(&mut registry, "received_bytes", "WebSocket payload from pages");
         let warps = family(&mut registry, "warps", "Warps, as pages report them");
         let desyncs = family(&mut registry, "desyncs", "Desyncs, as pages report them");
-        let [saving_stopped, behind, tasks, relays, redis_away] = [(); 5].map(|()| Gauge::default());
+        let [saving_stopped, behind, tasks, added_sockets, relays, redis_away] =
+            [(); 6].map(|()| Gauge::default());
         let late_seconds = Gauge::default();
         registry.register(
             "late_seconds",
@@ -106,6 +108,11 @@ impl Metrics {
             "tasks",
             "Rooms, HTTP connections, and sockets on their way in or out",
             tasks.clone(),
+        );
+        registry.register(
+            "added_sockets",
+            "Sockets that clients on lossy links have beyond their first",
+            added_sockets.clone(),
         );
         let results = ResultMetrics::default();
         registry.register(
@@ -138,6 +145,7 @@ impl Metrics {
             behind,
             late_seconds,
             tasks,
+            added_sockets,
             relays,
             redis_away,
             drops,

@@ -9,7 +9,7 @@ use crate::{
     identity::{Authenticator, JoinHook},
     limits::{Policy, admission::Admission, guesses::Guesses},
     metrics::Metrics,
-    net::{lan, listener, tls::Certificate},
+    net::{lan, listener, socket_keys::SocketKeys, tls::Certificate},
     reload::{ReadConfig, keep_reloading},
     results::{ResultCallback, Results},
     rooms::{LocalRelay, RoomRunner, Router, ServiceDesk, SocketCloser},
@@ -67,6 +67,7 @@ impl Server {
         relay.sync_records().await.ok();
 
         let router = Router {
+            socket_keys: Arc::new(SocketKeys::new(relay.cluster.own_socket_address())),
             relay,
             closer,
             admission,

@@ -68,10 +68,11 @@ export function findProgram(name) {
   return found;
 }
 
+/** The whole browser would spend 3 s of CPU on a window for each page. */
+export const findChromium = () => process.env.CHROMIUM || findProgram("chromium-headless-shell");
+
 /** @returns {Promise<import("playwright-core").Browser>} */
-export function launchBrowser({ keepsPagesForBack = false } = {}) {
-  // The whole browser spends 3 s of CPU on a window for each page.
-  const executablePath = process.env.CHROMIUM || findProgram("chromium-headless-shell");
+export function launchBrowser({ keepsPagesForBack = false, executablePath = findChromium() } = {}) {
   const args = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -1,35 +1,21 @@
 // The relay behind the real nginx and Caddy, each run on the example that the guide gives, and with TLS of its own.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 import { connection, eventually, inPlay, nudge, seated, stats, until, useArcade } from "./arcade.js";
 import { freePort, scratchFolder, startRelay } from "./harness.js";
-import { adapt, caddyOn, cert, example, folder, key, runProxy, status } from "./proxies.js";
+import { caddyOn, cert, example, key, nginxOn, runProxy, status } from "./proxies.js";
 
 const arcade = useArcade();
 const securePage = () => arcade.page({ ignoreHTTPSErrors: true });
 
 const PROXIES = {
-  nginx(port, relay) {
-    const server = adapt("nginx.conf", [
-      ["443", `127.0.0.1:${port}`],
+  nginx: (port, relay) =>
+    nginxOn(`127.0.0.1:${port}`, [
       ["127.0.0.1:8080", `127.0.0.1:${relay.port}`],
-      ["/etc/ssl/games.example/fullchain.pem", cert],
-      ["/etc/ssl/games.example/privkey.pem", key],
       // Just over the relay's ping, so that the test need not wait a minute.
       ["60s", "12s"],
-    ]);
-    const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-      .map((kind) => `${kind}_temp_path ${folder};`)
-      .join("");
-    writeFileSync(
-      path.join(folder, "nginx.conf"),
-      `daemon off; master_process off; pid nginx.pid;\n${adapt("nginx-main.conf", [])}\nhttp { access_log off; ${scratch}\n${server} }`,
-    );
-    return ["-p", folder, "-c", "nginx.conf", "-e", "stderr"];
-  },
+    ]),
   caddy: (port, relay) => caddyOn(port, "Caddyfile", [["127.0.0.1:8080", `127.0.0.1:${relay.port}`]]),
 };
 

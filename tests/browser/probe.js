@@ -14,16 +14,24 @@
     if (!callback) return;
     const paints = realNow() >= (paintsAt.get(callback) ?? 0);
     skipsPaint = !paints && !probe.paintsAlways;
-    written = [];
+    hasDrawn = false;
     callback(time);
     skipsPaint = false;
-    if (paints) paintsAt.set(callback, realNow() + PAINT_EVERY_MS);
+    if (paints && hasDrawn) paintsAt.set(callback, realNow() + PAINT_EVERY_MS);
   }
 
   // Without a graphics card, painting takes all the cores. So every frame runs, but only some reach the screen.
   const PAINT_EVERY_MS = 600;
   const paintsAt = new WeakMap();
   let skipsPaint = false;
+  // A game that is still, or behind a prompt, draws nothing in most frames.
+  let hasDrawn = false;
+  function noteDrawing() {
+    if (hasDrawn) return;
+    hasDrawn = true;
+    written = [];
+    probe.drawnFrames++;
+  }
   for (const [{ prototype }, methods] of [
     [
       CanvasRenderingContext2D,
@@ -33,12 +41,13 @@
   ]) {
     for (const [name, paint] of methods.map((name) => [name, prototype[name]])) {
       prototype[name] = function (...details) {
+        if (this.canvas.isConnected) noteDrawing();
         if (!skipsPaint || !this.canvas.isConnected) paint.apply(this, details);
       };
     }
   }
 
-  // What the last frame wrote on the game's canvas, in CSS pixels from its top left.
+  // What the last frame that drew wrote on the game's canvas, in CSS pixels from its top left.
   let written = [];
   const { fillText } = CanvasRenderingContext2D.prototype;
   CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
@@ -91,6 +100,7 @@
 
   const probe = (window.probe = {
     paintsAlways: false,
+    drawnFrames: 0,
     timers,
     wasmBytes: () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0),
     /** The element's events, oldest first. */
@@ -131,7 +141,10 @@
     /** Has the next frames reach the screen, for a screenshot. */
     async paint() {
       probe.paintsAlways = true;
-      for (let frame = 0; frame < 2; frame++) await probe.frame();
+      const [before, deadline] = [probe.drawnFrames, realNow() + 1100];
+      do await probe.frame();
+      while (probe.drawnFrames === before && waiting.size > 0 && !paused && realNow() < deadline);
+      await probe.frame();
       probe.paintsAlways = false;
     },
 

@@ -60,6 +60,25 @@ export function adapt(name, changes) {
   );
 }
 
+/** nginx's arguments, for its example with these changes. */
+export function nginxOn(address, changes = []) {
+  const home = scratchFolder();
+  const server = adapt("nginx.conf", [
+    ["443", address],
+    ["/etc/ssl/games.example/fullchain.pem", cert],
+    ["/etc/ssl/games.example/privkey.pem", key],
+    ...changes,
+  ]);
+  const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+    .map((kind) => `${kind}_temp_path ${home};`)
+    .join("");
+  writeFileSync(
+    path.join(home, "nginx.conf"),
+    `daemon off; master_process off; pid nginx.pid;\n${adapt("nginx-main.conf", [])}\nhttp { access_log off; ${scratch}\n${server} }`,
+  );
+  return ["-p", home, "-c", "nginx.conf", "-e", "stderr"];
+}
+
 /** Caddy's arguments, for an example with these changes. */
 export function caddyOn(port, name, changes) {
   const site = adapt(name, [

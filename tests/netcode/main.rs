@@ -15,6 +15,7 @@ mod journal;
 mod leaving;
 mod levels;
 mod limits;
+mod lossy;
 mod nearby;
 mod people;
 mod prediction;

@@ -1,4 +1,4 @@
-// Runs Warpback and Colyseus side by side on loopback, and prints the table. Start it with `run`.
+// Runs Warpback and Colyseus side by side, and prints the table. Start it with `run`.
 import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
@@ -12,7 +12,8 @@ import manifest from "./package.json" with { type: "json" };
 
 const DOCS_CHART = fileURLToPath(new URL("../../docs/performance.svg", import.meta.url));
 const DEFAULTS = { rounds: 5, seconds: 6, "warm-up": 4 };
-const HELP = `Runs Warpback and Colyseus side by side on loopback, and prints a table in Markdown.
+const HELP = `Runs Warpback and Colyseus side by side, and prints a table in Markdown. The scenarios with loss
+need root, to make a link between two network namespaces. The others run on loopback.
 
 Usage: tests/peers/run [OPTIONS]
 

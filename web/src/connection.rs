@@ -1,14 +1,19 @@
-//! Carries a client's messages to a relay, or to an offline room in the page, and reconnects when the socket is lost.
+//! Carries a client's messages to a relay, or to an offline room in the page, and reconnects when that is lost.
 //!
-//! Every message passes through a simulated link, which adds the lag that the player has asked for in the net panel.
+//! Every message passes through a simulated link, which adds the lag and the loss that the player has asked for in the net
+//! panel. The link lies below the bond, so simulated loss makes the page add real sockets, and shows what they gain.
 
 use crate::{
     graphemes::graphemes,
-    socket::{Dialler, Socket, SocketEvent},
+    socket::{Dialler, SocketEvent},
+    sockets::Sockets,
 };
 use warpback_core::{
     Game, Level, Part, Setup,
-    driver::{Client, CloseCode, JoinRequest, Lag, Link, OfflineRoom, Provenance, Redirects, ReplayFile},
+    driver::{
+        Client, CloseCode, Delivery, JoinRequest, KeyOffer, Lag, Link, OfflineRoom, PageBond, Provenance,
+        Redirects, ReplayFile, SocketId,
+    },
 };
 
 const OPEN_TIMEOUT_MS: f64 = 5000.0;
@@ -17,6 +22,11 @@ const OPEN_TIMEOUT_MS: f64 = 5000.0;
 const MAX_FAILURES_AFTER_REDIRECT: u32 = 2;
 /// How many times a spectator asks again for a room that has gone.
 const SPECTATOR_RETRIES: u8 = 4;
+/// Of a frame that took longer, only this much counts as waiting for the relay. For the rest the page was busy, and could
+/// not have taken a message.
+const MAX_WAIT_PER_FRAME_MS: f64 = 40.0;
+/// The codes with which a browser reports a socket that has closed with no reason, or has broken.
+const UNEXPLAINED_CLOSE_CODES: [u16; 3] = [1000, 1005, 1006];
 
 /// The close codes after which another attempt would end the same way, each with its name as an `Ending` in
 /// `www/wasm.d.ts`.
@@ -61,11 +71,8 @@ pub enum State {
 enum Transport<G: Game> {
     /// An offline room that runs in this page.
     Local(Box<OfflineRoom<G>>),
-    /// A socket to a relay, which was dialled at the time `since` and may not be open yet.
-    Socket {
-        socket: Socket,
-        since: f64,
-    },
+    /// Sockets to a relay, of which even the first may not be open yet.
+    Sockets(Sockets),
     /// The script has been asked when to try this address.
     Waiting {
         url: String,
@@ -85,6 +92,7 @@ pub struct Connection<G: Game> {
     pub down: Link,
     pub up_bytes: f64,
     pub down_bytes: f64,
+    pub bond: PageBond,
     transport: Transport<G>,
     redirects: Redirects,
     dialler: Dialler,
@@ -125,6 +133,7 @@ impl<G: Game> Connection<G> {
             down,
             up_bytes: 0.0,
             down_bytes: 0.0,
+            bond: PageBond::new(None),
             transport,
             redirects,
             dialler,
@@ -166,7 +175,7 @@ impl<G: Game> Connection<G> {
 
     /// Records that a relay has completed the handshake.
     pub fn receive_welcome(&mut self) {
-        if matches!(self.transport, Transport::Socket { .. }) {
+        if matches!(self.transport, Transport::Sockets(_)) {
             self.state = State::Online;
             self.failures = 0;
             self.is_new = false;
@@ -178,18 +187,47 @@ impl<G: Game> Connection<G> {
         match event {
             SocketEvent::Redial { is_worth_trying } => {
                 match std::mem::replace(&mut self.transport, Transport::Closed) {
-                    Transport::Waiting { url } if is_worth_trying => self.dial(&url, now),
+                    Transport::Waiting { url } if is_worth_trying => self.dial(url, now),
                     _ => self.retry_later("the relay does not answer".into()),
                 }
             }
-            SocketEvent::Open => client.connect(now),
-            SocketEvent::Message(bytes) => self.down.send(now, bytes),
-            SocketEvent::Redirects(text) => self.redirects.receive(text),
-            SocketEvent::Closed { code, reason } => self.receive_close(code, reason, now),
+            SocketEvent::Open(socket) => self.receive_open(socket, client, now),
+            SocketEvent::Message(socket, bytes) => self.down.send_on(socket, now, bytes),
+            SocketEvent::Text(socket, _) if self.bond.is_being_added(socket) => {}
+            SocketEvent::Text(_, text) => match (KeyOffer::decode(&text), &mut self.transport) {
+                (Some(offer), Transport::Sockets(sockets)) => {
+                    sockets.take_offer(&offer, &mut self.bond, &self.dialler)
+                }
+                _ => self.redirects.receive(text),
+            },
+            SocketEvent::Closed { socket, code, reason } => {
+                if !self.survives_close(socket, code, now) {
+                    self.receive_close(code, reason, now);
+                }
+            }
         }
     }
 
-    /// Decides what follows a closed socket: giving up, following a redirect at once, or trying again later.
+    fn receive_open(&mut self, socket: SocketId, client: &mut Client<G>, now: f64) {
+        let Transport::Sockets(sockets) = &mut self.transport else { return };
+        if let Some(hello) = self.bond.note_opened() {
+            self.up.send_on(socket, now, hello);
+        } else {
+            sockets.is_connected = true;
+            client.connect(now);
+        }
+    }
+
+    /// Whether the connection goes on without a socket that has closed. A relay that ends it says why on every socket.
+    fn survives_close(&mut self, socket: SocketId, code: u16, now: f64) -> bool {
+        let Transport::Sockets(sockets) = &mut self.transport else { return false };
+        let is_alone = self.bond.is_being_added(socket) || UNEXPLAINED_CLOSE_CODES.contains(&code);
+        sockets.close(socket);
+        self.bond.note_closed(socket, now);
+        is_alone && self.bond.is_whole()
+    }
+
+    /// Decides what follows a closed connection: giving up, following a redirect at once, or trying again later.
     fn receive_close(&mut self, code: u16, reason: String, now: f64) {
         let is = |close_code| code == close_code as u16;
         let ending = match FINAL_CLOSE_CODES.iter().find(|(close_code, _)| is(*close_code)) {
@@ -218,20 +256,40 @@ impl<G: Game> Connection<G> {
         }
     }
 
-    /// Opens another socket in place of one that may have died with the network, if there is one.
+    /// Makes another connection in place of one that may have died with the network, if there is one.
     pub fn replace_socket(&mut self, now: f64) {
-        if matches!(self.transport, Transport::Socket { .. }) {
+        if matches!(self.transport, Transport::Sockets(_)) {
             self.redial_now(now);
         }
     }
 
-    /// Gives up on a socket that has not opened in time, or has gone silent. Call it after the client's frame, which
-    /// notices when the silence was only the page being suspended.
+    /// Returns how many sockets carry the connection.
+    pub fn sockets(&self) -> usize {
+        if self.state == State::Online { self.bond.count() } else { 0 }
+    }
+
+    /// Adds, replaces and drops sockets as the link calls for. `frame_ms` is the time since the last frame, or 0 if this
+    /// is not a frame.
+    pub fn tend_sockets(&mut self, client: &Client<G>, frame_ms: f64, now: f64) {
+        // A turn-based game has no stream to be held up, so its download leaves all this out.
+        if client.expects_steady_batches()
+            && self.state == State::Online
+            && let Transport::Sockets(sockets) = &mut self.transport
+        {
+            if let Some(interval_ms) = client.expected_interval_ms() {
+                self.bond.note_wait(frame_ms.min(MAX_WAIT_PER_FRAME_MS), interval_ms, now);
+            }
+            sockets.tend(&mut self.bond, now);
+        }
+    }
+
+    /// Gives up on a connection that has not opened in time, has gone silent, or has lost a message with a socket. Call it
+    /// after the client's frame, which notices when the silence was only the page being suspended.
     pub fn check_timeout(&mut self, client: &Client<G>, now: f64) {
-        let Transport::Socket { socket, since } = &self.transport else { return };
+        let Transport::Sockets(sockets) = &self.transport else { return };
         let has_timed_out =
-            if socket.is_open() { client.is_cut_off(now) } else { now - since > OPEN_TIMEOUT_MS };
-        if has_timed_out {
+            if sockets.is_connected { client.is_cut_off(now) } else { now - sockets.since > OPEN_TIMEOUT_MS };
+        if has_timed_out || !self.bond.is_whole() {
             self.retry_later("the relay does not answer".into());
         }
     }
@@ -240,45 +298,53 @@ impl<G: Game> Connection<G> {
     /// while no transport is open are dropped, and the client keeps its player's requests itself.
     pub fn pump(&mut self, client: &mut Client<G>, now: f64) {
         let is_open = match &self.transport {
-            Transport::Socket { socket, .. } => socket.is_open(),
+            Transport::Sockets(sockets) => sockets.is_connected,
             transport => matches!(transport, Transport::Local(_)),
         };
         if !is_open {
             client.disconnect();
         }
+        let mut write = |socket, bytes: &[u8]| {
+            self.up_bytes += bytes.len() as f64;
+            self.up.send_on(socket, now, bytes.to_vec());
+        };
         for message in client.take_outgoing().into_iter().filter(|_| is_open) {
-            self.up_bytes += message.len() as f64;
-            self.up.send(now, message);
+            self.bond.send(&message, now, &mut write);
         }
-        while let Some((arrived, bytes)) = self.up.receive(now) {
-            self.transport.deliver(&bytes, arrived);
+        self.bond.send_overdue(now, &mut write);
+        while let Some(Delivery { at, socket, bytes }) = self.up.deliver(now) {
+            self.transport.deliver(socket, &bytes, at);
         }
         if let Transport::Local(room) = &mut self.transport {
             room.advance(now, &mut |bytes| self.down.send(now, bytes.to_vec()));
         }
-        while let Some((arrived, bytes)) = self.down.receive(now) {
+        while let Some(Delivery { at, socket, bytes }) = self.down.deliver(now) {
             self.down_bytes += bytes.len() as f64;
-            client.receive(&bytes, arrived);
+            if self.bond.receive(socket, &bytes, now) {
+                client.receive(&bytes, at);
+            }
         }
     }
 
     /// Sends what the client has queued at once, without any simulated lag, because the page is about to close.
     pub fn flush(&mut self, client: &mut Client<G>, now: f64) {
-        for message in client.take_outgoing() {
-            self.transport.deliver(&message, now);
+        // The relay tells messages apart by counting, so those that the link holds must go first.
+        self.pump(client, now);
+        while let Some(Delivery { socket, bytes, .. }) = self.up.deliver(f64::MAX) {
+            self.transport.deliver(socket, &bytes, now);
         }
     }
 
-    fn dial(&mut self, url: &str, now: f64) {
-        match self.dialler.dial(url) {
-            Ok(socket) => self.transport = Transport::Socket { socket, since: now },
-            Err(_) => self.retry_later("the browser will not open this relay's address".into()),
+    fn dial(&mut self, url: String, now: f64) {
+        match Sockets::dial(&self.dialler, url, now) {
+            Some(sockets) => self.transport = Transport::Sockets(sockets),
+            None => self.retry_later("the browser will not open this relay's address".into()),
         }
     }
 
     fn dial_next(&mut self, now: f64) {
         let url = self.redirects.take().to_owned();
-        self.dial(&url, now);
+        self.dial(url, now);
     }
 
     /// Connects at once to the next address, which is where the last relay has redirected the client to if it has.
@@ -313,6 +379,7 @@ impl<G: Game> Connection<G> {
 
     fn disconnect(&mut self) {
         self.transport = Transport::Closed;
+        self.bond.restart();
         self.up.clear();
         self.down.clear();
     }
@@ -321,9 +388,9 @@ impl<G: Game> Connection<G> {
 impl<G: Game> Transport<G> {
     /// Hands one of the client's messages to the room. An offline room's only member is this page's own client, so its
     /// errors are ignored, and the first message is the hello.
-    fn deliver(&mut self, bytes: &[u8], now: f64) {
+    fn deliver(&mut self, socket: SocketId, bytes: &[u8], now: f64) {
         match self {
-            Transport::Socket { socket, .. } => socket.send(bytes),
+            Transport::Sockets(sockets) => sockets.send(socket, bytes),
             Transport::Local(room) => room.receive(bytes, now),
             Transport::Waiting { .. } | Transport::Closed => {}
         }

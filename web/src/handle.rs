@@ -2,7 +2,7 @@
 //! the frame loop behind that handle.
 
 use crate::{
-    Area, Lang, View,
+    Area, Controls, Lang, View,
     options::{Options, level_from_js},
     page::{AnyPage, Page, has_ghost_laps},
     screen::Screen,
@@ -15,7 +15,7 @@ use std::{
 };
 use warpback_core::{
     Game, Level,
-    driver::{Lag, ModeDescription, OwnerAction, PlayerId},
+    driver::{Lag, Loss, ModeDescription, OwnerAction, PlayerId},
     math::Vec2,
 };
 use wasm_bindgen::prelude::*;
@@ -23,8 +23,10 @@ use web_sys::{HtmlCanvasElement, Performance, Window};
 
 /// The longest delay or stall that the script can ask for, which bounds how much the simulated link holds.
 const MAX_LAG_MS: f64 = 5000.0;
-/// The period of the timer that gives up on a socket that does not open. Frames cannot do that, because a hidden tab
-/// gets none.
+/// At 100 percent, a packet would be sent again for ever.
+const MAX_LOSS_PERCENT: f64 = 25.0;
+/// The period of the timer that gives up on a socket that does not open, and drops those that are not needed. Frames cannot
+/// do that, because a hidden tab gets none.
 const TIMEOUT_CHECK_MS: i32 = 1000;
 /// The labels of touch buttons that a game has not labelled itself. They are a gamepad's names for the same buttons.
 const PAD_LABELS: [&str; 4] = ["A", "B", "X", "Y"];
@@ -64,6 +66,15 @@ impl FrameLoop {
         let outcome = act(page.as_mut());
         self.page.set(Some(page));
         Some(outcome)
+    }
+
+    /// Passes on what the player has done with the controls, which the next frame should show.
+    fn with_controls<T>(&self, act: impl FnOnce(&mut Controls) -> T) -> Option<T> {
+        self.with_page(|page| {
+            let shell = page.shell();
+            shell.repaint.stir();
+            act(&mut shell.controls)
+        })
     }
 
     /// Runs `act` on the page with the current time, and then sends the script the notices that the page has queued.
@@ -129,7 +140,7 @@ pub fn about<V: View>(lang: &str) -> JsValue {
 /// Draws a level's thumbnail on `canvas`. See `draw_level` in `www/wasm.d.ts`.
 pub fn draw_level<V: View>(level: JsValue, canvas: HtmlCanvasElement) -> Option<()> {
     let level = Level::prepare::<V::Game>(level_from_js::<V::Game>(level)?)?;
-    Screen::new(canvas).ok()?.pen().map(|pen| V::draw_level(&level, pen))
+    Screen::new(canvas).ok()?.pen(0.0).map(|pen| V::draw_level(&level, pen))
 }
 
 /// Formats a time of the leaderboard. A game that ranks scores has none, so it does not download the formatting.
@@ -213,7 +224,15 @@ impl Session {
 
     pub fn set_play_area(&self, left: f32, top: f32, width: f32, height: f32) {
         let area = Area { corner: Vec2::new(left, top), size: Vec2::new(width, height) };
-        self.0.with_page(|page| page.shell().screen.set_play_area(area));
+        self.0.with_page(|page| {
+            let shell = page.shell();
+            shell.screen.set_play_area(area);
+            shell.repaint.stir();
+        });
+    }
+
+    pub fn set_veiled(&self, is_veiled: bool) {
+        self.0.with_page(|page| page.shell().repaint.is_veiled = is_veiled);
     }
 
     pub fn choose(&self, index: usize) {
@@ -221,31 +240,31 @@ impl Session {
     }
 
     pub fn key(&self, code: &str, down: bool) -> bool {
-        self.0.with_page(|page| page.shell().controls.set_key(code, down)) == Some(true)
+        self.0.with_controls(|controls| controls.set_key(code, down)) == Some(true)
     }
 
     pub fn release(&self) {
-        self.0.with_page(|page| page.shell().controls.release());
+        self.0.with_controls(|controls| controls.release());
     }
 
     pub fn stick(&self, x: f32, y: f32) {
-        self.0.with_page(|page| page.shell().controls.set_touch_stick(Vec2::new(x, y)));
+        self.0.with_controls(|controls| controls.set_touch_stick(Vec2::new(x, y)));
     }
 
     pub fn button(&self, index: usize, down: bool) {
-        self.0.with_page(|page| page.shell().controls.set_touch_button(index, down));
+        self.0.with_controls(|controls| controls.set_touch_button(index, down));
     }
 
     pub fn pointer(&self, x: f32, y: f32, down: bool) {
-        self.0.with_page(|page| page.shell().controls.set_pointer(Vec2::new(x, y), down));
+        self.0.with_controls(|controls| controls.set_pointer(Vec2::new(x, y), down));
     }
 
     pub fn look(&self, right: f32, down: f32) {
-        self.0.with_page(|page| page.shell().controls.add_look(Vec2::new(right, down)));
+        self.0.with_controls(|controls| controls.add_look(Vec2::new(right, down)));
     }
 
     pub fn tap(&self, x: f32, y: f32, is_second: bool) {
-        self.0.with_page(|page| page.shell().controls.set_tap(Vec2::new(x, y), is_second));
+        self.0.with_controls(|controls| controls.set_tap(Vec2::new(x, y), is_second));
     }
 
     pub fn lock(&self, is_locked: bool) {
@@ -325,6 +344,11 @@ impl Session {
                 warp_threshold,
             );
         });
+    }
+
+    pub fn set_loss(&self, percent: f64, burst_ms: f64) {
+        let loss = Loss { percent: clamp_lag(percent).min(MAX_LOSS_PERCENT), burst_ms: clamp_lag(burst_ms) };
+        self.0.with_page(|page| page.set_loss(loss));
     }
 
     pub fn set_ghost_lap(&self, lap: JsValue) -> f64 {

@@ -20,13 +20,15 @@
 // | | `options`, `to_script` | the values that come from the script, and those that go to it |
 // | | `to_js` | building the script's objects |
 // | | `page` | one client, connection and view, and the order of work in a frame |
+// | | `scoreboard` | the seats in order of rank |
 // | | `connection` | the way to a relay or to an offline room, with reconnection and simulated lag |
-// | | `socket` | the browser's WebSocket |
+// | | `sockets`, `socket` | the sockets of one connection, and the browser's WebSocket |
 // | | `world_file` | an offline world as a file |
 // | a replay | `viewer` | a replay's timeline, joined to the game's view |
 // | input | `controls`, `gamepads` | every device, merged into one stick and a set of buttons |
 // | drawing | `pen`, `colour`, `area`, `sprite` | the 2D drawing interface |
 // | | `screen` | the size of the canvas's bitmap |
+// | | `quality`, `repaint` | how much a frame may cost, and which frames are painted |
 // | | `default_art` | a ready-made field and avatar |
 // | | `particles`, `shake`, `warp_cue` | effects: particles, screen shake, and the flash that marks a warp |
 // | | `graphemes` | splitting and truncating names without breaking a character |
@@ -51,10 +53,14 @@ mod options;
 mod page;
 mod particles;
 mod pen;
+mod quality;
+mod repaint;
 mod scene;
+mod scoreboard;
 mod screen;
 mod shake;
 mod socket;
+mod sockets;
 mod sound;
 mod sprite;
 mod to_js;

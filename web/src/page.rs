@@ -5,18 +5,19 @@ use crate::{
     connection::{Connection, State},
     gamepads::Gamepads,
     options::Options,
+    repaint::Repaint,
     scene::{MAX_FRAME_SECONDS, Presentation},
+    scoreboard,
     screen::Screen,
     socket::{Dialler, Listener, SocketEvent},
     to_js::{ToJs, as_notice, bytes, notice, object, serialize},
     warp_cue::WarpCue,
 };
-use std::cmp::Reverse;
 use warpback_core::{
     Game, Seat, Standing,
     driver::{
-        Access, Client, Lag, Moderation, Notice, OwnerAction, PeoplePage, PlayerId, encode, has_replays,
-        ticks_per_batch,
+        Access, Client, Lag, Loss, Moderation, Notice, OwnerAction, PeoplePage, PlayerId, encode,
+        has_replays, ticks_per_batch,
     },
 };
 use wasm_bindgen::JsValue;
@@ -26,6 +27,7 @@ use web_sys::Window;
 pub struct Shell {
     pub window: Window,
     pub screen: Screen,
+    pub repaint: Repaint,
     pub controls: Controls,
     pub gamepads: Gamepads,
     pub sound: Sound,
@@ -42,11 +44,12 @@ pub trait AnyPage {
     /// Runs one animation frame: reads the controls, exchanges messages, predicts and draws.
     fn frame(&mut self, now: f64);
     fn receive(&mut self, event: SocketEvent, now: f64);
-    /// Times out a connection attempt. A timer calls this, because a hidden tab gets no frames.
+    /// Times out a connection attempt, and drops spare sockets. A timer calls this, because a hidden tab gets no frames.
     fn keep_connecting(&mut self, now: f64);
     fn redial(&mut self, now: f64);
     fn set_hidden(&mut self, hidden: bool, now: f64);
     fn set_net(&mut self, lag: Lag, warp_threshold: f32);
+    fn set_loss(&mut self, loss: Loss);
     fn stall_until(&mut self, time: f64);
     /// Returns the ghost's time, or 0 if there is none.
     fn set_ghost_lap(&mut self, lap: JsValue) -> f64;
@@ -82,7 +85,10 @@ pub struct Page<V: View> {
     /// The final standing of a run that has ended while the view was still animating the last move.
     deferred_game_over: Option<Standing>,
     has_drawn: bool,
+    /// The predicted tick as of the last frame.
+    last_tick: Option<u32>,
     last_frame_at: f64,
+    last_drawn_at: f64,
 }
 
 impl<V: View> Page<V> {
@@ -100,6 +106,7 @@ impl<V: View> Page<V> {
         let shell = Shell {
             window,
             screen,
+            repaint: Repaint::default(),
             controls: Controls::new(V::BUTTONS, V::LOOKS),
             gamepads: Gamepads::default(),
             sound: Sound::default(),
@@ -119,7 +126,9 @@ impl<V: View> Page<V> {
             reported_card: None,
             deferred_game_over: None,
             has_drawn: false,
+            last_tick: None,
             last_frame_at: now,
+            last_drawn_at: now,
         }
     }
 
@@ -128,6 +137,7 @@ impl<V: View> Page<V> {
         self.connection.pump(&mut self.client, now);
         let game_over = self.deferred_game_over.take_if(|_| !self.view.is_busy()).map(Notice::GameOver);
         for notice in game_over.into_iter().chain(self.client.take_notices()) {
+            self.shell.repaint.stir();
             if let Some(notice) = self.handle_notice(notice) {
                 self.shell.notices.push(notice);
             }
@@ -260,10 +270,22 @@ impl<V: View> Page<V> {
         })
     }
 
-    fn draw(&mut self) {
+    /// Whether this frame is to be drawn. The first always is, since the script waits for it.
+    fn is_draw_due(&mut self, now: f64) -> bool {
+        let tick = self.client.state().map(|state| state.predicted.tick);
+        if self.view.is_busy() || std::mem::replace(&mut self.last_tick, tick) != tick {
+            self.shell.repaint.stir();
+        }
+        self.shell.repaint.is_due(!self.client.expects_steady_batches(), now) || !self.has_drawn
+    }
+
+    fn draw(&mut self, now: f64) {
+        let elapsed_ms = now - std::mem::replace(&mut self.last_drawn_at, now);
+        self.shell.presentation.advance(elapsed_ms as f32 / 1000.0);
+        self.shell.sound.next_frame();
         let Some(scene) = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation) else { return };
         self.view.animate(&scene, &self.shell.sound);
-        if let Some(pen) = self.shell.screen.pen() {
+        if let Some(pen) = self.shell.screen.pen(scene.presentation.seconds_over_cap) {
             self.view.draw(&scene, pen);
             self.shell.controls.screen = pen.size();
             self.shell.controls.play_area = pen.play_area();
@@ -290,17 +312,16 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn frame(&mut self, now: f64) {
-        let Shell { presentation, sound, controls, gamepads, window, is_focused, .. } = &mut self.shell;
-        presentation.frame_seconds =
-            MAX_FRAME_SECONDS.min((now - self.last_frame_at).max(0.0) as f32 / 1000.0);
-        presentation.seconds += presentation.frame_seconds;
-        self.last_frame_at = now;
-        sound.next_frame();
+        let Shell { screen, repaint, controls, gamepads, window, is_focused, .. } = &mut self.shell;
+        let frame_ms = (now - std::mem::replace(&mut self.last_frame_at, now)).max(0.0);
+        if let Some(cost_ms) = repaint.begin_frame(now) {
+            screen.governor.note_frame(cost_ms);
+        }
         if *is_focused && controls.set_gamepads(gamepads.poll(window)) {
             self.client.again();
         }
         if V::LOOKS {
-            self.view.look(controls.take_look(presentation.frame_seconds));
+            self.view.look(controls.take_look(MAX_FRAME_SECONDS.min(frame_ms as f32 / 1000.0)));
         }
         self.exchange(now);
         let seat = self.client.seat();
@@ -314,10 +335,13 @@ impl<V: View> AnyPage for Page<V> {
         }
         self.shell.presentation.turn_seconds = self.client.turn_seconds_left(now);
         self.shell.presentation.is_stalled = self.client.is_stalled(now);
+        self.connection.tend_sockets(&self.client, frame_ms, now);
         self.connection.check_timeout(&self.client, now);
         // This frame's input is sent before drawing, so that a slow canvas does not delay it.
         self.exchange(now);
-        self.draw();
+        if self.is_draw_due(now) {
+            self.draw(now);
+        }
     }
 
     fn receive(&mut self, event: SocketEvent, now: f64) {
@@ -326,6 +350,7 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn keep_connecting(&mut self, now: f64) {
+        self.connection.tend_sockets(&self.client, 0.0, now);
         if matches!(self.connection.state, State::Connecting | State::Reconnecting) {
             self.connection.check_timeout(&self.client, now);
             self.exchange(now);
@@ -352,6 +377,11 @@ impl<V: View> AnyPage for Page<V> {
         self.client.set_warp_threshold(warp_threshold);
     }
 
+    fn set_loss(&mut self, loss: Loss) {
+        self.connection.up.loss = loss;
+        self.connection.down.loss = loss;
+    }
+
     fn stall_until(&mut self, time: f64) {
         self.connection.up.stall_until(time);
         self.connection.down.stall_until(time);
@@ -369,6 +399,7 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn choose(&mut self, index: usize) {
+        self.shell.repaint.stir();
         self.view.choose(index);
     }
 
@@ -409,7 +440,7 @@ impl<V: View> AnyPage for Page<V> {
 
     fn stats(&self) -> JsValue {
         let state = self.client.state();
-        let prediction = self.client.stats();
+        let (prediction, now) = (self.client.stats(), self.last_frame_at);
         let place = state.zip(self.client.seat()).and_then(|(state, seat)| state.predicted.game.place(seat));
         let standing =
             state.zip(self.client.seat()).and_then(|(state, seat)| state.confirmed.game.standing(seat));
@@ -426,6 +457,9 @@ impl<V: View> AnyPage for Page<V> {
             ("desyncs", &prediction.desyncs),
             ("down_bytes", &self.connection.down_bytes),
             ("up_bytes", &self.connection.up_bytes),
+            ("sockets", &self.connection.sockets()),
+            ("bond", &self.connection.bond.status(now)),
+            ("poor_link", &(self.connection.bond.is_link_poor(now) || self.client.is_stalled(now))),
             ("loop_hz", &self.client.loop_hz()),
         ])
     }
@@ -435,38 +469,8 @@ impl<V: View> AnyPage for Page<V> {
     }
 
     fn scoreboard(&self) -> Vec<JsValue> {
-        let Some(scene) = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation) else {
-            return Vec::new();
-        };
-        let confirmed = &scene.state.confirmed;
-        let mut ranked: Vec<(Standing, Seat)> = Vec::new();
-        for (seat, standing) in
-            confirmed.seats().filter_map(|seat| Some((seat, confirmed.game.standing(seat)?)))
-        {
-            // The game's own rank comes first, then runs that are still going, and then the higher score.
-            let sort_key = |standing: &Standing| {
-                (Reverse(standing.rank.unwrap_or(u32::MAX)), !standing.finished, standing.score)
-            };
-            let index = ranked.partition_point(|(other, _)| sort_key(other) >= sort_key(&standing));
-            ranked.insert(index, (standing, seat));
-        }
-        // A game gives ranks itself when a page knows only some standings. Otherwise a row's rank is its position.
-        let is_whole_list = ranked.iter().all(|(standing, _)| standing.rank.is_none());
-        let row = |(&(standing, seat), count): (&(Standing, Seat), u32)| {
-            object(&[
-                ("rank", &standing.rank.or(is_whole_list.then_some(count))),
-                ("seat", &seat),
-                ("name", &scene.name(seat)),
-                ("colour", &V::colour(seat).css()),
-                ("bot", &scene.person(seat).is_none()),
-                ("you", &(scene.seat == Some(seat))),
-                ("away", &scene.person(seat).is_some_and(|person| person.away)),
-                ("score", &standing.score),
-                ("tally", &standing.tally),
-                ("position", &scene.game().place(seat).map(|place| place.position)),
-            ])
-        };
-        ranked.iter().zip(1..).map(row).collect()
+        let scene = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation);
+        scene.map_or_else(Vec::new, |scene| scoreboard::rows(&scene))
     }
 }
 

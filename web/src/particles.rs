@@ -8,6 +8,8 @@ use warpback_core::{Dice, math::Vec2};
 const MAX_PARTICLES: usize = 400;
 /// The rate per second at which a particle's speed decays. A particle travels about its first speed divided by this.
 const DRAG: f32 = 4.0;
+/// Half of all sparks live longer than this.
+const MEDIAN_SPARK_SECONDS: f32 = 0.45;
 
 enum Shape {
     Spark,
@@ -82,17 +84,20 @@ impl Particles {
     }
 
     /// Advances every particle by `seconds`, and draws those that are still alive. Call it once a frame with
-    /// [`Scene::frame_seconds`](crate::Scene::frame_seconds).
+    /// [`Scene::frame_seconds`](crate::Scene::frame_seconds). When a frame takes longer than that figure's cap,
+    /// particles still age by real time. Half of the sparks are left out while the pen [is plain](Pen::is_plain).
     pub fn draw(&mut self, pen: &Pen, seconds: f32) {
+        let real_seconds = if seconds > 0.0 { seconds + pen.seconds_over_cap } else { seconds };
         self.live.retain_mut(|particle| {
-            particle.age += seconds / particle.seconds;
+            particle.age += real_seconds / particle.seconds;
             particle.position += particle.velocity * seconds;
             particle.velocity /= 1.0 + DRAG * seconds;
             particle.age < 1.0
         });
-        for &Particle { ref shape, position, size, colour, age, .. } in &self.live {
+        for &Particle { ref shape, position, size, colour, age, seconds, .. } in &self.live {
             let life_left = 1.0 - age;
             match shape {
+                Shape::Spark if pen.is_plain() && seconds > MEDIAN_SPARK_SECONDS => {}
                 Shape::Spark => pen.disc(position, size * life_left, colour),
                 Shape::Ring => {
                     pen.ring(position, size * (1.0 - life_left * life_left), size * 0.14 * life_left, colour)

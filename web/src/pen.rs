@@ -1,6 +1,6 @@
 //! The 2D drawing interface, which wraps the browser's Canvas 2D context in vectors and colours.
 
-use crate::{Area, Colour, Sprite};
+use crate::{Area, Colour, Sprite, quality::Quality};
 use std::f64::consts::TAU;
 use warpback_core::math::Vec2;
 use web_sys::{CanvasGradient, CanvasRenderingContext2d};
@@ -46,11 +46,20 @@ pub struct Pen {
     size: Vec2,
     /// This is `None` on a canvas that has no HUD over it, such as a sprite's.
     pub(crate) play_area: Option<Area>,
+    pub(crate) quality: Quality,
+    /// How much longer than [`Scene::frame_seconds`](crate::Scene::frame_seconds) this frame really is.
+    pub(crate) seconds_over_cap: f32,
 }
 
 impl Pen {
     pub(crate) fn new(context: CanvasRenderingContext2d) -> Self {
-        Self { context, size: Vec2::ZERO, play_area: None }
+        Self {
+            context,
+            size: Vec2::ZERO,
+            play_area: None,
+            quality: Quality::default(),
+            seconds_over_cap: 0.0,
+        }
     }
 
     /// Sets up the context again after the canvas has been resized, which resets it. `size` is in CSS pixels, and
@@ -89,6 +98,15 @@ impl Pen {
     /// lie over its bottom corners.
     pub fn play_area(&self) -> Area {
         self.play_area.unwrap_or(Area { corner: Vec2::ZERO, size: self.size })
+    }
+
+    /// Whether frames are running late, so that decoration should be left out. Draw all that a player needs either way.
+    ///
+    /// The page lowers the resolution first, and turns to this only if that is not enough. It changes back when frames
+    /// are on time again.
+    #[doc(alias("quality", "detail", "lod"))]
+    pub fn is_plain(&self) -> bool {
+        self.quality.is_plain()
     }
 
     /// Runs `draw` under a transform, and then restores the current coordinates. Calls may be nested.

@@ -12,6 +12,8 @@ use warpback_core::{
 };
 
 pub(crate) const MAX_FRAME_SECONDS: f32 = 0.1;
+/// A longer wait between frames was a pause, as when the page was hidden. Every effect is over by then.
+const MAX_REAL_FRAME_SECONDS: f32 = 3.0;
 
 /// All that a view may read in one frame: the predicted and the confirmed game state, the interpolated positions of
 /// bodies, the players, and the frame's time.
@@ -38,6 +40,8 @@ pub(crate) struct Presentation {
     pub is_stalled: bool,
     pub seconds: f32,
     pub frame_seconds: f32,
+    /// How much longer than `frame_seconds` the frame really was.
+    pub seconds_over_cap: f32,
     pub turn_seconds: Option<f32>,
 }
 
@@ -52,8 +56,17 @@ impl Presentation {
             is_stalled: false,
             seconds: 0.0,
             frame_seconds: 0.0,
+            seconds_over_cap: 0.0,
             turn_seconds: None,
         }
+    }
+
+    /// Starts a frame that comes this long after the last that was drawn.
+    pub fn advance(&mut self, seconds: f32) {
+        let seconds = seconds.clamp(0.0, MAX_REAL_FRAME_SECONDS);
+        self.frame_seconds = seconds.min(MAX_FRAME_SECONDS);
+        self.seconds_over_cap = seconds - self.frame_seconds;
+        self.seconds += seconds;
     }
 }
 
@@ -174,17 +187,24 @@ impl<'a, G: Game> Scene<'a, G> {
         self.presentation.lang
     }
 
-    /// Returns a clock for animation: the sum of [`frame_seconds`](Self::frame_seconds) since the view started. It does
-    /// not keep up with real time while the page is hidden, and differs from page to page.
+    /// Returns a clock for animation: the sum of [`real_frame_seconds`](Self::real_frame_seconds) since the view
+    /// started. It does not keep up with real time while the page is hidden, and differs from page to page.
     #[doc(alias = "time")]
     pub fn seconds(&self) -> f32 {
         self.presentation.seconds
     }
 
-    /// Returns the delta time: the seconds since the previous frame, capped at 0.1.
+    /// Returns the delta time: the seconds since the previous frame, capped at 0.1 so that a step of motion stays
+    /// stable.
     #[doc(alias("dt", "delta time"))]
     pub fn frame_seconds(&self) -> f32 {
         self.presentation.frame_seconds
+    }
+
+    /// Returns the seconds since the previous frame without that cap, up to 3. Age effects by this, or on a slow machine
+    /// they will outlast their time and pile up.
+    pub fn real_frame_seconds(&self) -> f32 {
+        self.presentation.frame_seconds + self.presentation.seconds_over_cap
     }
 
     /// Returns the factor for exponential smoothing in this frame, from 0 to 1.
@@ -193,7 +213,7 @@ impl<'a, G: Game> Scene<'a, G> {
     /// `half_life` seconds, at any frame rate.
     #[doc(alias("damp", "smooth"))]
     pub fn ease(&self, half_life: f32) -> f32 {
-        1.0 - warpback_core::math::exp(-std::f32::consts::LN_2 * self.presentation.frame_seconds / half_life)
+        1.0 - warpback_core::math::exp(-std::f32::consts::LN_2 * self.real_frame_seconds() / half_life)
     }
 
     pub(crate) fn person(&self, seat: Seat) -> Option<&Person> {

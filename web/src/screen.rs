@@ -1,6 +1,9 @@
-//! Keeps the size of the canvas's bitmap in step with its CSS box on the page.
+//! Keeps the size of the canvas's bitmap in step with its CSS box on the page, and with what the machine can paint.
 
-use crate::{Area, Pen};
+use crate::{
+    Area, Pen,
+    quality::{Quality, QualityGovernor},
+};
 use warpback_core::math::Vec2;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlCanvasElement;
@@ -8,8 +11,11 @@ use web_sys::HtmlCanvasElement;
 /// Beyond these two limits, more pixels lower the frame rate and look no sharper.
 const MAX_PIXEL_RATIO: f32 = 2.0;
 const MAX_PIXELS: f32 = 4_000_000.0;
+/// However late frames run, text on the 2D canvas keeps one pixel for each CSS pixel.
+const MIN_PIXEL_RATIO: f32 = 1.0;
 
 pub struct Screen {
+    pub governor: QualityGovernor,
     canvas: HtmlCanvasElement,
     pen: Pen,
     pixels: Vec2,
@@ -18,7 +24,12 @@ pub struct Screen {
 impl Screen {
     pub fn new(canvas: HtmlCanvasElement) -> Result<Self, JsValue> {
         let context = canvas.get_context("2d")?.ok_or("the canvas has no 2D context")?;
-        Ok(Self { canvas, pen: Pen::new(context.unchecked_into()), pixels: Vec2::ZERO })
+        Ok(Self {
+            governor: QualityGovernor::default(),
+            canvas,
+            pen: Pen::new(context.unchecked_into()),
+            pixels: Vec2::ZERO,
+        })
     }
 
     pub fn set_play_area(&mut self, area: Area) {
@@ -28,12 +39,13 @@ impl Screen {
 
     /// Returns the pen for this frame, after resizing the bitmap if need be. It is `None` while the canvas has no width
     /// or no height.
-    pub fn pen(&mut self) -> Option<&Pen> {
+    pub fn pen(&mut self, seconds_over_cap: f32) -> Option<&Pen> {
         let size = Vec2::new(self.canvas.client_width() as f32, self.canvas.client_height() as f32);
         if size.min_element() < 1.0 {
             return None;
         }
-        let pixels = pixels_for(size, MAX_PIXELS);
+        (self.pen.quality, self.pen.seconds_over_cap) = (self.governor.quality, seconds_over_cap);
+        let pixels = pixels_for(size, MAX_PIXELS, self.pen.quality, MIN_PIXEL_RATIO);
         if (pixels, size) != (self.pixels, self.pen.size()) {
             self.pixels = pixels;
             self.canvas.set_width(pixels.x as u32);
@@ -45,8 +57,9 @@ impl Screen {
 }
 
 /// Returns the bitmap size for a box of `size` CSS pixels: the device's own resolution, scaled down to about
-/// `max_pixels` in all if it has more.
-pub fn pixels_for(size: Vec2, max_pixels: f32) -> Vec2 {
+/// `max_pixels` in all if it has more. A lower `quality` scales it down further, as far as `min_ratio`.
+pub fn pixels_for(size: Vec2, max_pixels: f32, quality: Quality, min_ratio: f32) -> Vec2 {
     let ratio = web_sys::window().map_or(1.0, |window| window.device_pixel_ratio() as f32);
-    (size * ratio.min(MAX_PIXEL_RATIO).min((max_pixels / (size.x * size.y)).sqrt())).round().max(Vec2::ONE)
+    let full = ratio.min(MAX_PIXEL_RATIO).min((max_pixels / (size.x * size.y)).sqrt());
+    (size * (full * quality.scale()).max(min_ratio).min(full)).round().max(Vec2::ONE)
 }

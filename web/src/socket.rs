@@ -2,6 +2,7 @@
 
 use js_sys::Function;
 use std::rc::Rc;
+use warpback_core::driver::SocketId;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
 
@@ -10,12 +11,13 @@ pub enum SocketEvent {
     Redial {
         is_worth_trying: bool,
     },
-    Open,
+    Open(SocketId),
     /// A binary message, which is for the netcode client.
-    Message(Vec<u8>),
-    /// A text message, which lists the addresses of other relays to try.
-    Redirects(String),
+    Message(SocketId, Vec<u8>),
+    /// A text message, which lists the addresses of other relays to try, or offers a key for another socket.
+    Text(SocketId, String),
     Closed {
+        socket: SocketId,
         code: u16,
         reason: String,
     },
@@ -37,8 +39,9 @@ impl Dialler {
         Self { listener, redial: redial.unchecked_into() }
     }
 
-    pub fn dial(&self, url: &str) -> Result<Socket, JsValue> {
-        Socket::open(url, &self.listener)
+    /// Opens a socket, whose events will have this `id`. Returns `None` if the browser refuses the address.
+    pub fn dial(&self, url: &str, id: SocketId) -> Option<Socket> {
+        Socket::open(url, id, &self.listener).ok()
     }
 
     /// Asks the script to schedule another attempt at `url`, after this many `failures`. The answer comes later, as a
@@ -58,31 +61,31 @@ pub struct Socket {
 }
 
 impl Socket {
-    fn open(url: &str, listener: &Listener) -> Result<Self, JsValue> {
+    fn open(url: &str, id: SocketId, listener: &Listener) -> Result<Self, JsValue> {
         let socket = WebSocket::new(url)?;
         socket.set_binary_type(BinaryType::Arraybuffer);
-        let handler = |read: fn(JsValue) -> SocketEvent| {
+        let handler = |read: fn(SocketId, JsValue) -> SocketEvent| {
             let (listener, socket) = (listener.clone(), socket.clone());
             Closure::<dyn Fn(JsValue)>::new(move |event| {
-                if !listener(read(event)) {
+                if !listener(read(id, event)) {
                     socket.close().ok();
                 }
             })
         };
-        let handlers = [handler(|_| SocketEvent::Open), handler(message), handler(closed)];
+        let handlers = [handler(|id, _| SocketEvent::Open(id)), handler(message), handler(closed)];
         socket.set_onopen(Some(handlers[0].as_ref().unchecked_ref()));
         socket.set_onmessage(Some(handlers[1].as_ref().unchecked_ref()));
         socket.set_onclose(Some(handlers[2].as_ref().unchecked_ref()));
         Ok(Self { socket, _handlers: handlers })
     }
 
-    pub fn is_open(&self) -> bool {
-        self.socket.ready_state() == WebSocket::OPEN
-    }
-
     /// Sends a binary message. An error is ignored here, because a close event follows it and is handled.
     pub fn send(&self, bytes: &[u8]) {
         self.socket.send_with_u8_array(bytes).ok();
+    }
+
+    pub fn send_text(&self, text: &str) {
+        self.socket.send_with_str(text).ok();
     }
 }
 
@@ -95,15 +98,15 @@ impl Drop for Socket {
     }
 }
 
-fn message(event: JsValue) -> SocketEvent {
+fn message(socket: SocketId, event: JsValue) -> SocketEvent {
     let data = event.unchecked_into::<MessageEvent>().data();
     match data.as_string() {
-        Some(text) => SocketEvent::Redirects(text),
-        None => SocketEvent::Message(js_sys::Uint8Array::new(&data).to_vec()),
+        Some(text) => SocketEvent::Text(socket, text),
+        None => SocketEvent::Message(socket, js_sys::Uint8Array::new(&data).to_vec()),
     }
 }
 
-fn closed(event: JsValue) -> SocketEvent {
+fn closed(socket: SocketId, event: JsValue) -> SocketEvent {
     let event: CloseEvent = event.unchecked_into();
-    SocketEvent::Closed { code: event.code(), reason: event.reason() }
+    SocketEvent::Closed { socket, code: event.code(), reason: event.reason() }
 }

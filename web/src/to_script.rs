@@ -8,7 +8,7 @@ use crate::{
 };
 use warpback_core::{
     Seat,
-    driver::{Attendee, AttendeeStatus, ChatLine, NewMatch, PlayerId, Role},
+    driver::{Attendee, AttendeeStatus, BondStatus, ChatLine, NewMatch, PlayerId, Role},
     math::Vec3,
 };
 use wasm_bindgen::JsValue;
@@ -92,6 +92,18 @@ impl ToJs for State {
             Self::Offline => "offline",
             Self::Reconnecting => "reconnecting",
             Self::Closed => "closed",
+        })
+    }
+}
+
+impl ToJs for BondStatus {
+    fn to_js(&self) -> JsValue {
+        JsValue::from_str(match self {
+            Self::Single => "single",
+            Self::Adding => "adding",
+            Self::Bonded => "bonded",
+            Self::Refused => "refused",
+            Self::NoGain => "no_gain",
         })
     }
 }

@@ -13,7 +13,9 @@ use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 ///
 /// In each frame the page calls [`look`](View::look), [`input`](View::input) for each new tick,
 /// [`command`](View::command), [`animate`](View::animate), [`draw`](View::draw), [`card`](View::card) and
-/// [`notice`](View::notice), in that order. The last four wait until the page has a game state.
+/// [`notice`](View::notice), in that order. The last four wait until the page has a game state. They are called only
+/// about ten times a second while the game is behind a prompt, and in a turn-based game once nothing has happened for a
+/// second and a half and the view is not [busy](View::is_busy).
 ///
 /// The same view shows the game's replays, in which only [`event`](View::event), `animate` and `draw` are called. Time
 /// may jump there, as it does when a hidden tab comes back.

@@ -140,6 +140,7 @@ impl<V: View> Viewer<V> {
     }
 
     pub fn frame(&mut self, seconds: f32, speed: f32) -> u32 {
+        self.screen.governor.note_frame(f64::from(seconds) * 1000.0);
         let (seconds, was_at) = (seconds.clamp(0.0, MAX_FRAME_SECONDS), self.timeline.state().tick);
         let is_playing = speed > 0.0 && was_at < self.timeline.last_tick();
         self.sound.next_frame();
@@ -158,7 +159,7 @@ impl<V: View> Viewer<V> {
         // A view may hum for as long as it is animated, so one that is paused is given no sound.
         let silence = Sound::default();
         self.view.animate(&scene, if is_playing || is_turn_based::<V>() { &self.sound } else { &silence });
-        if let Some(pen) = self.screen.pen() {
+        if let Some(pen) = self.screen.pen(0.0) {
             self.view.draw(&scene, pen);
         }
         self.timeline.state().tick

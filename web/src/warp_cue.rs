@@ -18,15 +18,19 @@ impl WarpCue {
         sound.play(Tone::sine([220.0, 1100.0], 0.25).volume(0.4).after(0.08));
     }
 
-    pub fn draw(&mut self, pen: &Pen, Presentation { frame_seconds, reduces_motion, .. }: Presentation) {
+    pub fn draw(
+        &mut self,
+        pen: &Pen,
+        Presentation { frame_seconds, seconds_over_cap, reduces_motion, .. }: Presentation,
+    ) {
         if self.seconds_left <= 0.0 {
             return;
         }
         let strength = self.seconds_left / SECONDS;
         let half = pen.size() / 2.0;
-        self.seconds_left -= frame_seconds;
+        self.seconds_left -= frame_seconds + seconds_over_cap;
         pen.faded(strength * 1.6, || {
-            if !reduces_motion {
+            if !reduces_motion && !pen.is_plain() {
                 let glow = [(0.6, Colour::TEAL.alpha(0.0)), (1.0, Colour::TEAL.alpha(0.8))];
                 pen.moved(half, 0.0, half, || {
                     pen.rect(Vec2::NEG_ONE, Vec2::splat(2.0), Paint::Radial(Vec2::ZERO, 1.3, &glow))

@@ -210,13 +210,11 @@ export class Visit {
         const path = `api/rooms?${new URLSearchParams({ game: entry.name, ...query })}`;
         return (relay && (await getJson(path, relay, config.ticket()).catch(() => null))?.rooms) ?? [];
       },
-      applyNet: () =>
-        this.session?.set_net(
-          net.delay,
-          net.jitter,
-          net.threshold ?? about.warp_threshold,
-          net.open && net.ghost,
-        ),
+      applyNet: () => {
+        const threshold = net.threshold ?? about.warp_threshold;
+        this.session?.set_net(net.delay, net.jitter, threshold, net.open && net.ghost);
+        this.session?.set_loss(net.loss, net.burst);
+      },
       invite: (room) => inviteLink(config, { relay, game: entry.name, room }),
     };
     context.world = worlds?.[0].createWorld(context, worlds[1]);
@@ -331,6 +329,7 @@ export class Visit {
     } catch (error) {
       return this.#dispatch({ type: "ended", reason: "load", detail: `${error}` });
     }
+    this.session.set_veiled(role.kind === "prompt");
     context.applyNet();
     hud.sync();
   }

@@ -220,9 +220,10 @@ export class Hud {
 
   #refresh() {
     const { stage, session } = this.#context;
-    const state = session()?.stats().connection ?? "closed";
+    const stats = session()?.stats();
+    const state = stats?.connection ?? "closed";
     stage.dataset.state = state;
-    this.#status.show(state);
+    this.#status.show(state, state === "online" && !!stats?.poor_link);
     this.#scores.refresh();
     this.#lostAt = state === "reconnecting" ? (this.#lostAt ?? performance.now()) : null;
     const isLong = this.#lostAt !== null && performance.now() - this.#lostAt >= OFFER_OFFLINE_MS;

@@ -8,14 +8,21 @@ import { h, setText } from "../dom.js";
  */
 export function createStatus({ text, net, hud }) {
   const [state, room, lag] = [h("span", { role: "status" }), h("bdi", ""), h("span", "lag")];
+  const element = h("div", "badge", state, room, lag);
   return {
-    element: h("div", "badge", state, room, lag),
-    /** @param {Connection} connection */
-    show(connection) {
+    element,
+    /**
+     * @param {Connection} connection
+     * @param {boolean} isPoor
+     */
+    show(connection, isPoor) {
       const isWatching = connection === "online" && !hud().isPlaying;
-      setText(state, hud().isPreview ? text.preview : isWatching ? text.watching : text[connection]);
+      const usual = hud().isPreview ? text.preview : isWatching ? text.watching : text[connection];
+      element.classList.toggle("poor", isPoor);
+      setText(state, isPoor ? text.poorLink : usual);
       setText(room, connection === "offline" ? "" : hud().room);
-      setText(lag, net.delay || net.jitter ? `+${net.delay}${net.jitter ? `±${net.jitter}` : ""} ms` : "");
+      const delay = net.delay || net.jitter ? `+${net.delay}${net.jitter ? `±${net.jitter}` : ""} ms` : "";
+      setText(lag, net.loss ? `${net.delay ? `+${net.delay} ms ` : ""}${net.loss}%` : delay);
     },
   };
 }

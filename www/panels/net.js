@@ -1,6 +1,6 @@
 /** @import { Context, Panel, PanelText } from "../types.js" */
 /** @import { Stats } from "../wasm.js" */
-import { button, h } from "../dom.js";
+import { button, h, setText } from "../dom.js";
 
 const SAMPLE_MS = 100;
 const SAMPLES = 80;
@@ -9,6 +9,14 @@ const RATE_SAMPLES = 20;
 const STALL_MS = 700;
 /** A ghost waits 2.5 s for its page, which then needs time to run past the threshold. */
 const GHOST_STALL_MS = 4200;
+/** `warpback sim --network` has the same presets. */
+const NETWORKS = {
+  none: { delay: 0, jitter: 0, loss: 0, burst: 0 },
+  mobile: { delay: 80, jitter: 20, loss: 1, burst: 0 },
+  wifi: { delay: 100, jitter: 20, loss: 3, burst: 0 },
+  train: { delay: 150, jitter: 40, loss: 5, burst: 100 },
+};
+const LINK_SETTINGS = /** @type {const} */ (["delay", "jitter", "loss", "burst"]);
 
 /**
  * @param {HTMLCanvasElement} graph
@@ -35,7 +43,7 @@ function drawGraph(graph, drifts, threshold) {
 }
 
 /**
- * Shows the prediction at work, and lets the player add lag.
+ * Shows the prediction at work, and what the sockets are doing, and lets the player add lag and loss.
  * @param {Context} context
  * @param {PanelText} panelText
  * @returns {Panel}
@@ -43,8 +51,31 @@ function drawGraph(graph, drifts, threshold) {
 export function createNetPanel({ about, net, session, applyNet }, { net: text }) {
   const threshold = () => net.threshold ?? about.warp_threshold;
 
+  const networks = h(
+    "select",
+    { ariaLabel: text.network },
+    ...Object.entries(text.networks).map(([value, name]) =>
+      h("option", { value, disabled: value === "custom" }, name),
+    ),
+  );
+  networks.onchange = () => {
+    Object.assign(net, NETWORKS[/** @type {keyof typeof NETWORKS} */ (networks.value)]);
+    applyNet();
+    showSettings();
+  };
+
+  /** @type {(() => void)[]} */
+  const showSliders = [];
+  function showSettings() {
+    const preset = Object.entries(NETWORKS).find(([, it]) =>
+      LINK_SETTINGS.every((key) => it[key] === net[key]),
+    );
+    networks.value = preset?.[0] ?? "custom";
+    showSliders.forEach((show) => show());
+  }
+
   /**
-   * @param {"delay" | "jitter" | "threshold"} setting
+   * @param {(typeof LINK_SETTINGS)[number] | "threshold"} setting
    * @param {number} min
    * @param {number} max
    * @param {number} step
@@ -57,12 +88,15 @@ export function createNetPanel({ about, net, session, applyNet }, { net: text })
       step: `${step}`,
       ariaLabel: text[setting],
     });
-    range.valueAsNumber = net[setting] ?? threshold();
-    const shown = h("span", "", range.value + unit);
+    const shown = h("span", "");
+    showSliders.push(() => {
+      range.valueAsNumber = net[setting] ?? threshold();
+      shown.textContent = range.value + unit;
+    });
     range.oninput = () => {
       net[setting] = range.valueAsNumber;
-      shown.textContent = range.value + unit;
       applyNet();
+      showSettings();
     };
     return h("label", "slider", text[setting], range, shown);
   }
@@ -74,11 +108,13 @@ export function createNetPanel({ about, net, session, applyNet }, { net: text })
   };
   const figures = text.figures.map(() => h("dd", "", "–"));
   const graph = h("canvas", { width: 560, height: 112, role: "img", ariaLabel: text.graph });
+  const bond = h("p", "bond");
   const notch = about.warp_threshold / 20;
   const content = [
     h("p", "", text.idea),
     graph,
     h("dl", "", ...figures.map((figure, index) => h("div", "", h("dt", "", text.figures[index]), figure))),
+    bond,
     h(
       "div",
       "switches",
@@ -86,10 +122,14 @@ export function createNetPanel({ about, net, session, applyNet }, { net: text })
       button(text.stall, () => session()?.stall(about.roams ? GHOST_STALL_MS : STALL_MS)),
     ),
     h("p", "", text.stallHint),
+    h("label", "slider", text.network, networks),
     slider("delay", 0, 500, 10, " ms"),
     slider("jitter", 0, 100, 5, " ms"),
+    slider("loss", 0, 10, 0.5, "%"),
+    slider("burst", 0, 200, 10, " ms"),
     slider("threshold", notch, notch * 80, notch),
   ];
+  showSettings();
 
   /** @type {number[]} */
   let drifts = [];
@@ -117,7 +157,9 @@ export function createNetPanel({ about, net, session, applyNet }, { net: text })
       now.warps,
       now.desyncs,
       loop,
+      now.sockets || "–",
     ];
+    setText(bond, now.sockets ? text.bond[now.bond] : "");
     values.forEach((value, index) => (figures[index].textContent = `${value}`));
     drawGraph(graph, drifts, threshold());
   }

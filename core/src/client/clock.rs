@@ -11,6 +11,9 @@ use std::collections::VecDeque;
 const ECHOES_KEPT: usize = 8;
 /// An echo this far from the usual was a stall or an older route, not jitter.
 const OUTLIER_MS: f64 = 100.0;
+/// The worst echo raises the lead by no more than this beyond the second worst. So a message that was late once costs
+/// next to nothing, while one that is late again and again is allowed for.
+const MAX_LONE_EXCESS_MS: f64 = 10.0;
 /// This margin covers the room's timer, stamps in whole milliseconds, and a clock that is 1% off.
 const BASE_MARGIN_MS: f64 = 8.0;
 /// This margin is added until three echoes have shown how much the link jitters.
@@ -41,7 +44,8 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn add_sample(&mut self, echo: Echo, now: f64) {
+    /// Takes an echo, and returns whether it shows that the way up has stalled.
+    pub fn add_sample(&mut self, echo: Echo, now: f64) -> bool {
         let age = f64::from(stamp(now).wrapping_sub(echo.stamp));
         if self.samples.len() == ECHOES_KEPT {
             self.samples.pop_front();
@@ -49,6 +53,7 @@ impl Clock {
         self.loop_hz = echo.loop_hz;
         let lead_ms = echo.arrived_ms as f64 - (now.floor() - age);
         self.samples.push_back(Sample { lead_ms, rtt_ms: (age - f64::from(echo.held_ms)).max(0.0) });
+        self.usual_lead_ms().is_some_and(|usual| lead_ms - usual > OUTLIER_MS)
     }
 
     /// Returns the least round trip among the last two seconds' echoes. It is the least because one stall on the way
@@ -70,20 +75,21 @@ impl Clock {
         self.room_ms
     }
 
-    /// Returns the worst recent lead that is not an outlier, with the margins added.
+    /// Returns about the worst recent lead that is not an outlier, with the margins added.
     fn lead_ms(&self) -> Option<f64> {
         let usual = self.usual_lead_ms()?;
-        let leads = self.samples.iter().map(|sample| sample.lead_ms);
-        let worst = leads.filter(|lead| lead - usual <= OUTLIER_MS).fold(usual, f64::max);
+        let (mut worst, mut second) = (usual, usual);
+        for lead in self.samples.iter().map(|sample| sample.lead_ms).filter(|lead| lead - usual <= OUTLIER_MS)
+        {
+            second = second.max(lead.min(worst));
+            worst = worst.max(lead);
+        }
         let unsure = if self.samples.len() < 3 { UNSURE_MARGIN_MS } else { 0.0 };
-        Some(worst + self.slow_frame_ms + BASE_MARGIN_MS + unsure)
+        Some(worst.min(second + MAX_LONE_EXCESS_MS) + self.slow_frame_ms + BASE_MARGIN_MS + unsure)
     }
 
-    /// Returns the median of the last three leads, which one stall cannot move, or the least while there are fewer.
+    /// Returns the least of the last three leads. With 3% loss a fifth of all echoes follow a stall, so two in three often do.
     fn usual_lead_ms(&self) -> Option<f64> {
-        let mut recent = self.samples.iter().rev().map(|sample| sample.lead_ms);
-        let a = recent.next()?;
-        let b = recent.next().unwrap_or(a);
-        Some(recent.next().map_or(a.min(b), |c| a.min(b).max(a.max(b).min(c))))
+        self.samples.iter().rev().take(3).map(|sample| sample.lead_ms).reduce(f64::min)
     }
 }

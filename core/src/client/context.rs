@@ -7,12 +7,14 @@ use crate::{
     api::{Events, Game, GameState, Seat},
     protocol::{ClientMessage, JoinRequest, encode},
     replication::{Desync, Replica},
-    simulation::{TrailRecorder, ticks_per_batch},
+    simulation::{TrailRecorder, batch_ms, ticks_per_batch},
 };
 
 /// A client sends something at least this often. It is under half a second, so that a slow frame still leaves two
 /// messages a second.
 pub const HEARTBEAT_MS: f64 = 450.0;
+/// A batch that is overdue by more than this shows that the way down has stalled.
+const STALL_MS: f64 = 100.0;
 /// A later tick is refused, which leaves room to count on without overflow. At 60 ticks a second, it is over two years
 /// in one room.
 pub const MAX_TICK: u32 = u32::MAX - (1 << 16);
@@ -38,6 +40,8 @@ pub struct Context<G: Game> {
     pub last_sent_at: f64,
     /// When the room last sent anything, or else when this client last began to wait for it.
     pub heard_at: f64,
+    /// When the link was last seen to have stalled, in either direction.
+    pub stalled_at: f64,
     /// Whether the room has welcomed the current connection.
     pub is_welcomed: bool,
     requests: Requests,
@@ -69,6 +73,7 @@ impl<G: Game> Context<G> {
             is_view_busy: false,
             last_sent_at: 0.0,
             heard_at: 0.0,
+            stalled_at: f64::MIN,
             is_welcomed: false,
             requests: Requests::default(),
             outgoing: Vec::new(),
@@ -102,6 +107,9 @@ impl<G: Game> Context<G> {
 
     /// Notes that the room has sent something.
     pub fn hear(&mut self, now: f64) {
+        if now - self.heard_at > batch_ms::<G>() + STALL_MS {
+            self.stalled_at = now;
+        }
         self.heard_at = now;
         if self.is_welcomed {
             self.requests.forget_old(now);

@@ -23,6 +23,21 @@ pub struct PredictionStats {
     pub others_errors: Vec<f32>,
 }
 
+impl PredictionStats {
+    /// Returns the 99th percentiles of several clients' own errors, and of their errors for others.
+    pub fn errors_p99<'a>(all: impl Iterator<Item = &'a Self> + Clone) -> (f32, f32) {
+        let own = all.clone().flat_map(|stats| &stats.own_errors);
+        let others = all.flat_map(|stats| &stats.others_errors);
+        (p99(own.copied().collect()), p99(others.copied().collect()))
+    }
+}
+
+/// Returns the 99th percentile by nearest rank, or 0 if there are no samples.
+fn p99(mut samples: Vec<f32>) -> f32 {
+    let Some(rank) = (samples.len() * 99).div_ceil(100).checked_sub(1) else { return 0.0 };
+    *samples.select_nth_unstable_by(rank, f32::total_cmp).1
+}
+
 pub struct Drift {
     pub threshold: f32,
     pub keeps_samples: bool,

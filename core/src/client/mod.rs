@@ -28,7 +28,7 @@ use crate::{
         ClientMessage, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, OwnerAction,
         Person, PlayerId, Trail, encode, stamp,
     },
-    simulation::Pacing,
+    simulation::{Pacing, batch_ms},
 };
 use context::Context;
 use predictor::{Frame, Predictor};
@@ -247,6 +247,12 @@ impl<G: Game> Client<G> {
     /// calling [`frame`](Self::frame) while no message comes.
     pub fn expects_steady_batches(&self) -> bool {
         !Pacing::of::<G>().is_event_driven
+    }
+
+    /// Returns the time from one batch to the next, while the room should be sending this client a steady stream of them.
+    pub fn expected_interval_ms(&self) -> Option<f64> {
+        let is_following = self.context.is_welcomed && self.context.is_synced && self.hold.is_none();
+        (is_following && self.expects_steady_batches()).then_some(batch_ms::<G>())
     }
 
     /// Whether the room has been silent for so long that the connection must be dead.

@@ -8,6 +8,10 @@ use crate::{
 
 /// A correction is hidden by an offset on screen, which halves in this time.
 const SMOOTHING_HALF_LIFE_MS: f32 = 70.0;
+/// The corrections that follow a stall are about twice as large, so they are spread over twice the time. The half-life
+/// comes back to its usual length in [`RECOVERY_MS`].
+const HALF_LIFE_AFTER_STALL_MS: f32 = 140.0;
+const RECOVERY_MS: f32 = 500.0;
 /// A correction of more than this many warp thresholds is not smoothed, because the body would seem to fly.
 const MAX_SMOOTHED_THRESHOLDS: f32 = 4.0;
 
@@ -76,8 +80,11 @@ impl<G: Game> PredictedState<G> {
     }
 
     /// Shrinks every offset by one frame's worth.
-    pub(super) fn decay_offsets(&mut self, elapsed_ms: f64) {
-        let share_left = exp(-std::f32::consts::LN_2 * elapsed_ms as f32 / SMOOTHING_HALF_LIFE_MS);
+    pub(super) fn decay_offsets(&mut self, elapsed_ms: f64, since_stall_ms: f64) {
+        let recovered = (since_stall_ms as f32 / RECOVERY_MS).min(1.0);
+        let half_life_ms =
+            HALF_LIFE_AFTER_STALL_MS + (SMOOTHING_HALF_LIFE_MS - HALF_LIFE_AFTER_STALL_MS) * recovered;
+        let share_left = exp(-std::f32::consts::LN_2 * elapsed_ms as f32 / half_life_ms);
         for offset in &mut self.offsets {
             *offset *= share_left;
         }

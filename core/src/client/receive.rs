@@ -93,8 +93,8 @@ impl<G: Game> Client<G> {
         }
         // An echo from before the awaited snapshot may be minutes old, and so may the confirmed state.
         let Some(state) = self.state.as_ref().filter(|_| context.is_synced) else { return Ok(()) };
-        if let Some(echo) = echo {
-            context.clock.add_sample(echo, now);
+        if echo.is_some_and(|echo| context.clock.add_sample(echo, now)) {
+            context.stalled_at = now;
         }
         if let Some(seat) = context.seat {
             context.roster.update_standing(state.confirmed.game.standing(seat), &mut context.notices);

@@ -65,6 +65,8 @@ pub enum CloseCode {
     OverShare = 4024,
     /// The room's name has one of the host's blocked words in it.
     BlockedName = 4025,
+    /// A socket was not added to the connection whose key it showed. That connection goes on without it.
+    NotAdded = 4026,
 }
 
 /// A reason to close a connection: the close code, and the sentence that is sent with it.

@@ -20,7 +20,8 @@ mod trail;
 
 pub use journal::{Entry, Journal};
 pub use pacing::{
-    Audience, Pacing, PacingOptions, PacingStatus, Presence, READY_LIMIT_MS, TURN_SECONDS, ticks_per_batch,
+    Audience, Pacing, PacingOptions, PacingStatus, Presence, READY_LIMIT_MS, TURN_SECONDS, batch_ms,
+    ticks_per_batch,
 };
 #[cfg(not(target_arch = "wasm32"))]
 pub use recorders::{RebuildError, Recorder, rebuild};

@@ -4,19 +4,23 @@
 mod fingerprint;
 mod link;
 mod mutate;
+mod punctuality;
 mod rehearsal;
 mod script;
 mod sim;
+mod sockets;
 mod stepper;
 #[cfg(not(target_arch = "wasm32"))]
 mod sync;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use fingerprint::fingerprint;
-pub use link::{Lag, Link};
+pub use link::{Delivery, Lag, Link, Loss};
+pub use punctuality::Punctuality;
 pub use rehearsal::Rehearsal;
 pub use script::{Controller, Device, Player, Script, Scripted, at_random, scripted};
 pub use sim::{Sim, SimError, SimReport};
+pub use sockets::SimulatedSockets;
 pub use stepper::{Peer, Stepper};
 #[cfg(not(target_arch = "wasm32"))]
 pub use sync::sync_test;

@@ -1,11 +1,12 @@
 //! A match between scripted players on simulated links, which `warpback sim` measures.
 
 use super::{
-    Lag, Stepper,
+    Lag, Loss, Punctuality, SimulatedSockets, Stepper,
     script::{Device, Script, Scripted, scripted},
 };
 use crate::{
     api::Game,
+    bond::MAX_SOCKETS,
     client::{Notice, PredictionStats},
     protocol::{JoinRequest, Provenance, ReplayFile},
 };
@@ -19,6 +20,9 @@ const MAX_LAG_MS: u32 = 2000;
 const STALL_EVERY_SECONDS: u32 = 15;
 /// A page gives a connection up after 5 seconds.
 const MAX_STALL_MS: u32 = 4000;
+/// With more loss than this, TCP's timers soon grow past those 5 seconds.
+const MAX_LOSS_PERCENT: f64 = 25.0;
+const MAX_BURST_MS: u32 = 1000;
 
 /// The conditions of a match. Start from `Sim::default()` and set fields.
 #[derive(Clone, Debug)]
@@ -32,6 +36,12 @@ pub struct Sim {
     pub jitter_ms: u32,
     /// Each link stops, both ways, for this long every 15 seconds.
     pub stall_ms: u32,
+    /// The share of packets that are lost in each direction, from 0 to 25.
+    pub loss_percent: f64,
+    /// If this is not 0, packets are lost in outages of this length.
+    pub burst_ms: u32,
+    /// How many sockets each client keeps. With `None` it adds and drops them as a page does.
+    pub sockets: Option<u8>,
     /// The length of the match, in simulated time.
     pub seconds: u32,
     /// The seed of the room, the links and the players.
@@ -42,7 +52,18 @@ pub struct Sim {
 
 impl Default for Sim {
     fn default() -> Self {
-        Self { players: 8, rtt_ms: 150, jitter_ms: 30, stall_ms: 0, seconds: 60, seed: 1, controls: None }
+        Self {
+            players: 8,
+            rtt_ms: 150,
+            jitter_ms: 30,
+            stall_ms: 0,
+            loss_percent: 0.0,
+            burst_ms: 0,
+            sockets: None,
+            seconds: 60,
+            seed: 1,
+            controls: None,
+        }
     }
 }
 
@@ -62,6 +83,12 @@ pub struct SimReport {
     pub others_error_p99: f32,
     /// The game's [`WARP_THRESHOLD`](Game::WARP_THRESHOLD), to compare those with.
     pub warp_threshold: f32,
+    /// How often in a minute a client waited more than 150 ms for the next batch. It is 0 in a turn-based game.
+    pub gaps_per_minute: f64,
+    /// The 99th percentile of how much longer a batch took than the quickest did.
+    pub late_p99_ms: u32,
+    /// How many sockets a client had, on average.
+    pub sockets_per_client: f64,
     /// The bytes that each client received in a second.
     pub down_bytes_per_client_s: f64,
     /// The bytes that each client sent in a second.
@@ -117,7 +144,7 @@ impl Sim {
         stepper: &mut Stepper<G>,
         mut progress: impl FnMut(),
     ) -> Result<SimReport, SimError> {
-        let mut game_overs = 0;
+        let (mut game_overs, mut socket_seconds) = (0, 0);
         for second in 0..self.seconds {
             stepper.run(1000);
             for (peer, number) in stepper.peers.iter_mut().zip(1..) {
@@ -127,9 +154,11 @@ impl Sim {
                 }
                 let is_game_over = |notice: &_| matches!(notice, Notice::GameOver(_));
                 game_overs += peer.notices.drain(..).filter(is_game_over).count() as u32;
+                socket_seconds += peer.sockets.page.count();
                 // Pressing "again" regularly restarts a scripted player within a second of game over.
                 peer.client.again();
             }
+            reconnect_the_broken(stepper);
             progress();
         }
         if let Some(fault) = stepper.peers.iter().find_map(|peer| peer.fault) {
@@ -137,19 +166,22 @@ impl Sim {
         }
 
         let all_stats = || stepper.peers.iter().map(|peer| peer.client.stats());
-        let p99 =
-            |errors: fn(&PredictionStats) -> &Vec<f32>| p99(all_stats().flat_map(errors).copied().collect());
+        let (drift_p99, others_error_p99) = PredictionStats::errors_p99(all_stats());
         let client_seconds = f64::from(self.players) * f64::from(self.seconds);
         let warps = all_stats().map(|stats| stats.warps).sum();
         let (down, up) =
             stepper.peers.iter().fold((0, 0), |sum, peer| (sum.0 + peer.down_bytes, sum.1 + peer.up_bytes));
+        let punctuality = Punctuality::total(stepper.peers.iter().flat_map(|peer| &peer.punctuality));
         Ok(SimReport {
             desyncs: all_stats().map(|stats| stats.desyncs).sum(),
             warps,
             warps_per_player_minute: f64::from(warps) * 60.0 / client_seconds,
-            drift_p99: p99(|stats| &stats.own_errors),
-            others_error_p99: p99(|stats| &stats.others_errors),
+            drift_p99,
+            others_error_p99,
             warp_threshold: G::WARP_THRESHOLD,
+            gaps_per_minute: punctuality.gaps_per_minute(),
+            late_p99_ms: punctuality.late_p99_ms(),
+            sockets_per_client: socket_seconds as f64 / client_seconds,
             down_bytes_per_client_s: down as f64 / client_seconds,
             up_bytes_per_client_s: up as f64 / client_seconds,
             game_overs,
@@ -169,6 +201,8 @@ impl Sim {
             ("rtt", self.rtt_ms, 0, MAX_LAG_MS),
             ("jitter", self.jitter_ms, 0, MAX_LAG_MS),
             ("stall", self.stall_ms, 0, MAX_STALL_MS),
+            ("burst", self.burst_ms, 0, MAX_BURST_MS),
+            ("sockets", self.sockets.unwrap_or(1).into(), 1, MAX_SOCKETS as u32),
         ] {
             if !(least..=most).contains(&value) {
                 return Err(SimError(format!(
@@ -177,6 +211,13 @@ impl Sim {
                 )));
             }
         }
+        if !(0.0..=MAX_LOSS_PERCENT).contains(&self.loss_percent) {
+            let percent = self.loss_percent;
+            return Err(SimError(format!(
+                "loss must be from 0 to {MAX_LOSS_PERCENT} percent, not {percent}"
+            )));
+        }
+        let loss = Loss { percent: self.loss_percent, burst_ms: self.burst_ms.into() };
         let mut stepper = Stepper::<G>::new(G::SEATS.grant(None).max(self.players), self.seed);
         let lag = Lag { rtt_ms: self.rtt_ms.into(), jitter_ms: self.jitter_ms.into() };
         for number in 0..self.players {
@@ -185,6 +226,9 @@ impl Sim {
             let index = stepper
                 .add(JoinRequest { name: format!("Script {}", number + 1), ..JoinRequest::default() }, lag);
             let peer = &mut stepper.peers[index];
+            (peer.up.loss, peer.down.loss) = (loss, loss);
+            peer.sockets = SimulatedSockets::new(self.sockets.map(usize::from));
+            peer.punctuality = Some(Punctuality::default());
             peer.client.keep_samples();
             peer.controller = script(self.controls.unwrap_or(alternating), seed);
         }
@@ -192,8 +236,11 @@ impl Sim {
     }
 }
 
-/// Returns the 99th percentile by nearest rank, or 0 if there are no samples.
-fn p99(mut samples: Vec<f32>) -> f32 {
-    let Some(rank) = (samples.len() * 99).div_ceil(100).checked_sub(1) else { return 0.0 };
-    *samples.select_nth_unstable_by(rank, f32::total_cmp).1
+/// Gives a new connection to each client whose sockets can no longer carry its stream, as a page would.
+fn reconnect_the_broken<G: Game>(stepper: &mut Stepper<G>) {
+    for index in 0..stepper.peers.len() {
+        if !stepper.peers[index].sockets.are_whole() {
+            stepper.connect(index);
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! The stepper runs one room and its clients over simulated links, one millisecond at a time.
 
-use super::{Controller, Lag, Link};
+use super::{Controller, Lag, Link, Punctuality, SimulatedSockets};
 use crate::{
-    api::{Game, Level, Seat, Setup},
+    api::{Game, Level, Seat, Setup, tick_ms},
+    bond::SocketId,
     client::{Client, Notice},
     protocol::{Fault, Hello, JoinRequest},
     room::{Arrival, ConnectionId, Room},
@@ -21,6 +22,10 @@ pub struct Peer<G: Game> {
     pub up: Link,
     /// The link towards the page.
     pub down: Link,
+    /// The sockets that run over those links. A page starts with one, and keeps to it unless this is replaced.
+    pub sockets: SimulatedSockets,
+    /// How evenly its batches have come, if a test has asked for that to be measured.
+    pub punctuality: Option<Punctuality>,
     /// The time between frames.
     pub frame_ms: f64,
     /// How many milliseconds pass on the page's clock in each of the room's.
@@ -31,9 +36,9 @@ pub struct Peer<G: Game> {
     pub notices: Vec<Notice<G>>,
     /// Why the room closed the connection, if it did.
     pub fault: Option<Fault>,
-    /// How many bytes of payload it has received.
+    /// How many bytes of payload it has received, repeats included.
     pub down_bytes: u64,
-    /// How many bytes of payload it has sent.
+    /// How many bytes of payload it has sent, repeats included.
     pub up_bytes: u64,
     /// How many messages it has sent.
     pub up_messages: u64,
@@ -78,6 +83,8 @@ impl<G: Game> Stepper<G> {
             controller: Box::new(|_, _, _| G::Input::default()),
             up: Link::new(lag, seed),
             down: Link::new(lag, seed.wrapping_add(1)),
+            sockets: SimulatedSockets::new(Some(1)),
+            punctuality: None,
             frame_ms: 1000.0 / 60.0,
             clock_rate: 1.0,
             is_frozen: false,
@@ -102,6 +109,7 @@ impl<G: Game> Stepper<G> {
         let peer = &mut self.peers[index];
         peer.up.clear();
         peer.down.clear();
+        peer.sockets.restart();
         peer.has_joined = false;
         peer.fault = None;
         peer.client.connect(peer.clock_ms);
@@ -141,7 +149,7 @@ impl<G: Game> Stepper<G> {
             }
             self.room.advance(self.now, &mut |id, bytes| {
                 if let Some(peer) = self.peers.iter_mut().find(|peer| peer.connection == Some(id)) {
-                    peer.down.send(self.now, bytes.to_vec());
+                    peer.sockets.send_from_relay(&mut peer.down, self.now, bytes);
                 }
             });
             for id in self.room.take_kicked() {
@@ -160,7 +168,7 @@ impl<G: Game> Stepper<G> {
 
     /// Hands the room every message that has reached it from one page.
     fn deliver(&mut self, index: usize) -> Result<(), Fault> {
-        while let Some((_, bytes)) = self.peers[index].up.receive(self.now)
+        while let Some(bytes) = self.peers[index].receive_at_relay(self.now)
             && let Some(id) = self.peers[index].connection
         {
             if std::mem::replace(&mut self.peers[index].has_joined, true) {
@@ -193,20 +201,45 @@ impl<G: Game> Peer<G> {
         if self.is_frozen {
             return;
         }
-        while let Some((_, bytes)) = self.down.receive(now) {
-            self.down_bytes += bytes.len() as u64;
-            self.client.receive(&bytes, self.clock_ms);
+        while let Some(bytes) = self.sockets.receive_at_page(&mut self.down, now, self.clock_ms, |bytes| {
+            self.down_bytes += bytes as u64;
+        }) {
+            self.receive(&bytes);
         }
         if now >= self.next_frame {
             self.next_frame = (self.next_frame + self.frame_ms).max(now);
             let seat = self.client.seat().unwrap_or(Seat(0));
             self.client.frame(self.clock_ms, &mut |game, tick| (self.controller)(game, seat, tick));
+            if let Some(interval_ms) = self.client.expected_interval_ms() {
+                self.sockets.page.note_wait(self.frame_ms, interval_ms, self.clock_ms);
+                self.sockets.tend_page(&mut self.up, now, self.clock_ms);
+            }
         }
+        let mut write = |socket: SocketId, bytes: &[u8]| {
+            self.up_bytes += bytes.len() as u64;
+            self.up.send_on(socket, now, bytes.to_vec());
+        };
         for message in self.client.take_outgoing() {
-            self.up_bytes += message.len() as u64;
             self.up_messages += 1;
-            self.up.send(now, message);
+            self.sockets.page.send(&message, self.clock_ms, &mut write);
         }
+        self.sockets.page.send_overdue(self.clock_ms, &mut write);
         self.notices.append(&mut self.client.take_notices());
+    }
+
+    fn receive(&mut self, bytes: &[u8]) {
+        let confirmed = |client: &Client<G>| client.state().map(|state| state.confirmed.tick);
+        let before = confirmed(&self.client);
+        self.client.receive(bytes, self.clock_ms);
+        if let Some(punctuality) = &mut self.punctuality
+            && let Some(tick) = confirmed(&self.client).filter(|tick| Some(*tick) != before)
+            && self.client.expects_steady_batches()
+        {
+            punctuality.record(f64::from(tick) * tick_ms::<G>(), self.clock_ms);
+        }
+    }
+
+    fn receive_at_relay(&mut self, now: f64) -> Option<Vec<u8>> {
+        self.sockets.receive_at_relay((&mut self.up, &mut self.down), now, self.clock_ms)
     }
 }

@@ -111,6 +111,12 @@ impl Cluster {
         self.fallbacks.subscribe()
     }
 
+    /// Returns the WebSocket address of this one relay. Without Redis it is empty, as every address leads here.
+    pub fn own_socket_address(&self) -> String {
+        let address = self.uses_redis().then(|| Referral::None.address_at(url_of(&self.me)));
+        address.unwrap_or_default().trim_end().into()
+    }
+
     /// Makes a redirect to one relay. Its second address leads back here, in case the page cannot reach that relay.
     pub fn redirect_to(&self, relay: &str, referral: &Referral) -> String {
         let back = Referral::Bounced(instance_of(relay).into());

@@ -1,5 +1,6 @@
 //! The handshake takes a request for `/ws` through the WebSocket upgrade and admission control, and reads the page's
 //! first message, the hello. That says who the visitor is, and names a game and perhaps a room, which the router finds.
+//! Or else it shows a key, with which the socket is added to a connection that is open already.
 
 use super::{
     app_state::AppState,
@@ -8,17 +9,20 @@ use super::{
 };
 use crate::{
     cluster::Referral,
-    limits::{Peer, admission::TOO_MANY_CLIENTS},
-    net::socket::{Received, Socket},
+    limits::{Peer, admission::TOO_MANY_CLIENTS, strain::Strain},
+    net::{
+        socket::{Received, Socket},
+        socket_keys::AddedSocket,
+    },
     room_names,
-    rooms::{LocalRelay, RESTARTING, Visitor, matchmaking::redirect_for_other_game},
+    rooms::{LocalRelay, RESTARTING, Router, Visitor, matchmaking::redirect_for_other_game},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
 use hyper::{HeaderMap, Method, StatusCode, header::*, upgrade::OnUpgrade};
 use std::{future::poll_fn, time::Duration};
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
-use warpback_core::driver::{CloseCode, Fault, Hello, JoinRequest, RulesId};
+use warpback_core::driver::{AddedHello, CloseCode, Fault, Hello, JoinRequest, RulesId};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 /// Someone who is over a limit holds a place in the reserve until their hello shows whether they are returning.
@@ -29,6 +33,8 @@ const OTHER_ORIGIN: Fault =
     Fault(CloseCode::Origin, "this page's origin is not among the relay's allowed_origins");
 const NO_HELLO: Fault = Fault(CloseCode::Stalled, "no greeting came");
 const NOT_A_HELLO: Fault = Fault(CloseCode::Malformed, "the first message is not a greeting");
+/// A relay that is behind makes pages see stalls, and more sockets would put it further behind.
+const STRAINED: Fault = Fault(CloseCode::NotAdded, "the relay is too busy for more sockets");
 
 /// Answers `/ws`, and starts a task that does the rest of the handshake.
 pub fn upgrade(
@@ -99,9 +105,16 @@ async fn admit(mut socket: Socket, referral: Referral, AppState { router, authen
         Ok(permit) => socket.permit = Some(permit),
         Err(fault) => return turn_away(socket, fault),
     }
-    let (hello, mut request) = match receive_hello(&mut socket, &router.relay).await {
-        Ok(Some(hello)) => hello,
+    let message = match receive_first_message(&mut socket, &router.relay).await {
+        Ok(Some(message)) => message,
         Ok(None) => return closer.close(socket, None),
+        Err(fault) => return turn_away(socket, fault),
+    };
+    if let Some(hello) = AddedHello::decode(&message) {
+        return add_to_connection(socket, hello, &router);
+    }
+    let (hello, mut request) = match parse_hello(&message) {
+        Ok(hello) => hello,
         Err(fault) => return turn_away(socket, fault),
     };
     if let Some(fault) = socket.is_over_limit().filter(|_| !may_be_returning(&hello, &request, &router.relay))
@@ -125,11 +138,24 @@ async fn admit(mut socket: Socket, referral: Referral, AppState { router, authen
     }
 }
 
-/// Waits for the first message, and cleans the room's name in it. Returns `None` if the page leaves first.
-async fn receive_hello(
-    socket: &mut Socket,
-    relay: &LocalRelay,
-) -> Result<Option<(Hello, JoinRequest)>, Fault> {
+/// Hands a socket to the connection whose key it has shown.
+fn add_to_connection(mut socket: Socket, AddedHello { key, first_message }: AddedHello, router: &Router) {
+    let admitted = router.socket_keys.redeem(key).and_then(|connection| {
+        if *router.relay.table.strain.get() != Strain::None {
+            return Err(STRAINED);
+        }
+        socket.permit = Some(router.admission.add_socket(&socket.peer)?);
+        Ok(connection)
+    });
+    match admitted {
+        // If the connection has ended a moment ago, the socket is dropped.
+        Ok(connection) => _ = connection.send(AddedSocket { socket, first_message }),
+        Err(fault) => router.closer.close(socket, Some(fault)),
+    }
+}
+
+/// Returns `None` if the page leaves first.
+async fn receive_first_message(socket: &mut Socket, relay: &LocalRelay) -> Result<Option<Bytes>, Fault> {
     let (patience, too_late) =
         socket.is_over_limit().map_or((HELLO_TIMEOUT, NO_HELLO), |fault| (RESERVE_HELLO_TIMEOUT, fault));
     let first_message = async {
@@ -137,21 +163,25 @@ async fn receive_hello(
             match poll_fn(|context| socket.poll_receive(context)).await {
                 Received::Message(bytes) => return Ok(Some(bytes)),
                 Received::PingOrPong => {}
+                Received::AskForKey => break,
                 Received::Fault(fault) => return Err(fault),
                 Received::Closed => return Ok(None),
             }
         }
         Err(NOT_A_HELLO)
     };
-    let message = tokio::select! {
-        message = first_message => message?,
-        () = tokio::time::sleep(patience) => return Err(too_late),
-        () = relay.table.closed() => return Err(RESTARTING),
-    };
-    let Some(message) = message else { return Ok(None) };
-    let (hello, mut request) = Hello::parse(&message)?;
+    tokio::select! {
+        message = first_message => message,
+        () = tokio::time::sleep(patience) => Err(too_late),
+        () = relay.table.closed() => Err(RESTARTING),
+    }
+}
+
+/// Reads a hello, and cleans the room's name in it.
+fn parse_hello(message: &[u8]) -> Result<(Hello, JoinRequest), Fault> {
+    let (hello, mut request) = Hello::parse(message)?;
     request.room = request.room.as_deref().map(room_names::clean).transpose()?;
-    Ok(Some((hello, request)))
+    Ok((hello, request))
 }
 
 /// Whether a seat may be being kept for this visitor. Only their room can tell for sure.

@@ -43,6 +43,7 @@ pub fn health(app: AppState) -> Response {
 
 pub fn metrics(app: AppState) -> Response {
     set_gauges(&app.router.metrics, &app.router.relay);
+    app.router.metrics.added_sockets.set(app.router.admission.count_added_sockets() as i64);
     reply(StatusCode::OK, metrics::CONTENT_TYPE, app.router.metrics.text())
 }
 

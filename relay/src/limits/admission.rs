@@ -25,7 +25,7 @@ const fn busy(reason: &'static str) -> Fault {
 pub const TOO_MANY_CLIENTS: Fault = busy("the relay has all the clients that it can take");
 const TOO_MANY_FROM_ADDRESS: Fault = busy("this address has all the clients that it may");
 
-/// Counts one connection or one client against both the total and its address, until it is dropped.
+/// Counts one connection, client or added socket against both the total and its address, until it is dropped.
 pub struct Permit {
     /// The limit that this client is over, if they have been let into the reserve beyond it. They may then only take
     /// back a seat that is being kept for them.
@@ -38,6 +38,7 @@ pub struct Admission {
     work: WorkShares,
     connections: AddressCounter,
     clients: AddressCounter,
+    added_sockets: AddressCounter,
     requests: AddressRateLimiter,
     joins: AddressRateLimiter,
     new_rooms: AddressRateLimiter,
@@ -51,6 +52,7 @@ impl Admission {
             work: WorkShares::default(),
             connections: AddressCounter::default(),
             clients: AddressCounter::default(),
+            added_sockets: AddressCounter::default(),
             requests: AddressRateLimiter::new(REQUESTS),
             joins: AddressRateLimiter::new(JOINS),
             new_rooms: AddressRateLimiter::new(NEW_ROOMS),
@@ -106,6 +108,24 @@ impl Admission {
             }
         }
         Ok(Permit { is_over, _count: count })
+    }
+
+    /// Admits a socket that a client adds to its connection. Those are counted apart from clients, so that they never keep
+    /// a player out. An address may have as many of them as it may have clients.
+    pub fn add_socket(&self, peer: &Peer) -> Result<Permit, Fault> {
+        let (policy, count) = (self.policy.get(), self.added_sockets.add(peer.counted_address()));
+        if count.of_address > policy.max_clients_per_address && !peer.is_own_machine() {
+            Err(Fault(CloseCode::NotAdded, "this address has all the added sockets that it may"))
+        } else if count.of_all > policy.max_added_sockets {
+            Err(Fault(CloseCode::NotAdded, "the relay has all the added sockets that it can take"))
+        } else {
+            Ok(Permit { is_over: None, _count: count })
+        }
+    }
+
+    /// Counts the added sockets that are open.
+    pub fn count_added_sockets(&self) -> usize {
+        self.added_sockets.total()
     }
 
     /// Counts a new named or private room against the address that asked for it.

@@ -135,6 +135,10 @@ pub struct CountGuard {
 }
 
 impl AddressCounter {
+    pub fn total(&self) -> usize {
+        lock(&self.0).all
+    }
+
     pub fn add(&self, address: IpAddr) -> CountGuard {
         let address = subscriber(address);
         let Counts { by_address, all } = &mut *lock(&self.0);

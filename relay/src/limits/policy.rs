@@ -14,6 +14,8 @@ const USUAL_CLIENTS_PER_ADDRESS: f64 = 256.0;
 pub struct Policy {
     /// The `max_clients` setting, or less if the system allows too few open files for that.
     pub max_clients: usize,
+    /// The sockets that all clients together may have beyond their first.
+    pub max_added_sockets: usize,
     pub max_connections: usize,
     pub max_clients_per_address: usize,
     pub max_rooms: usize,
@@ -34,6 +36,7 @@ impl Policy {
         let (max_clients, max_connections) = fit_to_open_files(config.max_clients.get());
         Self {
             max_clients,
+            max_added_sockets: fit_added_sockets(max_clients, max_connections),
             max_connections,
             max_clients_per_address: config.max_clients_per_address.get(),
             max_rooms: config.max_rooms.get(),
@@ -60,11 +63,18 @@ impl Policy {
 fn fit_to_open_files(max_clients: usize) -> (usize, usize) {
     let files = rlimit::increase_nofile_limit(u64::MAX).map_or(usize::MAX, |files| files as usize);
     let wanted = max_clients + SPARE_CONNECTIONS;
-    let connections = wanted.min(files.saturating_sub(RESERVED_FILES + MAX_REFUSING));
+    let connections = (wanted + max_clients).min(files.saturating_sub(RESERVED_FILES + MAX_REFUSING));
     let fitting = connections * 4 / 5;
     if connections < wanted && fitting < max_clients {
         tracing::warn!("the system allows {files} open files, so the relay takes only {fitting} clients");
         return (fitting, connections);
     }
     (max_clients, connections)
+}
+
+/// Returns how many added sockets the relay takes: one for each client. They never use a connection that a client may
+/// need, and when files are short they use at most half of those that are left for the site.
+fn fit_added_sockets(max_clients: usize, max_connections: usize) -> usize {
+    let left = max_connections - max_clients;
+    left.saturating_sub(SPARE_CONNECTIONS).max(left / 2).min(max_clients)
 }

@@ -1,9 +1,11 @@
 //! The listener, TLS and WebSockets.
 
+mod connection;
 pub mod connections;
 pub mod lan;
 pub mod listener;
 mod pipe;
 pub mod runtime;
 pub mod socket;
+pub mod socket_keys;
 pub mod tls;

@@ -2,7 +2,7 @@
 
 use super::{pipe::Pipe, tls::Stream};
 use crate::limits::{Peer, admission::Permit};
-use futures::{SinkExt, StreamExt};
+use futures::{SinkExt, StreamExt, future::join_all};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use std::{
@@ -27,7 +27,7 @@ use tokio_tungstenite::{
 };
 use warpback_core::{
     Level,
-    driver::{CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES},
+    driver::{ASK_FOR_KEY, CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES},
 };
 
 const READ_BUFFER_BYTES: usize = 256;
@@ -45,14 +45,18 @@ const MAX_IGNORED_BYTES: usize = 4 << 20;
 pub struct Socket {
     stream: WebSocketStream<Pipe>,
     pub(crate) peer: Peer,
-    /// Counts the socket against `max_clients`, from its admission until it starts to close.
+    /// Counts the socket as a client or as an added socket, from its admission until it starts to close.
     pub(crate) permit: Option<Permit>,
+    /// The other sockets of a connection that is ending. They are sent the same last words.
+    companions: Vec<Socket>,
 }
 
 /// What came from a page.
 pub enum Received {
     Message(Bytes),
     PingOrPong,
+    /// The page wants to add a socket to its connection.
+    AskForKey,
     Fault(Fault),
     /// The page closed the socket, or the connection was lost.
     Closed,
@@ -78,7 +82,7 @@ impl Socket {
             .max_frame_size(Some(MAX_HELLO_BYTES));
         let pipe = Pipe::new(io, MAX_HELLO_BYTES + FRAMING_BYTES);
         let stream = WebSocketStream::from_partially_read(pipe, unread, Role::Server, Some(config)).await;
-        Self { stream, peer, permit: None }
+        Self { stream, peer, permit: None, companions: Vec::new() }
     }
 
     /// Returns the limit that this socket is over, if it has been let in only to take a seat back.
@@ -95,6 +99,10 @@ impl Socket {
             Some(Ok(Message::Ping(bytes) | Message::Pong(bytes))) => {
                 self.stream.get_mut().read_quota += CONTROL_HEADER_BYTES + bytes.len();
                 Received::PingOrPong
+            }
+            Some(Ok(Message::Text(text))) if text == ASK_FOR_KEY => {
+                self.stream.get_mut().read_quota += CONTROL_HEADER_BYTES + text.len();
+                Received::AskForKey
             }
             Some(Ok(Message::Text(_))) => {
                 Received::Fault(Fault(CloseCode::Malformed, "messages must be binary"))
@@ -117,6 +125,9 @@ impl Socket {
     }
 
     pub(crate) fn write_text(&mut self, text: &str) -> Result<(), Fault> {
+        for companion in &mut self.companions {
+            companion.write_text(text).ok();
+        }
         self.write_frame(OpCode::Data(Data::Text), text.as_bytes(), &mut Vec::new())
     }
 
@@ -126,15 +137,27 @@ impl Socket {
 
     fn write_frame(&mut self, opcode: OpCode, bytes: &[u8], frame: &mut Vec<u8>) -> Result<(), Fault> {
         frame.clear();
-        FrameHeader { opcode, ..FrameHeader::default() }
-            .format(bytes.len() as u64, frame)
-            .expect("a Vec takes anything");
-        frame.extend_from_slice(bytes);
-        match self.stream.get_mut().send(frame).map_err(|error| error.kind()) {
+        append_frame(opcode, bytes, frame);
+        self.write_frames(frame)
+    }
+
+    /// Adds a binary message to `frames`, for [`write_frames`](Self::write_frames).
+    pub(super) fn append_message(bytes: &[u8], frames: &mut Vec<u8>) {
+        append_frame(OpCode::Data(Data::Binary), bytes, frames);
+    }
+
+    pub(super) fn write_frames(&mut self, frames: &[u8]) -> Result<(), Fault> {
+        match self.stream.get_mut().send(frames).map_err(|error| error.kind()) {
             // If the page has gone, it may have sent a goodbye first. The next read takes that, and then ends the connection.
             Ok(()) | Err(ErrorKind::ConnectionReset | ErrorKind::BrokenPipe) => Ok(()),
             Err(_) => Err(Fault(CloseCode::Stalled, "the page is not taking what it is sent")),
         }
+    }
+
+    /// Makes two sockets of one connection into one, which can only be sent text and closed.
+    pub(super) fn close_together_with(mut self, companion: Self) -> Self {
+        self.companions.push(companion);
+        self
     }
 
     /// Sends a close frame with the fault's code and reason, and waits a little for the page to read it.
@@ -144,9 +167,14 @@ impl Socket {
 
     /// Does the same with a reason that need not be one of the relay's own.
     pub(crate) async fn close_with(mut self, why: Option<(CloseCode, String)>) {
-        self.permit = None;
         let frame =
             why.map(|(code, reason)| CloseFrame { code: (code as u16).into(), reason: reason.into() });
+        let sockets = std::mem::take(&mut self.companions).into_iter().chain([self]);
+        join_all(sockets.map(|socket| socket.close_alone(frame.clone()))).await;
+    }
+
+    async fn close_alone(mut self, frame: Option<CloseFrame>) {
+        self.permit = None;
         let closing = async {
             // When the page closed first, only the answer to its close is left to flush.
             self.stream.feed(Message::Close(frame)).await.ok();
@@ -159,4 +187,11 @@ impl Socket {
         };
         tokio::time::timeout(CLOSE_TIMEOUT, closing).await.ok();
     }
+}
+
+fn append_frame(opcode: OpCode, bytes: &[u8], frames: &mut Vec<u8>) {
+    FrameHeader { opcode, ..FrameHeader::default() }
+        .format(bytes.len() as u64, frames)
+        .expect("a Vec takes anything");
+    frames.extend_from_slice(bytes);
 }

@@ -16,6 +16,7 @@ use crate::{
     identity::{Join, JoinHook, Refusal},
     limits::{admission::Admission, guesses::Guesses},
     metrics::Metrics,
+    net::socket_keys::SocketKeys,
     results::Results,
     room_names::{is_private, is_public},
     storage::{
@@ -36,6 +37,7 @@ const DELETED: Fault = Fault(CloseCode::Ended, "the host has deleted this world"
 pub struct Router {
     pub relay: Arc<LocalRelay>,
     pub closer: SocketCloser,
+    pub socket_keys: Arc<SocketKeys>,
     pub admission: Admission,
     pub code_guesses: Guesses,
     pub metrics: Arc<Metrics>,
@@ -222,6 +224,7 @@ impl Router {
         RoomContext {
             relay: self.relay.clone(),
             closer: self.closer.clone(),
+            socket_keys: self.socket_keys.clone(),
             metrics: self.metrics.games[game].clone(),
             results: self.results.clone(),
             service_desk: self.service_desk.clone(),

@@ -1,7 +1,7 @@
 // Both games on Colyseus's ws transport, as a child of the benchmark.
 import { Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { HOST, answerParent } from "../harness/child.js";
+import { answerParent } from "../harness/child.js";
 import { SnakeRoom } from "./snake-room.js";
 import { SumoRoom } from "./sumo-room.js";
 
@@ -21,7 +21,7 @@ setInterval(() => {
 }, CENSUS_MS);
 
 answerParent({
-  async listen({ inputHz, rttMs }) {
+  async listen({ inputHz, rttMs, host }) {
     const transport = new WebSocketTransport({ pingInterval: PING_MS, perMessageDeflate: false });
     const server = new Server({
       transport,
@@ -32,9 +32,9 @@ answerParent({
     for (const [game, GameRoom] of Object.entries({ sumo: SumoRoom, snake: SnakeRoom })) {
       server.define(game, GameRoom, { inputHz }).on("create", (room) => rooms.push(room));
     }
-    await server.listen(0, HOST);
+    await server.listen(0, host);
     if (rttMs) server.simulateLatency(rttMs);
-    return `http://${HOST}:${transport.server.address().port}/`;
+    return `http://${host}:${transport.server.address().port}/`;
   },
 
   count: () => ({

@@ -18,7 +18,7 @@ export const cores = (() => {
   const allowed = readFileSync("/proc/self/status", "utf8")
     .match(/Cpus_allowed_list:(.*)/)[1]
     .match(/\d+/g);
-  return { load: allowed[0], server: allowed.at(-1) };
+  return { load: allowed[0], server: allowed.at(-1), either: `${allowed[0]},${allowed.at(-1)}` };
 })();
 
 /** Keeps the benchmark's own work off the servers' core. */
@@ -34,20 +34,19 @@ export class Child {
   errors = "";
 
   /** Starts one of this folder's Node programs, which answers by way of child.js. */
-  static async node(core, file) {
-    const child = new Child(
-      core,
-      process.execPath,
-      [fileURLToPath(new URL(`../${file}`, import.meta.url))],
-      ["ipc"],
-    );
+  static async node(core, file, inside = []) {
+    const child = new Child(core, process.execPath, [fileURLToPath(new URL(`../${file}`, import.meta.url))], {
+      channels: ["ipc"],
+      inside,
+    });
     await child.awaitAlive(once(child.process, "message"));
     return child;
   }
 
-  constructor(core, program, args, channels = []) {
-    // taskset becomes the program, so the process id is the program's. A host's own settings are left out.
-    this.process = spawn("taskset", ["--cpu-list", core, program, ...args], {
+  /** `inside` is a command that runs the program in a network namespace. */
+  constructor(core, program, args, { channels = [], inside = [] } = {}) {
+    // Each command becomes the next, so the process id is the program's. A host's own settings are left out.
+    this.process = spawn("taskset", ["--cpu-list", core, ...inside, program, ...args], {
       stdio: ["ignore", "pipe", "pipe", ...channels],
       serialization: "advanced",
       env: { PATH: process.env.PATH, NODE_ENV: "production" },

@@ -9,6 +9,8 @@ const TICKS = { figure: "tickHz", name: "slowest client's ticks", unit: "a secon
 const CORE = { figure: "serverShare", name: "CPU", unit: "share of one core", against: null };
 const OWN = { figure: "own", name: "own ball's correction", unit: "units, 99th percentile" };
 const OTHERS = { figure: "others", name: "other balls' correction", unit: "units, 99th percentile" };
+const GAPS = { figure: "gapsPerMinute", name: "gaps over 150 ms", unit: "a minute" };
+const LATENESS = { figure: "lateP99Ms", name: "lateness", unit: "ms, 99th percentile" };
 
 const fraction = (parts) => ({
   text: `at most 1/${parts}`,
@@ -35,6 +37,10 @@ const capacity = (title) => ({
   ],
 });
 const CORRECTIONS = { title: ({ rttMs }) => `Sumo, ${rttMs} ms round trip`, measures: [OWN, OTHERS] };
+const LOSS = {
+  title: ({ loss, burst }) => `Sumo, 100 ms, ${loss}% loss${burst ? ` in bursts of ${burst} ms` : ""}`,
+  measures: [GAPS, LATENESS],
+};
 
 const LAYOUT = {
   "sumo-equal": {
@@ -57,6 +63,9 @@ const LAYOUT = {
   "capacity-snake": capacity("Snake, N in one arena"),
   "corrections-100": CORRECTIONS,
   "corrections-200": CORRECTIONS,
+  "loss-1": LOSS,
+  "loss-3": LOSS,
+  "loss-bursts": LOSS,
 };
 
 export function makeRows(results) {

@@ -2,6 +2,7 @@
 import { recordTraces } from "../load/traces.js";
 import { measureCapacity } from "./capacity.js";
 import { playColyseus, simulateWarpback } from "./corrections.js";
+import { measureLoss } from "./loss.js";
 import { measureRound } from "./round.js";
 
 /** Colyseus takes three times the messages at its defaults, and 800 clients of those would not fit on a core. */
@@ -46,6 +47,15 @@ const corrections = (rttMs) => async (options, onRound) => {
   return { rttMs, rounds };
 };
 
+/** At 1% loss, two sockets have a gap only every few minutes. */
+const LOSS_TIME_FACTOR = 10;
+
+const loss = (link) => async (options, onRound) => {
+  const [warpback, colyseus] = await measureLoss(link, options.seconds * LOSS_TIME_FACTOR);
+  onRound("colyseus", [colyseus]);
+  return { ...link, rounds: { warpback: [warpback], colyseus: [colyseus] } };
+};
+
 export const SCENARIOS = {
   "sumo-equal": sideBySide({ game: "sumo", clients: 800, controls: "mixed", hasFloor: true }),
   "sumo-sticks": sideBySide({
@@ -60,4 +70,7 @@ export const SCENARIOS = {
   "capacity-snake": capacity("snake", 1000),
   "corrections-100": corrections(100),
   "corrections-200": corrections(200),
+  "loss-1": loss({ loss: 1 }),
+  "loss-3": loss({ loss: 3 }),
+  "loss-bursts": loss({ loss: 3, burst: 60 }),
 };

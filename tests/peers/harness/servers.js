@@ -1,4 +1,4 @@
-// Starts each side's server on loopback, alone on its core. Each gives `{ child, url }`.
+// Starts each side's server, alone on its core. Each gives `{ child, url }`.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -14,9 +14,17 @@ const FLOOR = process.env.FLOOR_BIN || built("floor");
 const scratch = mkdtempSync(join(tmpdir(), "warpback-peers-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-export async function startRelay(binary = WARPBACK) {
+/** Where a server runs, unless it is at one end of a lossy link. */
+const LOOPBACK = { host: HOST, inside: [] };
+
+export async function startRelay(binary = WARPBACK, { host, inside } = LOOPBACK) {
   const data = mkdtempSync(join(scratch, "data-"));
-  const child = new Child(cores.server, binary, ["serve", "--listen", `${HOST}:0`, "--data", data, "--json"]);
+  const child = new Child(
+    cores.server,
+    binary,
+    ["serve", "--listen", `${host}:0`, "--data", data, "--json"],
+    { inside },
+  );
   return { child, url: JSON.parse(await child.firstLine()).url };
 }
 
@@ -25,9 +33,9 @@ export async function startFloor(messageBytes) {
   return { child, url: (await child.firstLine()).match(/http:\/\/[\d.:]+/)[0] };
 }
 
-export async function startColyseus(settings) {
-  const child = await Child.node(cores.server, "colyseus/server.js");
-  return { child, url: await child.ask("listen", settings) };
+export async function startColyseus(settings, { host, inside } = LOOPBACK) {
+  const child = await Child.node(cores.server, "colyseus/server.js", inside);
+  return { child, url: await child.ask("listen", { ...settings, host }) };
 }
 
 /** One of the relay's metrics for a game. */

@@ -87,6 +87,6 @@ export function formatReport({ machine, options, results, rows }) {
   );
   const method =
     `Medians (least–most) of ${options.rounds} × ${options.seconds} s, each after ${options.warmUpSeconds} s of warm-up; ` +
-    `capacity and corrections run once. ${machine.cpu}, Node ${machine.node}, Colyseus ${machine.colyseus}.`;
+    `capacity, corrections and loss run once. ${machine.cpu}, Node ${machine.node}, Colyseus ${machine.colyseus}.`;
   return [mainTable(rows), method, conditionsTable(sides), faultList(sides)].filter(Boolean).join("\n\n");
 }

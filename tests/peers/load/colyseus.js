@@ -17,11 +17,12 @@ export class ColyseusPlayer {
     const room = await new Client(url).joinOrCreate(game);
     room.reconnection.enabled = false;
     room.onMessage("seat", () => {});
-    return new ColyseusPlayer(room.input());
+    return new ColyseusPlayer(room);
   }
 
-  constructor(handle) {
-    this.handle = handle;
+  constructor(room) {
+    this.room = room;
+    this.handle = room.input();
   }
 
   /** Plays one step. Prediction needs a message for each, whether or not the input has changed. */

@@ -3,11 +3,11 @@
 use super::restarting::{Omission, Restarter, Stop};
 use warpback_core::{
     Device, Dice, Scripted,
-    driver::{CloseCode, ConnectionId, JoinRequest, Lag, Peer, Stepper, scripted},
+    driver::{CloseCode, ConnectionId, JoinRequest, Lag, Loss, Peer, SimulatedSockets, Stepper, scripted},
 };
 
 const STEP_MS: u32 = 100;
-const FAULT_CHANCE: f32 = 0.25;
+const FAULT_CHANCE: f32 = 0.35;
 /// After each step, the chances that the room is written to the disk, and that such a write is a checkpoint.
 const SAVE_CHANCE: f32 = 0.2;
 const CHECKPOINT_CHANCE: f32 = 0.1;
@@ -76,7 +76,7 @@ impl<G: Scripted> Crowd<G> {
     pub fn end_faults(&mut self) {
         for (peer, (state, _)) in self.stepper.peers.iter_mut().zip(&mut self.states) {
             for link in [&mut peer.up, &mut peer.down] {
-                link.lag = Lag::default();
+                (link.lag, link.loss) = Default::default();
                 link.stall_until(self.stepper.now);
             }
             if let State::Closed(until) | State::Hidden(until) | State::Frozen(until) = state {
@@ -125,6 +125,11 @@ impl<G: Scripted> Crowd<G> {
         }
     }
 
+    fn random_loss(&mut self) -> Loss {
+        let burst_ms = if self.dice.chance(0.5) { self.dice.between(20.0, 200.0) } else { 0.0 };
+        Loss { percent: self.dice.between(0.0, 10.0).into(), burst_ms: burst_ms.into() }
+    }
+
     fn join(&mut self, spectate: bool) {
         let number = self.states.len();
         let request = JoinRequest {
@@ -136,15 +141,19 @@ impl<G: Scripted> Crowd<G> {
         let (lag, device) = (self.random_lag(), [Device::Keys, Device::Stick][number % 2]);
         self.stepper.add(request, lag);
         self.stepper.peers[number].controller = scripted::<G>(device, self.dice.below(u32::MAX).into());
+        // Half of the clients add sockets as a page does. A run is too short for that to give many of them three or four.
+        let pinned = self.dice.chance(0.5).then(|| 2 + self.dice.below(3) as usize);
+        self.stepper.peers[number].sockets = SimulatedSockets::new(pinned);
         self.states.push((State::Healthy, spectate));
     }
 
     fn inject_fault(&mut self) {
         let (index, lag) = (self.dice.below(self.states.len() as u32) as usize, self.random_lag());
+        let loss = self.random_loss();
         let longest = if self.dice.chance(0.25) { 8000.0 } else { 1500.0 };
         let until = self.stepper.now + f64::from(self.dice.between(0.0, longest));
         let (peer, (state, _)) = (&mut self.stepper.peers[index], &mut self.states[index]);
-        match self.dice.below(14) {
+        match self.dice.below(20) {
             _ if *state == State::Gone => {}
             0 | 1 => (peer.up.lag, peer.down.lag) = (lag, lag),
             2 => peer.up.stall_until(until),
@@ -176,6 +185,16 @@ impl<G: Scripted> Crowd<G> {
                 let stop = [Stop::Clean, Stop::KilledAfterWrite, Stop::Killed][self.dice.below(3) as usize];
                 self.restart(stop);
             }
+            14 | 15 => (peer.up.loss, peer.down.loss) = (loss, loss),
+            16..=18 => {
+                let sockets = peer.sockets.ids();
+                match sockets.get(self.dice.below(sockets.len() as u32) as usize) {
+                    Some(&socket) if self.dice.chance(0.5) => peer.sockets.close(socket, peer.clock_ms),
+                    Some(&socket) => peer.sockets.silence(socket),
+                    None => {}
+                }
+            }
+            19 => peer.sockets.are_refused = self.dice.chance(0.5),
             _ => {}
         }
     }
@@ -198,7 +217,9 @@ impl<G: Scripted> Crowd<G> {
             (State::Gone, _) => {}
             (_, Some(fault)) if fault.0 == CloseCode::Full => self.leave(index),
             (_, Some(fault)) => return Err(format!("the room closed honest page {index}: {}", fault.1)),
-            (State::Healthy, _) if peer.client.is_cut_off(peer.clock_ms) => self.reconnect(index),
+            (State::Healthy, _) if peer.client.is_cut_off(peer.clock_ms) || !peer.sockets.are_whole() => {
+                self.reconnect(index)
+            }
             (State::Healthy, _) => peer.client.again(),
             (State::Hidden(until), _) if now >= until => {
                 *state = State::Healthy;

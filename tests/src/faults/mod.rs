@@ -1,5 +1,5 @@
-//! Fault injection: each seed mixes delays, stalls, drops, hidden tabs, clock skew, restarts and moves, and
-//! then checks that they have recovered.
+//! Fault injection: each seed mixes delays, stalls, loss, the death of single sockets, drops, hidden tabs, clock skew,
+//! restarts and moves, and then checks that they have recovered.
 
 mod checks;
 mod crowd;

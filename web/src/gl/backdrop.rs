@@ -8,6 +8,8 @@ use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebglLoseContext};
 
 /// This is lower than the 2D canvas's limit, because a 3D pixel costs far more to draw.
 const MAX_PIXELS: f32 = 2_100_000.0;
+/// The overlay keeps the text sharp, so the picture under it may be coarser than the 2D canvas ever is.
+const MIN_PIXEL_RATIO: f32 = 0.5;
 const RETRY_SECONDS: f32 = 1.0;
 
 /// A WebGL2 canvas behind the pen's 2D canvas, which recovers from a lost context. Keep one in the view, and call
@@ -66,7 +68,9 @@ impl<K> Backdrop<K> {
             pen.caption(message, pen.play_area().at(0.5, 0.4), 16.0, Colour::PAPER);
             return None;
         };
-        let [width, height] = pixels_for(pen.size(), MAX_PIXELS).to_array().map(|pixels| pixels as u32);
+        let [width, height] = pixels_for(pen.size(), MAX_PIXELS, pen.quality, MIN_PIXEL_RATIO)
+            .to_array()
+            .map(|pixels| pixels as u32);
         if (canvas.width(), canvas.height()) != (width, height) {
             canvas.set_width(width);
             canvas.set_height(height);

@@ -8,6 +8,7 @@ export default {
   reconnecting: "Reconnecting…",
   closed: "Disconnected",
   watching: "Watching",
+  poorLink: "Poor link",
   preview: "Preview",
 
   welcome: "Pick a name and jump in.",

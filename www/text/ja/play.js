@@ -7,6 +7,7 @@ export default {
   reconnecting: "再接続中…",
   closed: "切断",
   watching: "観戦中",
+  poorLink: "回線不安定",
   preview: "デモ",
 
   welcome: "名前を決めて、飛び入り参加！",

@@ -57,12 +57,13 @@ impl<G: Game, R: Replica<G>> Predictor<G> for RollbackPredictor<G, R> {
         self.sample_controls(&state.predicted.game, context, input_tick, controls);
 
         // With input delay, the screen is a little behind the tick for which the controls are sampled.
-        let delay_ms = self.delay.advance(frame.elapsed_ms, context.clock.rtt_ms());
+        let since_stall_ms = frame.now - context.stalled_at;
+        let delay_ms = self.delay.advance(frame.elapsed_ms, context.clock.rtt_ms(), since_stall_ms);
         let shown_time = input_time - delay_ms / tick_ms::<G>();
         let shown_tick =
             tick_at::<G>(shown_time, confirmed).min(confirmed + MAX_PREDICTION_SECONDS * G::TICK_HZ);
 
-        state.decay_offsets(frame.elapsed_ms);
+        state.decay_offsets(frame.elapsed_ms, since_stall_ms);
         if std::mem::take(&mut context.needs_reconciling) {
             self.reconcile(state, context, shown_tick);
         }

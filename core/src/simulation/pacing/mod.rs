@@ -16,7 +16,7 @@ pub use turns::{READY_LIMIT_MS, TURN_SECONDS, TurnPacer};
 
 use super::journal::Journal;
 use crate::{
-    api::{Change, Game, GameState, Mode, Seat, check},
+    api::{Change, Game, GameState, Mode, Seat, check, tick_ms},
     protocol::{ClientMessage, ServerMessage},
     replication::{Cadence, Viewer},
 };
@@ -158,6 +158,11 @@ impl Pacing {
 /// Returns how many ticks one message from the room covers.
 pub const fn ticks_per_batch<G: Game>() -> u32 {
     Pacing::of::<G>().cadence.ticks_per_batch
+}
+
+/// Returns how much of a real-time game one message from the room covers, in milliseconds.
+pub fn batch_ms<G: Game>() -> f64 {
+    f64::from(ticks_per_batch::<G>()) * tick_ms::<G>()
 }
 
 /// Where a pacer has got to.

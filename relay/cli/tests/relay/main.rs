@@ -1,6 +1,7 @@
 //! Tests of the real binary, over real sockets on loopback. `warpback_harness` starts the relays and their clients.
 
 #[cfg(target_os = "linux")]
+mod added_sockets;
 mod admin;
 #[cfg(unix)]
 mod arcade;

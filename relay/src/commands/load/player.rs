@@ -1,27 +1,24 @@
-//! One scripted player on a real socket. It acts when a batch comes, so in real time it needs no timer.
+//! One scripted player on real sockets. It acts when a batch comes, so in real time it needs no timer
+//! unless it is asked to predict as a page does.
 
+use super::sockets::{Received, Sockets};
 use crate::system::secret;
-use anyhow::{Context, anyhow, bail, ensure};
-use futures::{SinkExt, StreamExt};
+use anyhow::{Context, anyhow, ensure};
+use futures::future::OptionFuture;
 use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 use tokio::{
     sync::{mpsc, watch},
-    time::timeout,
+    time::{Interval, MissedTickBehavior, timeout},
 };
-use tokio_tungstenite::{
-    connect_async_with_config,
-    tungstenite::{
-        Message,
-        protocol::{CloseFrame, WebSocketConfig},
-    },
-};
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use warpback_core::{
     Device, Game,
     driver::{
-        Client, ClientMessage, CloseCode, Controller, JoinRequest, LoadClient, Redirects, Script, encode,
+        Client, ClientMessage, CloseCode, Controller, JoinRequest, LoadClient, PredictionStats, Punctuality,
+        Redirects, Script, encode, tick_ms,
     },
 };
 
@@ -33,6 +30,7 @@ const RETRY: Duration = Duration::from_millis(250);
 const AGAIN_MS: f64 = 2000.0;
 /// A room of turns is quiet while a player thinks, so the player needs frames of its own.
 const THINKING_FRAME: Duration = Duration::from_millis(20);
+const PAGE_FRAME: Duration = Duration::from_micros(16_667);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
@@ -46,13 +44,24 @@ pub struct Crowd<G: Game> {
     url: String,
     script: Script<G>,
     clients: u32,
+    /// How many sockets each player keeps.
+    pub sockets: usize,
+    /// Whether the verifying players run frames as a page does, and keep their prediction errors.
+    pub predicts: bool,
     /// What each verifying player holds, for the others to copy.
     inputs: Vec<Mutex<G::Input>>,
 }
 
 impl<G: Game> Crowd<G> {
     pub fn new(url: String, script: Script<G>, clients: u32, verifying: u32) -> Self {
-        Self { url, script, clients, inputs: (0..verifying.min(clients)).map(|_| Mutex::default()).collect() }
+        Self {
+            url,
+            script,
+            clients,
+            sockets: 1,
+            predicts: false,
+            inputs: (0..verifying.min(clients)).map(|_| Mutex::default()).collect(),
+        }
     }
 
     /// The players are split into groups. The first of each group verifies, and the others copy its input.
@@ -72,6 +81,8 @@ pub struct Span {
     pub ticks: u32,
     pub down_bytes: usize,
     pub up_bytes: usize,
+    /// The sum of the seconds for which each socket was open.
+    pub socket_seconds: f64,
 }
 
 #[derive(Default)]
@@ -79,8 +90,9 @@ pub struct Outcome {
     pub has_joined: bool,
     pub verifies: bool,
     pub span: Option<Span>,
-    pub desyncs: u32,
-    pub warps: u32,
+    /// It is measured only if the player verifies, in a real-time game.
+    pub punctuality: Punctuality,
+    pub stats: PredictionStats,
     /// How often it was sent from a room to another relay or to a restart, and the longest that it was then without one.
     pub moves: u32,
     pub longest_move: Duration,
@@ -137,8 +149,7 @@ pub async fn play<G: Game>(
         outcome: Outcome { verifies, ..Outcome::default() },
     };
     let fault = player.run(&phase).await.err().map(|error| error.to_string());
-    let stats = player.client.stats();
-    Outcome { fault, desyncs: stats.desyncs, warps: stats.warps, ..player.outcome }
+    Outcome { fault, stats: player.client.stats().clone(), ..player.outcome }
 }
 
 impl<G: Game> LoadPlayer<G> {
@@ -169,62 +180,70 @@ impl<G: Game> LoadPlayer<G> {
         }
     }
 
-    /// Plays on one socket, until the relay closes it or the test is over.
+    /// Plays on one connection, until the relay closes it or the test is over.
     async fn visit(&mut self, phase: &watch::Receiver<Phase>) -> anyhow::Result<Option<CloseFrame>> {
-        let config = WebSocketConfig::default().read_buffer_size(4096);
-        let connecting = connect_async_with_config(self.redirects.take(), Some(config), true);
-        let (mut socket, _) =
+        let is_steady = self.client.expects_steady_batches();
+        let count = if is_steady { self.crowd.sockets } else { 1 };
+        let connecting = Sockets::connect(self.redirects.take().into(), count);
+        let mut sockets =
             timeout(SILENCE_TIMEOUT, connecting).await.context("the relay does not answer")??;
         let started = self.started;
         let now = || started.elapsed().as_secs_f64() * 1000.0;
         self.load_client = LoadClient::default();
         self.client.connect(now());
         let mut outgoing = self.client.take_outgoing();
-        let mut last = None;
+        let (mut last, mut down_bytes) = (None, 0);
+        let mut frames = self.frames();
+        self.outcome.punctuality.interrupt();
         while *phase.borrow() != Phase::Over || self.sent_at.is_some() {
-            for message in outgoing.drain(..) {
-                if let Some(span) = &mut self.outcome.span {
-                    span.up_bytes += message.len();
-                }
-                // The relay's reason for closing may be waiting to be read.
-                socket.send(Message::binary(message)).await.ok();
+            let up_bytes = sockets.send(outgoing.drain(..)).await;
+            if let Some(span) = &mut self.outcome.span {
+                span.up_bytes += up_bytes;
             }
-            let received = match timeout(
-                if self.client.expects_steady_batches() { SILENCE_TIMEOUT } else { THINKING_FRAME },
-                socket.next(),
-            )
-            .await
-            {
-                Ok(received) => received,
-                Err(_) if !self.client.expects_steady_batches() && !self.client.is_cut_off(now()) => {
+            let received = tokio::select! {
+                biased;
+                received = timeout(SILENCE_TIMEOUT, sockets.receive(&mut down_bytes)) => {
+                    received.context("the relay went silent")??
+                }
+                Some(_) = OptionFuture::from(frames.as_mut().map(Interval::tick)) => {
+                    ensure!(!self.client.is_cut_off(now()), "the relay went silent");
                     outgoing = self.act(now());
                     continue;
                 }
-                Err(_) => bail!("the relay went silent"),
             };
-            let bytes = match received.ok_or(anyhow!("the socket closed"))?? {
-                Message::Binary(bytes) => bytes,
-                Message::Text(text) => {
-                    self.redirects.receive(text.to_string());
+            let bytes = match received {
+                Received::Message(bytes) => bytes,
+                Received::Redirects(text) => {
+                    self.redirects.receive(text);
                     continue;
                 }
-                Message::Close(frame) => return frame.context("closed").map(Some),
-                _ => continue,
+                Received::Closed(frame) => return Ok(Some(frame)),
             };
-            let now = now();
+            let (now, down_bytes) = (now(), std::mem::take(&mut down_bytes));
             outgoing = self.answer(&bytes, now);
 
             let Some(tick) = self.load_client.tick() else { continue };
             if let Some(sent_at) = self.sent_at.take().filter(|_| self.outcome.has_joined) {
                 self.outcome.longest_move = self.outcome.longest_move.max(sent_at.elapsed());
             }
-            self.outcome.has_joined |= self.joining.take().is_some();
+            self.outcome.has_joined = true;
+            sockets.tend().await;
+            if !sockets.are_being_added() {
+                self.joining = None;
+            }
             if *phase.borrow() == Phase::Measuring {
                 let (then, last_tick) = last.replace((now, tick)).unwrap_or((now, tick));
                 let span = self.outcome.span.get_or_insert_default();
                 span.seconds += (now - then) / 1000.0;
                 span.ticks += tick.saturating_sub(last_tick);
-                span.down_bytes += bytes.len();
+                span.down_bytes += down_bytes;
+                span.socket_seconds += sockets.count() as f64 * (now - then) / 1000.0;
+                if self.crowd.predicts {
+                    self.client.keep_samples();
+                }
+                if self.outcome.verifies && is_steady && tick != last_tick {
+                    self.outcome.punctuality.record(f64::from(tick) * tick_ms::<G>(), now);
+                }
             }
         }
         Ok(None)
@@ -247,7 +266,21 @@ impl<G: Game> LoadPlayer<G> {
             return report.into_iter().chain(again).collect();
         }
         self.client.receive(bytes, now);
-        self.act(now)
+        if self.crowd.predicts { Vec::new() } else { self.act(now) }
+    }
+
+    /// Returns the timer of the player's frames, if messages alone are not enough to drive it.
+    fn frames(&self) -> Option<Interval> {
+        let period = if !self.client.expects_steady_batches() {
+            THINKING_FRAME
+        } else if self.crowd.predicts && self.outcome.verifies {
+            PAGE_FRAME
+        } else {
+            return None;
+        };
+        let mut frames = tokio::time::interval(period);
+        frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        Some(frames)
     }
 
     fn presses_again(&mut self, now: f64) -> bool {

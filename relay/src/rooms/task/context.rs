@@ -2,6 +2,7 @@
 
 use crate::{
     metrics::GameMetrics,
+    net::socket_keys::SocketKeys,
     results::Results,
     rooms::{closer::SocketCloser, local_relay::LocalRelay, service_desk::ServiceDesk, visitor::Visitor},
     system::random,
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub struct RoomContext {
     pub relay: Arc<LocalRelay>,
     pub closer: SocketCloser,
+    pub socket_keys: Arc<SocketKeys>,
     pub metrics: GameMetrics,
     pub results: Arc<Results>,
     pub service_desk: Arc<ServiceDesk>,

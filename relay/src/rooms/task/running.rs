@@ -83,7 +83,7 @@ impl<'a, G: Game> RoomTask<'a, G> {
             clock,
             label,
             schedule: Schedule::default(),
-            connections: Connections::default(),
+            connections: Connections::new(context.socket_keys.clone()),
             register,
             meter: Meter::default(),
             opened_by,

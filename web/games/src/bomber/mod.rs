@@ -139,7 +139,7 @@ impl View for BomberView {
         let haste = self.replays.len() as f32;
         if let Some(mut replay) = self.replays.pop_front() {
             let from = replay.seconds;
-            replay.seconds += (scene.frame_seconds() * haste).max(1e-4);
+            replay.seconds += (scene.real_frame_seconds() * haste).max(1e-4);
             self.feedback(&replay, from, sound);
             if replay.seconds < replay.length() {
                 self.replays.push_front(replay);

@@ -278,7 +278,7 @@ impl RaceView {
     /// Builds this frame's quads for the cars and their traces: the opaque ones, and then the translucent ones.
     fn build_cars(&mut self, scene: &Scene<Race>, watched: Seat, camera: &Camera) -> [Quads; 2] {
         let (mut solid, mut see_through) = (Quads::default(), Quads::default());
-        self.traces.build(&mut see_through, scene.frame_seconds());
+        self.traces.build(&mut see_through, scene.frame_seconds(), scene.real_frame_seconds());
         for (seat, car) in cars(scene) {
             let pose = self.poses[seat.index()];
             let is_in_the_way = seat != watched && raised(pose.at, 1.0).distance(camera.eye) < 4.6;
@@ -320,7 +320,7 @@ impl RaceView {
     /// Draws the speed lines that fly past the screen's edges near top speed.
     fn streaks(&self, pen: &Pen, seconds: f32) {
         let strength = (self.rush - 0.8).min(0.5);
-        for streak in (0..18).filter(|_| strength > 0.0) {
+        for streak in (0..18).filter(|_| strength > 0.0 && !pen.is_plain()) {
             let flight = seconds * 3.5 + streak as f32 * 0.37;
             let way = Vec2::from_angle(streak as f32 * 2.4 + flight.floor() * 1.7) * self.screen * 0.6;
             let ends =

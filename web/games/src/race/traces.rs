@@ -83,7 +83,8 @@ impl Traces {
         }
     }
 
-    pub fn build(&mut self, quads: &mut Quads, seconds: f32) {
+    /// `seconds` moves the puffs, and `real_seconds` ages them.
+    pub fn build(&mut self, quads: &mut Quads, seconds: f32, real_seconds: f32) {
         for (&(from, to, is_on_grass), age) in self.marks.iter().zip((0..self.marks.len()).rev()) {
             let side = (to - from).normalize_or_zero().perp() * 0.17;
             let colour = if is_on_grass { Colour::hex(0x5a4426) } else { Colour::INK };
@@ -94,11 +95,13 @@ impl Traces {
                 Lit(colour.alpha(fade)),
             );
         }
-        self.puffs.retain(|puff| puff.life > 0.0);
+        self.puffs.retain_mut(|puff| {
+            puff.life -= real_seconds * 2.4;
+            puff.life > 0.0
+        });
         for puff in &mut self.puffs {
             puff.at += puff.velocity * seconds;
             puff.velocity *= 1.0 - 3.0 * seconds;
-            puff.life -= seconds * 2.4;
             let (frame, size) =
                 (Frame::at(puff.at).turned(1, puff.life * 3.0).turned(0, 0.6), puff.size * (1.8 - puff.life));
             let opacity = f32::from(puff.colour.bytes()[3]) / 255.0 * (2.0 * puff.life).min(1.0);

@@ -82,7 +82,7 @@ impl Skins {
     /// Draws what lies under a snake: its shadow, or while it dashes, a glow that runs from head to tail.
     pub fn underlay(&self, pen: &Pen, figure: &Figure, window: Window, seconds: f32) {
         if !figure.snake.is_dashing {
-            for (_, at, reach) in figure.shown(window, 2) {
+            for (_, at, reach) in figure.shown(window, 2).filter(|_| !pen.is_plain()) {
                 pen.stamp(&self.shadow, at + Vec2::Y * 1.5, Vec2::X * reach.length() * 1.7);
             }
             return;

@@ -71,7 +71,7 @@ impl View for SumoView {
 
     fn draw(&mut self, scene: &Scene<Sumo>, pen: &Pen) {
         for ((_, ball), mood) in scene.game().balls().zip(&mut self.moods) {
-            mood.follow(ball, scene.ease(0.06), scene.frame_seconds());
+            mood.follow(ball, scene.ease(0.06), scene.real_frame_seconds());
         }
         let wrestlers = wrestlers(scene, &self.moods);
         let own =

@@ -12,12 +12,14 @@ const CLAY: Colour = Colour::hex(0xdba566);
 const STRAW: Colour = Colour::hex(0xf3dc9b);
 const EARTH: Colour = Colour::hex(0x5b3242);
 const BALES: u32 = 40;
+/// The sky is this many flat bands. No step between them can be seen, and without a graphics card they cost a tenth of
+/// what a gradient over the whole screen does.
+const SKY_BANDS: u32 = 48;
 
 /// Draws the sky, in screen pixels. Its layers scroll with parallax, which gives a sense of height.
 pub fn sky(pen: &Pen, camera: Vec2, seconds: f32) {
     let size = pen.size();
-    let dusk = [(0.0, Colour::INK), (0.6, Colour::hex(0x251a4d)), (1.0, Colour::hex(0x4a2460))];
-    pen.rect(Vec2::ZERO, size, Paint::Linear(Vec2::ZERO, size * Vec2::Y, &dusk));
+    dusk(pen);
     let mut dice = Dice::new(7);
     let mut scatter = |depth: f32, drift: Vec2, margin: f32| {
         let (field, luck) = (size + 2.0 * margin, dice.between(0.0, 1.0));
@@ -25,10 +27,13 @@ pub fn sky(pen: &Pen, camera: Vec2, seconds: f32) {
         let at = home + (drift * seconds - camera * depth) * (0.6 + luck);
         (at - field * (at / field).floor() - margin, luck)
     };
-    for _ in 0..70 {
+    for _ in 0..if pen.is_plain() { 20 } else { 70 } {
         let (at, luck) = scatter(0.03, Vec2::ZERO, 4.0);
         let twinkle = 0.55 + 0.35 * sin(seconds * (1.0 + luck) + luck * 40.0);
         pen.rect(at, Vec2::splat(1.0 + luck * 1.6), Colour::PAPER.alpha(twinkle));
+    }
+    if pen.is_plain() {
+        return;
     }
     for _ in 0..6 {
         let (at, luck) = scatter(0.08, Vec2::X * 7.0, 220.0);
@@ -39,6 +44,21 @@ pub fn sky(pen: &Pen, camera: Vec2, seconds: f32) {
     for _ in 0..12 {
         let (at, luck) = scatter(0.13, Vec2::new(2.0, -9.0), 40.0);
         pen.faded(0.35 + 0.5 * luck, || lantern(pen, at, 4.0 + luck * 6.0, Colour::hex(0xffa24d)));
+    }
+}
+
+fn dusk(pen: &Pen) {
+    let (middle, bottom) = (Colour::hex(0x251a4d), Colour::hex(0x4a2460));
+    let band = pen.size() / Vec2::new(1.0, SKY_BANDS as f32);
+    for index in 0..SKY_BANDS {
+        let depth = (index as f32 + 0.5) / SKY_BANDS as f32;
+        let colour = if depth < 0.6 {
+            Colour::INK.mix(middle, depth / 0.6)
+        } else {
+            middle.mix(bottom, (depth - 0.6) / 0.4)
+        };
+        // Each overlaps the next, which hides the seam where an edge falls between pixels.
+        pen.rect(Vec2::Y * band.y * index as f32, band + Vec2::Y, colour);
     }
 }
 
@@ -59,10 +79,13 @@ pub fn surface(pen: &Pen, danger: Option<Vec2>, seconds: f32) {
     let mut dice = Dice::new(3);
     for sweep in 0..34 {
         let (radius, from) = (150.0 + sweep as f32 * 17.0, dice.between(0.0, TAU));
+        let angles = [from, from + dice.between(0.4, 1.3)];
         let tint = if sweep % 2 == 0 { EARTH.alpha(0.09) } else { Colour::PAPER.alpha(0.13) };
-        pen.arc(Vec2::ZERO, radius, [from, from + dice.between(0.4, 1.3)], 4.0, tint);
+        if !pen.is_plain() || sweep % 3 == 0 {
+            pen.arc(Vec2::ZERO, radius, angles, 4.0, tint);
+        }
     }
-    for _ in 0..70 {
+    for _ in 0..if pen.is_plain() { 24 } else { 70 } {
         pen.disc(dice.in_disc(RADIUS - 60.0), dice.between(2.0, 4.5), EARTH.alpha(0.18));
     }
     pen.ring(Vec2::ZERO, RADIUS - 92.0, 96.0, Colour::VERMILION.mix(EARTH, 0.4).alpha(0.16));
@@ -85,7 +108,7 @@ pub fn surface(pen: &Pen, danger: Option<Vec2>, seconds: f32) {
             27.0,
             STRAW.mix(CLAY, (bale % 2) as f32 * 0.3),
         );
-        for tie in [0.3, 0.7] {
+        for tie in [0.3, 0.7].into_iter().filter(|_| !pen.is_plain()) {
             let way = Vec2::from_angle(from + span * tie);
             pen.line(&[way * (rope - 11.0), way * (rope + 11.0)], 4.0, EARTH.alpha(0.45));
         }
@@ -110,8 +133,10 @@ pub fn corner_lanterns(pen: &Pen, seconds: f32) {
 
 fn lantern(pen: &Pen, at: Vec2, radius: f32, colour: Colour) {
     pen.moved(at, 0.0, Vec2::splat(radius), || {
-        let halo = [(0.2, colour.alpha(0.38)), (1.0, colour.alpha(0.0))];
-        pen.disc(Vec2::ZERO, 3.0, Paint::Radial(Vec2::ZERO, 3.0, &halo));
+        if !pen.is_plain() {
+            let halo = [(0.2, colour.alpha(0.38)), (1.0, colour.alpha(0.0))];
+            pen.disc(Vec2::ZERO, 3.0, Paint::Radial(Vec2::ZERO, 3.0, &halo));
+        }
         let paper = [(0.0, Colour::PAPER), (0.75, colour), (1.0, colour.mix(EARTH, 0.3))];
         pen.oval(Vec2::ZERO, Vec2::new(1.0, 1.2), Paint::Radial(Vec2::ZERO, 1.25, &paper));
         for (y, half) in [(-0.7, 0.78), (-0.25, 0.95), (0.25, 0.95), (0.7, 0.78)] {

@@ -8,7 +8,7 @@ use super::{
 };
 use std::collections::VecDeque;
 use warpback_core::{Dice, Seat, math::Vec3};
-use warpback_games::voxel::{Block, Event, Land, Voxel};
+use warpback_games::voxel::{Block, Event, Voxel};
 use warpback_web::{Colour, Frame, Quads, Scene, Sound, Tone};
 
 /// The most crumbs that exist at once. Beyond this, the oldest are removed.
@@ -43,7 +43,8 @@ impl Crumbs {
         self.0.drain(..self.0.len().saturating_sub(MAX_CRUMBS));
     }
 
-    pub fn build(&mut self, quads: &mut Quads, land: &Land, seconds: f32) {
+    pub fn build(&mut self, quads: &mut Quads, scene: &Scene<Voxel>) {
+        let (land, seconds) = (&scene.game().land, scene.frame_seconds());
         self.0.retain_mut(|crumb| {
             crumb.velocity.y -= 14.0 * seconds;
             let next = crumb.at + crumb.velocity * seconds;
@@ -52,7 +53,7 @@ impl Crumbs {
             } else {
                 crumb.at = next;
             }
-            crumb.age += seconds / CRUMB_SECONDS;
+            crumb.age += scene.real_frame_seconds() / CRUMB_SECONDS;
             let frame = Frame::at(crumb.at).turned(0, crumb.age * 5.0).turned(1, crumb.velocity.x);
             boxes::add(quads, frame, [0.16 * (1.0 - crumb.age * crumb.age).max(0.0); 3], crumb.coat);
             crumb.age < 1.0

@@ -128,7 +128,7 @@ impl View for VoxelView {
             }
         }
         self.walkers.build(&mut moving, scene, &camera);
-        self.crumbs.build(&mut moving, &scene.game().land, scene.frame_seconds());
+        self.crumbs.build(&mut moving, scene);
         let draw = |gl: &_, stage: &mut stage::Stage| stage.draw(gl, scene, &camera, (&moving, &ghost));
         if self.backdrop.draw((scene, pen), stage::Stage::new, draw).is_some() {
             self.walkers.label(pen, scene, &camera);
@@ -146,7 +146,7 @@ impl VoxelView {
         self.shown += (goal - self.shown) * f64::from(scene.ease(0.3));
         self.shown = self.shown.clamp(goal - 6.0, goal + 6.0);
         self.dip *= 1.0 - scene.ease(0.08);
-        self.swing = (self.swing - scene.frame_seconds() / SWING_SECONDS).max(0.0);
+        self.swing = (self.swing - scene.real_frame_seconds() / SWING_SECONDS).max(0.0);
         if std::mem::take(&mut self.input.has_swung) && self.swing < 0.5 {
             self.swing = 1.0;
             if scene.game().overview.is_full {

@@ -1,0 +1,69 @@
+// How much a frame may cost, and which frames are painted. The tests step the page's clock, so they time nothing.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, heard, seated, useArcade } from "./arcade.js";
+
+const arcade = useArcade();
+
+/** Runs frames of this length for a time, and returns how many drew, and the pixel ratio of each canvas then. */
+function runFrames(page, frameMs, seconds) {
+  return page.evaluate(
+    ([frameMs, seconds]) => {
+      const before = probe.drawnFrames;
+      for (let ms = 0; ms < seconds * 1000; ms += frameMs) probe.step(frameMs);
+      const canvases = [...probe.game().shadowRoot.querySelectorAll(".stage > canvas")];
+      return {
+        drawn: probe.drawnFrames - before,
+        ratios: canvases.map((canvas) => Math.round((10 * canvas.width) / canvas.clientWidth) / 10),
+      };
+    },
+    [frameMs, seconds],
+  );
+}
+
+test("the resolution comes down while frames are late, and goes back up when they are on time", async () => {
+  const page = await arcade.page({ ...PHONE, viewport: { width: 320, height: 400 }, deviceScaleFactor: 3 });
+  await arcade.play({ game: "race", offline: "" }, { page });
+  assert.deepEqual((await runFrames(page, 80, 5)).ratios, [1, 0.5]);
+  assert.deepEqual((await runFrames(page, 20, 18)).ratios, [2, 2]);
+});
+
+test("a game behind the name prompt is painted ten times a second, and in every frame once it is played", async () => {
+  const page = await arcade.open({ game: "sumo", offline: "" });
+  await heard(page, "ready");
+  await runFrames(page, 12.5, 2);
+  assert.ok([19, 20].includes((await runFrames(page, 12.5, 2)).drawn));
+  await page.evaluate(() => probe.resume());
+  await page.getByRole("button", { name: "Play" }).click();
+  await seated(page);
+  assert.equal((await runFrames(page, 12.5, 2)).drawn, 160);
+});
+
+test("bomber's waiting screen is painted seldom, until the player stirs", async () => {
+  const page = await arcade.open({ game: "bomber", name: "Ann", room: "still" });
+  await seated(page);
+  // The clock stops short of the five seconds after which the page would give its silent relay up.
+  await runFrames(page, 12.5, 2);
+  assert.ok((await runFrames(page, 12.5, 1)).drawn <= 10);
+  await page.mouse.move(200, 200);
+  assert.equal((await runFrames(page, 12.5, 0.5)).drawn, 40);
+});
+
+test("floating words are gone after their 1.2 seconds, however long the frames are", async () => {
+  const page = await arcade.open({ game: "sumo", name: "Ann", offline: "", seats: 1 });
+  await seated(page);
+  const frames = await page.evaluate(() => {
+    const isShown = () => probe.written().some(({ text }) => text === "Go!");
+    for (let frame = 0; frame < 2000 && !isShown(); frame++) {
+      probe.session().stick(1, 0);
+      probe.session().again();
+      probe.step(20);
+    }
+    probe.session().stick(0, 0);
+    let frames = 0;
+    for (; frames < 20 && isShown(); frames++) probe.step(400);
+    return frames;
+  });
+  assert.equal(frames, 3);
+});

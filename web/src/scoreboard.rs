@@ -1,0 +1,38 @@
+//! Ranks the seats that are in play, for the page's scoreboard.
+
+use crate::{Scene, to_js::object};
+use std::cmp::Reverse;
+use warpback_core::{Game, Seat, Standing};
+use wasm_bindgen::JsValue;
+
+/// Returns each `Row` of `www/wasm.d.ts`, best first.
+pub fn rows<G: Game>(scene: &Scene<G>) -> Vec<JsValue> {
+    let confirmed = &scene.state.confirmed;
+    let mut ranked: Vec<(Standing, Seat)> = Vec::new();
+    for (seat, standing) in confirmed.seats().filter_map(|seat| Some((seat, confirmed.game.standing(seat)?)))
+    {
+        // The game's own rank comes first, then runs that are still going, and then the higher score.
+        let sort_key = |standing: &Standing| {
+            (Reverse(standing.rank.unwrap_or(u32::MAX)), !standing.finished, standing.score)
+        };
+        let index = ranked.partition_point(|(other, _)| sort_key(other) >= sort_key(&standing));
+        ranked.insert(index, (standing, seat));
+    }
+    // A game gives ranks itself when a page knows only some standings. Otherwise a row's rank is its position.
+    let is_whole_list = ranked.iter().all(|(standing, _)| standing.rank.is_none());
+    let row = |(&(standing, seat), count): (&(Standing, Seat), u32)| {
+        object(&[
+            ("rank", &standing.rank.or(is_whole_list.then_some(count))),
+            ("seat", &seat),
+            ("name", &scene.name(seat)),
+            ("colour", &scene.colour(seat).css()),
+            ("bot", &scene.person(seat).is_none()),
+            ("you", &(scene.seat == Some(seat))),
+            ("away", &scene.person(seat).is_some_and(|person| person.away)),
+            ("score", &standing.score),
+            ("tally", &standing.tally),
+            ("position", &scene.game().place(seat).map(|place| place.position)),
+        ])
+    };
+    ranked.iter().zip(1..).map(row).collect()
+}
