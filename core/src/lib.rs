@@ -13,13 +13,13 @@
 // | `math` | arithmetic that gives the same bits on every machine |
 // | `api` | what authors see: `Game`, `Tick`, `Seat`, `Dice`, `Level` and the four modes; and the game state |
 // | `protocol` | the messages between client and room, the close codes, and the files of a world and of a replay |
-// | `bond` | one connection over several sockets, so that a lost packet does not hold it up |
 // | `replication` | who is sent what: Mirror, Nearby, and the acknowledgement of client-side movement |
 // | `simulation` | the game in a room: the journal and its tape, pacing by the clock or by turns, and shelter |
 // | `replay` | running a replay: playback, verification and seeking |
 // | `session` | the people in a room: ids, seats, names, chat, roles and bans. It is not generic, and is serialisable |
 // | `room` | the authoritative server: one session and one simulation, joined to connections, and stored and resumed |
 // | `client` | clock sync, prediction, reconciliation and smoothing |
+// | `bond` | one connection over several sockets, so that a lost packet does not hold it up |
 // | `testing` | the simulated link, the stepper, scripted players and the sync test |
 // | `driver` | what the relay, the page and the tests take from all of these |
 

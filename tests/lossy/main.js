@@ -117,7 +117,7 @@ const PARTS = {
     const rows = [];
     for (const [title, measure] of [
       ["3% loss, two sockets", () => [lossy({}, 1), lossy({ loss: 3 }, 2)]],
-      ["3% in bursts, three sockets", () => [lossy({}, 1), lossy({ loss: 3, burst: 60 }, 3)]],
+      ["3% in bursts, four sockets", () => [lossy({}, 1), lossy({ loss: 3, burst: 60 }, 4)]],
       ["Loopback, two sockets", () => [costOf(null, 1), costOf(null, 2)]],
     ]) {
       const [clean, bonded] = await Promise.all(measure());

@@ -102,6 +102,7 @@ fn the_hello_keeps_its_encoding() {
 pub fn survives_damage<G: warpback_core::Scripted>(seed: u64, upwards: bool, damage: &[(usize, u8)]) {
     let mut sim = Sim::default();
     (sim.players, sim.rtt_ms, sim.jitter_ms, sim.seed) = (2, 20, 0, seed);
+    sim.sockets = Some(1);
     let mut stepper = sim.stepper::<G>().unwrap();
     for &(at, byte) in damage {
         let peer = &mut stepper.peers[0];

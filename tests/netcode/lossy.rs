@@ -60,7 +60,7 @@ fn counts_over(stepper: &mut Stepper<Sumo>, seconds: u32) -> Vec<usize> {
 fn one_socket_stalls_as_often_and_as_long_as_on_a_real_link() {
     // `tests/lossy/run` measures these with real packets.
     for (percent, burst_ms, gaps, late_ms) in
-        [(1.0, 0, 11.5, 130.0), (3.0, 0, 34.0, 176.0), (3.0, 60, 30.0, 240.0)]
+        [(1.0, 0, 11.0, 167.0), (3.0, 0, 33.0, 187.0), (3.0, 60, 30.0, 190.0)]
     {
         let report = play_sumo(lossy_sim(percent, burst_ms, 1));
         let ratios = [report.gaps_per_minute / gaps, f64::from(report.late_p99_ms) / late_ms];
@@ -72,13 +72,19 @@ fn one_socket_stalls_as_often_and_as_long_as_on_a_real_link() {
 }
 
 #[test]
-fn two_sockets_have_a_tenth_of_the_gaps_and_three_weather_bursts() {
+fn two_sockets_have_a_tenth_of_the_gaps_and_two_fifths_in_bursts() {
     for percent in [1.0, 3.0] {
         let [one, two] = [1, 2].map(|sockets| play_sumo(lossy_sim(percent, 0, sockets)));
         assert!(two.gaps_per_minute <= one.gaps_per_minute / 10.0 && two.late_p99_ms < 80, "{one:?} {two:?}");
     }
-    let [one, three] = [1, 3].map(|sockets| play_sumo(lossy_sim(3.0, 60, sockets)));
-    assert!(three.gaps_per_minute <= one.gaps_per_minute * 0.4, "{one:?} {three:?}");
+    let [one, two] = [1, 2].map(|sockets| play_sumo(lossy_sim(3.0, 60, sockets)));
+    assert!(two.gaps_per_minute <= one.gaps_per_minute * 0.4, "{one:?} {two:?}");
+}
+
+#[test]
+fn on_a_very_lossy_link_four_sockets_do_far_better_than_two() {
+    let [two, four] = [2, 4].map(|sockets| play_sumo(lossy_sim(8.0, 0, sockets)));
+    assert!(four.gaps_per_minute <= two.gaps_per_minute / 4.0, "{two:?} {four:?}");
 }
 
 #[test]
@@ -128,10 +134,13 @@ fn a_page_has_a_second_socket_only_while_its_link_loses_packets() {
 }
 
 #[test]
-fn bursts_that_hit_both_sockets_call_for_a_third() {
+fn stalls_that_go_on_over_two_sockets_call_for_four() {
     let mut stepper = adaptive();
     set_loss(&mut stepper, Loss { percent: 5.0, burst_ms: 100.0 });
-    assert_eq!(counts_over(&mut stepper, 60).into_iter().max(), Some(3));
+    assert_eq!(counts_over(&mut stepper, 60).into_iter().max(), Some(4));
+    set_loss(&mut stepper, Loss { percent: 1.0, burst_ms: 0.0 });
+    stepper.run(60_000);
+    assert_eq!(state_of(&stepper).0, 2);
 }
 
 #[test]

@@ -107,7 +107,7 @@ impl<G: Game> Connection<G> {
     /// Starts to connect to the relay at `url`. If there is no `url`, it makes an offline room in the page instead.
     pub fn open(
         url: Option<String>,
-        JoinRequest { seats, level, turn_seconds, .. }: JoinRequest,
+        mut request: JoinRequest,
         dialler: Dialler,
         client: &mut Client<G>,
         now: f64,
@@ -117,11 +117,9 @@ impl<G: Game> Connection<G> {
             (State::Connecting, Transport::Closed)
         } else {
             client.connect(now);
-            let setup = Setup::new(G::SEATS.grant(seats), seed()).on(level.and_then(Level::prepare::<G>));
-            (
-                State::Offline,
-                Transport::Local(Box::new(OfflineRoom::new(&setup, turn_seconds, graphemes, now))),
-            )
+            let level = request.level.take().and_then(Level::prepare::<G>);
+            let setup = Setup::new(G::SEATS.grant(request.seats), seed()).on(level);
+            (State::Offline, Transport::Local(Box::new(OfflineRoom::new(&setup, request, graphemes, now))))
         };
         let up = Link::new(Lag::default(), seed());
         let down = Link::new(Lag::default(), seed());

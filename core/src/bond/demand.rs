@@ -1,18 +1,20 @@
 //! Decides how many sockets a page's link calls for.
 //!
-//! A *stall* is a gap in the room's stream that a second socket could have shortened. Two stalls close together call for
-//! a second socket. If they keep coming, packets are being lost in bursts that hit both, which calls for a third.
+//! A *stall* is a gap in the room's stream that another socket could have shortened. Two stalls close together call for
+//! a second socket. If they keep coming all the same, the link calls for four. Three were measured to do no better than two.
+
+use super::streams::MAX_SOCKETS;
+use crate::session::{Rate, RateLimiter};
 
 /// A message is overdue by this much before the wait counts as a stall. A second socket takes 50 ms to stand in.
 const STALL_MS: f64 = 100.0;
-/// One stall is forgotten in each such time.
-const MS_PER_STALL: f64 = 15_000.0;
+/// The stalls that are put up with on one socket, and on two.
+const STALLS_ON_ONE: Rate = Rate { burst: 1, interval_ms: 15_000.0 };
+const STALLS_ON_TWO: Rate = Rate { burst: 4, interval_ms: 4000.0 };
 /// A socket that has not been needed for this long is dropped.
 const CLEAN_MS: f64 = 30_000.0;
 /// When added sockets have turned out not to help, none is tried for this long.
 const NO_GAIN_MS: f64 = 300_000.0;
-/// A fourth socket was measured to gain nothing over three. Its place is left for replacing one that is stuck.
-const MOST_WANTED: usize = 3;
 
 /// Times are on the page's clock.
 #[derive(Default)]
@@ -21,8 +23,7 @@ pub struct Demand {
     added: usize,
     /// How long the page has been waiting for the next message.
     waited_ms: f64,
-    /// When every stall that counts towards another socket will have been forgotten.
-    forgotten_at: f64,
+    stalls: RateLimiter,
     /// Until this time, the link has stalled lately.
     stalling_until: f64,
     /// Until this time, a second socket has been needed lately, or is still on trial.
@@ -43,9 +44,9 @@ impl Demand {
         now < self.no_gain_until
     }
 
-    /// Whether the link is losing packets or stalling.
+    /// Whether the link is losing packets, or keeps stalling.
     pub fn is_link_poor(&self, now: f64) -> bool {
-        self.added > 0 || self.forgotten_at - now > MS_PER_STALL
+        self.added > 0 || self.has_no_gain(now) && now < self.stalling_until
     }
 
     pub fn note_message(&mut self) {
@@ -56,6 +57,11 @@ impl Demand {
     pub fn note_gain(&mut self, now: f64) {
         self.has_gained = true;
         self.needed_until = now + CLEAN_MS;
+    }
+
+    /// Notes that there is only one socket. Nothing is then learnt of a second's gain, so it is wanted while stalls last.
+    pub fn note_short_of_sockets(&mut self) {
+        self.needed_until = self.needed_until.max(self.stalling_until);
     }
 
     /// Notes that the page has waited for a further `ms`, while messages should come every `interval_ms`.
@@ -69,36 +75,29 @@ impl Demand {
 
     /// Gives up the sockets that the link no longer calls for.
     pub fn relax(&mut self, now: f64) {
+        let is_stalling = now < self.stalling_until;
         if self.added > 0 && now >= self.needed_until {
             self.added = 0;
-            if !self.has_gained && self.forgotten_at - now > MS_PER_STALL {
+            if is_stalling && !self.has_gained {
                 self.no_gain_until = now + NO_GAIN_MS;
             }
-        } else if now >= self.stalling_until {
+        } else if !is_stalling {
             self.added = self.added.min(1);
         }
     }
 
-    /// Notes that there is only one socket. Nothing is then learnt of a second's gain, so it is wanted while stalls last.
-    pub fn note_short_of_sockets(&mut self) {
-        self.needed_until = self.needed_until.max(self.stalling_until);
-    }
-
     fn note_stall(&mut self, now: f64) {
         self.stalling_until = now + CLEAN_MS;
-        let most_ms = MOST_WANTED as f64 * MS_PER_STALL;
-        self.forgotten_at = (self.forgotten_at.max(now) + MS_PER_STALL).min(now + most_ms);
-        let is_too_often = self.forgotten_at - now > self.sockets() as f64 * MS_PER_STALL;
-        if !is_too_often || self.has_no_gain(now) {
+        let is_bearable = self.stalls.spend(if self.added == 0 { STALLS_ON_ONE } else { STALLS_ON_TWO }, now);
+        if is_bearable || self.has_no_gain(now) {
             return;
         }
         if self.added == 0 {
-            (self.added, self.has_gained) = (1, false);
-            self.needed_until = now + CLEAN_MS;
             // The stalls so far say nothing of how two sockets do.
-            self.forgotten_at = now;
+            self.stalls = RateLimiter::default();
+            (self.added, self.has_gained) = (1, false);
         } else if self.has_gained {
-            self.added = MOST_WANTED - 1;
+            self.added = MAX_SOCKETS - 1;
         }
     }
 }

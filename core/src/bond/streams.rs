@@ -128,7 +128,7 @@ impl<S> Bond<S> {
 
     /// Sends a message at once on as many sockets as `copies`, which take that in turn. Each of the others repeats it at
     /// the start of its own next turn.
-    pub fn send(&mut self, bytes: &[u8], copies: usize, write: &mut dyn FnMut(Outgoing<S>)) {
+    pub(super) fn send(&mut self, bytes: &[u8], copies: usize, write: &mut dyn FnMut(Outgoing<S>)) {
         let (count, turn) = (self.streams.len(), self.sent as usize);
         self.sent = self.sent.wrapping_add(1);
         let is_repeated = bytes.len() <= MAX_REPEATED_BYTES;
@@ -144,6 +144,12 @@ impl<S> Bond<S> {
                 stream.write_held(None, write);
             }
         }
+    }
+
+    /// Sends a message as the relay does. Two or three sockets take turns, so it costs one packet however it goes. With
+    /// four, the link is so bad that it is worth two.
+    pub fn send_down(&mut self, bytes: &[u8], write: &mut dyn FnMut(Outgoing<S>)) {
+        self.send(bytes, (self.count() / 2).max(1), write);
     }
 
     /// Sends every repeat that is waiting for its socket's turn.

@@ -3,7 +3,7 @@
 use super::{Clip, ConnectionId, Room};
 use crate::{
     api::{Change, Game, Part, Setup, has_replays},
-    protocol::{ClientMessage, Hello, Provenance, ReplayFile},
+    protocol::{ClientMessage, JoinRequest, Provenance, ReplayFile, stamp},
     session::{Name, TextCleaner},
     simulation::Presence,
 };
@@ -14,35 +14,32 @@ const ONLY_CONNECTION: ConnectionId = 0;
 /// and no host to be reported to. So it has no admission, roles or scoring, and a page does not download those.
 pub struct OfflineRoom<G: Game> {
     room: Room<G>,
+    /// What the client asks for, until its hello comes.
+    request: Option<JoinRequest>,
     /// The tick at which the player's standing was last looked at.
     looked_at: u32,
 }
 
 impl<G: Game> OfflineRoom<G> {
-    /// Opens the room. `graphemes` splits text into characters as people see them.
-    pub fn new(
-        setup: &Setup,
-        turn_seconds: Option<u8>,
-        graphemes: fn(&str) -> Vec<String>,
-        now: f64,
-    ) -> Self {
+    /// Opens the room for the client that connects at `now` with `request`. `graphemes` splits text into characters as people see them.
+    pub fn new(setup: &Setup, request: JoinRequest, graphemes: fn(&str) -> Vec<String>, now: f64) -> Self {
         let mut room = Room::new("offline", setup, TextCleaner { graphemes, skeleton: str::to_owned }, now);
         room.spread_ticks();
-        if let Some(seconds) = turn_seconds {
+        if let Some(seconds) = request.turn_seconds {
             room.set_turn_seconds(seconds);
         }
         if has_replays::<G>() {
             room.start_recording();
         }
-        Self { room, looked_at: 0 }
+        Self { room, request: Some(JoinRequest { stamp: stamp(now), ..request }), looked_at: 0 }
     }
 
-    /// Takes one message from the page's client. The first is its hello.
+    /// Takes one message from the page's client. The first is its hello, which says nothing new and is not read.
     pub fn receive(&mut self, bytes: &[u8], now: f64) {
-        let room = &mut self.room;
-        if room.connections.get(ONLY_CONNECTION).is_none() {
-            return self.join(bytes, now);
+        if let Some(request) = self.request.take() {
+            return self.join(request, now);
         }
+        let room = &mut self.room;
         match room.decode(ONLY_CONNECTION, bytes, now) {
             Ok(Some(ClientMessage::Rename(typed))) => {
                 room.set_name(ONLY_CONNECTION, Name::alone(room.cleaner, &typed))
@@ -85,8 +82,7 @@ impl<G: Game> OfflineRoom<G> {
         self.room.save()
     }
 
-    fn join(&mut self, hello: &[u8], now: f64) {
-        let Ok((_, request)) = Hello::parse(hello) else { return };
+    fn join(&mut self, request: JoinRequest, now: f64) {
         let room = &mut self.room;
         room.simulation.notice_activity(now);
         let member = room.session.admit_alone(&request, room.cleaner);

@@ -129,6 +129,6 @@ impl SimulatedSockets {
 
     /// Sends one of the room's messages.
     pub(super) fn send_from_relay(&mut self, down: &mut Link, now: f64, bytes: &[u8]) {
-        self.relay.send(bytes, 1, &mut |Outgoing { id, bytes, .. }| down.send_on(id, now, bytes.to_vec()));
+        self.relay.send_down(bytes, &mut |Outgoing { id, bytes, .. }| down.send_on(id, now, bytes.to_vec()));
     }
 }

@@ -31,6 +31,11 @@ const PROFILE: [&str; 7] = [
     "strip='debuginfo'",
 ];
 
+/// These turn off LLVM's strength reduction of loops and its partial redundancy elimination. Both trade size for speed,
+/// and a browser's compiler optimises the code again.
+const SMALLER_CODE: [&str; 3] =
+    ["-Cllvm-args=-disable-lsr", "-Cllvm-args=-enable-pre=false", "-Cllvm-args=-enable-load-pre=false"];
+
 /// Variables that cargo sets for a build script, but which are meant for the native build alone.
 const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"];
 
@@ -90,6 +95,7 @@ fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     }
     let mut flags = paths::remap_flags(&folder)?;
     flags.push("-Ctarget-feature=+simd128".into());
+    flags.extend(SMALLER_CODE.map(String::from));
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     for variable in NATIVE_ONLY {
         cargo.env_remove(variable);

@@ -99,9 +99,9 @@ impl Connection {
         self.bond.find_stuck(now).map_or(Ok(()), |stuck| self.drop_socket(stuck, None))
     }
 
-    /// Sends a binary message without waiting. The sockets take turns, so it costs one packet however many there are.
+    /// Sends a binary message without waiting.
     pub fn write(&mut self, bytes: &[u8], frame: &mut Vec<u8>) -> Result<(), Ended> {
-        self.write_with(frame, |bond, write| bond.send(bytes, 1, write))
+        self.write_with(frame, |bond, write| bond.send_down(bytes, write))
     }
 
     /// Sends a text message on every socket. If the page has too much unread, the next binary message finds that.

@@ -99,7 +99,7 @@ fn a_page_keeps_the_same_trail_of_its_own_best_lap_as_the_room() {
 #[test]
 fn an_offline_run_has_a_replay() {
     let graphemes = |text: &str| text.chars().map(String::from).collect();
-    let mut room = OfflineRoom::<Sumo>::new(&warpback_core::Setup::new(8, 1), None, graphemes, 0.0);
+    let mut room = OfflineRoom::<Sumo>::new(&warpback_core::Setup::new(8, 1), named("Ann"), graphemes, 0.0);
     let (mut client, mut replays, mut scores) = (Client::<Sumo>::new(named("Ann")), Vec::new(), Vec::new());
     client.connect(0.0);
     for now in (0..30_000).step_by(16).map(f64::from) {

@@ -8,9 +8,9 @@ import { startColyseus } from "./servers.js";
 
 const CLIENTS = 24;
 
-/** Ours have the sockets that a page settles on: two, or three if packets are lost in bursts. */
-async function playWarpback(link, sockets, seconds) {
-  const report = await playLoad(link, "sumo", { clients: CLIENTS, sockets, seconds });
+/** Ours have two sockets, which is what a page settles on. */
+async function playWarpback(link, seconds) {
+  const report = await playLoad(link, "sumo", { clients: CLIENTS, sockets: 2, seconds });
   return { gapsPerMinute: report.gaps_per_minute, lateP99Ms: report.late_p99_ms, faults: [] };
 }
 
@@ -24,6 +24,6 @@ async function playColyseus(link, seconds) {
 
 export async function measureLoss(conditions, seconds) {
   const link = await startLink(conditions, seconds);
-  const sides = [playWarpback(link, conditions.burst ? 3 : 2, seconds), playColyseus(link, seconds)];
+  const sides = [playWarpback(link, seconds), playColyseus(link, seconds)];
   return Promise.all(sides).finally(link.stop);
 }
