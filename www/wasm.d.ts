@@ -153,6 +153,8 @@ export type Part = [key: number, bytes: ArrayLike<number>];
 export interface StartOptions {
   /** The player has asked for reduced motion. */
   calm: boolean;
+  /** A prompt lies over the game, so it is painted seldom. */
+  veiled?: boolean;
   /** The ws:// or wss:// address; null runs the room in the page. */
   url: string | null;
   /**
@@ -199,8 +201,6 @@ export interface Session {
   leave(): void;
   /** The part of the canvas that the HUD leaves clear, in CSS pixels. It is the whole canvas until this is called. */
   set_play_area(left: number, top: number, width: number, height: number): void;
-  /** While a prompt lies over the game, it is painted seldom. */
-  set_veiled(veiled: boolean): void;
   /** Presses one of the choices on the game's card. */
   choose(index: number): void;
   /** Takes a `KeyboardEvent.code`; true if the game uses that key. */
@@ -242,10 +242,15 @@ export interface Session {
   set_sound(on: boolean): void;
   again(): void;
   chat(text: string): void;
-  /** `delay_ms` is added to the round trip. */
-  set_net(delay_ms: number, jitter_ms: number, warp_threshold: number, ghost: boolean): void;
-  /** Loses this share of packets each way, in outages of `burst_ms` unless that is 0. */
-  set_loss(percent: number, burst_ms: number): void;
+  /** `delay_ms` is added to the round trip. Packets are lost each way, in outages of `burst_ms` unless that is 0. */
+  set_net(
+    delay_ms: number,
+    jitter_ms: number,
+    warp_threshold: number,
+    ghost: boolean,
+    loss_percent?: number,
+    burst_ms?: number,
+  ): void;
   /** Stops the link both ways for a while, so that the page keeps predicting and the relay misses its input. */
   stall(ms: number): void;
   /** Returns the ghost's time, or 0 if there is none. */

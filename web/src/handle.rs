@@ -231,10 +231,6 @@ impl Session {
         });
     }
 
-    pub fn set_veiled(&self, is_veiled: bool) {
-        self.0.with_page(|page| page.shell().repaint.is_veiled = is_veiled);
-    }
-
     pub fn choose(&self, index: usize) {
         self.0.with_page(|page| page.choose(index));
     }
@@ -336,19 +332,22 @@ impl Session {
         self.0.with_page(|page| page.chat(text, self.0.clock.now()));
     }
 
-    pub fn set_net(&self, delay_ms: f64, jitter_ms: f64, warp_threshold: f32, ghost: bool) {
+    pub fn set_net(
+        &self,
+        delay_ms: f64,
+        jitter_ms: f64,
+        warp_threshold: f32,
+        ghost: bool,
+        loss_percent: f64,
+        burst_ms: f64,
+    ) {
+        let lag = Lag { rtt_ms: clamp_lag(delay_ms), jitter_ms: clamp_lag(jitter_ms) };
+        let loss =
+            Loss { percent: clamp_lag(loss_percent).min(MAX_LOSS_PERCENT), burst_ms: clamp_lag(burst_ms) };
         self.0.with_page(|page| {
             page.shell().presentation.shows_ghosts = ghost;
-            page.set_net(
-                Lag { rtt_ms: clamp_lag(delay_ms), jitter_ms: clamp_lag(jitter_ms) },
-                warp_threshold,
-            );
+            page.set_net(lag, loss, warp_threshold);
         });
-    }
-
-    pub fn set_loss(&self, percent: f64, burst_ms: f64) {
-        let loss = Loss { percent: clamp_lag(percent).min(MAX_LOSS_PERCENT), burst_ms: clamp_lag(burst_ms) };
-        self.0.with_page(|page| page.set_loss(loss));
     }
 
     pub fn set_ghost_lap(&self, lap: JsValue) -> f64 {

@@ -48,8 +48,7 @@ pub trait AnyPage {
     fn keep_connecting(&mut self, now: f64);
     fn redial(&mut self, now: f64);
     fn set_hidden(&mut self, hidden: bool, now: f64);
-    fn set_net(&mut self, lag: Lag, warp_threshold: f32);
-    fn set_loss(&mut self, loss: Loss);
+    fn set_net(&mut self, lag: Lag, loss: Loss, warp_threshold: f32);
     fn stall_until(&mut self, time: f64);
     /// Returns the ghost's time, or 0 if there is none.
     fn set_ghost_lap(&mut self, lap: JsValue) -> f64;
@@ -106,7 +105,7 @@ impl<V: View> Page<V> {
         let shell = Shell {
             window,
             screen,
-            repaint: Repaint::default(),
+            repaint: Repaint::new(options.flag("veiled")),
             controls: Controls::new(V::BUTTONS, V::LOOKS),
             gamepads: Gamepads::default(),
             sound: Sound::default(),
@@ -371,15 +370,11 @@ impl<V: View> AnyPage for Page<V> {
         self.exchange(now);
     }
 
-    fn set_net(&mut self, lag: Lag, warp_threshold: f32) {
-        self.connection.up.lag = lag;
-        self.connection.down.lag = lag;
+    fn set_net(&mut self, lag: Lag, loss: Loss, warp_threshold: f32) {
+        for link in [&mut self.connection.up, &mut self.connection.down] {
+            (link.lag, link.loss) = (lag, loss);
+        }
         self.client.set_warp_threshold(warp_threshold);
-    }
-
-    fn set_loss(&mut self, loss: Loss) {
-        self.connection.up.loss = loss;
-        self.connection.down.loss = loss;
     }
 
     fn stall_until(&mut self, time: f64) {

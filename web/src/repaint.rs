@@ -12,23 +12,29 @@ const MAX_SELDOM_MS: f64 = 1000.0;
 #[derive(Default)]
 pub struct Repaint {
     /// Whether a prompt lies over the game.
-    pub is_veiled: bool,
+    is_veiled: bool,
     is_stirred: bool,
     stirred_at: f64,
+    is_still: bool,
     painted_at: f64,
     /// The time from the last frame that was painted to the frame after it, once that has come.
     cost_ms: Option<f64>,
 }
 
 impl Repaint {
+    pub fn new(is_veiled: bool) -> Self {
+        Self { is_veiled, ..Self::default() }
+    }
+
     /// Notes that something has happened which the picture should show at once.
     pub fn stir(&mut self) {
         self.is_stirred = true;
     }
 
-    /// Starts a frame. If the last was painted, it returns how long that took.
+    /// Starts a frame. If the last was painted, it returns how long that took, unless the picture is still and so may
+    /// take its time.
     pub fn begin_frame(&mut self, now: f64) -> Option<f64> {
-        self.cost_ms.is_none().then(|| *self.cost_ms.insert(now - self.painted_at))
+        self.cost_ms.is_none().then(|| *self.cost_ms.insert(now - self.painted_at)).filter(|_| !self.is_still)
     }
 
     /// Returns whether to paint this frame. A game that is not `turn_based` never stands still.
@@ -36,9 +42,9 @@ impl Repaint {
         if std::mem::take(&mut self.is_stirred) {
             self.stirred_at = now;
         }
-        let is_still = is_turn_based && now - self.stirred_at > STILL_AFTER_MS;
+        self.is_still = is_turn_based && now - self.stirred_at > STILL_AFTER_MS;
         let seldom_ms = (SELDOM_PARTS * self.cost_ms.unwrap_or(0.0)).max(SELDOM_MS).min(MAX_SELDOM_MS);
-        let is_due = !(self.is_veiled || is_still) || now - self.painted_at >= seldom_ms;
+        let is_due = !(self.is_veiled || self.is_still) || now - self.painted_at >= seldom_ms;
         if is_due {
             (self.painted_at, self.cost_ms) = (now, None);
         }

@@ -212,8 +212,7 @@ export class Visit {
       },
       applyNet: () => {
         const threshold = net.threshold ?? about.warp_threshold;
-        this.session?.set_net(net.delay, net.jitter, threshold, net.open && net.ghost);
-        this.session?.set_loss(net.loss, net.burst);
+        this.session?.set_net(net.delay, net.jitter, threshold, net.open && net.ghost, net.loss, net.burst);
       },
       invite: (room) => inviteLink(config, { relay, game: entry.name, room }),
     };
@@ -329,7 +328,6 @@ export class Visit {
     } catch (error) {
       return this.#dispatch({ type: "ended", reason: "load", detail: `${error}` });
     }
-    this.session.set_veiled(role.kind === "prompt");
     context.applyNet();
     hud.sync();
   }
@@ -359,6 +357,7 @@ export class Visit {
       secret: url && secretFor(`${context.relay}`),
       ticket: url && config.ticket(),
       lang: config.lang,
+      veiled: role.kind === "prompt",
       calm: matchMedia("(prefers-reduced-motion)").matches,
     };
   }

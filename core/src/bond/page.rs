@@ -204,7 +204,7 @@ impl PageBond {
         } else if self.count() < self.wanted() && now >= self.deadline {
             self.adding = Some(Adding::AwaitingKey);
             self.deadline = now + ADDING_TIMEOUT_MS;
-            Some(SocketRequest::AskForKey(self.bond.quickest()))
+            self.bond.nth(0).map(|(oldest, ())| SocketRequest::AskForKey(oldest))
         } else {
             None
         }

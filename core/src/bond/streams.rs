@@ -191,12 +191,6 @@ impl<S> Bond<S> {
                 .then_some(stream.id)
         })
     }
-
-    /// Returns the socket that is least behind.
-    pub fn quickest(&self) -> SocketId {
-        let quickest = self.streams.iter().min_by_key(|stream| stream.lag(self.received).unwrap_or(i32::MAX));
-        quickest.map_or(FIRST_SOCKET, |stream| stream.id)
-    }
 }
 
 #[cfg(test)]
@@ -289,7 +283,7 @@ mod tests {
         deliver(&mut sender, 1, &mut receiver);
         assert!(receiver.is_covering());
         let stuck = [61_000.0, 62_999.0, 63_000.0].map(|now| receiver.find_stuck(now));
-        assert_eq!((stuck, receiver.quickest()), ([None, None, Some(FIRST_SOCKET)], 1));
+        assert_eq!(stuck, [None, None, Some(FIRST_SOCKET)]);
         deliver(&mut sender, 0, &mut receiver);
         assert_eq!((receiver.find_stuck(70_000.0), receiver.is_covering()), (None, false));
     }

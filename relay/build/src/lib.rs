@@ -31,10 +31,14 @@ const PROFILE: [&str; 7] = [
     "strip='debuginfo'",
 ];
 
-/// These turn off LLVM's strength reduction of loops and its partial redundancy elimination. Both trade size for speed,
-/// and a browser's compiler optimises the code again.
-const SMALLER_CODE: [&str; 3] =
-    ["-Cllvm-args=-disable-lsr", "-Cllvm-args=-enable-pre=false", "-Cllvm-args=-enable-load-pre=false"];
+/// These stop LLVM from reducing the strength of loops, removing partial redundancies, and unrolling copies of memory.
+/// Each of those trades size for speed, and a browser's compiler optimises the code again.
+const SMALLER_CODE: [&str; 4] = [
+    "-Cllvm-args=-disable-lsr",
+    "-Cllvm-args=-enable-pre=false",
+    "-Cllvm-args=-enable-load-pre=false",
+    "-Cllvm-args=-max-store-memcpy=1",
+];
 
 /// Variables that cargo sets for a build script, but which are meant for the native build alone.
 const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"];
@@ -95,7 +99,7 @@ fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     }
     let mut flags = paths::remap_flags(&folder)?;
     flags.push("-Ctarget-feature=+simd128".into());
-    flags.extend(SMALLER_CODE.map(String::from));
+    flags.extend(SMALLER_CODE.into_iter().filter(|flag| rustc_takes(flag)).map(String::from));
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     for variable in NATIVE_ONLY {
         cargo.env_remove(variable);
@@ -106,6 +110,12 @@ fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     watch_sources(&built.with_extension("d"))?;
     println!("cargo::rustc-env=WARPBACK_BUILT_{name}={}", out.join(name).display());
     bindings::generate(&built, name, &out)
+}
+
+/// LLVM's options are no stable interface, and a game must still build with a Rust that has dropped one.
+fn rustc_takes(flag: &str) -> bool {
+    env::var_os("RUSTC")
+        .is_some_and(|rustc| run(Command::new(rustc).args([flag, "--print", "sysroot"])).is_ok())
 }
 
 /// Installs Rust's wasm target with rustup if it is missing.
