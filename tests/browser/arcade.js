@@ -183,7 +183,7 @@ export async function pick(list, option) {
   );
   for (const key of ["Home", ...Array(index).fill("ArrowDown"), "Enter"])
     await list.page().keyboard.press(key);
-  await eventually(async () => (await list.inputValue()) === option, option);
+  await eventually(() => list.evaluate((select, index) => select.selectedIndex === index, index), option);
 }
 
 /** Drags one finger through these points. */

@@ -332,6 +332,7 @@ test("the element has the documented surface, and leaves nothing running when re
     name: null,
     seat: null,
     score: null,
+    sockets: 0,
   };
   assert.deepEqual(fresh, { stats: idle, members: ["constructor", "stats"] });
   assert.equal((await heard(page, "ready")).game, "sumo");

@@ -29,6 +29,12 @@ test("the resolution comes down while frames are late, and goes back up when the
   assert.deepEqual((await runFrames(page, 20, 18)).ratios, [2, 2]);
 });
 
+test("a screen that gives only 30 frames a second keeps its full resolution", async () => {
+  const page = await arcade.page({ ...PHONE, viewport: { width: 320, height: 400 }, deviceScaleFactor: 3 });
+  await arcade.play({ offline: "" }, { page });
+  assert.deepEqual((await runFrames(page, 33.3, 20)).ratios, [2]);
+});
+
 test("a game behind the name prompt is painted ten times a second, and in every frame once it is played", async () => {
   const page = await arcade.open({ game: "sumo", offline: "" });
   await heard(page, "ready");

@@ -155,6 +155,17 @@ fn sockets_that_all_stall_together_are_given_up() {
 }
 
 #[test]
+fn three_hiccups_do_not_keep_a_page_from_adding_a_socket_later() {
+    let mut stepper = adaptive();
+    for _ in 0..3 {
+        stepper.run(5000);
+        stall(&mut stepper, 700.0);
+    }
+    stepper.run(40_000);
+    assert_eq!(state_of(&stepper), (1, BondStatus::Single));
+}
+
+#[test]
 fn play_goes_on_over_one_socket_while_others_are_refused() {
     let mut stepper = adaptive();
     stepper.peers[0].sockets.are_refused = true;

@@ -226,8 +226,9 @@ impl Session {
         let area = Area { corner: Vec2::new(left, top), size: Vec2::new(width, height) };
         self.0.with_page(|page| {
             let shell = page.shell();
-            shell.screen.set_play_area(area);
-            shell.repaint.stir();
+            if shell.screen.set_play_area(area) {
+                shell.repaint.stir();
+            }
         });
     }
 

@@ -87,7 +87,6 @@ pub struct Page<V: View> {
     /// The predicted tick as of the last frame.
     last_tick: Option<u32>,
     last_frame_at: f64,
-    last_drawn_at: f64,
 }
 
 impl<V: View> Page<V> {
@@ -105,7 +104,7 @@ impl<V: View> Page<V> {
         let shell = Shell {
             window,
             screen,
-            repaint: Repaint::new(options.flag("veiled")),
+            repaint: Repaint::new(options.flag("veiled"), !client.expects_steady_batches(), now),
             controls: Controls::new(V::BUTTONS, V::LOOKS),
             gamepads: Gamepads::default(),
             sound: Sound::default(),
@@ -127,7 +126,6 @@ impl<V: View> Page<V> {
             has_drawn: false,
             last_tick: None,
             last_frame_at: now,
-            last_drawn_at: now,
         }
     }
 
@@ -269,17 +267,13 @@ impl<V: View> Page<V> {
         })
     }
 
-    /// Whether this frame is to be drawn. The first always is, since the script waits for it.
-    fn is_draw_due(&mut self, now: f64) -> bool {
+    /// Draws this frame, if it is one that is painted.
+    fn draw(&mut self, frame_ms: f64, now: f64) {
         let tick = self.client.state().map(|state| state.predicted.tick);
-        if self.view.is_busy() || std::mem::replace(&mut self.last_tick, tick) != tick {
+        if std::mem::replace(&mut self.last_tick, tick) != tick || self.view.is_busy() {
             self.shell.repaint.stir();
         }
-        self.shell.repaint.is_due(!self.client.expects_steady_batches(), now) || !self.has_drawn
-    }
-
-    fn draw(&mut self, now: f64) {
-        let elapsed_ms = now - std::mem::replace(&mut self.last_drawn_at, now);
+        let Some(elapsed_ms) = self.shell.repaint.take_due(frame_ms, now) else { return };
         self.shell.presentation.advance(elapsed_ms as f32 / 1000.0);
         self.shell.sound.next_frame();
         let Some(scene) = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation) else { return };
@@ -338,9 +332,7 @@ impl<V: View> AnyPage for Page<V> {
         self.connection.check_timeout(&self.client, now);
         // This frame's input is sent before drawing, so that a slow canvas does not delay it.
         self.exchange(now);
-        if self.is_draw_due(now) {
-            self.draw(now);
-        }
+        self.draw(frame_ms, now);
     }
 
     fn receive(&mut self, event: SocketEvent, now: f64) {

@@ -12,9 +12,8 @@ const LATE_MS: f64 = 22.0;
 /// After this many good stretches a higher level is tried. The number doubles whenever such a trial fails.
 const FIRST_PATIENCE: u32 = 5;
 const MAX_PATIENCE: u32 = 160;
-/// If frames at the lowest level take more than this share of what they took at the highest, painting is not what holds
-/// them up. A phone that is saving power gives 30 frames a second whatever is drawn.
-const NO_GAIN: f64 = 0.9;
+/// A phone that is saving power gives 30 frames a second whatever is drawn. On such a screen, this is what counts as late.
+const LATE_AT_HALF_RATE_MS: f64 = 40.0;
 
 /// How much a frame may cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,11 +36,11 @@ pub struct QualityGovernor {
     pub quality: Quality,
     stretch_ms: f64,
     frames: u32,
-    late_frames: u32,
-    /// The mean frame of the last stretch at full quality.
-    full_quality_ms: f64,
-    /// A frame up to this long is on time as well, because the screen has turned out to allow no quicker ones.
-    screen_ms: f64,
+    /// How many of the stretch's frames were quicker than a 30 Hz screen allows, and how many slower.
+    quick_frames: u32,
+    slow_frames: u32,
+    /// Whether the screen has turned out to be held to 30 frames a second.
+    is_half_rate: bool,
     good_stretches: u32,
     /// How many trials of a higher level have failed in a row.
     failed_trials: u32,
@@ -53,32 +52,30 @@ impl QualityGovernor {
     pub fn note_frame(&mut self, ms: f64) {
         self.stretch_ms += ms;
         self.frames += 1;
-        self.late_frames += u32::from(ms > LATE_MS.max(self.screen_ms));
+        self.quick_frames += u32::from(ms <= LATE_MS);
+        self.slow_frames += u32::from(ms > LATE_AT_HALF_RATE_MS);
         if self.stretch_ms < STRETCH_MS || self.frames < STRETCH_FRAMES {
             return;
         }
-        let mean_ms = self.stretch_ms / f64::from(self.frames);
-        if self.quality.0 == 0 {
-            self.full_quality_ms = mean_ms;
-        }
+        self.is_half_rate &= 2 * self.quick_frames < self.frames;
         // Frames are counted, and not their time, so that one long pause changes nothing.
-        if 3 * self.late_frames > self.frames {
-            self.lower(mean_ms);
-        } else if 10 * self.late_frames <= self.frames {
+        let late_frames = if self.is_half_rate { self.slow_frames } else { self.frames - self.quick_frames };
+        if 3 * late_frames > self.frames {
+            self.lower();
+        } else if 10 * late_frames <= self.frames {
             self.consider_raising();
         }
-        (self.stretch_ms, self.frames, self.late_frames) = (0.0, 0, 0);
+        (self.stretch_ms, self.frames, self.quick_frames, self.slow_frames) = (0.0, 0, 0, 0);
     }
 
-    fn lower(&mut self, mean_ms: f64) {
+    fn lower(&mut self) {
         self.failed_trials += u32::from(std::mem::take(&mut self.is_on_trial));
         self.good_stretches = 0;
         if self.quality.0 + 1 < SCALES.len() {
             self.quality.0 += 1;
-        } else if (NO_GAIN..1.0 / NO_GAIN).contains(&(mean_ms / self.full_quality_ms))
-            && mean_ms < 2.0 * LATE_MS
-        {
-            self.screen_ms = mean_ms * 1.3;
+        } else if self.quick_frames == 0 && 10 * self.slow_frames <= self.frames {
+            // No level gives more than 30 frames a second, so the search starts again for the best that gives those.
+            self.is_half_rate = true;
             self.quality = Quality::default();
         }
     }
@@ -140,7 +137,9 @@ mod tests {
     #[test]
     fn a_screen_that_is_held_to_thirty_frames_gets_its_quality_back_for_good() {
         let mut governor = QualityGovernor::default();
+        governor.note_frame(800.0);
         assert_eq!(run(&mut governor, (33.3, 0.0), 5.0).0, 1.0);
         assert_eq!(run(&mut governor, (33.3, 0.0), 600.0), (1.0, 0));
+        assert_eq!(run(&mut governor, (33.3, 10.0), 2.0).0, 0.7);
     }
 }

@@ -9,10 +9,11 @@ const SELDOM_PARTS: f64 = 5.0;
 const MAX_SELDOM_MS: f64 = 1000.0;
 
 /// Times are on the page's clock.
-#[derive(Default)]
 pub struct Repaint {
     /// Whether a prompt lies over the game.
     is_veiled: bool,
+    /// A game in real time never stands still.
+    is_turn_based: bool,
     is_stirred: bool,
     stirred_at: f64,
     is_still: bool,
@@ -22,8 +23,16 @@ pub struct Repaint {
 }
 
 impl Repaint {
-    pub fn new(is_veiled: bool) -> Self {
-        Self { is_veiled, ..Self::default() }
+    pub fn new(is_veiled: bool, is_turn_based: bool, now: f64) -> Self {
+        Self {
+            is_veiled,
+            is_turn_based,
+            is_stirred: false,
+            stirred_at: now,
+            is_still: false,
+            painted_at: now,
+            cost_ms: Some(0.0),
+        }
     }
 
     /// Notes that something has happened which the picture should show at once.
@@ -37,18 +46,22 @@ impl Repaint {
         self.cost_ms.is_none().then(|| *self.cost_ms.insert(now - self.painted_at)).filter(|_| !self.is_still)
     }
 
-    /// Returns whether to paint this frame. A game that is not `turn_based` never stands still.
-    pub fn is_due(&mut self, is_turn_based: bool, now: f64) -> bool {
+    /// If this frame is to be painted, returns how far its animations must move on. `frame_ms` is the time since the last
+    /// frame, whether or not that was painted.
+    pub fn take_due(&mut self, frame_ms: f64, now: f64) -> Option<f64> {
         if std::mem::take(&mut self.is_stirred) {
             self.stirred_at = now;
         }
-        self.is_still = is_turn_based && now - self.stirred_at > STILL_AFTER_MS;
-        let seldom_ms = (SELDOM_PARTS * self.cost_ms.unwrap_or(0.0)).max(SELDOM_MS).min(MAX_SELDOM_MS);
-        let is_due = !(self.is_veiled || self.is_still) || now - self.painted_at >= seldom_ms;
-        if is_due {
-            (self.painted_at, self.cost_ms) = (now, None);
+        let was_still = self.is_still;
+        self.is_still = self.is_turn_based && now - self.stirred_at > STILL_AFTER_MS;
+        let waited_ms = now - self.painted_at;
+        let seldom_ms = (SELDOM_PARTS * self.cost_ms.unwrap_or(0.0)).clamp(SELDOM_MS, MAX_SELDOM_MS);
+        if (self.is_veiled || self.is_still) && waited_ms < seldom_ms {
+            return None;
         }
-        is_due
+        (self.painted_at, self.cost_ms) = (now, None);
+        // What has ended the stillness has only just begun, and must not lose its start to the wait.
+        Some(if was_still && !self.is_still { frame_ms } else { waited_ms })
     }
 }
 
@@ -57,11 +70,11 @@ mod tests {
     use super::*;
 
     /// Counts the paints in ten seconds from `start`, when each takes `paint_ms` and any other frame 20 ms.
-    fn paints(repaint: &mut Repaint, is_turn_based: bool, paint_ms: f64, start: f64) -> u32 {
+    fn paints(repaint: &mut Repaint, paint_ms: f64, start: f64) -> u32 {
         let (mut now, mut count) = (start, 0);
         while now < start + 10_000.0 {
             repaint.begin_frame(now);
-            let is_due = repaint.is_due(is_turn_based, now);
+            let is_due = repaint.take_due(20.0, now).is_some();
             count += u32::from(is_due);
             now += if is_due { paint_ms } else { 20.0 };
         }
@@ -70,19 +83,18 @@ mod tests {
 
     #[test]
     fn a_game_in_real_time_is_painted_in_every_frame_unless_it_is_veiled() {
-        let mut repaint = Repaint::default();
-        assert_eq!(paints(&mut repaint, false, 20.0, 0.0), 500);
-        repaint.is_veiled = true;
-        assert_eq!(paints(&mut repaint, false, 20.0, 10_000.0), 100);
-        assert_eq!(paints(&mut repaint, false, 100.0, 20_000.0), 20);
+        assert_eq!(paints(&mut Repaint::new(false, false, 0.0), 20.0, 0.0), 500);
+        assert_eq!(paints(&mut Repaint::new(true, false, 0.0), 20.0, 100.0), 100);
+        assert_eq!(paints(&mut Repaint::new(true, false, 0.0), 100.0, 100.0), 20);
     }
 
     #[test]
     fn a_game_of_turns_is_painted_in_every_frame_only_for_a_while_after_it_is_stirred() {
-        let mut repaint = Repaint::default();
-        paints(&mut repaint, true, 20.0, 0.0);
-        assert_eq!(paints(&mut repaint, true, 20.0, 10_000.0), 100);
+        let mut repaint = Repaint::new(false, true, 0.0);
+        paints(&mut repaint, 20.0, 0.0);
+        assert_eq!(paints(&mut repaint, 20.0, 10_000.0), 100);
         repaint.stir();
-        assert_eq!(paints(&mut repaint, true, 20.0, 20_000.0), 76 + 84);
+        assert_eq!(repaint.take_due(20.0, 20_000.0), Some(20.0));
+        assert_eq!(paints(&mut repaint, 20.0, 20_020.0), 75 + 85);
     }
 }

@@ -32,9 +32,11 @@ impl Screen {
         })
     }
 
-    pub fn set_play_area(&mut self, area: Area) {
+    /// Returns whether the area has changed.
+    pub fn set_play_area(&mut self, area: Area) -> bool {
         // Views divide by the area's size, so it must not be zero.
-        self.pen.play_area = Some(Area { size: area.size.max(Vec2::ONE), ..area });
+        let area = Area { size: area.size.max(Vec2::ONE), ..area };
+        self.pen.play_area.replace(area) != Some(area)
     }
 
     /// Returns the pen for this frame, after resizing the bitmap if need be. It is `None` while the canvas has no width

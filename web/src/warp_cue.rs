@@ -30,7 +30,7 @@ impl WarpCue {
         let half = pen.size() / 2.0;
         self.seconds_left -= frame_seconds + seconds_over_cap;
         pen.faded(strength * 1.6, || {
-            if !reduces_motion && !pen.is_plain() {
+            if !reduces_motion {
                 let glow = [(0.6, Colour::TEAL.alpha(0.0)), (1.0, Colour::TEAL.alpha(0.8))];
                 pen.moved(half, 0.0, half, || {
                     pen.rect(Vec2::NEG_ONE, Vec2::splat(2.0), Paint::Radial(Vec2::ZERO, 1.3, &glow))

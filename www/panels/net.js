@@ -151,13 +151,13 @@ export function createNetPanel({ about, net, session, applyNet }, { net: text })
     const loop = now.loop_hz ? `${now.loop_hz} Hz` : "–";
     const values = [
       `${Math.round(now.rtt_ms)} ms`,
+      now.sockets || "–",
       rate("down_bytes"),
       rate("up_bytes"),
       now.drift.toFixed(1),
       now.warps,
       now.desyncs,
       loop,
-      now.sockets || "–",
     ];
     setText(bond, now.sockets ? text.bond[now.bond] : "");
     values.forEach((value, index) => (figures[index].textContent = `${value}`));

@@ -13,7 +13,9 @@ const STALLS_ON_ONE: Rate = Rate { burst: 1, interval_ms: 15_000.0 };
 const STALLS_ON_TWO: Rate = Rate { burst: 4, interval_ms: 4000.0 };
 /// A socket that has not been needed for this long is dropped.
 const CLEAN_MS: f64 = 30_000.0;
-/// When added sockets have turned out not to help, none is tried for this long.
+/// Added sockets are judged not to help once they have all stalled together this often, and one has never stood in for
+/// another. None is then tried for [`NO_GAIN_MS`].
+const STALLS_TO_JUDGE: u32 = 3;
 const NO_GAIN_MS: f64 = 300_000.0;
 
 /// Times are on the page's clock.
@@ -30,6 +32,8 @@ pub struct Demand {
     needed_until: f64,
     /// Whether one socket has stood in for another since the second was added.
     has_gained: bool,
+    /// How many stalls there have been since then.
+    stalls_with_two: u32,
     no_gain_until: f64,
 }
 
@@ -49,6 +53,11 @@ impl Demand {
         self.added > 0 || self.has_no_gain(now) && now < self.stalling_until
     }
 
+    /// Notes a new connection, which may be on another network.
+    pub fn note_reconnected(&mut self) {
+        self.no_gain_until = 0.0;
+    }
+
     pub fn note_message(&mut self) {
         self.waited_ms = 0.0;
     }
@@ -62,6 +71,7 @@ impl Demand {
     /// Notes that there is only one socket. Nothing is then learnt of a second's gain, so it is wanted while stalls last.
     pub fn note_short_of_sockets(&mut self) {
         self.needed_until = self.needed_until.max(self.stalling_until);
+        self.stalls_with_two = 0;
     }
 
     /// Notes that the page has waited for a further `ms`, while messages should come every `interval_ms`.
@@ -75,19 +85,19 @@ impl Demand {
 
     /// Gives up the sockets that the link no longer calls for.
     pub fn relax(&mut self, now: f64) {
-        let is_stalling = now < self.stalling_until;
         if self.added > 0 && now >= self.needed_until {
             self.added = 0;
-            if is_stalling && !self.has_gained {
+            if self.stalls_with_two >= STALLS_TO_JUDGE && !self.has_gained {
                 self.no_gain_until = now + NO_GAIN_MS;
             }
-        } else if !is_stalling {
+        } else if now >= self.stalling_until {
             self.added = self.added.min(1);
         }
     }
 
     fn note_stall(&mut self, now: f64) {
         self.stalling_until = now + CLEAN_MS;
+        self.stalls_with_two += 1;
         let is_bearable = self.stalls.spend(if self.added == 0 { STALLS_ON_ONE } else { STALLS_ON_TWO }, now);
         if is_bearable || self.has_no_gain(now) {
             return;

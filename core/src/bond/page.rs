@@ -82,6 +82,7 @@ impl PageBond {
 
     /// Starts a new connection on [`FIRST_SOCKET`](super::FIRST_SOCKET). What has been learnt of the link is kept.
     pub fn restart(&mut self) {
+        self.demand.note_reconnected();
         *self = Self { demand: std::mem::take(&mut self.demand), ..Self::new(self.pinned) };
     }
 

@@ -41,7 +41,7 @@ pub struct Delivery {
 struct Packet {
     socket: SocketId,
     bytes: Vec<u8>,
-    /// When it was last sent.
+    /// When it was first sent.
     sent_at: f64,
     /// When it arrives or, if it is lost, when it is sent again.
     due: f64,
@@ -98,9 +98,9 @@ impl Link {
         self.last_due = self.last_due.max(now + self.lag.rtt_ms / 2.0 + jitter);
 
         let before = self.in_flight.iter().rfind(|packet| packet.socket == socket);
-        let is_lost = match before.filter(|packet| now - packet.sent_at < SAME_PACKET_MS) {
-            Some(packet) => packet.timeout_ms.is_some(),
-            None => self.loses_packet(now),
+        let (sent_at, is_lost) = match before.filter(|packet| now - packet.sent_at < SAME_PACKET_MS) {
+            Some(packet) => (packet.sent_at, packet.timeout_ms.is_some()),
+            None => (now, self.loses_packet(now)),
         };
         let timeout_ms = is_lost.then_some(self.lag.rtt_ms + MIN_TIMEOUT_MS);
         let due = timeout_ms.map_or(self.last_due, |timeout_ms| now + timeout_ms);
@@ -111,7 +111,7 @@ impl Link {
                 lost.due = lost.due.min(noticed_at);
             }
         }
-        self.in_flight.push(Packet { socket, bytes, sent_at: now, due, timeout_ms });
+        self.in_flight.push(Packet { socket, bytes, sent_at, due, timeout_ms });
     }
 
     /// Returns the next message that has arrived by `now` on any socket, with the time at which it did.

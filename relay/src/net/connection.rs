@@ -120,8 +120,8 @@ impl Connection {
         // A stream that has gone quiet gives no socket a turn, and its last message may be on one that has died.
         self.write_with(frame, Bond::flush)?;
         let failures = self.bond.sockets().filter_map(|(id, socket)| Some((id, socket.ping(frame).err()?)));
-        let failed = failures.last();
-        failed.map_or(Ok(()), |(id, fault)| self.drop_socket(id, Some(fault)))
+        let failed = failures.collect();
+        self.drop_failed(failed)
     }
 
     /// Reads all that the socket at this index has. Returns whether it is still open.
@@ -208,15 +208,19 @@ impl Connection {
         frame: &mut Vec<u8>,
         send: impl FnOnce(&mut Bond<Socket>, &mut dyn FnMut(Outgoing<Socket>)),
     ) -> Result<(), Ended> {
-        let mut failed = None;
+        let mut failed = Vec::new();
         frame.clear();
         send(&mut self.bond, &mut |Outgoing { id, socket, bytes, is_last }| {
             Socket::append_message(bytes, frame);
             if is_last {
-                failed = socket.write_frames(frame).err().map(|fault| (id, fault)).or(failed);
+                failed.extend(socket.write_frames(frame).err().map(|fault| (id, fault)));
                 frame.clear();
             }
         });
-        failed.map_or(Ok(()), |(id, fault)| self.drop_socket(id, Some(fault)))
+        self.drop_failed(failed)
+    }
+
+    fn drop_failed(&mut self, failed: Vec<(SocketId, Fault)>) -> Result<(), Ended> {
+        failed.into_iter().try_for_each(|(id, fault)| self.drop_socket(id, Some(fault)))
     }
 }

@@ -3,8 +3,9 @@
 use super::socket::Socket;
 use crate::system::{lock, secret};
 use futures::{FutureExt, channel::oneshot};
+use sha2::{Digest, Sha256};
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     sync::{Arc, Mutex},
     task::{Context, Poll},
     time::{Duration, Instant},
@@ -27,7 +28,15 @@ pub struct AddedSocket {
 pub struct SocketKeys {
     /// See [`KeyOffer::url`].
     url: String,
-    issued: Mutex<HashMap<String, (Instant, oneshot::Sender<AddedSocket>)>>,
+    /// Keys are looked up by their hashes, so that the time which that takes gives none away.
+    issued: Mutex<BTreeMap<[u8; 32], Claim>>,
+}
+
+/// When a key was issued, and the way to its connection.
+type Claim = (Instant, oneshot::Sender<AddedSocket>);
+
+fn hash(key: &str) -> [u8; 32] {
+    Sha256::digest(key).into()
 }
 
 impl SocketKeys {
@@ -38,13 +47,13 @@ impl SocketKeys {
 
     pub fn issue(self: &Arc<Self>) -> IssuedKey {
         let (key, (sender, arrival)) = (secret(), oneshot::channel());
-        lock(&self.issued).insert(key.clone(), (Instant::now(), sender));
+        lock(&self.issued).insert(hash(&key), (Instant::now(), sender));
         IssuedKey { key, arrival, keys: self.clone() }
     }
 
     /// Uses a key up, and returns the way to the connection that it was issued to.
     pub fn redeem(&self, key: &str) -> Result<oneshot::Sender<AddedSocket>, Fault> {
-        let found = lock(&self.issued).remove(key);
+        let found = lock(&self.issued).remove(&hash(key));
         found.filter(|(since, _)| since.elapsed() < KEY_LIFETIME).map(|(_, sender)| sender).ok_or(UNKNOWN_KEY)
     }
 }
@@ -70,6 +79,6 @@ impl IssuedKey {
 
 impl Drop for IssuedKey {
     fn drop(&mut self) {
-        lock(&self.keys.issued).remove(&self.key);
+        lock(&self.keys.issued).remove(&hash(&self.key));
     }
 }

@@ -65,7 +65,7 @@ export default {
   net: {
     title: "Prediction at work",
     idea: "Your page plays ahead of the relay. Small drift is blended away; past the threshold you warp back.",
-    figures: ["Round trip", "Down", "Up", "Drift", "Warps", "Desyncs", "Relay loop", "Sockets"],
+    figures: ["Round trip", "Sockets", "Down", "Up", "Drift", "Warps", "Desyncs", "Relay loop"],
     graph: "Drift over the last 8 seconds, against the threshold",
     delay: "Delay",
     jitter: "Jitter",

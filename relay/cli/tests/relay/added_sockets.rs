@@ -1,7 +1,7 @@
 //! Sockets that a page adds to its connection: their keys, their limits, and how they end.
 
 use serde_json::{Value, json};
-use std::net::TcpStream;
+use std::{cell::RefCell, net::TcpStream};
 use tokio_tungstenite::tungstenite::{Message, WebSocket};
 use warpback_core::driver::{ASK_FOR_KEY, AddedHello, ClientMessage, JoinRequest, KeyOffer, encode};
 use warpback_games::sumo::Sumo;
@@ -127,20 +127,59 @@ fn a_ban_closes_them_all() {
 #[test]
 fn they_share_their_limits_and_a_fault_on_one_closes_all() {
     let relay = Relay::start();
-    for (message, times, cause) in
-        [(Message::Ping(Default::default()), 60, "pings"), (chat(""), 999, "messages")]
-    {
-        let mut visitor = greet(&relay, relay.tcp(), "a");
-        let mut sockets = [add(&relay, &mut visitor), visitor.socket];
-        for socket in &mut sockets {
-            (0..times).for_each(|_| socket.write(message.clone()).unwrap());
-            socket.flush().unwrap();
-        }
-        for socket in &mut sockets {
-            let (code, reason) = await_close(socket);
-            assert!(code == 4007 && reason.contains(cause), "{code} {reason}");
+    let mut visitor = greet(&relay, relay.tcp(), "a");
+    let mut sockets = [add(&relay, &mut visitor), visitor.socket];
+    // One socket alone may send a hundred.
+    for socket in &mut sockets {
+        (0..60).for_each(|_| socket.send(Message::Ping(Default::default())).unwrap());
+    }
+    for socket in &mut sockets {
+        assert_eq!(await_close(socket), (4007, "more than 10 pings a second".into()));
+    }
+}
+
+#[test]
+fn messages_that_the_room_never_sees_are_limited_too() {
+    let relay = Relay::start();
+    let mut visitor = greet(&relay, relay.tcp(), "a");
+    let (key, mut added) = (ask_for_key(&mut visitor.socket).0, relay.socket());
+    added.send(Message::binary(AddedHello { key: &key, first_message: 1_000_000 }.encode())).unwrap();
+    // A request for a key is answered only when all before it has been read, so that no one read has too many.
+    for _ in 0..5 {
+        (0..900).for_each(|_| added.write(chat("")).unwrap());
+        added.send(Message::text(ASK_FOR_KEY)).ok();
+        if std::iter::repeat_with(|| added.read().unwrap())
+            .find(|it| it.is_text() || it.is_close())
+            .unwrap()
+            .is_close()
+        {
+            break;
         }
     }
+    assert_eq!(await_close(&mut visitor.socket), (4007, "more than 900 repeated messages a second".into()));
+}
+
+#[test]
+fn requests_for_keys_that_are_over_their_limit_get_no_answer() {
+    let relay = Relay::start();
+    let mut visitor = greet(&relay, relay.tcp(), "a");
+    (0..30).for_each(|_| visitor.socket.write(Message::text(ASK_FOR_KEY)).unwrap());
+    visitor.socket.send(chat("that is all")).unwrap();
+    assert_eq!(count_until(&mut visitor.socket, "key ", "that is all"), 6);
+}
+
+#[test]
+fn a_socket_that_brings_nothing_while_another_does_is_dropped() {
+    let relay = Relay::start();
+    let mut visitor = greet(&relay, relay.tcp(), "a");
+    let _silent = add(&relay, &mut visitor);
+    let heartbeat = encode(&ClientMessage::<Sumo>::Inputs { stamp: 0, confirmed: 0, inputs: Vec::new() });
+    let socket = RefCell::new(visitor.socket);
+    eventually(0.0, || {
+        socket.borrow_mut().send(Message::binary(heartbeat.clone())).unwrap();
+        relay.metric("added_sockets")
+    });
+    assert_eq!(relay.metric("clients{game=\"sumo\"}"), 1.0);
 }
 
 #[test]
@@ -175,6 +214,8 @@ fn load_keeps_several_sockets_in_every_real_time_game() {
         let report = json_of(&[&["load", &url, game], &flags[..]].concat());
         let figure = |key: &str| report[key].as_f64().unwrap_or_else(|| panic!("{key}: {report}"));
         assert_eq!((figure("sockets_per_client").round(), figure("desyncs")), (3.0, 0.0), "{report}");
-        assert!(["gaps_per_minute", "late_p99_ms", "drift_p99"].map(figure).iter().all(|it| it.is_finite()));
+        for key in ["gaps_per_minute", "late_p99_ms", "drift_p99"] {
+            assert!(report[key].is_number(), "{key}: {report}");
+        }
     }
 }

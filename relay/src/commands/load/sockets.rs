@@ -16,6 +16,7 @@ use warpback_core::driver::{
 };
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+type Dialling = BoxFuture<'static, Result<Box<Socket>, Error>>;
 
 /// What the relay has said to the player.
 pub enum Received {
@@ -35,7 +36,7 @@ pub struct Sockets {
     url: String,
     bond: PageBond,
     open: Vec<(SocketId, Box<Socket>)>,
-    opening: Option<(SocketId, BoxFuture<'static, Result<Box<Socket>, Error>>)>,
+    opening: Option<(SocketId, Dialling)>,
     started: Instant,
 }
 
