@@ -45,7 +45,7 @@ test("on crowded Wi-Fi the page adds a socket, says so, and replaces its first w
 
   await page.evaluate(() => {
     window.states = new Set();
-    setInterval(() => window.states.add(probe.stats().connection), 5);
+    setInterval(() => probe.game() && window.states.add(probe.stats().connection), 5);
     window.sockets[0].close();
   });
   await until(page, (opened) => window.sockets.length > opened && probe.stats().sockets >= 2, urls.length);

@@ -77,6 +77,13 @@ impl<S> Bond<S> {
         bond
     }
 
+    /// Starts a connection whose first message, the page's hello, has been read from its socket already.
+    pub fn after_hello(first: S) -> Self {
+        let mut bond = Self::new(first);
+        bond.accept(FIRST_SOCKET, &[]);
+        bond
+    }
+
     /// Returns how many sockets there are.
     pub fn count(&self) -> usize {
         self.streams.len()

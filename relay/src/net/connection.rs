@@ -64,7 +64,13 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(socket: Socket, waker: Waker) -> Self {
-        Self { bond: Bond::new(socket), bonding: None, waker, received_at: Instant::now(), control_frames: 0 }
+        Self {
+            bond: Bond::after_hello(socket),
+            bonding: None,
+            waker,
+            received_at: Instant::now(),
+            control_frames: 0,
+        }
     }
 
     /// Sends what is held back, and returns the sockets as one, so that all are closed with the same reason.

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 use std::{cell::RefCell, net::TcpStream};
 use tokio_tungstenite::tungstenite::{Message, WebSocket};
-use warpback_core::driver::{ASK_FOR_KEY, AddedHello, ClientMessage, JoinRequest, KeyOffer, encode};
+use warpback_core::driver::{
+    ASK_FOR_KEY, AddedHello, Client, ClientMessage, JoinRequest, KeyOffer, PageBond, encode,
+};
 use warpback_games::sumo::Sumo;
 use warpback_harness::{Relay, Visitor, await_close, eventually, json_of, redis::RedisServer};
 
@@ -32,9 +34,9 @@ fn ask_for_key(socket: &mut Socket) -> (String, String) {
     }
 }
 
-/// Shows a key on a new socket, which is returned if the relay accepts it.
+/// Shows a key on a new socket of a page that has sent only its hello. The socket is returned if the relay accepts it.
 fn show_key(mut socket: Socket, key: &str) -> Result<Socket, (u16, String)> {
-    socket.send(Message::binary(AddedHello { key, first_message: 0 }.encode())).unwrap();
+    socket.send(Message::binary(AddedHello { key, first_message: 1 }.encode())).unwrap();
     match socket.read().unwrap() {
         Message::Close(Some(frame)) => Err((frame.code.into(), frame.reason.to_string())),
         acceptance => {
@@ -88,12 +90,24 @@ fn a_key_has_128_bits_and_adds_one_socket_while_its_connection_lasts() {
 #[test]
 fn the_room_takes_each_message_once_and_goes_on_when_the_first_socket_dies() {
     let relay = Relay::start();
-    let mut visitor = greet(&relay, relay.tcp(), "a");
-    let mut added = add(&relay, &mut visitor);
-    for socket in [&mut visitor.socket, &mut added] {
-        socket.send(chat("on both")).unwrap();
-    }
-    drop(visitor);
+    // This is the page's own bond, so that the two ends are seen to count alike.
+    let (mut bond, mut client) = (PageBond::new(Some(2)), Client::<Sumo>::new(JoinRequest::default()));
+    let mut sockets = [relay.socket(), relay.socket()];
+    let send = |bond: &mut PageBond, sockets: &mut [Socket], bytes: &[u8]| {
+        bond.send(bytes, 0.0, &mut |id, bytes| {
+            sockets[id as usize].send(Message::binary(bytes.to_vec())).unwrap()
+        });
+    };
+    client.connect(0.0);
+    send(&mut bond, &mut sockets, &client.take_outgoing()[0]);
+    bond.tend(0.0).unwrap();
+    bond.receive_offer(&KeyOffer { key: &ask_for_key(&mut sockets[0]).0, url: "" }).unwrap();
+    sockets[1].send(Message::binary(bond.note_opened().unwrap())).unwrap();
+    sockets[1].read().unwrap();
+    send(&mut bond, &mut sockets, &chat("on both").into_data());
+
+    let [first, mut added] = sockets;
+    drop(first);
     eventually(0.0, || relay.metric("added_sockets"));
     added.send(chat("on one")).unwrap();
     assert_eq!(count_until(&mut added, "on both", "on one"), 1);
