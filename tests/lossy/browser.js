@@ -10,8 +10,10 @@ import { WARPBACK } from "../peers/harness/servers.js";
 import { punctuality } from "./punctuality.js";
 
 const PAGES = 3;
-/** A page has this long to notice its link's stalls, and add its sockets. */
-export const WARM_UP_SECONDS = 45;
+/** A page must have noticed its link's stalls, and added a socket, within this time. */
+export const WARM_UP_SECONDS = 90;
+/** Loading a page takes the whole machine for a moment. */
+const SETTLING_MS = 3000;
 
 /**
  * Notes when each message of the relay's stream first arrives, by counting on each socket as the page itself does. A page
@@ -69,13 +71,17 @@ export async function measurePages(link, seconds) {
     await page.goto(`https://${link.relay.host}/games/?game=sumo&name=Bench`, { timeout: 60_000 });
     await page.waitForFunction(() => document.querySelector("warpback-game")?.stats?.().tick > 0);
     await page.evaluate(play);
+    const isBonded = () => document.querySelector("warpback-game").stats().sockets > 1;
+    if (!keptToOne)
+      await page.waitForFunction(isBonded, null, { timeout: WARM_UP_SECONDS * 1000, polling: 500 });
     return page;
   }
 
-  async function measure(keptToOne) {
-    const pages = await Promise.all(Array.from({ length: PAGES }, () => open(keptToOne)));
+  const openGroup = (keptToOne) => Promise.all(Array.from({ length: PAGES }, () => open(keptToOne)));
+
+  async function measure(pages) {
     const inEach = (work) => Promise.all(pages.map((page) => page.evaluate(work)));
-    await sleep(WARM_UP_SECONDS * 1000);
+    await sleep(SETTLING_MS);
     await inEach(() => (window.arrivals = []));
     await sleep(seconds * 1000);
     const stats = await inEach(() => document.querySelector("warpback-game").stats());
@@ -84,7 +90,8 @@ export async function measurePages(link, seconds) {
   }
 
   try {
-    return await Promise.all([measure(true), measure(false)]);
+    const groups = await Promise.all([true, false].map(openGroup));
+    return await Promise.all(groups.map(measure));
   } finally {
     await Promise.all([browser.close(), nginx.stop(), relay.stop()]);
   }

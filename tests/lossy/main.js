@@ -90,11 +90,17 @@ const PARTS = {
     );
   },
 
+  /** The links take turns, because more pages than one link's would overload two cores, and so see stalls of their own. */
   async browser() {
-    const rows = await onEachLink(async (link) => {
-      const [one, free] = await measurePages(link, seconds);
-      return [...[one, free].map((it) => cell(it.gapsPerMinute, it.lateP99Ms)), free.sockets.join(", ")];
-    });
+    const rows = [];
+    for (const [title, conditions] of Object.entries(LINKS)) {
+      const [one, free] = await onLink(conditions, (link) => measurePages(link, seconds / 2));
+      rows.push([
+        title,
+        ...[one, free].map((it) => cell(it.gapsPerMinute, it.lateP99Ms)),
+        free.sockets.join(", "),
+      ]);
+    }
     printTable(
       ["Loss each way", "Kept to one socket", "As the page decides", "Its sockets at the end"],
       rows,
