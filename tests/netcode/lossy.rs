@@ -58,7 +58,7 @@ fn counts_over(stepper: &mut Stepper<Sumo>, seconds: u32) -> Vec<usize> {
 
 #[test]
 fn one_socket_stalls_as_often_and_as_long_as_on_a_real_link() {
-    // `tests/lossy/run` measures these with real packets.
+    // These are from a run of `tests/lossy/run`, with real packets. The last varies the most, from 175 to 223 ms.
     for (percent, burst_ms, gaps, late_ms) in
         [(1.0, 0, 11.0, 167.0), (3.0, 0, 33.0, 187.0), (3.0, 60, 30.0, 190.0)]
     {
