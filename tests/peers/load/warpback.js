@@ -11,7 +11,17 @@ const HEARTBEAT_MS = 450;
 const LEAD_TICKS = 2 * BEAT_TICKS;
 
 const Up = { REPORT: 0, COMMAND: 1 };
-const Down = { BATCH: 0, SNAPSHOT: 1, CLOCK: 2, WELCOME: 3, SEATED: 4, LEFT: 5, HISTORY: 10, MODERATION: 11 };
+const Down = {
+  BATCH: 0,
+  SNAPSHOT: 1,
+  CLOCK: 2,
+  WELCOME: 3,
+  SEATED: 4,
+  LEFT: 5,
+  HISTORY: 10,
+  MODERATION: 11,
+  SERVICE: 19,
+};
 /** A player's id is a flag and 12 bytes. */
 const ID = Array(13).fill("byte");
 const NOTICE_FIELDS = {
@@ -23,6 +33,8 @@ const NOTICE_FIELDS = {
   [Down.HISTORY]: ["varint"],
   // No room here has an owner, so that field is only its flag.
   [Down.MODERATION]: ["varint", "byte", "byte", "byte", "byte"],
+  // The relay tells a player the id of each run's replay.
+  [Down.SERVICE]: ["text"],
 };
 
 const stamp = (now) => varint(now & 0xffff);
