@@ -187,6 +187,8 @@ for (const ratio of [1.25, 3]) {
       { page: await arcade.page({ deviceScaleFactor: ratio }) },
     );
     await page.evaluate(() => (probe.session().pointer = (...where) => (window.pointed = where)));
+    // The page lowers its resolution on a busy machine, so the test steps its clock, and gives it time to come back.
+    await page.evaluate(() => Array.from({ length: 1500 }, () => probe.step(20)));
     for (const [width, height] of [
       [400, 800],
       [800, 400],
@@ -199,6 +201,7 @@ for (const ratio of [1.25, 3]) {
       const canvas = await until(
         page,
         (shape) => {
+          probe.step(20);
           const { width, height } = probe.find("canvas");
           return Math.abs(width / height - shape) < 0.01 && { width, height };
         },

@@ -66,9 +66,12 @@ test("floating words are gone after their 1.2 seconds, however long the frames a
       probe.session().again();
       probe.step(20);
     }
-    probe.session().stick(0, 0);
     let frames = 0;
-    for (; frames < 20 && isShown(); frames++) probe.step(400);
+    for (; frames < 20 && isShown(); frames++) {
+      // A player who sent nothing between such long frames would count as away, and be dropped in again with a new word.
+      probe.session().stick(0, frames % 2 ? 0.5 : -0.5);
+      probe.step(400);
+    }
     return frames;
   });
   assert.equal(frames, 3);

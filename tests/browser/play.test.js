@@ -197,7 +197,7 @@ test("the room field moves the player to a named room", async () => {
 test("the net panel works offline, and its settings outlive a session", async () => {
   const page = await arcade.play({ offline: "" });
   await addDelay(page, 200);
-  await until(page, () => /^[1-9]\d* B\/s/.test(probe.find(".net dl > :nth-child(2) dd").textContent));
+  await until(page, () => /^[1-9]\d* B\/s/.test(probe.find(".net dl > :nth-child(3) dd").textContent));
 
   await page.getByLabel("Room name").fill("elsewhere");
   await page.evaluate(() => (probe.events.length = 0));
