@@ -8,6 +8,7 @@ import {
   nudge,
   rest,
   say,
+  seated,
   stats,
   ticks,
   until,
@@ -160,6 +161,23 @@ test("a gamepad steers, and plays again", async () => {
   await heard(page, "gameover");
   await page.evaluate((held) => (window.pad.held = held), START);
   await inPlay(page);
+});
+
+test("a gamepad wakes a picture that has gone still", async () => {
+  const page = await pageWithGamepad("standard", 0);
+  await arcade.open({ game: "bomber", name: "Ann", room: "still-pad" }, { page });
+  await seated(page);
+  await page.getByRole("application").focus();
+  const paintsIn = (frames) =>
+    page.evaluate((frames) => {
+      const before = probe.drawnFrames;
+      for (let frame = 0; frame < frames; frame++) probe.step(12.5);
+      return probe.drawnFrames - before;
+    }, frames);
+  await paintsIn(160);
+  assert.ok((await paintsIn(40)) <= 5);
+  await page.evaluate(() => (window.pad.x = 1));
+  assert.equal(await paintsIn(40), 40);
 });
 
 test("the game runs at one speed on 30, 60 and 144 Hz screens", async () => {

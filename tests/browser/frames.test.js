@@ -46,6 +46,19 @@ test("a game behind the name prompt is painted ten times a second, and in every 
   assert.equal((await runFrames(page, 12.5, 2)).drawn, 160);
 });
 
+test("a game behind the name prompt is painted in the first frame after a resize", async () => {
+  const page = await arcade.open({ game: "sumo", offline: "" });
+  await heard(page, "ready");
+  await runFrames(page, 12.5, 2);
+  await page.setViewportSize({ width: 500, height: 300 });
+  await page.evaluate(() => probe.frame().then(probe.frame));
+  // Two frames of a millisecond are too short for the paint that is due anyway.
+  assert.equal((await runFrames(page, 1, 0.002)).drawn, 1);
+  const shape = await page.evaluate(() => probe.find("canvas").width / probe.find("canvas").height);
+  const box = await page.locator(".stage > canvas").boundingBox();
+  assert.ok(Math.abs(shape - box.width / box.height) < 0.01, `${shape}, ${JSON.stringify(box)}`);
+});
+
 test("bomber's waiting screen is painted seldom, until the player stirs", async () => {
   const page = await arcade.open({ game: "bomber", name: "Ann", room: "still" });
   await seated(page);

@@ -23,6 +23,13 @@ pub struct PadState {
     pub right_stick: Vec2,
 }
 
+impl PadState {
+    /// Whether a button is down, or the left stick is pushed further than a worn one rests.
+    pub fn is_in_use(self) -> bool {
+        self.buttons != 0 || self.left_stick.length_squared() > SLACK * SLACK
+    }
+}
+
 #[derive(Default)]
 pub struct Gamepads {
     /// The axes of gamepads whose layout the browser does not know, by the browser's index for each gamepad.

@@ -140,7 +140,7 @@ pub fn about<V: View>(lang: &str) -> JsValue {
 /// Draws a level's thumbnail on `canvas`. See `draw_level` in `www/wasm.d.ts`.
 pub fn draw_level<V: View>(level: JsValue, canvas: HtmlCanvasElement) -> Option<()> {
     let level = Level::prepare::<V::Game>(level_from_js::<V::Game>(level)?)?;
-    Screen::new(canvas).ok()?.pen(0.0).map(|pen| V::draw_level(&level, pen))
+    Screen::new(canvas).ok()?.pen().map(|pen| V::draw_level(&level, pen))
 }
 
 /// Formats a time of the leaderboard. A game that ranks scores has none, so it does not download the formatting.
@@ -224,12 +224,7 @@ impl Session {
 
     pub fn set_play_area(&self, left: f32, top: f32, width: f32, height: f32) {
         let area = Area { corner: Vec2::new(left, top), size: Vec2::new(width, height) };
-        self.0.with_page(|page| {
-            let shell = page.shell();
-            if shell.screen.set_play_area(area) {
-                shell.repaint.stir();
-            }
-        });
+        self.0.with_page(|page| page.shell().screen.set_play_area(area));
     }
 
     pub fn choose(&self, index: usize) {

@@ -273,12 +273,16 @@ impl<V: View> Page<V> {
         if std::mem::replace(&mut self.last_tick, tick) != tick || self.view.is_busy() {
             self.shell.repaint.stir();
         }
+        if self.shell.screen.has_layout_changed() {
+            self.shell.repaint.invalidate();
+        }
         let Some(elapsed_ms) = self.shell.repaint.take_due(frame_ms, now) else { return };
         self.shell.presentation.advance(elapsed_ms as f32 / 1000.0);
         self.shell.sound.next_frame();
         let Some(scene) = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation) else { return };
         self.view.animate(&scene, &self.shell.sound);
-        if let Some(pen) = self.shell.screen.pen(scene.presentation.seconds_over_cap) {
+        if let Some(pen) = self.shell.screen.pen() {
+            pen.seconds_over_cap = scene.presentation.seconds_over_cap;
             self.view.draw(&scene, pen);
             self.shell.controls.screen = pen.size();
             self.shell.controls.play_area = pen.play_area();
@@ -310,8 +314,14 @@ impl<V: View> AnyPage for Page<V> {
         if let Some(cost_ms) = repaint.begin_frame(now) {
             screen.governor.note_frame(cost_ms);
         }
-        if *is_focused && controls.set_gamepads(gamepads.poll(window)) {
-            self.client.again();
+        if *is_focused {
+            let pads = gamepads.poll(window);
+            if pads.is_in_use() {
+                repaint.stir();
+            }
+            if controls.set_gamepads(pads) {
+                self.client.again();
+            }
         }
         if V::LOOKS {
             self.view.look(controls.take_look(MAX_FRAME_SECONDS.min(frame_ms as f32 / 1000.0)));

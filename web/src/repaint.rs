@@ -15,6 +15,8 @@ pub struct Repaint {
     /// A game in real time never stands still.
     is_turn_based: bool,
     is_stirred: bool,
+    /// Whether the picture on the canvas can no longer stand in for a new one.
+    is_invalid: bool,
     stirred_at: f64,
     is_still: bool,
     painted_at: f64,
@@ -28,6 +30,7 @@ impl Repaint {
             is_veiled,
             is_turn_based,
             is_stirred: false,
+            is_invalid: false,
             stirred_at: now,
             is_still: false,
             painted_at: now,
@@ -35,9 +38,14 @@ impl Repaint {
         }
     }
 
-    /// Notes that something has happened which the picture should show at once.
+    /// Notes that something has happened, so that the picture is no longer still.
     pub fn stir(&mut self) {
         self.is_stirred = true;
+    }
+
+    /// Has this frame painted even behind a prompt.
+    pub fn invalidate(&mut self) {
+        (self.is_invalid, self.is_stirred) = (true, true);
     }
 
     /// Starts a frame. If the last was painted, it returns how long that took, unless the picture is still and so may
@@ -56,7 +64,8 @@ impl Repaint {
         self.is_still = self.is_turn_based && now - self.stirred_at > STILL_AFTER_MS;
         let waited_ms = now - self.painted_at;
         let seldom_ms = (SELDOM_PARTS * self.cost_ms.unwrap_or(0.0)).clamp(SELDOM_MS, MAX_SELDOM_MS);
-        if (self.is_veiled || self.is_still) && waited_ms < seldom_ms {
+        let is_invalid = std::mem::take(&mut self.is_invalid);
+        if (self.is_veiled || self.is_still) && waited_ms < seldom_ms && !is_invalid {
             return None;
         }
         (self.painted_at, self.cost_ms) = (now, None);
@@ -86,6 +95,15 @@ mod tests {
         assert_eq!(paints(&mut Repaint::new(false, false, 0.0), 20.0, 0.0), 500);
         assert_eq!(paints(&mut Repaint::new(true, false, 0.0), 20.0, 100.0), 100);
         assert_eq!(paints(&mut Repaint::new(true, false, 0.0), 100.0, 100.0), 20);
+    }
+
+    #[test]
+    fn an_invalid_picture_is_painted_at_once_behind_a_prompt_and_then_seldom_again() {
+        let mut repaint = Repaint::new(true, false, 0.0);
+        repaint.stir();
+        assert_eq!(repaint.take_due(20.0, 20.0), None);
+        repaint.invalidate();
+        assert_eq!([40.0, 60.0].map(|now| repaint.take_due(20.0, now)), [Some(40.0), None]);
     }
 
     #[test]

@@ -19,6 +19,7 @@ pub struct Screen {
     canvas: HtmlCanvasElement,
     pen: Pen,
     pixels: Vec2,
+    has_play_area_changed: bool,
 }
 
 impl Screen {
@@ -29,24 +30,31 @@ impl Screen {
             canvas,
             pen: Pen::new(context.unchecked_into()),
             pixels: Vec2::ZERO,
+            has_play_area_changed: false,
         })
     }
 
-    /// Returns whether the area has changed.
-    pub fn set_play_area(&mut self, area: Area) -> bool {
+    pub fn set_play_area(&mut self, area: Area) {
         // Views divide by the area's size, so it must not be zero.
         let area = Area { size: area.size.max(Vec2::ONE), ..area };
-        self.pen.play_area.replace(area) != Some(area)
+        self.has_play_area_changed |= self.pen.play_area.replace(area) != Some(area);
+    }
+
+    /// Whether the canvas or its play area has changed since the pen was last taken. Until it is taken again, the browser
+    /// shows the old picture stretched, or under the HUD.
+    pub fn has_layout_changed(&self) -> bool {
+        self.has_play_area_changed || self.css_size() != self.pen.size()
     }
 
     /// Returns the pen for this frame, after resizing the bitmap if need be. It is `None` while the canvas has no width
     /// or no height.
-    pub fn pen(&mut self, seconds_over_cap: f32) -> Option<&Pen> {
-        let size = Vec2::new(self.canvas.client_width() as f32, self.canvas.client_height() as f32);
+    pub fn pen(&mut self) -> Option<&mut Pen> {
+        let size = self.css_size();
         if size.min_element() < 1.0 {
             return None;
         }
-        (self.pen.quality, self.pen.seconds_over_cap) = (self.governor.quality, seconds_over_cap);
+        self.has_play_area_changed = false;
+        self.pen.quality = self.governor.quality;
         let pixels = pixels_for(size, MAX_PIXELS, self.pen.quality, MIN_PIXEL_RATIO);
         if (pixels, size) != (self.pixels, self.pen.size()) {
             self.pixels = pixels;
@@ -54,7 +62,11 @@ impl Screen {
             self.canvas.set_height(pixels.y as u32);
             self.pen.resize(size, pixels);
         }
-        Some(&self.pen)
+        Some(&mut self.pen)
+    }
+
+    fn css_size(&self) -> Vec2 {
+        Vec2::new(self.canvas.client_width() as f32, self.canvas.client_height() as f32)
     }
 }
 

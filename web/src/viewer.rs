@@ -159,7 +159,7 @@ impl<V: View> Viewer<V> {
         // A view may hum for as long as it is animated, so one that is paused is given no sound.
         let silence = Sound::default();
         self.view.animate(&scene, if is_playing || is_turn_based::<V>() { &self.sound } else { &silence });
-        if let Some(pen) = self.screen.pen(0.0) {
+        if let Some(pen) = self.screen.pen() {
             self.view.draw(&scene, pen);
         }
         self.timeline.state().tick
