@@ -4,10 +4,11 @@
 //! a second socket. If they keep coming all the same, the link calls for four. Three were measured to do no better than two.
 
 use super::streams::MAX_SOCKETS;
-use crate::session::{Rate, RateLimiter};
+use crate::{
+    client::STALL_MS,
+    session::{Rate, RateLimiter},
+};
 
-/// A message is overdue by this much before the wait counts as a stall. A second socket takes 50 ms to stand in.
-const STALL_MS: f64 = 100.0;
 /// The stalls that are put up with on one socket, and on two.
 const STALLS_ON_ONE: Rate = Rate { burst: 1, interval_ms: 15_000.0 };
 const STALLS_ON_TWO: Rate = Rate { burst: 4, interval_ms: 4000.0 };

@@ -215,7 +215,8 @@ impl PageBond {
         self.pinned.unwrap_or(self.demand.sockets())
     }
 
-    /// Returns the newest socket, if it is one too many. The oldest is kept, because it alone carries long messages.
+    /// Returns a socket that is one too many, if there is one. The oldest are kept, because the first alone carries long
+    /// messages.
     fn find_spare(&mut self) -> Option<SocketId> {
         let wanted = self.wanted();
         self.bond.nth(wanted).map(|(id, ())| id)

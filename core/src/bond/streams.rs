@@ -40,6 +40,10 @@ struct Stream<S> {
 }
 
 impl<S> Stream<S> {
+    fn new(id: SocketId, socket: S, next: Option<u32>) -> Self {
+        Self { id, socket, next, held: Vec::new(), behind_since: None }
+    }
+
     /// Returns how many of the `received` messages it has yet to deliver. That is negative if it has run ahead.
     fn lag(&self, received: u32) -> Option<i32> {
         self.next.map(|next| received.wrapping_sub(next) as i32)
@@ -67,14 +71,15 @@ pub struct Bond<S> {
     sent: u32,
     received: u32,
     last_id: SocketId,
+    /// Whether a socket has ever been added. Only then may an empty message stand for a long one.
+    was_bonded: bool,
 }
 
 impl<S> Bond<S> {
     /// Starts a connection on its first socket.
     pub fn new(first: S) -> Self {
-        let mut bond = Self { streams: Vec::with_capacity(1), sent: 0, received: 0, last_id: FIRST_SOCKET };
-        bond.add(FIRST_SOCKET, first, Some(0));
-        bond
+        let streams = vec![Stream::new(FIRST_SOCKET, first, Some(0))];
+        Self { streams, sent: 0, received: 0, last_id: FIRST_SOCKET, was_bonded: false }
     }
 
     /// Starts a connection whose first message, the page's hello, has been read from its socket already.
@@ -102,7 +107,8 @@ impl<S> Bond<S> {
 
     /// Adds a socket. `first_incoming` is the number of the other end's first message on it, if that is known yet.
     pub fn add(&mut self, id: SocketId, socket: S, first_incoming: Option<u32>) {
-        self.streams.push(Stream { id, socket, next: first_incoming, held: Vec::new(), behind_since: None });
+        self.streams.push(Stream::new(id, socket, first_incoming));
+        self.was_bonded = true;
     }
 
     /// Learns the number of the other end's first message on a socket that was added without it.
@@ -171,7 +177,7 @@ impl<S> Bond<S> {
     /// Any other is a repeat, or has overtaken a long message. The socket that has the long one will bring it again.
     pub fn accept(&mut self, id: SocketId, bytes: &[u8]) -> bool {
         let Some(stream) = self.streams.iter_mut().find(|stream| stream.id == id) else { return false };
-        let stands_for_another = bytes.is_empty() && self.last_id != FIRST_SOCKET;
+        let stands_for_another = bytes.is_empty() && self.was_bonded;
         let is_next = stream.next == Some(self.received) && !stands_for_another;
         stream.next = stream.next.map(|next| next.wrapping_add(1));
         stream.behind_since = None;

@@ -13,8 +13,9 @@ use crate::{
 /// A client sends something at least this often. It is under half a second, so that a slow frame still leaves two
 /// messages a second.
 pub const HEARTBEAT_MS: f64 = 450.0;
-/// A batch that is overdue by more than this shows that the way down has stalled.
-const STALL_MS: f64 = 100.0;
+/// A batch that is overdue by more than this shows that the way down has stalled. It is well over the 50 ms that a second
+/// socket takes to stand in for the first.
+pub const STALL_MS: f64 = 100.0;
 /// A later tick is refused, which leaves room to count on without overflow. At 60 ticks a second, it is over two years
 /// in one room.
 pub const MAX_TICK: u32 = u32::MAX - (1 << 16);

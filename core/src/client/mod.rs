@@ -16,6 +16,7 @@ mod redirects;
 mod requests;
 mod roster;
 
+pub(crate) use context::STALL_MS;
 pub use drift::PredictionStats;
 pub use load_client::LoadClient;
 pub use notice::Notice;

@@ -8,7 +8,7 @@ use crate::{
 
 /// A correction is hidden by an offset on screen, which halves in this time.
 const SMOOTHING_HALF_LIFE_MS: f32 = 70.0;
-/// The corrections that follow a stall are about twice as large, so they are spread over twice the time. The half-life
+/// The corrections that follow a stall are larger than usual, so they are spread over twice the time. The half-life
 /// comes back to its usual length in [`RECOVERY_MS`].
 const HALF_LIFE_AFTER_STALL_MS: f32 = 140.0;
 const RECOVERY_MS: f32 = 500.0;

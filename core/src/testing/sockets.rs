@@ -17,6 +17,8 @@ pub struct SimulatedSockets {
     /// Whether the relay turns added sockets away.
     pub are_refused: bool,
     relay: Bond<()>,
+    /// A relay reads the connection's first message before it has a bond.
+    awaits_hello: bool,
     /// The socket whose hello the relay is waiting for.
     expected: Option<SocketId>,
     /// The sockets that carry nothing any more, although neither end has been told.
@@ -29,7 +31,8 @@ impl SimulatedSockets {
         Self {
             page: PageBond::new(pinned),
             are_refused: false,
-            relay: Bond::new(()),
+            relay: Bond::after_hello(()),
+            awaits_hello: true,
             expected: None,
             silenced: Vec::new(),
         }
@@ -58,7 +61,7 @@ impl SimulatedSockets {
 
     pub(super) fn restart(&mut self) {
         self.page.restart();
-        self.relay = Bond::new(());
+        (self.relay, self.awaits_hello) = (Bond::after_hello(()), true);
         self.expected = None;
         self.silenced.clear();
     }
@@ -111,13 +114,12 @@ impl SimulatedSockets {
             } else if self.expected.take_if(|expected| *expected == socket).is_some() {
                 let hello = AddedHello::decode(&delivery.bytes);
                 if let Some(hello) = hello.filter(|_| !self.are_refused && self.relay.count() < MAX_SOCKETS) {
-                    self.relay.new_id();
                     self.relay.add(socket, (), Some(hello.first_message));
                     down.send_on(socket, now, acceptance(self.relay.next_outgoing()).into());
                 } else {
                     self.page.note_closed(socket, page_ms);
                 }
-            } else if self.relay.accept(socket, &delivery.bytes) {
+            } else if std::mem::take(&mut self.awaits_hello) || self.relay.accept(socket, &delivery.bytes) {
                 return Some(delivery.bytes);
             }
         }
