@@ -1,8 +1,10 @@
 // A page on a link that loses packets, which the net panel simulates below the page's real sockets.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { eventually, pick, shown, stats, ticks, until, useArcade } from "./arcade.js";
+import { binary } from "./harness.js";
 
 const arcade = useArcade();
 
@@ -78,4 +80,20 @@ test("a tab that takes the seat over closes all the sockets of the first, which 
   await second.goto(first.url());
   await shown(first, "Another tab has taken your seat.");
   assert.deepEqual([await connections(first), (await stats(first)).sockets], [0, 0]);
+});
+
+test("each preset of the net panel is the link that `sim` has by that name", async () => {
+  const sim = (...flags) =>
+    execFileSync(binary(), ["sim", "sumo", "--seconds", "5", "--json", ...flags], { encoding: "utf8" });
+  const page = await playOnCrowdedWifi();
+  for (const [label, name] of [
+    ["Mobile data", "mobile"],
+    ["Crowded Wi-Fi", "crowded-wifi"],
+    ["Train", "train"],
+  ]) {
+    await pick(page.getByRole("combobox", { name: "Simulate" }), label);
+    const values = await page.getByRole("slider").evaluateAll((sliders) => sliders.map((it) => it.value));
+    const flags = ["--rtt", "--jitter", "--loss", "--burst"].flatMap((flag, index) => [flag, values[index]]);
+    assert.equal(sim(...flags), sim("--network", name), `${label}: ${flags}`);
+  }
 });

@@ -20,7 +20,10 @@ use crate::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
 use hyper::{HeaderMap, Method, StatusCode, header::*, upgrade::OnUpgrade};
-use std::{future::poll_fn, time::Duration};
+use std::{
+    future::poll_fn,
+    time::{Duration, Instant},
+};
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use warpback_core::driver::{AddedHello, CloseCode, Fault, Hello, JoinRequest, RulesId};
 
@@ -140,7 +143,7 @@ async fn admit(mut socket: Socket, referral: Referral, AppState { router, authen
 
 /// Hands a socket to the connection whose key it has shown.
 fn add_to_connection(mut socket: Socket, AddedHello { key, first_message }: AddedHello, router: &Router) {
-    let admitted = router.socket_keys.redeem(key).and_then(|connection| {
+    let admitted = router.socket_keys.redeem(key, Instant::now()).and_then(|connection| {
         if *router.relay.table.strain.get() != Strain::None {
             return Err(STRAINED);
         }

@@ -52,9 +52,9 @@ impl SocketKeys {
     }
 
     /// Uses a key up, and returns the way to the connection that it was issued to.
-    pub fn redeem(&self, key: &str) -> Result<oneshot::Sender<AddedSocket>, Fault> {
+    pub fn redeem(&self, key: &str, now: Instant) -> Result<oneshot::Sender<AddedSocket>, Fault> {
         let found = lock(&self.issued).remove(&hash(key));
-        found.filter(|(since, _)| since.elapsed() < KEY_LIFETIME).map(|(_, sender)| sender).ok_or(UNKNOWN_KEY)
+        found.filter(|(since, _)| now - *since < KEY_LIFETIME).map(|(_, sender)| sender).ok_or(UNKNOWN_KEY)
     }
 }
 
@@ -80,5 +80,18 @@ impl IssuedKey {
 impl Drop for IssuedKey {
     fn drop(&mut self) {
         lock(&self.keys.issued).remove(&hash(&self.key));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_good_for_ten_seconds() {
+        let (keys, before) = (Arc::new(SocketKeys::default()), Instant::now());
+        let (in_time, too_late) = (keys.issue(), keys.issue());
+        assert!(keys.redeem(&in_time.key, before + Duration::from_millis(9999)).is_ok());
+        assert!(keys.redeem(&too_late.key, Instant::now() + Duration::from_secs(10)).is_err());
     }
 }

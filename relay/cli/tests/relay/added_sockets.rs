@@ -1,5 +1,6 @@
 //! Sockets that a page adds to its connection: their keys, their limits, and how they end.
 
+use crate::shares::put_behind;
 use serde_json::{Value, json};
 use std::{cell::RefCell, net::TcpStream};
 use tokio_tungstenite::tungstenite::{Message, WebSocket};
@@ -209,6 +210,17 @@ fn they_have_a_limit_of_their_own_and_keep_no_player_out() {
     let _third = add(&relay, &mut second);
     assert_refused(show_key(relay.socket(), &ask_for_key(&mut second.socket).0), "the relay has all");
     greet(&relay, relay.tcp_from(2), "c").assert_alive();
+}
+
+#[test]
+fn a_relay_that_is_behind_adds_none_and_lets_the_player_play_on() {
+    let relay = Relay::start();
+    put_behind(&relay);
+    // Such a relay still opens public rooms.
+    let mut visitor = relay.visit_on::<Sumo>(relay.tcp(), JoinRequest::default());
+    assert_eq!(visitor.refusal(), None);
+    assert_refused(show_key(relay.socket(), &ask_for_key(&mut visitor.socket).0), "too busy");
+    visitor.assert_alive();
 }
 
 #[test]

@@ -227,10 +227,8 @@ fn behind_a_proxy_that_is_not_trusted_visitors_are_still_limited_apart_and_the_h
     assert!((3..200).any(|number| guess(number) == 429), "made-up addresses give guesses without end");
 }
 
-/// The relay is stopped for most of the time, as a machine that is too slow or too busy would leave it.
-#[test]
-fn a_relay_that_falls_behind_says_so_and_refuses_new_arenas_until_it_has_caught_up() {
-    let relay = Relay::start();
+/// Stops a relay for most of the time, as a machine that is too slow or too busy would, until it says that it is behind.
+pub fn put_behind(relay: &Relay) {
     eventually(true, || {
         for _ in 0..5 {
             send_signal(&relay.process, "STOP");
@@ -239,6 +237,12 @@ fn a_relay_that_falls_behind_says_so_and_refuses_new_arenas_until_it_has_caught_
         }
         relay.metric("behind") > 0.0
     });
+}
+
+#[test]
+fn a_relay_that_falls_behind_says_so_and_refuses_new_arenas_until_it_has_caught_up() {
+    let relay = Relay::start();
+    put_behind(&relay);
     assert!(relay.get("/healthz").1.starts_with("behind: "));
     assert_eq!(enter::<Arena>(&relay, 1, guest("Ann", "arena")).err(), Some(BUSY));
     assert!(enter::<Sumo>(&relay, 1, JoinRequest::default()).is_ok());
