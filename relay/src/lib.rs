@@ -69,7 +69,10 @@ pub use results::{MatchResult, PlayerResult};
 #[doc(hidden)]
 pub mod driver {
     pub use crate::{
-        commands::report::{Format, table},
+        commands::{
+            load::sockets::{Received, Sockets},
+            report::{Format, table},
+        },
         net::{connections::Connections, runtime::runtime, socket::Socket},
     };
 }

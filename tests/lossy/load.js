@@ -1,4 +1,4 @@
-// A relay of its own and `warpback load` on it, at the two ends of a link.
+// A relay of its own and scripted players on it, at the two ends of a link.
 
 import { Child, cores } from "../peers/harness/processes.js";
 import { WARPBACK, startRelay } from "../peers/harness/servers.js";
@@ -23,3 +23,13 @@ export async function startLoad(link, game, { clients, verify = clients, sockets
 }
 
 export const playLoad = async (...details) => (await startLoad(...details)).report;
+
+/** Plays snake, and returns how many `deaths` there were, and how many were `unfair`. */
+export async function countDeaths(link, { players, sockets, seconds }) {
+  const { child: relay, url } = await startRelay(WARPBACK, link.relay);
+  const args = [`${url.replace(/^http/, "ws")}ws`, players, sockets, seconds].map(String);
+  const crowd = new Child(cores.load, process.env.SNAKE_DEATHS_BIN, args, { inside: link.page.inside });
+  const line = await crowd.firstLine(seconds);
+  await Promise.all([relay.stop(), crowd.stop()]);
+  return JSON.parse(line);
+}

@@ -7,10 +7,17 @@ import { startCpuMeter } from "../peers/harness/meters.js";
 import { WARPBACK } from "../peers/harness/servers.js";
 import { WARM_UP_SECONDS, measurePages } from "./browser.js";
 import { startLink } from "./link.js";
-import { playLoad, startLoad } from "./load.js";
+import { countDeaths, playLoad, startLoad } from "./load.js";
 
 const LINKS = { "1%": { loss: 1 }, "3%": { loss: 3 }, "3% in bursts of 60 ms": { loss: 3, burst: 60 } };
+/** The links on which prediction is compared, each with the sockets that its players keep. */
+const PREDICTED = [
+  ["170 ms, clean", { rtt: 170 }, 1],
+  ["100 ms, 3% loss, one socket", { loss: 3 }, 1],
+  ["100 ms, 3% loss, two sockets", { loss: 3 }, 2],
+];
 const PLAYERS = 8;
+const SNAKES = 50;
 const COSTED_CLIENTS = 96;
 
 const { values, positionals } = parseArgs({
@@ -79,15 +86,21 @@ const PARTS = {
       );
       return [title, sumo.drift_p99.toFixed(1), sumo.others_error_p99.toFixed(1), sumo.warps, voxel.warps];
     };
-    const cases = [
-      ["170 ms, clean", { rtt: 170 }, 1],
-      ["100 ms, 3% loss, one socket", { loss: 3 }, 1],
-      ["100 ms, 3% loss, two sockets", { loss: 3 }, 2],
-    ];
     printTable(
       ["Link", "Sumo's drift", "Others' error", "Sumo's warps", "Voxel's warps"],
-      await Promise.all(cases.map(row)),
+      await Promise.all(PREDICTED.map(row)),
     );
+  },
+
+  /** The links take turns, because one crowd of snakes that predict takes much of a core. */
+  async deaths() {
+    const rows = [];
+    for (const [title, conditions, sockets] of PREDICTED) {
+      const count = (link) => countDeaths(link, { players: SNAKES, sockets, seconds });
+      const { deaths, unfair } = await onLink(conditions, count);
+      rows.push([title, `${unfair} of ${deaths}`]);
+    }
+    printTable(["Link", "Snake's unfair deaths"], rows);
   },
 
   /** The links take turns, because more pages than one link's would overload two cores, and so see stalls of their own. */

@@ -4,11 +4,11 @@ use super::{cheats::survives_damage, lag, lead, named};
 use std::collections::{BTreeMap, BTreeSet};
 use warpback_core::{
     Dice, Seat, Things,
-    driver::{Arrival, Identity, JoinRequest, Sim, Stepper},
+    driver::{Arrival, Identity, JoinRequest, Peer, Sim, Stepper},
     math::Vec2,
 };
 use warpback_games::snake::{Arena, Input, Steer};
-use warpback_tests::{bytes_down, effort, play, snake_match, unfair_deaths};
+use warpback_tests::{DeathLog, bytes_down, effort, play, snake_match, unfair_deaths};
 
 #[test]
 fn bodies_and_pellets_equal_the_rooms_at_each_batch_also_after_reentering_the_area_of_interest() {
@@ -89,6 +89,27 @@ fn the_measure_of_fairness_does_catch_a_bad_link() {
     stepper.peers.iter_mut().for_each(|peer| (peer.up.lag, peer.down.lag) = (lag(800.0), lag(800.0)));
     let (deaths, unfair) = unfair_deaths(stepper, effort(15, 30));
     assert!(unfair * 20 > deaths, "{unfair} of {deaths}");
+}
+
+/// With real packets, the room's own state is out of reach.
+#[test]
+fn a_client_learns_of_each_of_its_deaths_in_the_batch_that_had_it() {
+    let mut stepper = snake_match(20, 1);
+    stepper.peers.iter_mut().for_each(|peer| (peer.up.lag, peer.down.lag) = (lag(400.0), lag(400.0)));
+    let mut logs = Vec::from_iter(stepper.peers.iter().map(|_| <[DeathLog; 2]>::default()));
+    play(&mut stepper, 16, |stepper| {
+        for (logs, Peer { client, .. }) in logs.iter_mut().zip(&stepper.peers) {
+            let Some(state) = client.state() else { continue };
+            // Both logs end at the same tick, which has reached every client by the end.
+            for (log, state) in logs.iter_mut().zip([stepper.room.state(), &state.confirmed]) {
+                if state.tick <= 15 * 60 {
+                    log.note_batch(state, client.seat());
+                }
+            }
+        }
+    });
+    assert!(logs.iter().any(|[by_room, _]| *by_room != DeathLog::default()));
+    assert!(logs.iter().all(|[by_room, by_client]| by_room == by_client));
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub mod restarts;
 mod snake;
 pub mod voxel;
 
-pub use snake::{bytes_down, fixed_population, play, snake_match, unfair_deaths};
+pub use snake::{DeathLog, bytes_down, fixed_population, play, snake_match, unfair_deaths};
 
 /// Chooses the size of a long test: `quick` by default, and `full` when the environment variable `SOAK` is set.
 pub fn effort<T>(quick: T, full: T) -> T {

@@ -1,9 +1,9 @@
 //! Measures snake's bandwidth, and how many deaths are fair: visible on the victim's own screen.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use warpback_core::{
     Seat,
-    driver::{PredictedState, Sim, Stepper},
+    driver::{Client, GameState, PredictedState, Sim, Stepper},
 };
 use warpback_games::snake::{Arena, Snake, tuning::FIELD_RADIUS};
 
@@ -50,30 +50,58 @@ pub fn bytes_down(players: u16, seconds: u32, seed: u64) -> Vec<(u32, f64)> {
     rates.collect()
 }
 
-/// Counts the scripted players' deaths, and those of them that their own screens did not show coming.
+/// Counts the scripted players' deaths, and those of them that were unfair.
+pub fn unfair_deaths(mut stepper: Stepper<Arena>, seconds: u32) -> (u32, u32) {
+    let mut logs = Vec::from_iter(stepper.peers.iter().map(|_| DeathLog::default()));
+    play(&mut stepper, seconds, |stepper| {
+        for (log, peer) in logs.iter_mut().zip(&stepper.peers) {
+            log.note_frame(&peer.client);
+            log.note_batch(stepper.room.state(), peer.client.seat());
+        }
+    });
+    DeathLog::total(&logs)
+}
+
+/// One player's deaths, and whether their own screen showed each coming.
 ///
 /// The room steps three ticks at once, so a death is known to be in ticks T-2 to T. It is fair if a frame of
 /// ticks T-3 to T+1 showed contact, which is within three ticks of the death wherever in the batch it fell.
-pub fn unfair_deaths(mut stepper: Stepper<Arena>, seconds: u32) -> (u32, u32) {
-    let mut shown = vec![(0, BTreeSet::new()); stepper.peers.len()];
-    let (mut counted, mut deaths) = (BTreeSet::new(), Vec::new());
-    play(&mut stepper, seconds, |stepper| {
-        for (index, peer) in stepper.peers.iter().enumerate() {
-            let Some((seat, state)) = peer.client.seat().zip(peer.client.state()) else { continue };
-            let (last_tick, contacts) = &mut shown[index];
-            if std::mem::replace(last_tick, state.predicted.tick) != *last_tick && shows_contact(state, seat)
-            {
-                contacts.insert(*last_tick);
-            }
-            let room = stepper.room.state();
-            if room.game.snake(seat).is_some_and(|snake| !snake.is_alive && counted.insert(snake.life)) {
-                deaths.push((index, room.tick));
-            }
+#[derive(Default, PartialEq)]
+pub struct DeathLog {
+    /// The predicted tick that was last looked at.
+    last_tick: u32,
+    /// The predicted ticks whose first frame showed contact.
+    contacts: BTreeSet<u32>,
+    /// The last tick of the batch that ended each life.
+    deaths: BTreeMap<u32, u32>,
+}
+
+impl DeathLog {
+    /// Looks at what the client draws.
+    pub fn note_frame(&mut self, client: &Client<Arena>) {
+        let Some((seat, state)) = client.seat().zip(client.state()) else { return };
+        let tick = state.predicted.tick;
+        if std::mem::replace(&mut self.last_tick, tick) != tick && shows_contact(state, seat) {
+            self.contacts.insert(tick);
         }
-    });
-    let unfair =
-        deaths.iter().filter(|(index, tick)| shown[*index].1.range(tick - 3..=tick + 1).next().is_none());
-    (deaths.len() as u32, unfair.count() as u32)
+    }
+
+    /// Looks at the room's state, or at the client's confirmed one. It must be shown the state after every batch.
+    pub fn note_batch(&mut self, state: &GameState<Arena>, seat: Option<Seat>) {
+        if let Some(snake) = seat.and_then(|seat| state.game.snake(seat)).filter(|snake| !snake.is_alive) {
+            self.deaths.entry(snake.life).or_insert(state.tick);
+        }
+    }
+
+    /// Returns how many deaths there were in all, and how many of them were unfair.
+    pub fn total(logs: &[Self]) -> (u32, u32) {
+        let fairness = logs.iter().flat_map(|log| log.deaths.values().map(|tick| log.is_fair(*tick)));
+        fairness.fold((0, 0), |(deaths, unfair), is_fair| (deaths + 1, unfair + u32::from(!is_fair)))
+    }
+
+    fn is_fair(&self, tick: u32) -> bool {
+        self.contacts.range(tick - 3..=tick + 1).next().is_some()
+    }
 }
 
 /// Whether the player's head, as it is drawn, overlaps the wall or another body as that is drawn.

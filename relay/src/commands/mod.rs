@@ -3,7 +3,7 @@
 mod backup;
 mod data_folder;
 mod export;
-mod load;
+pub mod load;
 mod log;
 mod measure;
 mod program;

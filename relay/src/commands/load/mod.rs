@@ -1,7 +1,7 @@
 //! `warpback load`
 
 mod player;
-mod sockets;
+pub mod sockets;
 
 use super::report::{self, Format};
 use anyhow::{Context, bail, ensure};

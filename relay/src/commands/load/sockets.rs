@@ -20,8 +20,11 @@ type Dialling = BoxFuture<'static, Result<Box<Socket>, Error>>;
 
 /// What the relay has said to the player.
 pub enum Received {
+    /// The next message for the netcode client.
     Message(Bytes),
+    /// The addresses of other relays to try.
     Redirects(String),
+    /// Why the connection has ended.
     Closed(CloseFrame),
 }
 
@@ -32,6 +35,7 @@ enum Event {
     Lost(Error),
 }
 
+/// The sockets of one connection to a relay.
 pub struct Sockets {
     url: String,
     bond: PageBond,
@@ -47,6 +51,7 @@ impl Sockets {
         Ok(Self { url, bond: PageBond::new(Some(count)), open, opening: None, started: Instant::now() })
     }
 
+    /// Returns how many sockets the relay has accepted.
     pub fn count(&self) -> usize {
         self.bond.count()
     }
