@@ -92,15 +92,13 @@ const PARTS = {
     );
   },
 
-  /** The links take turns, because one crowd of snakes that predict takes much of a core. */
   async deaths() {
-    const rows = [];
-    for (const [title, conditions, sockets] of PREDICTED) {
+    const row = async ([title, conditions, sockets]) => {
       const count = (link) => countDeaths(link, { players: SNAKES, sockets, seconds });
       const { deaths, unfair } = await onLink(conditions, count);
-      rows.push([title, `${unfair} of ${deaths}`]);
-    }
-    printTable(["Link", "Snake's unfair deaths"], rows);
+      return [title, `${unfair} of ${deaths}`];
+    };
+    printTable(["Link", "Snake's unfair deaths"], await Promise.all(PREDICTED.map(row)));
   },
 
   /** The links take turns, because more pages than one link's would overload two cores, and so see stalls of their own. */
