@@ -92,6 +92,21 @@ test("on Dvorak, a game's lettered button answers to its label", async () => {
   await shown(page, "How to play");
 });
 
+test("an open chat still shows its latest line when the screen shrinks", async () => {
+  const page = await arcade.play({ offline: "" });
+  await page.setViewportSize({ width: 390, height: 660 });
+  await page.evaluate(() =>
+    [1, 2, 3, 4].forEach((line) => probe.session().chat(`line ${line} ${"is long ".repeat(20)}`)),
+  );
+  await shown(page, "line 4");
+  await page.keyboard.press("KeyT");
+  const log = page.getByRole("log");
+  const { height } = await log.boundingBox();
+  await page.setViewportSize({ width: 320, height: 260 });
+  await eventually(async () => (await log.boundingBox()).height < height);
+  await eventually(() => log.evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight <= 1));
+});
+
 test("an open chat stays where it was scrolled to when a line comes, and a drag over a line selects it", async () => {
   const [ann, bob] = await arcade.pair();
   await ann.setViewportSize({ width: 390, height: 400 });

@@ -54,6 +54,8 @@ export class Chat {
     this.element.addEventListener("focusout", ({ relatedTarget }) => {
       if (!this.element.contains(/** @type {Node | null} */ (relatedTarget))) this.#setOpen(false);
     });
+    // A phone's keyboard or a turn of the screen would otherwise push the latest line out of sight.
+    new ResizeObserver(() => this.#showEnd()).observe(this.#log);
     signal.addEventListener("abort", () => clearTimeout(this.#latestTimer));
   }
 
@@ -127,6 +129,10 @@ export class Chat {
   #setOpen(isOpen) {
     this.#context.stage.classList.toggle("chatting", isOpen);
     this.#log.tabIndex = isOpen ? 0 : -1;
+    this.#showEnd();
+  }
+
+  #showEnd() {
     this.#log.scrollTop = this.#log.scrollHeight;
   }
 
@@ -175,7 +181,7 @@ export class Chat {
     log.append(element);
     // Dropping old lines would move the one that is being read, so a reader's log may grow to twice the size.
     while (log.children.length > (isReading ? 2 * KEPT_LINES : KEPT_LINES)) this.#drop(log.children[0]);
-    if (!isReading) log.scrollTop = log.scrollHeight;
+    if (!isReading) this.#showEnd();
   }
 
   /** @param {Element} element */
