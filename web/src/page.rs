@@ -273,10 +273,8 @@ impl<V: View> Page<V> {
         if std::mem::replace(&mut self.last_tick, tick) != tick || self.view.is_busy() {
             self.shell.repaint.stir();
         }
-        if self.shell.screen.has_layout_changed() {
-            self.shell.repaint.invalidate();
-        }
-        let Some(elapsed_ms) = self.shell.repaint.take_due(frame_ms, now) else { return };
+        let has_layout_changed = self.shell.screen.has_layout_changed();
+        let Some(elapsed_ms) = self.shell.repaint.take_due(frame_ms, has_layout_changed, now) else { return };
         self.shell.presentation.advance(elapsed_ms as f32 / 1000.0);
         self.shell.sound.next_frame();
         let Some(scene) = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation) else { return };

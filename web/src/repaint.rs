@@ -15,8 +15,6 @@ pub struct Repaint {
     /// A game in real time never stands still.
     is_turn_based: bool,
     is_stirred: bool,
-    /// Whether the picture on the canvas can no longer stand in for a new one.
-    is_invalid: bool,
     stirred_at: f64,
     is_still: bool,
     painted_at: f64,
@@ -30,7 +28,6 @@ impl Repaint {
             is_veiled,
             is_turn_based,
             is_stirred: false,
-            is_invalid: false,
             stirred_at: now,
             is_still: false,
             painted_at: now,
@@ -43,11 +40,6 @@ impl Repaint {
         self.is_stirred = true;
     }
 
-    /// Has this frame painted even behind a prompt.
-    pub fn invalidate(&mut self) {
-        (self.is_invalid, self.is_stirred) = (true, true);
-    }
-
     /// Starts a frame. If the last was painted, it returns how long that took, unless the picture is still and so may
     /// take its time.
     pub fn begin_frame(&mut self, now: f64) -> Option<f64> {
@@ -55,17 +47,16 @@ impl Repaint {
     }
 
     /// If this frame is to be painted, returns how far its animations must move on. `frame_ms` is the time since the last
-    /// frame, whether or not that was painted.
-    pub fn take_due(&mut self, frame_ms: f64, now: f64) -> Option<f64> {
-        if std::mem::take(&mut self.is_stirred) {
+    /// frame, whether or not that was painted. A frame whose layout has changed is painted even behind a prompt.
+    pub fn take_due(&mut self, frame_ms: f64, has_layout_changed: bool, now: f64) -> Option<f64> {
+        if std::mem::take(&mut self.is_stirred) || has_layout_changed {
             self.stirred_at = now;
         }
         let was_still = self.is_still;
         self.is_still = self.is_turn_based && now - self.stirred_at > STILL_AFTER_MS;
         let waited_ms = now - self.painted_at;
         let seldom_ms = (SELDOM_PARTS * self.cost_ms.unwrap_or(0.0)).clamp(SELDOM_MS, MAX_SELDOM_MS);
-        let is_invalid = std::mem::take(&mut self.is_invalid);
-        if (self.is_veiled || self.is_still) && waited_ms < seldom_ms && !is_invalid {
+        if (self.is_veiled || self.is_still) && waited_ms < seldom_ms && !has_layout_changed {
             return None;
         }
         (self.painted_at, self.cost_ms) = (now, None);
@@ -83,7 +74,7 @@ mod tests {
         let (mut now, mut count) = (start, 0);
         while now < start + 10_000.0 {
             repaint.begin_frame(now);
-            let is_due = repaint.take_due(20.0, now).is_some();
+            let is_due = repaint.take_due(20.0, false, now).is_some();
             count += u32::from(is_due);
             now += if is_due { paint_ms } else { 20.0 };
         }
@@ -98,12 +89,12 @@ mod tests {
     }
 
     #[test]
-    fn an_invalid_picture_is_painted_at_once_behind_a_prompt_and_then_seldom_again() {
+    fn a_new_layout_is_painted_at_once_behind_a_prompt_and_then_seldom_again() {
         let mut repaint = Repaint::new(true, false, 0.0);
         repaint.stir();
-        assert_eq!(repaint.take_due(20.0, 20.0), None);
-        repaint.invalidate();
-        assert_eq!([40.0, 60.0].map(|now| repaint.take_due(20.0, now)), [Some(40.0), None]);
+        assert_eq!(repaint.take_due(20.0, false, 20.0), None);
+        assert_eq!(repaint.take_due(20.0, true, 40.0), Some(40.0));
+        assert_eq!(repaint.take_due(20.0, false, 60.0), None);
     }
 
     #[test]
@@ -112,7 +103,7 @@ mod tests {
         paints(&mut repaint, 20.0, 0.0);
         assert_eq!(paints(&mut repaint, 20.0, 10_000.0), 100);
         repaint.stir();
-        assert_eq!(repaint.take_due(20.0, 20_000.0), Some(20.0));
+        assert_eq!(repaint.take_due(20.0, false, 20_000.0), Some(20.0));
         assert_eq!(paints(&mut repaint, 20.0, 20_020.0), 75 + 85);
     }
 }
