@@ -186,6 +186,22 @@ export async function pick(list, option) {
   await eventually(() => list.evaluate((select, index) => select.selectedIndex === index, index), option);
 }
 
+/** Runs frames of this length for a time, and returns how many drew, and the pixel ratio of each canvas then. */
+export function runFrames(page, frameMs, seconds) {
+  return page.evaluate(
+    ([frameMs, seconds]) => {
+      const before = probe.drawnFrames;
+      for (let ms = 0; ms < seconds * 1000; ms += frameMs) probe.step(frameMs);
+      const canvases = [...probe.game().shadowRoot.querySelectorAll(".stage > canvas")];
+      return {
+        drawn: probe.drawnFrames - before,
+        ratios: canvases.map((canvas) => Math.round((10 * canvas.width) / canvas.clientWidth) / 10),
+      };
+    },
+    [frameMs, seconds],
+  );
+}
+
 /** Drags one finger through these points. */
 export async function swipe(page, ...points) {
   const devtools = await page.context().newCDPSession(page);

@@ -7,6 +7,7 @@ import {
   inward,
   nudge,
   rest,
+  runFrames,
   say,
   seated,
   stats,
@@ -168,16 +169,10 @@ test("a gamepad wakes a picture that has gone still", async () => {
   await arcade.open({ game: "bomber", name: "Ann", room: "still-pad" }, { page });
   await seated(page);
   await page.getByRole("application").focus();
-  const paintsIn = (frames) =>
-    page.evaluate((frames) => {
-      const before = probe.drawnFrames;
-      for (let frame = 0; frame < frames; frame++) probe.step(12.5);
-      return probe.drawnFrames - before;
-    }, frames);
-  await paintsIn(160);
-  assert.ok((await paintsIn(40)) <= 5);
+  await runFrames(page, 12.5, 2);
+  assert.ok((await runFrames(page, 12.5, 0.5)).drawn <= 5);
   await page.evaluate(() => (window.pad.x = 1));
-  assert.equal(await paintsIn(40), 40);
+  assert.equal((await runFrames(page, 12.5, 0.5)).drawn, 40);
 });
 
 test("the game runs at one speed on 30, 60 and 144 Hz screens", async () => {

@@ -2,25 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, heard, seated, useArcade } from "./arcade.js";
+import { PHONE, heard, runFrames, seated, useArcade } from "./arcade.js";
 
 const arcade = useArcade();
-
-/** Runs frames of this length for a time, and returns how many drew, and the pixel ratio of each canvas then. */
-function runFrames(page, frameMs, seconds) {
-  return page.evaluate(
-    ([frameMs, seconds]) => {
-      const before = probe.drawnFrames;
-      for (let ms = 0; ms < seconds * 1000; ms += frameMs) probe.step(frameMs);
-      const canvases = [...probe.game().shadowRoot.querySelectorAll(".stage > canvas")];
-      return {
-        drawn: probe.drawnFrames - before,
-        ratios: canvases.map((canvas) => Math.round((10 * canvas.width) / canvas.clientWidth) / 10),
-      };
-    },
-    [frameMs, seconds],
-  );
-}
 
 test("the resolution comes down while frames are late, and goes back up when they are on time", async () => {
   const page = await arcade.page({ ...PHONE, viewport: { width: 320, height: 400 }, deviceScaleFactor: 3 });

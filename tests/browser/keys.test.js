@@ -92,15 +92,20 @@ test("on Dvorak, a game's lettered button answers to its label", async () => {
   await shown(page, "How to play");
 });
 
+/** Has the speaker say four long lines, and returns the reader's open log. */
+async function openFullChat(reader, speaker) {
+  await speaker.evaluate(() =>
+    [1, 2, 3, 4].forEach((line) => probe.session().chat(`line ${line} ${"is long ".repeat(20)}`)),
+  );
+  await shown(reader, "line 4");
+  await reader.keyboard.press("KeyT");
+  return reader.getByRole("log");
+}
+
 test("an open chat still shows its latest line when the screen shrinks", async () => {
   const page = await arcade.play({ offline: "" });
   await page.setViewportSize({ width: 390, height: 660 });
-  await page.evaluate(() =>
-    [1, 2, 3, 4].forEach((line) => probe.session().chat(`line ${line} ${"is long ".repeat(20)}`)),
-  );
-  await shown(page, "line 4");
-  await page.keyboard.press("KeyT");
-  const log = page.getByRole("log");
+  const log = await openFullChat(page, page);
   const { height } = await log.boundingBox();
   await page.setViewportSize({ width: 320, height: 260 });
   await eventually(async () => (await log.boundingBox()).height < height);
@@ -110,12 +115,7 @@ test("an open chat still shows its latest line when the screen shrinks", async (
 test("an open chat stays where it was scrolled to when a line comes, and a drag over a line selects it", async () => {
   const [ann, bob] = await arcade.pair();
   await ann.setViewportSize({ width: 390, height: 400 });
-  await bob.evaluate(() =>
-    [1, 2, 3, 4].forEach((line) => probe.session().chat(`line ${line} ${"is long ".repeat(20)}`)),
-  );
-  await shown(ann, "line 4");
-  await ann.keyboard.press("KeyT");
-  const log = ann.getByRole("log");
+  const log = await openFullChat(ann, bob);
   await log.hover();
   await ann.mouse.wheel(0, -2000);
   await eventually(() => log.evaluate((log) => log.scrollTop === 0 && log.scrollHeight > log.clientHeight));
