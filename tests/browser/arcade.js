@@ -50,6 +50,18 @@ export function useArcade(launchOptions) {
       return page;
     },
 
+    /**
+     * Opens a game whose clock is stepped from the start, and runs it to its first picture. Nothing that the page has
+     * learnt from the length of its frames then depends on how busy the machine was while it loaded.
+     */
+    async openStepped(query, { page } = {}) {
+      page ??= await arcade.page();
+      await page.context().addInitScript(() => probe.step(0));
+      await arcade.open(query, { page });
+      await stepUntil(page, () => probe.heard("ready").length);
+      return page;
+    },
+
     /** Forgets what pages have thrown so far. */
     forgive: () => void thrown.splice(0),
 
@@ -90,6 +102,13 @@ export async function eventually(check, what = check) {
 
 /** The same, in a page. Playwright's own waitForFunction needs eval, which a strict CSP forbids. */
 export const until = (page, check, argument) => eventually(() => page.evaluate(check, argument), check);
+
+/** The same again, for a page whose clock is stepped. It runs one frame, which is on time, before each check. */
+export const stepUntil = (page, check, argument) =>
+  eventually(async () => {
+    await page.evaluate(() => probe.step(20));
+    return page.evaluate(check, argument);
+  }, check);
 
 export const stats = (page) => page.evaluate(() => probe.stats());
 export const heard = (page, type) => until(page, (type) => probe.heard(type)[0], type);
@@ -186,19 +205,26 @@ export async function pick(list, option) {
   await eventually(() => list.evaluate((select, index) => select.selectedIndex === index, index), option);
 }
 
-/** Runs frames of this length for a time, and returns how many drew, and the pixel ratio of each canvas then. */
-export function runFrames(page, frameMs, seconds) {
+/**
+ * Runs frames of this length for a time, and returns how many drew, and the pixel ratio of each canvas then. Frames run
+ * uncounted for `afterSeconds` first, in the same task, so that no late message or panel can come between the two.
+ */
+export function runFrames(page, frameMs, seconds, { afterSeconds = 0 } = {}) {
   return page.evaluate(
-    ([frameMs, seconds]) => {
+    ([frameMs, seconds, afterSeconds]) => {
+      const run = (seconds) => {
+        for (let ms = 0; ms < seconds * 1000; ms += frameMs) probe.step(frameMs);
+      };
+      run(afterSeconds);
       const before = probe.drawnFrames;
-      for (let ms = 0; ms < seconds * 1000; ms += frameMs) probe.step(frameMs);
+      run(seconds);
       const canvases = [...probe.game().shadowRoot.querySelectorAll(".stage > canvas")];
       return {
         drawn: probe.drawnFrames - before,
         ratios: canvases.map((canvas) => Math.round((10 * canvas.width) / canvas.clientWidth) / 10),
       };
     },
-    [frameMs, seconds],
+    [frameMs, seconds, afterSeconds],
   );
 }
 

@@ -11,6 +11,7 @@ import {
   say,
   seated,
   stats,
+  stepUntil,
   ticks,
   until,
   useArcade,
@@ -169,8 +170,7 @@ test("a gamepad wakes a picture that has gone still", async () => {
   await arcade.open({ game: "bomber", name: "Ann", room: "still-pad" }, { page });
   await seated(page);
   await page.getByRole("application").focus();
-  await runFrames(page, 12.5, 2);
-  assert.ok((await runFrames(page, 12.5, 0.5)).drawn <= 5);
+  assert.ok((await runFrames(page, 12.5, 0.5, { afterSeconds: 2 })).drawn <= 5);
   await page.evaluate(() => (window.pad.x = 1));
   assert.equal((await runFrames(page, 12.5, 0.5)).drawn, 40);
 });
@@ -195,13 +195,12 @@ test("the game runs at one speed on 30, 60 and 144 Hz screens", async () => {
 
 for (const ratio of [1.25, 3]) {
   test(`at pixel ratio ${ratio} the canvas stays sharp and capped, and the pointer aligned, through resizes`, async () => {
-    const page = await arcade.play(
-      { offline: "" },
+    // On a busy machine the page would lower its resolution, so the test steps its clock.
+    const page = await arcade.openStepped(
+      { game: "sumo", name: "Ann", offline: "", seats: 1 },
       { page: await arcade.page({ deviceScaleFactor: ratio }) },
     );
     await page.evaluate(() => (probe.session().pointer = (...where) => (window.pointed = where)));
-    // The page lowers its resolution on a busy machine, so the test steps its clock, and gives it time to come back.
-    await page.evaluate(() => Array.from({ length: 1500 }, () => probe.step(20)));
     for (const [width, height] of [
       [400, 800],
       [800, 400],
@@ -211,10 +210,9 @@ for (const ratio of [1.25, 3]) {
       await page.evaluate(() => probe.frame().then(probe.frame));
       const box = await page.getByRole("application").boundingBox();
       assert.deepEqual([box.width, Math.round(box.y + box.height)], [width, height]);
-      const canvas = await until(
+      const canvas = await stepUntil(
         page,
         (shape) => {
-          probe.step(20);
           const { width, height } = probe.find("canvas");
           return Math.abs(width / height - shape) < 0.01 && { width, height };
         },
