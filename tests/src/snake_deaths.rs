@@ -46,7 +46,8 @@ async fn play(url: String, number: u64, socket_count: usize, seconds: f64) -> an
     frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
     let started = Instant::now();
     let now = || started.elapsed().as_secs_f64() * 1000.0;
-    let (mut log, mut again_at, mut down_bytes) = (DeathLog::default(), 0.0, 0);
+    let mut log = DeathLog::default();
+    let (mut again_at, mut down_bytes, mut most_sockets) = (0.0, 0, 0);
 
     client.connect(now());
     while now() < seconds * 1000.0 {
@@ -72,9 +73,14 @@ async fn play(url: String, number: u64, socket_count: usize, seconds: f64) -> an
                 }
                 client.take_notices();
                 sockets.tend().await;
+                most_sockets = most_sockets.max(sockets.count());
             }
         }
     }
     ensure!(client.seat().is_some() && client.stats().desyncs == 0, "a player had no seat, or a desync");
+    ensure!(
+        most_sockets == socket_count,
+        "the relay accepted {most_sockets} of a player's {socket_count} sockets"
+    );
     Ok(log)
 }
