@@ -102,17 +102,23 @@ async function openFullChat(reader, speaker) {
   return reader.getByRole("log");
 }
 
+/** Makes the screen smaller, and waits until the page has answered to the log's new size. */
+async function shrink(page, log, viewport) {
+  const { height } = await log.boundingBox();
+  await page.setViewportSize(viewport);
+  await eventually(async () => (await log.boundingBox()).height < height, "the log to shrink");
+  await page.evaluate(() => probe.frame().then(probe.frame));
+}
+
 test("an open chat still shows its latest line when the screen shrinks", async () => {
   const page = await arcade.play({ offline: "" });
   await page.setViewportSize({ width: 390, height: 660 });
   const log = await openFullChat(page, page);
-  const { height } = await log.boundingBox();
-  await page.setViewportSize({ width: 320, height: 260 });
-  await eventually(async () => (await log.boundingBox()).height < height);
+  await shrink(page, log, { width: 320, height: 260 });
   await eventually(() => log.evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight <= 1));
 });
 
-test("an open chat stays where it was scrolled to when a line comes, and a drag over a line selects it", async () => {
+test("an open chat stays where it was scrolled to when a line comes or the screen shrinks, and a drag over a line selects it", async () => {
   const [ann, bob] = await arcade.pair();
   await ann.setViewportSize({ width: 390, height: 400 });
   const log = await openFullChat(ann, bob);
@@ -121,6 +127,8 @@ test("an open chat stays where it was scrolled to when a line comes, and a drag 
   await eventually(() => log.evaluate((log) => log.scrollTop === 0 && log.scrollHeight > log.clientHeight));
   await bob.evaluate(() => probe.session().chat("line 5"));
   await log.getByText("line 5").waitFor();
+  assert.equal(await log.evaluate((log) => log.scrollTop), 0);
+  await shrink(ann, log, { width: 390, height: 300 });
   assert.equal(await log.evaluate((log) => log.scrollTop), 0);
 
   const { x, y } = await log.locator("p", { hasText: "line 1" }).boundingBox();

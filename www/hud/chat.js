@@ -27,6 +27,7 @@ export class Chat {
   #hidesSpectators = false;
   #lastSent = "";
   #latestTimer = 0;
+  #hasScrolledBack = false;
 
   /** @param {Context} context */
   constructor(context) {
@@ -54,8 +55,7 @@ export class Chat {
     this.element.addEventListener("focusout", ({ relatedTarget }) => {
       if (!this.element.contains(/** @type {Node | null} */ (relatedTarget))) this.#setOpen(false);
     });
-    // A phone's keyboard or a turn of the screen would otherwise push the latest line out of sight.
-    new ResizeObserver(() => this.#showEnd()).observe(this.#log);
+    this.#keepEndThroughResizes();
     signal.addEventListener("abort", () => clearTimeout(this.#latestTimer));
   }
 
@@ -134,6 +134,29 @@ export class Chat {
 
   #showEnd() {
     this.#log.scrollTop = this.#log.scrollHeight;
+    this.#hasScrolledBack = false;
+  }
+
+  /** A phone's keyboard or a turn of the screen would otherwise push the latest line out of sight. */
+  #keepEndThroughResizes() {
+    const log = this.#log;
+    const size = () => `${log.clientWidth}x${log.clientHeight}`;
+    let observedSize = "";
+    new ResizeObserver(() => {
+      observedSize = size();
+      if (!this.#hasScrolledBack) this.#showEnd();
+    }).observe(log);
+    // A resize can scroll the log too. Its event comes before the observer's, so the size tells it from the reader's.
+    log.onscroll = () => {
+      if (size() === observedSize) this.#hasScrolledBack = this.#isReading();
+    };
+  }
+
+  /** Whether the chat is open, and is showing something other than its end. */
+  #isReading() {
+    const { scrollHeight, scrollTop, clientHeight } = this.#log;
+    const isFollowing = scrollHeight - scrollTop - clientHeight <= FOLLOWING_PIXELS;
+    return !isFollowing && this.#context.stage.matches(".chatting");
   }
 
   #send() {
@@ -176,8 +199,7 @@ export class Chat {
   /** @param {HTMLElement} element */
   #append(element) {
     const log = this.#log;
-    const isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight <= FOLLOWING_PIXELS;
-    const isReading = !isFollowing && this.#context.stage.matches(".chatting");
+    const isReading = this.#isReading();
     log.append(element);
     // Dropping old lines would move the one that is being read, so a reader's log may grow to twice the size.
     while (log.children.length > (isReading ? 2 * KEPT_LINES : KEPT_LINES)) this.#drop(log.children[0]);
