@@ -45,12 +45,15 @@ test("on crowded Wi-Fi the page adds a socket, says so, and replaces its first w
   const urls = await page.evaluate(() => window.sockets.map(({ url }) => url));
   assert.deepEqual(new Set(urls), new Set([`${arcade.relay.url.replace("http", "ws")}ws`]));
 
-  await page.evaluate(() => {
+  // What was sent before the second socket came is on the first alone, and a lost packet may still be holding that up.
+  await ticks(page, 150);
+  const opened = await page.evaluate(() => {
     window.states = new Set();
     setInterval(() => probe.game() && window.states.add(probe.stats().connection), 5);
     window.sockets[0].close();
+    return window.sockets.length;
   });
-  await until(page, (opened) => window.sockets.length > opened && probe.stats().sockets >= 2, urls.length);
+  await until(page, (opened) => window.sockets.length > opened && probe.stats().sockets >= 2, opened);
   await ticks(page, 30);
   assert.deepEqual(await page.evaluate(() => [...window.states]), ["online"]);
   assert.equal((await stats(page)).desyncs, 0);

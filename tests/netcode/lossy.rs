@@ -197,6 +197,30 @@ fn a_socket_that_dies_or_sticks_is_replaced_and_no_input_is_late() {
 }
 
 #[test]
+fn on_a_lossy_link_the_first_socket_can_be_spared_once_it_has_delivered_what_it_had_alone() {
+    let survivals = |ms_after_adding| {
+        let survives = |seed: &u64| {
+            let mut stepper = Stepper::new(1, *seed);
+            stepper.add(named("Ann"), lag(100.0));
+            stepper.peers[0].sockets = SimulatedSockets::new(None);
+            set_loss(&mut stepper, CROWDED);
+            let is_added = (0..120_000).any(|_| {
+                stepper.run(1);
+                state_of(&stepper).0 == 2
+            });
+            assert!(is_added, "seed {seed}");
+            stepper.run(ms_after_adding);
+            let peer = &mut stepper.peers[0];
+            peer.sockets.close(FIRST_SOCKET, peer.clock_ms);
+            peer.sockets.are_whole()
+        };
+        (0..100).filter(survives).count()
+    };
+    assert!(survivals(0) < 100, "a message that is lost with its socket must be noticed");
+    assert_eq!(survivals(1000), 100);
+}
+
+#[test]
 fn stalls_on_the_way_up_do_not_raise_the_lead() {
     let mut stepper = alone(100.0);
     stepper.run(5000);
