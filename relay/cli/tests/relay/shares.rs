@@ -125,24 +125,28 @@ fn an_address_that_asks_for_rankings_without_end_is_refused_and_can_still_load_p
 fn an_address_gets_only_its_share_of_time_for_qr_codes_and_courses() {
     let relay = Relay::start();
     let qr = format!("/qr?text={}", "x".repeat(1024));
-    assert!((0..9000).any(|_| get_from(&relay, 1, &qr) == 429), "it made QR codes without end");
+    let use_share_up =
+        || assert!((0..9000).any(|_| get_from(&relay, 1, &qr) == 429), "it made QR codes without end");
+    use_share_up();
     assert_eq!(get_from(&relay, 2, &qr), 200);
 
-    let bring = |address, room: &str, length: usize| {
+    let with_course = |room: &str, length: usize| {
         let side = format!("1{}1\n", "0".repeat(length - 2)).repeat(3);
         let drawing = format!("{0}\n{side}{0}\n", "1".repeat(length));
         let source = warpback_course::import(drawing.as_bytes()).unwrap().source;
         let level = Some(LevelSpec { source, ..LevelSpec::default() });
-        enter::<Race>(&relay, address, JoinRequest { level, chooses_level: true, ..guest("Ann", room) })
+        JoinRequest { level, chooses_level: true, ..guest("Ann", room) }
     };
-    // The share is the same one, so it may have refilled enough for a course or two since.
-    assert_eq!(
-        (8..28).find_map(|length| bring(1, &format!("track {length}"), length).err()),
-        Some(OVER_SHARE)
-    );
-    let _owner = bring(2, "open", 28).unwrap();
+    // The share refills within 50 ms, so nothing slow may come between using it up and asking, and a try may still miss.
+    let refusal = (8..28).find_map(|length| {
+        let request = with_course(&format!("track {length}"), length);
+        use_share_up();
+        enter::<Race>(&relay, 1, request).err()
+    });
+    assert_eq!(refusal, Some(OVER_SHARE));
+    let _owner = enter::<Race>(&relay, 2, with_course("open", 28)).unwrap();
     assert!(
-        (29..33).all(|length| bring(1, "open", length).is_ok()),
+        (29..33).all(|length| enter::<Race>(&relay, 1, with_course("open", length)).is_ok()),
         "a room that is open is in nobody's share"
     );
     assert!(enter::<Race>(&relay, 1, JoinRequest::default()).is_ok());
