@@ -10,7 +10,7 @@ use warpback_build::minify;
 
 const WWW: &str = "../www";
 /// The modules that are not in `www/`, because the relay writes them from its list of games.
-const GENERATED: [&str; 2] = ["files.js", "posters.js"];
+const GENERATED: [&str; 3] = ["files.js", "posters.js", "room-options.js"];
 /// What the single file's import map puts before each module's path.
 const SCOPE: &str = "warpback/";
 /// In a folder, each of these modules is served as one file with all that it imports, but for what an earlier one has.
@@ -33,7 +33,7 @@ fn main() -> Result<()> {
     }
     let files = sources.keys().map(|path| describe(path, &sources, &merged)).collect::<Result<String>>()?;
     let table = format!(
-        "const GENERATED: [&str; 2] = {GENERATED:?};\npub const SCOPE: &str = {SCOPE:?};\nstatic WWW: &[File] = &[\n{files}];\n"
+        "const GENERATED: [&str; 3] = {GENERATED:?};\npub const SCOPE: &str = {SCOPE:?};\nstatic WWW: &[File] = &[\n{files}];\n"
     );
     let out = PathBuf::from(env::var_os("OUT_DIR").context("OUT_DIR is not set")?);
     Ok(fs::write(out.join("www.rs"), table)?)

@@ -9,6 +9,8 @@ import type ghostsText from "./text/en/ghosts.js";
 import type levelsText from "./text/en/levels.js";
 import type lobbyText from "./text/en/lobby.js";
 import type obstacleText from "./text/en/obstacles.js";
+import type matchLobbyText from "./text/en/match-lobby.js";
+import type optionsText from "./text/en/options.js";
 import type panelText from "./text/en/panels.js";
 import type playText from "./text/en/play.js";
 import type replayText from "./text/en/replay.js";
@@ -21,6 +23,7 @@ import type {
   Lang,
   Lap,
   Level,
+  Lobby,
   Notice,
   Session,
   StartOptions,
@@ -38,6 +41,8 @@ export type LevelsText = typeof levelsText;
 export type GhostsText = typeof ghostsText;
 export type ReplayText = typeof replayText;
 export type ObstacleText = typeof obstacleText;
+export type OptionsText = typeof optionsText;
+export type MatchLobbyText = typeof matchLobbyText;
 export type PanelText = typeof panelText;
 
 /** What the arcade's page offers the element in it. */
@@ -46,6 +51,8 @@ export interface Arcade {
   trustsRelay: boolean;
   /** Changes one thing in the page's query, and so an attribute. An empty value drops it. */
   go(name: string, value: string): void;
+  /** Changes one thing in the page's address alone, so that a reload or a copy of it is up to date. */
+  note(name: string, value: string): void;
   /** Changes the page's query to match attributes that the element has changed. */
   follow(): void;
 }
@@ -65,6 +72,8 @@ export interface Config {
   timeTrial: boolean;
   seats: number | null;
   turnSeconds: number | null;
+  /** It is canonical once the game has loaded. */
+  options: string;
   private: boolean;
   spectate: boolean;
   offline: boolean;
@@ -134,6 +143,13 @@ export interface Context {
   ghosts?: GhostLaps;
   /** In a game that locks the mouse. */
   freeMouse?(): void;
+  /** In a game in which the player aims. It returns the function that lets go of the stick. */
+  addSecondStick?(context: Context, thumbs: HTMLElement): () => void;
+}
+
+export interface MatchLobby {
+  /** Call it whenever what it shows may have changed. `null` hides it. */
+  show(lobby: Lobby | null): void;
 }
 
 export interface World {
@@ -221,7 +237,8 @@ export interface Panel {
   refreshMs?: number;
 }
 
-export type PanelName = "draw" | "invite" | "levels" | "net" | "people" | "rankings" | "trial" | "world";
+export type PanelName =
+  "draw" | "invite" | "levels" | "net" | "options" | "people" | "rankings" | "trial" | "world";
 export type OverlayName = PanelName | "menu" | "scores";
 
 export interface Panels {
@@ -240,6 +257,8 @@ export interface Listing {
   players: number;
   seats: number;
   spectators: number;
+  /** Those that are not the defaults, as a query string. */
+  options?: string;
   relay?: string;
 }
 

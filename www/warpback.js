@@ -1,12 +1,15 @@
 // Defines <warpback-game>. The folders beside this file hold, in the order in which a newcomer needs them:
 //
-//   element/  loads a game, and decides which session runs
-//   hud/      lays out what stands round the play area
-//   input/    routes keys, the mouse and touch
-//   panels/   the tools' panels, which are loaded when one is first opened
-//   replay/   the replay viewer, which is loaded when one is first watched
-//   arcade/   the arcade's own page: its header and its front page
-//   text/     every translation
+//   element/      loads a game, and decides which session runs
+//   hud/          lays out what stands round the play area
+//   input/        routes keys, the mouse and touch
+//   panels/       the tools' panels, which are loaded when one is first opened
+//   options/      reads, shows and edits a room's options
+//   match-lobby/  the lobby in which a room's players wait for their next match
+//   media/        a game's pictures and sounds, and the synthesiser
+//   replay/       the replay viewer, which is loaded when one is first watched
+//   arcade/       the arcade's own page: its header and its front page
+//   text/         every translation
 
 /** @import { Config, Net } from "./types.js" */
 /** @import { WarpbackStats } from "./element.js" */
@@ -35,6 +38,7 @@ class WarpbackGame extends HTMLElement {
     "ticket",
     "replay",
     "time-trial",
+    "options",
   ];
 
   /** It outlives visits, so that full screen does too. */
@@ -157,6 +161,7 @@ class WarpbackGame extends HTMLElement {
       timeTrial: flag("time-trial"),
       seats: flag("time-trial") ? 1 : seats > 0 ? Math.min(seats, MAX_SEATS) : null,
       turnSeconds: Number(get("turn-seconds")) || null,
+      options: get("options") ?? "",
       private: flag("private"),
       spectate: flag("spectate"),
       offline: flag("offline"),

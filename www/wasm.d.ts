@@ -1,6 +1,8 @@
 // What the page's script and a game's wasm say to each other. Private to the kit:
 // `abi` changes whenever a release changes this. `element/released-page.js` adapts it to the pages of ABI 1.
 
+import type { Speaker } from "./media/speaker.js";
+
 /** `SITE` in files.js. Its URLs are relative to site.json, which `relay/src/site/manifest.rs` makes from it. */
 export interface Site {
   abi: number;
@@ -13,7 +15,9 @@ export interface Site {
 export interface Assets {
   script: string;
   wasm: string;
-  /** The wasm's size in bytes. */
+  /** The address of each picture and sound, by its path inside the game's `assets/` folder. */
+  media?: Record<string, string>;
+  /** The size of the wasm and of those, in bytes. */
   bytes: number;
 }
 
@@ -27,6 +31,10 @@ export interface GameEntry extends Assets {
   timed: boolean;
   turns: boolean;
   seats: [least: number, usual: number, most: number];
+  /** The size that the dialog offers first for a private room, if that is not the usual one. */
+  private_seats?: number;
+  /** It is there if the game has options, which `room-options.js` lists. */
+  options?: unknown;
   /** Its title in each language, if it has a poster. */
   words?: Partial<Record<Lang, [title: string]>>;
   /** In a game with levels: those that are listed, each with the URL of its source. */
@@ -139,6 +147,8 @@ export interface About {
   ghost_laps: boolean;
   /** Whether the game is in first person, so that the mouse turns the camera. */
   looks: boolean;
+  /** Whether the player aims with a second stick or the mouse. */
+  aims: boolean;
   /** Whether the game is played by clicking or tapping on the canvas. */
   points: boolean;
   /** Whether its rooms are persistent worlds. */
@@ -170,6 +180,8 @@ export interface StartOptions {
   /** The size of the room, if this visitor is the one who opens it. */
   seats: number | null;
   turn_seconds: number | null;
+  /** A canonical query. Like the size, it counts if this visitor opens the room. */
+  options?: string;
   /** Makes the private room whose code is `room`, if there is none. */
   private: boolean;
   name: string;
@@ -194,7 +206,7 @@ export interface StartOptions {
 }
 
 export interface Session {
-  /** Closes the socket and the sound and ends the loop. Call `free` next. */
+  /** Closes the socket and ends the loop. Call `free` next. */
   stop(): void;
   free(): void;
   /** Gives the seat up at once. Without this, the relay keeps it for a while after the socket closes. */
@@ -208,7 +220,7 @@ export interface Session {
   /** Releases every key, button and the stick. */
   release(): void;
   /** Each from -1 to 1, y downwards. */
-  stick(x: number, y: number): void;
+  stick(x: number, y: number, isSecond?: boolean): void;
   button(index: number, down: boolean): void;
   /** The mouse, in CSS pixels from the canvas's centre. */
   pointer(x: number, y: number, down: boolean): void;
@@ -238,8 +250,12 @@ export interface Session {
   /** Gamepads are read only while this is true. */
   set_focused(focused: boolean): void;
   set_hidden(hidden: boolean): void;
-  /** Sound starts off. Browsers allow it only after a gesture, so call this from one; repeating it is free. */
-  set_sound(on: boolean): void;
+  /** The game is silent until this is called. Repeating it is free. */
+  set_speaker(speaker: Speaker): void;
+  /** The value is whether the player is ready, or their team. Only someone who is in charge of the room may `start`. */
+  act_in_lobby(action: "ready" | "team" | "start", value: number): void;
+  /** Asks for other options, as a query string. An `options` notice follows. */
+  set_options(options: string): void;
   again(): void;
   chat(text: string): void;
   /** `delay_ms` is added to the round trip. Packets are lost each way, in outages of `burst_ms` unless that is 0. */
@@ -300,7 +316,7 @@ export interface Stats {
 }
 
 export interface Row {
-  /** From 1. A large game lists only its leaders and the player, whose rank is null until it is known. */
+  /** From 1, and shared by ties. A large game lists only its leaders and the player, whose rank is null until it is known. */
   rank: number | null;
   seat: number;
   name: string;
@@ -345,7 +361,7 @@ export type Ending =
 
 export type Notice =
   | { type: "connection"; state: Connection }
-  /** After each (re)connection. `name` and `room` are as the relay cleaned them; a spectator has no seat or token. */
+  /** After each (re)connection. `name` and `room` are as the relay cleaned them; a spectator has no seat or token, and nor has someone who waits for a closed match to open. */
   | { type: "welcome"; room: string; player: string; name: string; seat: number | null; token: string | null }
   /** The first frame has been drawn. */
   | { type: "ready" }
@@ -366,7 +382,10 @@ export type Notice =
   /** A resumed room stands still, and counts down. The count is 0 while it waits for players, and null once play goes on. */
   | { type: "hold"; count: number | null }
   /** The player has their seat, but their match could not go on. */
-  | { type: "new_match"; cause: "rules_changed" | "not_kept" | "damaged" | "restored" | "enlarged" }
+  | {
+      type: "new_match";
+      cause: "rules_changed" | "not_kept" | "damaged" | "restored" | "enlarged" | "options_changed";
+    }
   /** `text` is a `ServiceMessage` as JSON. */
   | { type: "service"; text: string }
   /** The player's last seat ran out while they were away. Its run had this score, and may have `finished` before that. */
@@ -392,9 +411,23 @@ export type Notice =
   | { type: "desync"; tick: number }
   /** The room's level, after each welcome and each change. It is `refused` if the player chose another. */
   | { type: "level"; level: Level; id: string; refused: boolean }
+  | OptionsNotice
+  /** The lobby has changed. It is null while a match is under way. */
+  | { type: "lobby"; lobby: Lobby | null }
   | Access
   /** What has changed in an offline world. */
   | { type: "save"; parts: Part[] };
+
+/** The room's options as a canonical query, after each welcome and each change. It is `refused` if the player asked for others. */
+export type OptionsNotice = { type: "options"; options: string; refused: boolean };
+
+export interface Lobby {
+  /** There are none if everyone plays for themselves. Colours are CSS. */
+  teams: { name: string; colour: string; seats: number }[];
+  people: { name: string; colour: string; team: number; ready: boolean; away: boolean; you: boolean }[];
+  /** Until the match starts, while a countdown is running. */
+  seconds: number | null;
+}
 
 /** What the page can ask of the relay itself. Times are in seconds since 1970. */
 export type ServiceRequest =

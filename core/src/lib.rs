@@ -11,7 +11,7 @@
 // | Layer | Holds |
 // |---|---|
 // | `math` | arithmetic that gives the same bits on every machine |
-// | `api` | what authors see: `Game`, `Tick`, `Seat`, `Dice`, `Level` and the four modes; and the game state |
+// | `api` | what authors see: `Game`, `Tick`, `Seat`, `Dice`, `Level`, `Lobby`, options and the four modes; and the game state |
 // | `protocol` | the messages between client and room, the close codes, and the files of a world and of a replay |
 // | `replication` | who is sent what: Mirror, Nearby, and the acknowledgement of client-side movement |
 // | `simulation` | the game in a room: the journal and its tape, pacing by the clock or by turns, and shelter |
@@ -35,13 +35,15 @@ mod simulation;
 mod testing;
 
 pub use api::{
-    Checkpoints, Dice, Game, Ghost, Ghosts, Grid, Level, Mirror, Nearby, Part, Place, Replication, Seat,
-    Seats, Setup, Standing, Step, Stick, Tables, Thing, Things, Thought, Tick, TurnTaking, Turns,
+    Checkpoints, Choice, Dice, Game, Ghost, Ghosts, Grid, Level, Lobby, Mirror, Nearby, Part, Place,
+    Replication, RoomOption, Seat, Seats, Setup, Standing, Step, Stick, Tables, Thing, Things, Thought, Tick,
+    TurnTaking, Turns,
 };
+pub use client::CommandError;
 pub use protocol::ReplayError;
-#[cfg(not(target_arch = "wasm32"))]
-pub use testing::sync_test;
 pub use testing::{Device, Player, Rehearsal, Scripted};
+#[cfg(not(target_arch = "wasm32"))]
+pub use testing::{scripted_sync_test, sync_test};
 
 /// Deterministic arithmetic. It gives the same bits in wasm and in native code, which `f32::sin` and its kin do not.
 ///
@@ -57,7 +59,10 @@ pub mod math {
 #[doc(hidden)]
 pub mod driver {
     pub use crate::{
-        api::{Change, GameState, LevelSpec, ModeDescription, check, has_replays, tick_ms},
+        api::{
+            Change, GameState, LevelSpec, LobbyAction, ModeDescription, OptionKind, RoomConfig, check,
+            check_options, has_replays, surviving_options, tick_ms,
+        },
         bond::{
             ASK_FOR_KEY, AddedHello, Bond, BondStatus, FIRST_SOCKET, KeyOffer, MAX_SOCKETS, Outgoing,
             PageBond, SocketId, SocketRequest, acceptance,
@@ -77,8 +82,8 @@ pub mod driver {
         },
         simulation::{Entry, READY_LIMIT_MS, TURN_SECONDS, batch_ms, ticks_per_batch},
         testing::{
-            Controller, Delivery, Lag, Link, Loss, Peer, Punctuality, Script, Sim, SimError, SimReport,
-            SimulatedSockets, Stepper, at_random, scripted,
+            Controller, Delivery, Lag, Link, Loss, Peer, Punctuality, Script, ScriptedPlayer, Sim, SimError,
+            SimReport, SimulatedSockets, Stepper, at_random, random_player, scripted, scripted_player,
         },
     };
     #[cfg(not(target_arch = "wasm32"))]

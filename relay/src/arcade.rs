@@ -9,7 +9,7 @@ use crate::{
 use std::process::ExitCode;
 use warpback_core::{
     Game, Level, Scripted,
-    driver::{LevelSpec, scripted},
+    driver::{LevelSpec, scripted_player},
 };
 
 /// A list of games, which [`main`](Arcade::main) serves, exports and measures.
@@ -62,7 +62,7 @@ impl Arcade {
     /// If the game has not been added.
     #[track_caller]
     pub fn script<G: Scripted>(mut self) -> Self {
-        self.added::<G>().players = Box::new(Players(scripted::<G>));
+        self.added::<G>().players = Box::new(Players(scripted_player::<G>));
         self
     }
 
@@ -79,7 +79,7 @@ impl Arcade {
         // Only the kit's own courses come with an importer. They are slow to prepare and tests check them, so this does not.
         let is_valid = importer.is_some()
             || Level::prepare::<G>(LevelSpec { source: source.clone(), ..LevelSpec::default() }).is_some();
-        assert!(is_valid, "the level {name:?} must be at most 24 KiB, and one that Game::prepare accepts");
+        assert!(is_valid, "the level {name:?} must be at most 256 KiB, and one that Game::prepare accepts");
         levels.list(name, source);
         self
     }

@@ -86,7 +86,7 @@ fn a_game_that_is_played_by_commands_alone_is_ranked() {
     let mut stepper = Stepper::<Lottery>::new(1, 1);
     stepper.add(named("Ann"), lag(0.0));
     stepper.run(500);
-    stepper.peers[0].client.command(());
+    stepper.peers[0].client.command(()).unwrap();
     stepper.run(2000);
     assert_eq!(stepper.room.take_events().runs.len(), 1);
 }

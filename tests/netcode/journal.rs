@@ -95,7 +95,7 @@ fn act_at_random<G: Scripted>(stepper: &mut Stepper<G>, dice: &mut Dice, extras:
         _ => {
             let bytes = [(); 16].map(|()| dice.below(3) as u8);
             if let Ok((command, _)) = postcard::take_from_bytes(&bytes) {
-                peer.client.command(command);
+                peer.client.command(command).ok();
             }
         }
     }
@@ -130,6 +130,7 @@ fn kind<G: Game>(index: usize, entry: &Entry<G>) -> &'static str {
         Entry::Change(Change::Permit(..)) => "permit",
         Entry::Change(Change::Move(_)) => "move",
         Entry::Change(Change::Shelter(..)) => "shelter",
+        Entry::Change(Change::Lobby(..)) => "lobby",
         Entry::Tick => "tick",
         Entry::GhostStep(..) => "ghost step",
         Entry::Restore(_) => "restore",

@@ -281,7 +281,7 @@ fn a_bot_plays_someone_who_is_alone_until_a_person_takes_its_seat() {
     stepper.peers[0].controller = Box::new(|game, _, _| game.default_move());
     stepper.run(3000);
     assert!(game(&stepper).is_waiting());
-    stepper.peers[0].client.command(Command::Bot(Strength::Hard));
+    stepper.peers[0].client.command(Command::Bot(Strength::Hard)).unwrap();
     stepper.run(5000);
     assert!(game(&stepper).board.turn >= 6, "{}", game(&stepper).board.turn);
     assert_eq!(stepper.peers[0].client.stats().desyncs, 0);

@@ -8,6 +8,7 @@ pub const fn check<V: View>() {
     warpback_core::driver::check::<V::Game>();
     assert!(V::BUTTONS.len() <= MAX_BUTTONS, "give View::BUTTONS at most 16 buttons");
     assert!(!(V::LOOKS && V::POINTS), "set View::LOOKS or View::POINTS, not both");
+    assert!(!(V::AIMS && (V::LOOKS || V::POINTS)), "set View::AIMS without View::LOOKS and View::POINTS");
     let mut buttons = V::BUTTONS;
     while let [button, later_buttons @ ..] = buttons {
         let mut codes = *button;

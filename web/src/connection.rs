@@ -12,7 +12,7 @@ use warpback_core::{
     Game, Level, Part, Setup,
     driver::{
         Client, CloseCode, Delivery, JoinRequest, KeyOffer, Lag, Link, OfflineRoom, PageBond, Provenance,
-        Redirects, ReplayFile, SocketId,
+        Redirects, ReplayFile, RoomConfig, SocketId,
     },
 };
 
@@ -118,7 +118,8 @@ impl<G: Game> Connection<G> {
         } else {
             client.connect(now);
             let level = request.level.take().and_then(Level::prepare::<G>);
-            let setup = Setup::new(G::SEATS.grant(request.seats), seed()).on(level);
+            let config = RoomConfig { options: request.options.clone(), is_private: false };
+            let setup = Setup::new(G::SEATS.grant(request.seats), seed()).on(level).with(config);
             (State::Offline, Transport::Local(Box::new(OfflineRoom::new(&setup, request, graphemes, now))))
         };
         let up = Link::new(Lag::default(), seed());

@@ -1,6 +1,7 @@
 //! Merges keyboard, touch, mouse and gamepad input into one stick and a set of buttons.
 
-use crate::{Area, gamepads::PadState};
+use crate::{Area, gamepads::PadState, space::Space};
+use std::cell::Cell;
 use warpback_core::{Stick, math::Vec2};
 
 /// Key codes name positions, so these are the same physical keys on AZERTY, and with Caps Lock or an IME on.
@@ -22,6 +23,8 @@ const KEY_LOOK_RATE: f32 = 1.6;
 /// How fast a gamepad's right stick turns the camera at full tilt, in radians a second.
 const PAD_LOOK_RATE: f32 = 3.2;
 const PAD_DEAD_ZONE: f32 = 0.15;
+/// This is wider, because a game may fire for as long as the second stick is pushed.
+const SECOND_STICK_DEAD_ZONE: f32 = 0.25;
 
 /// These three are button numbers in the standard gamepad mapping. The d-pad has four in a row: up, down, left and
 /// right.
@@ -56,7 +59,7 @@ impl<T: Copy + PartialEq> Latch<T> {
 }
 
 /// An analogue direction that changes at most once in each send interval, because every change costs bytes.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct ThrottledStick {
     stick: Stick,
     /// The tick at which `stick` last changed.
@@ -81,7 +84,8 @@ impl ThrottledStick {
 #[doc(alias("input", "keyboard", "gamepad"))]
 pub struct Controls {
     button_keys: &'static [&'static [&'static str]],
-    looks: bool,
+    /// Whether I, J, K and L are the game's, to look or to aim with.
+    has_look_keys: bool,
     keys: Latch<&'static str>,
     touch_buttons: Latch<usize>,
     pad_buttons: u32,
@@ -93,6 +97,14 @@ pub struct Controls {
     analogue: ThrottledStick,
     /// The mouse's position in CSS pixels from the canvas's centre, while the mouse is the device in use.
     pointer: Option<Vec2>,
+    /// The same position, which steering does not clear.
+    cursor: Option<Vec2>,
+    touch_aim_tilt: Vec2,
+    /// These two are throttled when they are read, so that a game which does not aim does not download that.
+    second_stick: Cell<ThrottledStick>,
+    aim_in_world: Cell<ThrottledStick>,
+    /// The tick that is being sampled, and the ticks in a send interval.
+    timing: (u32, u32),
     aim: ThrottledStick,
     aim_in_play_area: ThrottledStick,
     click: Latch<()>,
@@ -101,6 +113,7 @@ pub struct Controls {
     /// The canvas's size and the play area as they were last drawn, which is what a tap or the mouse was aimed at.
     pub(crate) screen: Vec2,
     pub(crate) play_area: Area,
+    pub(crate) world: Option<Space>,
     /// The radians of mouse look and touch drag since the last frame.
     pending_look: Vec2,
     pad_look_tilt: Vec2,
@@ -136,6 +149,44 @@ impl Controls {
     /// area](crate::Pen::play_area).
     pub fn aim_in_play_area(&self) -> Stick {
         self.aim_in_play_area.stick
+    }
+
+    /// Returns the direction of the second stick, as it looks on screen. That is a gamepad's right stick or, in a view that
+    /// sets [`AIMS`](crate::View::AIMS), a thumb on the right half of a touch screen or the keys I, J, K and L. It changes
+    /// at most once in each send interval.
+    #[doc(alias("right stick", "twin stick"))]
+    pub fn second_stick(&self) -> Stick {
+        self.throttled(&self.second_stick, self.second_tilt())
+    }
+
+    /// Returns the direction in the game's world in which the player aims from `origin`, at full strength. That is the way
+    /// of the [second stick](Self::second_stick) while it is pushed, and otherwise the way to the
+    /// [pointer](Self::pointer_in_world). It is at rest if there is neither, and changes at most once in each send interval.
+    pub fn aim_from(&self, origin: Vec2) -> Stick {
+        let direction = match self.second_tilt() {
+            Vec2::ZERO => self.pointer_in_world().map_or(Vec2::ZERO, |at| at - origin),
+            tilt => self.world.map_or(tilt, |world| world.direction_of(tilt)),
+        };
+        self.throttled(&self.aim_in_world, direction.normalize_or_zero())
+    }
+
+    /// Returns the mouse's position, in CSS pixels from the canvas's top left corner. Unlike the
+    /// [`pointer`](Self::pointer), it stays while the player steers. It is `None` until the mouse moves over the canvas,
+    /// and from when the player uses the second stick until it moves again.
+    pub fn cursor(&self) -> Option<Vec2> {
+        self.cursor.map(|at| at + self.screen / 2.0)
+    }
+
+    /// Returns the point of the game's world that is under the [`cursor`](Self::cursor). The world is as the last frame
+    /// drew it: see [`Pen::mark_world`](crate::Pen::mark_world).
+    #[doc(alias("screen_to_world", "mouse position"))]
+    pub fn pointer_in_world(&self) -> Option<Vec2> {
+        self.in_world(self.cursor()?)
+    }
+
+    /// Returns the point of the game's world that the [`tap`](Self::tap) was on.
+    pub fn tap_in_world(&self) -> Option<Vec2> {
+        self.in_world(self.tap()?)
     }
 
     /// Whether the primary mouse button is held down on the canvas. A view that sets [`LOOKS`](crate::View::LOOKS) gets
@@ -198,13 +249,41 @@ impl Controls {
         self.button(index) && self.were_down >> index & 1 == 0
     }
 
-    pub(crate) fn new(button_keys: &'static [&'static [&'static str]], looks: bool) -> Self {
-        Self { button_keys, looks, ..Self::default() }
+    fn in_world(&self, pixel: Vec2) -> Option<Vec2> {
+        Some(self.world?.locate(pixel)).filter(|point| point.is_finite())
+    }
+
+    fn look_keys(&self) -> Vec2 {
+        LOOK_KEYS.iter().filter(|(code, _)| self.keys.is_down(code)).map(|(_, direction)| *direction).sum()
+    }
+
+    /// Returns the second stick's tilt, which is zero inside its dead zone.
+    fn second_tilt(&self) -> Vec2 {
+        let tilt = self.touch_aim_tilt + self.pad_look_tilt + self.look_keys();
+        if tilt.length() > SECOND_STICK_DEAD_ZONE { tilt } else { Vec2::ZERO }
+    }
+
+    fn throttled(&self, throttle: &Cell<ThrottledStick>, tilt: Vec2) -> Stick {
+        let mut next = throttle.get();
+        next.follow(tilt, self.timing.0, self.timing.1);
+        throttle.set(next);
+        next.stick
+    }
+
+    /// Forgets the mouse while the player aims with the second stick, or their aim would snap back to it.
+    pub(crate) fn prefer_second_stick(&mut self) {
+        if self.second_tilt() != Vec2::ZERO {
+            self.cursor = None;
+        }
+    }
+
+    pub(crate) fn new(button_keys: &'static [&'static [&'static str]], has_look_keys: bool) -> Self {
+        Self { button_keys, has_look_keys, ..Self::default() }
     }
 
     /// Records that a key has gone down or up. Returns false if the game does not use that key.
     pub(crate) fn set_key(&mut self, code: &str, down: bool) -> bool {
-        let steering = STICK_KEYS.iter().chain(LOOK_KEYS.iter().filter(|_| self.looks));
+        let steering = STICK_KEYS.iter().chain(LOOK_KEYS.iter().filter(|_| self.has_look_keys));
         let mut known = steering.map(|(code, _)| code).chain(self.button_keys.iter().copied().flatten());
         let Some(code) = known.find(|known| **known == code) else { return false };
         self.keys.set(code, down);
@@ -215,12 +294,13 @@ impl Controls {
         self.touch_buttons.set(index.min(MAX_BUTTONS), down);
     }
 
-    pub(crate) fn set_touch_stick(&mut self, tilt: Vec2) {
-        self.touch_tilt = tilt;
+    pub(crate) fn set_touch_stick(&mut self, tilt: Vec2, is_second: bool) {
+        *(if is_second { &mut self.touch_aim_tilt } else { &mut self.touch_tilt }) = tilt;
     }
 
     pub(crate) fn set_pointer(&mut self, from_centre: Vec2, down: bool) {
         self.pointer = Some(from_centre);
+        self.cursor = self.pointer;
         self.click.set((), down);
     }
 
@@ -234,11 +314,7 @@ impl Controls {
 
     /// Returns the radians by which the camera turns in a frame that lasts `seconds`.
     pub(crate) fn take_look(&mut self, seconds: f32) -> Vec2 {
-        let keys: Vec2 = LOOK_KEYS
-            .iter()
-            .filter(|(code, _)| self.keys.is_down(code))
-            .map(|(_, direction)| *direction)
-            .sum();
+        let keys = self.look_keys();
         // The response is quadratic, so that a small tilt aims finely.
         let pad = self.pad_look_tilt * (self.pad_look_tilt.length() - PAD_DEAD_ZONE).clamp(0.0, 1.0);
         std::mem::take(&mut self.pending_look) + (keys * KEY_LOOK_RATE + pad * PAD_LOOK_RATE) * seconds
@@ -249,7 +325,8 @@ impl Controls {
         *self = Self {
             screen: self.screen,
             play_area: self.play_area,
-            ..Self::new(self.button_keys, self.looks)
+            world: self.world,
+            ..Self::new(self.button_keys, self.has_look_keys)
         };
     }
 
@@ -266,6 +343,7 @@ impl Controls {
 
     /// Lets `read` see the controls for `tick`, and then forgets the taps that it saw.
     pub(crate) fn sample<T>(&mut self, tick: u32, ticks_per_batch: u32, read: impl FnOnce(&Self) -> T) -> T {
+        self.timing = (tick, ticks_per_batch);
         self.analogue.follow(self.touch_tilt + self.pad_tilt, tick, ticks_per_batch);
         if self.stick() != Stick::default() {
             self.pointer = None;
@@ -316,6 +394,25 @@ mod tests {
     }
 
     #[test]
+    fn the_mouse_aims_while_the_keys_steer_until_the_second_stick_takes_over() {
+        let mut controls = Controls::new(&[], true);
+        controls.screen = Vec2::new(400.0, 200.0);
+        controls.world = Some(Space::upright(Vec2::new(100.0, 0.0), 2.0));
+        controls.set_pointer(Vec2::ZERO, false);
+        controls.set_key("KeyD", true);
+        let aim = |controls: &mut Controls, tick| {
+            controls.prefer_second_stick();
+            controls.sample(tick, 3, |controls| controls.aim_from(Vec2::new(50.0, 0.0)))
+        };
+        assert_eq!(aim(&mut controls, 3), Stick::new(Vec2::Y));
+        assert_eq!((controls.pointer(), controls.pointer_in_world()), (None, Some(Vec2::splat(50.0))));
+        controls.set_touch_stick(Vec2::NEG_X * 0.4, true);
+        assert_eq!([4, 6].map(|tick| aim(&mut controls, tick)), [Vec2::Y, Vec2::NEG_X].map(Stick::new));
+        controls.set_touch_stick(Vec2::ZERO, true);
+        assert_eq!(aim(&mut controls, 9), Stick::default());
+    }
+
+    #[test]
     fn a_held_button_is_pressed_once() {
         let mut controls = Controls::new(&[&["Space"]], false);
         let presses = [true, true, false, true].map(|down| {
@@ -337,7 +434,7 @@ mod tests {
         let mut controls = Controls::new(&[], false);
         let mut sticks: Vec<Stick> = (10..70)
             .map(|tick| {
-                controls.set_touch_stick(Vec2::from_angle(tick as f32 * 0.1));
+                controls.set_touch_stick(Vec2::from_angle(tick as f32 * 0.1), false);
                 sample(&mut controls, tick).0
             })
             .collect();

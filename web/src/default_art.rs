@@ -24,7 +24,7 @@ impl Pen {
         let background = [(0.0, Colour::hex(0x2c2659)), (1.0, Colour::INK)];
         self.rect(Vec2::ZERO, self.size(), Paint::Radial(middle, middle.length(), &background));
         let area = self.play_area();
-        self.moved(area.centre(), 0.0, Vec2::splat(zoom(area, reach)), draw);
+        self.upright_camera(area.centre(), zoom(area, reach), draw);
     }
 
     /// Draws a ready-made avatar for `seat`: a ball of `radius` in the seat's colour, with its name above it and eyes

@@ -6,6 +6,7 @@ use crate::{
     options::{Options, level_from_js},
     page::{AnyPage, Page, has_ghost_laps},
     screen::Screen,
+    sound::Speaker,
     to_js::{ToJs, notice, object},
 };
 use js_sys::Function;
@@ -15,7 +16,7 @@ use std::{
 };
 use warpback_core::{
     Game, Level,
-    driver::{Lag, Loss, ModeDescription, OwnerAction, PlayerId},
+    driver::{Lag, LobbyAction, Loss, ModeDescription, OwnerAction, PlayerId},
     math::Vec2,
 };
 use wasm_bindgen::prelude::*;
@@ -33,8 +34,8 @@ const PAD_LABELS: [&str; 4] = ["A", "B", "X", "Y"];
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = console)]
-    fn error(text: &str);
+    #[wasm_bindgen(js_namespace = console, js_name = error)]
+    pub(crate) fn log_error(text: &str);
 }
 
 thread_local!(static LAST_PANIC: Cell<String> = const { Cell::new(String::new()) });
@@ -109,7 +110,7 @@ pub fn log_panics() {
     if !std::thread::panicking() {
         std::panic::set_hook(Box::new(|panic| {
             let cause = format!("The game {panic}");
-            error(&cause);
+            log_error(&cause);
             LAST_PANIC.set(cause);
         }));
     }
@@ -131,6 +132,7 @@ pub fn about<V: View>(lang: &str) -> JsValue {
         ("warp_threshold", &V::Game::WARP_THRESHOLD),
         ("ghost_laps", &has_ghost_laps::<V>()),
         ("looks", &V::LOOKS),
+        ("aims", &V::AIMS),
         ("points", &V::POINTS),
         ("lasts", &V::Game::LASTS),
         ("roams", &ModeDescription::of::<V::Game>().has_client_side_movement),
@@ -239,8 +241,8 @@ impl Session {
         self.0.with_controls(|controls| controls.release());
     }
 
-    pub fn stick(&self, x: f32, y: f32) {
-        self.0.with_controls(|controls| controls.set_touch_stick(Vec2::new(x, y)));
+    pub fn stick(&self, x: f32, y: f32, is_second: bool) {
+        self.0.with_controls(|controls| controls.set_touch_stick(Vec2::new(x, y), is_second));
     }
 
     pub fn button(&self, index: usize, down: bool) {
@@ -283,6 +285,19 @@ impl Session {
         self.0.with_page(|page| page.moderate(OwnerAction::QuietSpectators(are_quiet)));
     }
 
+    pub fn act_in_lobby(&self, action: &str, value: u8) {
+        let action = match action {
+            "ready" => LobbyAction::Ready(value != 0),
+            "team" => LobbyAction::Team(value),
+            _ => LobbyAction::Start,
+        };
+        self.0.with_page(|page| page.act_in_lobby(action));
+    }
+
+    pub fn set_options(&self, options: String) {
+        self.0.with_page(|page| page.set_options(options));
+    }
+
     pub fn list_people(&self, after: &str) {
         self.0.with_page(|page| page.list_people(PlayerId::parse(after)));
     }
@@ -316,8 +331,8 @@ impl Session {
         }
     }
 
-    pub fn set_sound(&self, on: bool) {
-        self.0.with_page(|page| page.shell().sound.set_on(on));
+    pub fn set_speaker(&self, speaker: Speaker) {
+        self.0.with_page(|page| page.shell().sound.set_speaker(speaker));
     }
 
     pub fn again(&self) {

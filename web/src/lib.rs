@@ -13,6 +13,7 @@
 // |---|---|---|
 // | what a game implements | `view` | the `View` trait, and the text that it gives the page |
 // | | `scene` | what a view reads in a frame: game state, interpolated positions, names and time |
+// | | `outbox` | the queue of commands |
 // | | `ghost_lap` | an earlier time to race against |
 // | | `card`, `format` | dialogs that the page lays out for a view, and the formats of scores and times |
 // | | `check` | the compile-time check of a view's constants |
@@ -20,12 +21,13 @@
 // | | `options`, `to_script` | the values that come from the script, and those that go to it |
 // | | `to_js` | building the script's objects |
 // | | `page` | one client, connection and view, and the order of work in a frame |
-// | | `scoreboard` | the seats in order of rank |
+// | | `scoreboard`, `lobby` | the seats in order of rank, and the lobby, as the script shows them |
 // | | `connection` | the way to a relay or to an offline room, with reconnection and simulated lag |
 // | | `sockets`, `socket` | the sockets of one connection, and the browser's WebSocket |
 // | | `world_file` | an offline world as a file |
 // | a replay | `viewer` | a replay's timeline, joined to the game's view |
 // | input | `controls`, `gamepads` | every device, merged into one stick and a set of buttons |
+// | | `space` | from a point on the screen to one in the world |
 // | drawing | `pen`, `colour`, `area`, `sprite` | the 2D drawing interface |
 // | | `screen` | the size of the canvas's bitmap |
 // | | `quality`, `repaint` | how much a frame may cost, and which frames are painted |
@@ -34,6 +36,7 @@
 // | | `graphemes` | splitting and truncating names without breaking a character |
 // | | `gl` | WebGL2: meshes, shaders, a camera and a sky |
 // | sound | `sound` | synthesised sound effects |
+// | assets | `media` | pictures, sheets, samples and music from files |
 
 mod area;
 mod card;
@@ -49,7 +52,10 @@ mod ghost_lap;
 mod gl;
 mod graphemes;
 mod handle;
+mod lobby;
+mod media;
 mod options;
+mod outbox;
 mod page;
 mod particles;
 mod pen;
@@ -62,6 +68,7 @@ mod shake;
 mod socket;
 mod sockets;
 mod sound;
+mod space;
 mod sprite;
 mod to_js;
 mod to_script;
@@ -78,6 +85,8 @@ pub use format::{format_tenths, format_time};
 pub use ghost_lap::GhostLap;
 #[cfg(feature = "gl")]
 pub use gl::{Backdrop, Camera, Frame, Gl, Mesh, Quads, Shader, Sky};
+pub use media::{Image, Sample, Sheet};
+pub use outbox::Outbox;
 pub use particles::Particles;
 pub use pen::{Paint, Pen};
 pub use scene::Scene;
@@ -107,6 +116,8 @@ pub mod exported {
     pub use crate::{
         check::check,
         handle::{Session, about, draw_level, format_ranked_time, start},
+        media::{is_picture, is_plain_name, is_sound},
+        sound::Speaker,
         viewer::Viewer,
         world_file::{read_world, write_world},
     };
@@ -196,8 +207,8 @@ macro_rules! export {
                     self.0.follow(seat);
                 }
 
-                pub fn set_sound(&mut self, is_on: bool) {
-                    self.0.set_sound(is_on);
+                pub fn set_speaker(&mut self, speaker: $crate::exported::Speaker) {
+                    self.0.set_speaker(speaker);
                 }
 
                 pub fn frame(&mut self, seconds: f32, speed: f32) -> u32 {

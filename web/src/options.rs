@@ -53,8 +53,8 @@ impl Options {
             level: level_from_js::<G>(self.get("level")),
             chooses_level: self.flag("chooses_level"),
             fingerprint: self.rules::<G>().fingerprint,
-            // An offline room loses nothing, so it takes no numbered requests.
-            page: self.flag("url").then(|| js_sys::Math::random().to_bits()),
+            page: Some(js_sys::Math::random().to_bits()),
+            options: self.text("options").unwrap_or_default(),
             ..JoinRequest::default()
         }
     }

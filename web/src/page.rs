@@ -1,9 +1,10 @@
 //! One running game in a page: a netcode client, its connection and a view, and the order in which a frame uses them.
 
 use crate::{
-    Card, Controls, GameOver, GhostLap, Scene, Sound, View,
+    Card, Controls, GameOver, GhostLap, Outbox, Scene, Sound, View,
     connection::{Connection, State},
     gamepads::Gamepads,
+    lobby::LobbyReporter,
     options::Options,
     repaint::Repaint,
     scene::{MAX_FRAME_SECONDS, Presentation},
@@ -16,8 +17,8 @@ use crate::{
 use warpback_core::{
     Game, Seat, Standing,
     driver::{
-        Access, Client, Lag, Loss, Moderation, Notice, OwnerAction, PeoplePage, PlayerId, encode,
-        has_replays, ticks_per_batch,
+        Access, Client, Lag, LobbyAction, Loss, Moderation, Notice, OwnerAction, PeoplePage, PlayerId,
+        encode, has_replays, ticks_per_batch,
     },
 };
 use wasm_bindgen::JsValue;
@@ -58,6 +59,8 @@ pub trait AnyPage {
     fn chat(&mut self, line: String, now: f64);
     fn lock(&mut self, is_locked: bool);
     fn moderate(&mut self, action: OwnerAction);
+    fn act_in_lobby(&mut self, action: LobbyAction);
+    fn set_options(&mut self, options: String);
     fn rename(&mut self, name: String);
     fn set_ticket(&mut self, ticket: String);
     fn list_people(&mut self, after: Option<PlayerId>);
@@ -81,6 +84,7 @@ pub struct Page<V: View> {
     reported_state: Option<State>,
     /// The card that the script was last sent, for the same reason.
     reported_card: Option<Card>,
+    lobby: LobbyReporter,
     /// The final standing of a run that has ended while the view was still animating the last move.
     deferred_game_over: Option<Standing>,
     has_drawn: bool,
@@ -105,7 +109,7 @@ impl<V: View> Page<V> {
             window,
             screen,
             repaint: Repaint::new(options.flag("veiled"), !client.expects_steady_batches(), now),
-            controls: Controls::new(V::BUTTONS, V::LOOKS),
+            controls: Controls::new(V::BUTTONS, V::LOOKS || V::AIMS),
             gamepads: Gamepads::default(),
             sound: Sound::default(),
             presentation: Presentation::new(&options, is_offline),
@@ -122,6 +126,7 @@ impl<V: View> Page<V> {
             options,
             reported_state: None,
             reported_card: None,
+            lobby: LobbyReporter::default(),
             deferred_game_over: None,
             has_drawn: false,
             last_tick: None,
@@ -227,6 +232,9 @@ impl<V: View> Page<V> {
                     &[("level", &serialize(spec).ok()?), ("id", &spec.id()), ("refused", &was_refused)],
                 )
             }
+            Notice::Options { options, was_refused } => {
+                notice("options", &[("options", &options), ("refused", &was_refused)])
+            }
             Notice::Playing => {
                 self.deferred_game_over = None;
                 notice("playing", &[])
@@ -237,11 +245,7 @@ impl<V: View> Page<V> {
             }
             Notice::GameOver(standing @ Standing { score, tally, .. }) => {
                 let GameOver { headline, summary, is_won } = self.view.game_over(standing, &scene?);
-                if is_won {
-                    self.shell.sound.cheer();
-                } else {
-                    self.shell.sound.defeat();
-                }
+                self.shell.sound.jingle(is_won);
                 notice(
                     "gameover",
                     &[("score", &score), ("tally", &tally), ("headline", &headline), ("summary", &summary)],
@@ -276,7 +280,6 @@ impl<V: View> Page<V> {
         let has_layout_changed = self.shell.screen.has_layout_changed();
         let Some(elapsed_ms) = self.shell.repaint.take_due(frame_ms, has_layout_changed, now) else { return };
         self.shell.presentation.advance(elapsed_ms as f32 / 1000.0);
-        self.shell.sound.next_frame();
         let Some(scene) = scene::<V>(&self.client, &self.ghost_lap, self.shell.presentation) else { return };
         self.view.animate(&scene, &self.shell.sound);
         if let Some(pen) = self.shell.screen.pen() {
@@ -284,12 +287,16 @@ impl<V: View> Page<V> {
             self.view.draw(&scene, pen);
             self.shell.controls.screen = pen.size();
             self.shell.controls.play_area = pen.play_area();
+            self.shell.controls.world = pen.world.take();
             self.warp_cue.draw(pen, scene.presentation);
         }
         let card = self.view.card(&scene);
         if card != self.reported_card {
             self.shell.notices.push(notice("card", &[("card", &card)]));
             self.reported_card = card;
+        }
+        if let Some(notice) = self.lobby.notice::<V>(&scene) {
+            self.shell.notices.push(notice);
         }
         if let Some(text) = self.view.notice(&scene) {
             self.shell.notices.push(notice("notice", &[("text", &text)]));
@@ -324,6 +331,9 @@ impl<V: View> AnyPage for Page<V> {
         if V::LOOKS {
             self.view.look(controls.take_look(MAX_FRAME_SECONDS.min(frame_ms as f32 / 1000.0)));
         }
+        if V::AIMS {
+            controls.prefer_second_stick();
+        }
         self.exchange(now);
         let seat = self.client.seat();
         self.client.set_busy(self.view.is_busy());
@@ -331,9 +341,7 @@ impl<V: View> AnyPage for Page<V> {
             let read = |controls: &Controls| seat.map(|seat| self.view.input(controls, game, seat));
             self.shell.controls.sample(tick, ticks_per_batch::<V::Game>(), read).unwrap_or_default()
         });
-        if let Some(command) = self.view.command() {
-            self.client.command(command);
-        }
+        self.view.commands(&mut Outbox(&mut self.client));
         self.shell.presentation.turn_seconds = self.client.turn_seconds_left(now);
         self.shell.presentation.is_stalled = self.client.is_stalled(now);
         self.connection.tend_sockets(&self.client, frame_ms, now);
@@ -417,6 +425,14 @@ impl<V: View> AnyPage for Page<V> {
         self.client.moderate(action);
     }
 
+    fn act_in_lobby(&mut self, action: LobbyAction) {
+        self.client.act_in_lobby(action);
+    }
+
+    fn set_options(&mut self, options: String) {
+        self.client.set_options(options);
+    }
+
     fn rename(&mut self, name: String) {
         self.client.rename(name);
     }
@@ -485,7 +501,7 @@ fn scene<'a, V: View>(
         seat: client.seat(),
         ghost_lap: ghost_lap.as_ref(),
         bot_name: V::bot_name,
-        colour: V::colour,
+        colour: V::colour_in,
         presentation,
     })
 }

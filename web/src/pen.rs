@@ -1,7 +1,7 @@
 //! The 2D drawing interface, which wraps the browser's Canvas 2D context in vectors and colours.
 
-use crate::{Area, Colour, Sprite, quality::Quality};
-use std::f64::consts::TAU;
+use crate::{Area, Colour, Sprite, quality::Quality, space::Space};
+use std::{cell::Cell, f64::consts::TAU};
 use warpback_core::math::Vec2;
 use web_sys::{CanvasGradient, CanvasRenderingContext2d};
 
@@ -42,8 +42,12 @@ impl From<Colour> for Paint<'_> {
 /// them for the length of a closure. Angles are in radians, clockwise from the positive x axis.
 #[doc(alias("canvas", "context", "painter"))]
 pub struct Pen {
-    context: CanvasRenderingContext2d,
+    pub(crate) context: CanvasRenderingContext2d,
     size: Vec2,
+    /// The bitmap's pixels for each CSS pixel.
+    pub(crate) pixel_ratio: Vec2,
+    /// The coordinates in which this frame has drawn the game's world.
+    pub(crate) world: Cell<Option<Space>>,
     /// This is `None` on a canvas that has no HUD over it, such as a sprite's.
     pub(crate) play_area: Option<Area>,
     pub(crate) quality: Quality,
@@ -56,6 +60,8 @@ impl Pen {
         Self {
             context,
             size: Vec2::ZERO,
+            pixel_ratio: Vec2::ONE,
+            world: Cell::new(None),
             play_area: None,
             quality: Quality::default(),
             seconds_over_cap: 0.0,
@@ -67,6 +73,7 @@ impl Pen {
     pub(crate) fn resize(&mut self, size: Vec2, pixels: Vec2) {
         self.size = size;
         let scale = pixels / size;
+        self.pixel_ratio = scale;
         self.context.set_transform(scale.x.into(), 0.0, 0.0, scale.y.into(), 0.0, 0.0).ok();
         self.context.set_font(FONT);
         self.context.set_text_align("center");
@@ -124,7 +131,7 @@ impl Pen {
     /// Runs `draw` in the game's own units, as seen by a 2D camera. The game's point `centre` appears in the middle of
     /// the canvas, and one unit is `zoom` CSS pixels long. Call it outside any other transform.
     pub fn camera(&self, centre: Vec2, zoom: f32, draw: impl FnOnce()) {
-        self.moved(self.size / 2.0 - centre * zoom, 0.0, Vec2::splat(zoom), draw);
+        self.upright_camera(self.size / 2.0 - centre * zoom, zoom, draw);
     }
 
     /// Runs `draw` with the opacity of all that it paints multiplied by `opacity`, which is clamped to between 0

@@ -23,7 +23,7 @@ pub struct Scene<'a, G: Game> {
     pub(crate) seat: Option<Seat>,
     pub(crate) ghost_lap: Option<&'a GhostLap>,
     pub(crate) bot_name: fn(Seat, Lang) -> String,
-    pub(crate) colour: fn(Seat) -> Colour,
+    pub(crate) colour: fn(&G, Seat) -> Colour,
     pub(crate) presentation: Presentation,
 }
 
@@ -156,9 +156,9 @@ impl<'a, G: Game> Scene<'a, G> {
         self.people.iter().any(|person| person.seat == seat && person.away)
     }
 
-    /// Returns a seat's colour, as [`View::colour`](crate::View::colour) gives it.
+    /// Returns a seat's colour, as [`View::colour_in`](crate::View::colour_in) gives it.
     pub fn colour(&self, seat: Seat) -> Colour {
-        (self.colour)(seat)
+        (self.colour)(self.game(), seat)
     }
 
     /// Returns the name of the person in `seat`, or its [`View::bot_name`](crate::View::bot_name) if there is nobody.

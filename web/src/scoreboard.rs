@@ -9,20 +9,21 @@ use wasm_bindgen::JsValue;
 pub fn rows<G: Game>(scene: &Scene<G>) -> Vec<JsValue> {
     let confirmed = &scene.state.confirmed;
     let mut ranked: Vec<(Standing, Seat)> = Vec::new();
+    // The game's own rank comes first, then runs that are still going, and then the higher score.
+    let sort_key = |standing: &Standing| {
+        (Reverse(standing.rank.unwrap_or(u32::MAX)), !standing.finished, standing.score)
+    };
     for (seat, standing) in confirmed.seats().filter_map(|seat| Some((seat, confirmed.game.standing(seat)?)))
     {
-        // The game's own rank comes first, then runs that are still going, and then the higher score.
-        let sort_key = |standing: &Standing| {
-            (Reverse(standing.rank.unwrap_or(u32::MAX)), !standing.finished, standing.score)
-        };
         let index = ranked.partition_point(|(other, _)| sort_key(other) >= sort_key(&standing));
         ranked.insert(index, (standing, seat));
     }
-    // A game gives ranks itself when a page knows only some standings. Otherwise a row's rank is its position.
+    // A game gives ranks itself when a page knows only some standings. Otherwise equal standings share a rank.
     let is_whole_list = ranked.iter().all(|(standing, _)| standing.rank.is_none());
-    let row = |(&(standing, seat), count): (&(Standing, Seat), u32)| {
+    let row = |&(standing, seat): &(Standing, Seat)| {
+        let better = ranked.iter().filter(|(other, _)| sort_key(other) > sort_key(&standing)).count();
         object(&[
-            ("rank", &standing.rank.or(is_whole_list.then_some(count))),
+            ("rank", &standing.rank.or(is_whole_list.then_some(better as u32 + 1))),
             ("seat", &seat),
             ("name", &scene.name(seat)),
             ("colour", &scene.colour(seat).css()),
@@ -34,5 +35,5 @@ pub fn rows<G: Game>(scene: &Scene<G>) -> Vec<JsValue> {
             ("position", &scene.game().place(seat).map(|place| place.position)),
         ])
     };
-    ranked.iter().zip(1..).map(row).collect()
+    ranked.iter().map(row).collect()
 }

@@ -1,16 +1,31 @@
 //! Sound effects that are synthesised from frequency sweeps and noise, so that no audio file is downloaded.
 
-use std::cell::{Cell, OnceCell};
-use warpback_core::Dice;
-use wasm_bindgen::JsValue;
-use web_sys::{AudioBuffer, AudioContext, AudioNode, AudioParam, AudioScheduledSourceNode, OscillatorType};
+use crate::Sample;
+use std::cell::Cell;
+use wasm_bindgen::prelude::*;
 
-const MASTER_VOLUME: f32 = 0.45;
-/// Further tones in one frame are dropped, because so many at once would only clip.
-const MAX_TONES_PER_FRAME: u32 = 8;
-const ATTACK_SECONDS: f64 = 0.006;
-/// The gain at which a fade ends, since an exponential ramp cannot reach zero.
-const SILENT: f32 = 0.001;
+#[wasm_bindgen]
+extern "C" {
+    /// `Speaker` in `www/media/speaker.js`, which makes the sounds. A page loads it only once it may be heard.
+    pub type Speaker;
+
+    #[wasm_bindgen(method)]
+    fn tone(this: &Speaker, wave: u8, from: f32, to: f32, seconds: f32, volume: f32, delay: f32);
+    #[wasm_bindgen(method)]
+    fn hum(this: &Speaker, hertz: f32, volume: f32);
+    #[wasm_bindgen(method)]
+    fn jingle(this: &Speaker, is_won: bool);
+    #[wasm_bindgen(method)]
+    pub(crate) fn hush(this: &Speaker);
+}
+
+/// The speaker lists these in the same order.
+#[derive(Clone, Copy, Debug)]
+enum Wave {
+    Sine,
+    Triangle,
+    Noise,
+}
 
 /// One synthesised sound effect, for [`Sound::play`].
 ///
@@ -19,8 +34,7 @@ const SILENT: f32 = 0.001;
 #[derive(Clone, Copy, Debug)]
 #[doc(alias("sfx", "beep"))]
 pub struct Tone {
-    /// The oscillator's waveform, or `None` for filtered noise.
-    wave: Option<OscillatorType>,
+    wave: Wave,
     hertz: [f32; 2],
     seconds: f32,
     volume: f32,
@@ -31,19 +45,19 @@ impl Tone {
     /// Makes a sine wave that slides from `hertz[0]` to `hertz[1]` and lasts for `seconds`. It sounds soft, and like a
     /// drum when it is low.
     pub const fn sine(hertz: [f32; 2], seconds: f32) -> Self {
-        Self { wave: Some(OscillatorType::Sine), hertz, seconds, volume: 1.0, delay: 0.0 }
+        Self { wave: Wave::Sine, hertz, seconds, volume: 1.0, delay: 0.0 }
     }
 
     /// Makes a triangle wave that slides from `hertz[0]` to `hertz[1]` and lasts for `seconds`. It sounds brighter than
     /// a sine, like a plucked string.
     pub const fn triangle(hertz: [f32; 2], seconds: f32) -> Self {
-        Self { wave: Some(OscillatorType::Triangle), ..Self::sine(hertz, seconds) }
+        Self { wave: Wave::Triangle, ..Self::sine(hertz, seconds) }
     }
 
     /// Makes white noise that lasts for `seconds`, through a low-pass filter whose cutoff slides from `hertz[0]` to
     /// `hertz[1]`. It sounds like a slap or a rush of air. The noise runs out after one second.
     pub const fn noise(hertz: [f32; 2], seconds: f32) -> Self {
-        Self { wave: None, ..Self::sine(hertz, seconds) }
+        Self { wave: Wave::Noise, ..Self::sine(hertz, seconds) }
     }
 
     /// Sets the volume, from 0 (silent) to 1 (full).
@@ -64,25 +78,20 @@ impl Tone {
 #[derive(Default)]
 #[doc(alias = "audio")]
 pub struct Sound {
-    /// The audio context, and one second of white noise. They are made when sound is first turned on.
-    audio: Option<(AudioContext, AudioBuffer)>,
-    is_on: bool,
-    tones_this_frame: Cell<u32>,
-    /// The frequency and the gain of the hum, whose oscillator is started on first use.
-    hum: OnceCell<Option<[AudioParam; 2]>>,
+    /// The script hands this over once sound is allowed.
+    pub(crate) speaker: Option<Speaker>,
+    /// The music that was asked for before then. Its function is kept with it, so that a game which has no music does
+    /// not download that.
+    pub(crate) waiting_music: Cell<Option<(Sample, StartMusic)>>,
 }
 
+type StartMusic = fn(&Speaker, Sample);
+
 impl Sound {
-    /// Plays a tone once, mixed with whatever else is sounding. Only the first eight tones of each frame are played.
-    pub fn play(&self, tone: Tone) {
-        let count = self.tones_this_frame.get();
-        if let Some((context, noise)) = &self.audio
-            && self.is_on
-            && tone.volume > SILENT
-            && count < MAX_TONES_PER_FRAME
-        {
-            self.tones_this_frame.set(count + 1);
-            schedule(context, noise, tone).ok();
+    /// Plays a tone once, mixed with whatever else is sounding. Only the first eight sounds of each frame are played.
+    pub fn play(&self, Tone { wave, hertz: [from, to], seconds, volume, delay }: Tone) {
+        if let Some(speaker) = &self.speaker {
+            speaker.tone(wave as u8, from, to, seconds, volume, delay);
         }
     }
 
@@ -92,101 +101,28 @@ impl Sound {
     /// glides to the latest pitch and volume.
     #[doc(alias("loop", "drone"))]
     pub fn hum(&self, hertz: f32, volume: f32) {
-        let Some((context, _)) = self.audio.as_ref().filter(|_| self.is_on) else { return };
-        let Some([pitch, gain]) = self.hum.get_or_init(|| start_hum(context).ok()) else { return };
-        let now = context.current_time();
-        pitch.set_target_at_time(hertz, now, 0.03).ok();
-        (gain.cancel_scheduled_values(now))
-            .and_then(|gain| gain.set_target_at_time(volume.min(1.0) * MASTER_VOLUME, now, 0.05))
-            .and_then(|gain| gain.set_target_at_time(0.0, now + 0.3, 0.1))
-            .ok();
+        if let Some(speaker) = &self.speaker {
+            speaker.hum(hertz, volume);
+        }
     }
 
     /// Plays the kit's victory jingle, which is four rising notes.
     #[doc(alias = "jingle")]
     pub fn cheer(&self) {
-        for (note, hertz) in [587.0, 784.0, 880.0, 1175.0].into_iter().enumerate() {
-            self.play(Tone::triangle([hertz; 2], 0.28).volume(0.45).after(note as f32 * 0.07));
+        self.jingle(true);
+    }
+
+    /// Plays the notes for a run that has ended.
+    pub(crate) fn jingle(&self, is_won: bool) {
+        if let Some(speaker) = &self.speaker {
+            speaker.jingle(is_won);
         }
     }
 
-    /// Plays three falling notes, for a run that has ended without a win.
-    pub(crate) fn defeat(&self) {
-        for (note, hertz) in [196.0, 165.0, 110.0].into_iter().enumerate() {
-            self.play(Tone::triangle([hertz, hertz * 0.8], 0.4).volume(0.7).after(note as f32 * 0.16));
+    pub(crate) fn set_speaker(&mut self, speaker: Speaker) {
+        if let Some((music, start)) = self.waiting_music.take() {
+            start(&speaker, music);
         }
+        self.speaker = Some(speaker);
     }
-
-    pub(crate) fn next_frame(&self) {
-        self.tones_this_frame.set(0);
-    }
-
-    pub(crate) fn set_on(&mut self, on: bool) {
-        self.is_on = on;
-        if on && self.audio.is_none() {
-            self.audio = open().ok();
-        }
-        if let Some((context, _)) = &self.audio {
-            let change = if on { context.resume() } else { context.suspend() };
-            change.ok();
-        }
-    }
-}
-
-impl Drop for Sound {
-    fn drop(&mut self) {
-        if let Some((context, _)) = self.audio.take() {
-            context.close().ok();
-        }
-    }
-}
-
-fn open() -> Result<(AudioContext, AudioBuffer), JsValue> {
-    let context = AudioContext::new()?;
-    let rate = context.sample_rate();
-    let mut dice = Dice::new(1);
-    let noise = context.create_buffer(1, rate as u32, rate)?;
-    noise.copy_to_channel(&(0..rate as u32).map(|_| dice.between(-1.0, 1.0)).collect::<Vec<_>>(), 0)?;
-    Ok((context, noise))
-}
-
-fn start_hum(context: &AudioContext) -> Result<[AudioParam; 2], JsValue> {
-    let oscillator = context.create_oscillator()?;
-    let filter = context.create_biquad_filter()?;
-    let gain = context.create_gain()?;
-    oscillator.set_type(OscillatorType::Sawtooth);
-    filter.frequency().set_value(620.0);
-    gain.gain().set_value(0.0);
-    (oscillator.connect_with_audio_node(&filter)?)
-        .connect_with_audio_node(&gain)?
-        .connect_with_audio_node(&context.destination())?;
-    oscillator.start_with_when(0.0)?;
-    Ok([oscillator.frequency(), gain.gain()])
-}
-
-fn schedule(context: &AudioContext, noise: &AudioBuffer, tone: Tone) -> Result<(), JsValue> {
-    let start = context.current_time() + f64::from(tone.delay);
-    let end = start + f64::from(tone.seconds);
-    let (source, output, pitch): (AudioScheduledSourceNode, AudioNode, AudioParam) = match tone.wave {
-        Some(wave) => {
-            let oscillator = context.create_oscillator()?;
-            oscillator.set_type(wave);
-            (oscillator.clone().into(), oscillator.clone().into(), oscillator.frequency())
-        }
-        None => {
-            let player = context.create_buffer_source()?;
-            let filter = context.create_biquad_filter()?;
-            player.set_buffer(Some(noise));
-            player.connect_with_audio_node(&filter)?;
-            (player.into(), filter.clone().into(), filter.frequency())
-        }
-    };
-    pitch.set_value_at_time(tone.hertz[0], start)?.exponential_ramp_to_value_at_time(tone.hertz[1], end)?;
-    let envelope = context.create_gain()?;
-    (envelope.gain().set_value_at_time(0.0, start)?)
-        .linear_ramp_to_value_at_time(tone.volume.min(1.0) * MASTER_VOLUME, start + ATTACK_SECONDS)?
-        .exponential_ramp_to_value_at_time(SILENT, end)?;
-    output.connect_with_audio_node(&envelope)?.connect_with_audio_node(&context.destination())?;
-    source.start_with_when(start)?;
-    source.stop_with_when(end)
 }

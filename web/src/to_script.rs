@@ -79,6 +79,7 @@ impl ToJs for NewMatch {
             Self::Damaged => "damaged",
             Self::Restored => "restored",
             Self::Enlarged => "enlarged",
+            Self::OptionsChanged => "options_changed",
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The trait that a game implements for the page, and the types that its methods return.
 
-use crate::{Card, Colour, Controls, Pen, Scene, Sound};
+use crate::{Card, Colour, Controls, Outbox, Pen, Scene, Sound, handle::log_error};
 use serde::Serialize;
 use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 
@@ -12,7 +12,7 @@ use warpback_core::{Game, Level, Seat, Standing, math::Vec2};
 /// console.
 ///
 /// In each frame the page calls [`look`](View::look), [`input`](View::input) for each new tick,
-/// [`command`](View::command), [`animate`](View::animate), [`draw`](View::draw), [`card`](View::card) and
+/// [`commands`](View::commands), [`animate`](View::animate), [`draw`](View::draw), [`card`](View::card) and
 /// [`notice`](View::notice), in that order. The last four wait until the page has a game state. They are called only
 /// about ten times a second while the game is behind a prompt, and in a turn-based game once nothing has happened for a
 /// second and a half and the view is not [busy](View::is_busy).
@@ -53,6 +53,12 @@ pub trait View: Default + 'static {
     #[doc(alias = "point and click")]
     const POINTS: bool = false;
 
+    /// Whether the player aims apart from moving, as in a twin-stick shooter. If so, the right half of a touch screen and
+    /// the keys I, J, K and L are a [second stick](Controls::second_stick), and the mouse is a crosshair. It cannot be set
+    /// together with [`LOOKS`](Self::LOOKS) or [`POINTS`](Self::POINTS).
+    #[doc(alias = "twin stick")]
+    const AIMS: bool = false;
+
     /// Whether the view draws [`Scene::ghost_lap`]. If so, and the game [ranks times](Game::RANKS_TIMES), the page offers
     /// ghosts to race against, and a time trial in a room of one seat.
     const GHOST_LAPS: bool = false;
@@ -84,9 +90,17 @@ pub trait View: Default + 'static {
     fn input(&mut self, controls: &Controls, game: &Self::Game, seat: Seat) -> <Self::Game as Game>::Input;
 
     /// Gives a [command](Game::Command) to send to the relay, if there is one. It is called once a frame, and whatever
-    /// it returns is sent, so return each command only once.
+    /// it returns is sent, so return each command only once. A refusal is written to the browser's console.
     fn command(&mut self) -> Option<<Self::Game as Game>::Command> {
         None
+    }
+
+    /// Sends any number of commands, once a frame, and is told at once of each that is refused. Implement this in place
+    /// of [`command`](Self::command), which only its default calls.
+    fn commands(&mut self, outbox: &mut Outbox<Self::Game>) {
+        if let Some(Err(refusal)) = self.command().map(|command| outbox.send(command)) {
+            log_error(refusal.message());
+        }
     }
 
     /// In a turn-based game, says whether the view is still animating a move. The next turn waits for that, for up to 4
@@ -137,9 +151,30 @@ pub trait View: Default + 'static {
     #[doc(alias = "thumbnail")]
     fn draw_level(_level: &Level, _pen: &Pen) {}
 
-    /// Gives a seat's colour, which [`Scene::colour`], [`Pen::player`] and the scoreboard use.
+    /// Gives a seat's colour, if that never changes.
     fn colour(seat: Seat) -> Colour {
         Colour::of_seat(seat)
+    }
+
+    /// Gives a seat's colour in this state, which [`Scene::colour`], [`Pen::player`] and the scoreboard use. The default
+    /// is its [team's](Self::team_colour) if the game's lobby has teams, and otherwise [`colour`](Self::colour).
+    fn colour_in(game: &Self::Game, seat: Seat) -> Colour {
+        match game.lobby().filter(|lobby| lobby.teams() > 0) {
+            Some(lobby) => Self::team_colour(lobby.team(seat)),
+            None => Self::colour(seat),
+        }
+    }
+
+    /// Gives the colour of one of the [lobby](warpback_core::Lobby)'s teams. The default is red, blue, green or purple.
+    fn team_colour(team: u8) -> Colour {
+        Colour::of_seat(Seat(team.into()))
+    }
+
+    /// Gives the name of one of the lobby's teams. The default is that of its default colour.
+    fn team_name(team: u8, lang: Lang) -> String {
+        let names =
+            lang.pick(["Red", "Blue", "Green", "Purple"], ["赤チーム", "青チーム", "緑チーム", "紫チーム"]);
+        names[usize::from(team) % names.len()].into()
     }
 
     /// Gives the name of a seat that has no person in it. The default is "Bot 1" for the first seat, and so on.

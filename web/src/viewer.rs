@@ -10,6 +10,7 @@ use crate::{
     options::Options,
     scene::{MAX_FRAME_SECONDS, Presentation},
     screen::Screen,
+    sound::Speaker,
     to_js::{ToJs, object, serialize},
 };
 use warpback_core::{
@@ -135,15 +136,14 @@ impl<V: View> Viewer<V> {
         self.settling_seconds = SETTLING_SECONDS;
     }
 
-    pub fn set_sound(&mut self, is_on: bool) {
-        self.sound.set_on(is_on);
+    pub fn set_speaker(&mut self, speaker: Speaker) {
+        self.sound.set_speaker(speaker);
     }
 
     pub fn frame(&mut self, seconds: f32, speed: f32) -> u32 {
         self.screen.governor.note_frame(f64::from(seconds) * 1000.0);
         let (seconds, was_at) = (seconds.clamp(0.0, MAX_FRAME_SECONDS), self.timeline.state().tick);
         let is_playing = speed > 0.0 && was_at < self.timeline.last_tick();
-        self.sound.next_frame();
         if is_playing {
             self.play(seconds * speed);
             self.settling_seconds =
@@ -221,7 +221,7 @@ fn scene<'a, V: View>(
     seat: Option<Seat>,
     presentation: Presentation,
 ) -> Scene<'a, V::Game> {
-    Scene { state, people, seat, ghost_lap: None, bot_name: V::bot_name, colour: V::colour, presentation }
+    Scene { state, people, seat, ghost_lap: None, bot_name: V::bot_name, colour: V::colour_in, presentation }
 }
 
 fn is_turn_based<V: View>() -> bool {

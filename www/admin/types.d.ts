@@ -1,5 +1,6 @@
 // The types that the admin page's modules share. `docs/admin-api.md` describes the relay's objects.
 
+import type { RoomOption } from "../room-options.js";
 import type { Api } from "./api.js";
 import type { Format } from "./format.js";
 import type english from "./text/en.js";
@@ -19,6 +20,7 @@ export interface Game {
   worlds: boolean;
   ranked: boolean;
   courses: string[];
+  options: RoomOption[];
 }
 
 export interface Sample {

@@ -28,11 +28,12 @@ const ATTRIBUTES = [
   "hud",
   "replay",
   "time-trial",
+  "options",
 ];
 /** These say how to play, and alone they name nothing to play. Links within the arcade keep them. */
 const SETTINGS = ["relay", "lang", "embed", "hud"];
 /** These belong to one room, and are left behind with it. */
-const OF_A_ROOM = ["private", "turn-seconds", "time-trial", "replay"];
+const OF_A_ROOM = ["private", "turn-seconds", "time-trial", "replay", "options"];
 
 takeTicket();
 
@@ -45,7 +46,7 @@ const header = new Header(game, { isHidden: query.has("embed"), enterRoom });
 let shown = new AbortController();
 
 // Anyone can write a link, so a relay named by one never gets to supply code.
-arcades.set(game, { trustsRelay: !query.has("relay"), go, follow });
+arcades.set(game, { trustsRelay: !query.has("relay"), go, note, follow });
 
 /**
  * The arcade's address with these in its query, and the same settings.
@@ -109,9 +110,15 @@ async function show() {
         : null,
   });
   if (!isLobby) return;
-  const [{ createLobby }, words] = await Promise.all([import("./lobby.js"), loadText("lobby", lang)]);
+  const [{ createLobby }, words, optionsText] = await Promise.all([
+    import("./lobby.js"),
+    loadText("lobby", lang),
+    loadText("options", lang),
+  ]);
   if (!signal.aborted)
-    main.replaceChildren(createLobby({ site: SITE, lang, text: words, relay, link, go, signal }));
+    main.replaceChildren(
+      createLobby({ site: SITE, lang, text: words, optionsText, relay, link, go, signal }),
+    );
 }
 
 /**
@@ -126,11 +133,20 @@ function go(name, value) {
   if (name === "game" || name === "room") for (const option of OF_A_ROOM) query.delete(option);
   // A room alone stands for the first game, and without it the query would stand for the front page.
   if (name === "room" && !value && !query.has("game")) query.set("game", SITE.games[0].name);
+  note(name, value);
+  /** @type {HTMLElement} */ (document.activeElement).blur();
+  show();
+}
+
+/**
+ * Changes one thing in the address alone.
+ * @param {string} name
+ * @param {string} value empty to drop it
+ */
+function note(name, value) {
   if (value) query.set(name, value);
   else query.delete(name);
   history.replaceState(history.state, "", `?${query}`);
-  /** @type {HTMLElement} */ (document.activeElement).blur();
-  show();
 }
 
 /** Brings the query in line with attributes that the element has changed itself. */
@@ -165,7 +181,7 @@ game.addEventListener("ready", ({ detail: { title } }) => {
 
 // A game that did not load has no menu to hold the header.
 game.addEventListener("error", ({ detail: { reason } }) => {
-  if (reason === "load" || reason === "unknown_game") header.allowFolding(false);
+  if (reason === "load" || reason === "unknown_game" || reason === "bad_options") header.allowFolding(false);
   // Otherwise a reload would show the same ticket again, and the tab could never play as a guest.
   if (reason === "bad_ticket" && !isTicketForElsewhere(query)) forgetTicket();
 });

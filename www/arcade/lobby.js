@@ -1,4 +1,4 @@
-/** @import { LobbyText, Listing, RoomList } from "../types.js" */
+/** @import { LobbyText, Listing, OptionsText, RoomList } from "../types.js" */
 /** @import { GameEntry, Lang, Site } from "../wasm.js" */
 /** @import { Link } from "./invites.js" */
 import { button, every, h, stylesheet } from "../dom.js";
@@ -6,7 +6,9 @@ import { catchDrops, passedOn } from "../element/drops.js";
 import { getJson } from "../element/load.js";
 import { locate } from "../files.js";
 import { onEnter } from "../input/enter.js";
+import { describeOptions } from "../options/query.js";
 import { POSTERS } from "../posters.js";
+import { OPTIONS } from "../room-options.js";
 import { readInvite, roomLink } from "./invites.js";
 import { privateRoomDialog } from "./private-room.js";
 import { currentTicket, navigate } from "./ticket.js";
@@ -31,12 +33,13 @@ function playersIn(game, { rooms, games }) {
  * @param {Site} page.site
  * @param {Lang} page.lang
  * @param {LobbyText} page.text
+ * @param {OptionsText} page.optionsText
  * @param {URL | null} page.relay
  * @param {Link} page.link
  * @param {(name: string, value: string) => void} page.go changes the query without loading a new page
  * @param {AbortSignal} page.signal
  */
-export function createLobby({ site, lang, text, relay, link, go, signal }) {
+export function createLobby({ site, lang, text, optionsText, relay, link, go, signal }) {
   const title = (/** @type {GameEntry} */ game) => game.words?.[lang]?.[0] ?? game.name;
   const counts = site.games.map(() => h("span", "count"));
   const [rooms, says] = [h("ul", "rooms"), h("p", { role: "status" }, relay ? "" : text.noRelay)];
@@ -80,12 +83,12 @@ export function createLobby({ site, lang, text, relay, link, go, signal }) {
 
   /** @param {GameEntry} game */
   function askOptions(game) {
-    lobby.appendChild(privateRoomDialog({ game, title: title(game), text, link })).showModal();
+    lobby.appendChild(privateRoomDialog({ game, title: title(game), lang, text, link })).showModal();
   }
 
   /** @param {Listing} listing */
   function row(listing) {
-    const { game, room, players, seats, spectators } = listing;
+    const { game, room, players, seats, spectators, options } = listing;
     const entry = site.games.find(({ name }) => name === game);
     const join =
       players < seats ? h("a", { className: "button main", href: roomLink(listing, link) }, text.join) : "";
@@ -96,6 +99,10 @@ export function createLobby({ site, lang, text, relay, link, go, signal }) {
       text.watch,
     );
     const name = h("div", "room-name", h("b", "", entry ? title(entry) : game), h("bdi", "", room), people);
+    if (options)
+      name.append(
+        h("small", "", describeOptions(OPTIONS[game] ?? [], `${options}`, { text: optionsText, lang })),
+      );
     return h("li", "", name, join, watch);
   }
 

@@ -1,8 +1,11 @@
 /** @import { LobbyText } from "../types.js" */
-/** @import { GameEntry } from "../wasm.js" */
+/** @import { GameEntry, Lang } from "../wasm.js" */
 /** @import { Link } from "./invites.js" */
 import { button, h } from "../dom.js";
 import { newCode } from "../element/codes.js";
+import { optionFields } from "../options/fields.js";
+import { writeOptions } from "../options/query.js";
+import { OPTIONS } from "../room-options.js";
 import { navigate } from "./ticket.js";
 
 const TURN_SECONDS = [5, 15, 30, 60, 120];
@@ -17,33 +20,43 @@ const list = (values, usual) =>
 
 /**
  * The dialog that asks for a private room's options, and goes there. It removes itself when it closes.
- * @param {{ game: GameEntry, title: string, text: LobbyText, link: Link }} page
+ * @param {{ game: GameEntry, title: string, lang: Lang, text: LobbyText, link: Link }} page
  */
-export function privateRoomDialog({ game, title, text, link }) {
+export function privateRoomDialog({ game, title, lang, text, link }) {
   const [least, usual, most] = game.seats;
   const seats =
     least < most
       ? list(
           Array.from({ length: most - least + 1 }, (_, more) => least + more),
-          usual,
+          game.private_seats ?? usual,
         )
       : null;
   const timer = game.turns ? list(TURN_SECONDS, USUAL_TURN_SECONDS) : null;
 
-  const ranking = h("p", { role: "status" });
-  // A time compares whatever the room's size.
-  if (seats && game.ranked && !game.timed) {
-    const explain = () =>
-      (ranking.textContent = Number(seats.value) === usual ? text.ranked : text.unranked(usual));
-    seats.onchange = explain;
-    explain();
+  const declared = OPTIONS[game.name] ?? [];
+  const fields = optionFields(declared, lang, explainRanking);
+  fields.show(writeOptions(declared, new Map(declared.map((option) => [option.key, option.in_private]))));
+  const ranking = h("p", { role: "status", hidden: !game.ranked });
+  seats?.addEventListener("change", explainRanking);
+  explainRanking();
+
+  function explainRanking() {
+    if (fields.query()) ranking.textContent = text.unrankedOptions;
+    // A time compares whatever the room's size.
+    else if (!seats || game.timed) ranking.textContent = "";
+    else ranking.textContent = Number(seats.value) === usual ? text.ranked : text.unranked(usual);
   }
 
   function make() {
+    if (!fields.reportValidity()) return;
     // The browser may keep this page as it is, for the Back button.
     dialog.close();
-    const options = { ...(seats && { seats: seats.value }), ...(timer && { "turn-seconds": timer.value }) };
-    navigate(link({ game: game.name, room: newCode(), private: "", ...options }));
+    const chosen = {
+      ...(seats && { seats: seats.value }),
+      ...(timer && { "turn-seconds": timer.value }),
+      ...(fields.query() && { options: fields.query() }),
+    };
+    navigate(link({ game: game.name, room: newCode(), private: "", ...chosen }));
   }
 
   const dialog = h(
@@ -51,6 +64,7 @@ export function privateRoomDialog({ game, title, text, link }) {
     { ariaLabel: text.private, onclose: () => dialog.remove() },
     h("h2", "", `${title} · ${text.private}`),
     h("p", "", text.unlisted),
+    ...fields.lines,
     seats ? h("label", "", text.seats, seats) : "",
     timer ? h("label", "", text.timer, timer) : "",
     ranking,

@@ -58,11 +58,12 @@ export function arcadePage(isThisPage) {
 /**
  * The link that brings a friend to a room.
  * @param {Config} config
- * @param {{ relay: URL | null, game: string, room: string }} place
+ * @param {{ relay: URL | null, game: string, room: string, options: string | null }} place
  */
-export function inviteLink(config, { relay, game, room }) {
+export function inviteLink(config, { relay, game, room, options }) {
   const page = arcadePage(!!config.arcade);
   const query = new URLSearchParams({ game, room });
+  if (options) query.set("options", options);
   if (page && config.relay) query.set("relay", `${relay}`);
   return `${page ?? relay}?${query}`;
 }

@@ -71,7 +71,7 @@ export function describeRefusal({ text, relay, config, entry, levels, dispatch }
     "quick-match": () =>
       button(text.quickMatch, () =>
         config.room
-          ? config.moveTo({ room: null, private: null, "time-trial": null }, null)
+          ? config.moveTo({ room: null, private: null, "time-trial": null, options: null }, null)
           : dispatch({ type: "go-online" }),
       ),
     "play-offline": () => button(text.playOffline, () => dispatch({ type: "go-offline" })),

@@ -69,24 +69,28 @@ export const getBytes = (url) => get(url, async (response) => new Uint8Array(awa
 export function loadWasm(game, locate, progress) {
   const script = locate(game.script);
   return once(script, async () => {
-    // As bytes, because many hosts give wasm the wrong content type.
-    const wasm = get(locate(game.wasm), async ({ body }) => {
-      let size = 0;
-      const counter = new TransformStream({
-        transform(chunk, out) {
-          progress?.((size += chunk.length) / game.bytes);
-          out.enqueue(chunk);
-        },
+    let size = 0;
+    const download = (/** @type {string} */ path) =>
+      get(locate(path), async ({ body }) => {
+        const counter = new TransformStream({
+          transform(chunk, out) {
+            progress?.((size += chunk.length) / game.bytes);
+            out.enqueue(chunk);
+          },
+        });
+        const bytes = await new Response(body?.pipeThrough(counter)).arrayBuffer();
+        if (path === game.wasm && new TextDecoder().decode(bytes.slice(0, 4)) !== "\0asm")
+          throw new Error("not a wasm file");
+        return bytes;
       });
-      const bytes = await new Response(body?.pipeThrough(counter)).arrayBuffer();
-      if (new TextDecoder().decode(bytes.slice(0, 4)) !== "\0asm") throw new Error("not a wasm file");
-      return bytes;
-    });
-    const [module, bytes] = await Promise.all([
+    const { media } = game;
+    const [module, bytes, library] = await Promise.all([
       import(/* @vite-ignore */ /* webpackIgnore: true */ script.href),
-      wasm,
+      // As bytes, because many hosts give wasm the wrong content type.
+      download(game.wasm),
+      media && import("../media/library.js").then(({ loadLibrary }) => loadLibrary(media, download)),
     ]);
-    await module.default(bytes);
+    await module.default(bytes, library);
     return module;
   });
 }
@@ -117,4 +121,17 @@ export async function reachSite(keepWaiting) {
     await sleep(LOAD_AGAIN_MS);
   }
   return true;
+}
+
+/**
+ * Imports a part of the page that comes later, once the site can be reached. It rejects if `signal` aborts first.
+ * @template T
+ * @param {AbortSignal} signal
+ * @param {() => Promise<T>} load
+ */
+export async function whenReached(signal, load) {
+  await reachSite(() => !signal.aborted);
+  const module = signal.aborted || (await load());
+  signal.throwIfAborted();
+  return /** @type {T} */ (module);
 }

@@ -1,15 +1,17 @@
 // Lets a page of ABI 1 run today's games, which it loads from the relay when its own rules are out of date.
 //
-// That page lays its HUD over the canvas, and knows nothing of the play area, of cards, of when to redial, of ids, or of
-// the host's tools. This does those things for it, with the class names that it has. No page of today's loads this file.
+// That page lays its HUD over the canvas, and knows nothing of the play area, of cards, of when to redial, of ids, of
+// assets, of lobbies, or of the host's tools. This does those things for it, with the class names that it has. No page of today's loads this file.
 
-/** @import { GameCard, GameModule, Notice, Session, StartOptions } from "../wasm.js" */
-/** @import { Text } from "../types.js" */
+/** @import { GameCard, GameModule, Lobby, Notice, Session, StartOptions } from "../wasm.js" */
+/** @import { MatchLobbyText, Text } from "../types.js" */
 import { h, setText } from "../dom.js";
 import { LINGER } from "../hud/announcements.js";
+import { createAudio } from "../hud/audio.js";
 import { cardBody, cardChoices } from "../hud/game-card.js";
 import { NoticeQueue } from "../hud/notice-queue.js";
 import { loadText } from "../text/index.js";
+import { getBytes } from "./load.js";
 import { Names } from "./released-names.js";
 import { secretFor } from "./player.js";
 import { redial } from "./retry.js";
@@ -19,6 +21,17 @@ import { announcementIn, describeBan, readService, warningIn } from "./service.j
 const NEW_ENDINGS = ["banned", "room_ended", "over_share", "blocked_name"];
 const REFRESH_MS = 250;
 const GAP = 6;
+
+/**
+ * Wraps the function that initialises a game's wasm, so that it loads the game's pictures and sounds first.
+ * @param {(wasm: ArrayBuffer, library: unknown) => Promise<void>} load
+ * @param {Record<string, string> | null} media
+ * @param {URL} site
+ */
+export const adaptLoader = (load, media, site) => async (/** @type {ArrayBuffer} */ wasm) => {
+  const download = async (/** @type {string} */ path) => (await getBytes(new URL(path, site))).buffer;
+  return load(wasm, media && (await (await import("../media/library.js")).loadLibrary(media, download)));
+};
 
 /**
  * Wraps a game's `start`.
@@ -39,8 +52,9 @@ export const adapt = (start) => (options, canvas, listener) => {
     maxHeight: "45cqh",
     overflowY: "auto",
   });
+  const lobbyCard = styled(h("div", { className: "card", hidden: true }), { padding: "10px" });
   // On a low screen that page hides all but the first thing in its foot, which is where its own card goes.
-  const box = styled(h("div", "hud", banner, card, note), {
+  const box = styled(h("div", "hud", banner, lobbyCard, card, note), {
     left: "50%",
     translate: "-50%",
     width: "min(380px, 96%)",
@@ -52,14 +66,14 @@ export const adapt = (start) => (options, canvas, listener) => {
 
   const secret = options.url && secretFor(options.url.replace(/^ws(.*)ws$/, "http$1"));
   const names = new Names();
-  let isStopped = false;
+  const stopping = new AbortController();
   // The wording is fetched at once, since the link may be down by the time that it is needed.
   const wording = loadText("play", options.lang).catch(() => null);
 
   /** @param {Extract<Notice, { type: "service" | "new_match" | "ended" }>} notice */
   async function putIntoWords(notice) {
     const text = await wording;
-    if (isStopped) return;
+    if (stopping.signal.aborted) return;
     if (notice.type === "ended") return listener({ ...notice, detail: describeEnding(notice, text) });
     if (!text) return;
     if (notice.type === "new_match") return notices.add(text.newMatch[notice.cause]);
@@ -69,9 +83,17 @@ export const adapt = (start) => (options, canvas, listener) => {
     if (warning) notices.add(warning);
   }
 
+  /** @param {Lobby | null} lobby */
+  async function showLobby(lobby) {
+    const text = await loadText("matchLobby", options.lang);
+    if (!stopping.signal.aborted)
+      showCard(lobbyCard, lobby && lobbyAsCard(lobby, text), () => session.again());
+  }
+
   const session = start({ ...options, redial, secret, ticket: null }, canvas, (notice) => {
     names.hear(notice);
     if (notice.type === "card") showCard(card, notice.card, (index) => session.choose(index));
+    else if (notice.type === "lobby") showLobby(notice.lobby);
     else if (notice.type === "notice") notices.add(notice.text);
     else if (notice.type === "service" || notice.type === "new_match") putIntoWords(notice);
     else if (notice.type === "ended" && NEW_ENDINGS.includes(notice.reason)) putIntoWords(notice);
@@ -79,7 +101,9 @@ export const adapt = (start) => (options, canvas, listener) => {
     else if (notice.private)
       listener({ type: "order", maker: notice.role !== "member", quiet: notice.quiet });
   });
+  const audio = createAudio({ session: () => session, signal: stopping.signal });
   Object.assign(session, {
+    set_sound: audio.switch,
     people: () => names.seated(session),
     kick: (/** @type {string} */ name) => session.moderate("kick", names.playerCalled(name)),
   });
@@ -89,7 +113,9 @@ export const adapt = (start) => (options, canvas, listener) => {
     setText(note, notices.current);
     const foot = /** @type {HTMLElement | null} */ (stage.querySelector(".foot"));
     box.style.bottom = `${canvas.clientHeight - (foot?.offsetTop ?? canvas.clientHeight) + GAP}px`;
-    session.set_play_area(...clearArea(stage, card.hidden ? 0 : canvas.clientHeight - box.offsetTop));
+    session.set_play_area(
+      ...clearArea(stage, card.hidden && lobbyCard.hidden ? 0 : canvas.clientHeight - box.offsetTop),
+    );
   }
   layOut();
   const timer = setInterval(() => {
@@ -100,13 +126,26 @@ export const adapt = (start) => (options, canvas, listener) => {
 
   const stop = session.stop.bind(session);
   session.stop = () => {
-    isStopped = true;
+    stopping.abort();
     clearInterval(timer);
     box.remove();
     stop();
   };
   return session;
 };
+
+/**
+ * That page gets the least of a lobby: how it stands, and a button to say "ready".
+ * @param {Lobby} lobby
+ * @param {MatchLobbyText} text
+ * @returns {GameCard}
+ */
+function lobbyAsCard({ people, seconds }, text) {
+  const ready = people.filter((person) => person.ready).length;
+  const title = seconds === null ? text.count(ready, people.length) : text.startsIn(seconds);
+  const choices = people.some((person) => person.you && !person.ready) ? [text.ready] : [];
+  return { title, paragraphs: [], heads: [], rows: [], question: "", choices, picked: 0 };
+}
 
 /**
  * @param {Extract<Notice, { type: "ended" }>} ending

@@ -177,7 +177,9 @@ export class Visit {
     const config = this.#config;
     const { signal } = this.#abort;
     const about = game.about(config.lang);
-    const [look, point, pairing, worlds, levels, ghosts] = await Promise.all([
+    const [asked, aim, look, point, pairing, worlds, levels, ghosts] = await Promise.all([
+      config.options ? import("../options/visit.js") : null,
+      about.aims ? import("../input/aim.js") : null,
       about.looks ? import("../input/look.js") : null,
       about.points ? import("../input/point.js") : null,
       entry.turns ? import("./pairing.js") : null,
@@ -185,6 +187,11 @@ export class Visit {
       entry.levels && Promise.all([import("./levels.js"), loadText("levels", config.lang)]),
       about.ghost_laps && Promise.all([import("./ghost-laps.js"), loadText("ghosts", config.lang)]),
     ]);
+    try {
+      config.options = (await asked?.checkAttribute(config, entry.name)) ?? "";
+    } catch (error) {
+      return this.#failToLoad("bad_options", /** @type {Error} */ (error).message);
+    }
     if (signal.aborted) return;
 
     const found = findRelay(config);
@@ -214,7 +221,9 @@ export class Visit {
         const threshold = net.threshold ?? about.warp_threshold;
         this.session?.set_net(net.delay, net.jitter, threshold, net.open && net.ghost, net.loss, net.burst);
       },
-      invite: (room) => inviteLink(config, { relay, game: entry.name, room }),
+      invite: (room) =>
+        inviteLink(config, { relay, game: entry.name, room, options: this.#parts.hud.options }),
+      addSecondStick: aim?.addSecondStick,
     };
     context.world = worlds?.[0].createWorld(context, worlds[1]);
     context.levels = levels?.[0].createLevels(context, levels[1], entry.importer ? drops : null);
@@ -348,6 +357,7 @@ export class Visit {
       build: this.#parts.entry.build,
       room: kept?.room || config.room,
       seats: config.seats,
+      options: config.options,
       turn_seconds: config.turnSeconds,
       // A private room is made while its owner is still at the name prompt. Whoever has had a seat in one may make it again.
       private: (config.private && role.kind !== "spectator") || !!kept?.room,

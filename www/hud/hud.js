@@ -6,6 +6,7 @@ import { announcementIn, readService, warningIn } from "../element/service.js";
 import { bindControls } from "../input/controls.js";
 import { createAnnouncements } from "./announcements.js";
 import { Chat } from "./chat.js";
+import { createMatchSetup } from "./match-setup.js";
 import { Notices } from "./notices.js";
 import { Overlays } from "./overlays.js";
 import { pickParts } from "./parts.js";
@@ -25,6 +26,11 @@ export class Hud {
   isPreview = false;
   /** As the relay cleaned it. */
   room = "";
+  /**
+   * The room's options as a canonical query, once it has said.
+   * @type {string | null}
+   */
+  options = null;
   /** @type {Set<HudPart>} */
   parts = new Set();
 
@@ -34,6 +40,7 @@ export class Hud {
   #scores;
   #result;
   #resumption;
+  #matchSetup;
   #announcements;
   #help;
   #messages;
@@ -57,6 +64,7 @@ export class Hud {
     this.#scores = createScoreboard(context);
     this.#result = new Result(context);
     this.#resumption = createResumption(context);
+    this.#matchSetup = createMatchSetup(context);
     this.#announcements = createAnnouncements(context);
     this.#help = h(
       "p",
@@ -109,6 +117,10 @@ export class Hud {
     return this.#result.isGameOver;
   }
 
+  isInSight() {
+    return this.#controls.isInSight();
+  }
+
   /**
    * Clears away what was the last session's.
    * @param {SessionNotes & { isPlaying: boolean, isPreview: boolean }} session
@@ -121,6 +133,8 @@ export class Hud {
     this.#context.stage.classList.toggle("playing", isPlaying);
     this.#result.clear();
     this.#resumption.clear();
+    this.#matchSetup.clear();
+    this.tools.audio.hush();
     this.notices.withdraw("session");
     if (notice) this.notices.add(notice, "session");
     this.#stand("session", standing);
@@ -145,7 +159,6 @@ export class Hud {
     this.#showParts();
     this.#tellPlayArea();
     this.#controls.sync();
-    this.tools.applySound();
     this.#refresh();
   }
 
@@ -160,9 +173,10 @@ export class Hud {
     this.people.hear(notice);
     this.#result.hear(notice);
     this.#resumption.hear(notice);
+    this.#matchSetup.hear(notice);
     this.chat.hear(notice);
     this.overlays.hear(notice);
-    if (["welcome", "gameover", "access", "level", "named", "moderation"].includes(notice.type))
+    if (["welcome", "gameover", "access", "level", "named", "moderation", "options"].includes(notice.type))
       this.overlays.refresh();
     if (["welcome", "connection"].includes(notice.type)) this.#refresh();
   }
@@ -225,6 +239,7 @@ export class Hud {
     stage.dataset.state = state;
     this.#status.show(state, state === "online" && !!stats?.poor_link);
     this.#scores.refresh();
+    this.#matchSetup.refresh();
     this.#lostAt = state === "reconnecting" ? (this.#lostAt ?? performance.now()) : null;
     const isLong = this.#lostAt !== null && performance.now() - this.#lostAt >= OFFER_OFFLINE_MS;
     this.#stand("lost", isLong ? this.#offerOffline : undefined);

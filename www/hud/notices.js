@@ -3,7 +3,7 @@ import { h, setText } from "../dom.js";
 import { NoticeQueue } from "./notice-queue.js";
 
 /** Of the things that stand, only the first in this order shows. */
-const TOPICS = /** @type {const} */ (["lost", "stale", "session"]);
+const TOPICS = /** @type {const} */ (["lost", "stale", "closed", "session"]);
 
 /**
  * The line that explains what has happened. A notice passes, and shows once its turn has come. What *stands* stays for

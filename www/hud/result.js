@@ -50,7 +50,7 @@ export class Result {
   /** An offline run that the player walks away from counts as it stands, as it does on a relay. */
   keepOfflineBest() {
     const stats = this.#context.session()?.stats();
-    if (stats?.connection === "offline") this.#raiseBest(stats.score ?? 0);
+    if (stats?.connection === "offline" && !this.#context.hud().options) this.#raiseBest(stats.score ?? 0);
   }
 
   /** @param {Notice} notice */
@@ -119,6 +119,7 @@ export class Result {
   #keepBest(score) {
     const { entry, text, about, levels, game, hud } = this.#context;
     if (about.timed && levels) return levels.bestLine();
+    if (hud().options) return "";
     const best = hud().people.best(entry.name).read().score;
     if (score <= best) return best ? `${text.best} · ${about.score_label} ${game().format_score(best)}` : "";
     this.#raiseBest(score);
@@ -141,12 +142,13 @@ export class Result {
     if (board?.own && hud().people.player === player) this.#raiseBest(board.own.score);
   }
 
-  /** A score from a room of another size than the usual would not compare, so the relay does not list it. */
+  /** A score from a room of another size or with other options than the usual would not compare, so the relay does not list it. */
   #whyUnranked() {
-    const { entry, text, about, session } = this.#context;
+    const { entry, text, about, session, hud } = this.#context;
     const [, usual] = entry.seats;
     const stats = session()?.stats();
-    const isOddSize = stats?.connection === "online" && stats.seats !== usual;
-    return entry.ranked && !about.timed && isOddSize ? text.unranked(usual) : "";
+    if (!entry.ranked || stats?.connection !== "online") return "";
+    if (hud().options) return text.unrankedOptions;
+    return !about.timed && stats.seats !== usual ? text.unranked(usual) : "";
   }
 }

@@ -2,6 +2,7 @@
 import { h, iconButton, scroller } from "../dom.js";
 import { prefs } from "../element/storage.js";
 import { leaveFocusWithGame } from "../input/focus.js";
+import { createAudio } from "./audio.js";
 
 export const SPEAKER = "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6m3-9q4 6 0 12";
 const ICONS = {
@@ -13,6 +14,7 @@ const ICONS = {
   mute: SPEAKER,
   net: "M3 13h4l3-8 4 14 3-6h4",
   draw: "M4 20l1-5L16 4l4 4L9 19z",
+  options: "M4 8h16M4 16h16M9 5v6m6 2v6",
   people: "M9 4a3.5 3.5 0 1 0 .01 0M2 20q1-6 7-6t7 6M16 5a3 3 0 0 1 0 6m2 3q3 1 4 6",
   rankings: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 5 4 6m10-6h4q0 5-4 6m-5 3v5m-4 0h8",
   trial: "M12 6a7.5 7.5 0 1 0 .01 0m0 4v4m-3-11h6",
@@ -36,12 +38,14 @@ export class Tools {
   /** @param {Context} context */
   constructor(context) {
     const { text, entry, world, levels, ghosts, hud } = (this.#context = context);
+    this.audio = createAudio(context);
     this.#tools = {
       chat: { label: text.chat, key: "T", act: () => hud().chat.open() },
       people: { label: text.people, key: "P", opens: "people" },
       mute: { label: text.mute, key: "M", act: () => this.#toggleMute() },
       net: { label: text.net, key: "N", opens: "net" },
       rankings: { label: text.top, key: "R", opens: "rankings", isMissing: !entry.ranked },
+      options: { label: text.options, opens: "options", isMissing: !entry.options },
       world: { label: world?.text.tool ?? "", key: "O", opens: "world", isMissing: !world },
       levels: { label: levels?.text.tool ?? "", key: "C", opens: "levels", isMissing: !levels },
       // Only the menu shows this, where it saves a tap. Elsewhere the list of courses leads to the pad.
@@ -84,9 +88,10 @@ export class Tools {
   }
 
   applySound() {
-    const { stage, session } = this.#context;
+    const { stage, hud } = this.#context;
     this.buttons.mute.ariaPressed = `${this.#isMuted}`;
-    if (this.#hasHadGesture && !stage.matches(".veiled")) session()?.set_sound(!this.#isMuted);
+    if (this.#hasHadGesture && !stage.matches(".veiled"))
+      this.audio.switch(!this.#isMuted && hud().isInSight());
   }
 
   /**

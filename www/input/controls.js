@@ -28,6 +28,7 @@ export function bindControls(context, shortcuts) {
     release();
     session()?.set_hidden(!isInSight());
     session()?.set_focused(stage.matches(":focus-within"));
+    hud().tools.applySound();
   }
 
   stage.addEventListener("focusin", () => session()?.set_focused(true));

@@ -4,6 +4,7 @@ import { createInvitePanel } from "./invite.js";
 import { createLevelsPanel } from "./levels/index.js";
 import { createPadPanel } from "./levels/pad.js";
 import { createNetPanel } from "./net.js";
+import { createOptionsPanel } from "./options.js";
 import { createPeoplePanel } from "./people/index.js";
 import { createRankingsPanel } from "./rankings.js";
 import { Service } from "./service.js";
@@ -16,6 +17,7 @@ const PANELS = {
   levels: createLevelsPanel,
   net: createNetPanel,
   draw: createPadPanel,
+  options: createOptionsPanel,
   people: createPeoplePanel,
   rankings: createRankingsPanel,
   trial: createTimeTrialPanel,

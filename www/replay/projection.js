@@ -10,6 +10,7 @@
 import { h } from "../dom.js";
 import { loadWasm } from "../element/load.js";
 import { SITE, locate } from "../files.js";
+import { Speaker } from "../media/speaker.js";
 import { Refusal, isId } from "./file.js";
 import { project } from "./projector.js";
 
@@ -65,7 +66,12 @@ async function inPage({ viewer }, { picture, hear }) {
     throw new Refusal("viewer_missing");
   });
   // A report may end the projection, which must not happen in the middle of the projector's own work.
-  return project(game, picture.appendChild(h("canvas", "")), (report) => queueMicrotask(() => hear(report)));
+  return project(
+    game,
+    picture.appendChild(h("canvas", "")),
+    (report) => queueMicrotask(() => hear(report)),
+    Speaker,
+  );
 }
 
 /**

@@ -16,15 +16,28 @@ const MAX_CHECK_MS = 60_000;
  * @param {ViewerModule} game
  * @param {HTMLCanvasElement} canvas
  * @param {(report: Report) => void} report
+ * @param {typeof import("../media/speaker.js").Speaker} Speaker
  * @returns {(order: Order) => void} takes `open` first
  */
-export function project(game, canvas, report) {
+export function project(game, canvas, report, Speaker) {
   /** @type {ReplayViewer | null} */
   let viewer = null;
   let [speed, frame, timer, lastFrameAt] = [0, 0, 0, 0];
   let [toldTick, toldSeats] = [-1, ""];
 
+  /** @type {InstanceType<Speaker> | null} */
+  let speaker = null;
+
+  /** @param {boolean} isOn */
+  function switchSound(isOn) {
+    if (!viewer) return;
+    if (isOn && "AudioContext" in self) viewer.set_speaker((speaker ??= new Speaker(new AudioContext())));
+    speaker?.switch(isOn);
+  }
+
   function halt() {
+    speaker?.context.close();
+    speaker = null;
     cancelAnimationFrame(frame);
     clearTimeout(timer);
     viewer = null;
@@ -87,7 +100,7 @@ export function project(game, canvas, report) {
       if (order.type === "speed") speed = order.speed;
       if (order.type === "seek") viewer?.seek(order.tick);
       if (order.type === "follow") viewer?.follow(order.seat ?? undefined);
-      if (order.type === "sound") viewer?.set_sound(order.on);
+      if (order.type === "sound") switchSound(order.on);
       if (order.type === "close") {
         viewer?.free();
         halt();

@@ -1,5 +1,6 @@
 // What the replay viewer and a game's wasm expect of each other. `web/src/viewer.rs` is the other side.
 
+import type { Speaker } from "../media/speaker.js";
 import type { About, Lang, Level } from "../wasm.js";
 
 /** The module at `viewer.script`. */
@@ -21,7 +22,7 @@ export interface ReplayViewer {
   summary(): ReplaySummary;
   seek(tick: number): void;
   follow(seat: number | undefined): void;
-  set_sound(on: boolean): void;
+  set_speaker(speaker: Speaker): void;
   /** Lets this many seconds pass at a speed, which is 0 for a pause. It draws, and returns the tick on show. */
   frame(seconds: number, speed: number): number;
   /** Those who can be followed at present. */

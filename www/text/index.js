@@ -13,6 +13,8 @@ const PARTS = {
   levels: { en: () => import("./en/levels.js"), ja: () => import("./ja/levels.js") },
   ghosts: { en: () => import("./en/ghosts.js"), ja: () => import("./ja/ghosts.js") },
   replay: { en: () => import("./en/replay.js"), ja: () => import("./ja/replay.js") },
+  options: { en: () => import("./en/options.js"), ja: () => import("./ja/options.js") },
+  matchLobby: { en: () => import("./en/match-lobby.js"), ja: () => import("./ja/match-lobby.js") },
   panels: { en: () => import("./en/panels.js"), ja: () => import("./ja/panels.js") },
 };
 

@@ -78,7 +78,7 @@ impl Imported {
             return Err(Flaw::at(Cause::DeadEnd, [frame.in_drawing(at)]));
         }
         let source = road.to_source();
-        if source.len() > Level::MAX_BYTES {
+        if source.len() > Level::MAX_BROUGHT_BYTES {
             return Err(Cause::Intricate.into());
         }
         let bot_lap_seconds = lap_seconds(&course).ok_or(Cause::Intricate)?;

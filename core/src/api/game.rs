@@ -1,6 +1,6 @@
 //! The trait that a game's rules implement.
 
-use super::{Level, Place, Replication, Seat, Seats, Setup, Standing, Tables, Tick};
+use super::{Level, Lobby, Place, Replication, RoomOption, Seat, Seats, Setup, Standing, Tables, Tick};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A game's state and rules. The relay runs them as the authoritative server, and each page runs them to predict.
@@ -53,13 +53,18 @@ pub trait Game: Clone + Send + 'static {
     /// Whether each room is a persistent world, which the relay stores when the room closes and opens again later. If
     /// so, implement [`save`](Game::save) and [`restore`](Game::restore).
     const LASTS: bool = false;
+    /// The options that whoever makes a room may choose, at most 12. Read them from the [`Setup`] in
+    /// [`new`](Game::new). A public room has the defaults, and only a room that has them is ranked. When a room's owner
+    /// changes them, the game is made again.
+    const OPTIONS: &'static [RoomOption] = &[];
 
     /// One player's controls as they are held during one tick. The default value is the neutral input.
     ///
     /// It comes from an untrusted client, so any value must be harmless. Only changes are sent, so keep it coarse.
     /// `Eq` keeps floats out, and NaN with them: use a [`Stick`](crate::Stick) for a direction.
     type Input: Copy + Default + Eq + Serialize + DeserializeOwned + Send;
-    /// A one-off request from a player, such as "play again". Commands are not predicted. Use `()` if there are none.
+    /// A one-off request from a player, such as "play again". Commands are not predicted. They arrive once and in
+    /// order, even across a lost link. Use `()` if there are none.
     type Command: Clone + Serialize + DeserializeOwned + Send;
     /// Something that happened, for the view to show or to play a sound for. Use `()` if there are none.
     type Event: Send;
@@ -129,8 +134,9 @@ pub trait Game: Clone + Send + 'static {
         ("", Vec::new())
     }
 
-    /// Works out a level's tables from its source, which is at most 24 KiB, to the same bits on every machine.
-    /// The source may come from a player, so return `None` unless it can be played. It may take longer than a tick.
+    /// Works out a level's tables from its source, which is at most 256 KiB, to the same bits on every machine. A
+    /// source of up to 24 KiB may come from a player, so return `None` unless it can be played. It may take longer than
+    /// a tick.
     fn prepare(_source: &[u8], _is_reversed: bool) -> Option<Tables> {
         None
     }
@@ -169,6 +175,26 @@ pub trait Game: Clone + Send + 'static {
     fn is_closed_to_newcomers(&self) -> bool {
         false
     }
+
+    /// Says whether the match is closed, so that someone who came now would watch. The kit seats them, and calls
+    /// [`join`](Game::join), as soon as this is false again. Matchmaking passes the room over meanwhile.
+    ///
+    /// Nobody is kept out of a room that has no people in it, and someone who was let in just before the match closed may
+    /// join a tick after that. So `join` must still work at any time.
+    #[doc(alias("late join", "spectate until next round"))]
+    fn newcomers_watch(&self) -> bool {
+        false
+    }
+
+    /// Returns the room's [`Lobby`], if it has one. Implement [`lobby_mut`](Game::lobby_mut) as well.
+    fn lobby(&self) -> Option<&Lobby> {
+        None
+    }
+
+    /// Returns the same lobby as [`lobby`](Game::lobby), for the kit to run.
+    fn lobby_mut(&mut self) -> Option<&mut Lobby> {
+        None
+    }
 }
 
 /// A piece of a stored world: a key of the game's choosing, and its bytes.
@@ -186,6 +212,7 @@ pub const fn check<G: Game>() {
     );
     // A constant is evaluated only where it is used, so this runs the assertion in `Seats::new`.
     G::SEATS.usual();
+    super::options::check_declared(G::OPTIONS);
     assert!(matches!(G::TICK_HZ, 1..=240), "set Game::TICK_HZ to between 1 and 240");
     assert!(G::WARP_THRESHOLD > 0.0, "set Game::WARP_THRESHOLD above 0, to about a body's width");
     assert!(

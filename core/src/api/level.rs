@@ -41,7 +41,10 @@ pub struct Level {
 
 impl Level {
     /// The longest source that a level may have.
-    pub const MAX_BYTES: usize = 24 * 1024;
+    pub const MAX_BYTES: usize = 256 * 1024;
+    /// The longest source that a page may send. It asks for a longer level, which the host must have listed, by its name.
+    #[doc(hidden)]
+    pub const MAX_BROUGHT_BYTES: usize = 24 * 1024;
 
     /// Returns what [`Game::prepare`] gave, if that is a `T`.
     pub fn tables<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
@@ -62,7 +65,7 @@ impl Level {
     pub fn usual<G: Game>() -> Option<Self> {
         let (name, source) = G::HAS_LEVELS.then(G::usual_level)?;
         let level = Self::prepare::<G>(LevelSpec { name: name.into(), source, is_reversed: false });
-        Some(level.expect("Game::prepare must accept Game::usual_level's source, which is at most 24 KiB"))
+        Some(level.expect("Game::prepare must accept Game::usual_level's source, which is at most 256 KiB"))
     }
 
     #[doc(hidden)]

@@ -6,7 +6,9 @@ mod game;
 mod ghosts;
 mod grid;
 mod level;
+mod lobby;
 mod mode;
+mod options;
 mod place;
 mod seat;
 mod setup;
@@ -23,8 +25,12 @@ pub use game::{Game, Part, check};
 pub use ghosts::{Ghosts, Step};
 pub use grid::Grid;
 pub use level::{Level, LevelSpec, Tables};
+pub use lobby::{Lobby, LobbyAction};
 pub use mode::{
     Ghost, Mirror, Mode, ModeDescription, ModeVisitor, Nearby, Replication, Turns, has_replays, visit_mode,
+};
+pub use options::{
+    Choice, MAX_OPTIONS_BYTES, OptionKind, RoomConfig, RoomOption, check_options, surviving_options,
 };
 pub use place::Place;
 pub use seat::{Seat, Seats};
@@ -33,5 +39,5 @@ pub use standing::Standing;
 pub use state::{Change, GameState, tick_ms};
 pub use stick::Stick;
 pub use things::{Thing, Things};
-pub use tick::{Events, Tick};
+pub use tick::{EffectId, Events, Tick};
 pub use turns::{Thought, TurnTaking, is_legal_move};

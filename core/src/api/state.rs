@@ -1,6 +1,8 @@
 //! The game state, which the room and the client both step, and the changes that are made to it from outside the rules.
 
-use super::{Events, Game, ModeVisitor, Seat, Setup, Tick, TurnTaking, is_legal_move, visit_mode};
+use super::{
+    Events, Game, LobbyAction, Mode, ModeVisitor, Seat, Setup, Tick, TurnTaking, is_legal_move, visit_mode,
+};
 use serde::{Deserialize, Serialize};
 
 /// The length of one of the game's ticks, in milliseconds.
@@ -41,6 +43,8 @@ pub enum Change<G: Game> {
     Move(G::Input),
     /// See [`Game::shelter`].
     Shelter(Seat, bool),
+    /// See [`Game::lobby`].
+    Lobby(Seat, LobbyAction),
 }
 
 impl<G: Game> GameState<G> {
@@ -75,11 +79,22 @@ impl<G: Game> GameState<G> {
             Change::Shelter(seat, is_sheltered) if is_taken(seat) => self.game.shelter(seat, is_sheltered),
             Change::Join(seat) if is_free(seat) => {
                 self.inputs[seat] = Some(G::Input::default());
+                if let Some(lobby) = self.game.lobby_mut() {
+                    lobby.join(seat);
+                }
                 self.game.join(seat);
             }
             Change::Leave(seat) if is_taken(seat) => {
                 self.inputs[seat] = None;
+                if let Some(lobby) = self.game.lobby_mut() {
+                    lobby.leave(seat);
+                }
                 self.game.leave(seat);
+            }
+            Change::Lobby(seat, action) if is_taken(seat) => {
+                if let Some(lobby) = self.game.lobby_mut() {
+                    lobby.act(seat, action);
+                }
             }
             Change::Move(play) => {
                 let is_legal = visit_mode(IsLegalMove { game: &self.game, play });
@@ -91,6 +106,9 @@ impl<G: Game> GameState<G> {
 
     /// Steps one tick with [`Game::step`], and adds its events to `events`.
     pub fn step(&mut self, events: &mut Events<G>) {
+        if let Some(lobby) = self.game.lobby_mut() {
+            lobby.advance(self.tick + 1, (Mode::of::<G>() != Mode::Turns).then_some(G::TICK_HZ));
+        }
         self.step_with(events, G::step);
     }
 

@@ -17,9 +17,18 @@ pub type Events<G> = Vec<Emitted<<G as Game>::Event>>;
 #[derive(Debug)]
 pub struct Emitted<E> {
     /// The id of an effect, which may be shown on prediction. An event without one waits to be confirmed.
-    pub id: Option<u32>,
+    pub id: Option<EffectId>,
     /// What happened.
     pub event: E,
+}
+
+/// How an effect is recognised when a rollback emits it again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EffectId {
+    /// All that have this id at about the same time are one.
+    Merged(u32),
+    /// Each that has this source counts, and they are paired off in order with those that have been shown.
+    Counted(u32),
 }
 
 impl<G: Game> Tick<'_, G> {
@@ -45,10 +54,19 @@ impl<G: Game> Tick<'_, G> {
         self.played
     }
 
-    /// Emits a predicted event. The view gets it as soon as the page predicts it, so it may turn out not to have
-    /// happened. Effects with the same `id` within a quarter of a second count as one, so a rollback does not repeat it.
+    /// Emits a predicted event, such as a shot. The view gets it as soon as the page predicts it, so it may turn out not
+    /// to have happened. Every call counts, however quickly they follow each other, and a rollback repeats none.
+    ///
+    /// `source` is any number that says who made it and of what kind it is, such as a seat's. After a rollback, the page
+    /// pairs the events off with those of the same source that it has shown within a quarter of a second.
+    pub fn emit(&mut self, source: u32, event: G::Event) {
+        self.events.push(Emitted { id: Some(EffectId::Counted(source)), event });
+    }
+
+    /// Emits a predicted event as [`emit`](Self::emit) does, but all with the same `id` within a quarter of a second count
+    /// as one. That suits something which goes on for several ticks, such as two bodies grinding together.
     pub fn effect(&mut self, id: u32, event: G::Event) {
-        self.events.push(Emitted { id: Some(id), event });
+        self.events.push(Emitted { id: Some(EffectId::Merged(id)), event });
     }
 
     /// Emits a confirmed event. The view gets it once, when the relay has confirmed this tick.

@@ -1,7 +1,8 @@
 //! The parts of a client that every predictor works with, and the steps that they all take in the same way.
 
 use super::{
-    Notice, PredictedState, clock::Clock, drift::Drift, effects::Effects, requests::Requests, roster::Roster,
+    CommandError, Notice, PredictedState, clock::Clock, drift::Drift, effects::Effects, requests::Requests,
+    roster::Roster,
 };
 use crate::{
     api::{Events, Game, GameState, Seat},
@@ -16,6 +17,8 @@ pub const HEARTBEAT_MS: f64 = 450.0;
 /// A batch that is overdue by more than this shows that the way down has stalled. It is well over the 50 ms that a second
 /// socket takes to stand in for the first.
 pub const STALL_MS: f64 = 100.0;
+/// The most that a player can ask for by hand without a connection, which is as many lines of chat as the room takes at once.
+const MAX_ASKED_OFFLINE: usize = 5;
 /// A later tick is refused, which leaves room to count on without overflow. At 60 ticks a second, it is over two years
 /// in one room.
 pub const MAX_TICK: u32 = u32::MAX - (1 << 16);
@@ -45,7 +48,7 @@ pub struct Context<G: Game> {
     pub stalled_at: f64,
     /// Whether the room has welcomed the current connection.
     pub is_welcomed: bool,
-    requests: Requests,
+    pub requests: Requests,
     pub outgoing: Vec<Vec<u8>>,
     pub notices: Vec<Notice<G>>,
 }
@@ -95,15 +98,23 @@ impl<G: Game> Context<G> {
 
     /// Sends something that the player has asked for, which must not be lost with a connection.
     pub fn ask(&mut self, message: &ClientMessage<G>) {
-        if self.request.page.is_none() {
-            return self.send(message);
-        }
-        let is_kept = self.requests.add(encode(message));
-        if self.is_welcomed {
-            self.send_requests(false);
-        } else {
+        let message = encode(message);
+        // With no connection, a repeat counts once, since people press a button again when nothing happens.
+        let is_repeat = !self.is_welcomed && self.requests.is_repeat(&message);
+        let has_space = self.is_welcomed || self.requests.unsent() < MAX_ASKED_OFFLINE;
+        let is_kept = is_repeat || has_space && self.queue(message).is_ok();
+        if !is_kept || !self.is_welcomed && self.request.page.is_some() {
             self.notices.push(Notice::Unsent { is_kept });
         }
+    }
+
+    /// Queues an encoded request. A client whose requests are not numbered sends it at once.
+    pub fn queue(&mut self, message: Vec<u8>) -> Result<(), CommandError> {
+        if self.request.page.is_some() {
+            return self.requests.add(message);
+        }
+        self.outgoing.push(message);
+        Ok(())
     }
 
     /// Notes that the room has sent something.
@@ -112,24 +123,27 @@ impl<G: Game> Context<G> {
             self.stalled_at = now;
         }
         self.heard_at = now;
+        self.requests.pace(now);
         if self.is_welcomed {
             self.requests.forget_old(now);
         }
     }
 
-    /// Notes a welcome, and sends again the requests that the last connection may have lost.
+    /// Notes a welcome to a room.
     pub fn welcome(&mut self, room: &str) {
         if !self.requests.enter(room) {
             self.notices.push(Notice::Unsent { is_kept: false });
         }
         self.is_welcomed = true;
-        self.send_requests(true);
     }
 
-    fn send_requests(&mut self, is_new_connection: bool) {
-        self.requests.send(is_new_connection, self.heard_at, |number, message| {
-            self.outgoing.push(encode(&ClientMessage::<G>::Numbered { number, message: message.to_vec() }));
-        });
+    /// Sends the next batch of requests, if it is due.
+    pub fn send_requests(&mut self) {
+        if self.is_welcomed
+            && let Some((first, messages)) = self.requests.take_batch(self.heard_at)
+        {
+            self.send(&ClientMessage::Numbered { first, messages });
+        }
     }
 
     pub fn is_heartbeat_due(&self, now: f64) -> bool {

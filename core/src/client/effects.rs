@@ -1,15 +1,30 @@
 //! Shows each of the rules' events once, however often rollback runs its tick.
 
 use super::Notice;
-use crate::api::{Events, Game};
+use crate::api::{EffectId, Events, Game};
 
 /// A correction can move a hit by a few ticks. Within this time, an effect with the same id is still the same hit.
 const SAME_WITHIN_SECONDS: f32 = 0.25;
 
 #[derive(Default)]
 pub struct Effects {
-    /// The id and the tick of each effect that has been shown lately.
-    shown: Vec<(u32, u32)>,
+    /// The effects that have been shown lately, oldest first.
+    shown: Vec<Shown>,
+    last_predicted: u32,
+}
+
+struct Shown {
+    id: EffectId,
+    tick: u32,
+    /// The surest run of the ticks that has emitted it. One run pairs off only one counted effect with it.
+    seen_by: Run,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Run {
+    RolledBack,
+    Predicted,
+    Confirmed,
 }
 
 impl Effects {
@@ -24,8 +39,13 @@ impl Effects {
         tick: u32,
         notices: &mut Vec<Notice<G>>,
     ) {
+        if tick <= std::mem::replace(&mut self.last_predicted, tick) {
+            for shown in self.shown.iter_mut().filter(|shown| shown.seen_by == Run::Predicted) {
+                shown.seen_by = Run::RolledBack;
+            }
+        }
         for emitted in events.drain(..) {
-            if emitted.id.is_some_and(|id| self.is_new::<G>(id, tick)) {
+            if emitted.id.is_some_and(|id| self.is_new::<G>(id, tick, Run::Predicted)) {
                 notices.push(Notice::Event(emitted.event));
             }
         }
@@ -38,23 +58,26 @@ impl Effects {
         tick: u32,
         notices: &mut Vec<Notice<G>>,
     ) {
-        self.shown.retain(|(_, shown_at)| shown_at + window::<G>() >= tick);
+        self.shown.retain(|shown| shown.tick + window::<G>() >= tick);
         for emitted in events.drain(..) {
-            if emitted.id.is_none_or(|id| self.is_new::<G>(id, tick)) {
+            if emitted.id.is_none_or(|id| self.is_new::<G>(id, tick, Run::Confirmed)) {
                 notices.push(Notice::Event(emitted.event));
             }
         }
     }
 
     /// Says whether an effect has yet to be shown, and remembers it if so.
-    fn is_new<G: Game>(&mut self, id: u32, tick: u32) -> bool {
-        let is_same =
-            |&(other, shown_at): &(u32, u32)| other == id && shown_at.abs_diff(tick) <= window::<G>();
-        let is_new = !self.shown.iter().any(is_same);
-        if is_new {
-            self.shown.push((id, tick));
+    fn is_new<G: Game>(&mut self, id: EffectId, tick: u32, run: Run) -> bool {
+        let is_same = |shown: &&mut Shown| {
+            let is_free = matches!(id, EffectId::Merged(_)) || shown.seen_by < run;
+            shown.id == id && shown.tick.abs_diff(tick) <= window::<G>() && is_free
+        };
+        if let Some(shown) = self.shown.iter_mut().find(is_same) {
+            shown.seen_by = run;
+            return false;
         }
-        is_new
+        self.shown.push(Shown { id, tick, seen_by: run });
+        true
     }
 }
 

@@ -22,9 +22,10 @@ pub use load_client::LoadClient;
 pub use notice::Notice;
 pub use predicted_state::PredictedState;
 pub use redirects::Redirects;
+pub use requests::CommandError;
 
 use crate::{
-    api::{Game, Level, Seat, tick_ms},
+    api::{Game, Level, LevelSpec, LobbyAction, MAX_OPTIONS_BYTES, Seat, tick_ms},
     protocol::{
         ClientMessage, Hello, JoinRequest, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, OwnerAction,
         Person, PlayerId, Trail, encode, stamp,
@@ -50,6 +51,8 @@ pub struct Client<G: Game> {
     predictor: Box<dyn Predictor<G>>,
     context: Context<G>,
     level: Option<Level>,
+    /// The encoded lobby that the room last sent, in a game whose pages do not step it themselves.
+    lobby: Vec<u8>,
     is_hidden: bool,
     /// The count that a room which is standing still last sent.
     hold: Option<u8>,
@@ -67,11 +70,13 @@ impl<G: Game> Client<G> {
         for text in [request.secret.as_mut(), request.ticket.as_mut()].into_iter().flatten() {
             truncate(text, MAX_CREDENTIAL_BYTES);
         }
+        truncate(&mut request.options, MAX_OPTIONS_BYTES);
         Self {
             state: None,
             predictor: predictor::for_mode(),
             context: Context::new(request),
             level: None,
+            lobby: Vec::new(),
             is_hidden: false,
             hold: None,
             last_frame_at: None,
@@ -83,7 +88,7 @@ impl<G: Game> Client<G> {
         self.disconnect();
         self.restart(now);
         self.context.request.stamp = stamp(now);
-        self.context.outgoing = vec![encode(&(Hello::of::<G>(), &self.context.request))];
+        self.context.outgoing = vec![hello::<G>(&self.context.request)];
         if self.is_hidden {
             self.context.send(&ClientMessage::Pause);
         }
@@ -102,9 +107,9 @@ impl<G: Game> Client<G> {
     pub fn frame(&mut self, now: f64, controls: &mut dyn FnMut(&G, u32) -> G::Input) {
         let elapsed_ms = (now - self.last_frame_at.replace(now).unwrap_or(now)).max(0.0);
         if elapsed_ms > MAX_FRAME_MS && !self.is_hidden {
-            self.restart(now);
-            self.context.send(&ClientMessage::Resync { stamp: stamp(now) });
+            self.resync(now);
         }
+        self.context.requests.pace(now);
         if self.hold.is_some() {
             return;
         }
@@ -123,11 +128,8 @@ impl<G: Game> Client<G> {
             return;
         }
         self.is_hidden = is_hidden;
-        self.restart(now);
         self.last_frame_at = None;
-        let message =
-            if is_hidden { ClientMessage::Pause } else { ClientMessage::Resync { stamp: stamp(now) } };
-        self.context.send(&message);
+        self.resync(now);
     }
 
     /// Says whether the view is still animating the last move, which the next turn of a turn-based game waits for.
@@ -160,16 +162,35 @@ impl<G: Game> Client<G> {
         self.context.send(&ClientMessage::ListPeople { after });
     }
 
-    /// Asks for another run, if this one is over.
+    /// Asks for another run, if this one is over. In an open lobby, it says that the player is ready.
     pub fn again(&mut self) {
         if let Some(command) = G::again().filter(|_| self.is_finished()) {
-            self.command(command);
+            self.context.ask(&ClientMessage::Command(command));
+        }
+        if let Some(lobby) = self.state.as_ref().and_then(|state| state.confirmed.game.lobby())
+            && self.seat().is_some_and(|seat| !lobby.is_playing() && !lobby.is_ready(seat))
+        {
+            self.act_in_lobby(LobbyAction::Ready(true));
         }
     }
 
-    /// Sends a command.
-    pub fn command(&mut self, command: G::Command) {
-        self.context.ask(&ClientMessage::Command(command));
+    /// Queues a command. One that is accepted reaches the rules once and in its order, unless the player ends up in
+    /// another room.
+    pub fn command(&mut self, command: G::Command) -> Result<(), CommandError> {
+        if self.context.request.spectate || self.context.is_welcomed && self.seat().is_none() {
+            return Err(CommandError::NoSeat);
+        }
+        self.context.queue(encode(&ClientMessage::<G>::Command(command)))
+    }
+
+    /// Does something in the game's lobby.
+    pub fn act_in_lobby(&mut self, action: LobbyAction) {
+        self.context.ask(&ClientMessage::Lobby(action));
+    }
+
+    /// Asks for other options, as a query string. The room refuses unless the player is in charge of it.
+    pub fn set_options(&mut self, options: String) {
+        self.context.ask(&ClientMessage::SetOptions(options));
     }
 
     /// Moderates the room, which ignores this unless the player's role allows it.
@@ -190,11 +211,13 @@ impl<G: Game> Client<G> {
     /// Gives the seat up at once, whereas a connection that merely closes keeps it for a while. Send what is outgoing,
     /// and then close the connection. A later [`connect`](Self::connect) gets a new seat.
     pub fn leave(&mut self) {
+        self.context.send_requests();
         self.context.send(&ClientMessage::Leave);
     }
 
     /// Returns the messages that are to be sent to the room, oldest first.
     pub fn take_outgoing(&mut self) -> Vec<Vec<u8>> {
+        self.context.send_requests();
         std::mem::take(&mut self.context.outgoing)
     }
 
@@ -308,11 +331,34 @@ impl<G: Game> Client<G> {
         }
     }
 
+    /// Starts again from a snapshot, which a hidden page does not want yet.
+    fn resync(&mut self, now: f64) {
+        self.restart(now);
+        let message =
+            if self.is_hidden { ClientMessage::Pause } else { ClientMessage::Resync { stamp: stamp(now) } };
+        self.context.send(&message);
+    }
+
     /// Forgets all that depends on an unbroken stream of batches. The state stays on screen until a snapshot replaces it.
     fn restart(&mut self, now: f64) {
         self.context.restart();
         self.predictor.restart();
         self.context.heard_at = now;
+    }
+}
+
+/// Encodes a client's first message. A level that is too large to bring is asked for by its name.
+fn hello<G: Game>(request: &JoinRequest) -> Vec<u8> {
+    match request
+        .level
+        .as_ref()
+        .filter(|level| G::HAS_LEVELS && level.source.len() > Level::MAX_BROUGHT_BYTES)
+    {
+        Some(level) => {
+            let level = Some(LevelSpec { source: Vec::new(), ..level.clone() });
+            hello::<G>(&JoinRequest { level, ..request.clone() })
+        }
+        None => encode(&(Hello::of::<G>(), request)),
     }
 }
 

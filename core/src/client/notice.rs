@@ -44,6 +44,9 @@ pub enum Notice<G: Game> {
     Access(Access),
     /// The room has sent its level. `was_refused` says that the player had asked for another.
     Level { was_refused: bool },
+    /// These are the room's options, as a canonical query. They come with each welcome and each change, in a game that has
+    /// any. `was_refused` says that the player had asked for others.
+    Options { options: String, was_refused: bool },
     /// A room that was resumed is standing still, and shows this count. It is 0 while the room waits for its players,
     /// and `None` once play goes on.
     Hold(Option<u8>),

@@ -45,7 +45,12 @@ impl<G: Game> Client<G> {
                     context.request.room = Some(room.clone());
                     context.request.token.clone_from(&token);
                     context.notices.push(Notice::Welcome { room: room.clone(), player, name, seat, token });
+                    // A second welcome seats someone who has been waiting for a closed match to open.
+                    let is_second = context.is_welcomed;
                     context.welcome(&room);
+                    if is_second {
+                        self.resync(now);
+                    }
                 }
                 ServerMessage::Seated(person) if person.seat.0 >= G::SEATS.most() => return Err(Desync),
                 ServerMessage::Seated(person) => context.roster.update(person, &mut context.notices),
@@ -82,8 +87,16 @@ impl<G: Game> Client<G> {
                         .notices
                         .push(Notice::Lapsed(Standing::new(score).tallied(tally).finished(had_finished)));
                 }
+                ServerMessage::Resend { after } => context.requests.resend_after(after),
+                ServerMessage::Options { options, was_refused } if !G::OPTIONS.is_empty() => {
+                    // Other options are another game, so nothing is smoothed from the last one.
+                    self.state.take_if(|_| context.request.options != options);
+                    context.request.options.clone_from(&options);
+                    context.notices.push(Notice::Options { options, was_refused });
+                }
+                ServerMessage::Lobby(lobby) => self.lobby = lobby,
                 ServerMessage::Level(spec) if G::HAS_LEVELS => self.read_level(spec)?,
-                ServerMessage::Level(_) => return Err(Desync),
+                ServerMessage::Level(_) | ServerMessage::Options { .. } => return Err(Desync),
             }
         }
 
@@ -92,7 +105,12 @@ impl<G: Game> Client<G> {
             self.predictor.receive(self.state.as_ref(), context, message, now);
         }
         // An echo from before the awaited snapshot may be minutes old, and so may the confirmed state.
-        let Some(state) = self.state.as_ref().filter(|_| context.is_synced) else { return Ok(()) };
+        let Some(state) = self.state.as_mut().filter(|_| context.is_synced) else { return Ok(()) };
+        for game in [&mut state.confirmed.game, &mut state.predicted.game] {
+            if let Some(lobby) = game.lobby_mut().filter(|_| !self.lobby.is_empty()) {
+                *lobby = take(&mut &self.lobby[..])?;
+            }
+        }
         if echo.is_some_and(|echo| context.clock.add_sample(echo, now)) {
             context.stalled_at = now;
         }
@@ -106,8 +124,7 @@ impl<G: Game> Client<G> {
         self.set_hold(count);
         // The room's clock has stood still, so it must be synchronised afresh.
         if count.is_none() && !self.is_hidden {
-            self.restart(now);
-            self.context.send(&ClientMessage::Resync { stamp: stamp(now) });
+            self.resync(now);
         }
     }
 

@@ -4,7 +4,7 @@ use super::{
     CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, MAX_CREDENTIAL_BYTES, PROTOCOL, PlayerId, decode_exactly,
     take,
 };
-use crate::api::{Game, LevelSpec};
+use crate::api::{Game, LevelSpec, MAX_OPTIONS_BYTES};
 use serde::{Deserialize, Serialize};
 
 const MAGIC: [u8; 4] = *b"WARP";
@@ -100,6 +100,8 @@ pub struct JoinRequest {
     /// A random number that stays the same on all of one client's connections. Without it, the client's requests are
     /// not numbered, and none is sent twice.
     pub page: Option<u64>,
+    /// The room's options as a query string, if this request opens a room that is not public.
+    pub options: String,
 }
 
 impl JoinRequest {
@@ -108,6 +110,7 @@ impl JoinRequest {
         let credential =
             |text: &Option<String>| text.as_ref().map_or(0, |text| text.len().min(MAX_CREDENTIAL_BYTES));
         self.level.as_ref().map_or(0, |level| level.source.len())
+            + self.options.len().min(MAX_OPTIONS_BYTES)
             + credential(&self.secret)
             + credential(&self.ticket)
     }

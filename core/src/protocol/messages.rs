@@ -1,7 +1,7 @@
 //! The messages that follow the handshake. Postcard numbers variants by their order, so add new ones at the end.
 
 use super::{ChatLine, Moderation, MoveReports, OwnerAction, PeoplePage, Person, PlayerId};
-use crate::api::{Game, LevelSpec, Seat};
+use crate::api::{Game, LevelSpec, LobbyAction, Seat};
 use serde::{Deserialize, Serialize};
 
 /// What a client sends to its room. Each WebSocket message holds one.
@@ -69,15 +69,19 @@ pub enum ClientMessage<G: Game> {
         /// The last id of the page before, or `None` for the first page.
         after: Option<PlayerId>,
     },
-    /// Another message, which the room acts on only once however often it is sent.
+    /// A batch of other messages, each of which the room acts on only once however often it is sent.
     Numbered {
-        /// It rises with each of one page's requests.
-        number: u32,
-        /// The encoded message.
-        message: Vec<u8>,
+        /// The number of the first. One page's requests have consecutive numbers.
+        first: u32,
+        /// The encoded messages.
+        messages: Vec<Vec<u8>>,
     },
     /// A request from the page's script to the relay, such as a report. The room only carries it.
     Service(String),
+    /// The player does something in the game's lobby.
+    Lobby(LobbyAction),
+    /// Someone who is in charge of the room changes its options, which are a query string.
+    SetOptions(String),
 }
 
 impl<G: Game> ClientMessage<G> {
@@ -104,7 +108,8 @@ pub enum ServerMessage {
     Snapshot { tick: u32, people: Vec<Person> },
     /// A sample for clock sync.
     Clock(Echo),
-    /// The answer to a join. A spectator has no seat and no token.
+    /// The answer to a join. A spectator has no seat and no token. Nor has a newcomer to a closed match, who is welcomed
+    /// again when it opens.
     Welcome { room: String, player: PlayerId, name: String, seat: Option<Seat>, token: Option<String> },
     /// Someone has taken a seat, lost their connection, come back or changed their name.
     Seated(Person),
@@ -139,6 +144,13 @@ pub enum ServerMessage {
     Lapsed { score: f64, tally: u32, had_finished: bool },
     /// A message from the relay to the page's script, such as an announcement. The room only carries it.
     Service(String),
+    /// The room wants the client's requests after this number again.
+    Resend { after: u32 },
+    /// The room's options, in a game that has any. They come with each welcome, whenever they change, and when this
+    /// client's change was refused.
+    Options { options: String, was_refused: bool },
+    /// The encoded lobby, in a game whose pages do not hold all of its state. It comes with each snapshot and each change.
+    Lobby(Vec<u8>),
 }
 
 /// Why a room has started a new match with the same people.
@@ -155,6 +167,8 @@ pub enum NewMatch {
     Restored,
     /// It has been given more seats.
     Enlarged,
+    /// Its owner has changed its options.
+    OptionsChanged,
 }
 
 /// What a client may do in a persistent world.

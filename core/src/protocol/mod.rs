@@ -28,9 +28,12 @@ pub use world_file::{WorldFile, WorldFileError};
 /// The version of everything after the [`Hello`].
 pub const PROTOCOL: u32 = 2;
 
-/// The longest message that a client may send. A level, a secret and a ticket in its first message do not count
-/// towards this.
+/// The longest message that a client may send. A level, options, a secret and a ticket in its first message do
+/// not count towards this.
 pub const MAX_CLIENT_MESSAGE_BYTES: usize = 2048;
+
+/// The most requests that one message may carry.
+pub const MAX_BATCHED_REQUESTS: usize = 12;
 
 /// The longest that a secret or a ticket may be.
 pub const MAX_CREDENTIAL_BYTES: usize = 4096;

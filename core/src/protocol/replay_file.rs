@@ -4,15 +4,15 @@
 //! |---|---|
 //! | `WARPPLAY` | these eight letters |
 //! | the format's version | one byte |
-//! | the header | a [`ReplayHeader`], and the lengths of the next two parts, in postcard |
+//! | the header | a [`ReplayHeader`], the lengths of the next two parts and, from version 2, a [`RoomConfig`], in postcard |
 //! | the opening checkpoint | the game state at the first tick, or nothing if the replay starts from a new game |
 //! | the journal | the entries from there on, as `simulation/tape/code.rs` writes them |
 //!
 //! This is a stored format, so its fields must not change. The header can be read without the game's rules. Its first
 //! two fields stay where they are in every later version, because a page reads them to choose the viewer.
 
-use super::{RulesId, Trail, append};
-use crate::api::{LevelSpec, Seat, Standing};
+use super::{RulesId, Trail, append, take};
+use crate::api::{LevelSpec, RoomConfig, Seat, Standing};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -56,6 +56,9 @@ pub struct ReplayHeader {
     pub claims: Vec<Claim>,
     /// That player's path during their best time, in a game that ranks times.
     pub trail: Option<Trail>,
+    /// The room's options. A file has them after the lengths, since version 1 lacks them.
+    #[serde(skip)]
+    pub config: RoomConfig,
 }
 
 /// Says which build of which game recorded a replay, and when.
@@ -110,7 +113,7 @@ impl ReplayFile {
     /// What a replay's file name ends with, after a dot.
     pub const EXTENSION: &str = "warpreplay";
     /// The version of the format that is written.
-    pub const FORMAT: u8 = 1;
+    pub const FORMAT: u8 = 2;
     /// The size of the largest file that [`decode`](Self::decode) reads.
     pub const MAX_BYTES: usize = 8 << 20;
 
@@ -123,6 +126,7 @@ impl ReplayFile {
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = [MAGIC, &[Self::FORMAT]].concat();
         append(&mut bytes, &(&self.header, self.checkpoint.len() as u32, self.journal.len() as u32));
+        append(&mut bytes, &self.header.config);
         bytes.extend_from_slice(&self.checkpoint);
         bytes.extend_from_slice(&self.journal);
         bytes
@@ -144,14 +148,18 @@ impl ReplayFile {
             return Err(ReplayError::Newer(format));
         }
         let front = &body[..body.len().min(MAX_HEADER_BYTES)];
-        let ((header, checkpoint_bytes, journal_bytes), after_header): ((ReplayHeader, u32, u32), _) =
-            postcard::take_from_bytes(front).map_err(|_| ReplayError::Damaged)?;
+        let mut after_header = front;
+        let (mut header, checkpoint_bytes, journal_bytes): (ReplayHeader, u32, u32) =
+            take(&mut after_header).map_err(|_| ReplayError::Damaged)?;
+        if format > 1 {
+            header.config = take(&mut after_header).map_err(|_| ReplayError::Damaged)?;
+        }
         let parts = body[front.len() - after_header.len()..].split_at_checked(checkpoint_bytes as usize);
         let (checkpoint, journal) = parts
             .filter(|(_, journal)| journal.len() == journal_bytes as usize)
             .ok_or(ReplayError::Damaged)?;
         let is_in_order = [header.first_tick, header.began, header.cue, header.last_tick].is_sorted();
-        if format != Self::FORMAT || !is_in_order {
+        if format == 0 || !is_in_order {
             return Err(ReplayError::Damaged);
         }
         Ok(Self { header, checkpoint: checkpoint.to_vec(), journal: journal.to_vec() })

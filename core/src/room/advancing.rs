@@ -1,10 +1,13 @@
 //! The room's loop. Each wake-up frees expired seats, steps the simulation, sends one message to each connection
 //! and scores runs.
 
-use super::{ConnectionId, Room, connection::Flush};
+use super::{
+    ConnectionId, Room,
+    connection::{Flush, lobby_to_send},
+};
 use crate::{
     api::{Change, Game, has_replays},
-    protocol::ServerMessage,
+    protocol::{ServerMessage, encode},
     simulation::{Presence, Progress},
 };
 
@@ -21,6 +24,7 @@ impl<G: Game> Room<G> {
             }
             if self.step(now, send) {
                 self.score_batch();
+                self.seat_waiting(now);
             }
         }
     }
@@ -32,6 +36,12 @@ impl<G: Game> Room<G> {
             Progress::BatchReady => true,
             Progress::Idle => false,
         };
+        if let Some(lobby) =
+            lobby_to_send(self.simulation.state()).filter(|it| self.sent_lobby.as_ref() != Some(it))
+        {
+            self.connections.send_to_followers(&ServerMessage::Lobby(encode(lobby)));
+            self.sent_lobby = Some(lobby.clone());
+        }
         let loop_hz = self.loop_hz().unwrap_or(0.0).round() as u8;
         self.flush(Flush { now, room_time: self.room_time(now), loop_hz, has_batch }, send);
         has_batch

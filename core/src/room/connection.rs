@@ -1,8 +1,8 @@
 //! One connection to a room, and the flow control that decides what it is sent next.
 
-use super::{ConnectionId, stamps::Stamps};
+use super::{ConnectionId, stamps::Stamps, waiting::Waiting};
 use crate::{
-    api::Game,
+    api::{Game, GameState, Lobby, Mode},
     protocol::{ServerMessage, append, encode},
     replication::Viewer,
     session::{Member, Rate, RateLimiter, Session},
@@ -37,6 +37,11 @@ pub struct Connection {
     pub page: Option<u64>,
     pub message_limiter: RateLimiter,
     pub command_limiter: RateLimiter,
+    pub batch_limiter: RateLimiter,
+    /// The number of the first request that was over that limit, until it has come again.
+    pub refused_request: Option<u32>,
+    /// This is set while its player watches a match that is closed to newcomers.
+    pub waiting: Option<Box<Waiting>>,
     snapshot_limiter: RateLimiter,
     flow: Flow,
     /// Whether the level must be sent before the next snapshot.
@@ -58,6 +63,11 @@ pub struct Flush {
     pub has_batch: bool,
 }
 
+/// Returns the game's lobby if its pages must be sent that, because they hold only part of the state.
+pub fn lobby_to_send<G: Game>(state: &GameState<G>) -> Option<&Lobby> {
+    state.game.lobby().filter(|_| matches!(Mode::of::<G>(), Mode::Nearby | Mode::Ghost))
+}
+
 impl Connection {
     pub fn new(id: ConnectionId, member: Member, slot: usize) -> Self {
         Self {
@@ -67,6 +77,9 @@ impl Connection {
             page: None,
             message_limiter: RateLimiter::default(),
             command_limiter: RateLimiter::default(),
+            batch_limiter: RateLimiter::default(),
+            refused_request: None,
+            waiting: None,
             snapshot_limiter: RateLimiter::default(),
             flow: Flow::NeedsSnapshot,
             needs_level: true,
@@ -150,6 +163,9 @@ impl Connection {
                     && let Some(level) = simulation.level().filter(|_| G::HAS_LEVELS)
                 {
                     append(out, &ServerMessage::Level(level.spec().clone()));
+                }
+                if let Some(lobby) = lobby_to_send(simulation.state()) {
+                    append(out, &ServerMessage::Lobby(encode(lobby)));
                 }
                 let header = ServerMessage::Snapshot { tick, people: session.seating.people() };
                 simulation.write_snapshot(viewer, &header, flush.now, out);

@@ -25,9 +25,12 @@ impl<G: Game> Room<G> {
     /// returns that one for the driver to close.
     pub fn join(&mut self, arrival: Arrival, now: f64) -> Result<Option<ConnectionId>, Fault> {
         self.simulation.notice_activity(now);
+        self.session.check_admission(arrival.request, &arrival.identity)?;
+        let kept_seat = self.session.kept_seat(arrival.request, &arrival.identity);
+        if !arrival.request.spectate && kept_seat.is_none() && self.must_newcomers_wait() {
+            return self.join_to_wait(arrival, now);
+        }
         let Arrival { id, request, fresh_token, identity } = arrival;
-        self.session.check_admission(request, &identity)?;
-        let kept_seat = self.session.kept_seat(request, &identity);
         if request.spectate
             && self.connections.spectators().count() >= self.simulation.pacing().max_spectators
         {
@@ -129,12 +132,18 @@ impl<G: Game> Room<G> {
         connection.page = request.page;
         connection.request_snapshot(request.stamp, room_time);
         connection.queue(&welcome);
+        if let Some(page) = request.page {
+            connection.queue(&ServerMessage::Resend { after: self.session.receipts.last(page) });
+        }
 
         let history = self.session.chat.history();
         if !history.is_empty() {
             connection.queue(&ServerMessage::History(history));
         }
         connection.queue(&ServerMessage::Moderation(moderation));
+        if !G::OPTIONS.is_empty() {
+            self.send_options(id, false);
+        }
         if G::LASTS {
             self.send_access(id, None);
         }

@@ -1,7 +1,7 @@
 //! Changing the level of a room that is open.
 
 use super::{ConnectionId, Room, connection::Connection};
-use crate::api::{Game, Level};
+use crate::api::{Game, Level, RoomConfig, Setup};
 use std::cmp::Reverse;
 
 impl<G: Game> Room<G> {
@@ -26,7 +26,13 @@ impl<G: Game> Room<G> {
         {
             return;
         }
-        self.simulation.change_level(level, seed, self.session.seating.holders().map(|(seat, _)| seat), now);
+        self.start_again(Some(level), self.simulation.config().clone(), seed, now);
+    }
+
+    /// Makes a new game for the same people.
+    pub(super) fn start_again(&mut self, level: Option<Level>, config: RoomConfig, seed: u64, now: f64) {
+        let setup = Setup::new(self.state().inputs.len() as u16, seed).on(level).with(config);
+        self.simulation.start_again(&setup, self.session.seating.holders().map(|(seat, _)| seat), now);
         for (_, holder) in self.session.seating.holders_mut() {
             holder.run.forget_best_time();
             holder.run.forget_start();

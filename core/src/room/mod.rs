@@ -13,6 +13,7 @@ mod levels;
 mod moderation;
 mod occupancy;
 mod offline;
+mod options;
 mod oversight;
 mod people;
 mod persistence;
@@ -22,6 +23,7 @@ mod scoring;
 mod stamps;
 #[cfg(not(target_arch = "wasm32"))]
 mod storing;
+mod waiting;
 
 pub use joining::Arrival;
 pub use occupancy::Occupancy;
@@ -32,7 +34,7 @@ pub use replays::Clip;
 pub use storing::{Checkpoint, Reopened, Saver, StoredRoom};
 
 use crate::{
-    api::{Game, GameState, Seat, Setup},
+    api::{Game, GameState, Lobby, Seat, Setup},
     session::{LapsedRun, MatchResult, RateLimiter, RunResult, Session, TextCleaner},
     simulation::{PacingOptions, Simulation},
 };
@@ -54,6 +56,10 @@ pub struct Room<G: Game> {
     /// Whether the driver is failing to store this room's world.
     is_unsaved: bool,
     events: RoomEvents,
+    /// Whether any connection may be waiting for a closed match to open.
+    has_waiting: bool,
+    /// The lobby as it was last sent, in a game whose pages do not step it themselves.
+    sent_lobby: Option<Lobby>,
     /// Limits how often the room lists its people.
     list_limiter: RateLimiter,
     /// The connections that have been kicked, until the driver takes them to close them.
@@ -87,6 +93,8 @@ pub struct RoomEvents {
     pub lapsed: Vec<LapsedRun>,
     /// Whether the world is now read-only, if an owner has changed that.
     pub lock: Option<bool>,
+    /// The options that a world's owner has chosen. The driver stores them, and opens the room again.
+    pub options: Option<String>,
 }
 
 impl<G: Game> Room<G> {
@@ -106,6 +114,8 @@ impl<G: Game> Room<G> {
             pacing_options: PacingOptions::default(),
             is_unsaved: false,
             events: RoomEvents::default(),
+            has_waiting: false,
+            sent_lobby: None,
             list_limiter: RateLimiter::default(),
             kicked: Vec::new(),
             departed: Vec::new(),

@@ -40,6 +40,7 @@ impl<G: Game> Room<G> {
             seats: self.state().inputs.len(),
             spectators: self.connections.spectators().count(),
             is_closed_to_newcomers: self.state().game.is_closed_to_newcomers()
+                || self.must_newcomers_wait()
                 || is_held_up
                 || self.session.admission.is_closed(),
         }

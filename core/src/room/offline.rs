@@ -3,7 +3,7 @@
 use super::{Clip, ConnectionId, Room};
 use crate::{
     api::{Change, Game, Part, Setup, has_replays},
-    protocol::{ClientMessage, JoinRequest, Provenance, ReplayFile, stamp},
+    protocol::{ClientMessage, JoinRequest, Provenance, ReplayFile, decode_exactly, stamp},
     session::{Name, TextCleaner},
     simulation::Presence,
 };
@@ -43,6 +43,11 @@ impl<G: Game> OfflineRoom<G> {
         match room.decode(ONLY_CONNECTION, bytes, now) {
             Ok(Some(ClientMessage::Rename(typed))) => {
                 room.set_name(ONLY_CONNECTION, Name::alone(room.cleaner, &typed))
+            }
+            Ok(Some(ClientMessage::Numbered { messages, .. })) => {
+                for message in messages.iter().filter_map(|bytes| decode_exactly(bytes).ok()) {
+                    room.play(ONLY_CONNECTION, message, now);
+                }
             }
             Ok(Some(message)) => room.play(ONLY_CONNECTION, message, now),
             Ok(None) | Err(_) => {}

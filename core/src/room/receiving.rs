@@ -5,15 +5,20 @@ use super::{
     oversight::{Screen, speech_in},
 };
 use crate::{
-    api::{Change, Game},
-    protocol::{ClientMessage, CloseCode, Fault, MAX_CLIENT_MESSAGE_BYTES, ServerMessage, decode_exactly},
+    api::{Change, Game, LobbyAction},
+    protocol::{
+        ClientMessage, CloseCode, Fault, MAX_BATCHED_REQUESTS, MAX_CLIENT_MESSAGE_BYTES, Role, ServerMessage,
+        decode_exactly,
+    },
     session::{ChatRefusal, Rate},
     simulation::Presence,
 };
 
 /// A client sends 20 messages a second. This leaves room for the rush that follows a stall.
 const MESSAGES: Rate = Rate { burst: 600, interval_ms: 1000.0 / 300.0 };
-/// Commands, owners' actions, service requests and requests for the list of people over this rate are dropped.
+/// A page sends 20 batches of requests a second. One over this rate is asked for again, so none is lost.
+const BATCHES: Rate = Rate { burst: 8, interval_ms: 40.0 };
+/// What people ask for by hand is dropped over this rate, and so are commands that are not in a batch.
 const COMMANDS: Rate = Rate { burst: 8, interval_ms: 50.0 };
 
 impl<G: Game> Room<G> {
@@ -33,15 +38,33 @@ impl<G: Game> Room<G> {
     ) -> Result<(), Fault> {
         let Some(message) = self.decode(id, bytes, now)? else { return Ok(()) };
         let Some(connection) = self.connections.get_mut(id) else { return Ok(()) };
-        let message = match (message, connection.page) {
-            (ClientMessage::Numbered { number, message }, Some(page)) => {
-                if !self.session.receipts.accept(page, number) {
+        match (message, connection.page) {
+            (ClientMessage::Numbered { messages, .. }, _) if messages.len() > MAX_BATCHED_REQUESTS => {
+                return Err(Fault(CloseCode::Malformed, "a batch has more than 12 requests"));
+            }
+            (ClientMessage::Numbered { first, messages }, Some(page)) => {
+                // Requests count in their order, so those that follow a refused one must come again too.
+                let earlier = connection.refused_request.take().filter(|refused| *refused < first);
+                let is_refused = earlier.is_some() || !connection.batch_limiter.spend(BATCHES, now);
+                if is_refused {
+                    let refused = *connection.refused_request.insert(earlier.unwrap_or(first));
+                    connection.queue(&ServerMessage::Resend { after: refused.saturating_sub(1) });
                     return Ok(());
                 }
-                decode_exactly(&message)?
+                for (number, bytes) in (first..=u32::MAX).zip(messages) {
+                    if self.session.receipts.accept(page, number) {
+                        self.route(id, decode_exactly(&bytes)?, now, screen);
+                    }
+                }
             }
-            (message, _) => message,
-        };
+            (ClientMessage::Command(_), _) if !connection.command_limiter.spend(COMMANDS, now) => {}
+            (message, _) => self.route(id, message, now, screen),
+        }
+        Ok(())
+    }
+
+    fn route(&mut self, id: ConnectionId, message: ClientMessage<G>, now: f64, screen: Screen) {
+        let Some(connection) = self.connections.get_mut(id) else { return };
         if message.has_input()
             && let Some(holder) = connection.member.seat.and_then(|seat| self.session.seating.get_mut(seat))
         {
@@ -52,8 +75,11 @@ impl<G: Game> Room<G> {
             && let Err(notice) = screen(kind, &kind.clean(typed, self.cleaner))
         {
             connection.member.spend_chat(now);
-            connection.queue(&ServerMessage::Service(notice));
-            return Ok(());
+            return connection.queue(&ServerMessage::Service(notice));
+        }
+        let is_in_charge = || self.session.ownership.role_of(&connection.member.identity) > Role::Member;
+        if matches!(message, ClientMessage::Lobby(LobbyAction::Start)) && !is_in_charge() {
+            return;
         }
         let mut may_ask = || connection.command_limiter.spend(COMMANDS, now);
         match message {
@@ -61,11 +87,12 @@ impl<G: Game> Room<G> {
             ClientMessage::OwnerAction(action) if may_ask() => self.moderate(id, action, now),
             ClientMessage::ListPeople { after } if may_ask() => self.send_people(id, after, now),
             ClientMessage::Service(request) if may_ask() => self.note_service_request(id, request),
+            ClientMessage::SetOptions(typed) if may_ask() => self.set_options(id, &typed, now),
+            ClientMessage::Lobby(_) if !may_ask() => {}
             ClientMessage::Rename(typed) => self.rename_guest(id, &typed, now),
             ClientMessage::Leave => self.depart(id, now),
             message => self.play(id, message, now),
         }
-        Ok(())
     }
 
     /// Checks a message against the limits, and decodes it. Returns `None` if its connection has left the room.
@@ -109,10 +136,13 @@ impl<G: Game> Room<G> {
                 }
             }
             ClientMessage::Command(command) => {
-                if let Some(seat) = seat
-                    && connection.command_limiter.spend(COMMANDS, now)
-                {
+                if let Some(seat) = seat {
                     self.simulation.queue(Change::Command(seat, command));
+                }
+            }
+            ClientMessage::Lobby(action) => {
+                if let Some(seat) = seat.filter(|_| self.simulation.state().game.lobby().is_some()) {
+                    self.simulation.queue(Change::Lobby(seat, action));
                 }
             }
             ClientMessage::Chat(text) => {
@@ -140,6 +170,7 @@ impl<G: Game> Room<G> {
             | ClientMessage::Rename(_)
             | ClientMessage::Numbered { .. }
             | ClientMessage::Service(_)
+            | ClientMessage::SetOptions(_)
             | ClientMessage::Leave => {}
         }
     }

@@ -92,6 +92,7 @@ impl<G: Game> Room<G> {
         let mut file = self.simulation.tape()?.cut(began, state, is_whole.then(|| state.checksum()));
         file.header.provenance = provenance;
         file.header.level = self.level().map(|level| level.spec().clone());
+        file.header.config = self.simulation.config().clone();
         file.header.cast = self.session.cast.since(file.header.began);
         Some(file)
     }

@@ -19,8 +19,8 @@ impl<G: Game> Room<G> {
     /// Lists the runs that would be ranked if the match ended now. A time is ranked when it is set, so it is never here.
     pub fn unfinished_runs(&self) -> Vec<(RunResult, Clip)> {
         let (state, match_began) = (self.simulation.state(), self.match_began());
-        let is_open =
-            |holder: &SeatHolder| holder.run.is_ranked() && !holder.run.is_over() && !G::RANKS_TIMES;
+        let may_rank = !G::RANKS_TIMES && self.options().is_empty();
+        let is_open = |holder: &SeatHolder| may_rank && holder.run.is_ranked() && !holder.run.is_over();
         let holders = self.session.seating.holders().filter(|(_, holder)| is_open(holder));
         holders
             .filter_map(|(seat, holder)| {
@@ -44,8 +44,8 @@ impl<G: Game> Room<G> {
 
     /// Ends the run of someone whose seat has just been freed, before the rules hear that they have left.
     pub(super) fn score_leaver(&mut self, seat: Seat, holder: &mut SeatHolder) {
-        let (state, match_began) = (self.simulation.state(), self.match_began());
-        score_run(state, seat, holder, Scoring { is_cut_short: true, match_began }, &mut self.events);
+        let (state, scoring) = (self.simulation.state(), self.scoring(true));
+        score_run(state, seat, holder, scoring, &mut self.events);
         if let Some(standing) = state.game.standing(seat).filter(|_| !holder.is_gone()) {
             self.events.lapsed.push(LapsedRun { tokens: holder.tokens, standing });
         }
@@ -60,9 +60,12 @@ impl<G: Game> Room<G> {
         }
     }
 
+    pub(super) fn scoring(&self, is_cut_short: bool) -> Scoring {
+        Scoring { is_cut_short, is_ranked: self.options().is_empty(), match_began: self.match_began() }
+    }
+
     fn score_runs(&mut self, is_cut_short: bool) {
-        let (state, scoring) =
-            (self.simulation.state(), Scoring { is_cut_short, match_began: self.match_began() });
+        let (state, scoring) = (self.simulation.state(), self.scoring(is_cut_short));
         for (seat, holder) in self.session.seating.holders_mut() {
             // A seat whose join is still queued has no input, and holds a bot's standing.
             let Some(input) = state.input(seat) else { continue };
@@ -113,9 +116,11 @@ impl<G: Game> Room<G> {
 }
 
 #[derive(Clone, Copy)]
-struct Scoring {
+pub(super) struct Scoring {
     /// Whether the run ends as it stands, because its player is leaving or the room is closing.
     is_cut_short: bool,
+    /// Whether the room has the default options, without which its runs would not compare with others.
+    pub is_ranked: bool,
     /// See [`Room::match_began`].
     match_began: Option<u32>,
 }
@@ -124,16 +129,17 @@ fn score_run<G: Game>(
     state: &GameState<G>,
     seat: Seat,
     holder: &mut SeatHolder,
-    Scoring { is_cut_short, match_began }: Scoring,
+    scoring: Scoring,
     events: &mut RoomEvents,
 ) {
+    let Scoring { is_cut_short, match_began, .. } = scoring;
     let standing = state.game.standing(seat);
     let place = || standing.map_or(0, |standing| place_of(state, standing));
     holder.run.note_start(standing, state.tick.saturating_sub(ticks_per_batch::<G>()));
-    let progress = report_run::<G>(holder, standing, is_cut_short, place, events);
+    let progress = report_run::<G>(holder, standing, scoring, place, events);
     let Some(standing) = standing.filter(|_| has_replays::<G>()) else { return };
     let clip = || Clip::new(seat, holder, state.tick, standing, match_began);
-    if is_due_for_ranking::<G>(holder, &progress) {
+    if scoring.is_ranked && is_due_for_ranking::<G>(holder, &progress) {
         events.ranked_clips.push(Clip { is_best_time: G::RANKS_TIMES, ..clip() });
     }
     // Someone who leaves without having touched a control has played nothing, and sees no game-over card.
@@ -150,13 +156,13 @@ fn is_due_for_ranking<G: Game>(holder: &SeatHolder, progress: &RunProgress) -> b
 pub(super) fn report_run<G: Game>(
     holder: &mut SeatHolder,
     standing: Option<Standing>,
-    is_cut_short: bool,
+    scoring: Scoring,
     place: impl FnOnce() -> u32,
     events: &mut RoomEvents,
 ) -> RunProgress {
-    let progress = holder.run.update(standing, is_cut_short);
+    let progress = holder.run.update(standing, scoring.is_cut_short);
     let Some(standing) = standing else { return progress };
-    if is_due_for_ranking::<G>(holder, &progress) {
+    if scoring.is_ranked && is_due_for_ranking::<G>(holder, &progress) {
         events.runs.push(run_of(holder, standing));
     }
     if G::RESULT_PER_RUN && progress.has_ended {

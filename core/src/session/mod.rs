@@ -51,7 +51,7 @@ use seating::Seating;
 use serde::{Deserialize, Serialize};
 use tokens::Tokens;
 
-const FULL: Fault = Fault(CloseCode::Full, "every seat in the room is taken");
+pub const FULL: Fault = Fault(CloseCode::Full, "every seat in the room is taken");
 
 /// What a room knows of its people.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

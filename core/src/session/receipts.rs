@@ -12,9 +12,14 @@ const MAX_PAGES: usize = 256;
 pub struct Receipts(VecDeque<(u64, u32)>);
 
 impl Receipts {
+    /// Returns the number of a page's last request, or 0.
+    pub fn last(&self, page: u64) -> u32 {
+        self.0.iter().find(|(known, _)| *known == page).map_or(0, |(_, last)| *last)
+    }
+
     /// Notes a request, and returns whether it is new.
     pub fn accept(&mut self, page: u64, number: u32) -> bool {
-        if self.0.iter().any(|&(known, last)| known == page && last >= number) {
+        if self.last(page) >= number {
             return false;
         }
         self.0.retain(|(known, _)| *known != page);

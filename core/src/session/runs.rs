@@ -99,7 +99,6 @@ impl RunTracker {
     }
 
     /// Begins a run in a new game.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn start_again(&mut self) {
         *self = Self::new(self.wants_ranking);
     }

@@ -8,8 +8,8 @@
 
 use super::Tape;
 use crate::api::{
-    Change, Checkpoints, Events, Game, GameState, Ghosts, Level, LevelSpec, ModeVisitor, Part, Seat, Setup,
-    Step, has_replays, visit_mode,
+    Change, Checkpoints, Events, Game, GameState, Ghosts, Level, LevelSpec, ModeVisitor, Part, RoomConfig,
+    Seat, Setup, Step, has_replays, visit_mode,
 };
 use crate::math::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
@@ -18,8 +18,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub enum Entry<G: Game> {
-    /// Starts a new game with nobody seated. This is a journal's first entry, and also how a room changes its level.
-    /// The count of ticks goes on.
+    /// Starts a new game with nobody seated. This is a journal's first entry, and also how a room changes its level
+    /// or its options. The count of ticks goes on.
     Start {
         /// The number of seats.
         seats: u16,
@@ -28,8 +28,10 @@ pub enum Entry<G: Game> {
         /// The level, in a game that has levels. It is serialised as its source, and prepared again when it is read.
         #[serde(serialize_with = "write_level", deserialize_with = "read_level::<G, _>")]
         level: Option<Level>,
+        /// The options, and whether the room is private.
+        config: RoomConfig,
     },
-    /// Applies an input, a join, a leave, a command, a permission or a move.
+    /// Applies an input, a join, a leave, a command, a permission, a move or something done in the lobby.
     Change(Change<G>),
     /// Steps the rules by one tick.
     Tick,
@@ -55,6 +57,7 @@ pub enum Outcome {
 pub struct Journal<G: Game> {
     state: GameState<G>,
     level: Option<Level>,
+    config: RoomConfig,
     /// The seed that the room opened with.
     seed: u64,
     pub(super) tape: Option<Box<Tape>>,
@@ -68,16 +71,18 @@ pub struct Journal<G: Game> {
 impl<G: Game> Journal<G> {
     pub fn new(setup: &Setup) -> Self {
         // The default level is prepared here, so that it is prepared only once.
-        let level = setup.level::<G>();
-        Self::from_state(GameState::new(&setup.clone().on(level.clone())), level, setup.seed())
+        let setup = setup.clone().on(setup.level::<G>());
+        Self::from_state(GameState::new(&setup), &setup)
     }
 
-    pub fn from_state(state: GameState<G>, level: Option<Level>, seed: u64) -> Self {
+    /// Goes on from a state of the room that `setup` describes.
+    pub fn from_state(state: GameState<G>, setup: &Setup) -> Self {
         Self {
             has_changed: state.tick > 0,
             state,
-            level,
-            seed,
+            level: setup.level::<G>(),
+            config: setup.config().clone(),
+            seed: setup.seed(),
             tape: None,
             #[cfg(not(target_arch = "wasm32"))]
             recorders: Vec::new(),
@@ -96,6 +101,10 @@ impl<G: Game> Journal<G> {
 
     pub fn level(&self) -> Option<&Level> {
         self.level.as_ref()
+    }
+
+    pub fn config(&self) -> &RoomConfig {
+        &self.config
     }
 
     pub fn seed(&self) -> u64 {
@@ -122,8 +131,9 @@ impl<G: Game> Journal<G> {
         if let Some(tape) = self.tape.as_mut().filter(|_| can_tape::<G>()) {
             tape.before(&self.state, entry);
         }
-        if let Entry::Start { level, .. } = entry {
+        if let Entry::Start { level, config, .. } = entry {
             self.level.clone_from(level);
+            self.config.clone_from(config);
         }
         let outcome = entry.apply_to(&mut self.state, &mut self.events);
         self.events.clear();
@@ -147,8 +157,8 @@ impl<G: Game> Entry<G> {
     /// Makes this change to a state, and adds a tick's events to `events`.
     pub(crate) fn apply_to(&self, state: &mut GameState<G>, events: &mut Events<G>) -> Outcome {
         match self {
-            Self::Start { seats, seed, level } => {
-                let setup = Setup::new(*seats, *seed).on(level.clone());
+            Self::Start { seats, seed, level, config } => {
+                let setup = Setup::new(*seats, *seed).on(level.clone()).with(config.clone());
                 *state = GameState { tick: state.tick, ..GameState::new(&setup) };
             }
             Self::Change(change) => state.apply(change),

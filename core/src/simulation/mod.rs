@@ -31,7 +31,7 @@ pub use tape::{Decoder, Item, MAX_REPLAY_SECONDS, Tape};
 pub use trail::TrailRecorder;
 
 use crate::{
-    api::{Change, Game, GameState, Level, Part, Seat, Setup},
+    api::{Change, Game, GameState, Level, LobbyAction, Part, RoomConfig, Seat, Setup},
     protocol::{ClientMessage, ServerMessage},
     replication::{Replicator, Viewer},
 };
@@ -91,6 +91,10 @@ impl<G: Game> Simulation<G> {
 
     pub fn level(&self) -> Option<&Level> {
         self.journal.level()
+    }
+
+    pub fn config(&self) -> &RoomConfig {
+        self.journal.config()
     }
 
     pub fn seed(&self) -> u64 {
@@ -188,12 +192,21 @@ impl<G: Game> Simulation<G> {
         self.pacer.notice_activity(self.journal.state().tick, now);
     }
 
-    /// Starts the game again on another level, with people in these seats. Call it between batches. Every client then
-    /// needs a snapshot.
-    pub fn change_level(&mut self, level: Level, seed: u64, taken: impl Iterator<Item = Seat>, now: f64) {
-        let seats = self.state().inputs.len() as u16;
-        self.journal.apply(&Entry::Start { seats, seed, level: Some(level) });
-        self.queued = taken.map(Change::Join).collect();
+    /// Starts the game again on another level or with other options. The people in the seats that are `taken` keep their
+    /// teams. Call it between batches. Every client then needs a snapshot.
+    pub fn start_again(&mut self, setup: &Setup, taken: impl Iterator<Item = Seat>, now: f64) {
+        let lobby = self.journal.state().game.lobby().filter(|lobby| lobby.teams() > 0);
+        let rejoin = |seat| {
+            let team = lobby.map(|lobby| Change::Lobby(seat, LobbyAction::Team(lobby.team(seat))));
+            std::iter::once(Change::Join(seat)).chain(team)
+        };
+        self.queued = taken.flat_map(rejoin).collect();
+        self.journal.apply(&Entry::Start {
+            seats: setup.seats().len() as u16,
+            seed: setup.seed(),
+            level: setup.level::<G>(),
+            config: setup.config().clone(),
+        });
         self.shelters.resume(&[], now);
     }
 

@@ -16,7 +16,12 @@ impl<G: Game> Journal<G> {
     pub fn record(&mut self, mut recorder: Recorder<G>) {
         assert!(!self.has_changed, "start recording a journal before its first entry");
         let seats = self.state().inputs.len() as u16;
-        recorder(&Entry::Start { seats, seed: self.seed(), level: self.level().cloned() });
+        recorder(&Entry::Start {
+            seats,
+            seed: self.seed(),
+            level: self.level().cloned(),
+            config: self.config().clone(),
+        });
         self.observe(recorder);
     }
 
@@ -29,8 +34,10 @@ impl<G: Game> Journal<G> {
 /// Rebuilds a room's game state from all of its journal's entries.
 pub fn rebuild<G: Game>(entries: impl IntoIterator<Item = Entry<G>>) -> Result<GameState<G>, RebuildError> {
     let mut entries = entries.into_iter();
-    let Some(Entry::Start { seats, seed, level }) = entries.next() else { return Err(RebuildError::NoStart) };
-    let mut journal = Journal::new(&Setup::new(seats, seed).on(level));
+    let Some(Entry::Start { seats, seed, level, config }) = entries.next() else {
+        return Err(RebuildError::NoStart);
+    };
+    let mut journal = Journal::new(&Setup::new(seats, seed).on(level).with(config));
     for entry in entries {
         if let Outcome::Refused(reason) = journal.apply(&entry) {
             return Err(RebuildError::Refused(reason));

@@ -2,7 +2,7 @@
 
 use super::{Decoder, Item, Pause, Simulation, journal::Journal, parts::Parts};
 use crate::{
-    api::{Game, GameState, Level},
+    api::{Game, GameState, Setup},
     protocol::{encode, take},
 };
 
@@ -27,9 +27,9 @@ impl<G: Game> Simulation<G> {
 
     /// Rebuilds a stored match, or returns `None` if it cannot be decoded. The rules may panic on it. Set each seat's
     /// presence next, and then call [`resume`](Self::resume).
-    pub fn from_stored(stored: &StoredMatch, level: Option<Level>, seed: u64, now: f64) -> Option<Self> {
-        let state = GameState::from_checkpoint(&stored.checkpoint, level.as_ref())?;
-        let mut journal = Journal::from_state(state, level, seed);
+    pub fn from_stored(stored: &StoredMatch, setup: &Setup, now: f64) -> Option<Self> {
+        let state = GameState::from_checkpoint(&stored.checkpoint, setup.level::<G>().as_ref())?;
+        let mut journal = Journal::from_state(state, setup);
         journal.has_changed = true;
         if !stored.tape.is_empty() {
             journal.tape = Some(take(&mut &stored.tape[..]).ok()?);

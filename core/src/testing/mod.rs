@@ -4,7 +4,10 @@
 mod fingerprint;
 mod link;
 mod mutate;
+mod opening;
+mod play_detector;
 mod punctuality;
+mod random_players;
 mod rehearsal;
 mod script;
 mod sim;
@@ -18,9 +21,12 @@ pub use fingerprint::fingerprint;
 pub use link::{Delivery, Lag, Link, Loss};
 pub use punctuality::Punctuality;
 pub use rehearsal::Rehearsal;
-pub use script::{Controller, Device, Player, Script, Scripted, at_random, scripted};
+pub use script::{
+    Controller, Device, Player, Script, Scripted, ScriptedPlayer, at_random, random_player, scripted,
+    scripted_player,
+};
 pub use sim::{Sim, SimError, SimReport};
 pub use sockets::SimulatedSockets;
 pub use stepper::{Peer, Stepper};
 #[cfg(not(target_arch = "wasm32"))]
-pub use sync::sync_test;
+pub use sync::{scripted_sync_test, sync_test};

@@ -23,7 +23,6 @@ pub fn mutate<T: Serialize + DeserializeOwned>(value: &T, dice: &mut Dice) -> Op
 }
 
 /// Returns any value of the type, unless random bytes keep failing to decode.
-#[cfg(not(target_arch = "wasm32"))]
 pub fn arbitrary<T: DeserializeOwned>(dice: &mut Dice) -> Option<T> {
     (0..TRIES).find_map(|_| complete(Vec::new(), dice))
 }

@@ -1,7 +1,7 @@
 //! A harness for unit tests of a game's rules.
 
 use crate::{
-    api::{Change, Game, GameState, Level, LevelSpec, Seat, Setup},
+    api::{Change, Game, GameState, Level, LevelSpec, LobbyAction, RoomConfig, Seat, Setup, check_options},
     protocol::{ReplayError, ReplayFile},
     replay::Playback,
 };
@@ -18,6 +18,27 @@ impl<G: Game> Rehearsal<G> {
     /// Makes a game with nobody seated, on the default level if the game has levels. The same seed gives the same game.
     pub fn new(seats: u16, seed: u64) -> Self {
         Self(GameState::new(&Setup::new(seats, seed)))
+    }
+
+    /// Makes a game with options, which are written as in a link: `"laps=5&bots=off"`.
+    ///
+    /// # Panics
+    /// If the game does not take them.
+    #[track_caller]
+    pub fn with_options(seats: u16, seed: u64, options: &str) -> Self {
+        Self::configured(Setup::new(seats, seed), options, false)
+    }
+
+    /// Does the same for a [private](Setup::is_private) room.
+    #[track_caller]
+    pub fn in_private(seats: u16, seed: u64, options: &str) -> Self {
+        Self::configured(Setup::new(seats, seed), options, true)
+    }
+
+    #[track_caller]
+    fn configured(setup: Setup, options: &str, is_private: bool) -> Self {
+        let options = check_options(G::OPTIONS, options).expect("the game must take these options");
+        Self(GameState::new(&setup.with(RoomConfig { options, is_private })))
     }
 
     /// Makes a game on another level. Returns `None` if [`Game::prepare`] refuses it.
@@ -69,6 +90,16 @@ impl<G: Game> Rehearsal<G> {
     /// Carries out a person's command.
     pub fn command(&mut self, seat: Seat, command: G::Command) {
         self.0.apply(&Change::Command(seat, command));
+    }
+
+    /// Has a person say in the game's [`Lobby`](crate::Lobby) whether they are ready.
+    pub fn set_ready(&mut self, seat: Seat, is_ready: bool) {
+        self.0.apply(&Change::Lobby(seat, LobbyAction::Ready(is_ready)));
+    }
+
+    /// Has a person ask for a team in the game's [`Lobby`](crate::Lobby).
+    pub fn pick_team(&mut self, seat: Seat, team: u8) {
+        self.0.apply(&Change::Lobby(seat, LobbyAction::Team(team)));
     }
 
     /// Steps this many ticks, and returns their events in order.

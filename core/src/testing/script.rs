@@ -2,6 +2,7 @@
 
 use super::mutate::mutate;
 use crate::api::{Dice, Game, ModeVisitor, Seat, TurnTaking, is_legal_move, visit_mode};
+use std::sync::mpsc;
 
 const RANDOM_CHANGES_PER_SECOND: u32 = 5;
 
@@ -17,6 +18,14 @@ pub trait Scripted: Game {
     /// Chooses the input that `player` holds for the coming tick. In a turn-based game, return a move, or the default
     /// input to wait.
     fn play(&self, player: &mut Player<Self::Memory>) -> Self::Input;
+
+    /// Gives a command for `player` to send, if there is one. It is called after each [`play`](Self::play). A command takes
+    /// a round trip to show in the state, so remember that it has been sent.
+    ///
+    /// The kit itself says "ready" in a [`Lobby`](crate::Lobby), and sends [`Game::again`].
+    fn next_command(&self, _player: &mut Player<Self::Memory>) -> Option<Self::Command> {
+        None
+    }
 }
 
 /// The input device that a scripted player should imitate.
@@ -55,20 +64,51 @@ impl<M: Default> Player<M> {
 /// Gives the input for a tick, from the client's prediction, the seat and that tick.
 pub type Controller<G> = Box<dyn FnMut(&G, Seat, u32) -> <G as Game>::Input + Send>;
 
-/// Makes a scripted player's controller, from a seed.
-pub type Script<G> = fn(Device, u64) -> Controller<G>;
+/// Makes a scripted player, from a seed.
+pub type Script<G> = fn(Device, u64) -> ScriptedPlayer<G>;
 
-/// The [`Script`] that the game has written for itself.
-pub fn scripted<G: Scripted>(device: Device, seed: u64) -> Controller<G> {
-    let mut player = Player::new(device, seed);
-    Box::new(move |game, seat, tick| {
-        player.seat = seat;
-        player.tick = tick;
-        game.play(&mut player)
-    })
+/// A controller, and the commands that it decides on as it plays.
+pub struct ScriptedPlayer<G: Game> {
+    /// Gives the inputs.
+    pub controller: Controller<G>,
+    /// This is `None` for a player who presses controls at random, and knows nothing of the game.
+    pub commands: Option<mpsc::Receiver<G::Command>>,
 }
 
-/// A [`Script`] for any game. It changes one control about five times a second, or makes a legal move.
+impl<G: Game> ScriptedPlayer<G> {
+    /// Returns the commands that are to be sent.
+    pub fn take_commands(&self) -> impl Iterator<Item = G::Command> {
+        self.commands.iter().flat_map(mpsc::Receiver::try_iter)
+    }
+}
+
+/// The [`Script`] that the game has written for itself.
+pub fn scripted_player<G: Scripted>(device: Device, seed: u64) -> ScriptedPlayer<G> {
+    let mut player = Player::new(device, seed);
+    let (outbox, commands) = mpsc::channel();
+    let controller = Box::new(move |game: &G, seat, tick| {
+        player.seat = seat;
+        player.tick = tick;
+        let input = game.play(&mut player);
+        if let Some(command) = game.next_command(&mut player) {
+            outbox.send(command).ok();
+        }
+        input
+    });
+    ScriptedPlayer { controller, commands: Some(commands) }
+}
+
+/// The controller of the game's own script, without its commands.
+pub fn scripted<G: Scripted>(device: Device, seed: u64) -> Controller<G> {
+    scripted_player(device, seed).controller
+}
+
+/// A [`Script`] for any game, which plays [at random](at_random).
+pub fn random_player<G: Game>(device: Device, seed: u64) -> ScriptedPlayer<G> {
+    ScriptedPlayer { controller: at_random(device, seed), commands: None }
+}
+
+/// A controller for any game. It changes one control about five times a second, or makes a legal move.
 pub fn at_random<G: Game>(_: Device, seed: u64) -> Controller<G> {
     visit_mode(RandomController(Dice::new(seed)))
 }

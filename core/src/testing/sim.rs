@@ -2,10 +2,12 @@
 
 use super::{
     Lag, Loss, Punctuality, SimulatedSockets, Stepper,
-    script::{Device, Script, Scripted, scripted},
+    opening::find_opening,
+    play_detector::PlayDetector,
+    script::{Device, Script, Scripted, ScriptedPlayer, scripted_player},
 };
 use crate::{
-    api::Game,
+    api::{Game, RoomConfig, Setup, check_options},
     bond::MAX_SOCKETS,
     client::{Notice, PredictionStats},
     protocol::{JoinRequest, Provenance, ReplayFile},
@@ -48,6 +50,8 @@ pub struct Sim {
     pub seed: u64,
     /// The device that everyone plays with. `None` gives half of them keys and half sticks.
     pub controls: Option<Device>,
+    /// The room's options, as a query string.
+    pub options: String,
 }
 
 impl Default for Sim {
@@ -63,6 +67,7 @@ impl Default for Sim {
             seconds: 60,
             seed: 1,
             controls: None,
+            options: String::new(),
         }
     }
 }
@@ -93,6 +98,8 @@ pub struct SimReport {
     pub down_bytes_per_client_s: f64,
     /// The bytes that each client sent in a second.
     pub up_bytes_per_client_s: f64,
+    /// Whether the players ever got to play. If not, the other figures describe a lobby.
+    pub play_began: bool,
     /// How many runs ended, which shows that the play was in earnest.
     pub game_overs: u32,
     /// The checksum of the room's last state, in hexadecimal.
@@ -114,7 +121,7 @@ impl std::error::Error for SimError {}
 impl Sim {
     /// Plays the match with the game's own script.
     pub fn run<G: Scripted>(&self, progress: impl FnMut()) -> Result<SimReport, SimError> {
-        self.run_with(scripted::<G>, progress)
+        self.run_with(scripted_player::<G>, progress)
     }
 
     /// Plays the match, calling `progress` after each simulated second.
@@ -145,8 +152,15 @@ impl Sim {
         mut progress: impl FnMut(),
     ) -> Result<SimReport, SimError> {
         let (mut game_overs, mut socket_seconds) = (0, 0);
+        let mut detector = PlayDetector::default();
+        // Players who know nothing of the game are told which commands get it under way, if it needs any.
+        let mut needs_opening = stepper.peers.iter().all(|peer| peer.commands.is_none());
         for second in 0..self.seconds {
             stepper.run(1000);
+            let are_seated = stepper.peers.iter().all(|peer| peer.client.seat().is_some());
+            if !detector.observe(stepper.room.state()) && are_seated && std::mem::take(&mut needs_opening) {
+                self.send_opening(stepper)?;
+            }
             for (peer, number) in stepper.peers.iter_mut().zip(1..) {
                 if self.stall_ms > 0 && (second + number).is_multiple_of(STALL_EVERY_SECONDS) {
                     peer.up.stall_until(stepper.now + f64::from(self.stall_ms));
@@ -184,14 +198,30 @@ impl Sim {
             sockets_per_client: socket_seconds as f64 / client_seconds,
             down_bytes_per_client_s: down as f64 / client_seconds,
             up_bytes_per_client_s: up as f64 / client_seconds,
+            play_began: detector.has_begun(),
             game_overs,
             checksum: format!("{:08x}", stepper.room.state().checksum()),
         })
     }
 
+    fn send_opening<G: Game>(&self, stepper: &mut Stepper<G>) -> Result<(), SimError> {
+        for command in find_opening::<G>(&self.setup::<G>()?, None).into_iter().flat_map(|it| it.commands) {
+            for peer in &mut stepper.peers {
+                peer.client.command(command.clone()).map_err(|error| SimError(error.to_string()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn setup<G: Game>(&self) -> Result<Setup, SimError> {
+        let options = check_options(G::OPTIONS, &self.options).map_err(SimError)?;
+        let seats = G::SEATS.grant(None).max(self.players);
+        Ok(Setup::new(seats, self.seed).with(RoomConfig { options, is_private: false }))
+    }
+
     /// Returns the match at its start, for tests that run it themselves.
     pub fn stepper<G: Scripted>(&self) -> Result<Stepper<G>, SimError> {
-        self.stepper_with(scripted::<G>)
+        self.stepper_with(scripted_player::<G>)
     }
 
     fn stepper_with<G: Game>(&self, script: Script<G>) -> Result<Stepper<G>, SimError> {
@@ -218,7 +248,7 @@ impl Sim {
             )));
         }
         let loss = Loss { percent: self.loss_percent, burst_ms: self.burst_ms.into() };
-        let mut stepper = Stepper::<G>::new(G::SEATS.grant(None).max(self.players), self.seed);
+        let mut stepper = Stepper::<G>::with_setup(&self.setup::<G>()?);
         let lag = Lag { rtt_ms: self.rtt_ms.into(), jitter_ms: self.jitter_ms.into() };
         for number in 0..self.players {
             let alternating = if number % 2 == 0 { Device::Keys } else { Device::Stick };
@@ -230,7 +260,8 @@ impl Sim {
             peer.sockets = SimulatedSockets::new(self.sockets.map(usize::from));
             peer.punctuality = Some(Punctuality::default());
             peer.client.keep_samples();
-            peer.controller = script(self.controls.unwrap_or(alternating), seed);
+            ScriptedPlayer { controller: peer.controller, commands: peer.commands } =
+                script(self.controls.unwrap_or(alternating), seed);
         }
         Ok(stepper)
     }

@@ -9,6 +9,7 @@ use crate::{
     room::{Arrival, ConnectionId, Room},
     session::{Identity, KICKED, TextCleaner},
 };
+use std::sync::mpsc;
 
 /// A simulated page: a client, its player and its connection.
 pub struct Peer<G: Game> {
@@ -18,6 +19,8 @@ pub struct Peer<G: Game> {
     pub identity: Identity,
     /// The player's controls.
     pub controller: Controller<G>,
+    /// The commands that its script has decided on, which it sends after each frame.
+    pub commands: Option<mpsc::Receiver<G::Command>>,
     /// The link towards the room.
     pub up: Link,
     /// The link towards the page.
@@ -63,7 +66,12 @@ pub struct Stepper<G: Game> {
 impl<G: Game> Stepper<G> {
     /// Opens an empty room. The seed decides the game's dice and the links' jitter.
     pub fn new(seats: u16, seed: u64) -> Self {
-        let room = Room::new("stepper", &Setup::new(seats, seed), TextCleaner::NATIVE, 0.0);
+        Self::with_setup(&Setup::new(seats, seed))
+    }
+
+    /// Does the same for a room that may have options or a level.
+    pub fn with_setup(setup: &Setup) -> Self {
+        let room = Room::new("stepper", setup, TextCleaner::NATIVE, 0.0);
         Self { room, peers: Vec::new(), now: 0.0, last_connection: 0 }
     }
 
@@ -81,6 +89,7 @@ impl<G: Game> Stepper<G> {
             client: Client::new(JoinRequest { page: Some(index as u64), ..request }),
             identity,
             controller: Box::new(|_, _, _| G::Input::default()),
+            commands: None,
             up: Link::new(lag, seed),
             down: Link::new(lag, seed.wrapping_add(1)),
             sockets: SimulatedSockets::new(Some(1)),
@@ -210,6 +219,10 @@ impl<G: Game> Peer<G> {
             self.next_frame = (self.next_frame + self.frame_ms).max(now);
             let seat = self.client.seat().unwrap_or(Seat(0));
             self.client.frame(self.clock_ms, &mut |game, tick| (self.controller)(game, seat, tick));
+            let commands = self.commands.iter().flat_map(mpsc::Receiver::try_iter);
+            for command in Vec::from_iter(commands.filter(|_| self.client.seat().is_some())) {
+                self.client.command(command).expect("a script must keep within the limits on commands");
+            }
             if let Some(interval_ms) = self.client.expected_interval_ms() {
                 self.sockets.page.note_wait(self.frame_ms, interval_ms, self.clock_ms);
                 self.sockets.tend_page(&mut self.up, now, self.clock_ms);

@@ -45,7 +45,7 @@ impl Game for Dots {
             if spot.distance(self.prize) < 2.0 * RADIUS {
                 self.scores[seat] += 1;
                 self.prize = self.dice.in_disc(FIELD);
-                tick.effect(seat.0.into(), ());
+                tick.emit(seat.0.into(), ());
             }
         }
     }

@@ -8,8 +8,11 @@ use wasm_bindgen_cli_support::Bindgen;
 
 /// Where wasm-bindgen's own loaders start in its script. Its version is pinned, so the script keeps this shape.
 const LOADERS: &str = "async function __wbg_load(";
-/// The loader that replaces them. It takes the wasm's bytes, which the page fetches itself.
-const LOADER: &str = "export default async function (bytes) {
+/// The loader that replaces them. It takes the wasm's bytes, which the page fetches itself, and the library of the
+/// game's pictures and sounds, which `web/src/media/mod.rs` calls `media`.
+const LOADER: &str = "let media;
+export default async function (bytes, library) {
+media = library;
 const { instance, module } = await WebAssembly.instantiate(bytes, __wbg_get_imports());
 __wbg_finalize_init(instance, module);
 }

@@ -5,6 +5,7 @@
 //! ```
 
 mod bindings;
+mod media;
 #[doc(hidden)]
 pub mod minify;
 mod paths;
@@ -45,6 +46,8 @@ const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_
 
 /// Builds the library of `package`, a member of the calling crate's workspace, for the browser with
 /// `features`. The calling crate can then embed it with `warpback_relay::assets!(name)`.
+///
+/// The pictures and sounds that the view names with `image!` and `sample!` are embedded with it.
 ///
 /// It uses a profile called `wasm`, in which the workspace may give a package its own `opt-level`.
 /// It adds the wasm target with rustup if that is missing, and runs again when a source file changes.
@@ -107,7 +110,9 @@ fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     run(&mut cargo).with_context(|| format!("cannot build {package} for the browser"))?;
 
     let built = folder.join(TARGET).join("wasm").join(package.replace('-', "_")).with_extension("wasm");
-    watch_sources(&built.with_extension("d"))?;
+    let sources = list_sources(&built.with_extension("d"))?;
+    watch(&sources);
+    media::write_list(&sources, &built, &out.join(format!("{name}_media.rs")))?;
     println!("cargo::rustc-env=WARPBACK_BUILT_{name}={}", out.join(name).display());
     bindings::generate(&built, name, &out)
 }
@@ -130,20 +135,23 @@ fn ensure_target() -> Result<()> {
     Ok(())
 }
 
-/// Has the build script run again when one of the wasm's sources or their manifests changes. `dep_info` is cargo's list
-/// of those sources, written as a Makefile rule.
-fn watch_sources(dep_info: &Path) -> Result<()> {
+/// Reads cargo's list of the wasm's sources, which is written as a Makefile rule.
+fn list_sources(dep_info: &Path) -> Result<Vec<PathBuf>> {
     let rule = fs::read_to_string(dep_info).with_context(|| format!("cannot read {}", dep_info.display()))?;
     let Some((_, sources)) = rule.split_once(": ") else { bail!("{} lists no sources", dep_info.display()) };
-    for source in sources.replace("\\ ", "\0").split_whitespace() {
-        let source = PathBuf::from(source.replace('\0', " "));
+    let sources = sources.replace("\\ ", "\0");
+    Ok(sources.split_ascii_whitespace().map(|source| source.replace('\0', " ").into()).collect())
+}
+
+/// Has the build script run again when one of these sources or their manifests changes.
+fn watch(sources: &[PathBuf]) {
+    for source in sources {
         let manifests = ["Cargo.toml", "Cargo.lock"]
             .map(|file| source.ancestors().map(|folder| folder.join(file)).find(|path| path.exists()));
-        for path in manifests.iter().flatten().chain([&source]) {
+        for path in manifests.iter().flatten().chain([source]) {
             println!("cargo::rerun-if-changed={}", path.display());
         }
     }
-    Ok(())
 }
 
 fn run(command: &mut Command) -> Result<String> {

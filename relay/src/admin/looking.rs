@@ -6,7 +6,7 @@ use super::{
     questions::{MAX_ACTIONS_LISTED, Question},
 };
 use crate::{
-    games::GameEntry,
+    games::{GameEntry, describe_options},
     identity::Scope,
     rooms::orders::RoomView,
     storage::moderation::{Kind, Sanction},
@@ -124,6 +124,7 @@ fn describe_game(game: &GameEntry) -> Value {
         "name": game.name,
         "seats": [game.seats.least(), game.seats.usual(), game.seats.most()],
         "turns": game.mode.is_turn_based,
+        "options": describe_options(game.options),
         "worlds": game.has_worlds,
         "ranked": game.scoring.is_some(),
         "courses": Vec::from_iter(levels.iter().map(|level| &level.name)),

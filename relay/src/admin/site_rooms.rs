@@ -16,10 +16,11 @@ use crate::{
     system::secret,
 };
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use warpback_core::{
     Level,
-    driver::{Fault, LevelSpec, PlayerId, TURN_SECONDS},
+    driver::{Fault, LevelSpec, PlayerId, TURN_SECONDS, check_options},
 };
 
 const MAX_GUESTS: usize = 1000;
@@ -31,11 +32,20 @@ pub struct RoomRequest {
     room: Option<String>,
     seats: Option<u16>,
     turn_seconds: Option<u16>,
+    options: Option<Options>,
     course: Option<String>,
     #[serde(default)]
     reversed: bool,
     players: Option<Vec<String>>,
     subjects: Option<Vec<Subject>>,
+}
+
+/// A room's options, as an object or as a query string.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "give options as an object, or as a query string such as \"laps=5&bots=off\"")]
+enum Options {
+    Query(String),
+    Values(BTreeMap<String, Value>),
 }
 
 impl Admin {
@@ -50,6 +60,7 @@ impl Admin {
         let world_key = secret();
         let site_room = SiteRoom {
             seats: request.seats(game)?,
+            options: request.options(game)?,
             turn_seconds: request.turn_seconds(game)?,
             guests: request.guests()?,
             level: request.level(game).await?,
@@ -85,6 +96,19 @@ impl RoomRequest {
             )));
         }
         Ok(granted)
+    }
+
+    fn options(&self, game: &GameEntry) -> Result<String, AdminError> {
+        let pair = |(key, value): (&String, &Value)| match value {
+            Value::String(text) => format!("{key}={text}"),
+            other => format!("{key}={other}"),
+        };
+        let query = match &self.options {
+            None => String::new(),
+            Some(Options::Query(query)) => query.clone(),
+            Some(Options::Values(values)) => Vec::from_iter(values.iter().map(pair)).join("&"),
+        };
+        check_options(game.options, &query).map_err(AdminError::Invalid)
     }
 
     fn turn_seconds(&self, game: &GameEntry) -> Result<Option<u8>, AdminError> {

@@ -19,6 +19,9 @@ pub struct Listing {
     pub players: u32,
     pub seats: u32,
     pub spectators: u32,
+    /// Those that are not the defaults, as a query string.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    options: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     relay: String,
     #[serde(skip)]
@@ -43,6 +46,7 @@ impl ClusterState {
                         players: room.players,
                         seats: room.seats,
                         spectators: room.spectators,
+                        options: game_status.options.get(name).cloned().unwrap_or_default(),
                         relay: url_of(relay).into(),
                         opener,
                     };

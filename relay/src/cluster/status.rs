@@ -36,6 +36,9 @@ pub struct GameStatus {
     pub rooms: BTreeMap<String, RoomSummary>,
     /// The network that opened each of the rooms, in their order.
     pub openers: Vec<Option<Network>>,
+    /// The options of each listed room that has others than the defaults.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub options: BTreeMap<String, String>,
 }
 
 /// One room. Every relay reads every summary each second, so it is sent as a compact list.

@@ -11,7 +11,7 @@ use crate::{
     server::Hooks,
 };
 use anyhow::{Context, Result};
-use warpback_core::{Game, driver::at_random};
+use warpback_core::{Game, driver::random_player};
 
 #[derive(Default)]
 pub struct Program {
@@ -34,7 +34,7 @@ impl HostedGame {
             entry: GameEntry::new::<G>(assets),
             run_room: runner::<G>(),
             verify: verifier::<G>(),
-            players: Box::new(Players(at_random::<G>)),
+            players: Box::new(Players(random_player::<G>)),
         }
     }
 }

@@ -9,6 +9,9 @@ use warpback_core::{
     driver::{Provenance, Script, Sim},
 };
 
+const NEVER_BEGAN: &str =
+    "If a command starts one, send it from Scripted::next_command; or give more --seconds or --players.";
+
 #[derive(clap::Args)]
 pub struct SimCommand {
     /// The game's name [default: the first game]
@@ -46,6 +49,9 @@ pub struct SimCommand {
     /// What the players hold
     #[arg(long, value_enum, default_value_t = Controls::Mixed)]
     controls: Controls,
+    /// The room's options, as in a link: laps=5&bots=off
+    #[arg(long, value_name = "QUERY", default_value = "")]
+    options: String,
     /// Write a replay of the match to this file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -88,6 +94,7 @@ impl SimCommand {
         let players = self.players.unwrap_or(sim.players.min(G::SEATS.most()));
         (sim.players, sim.seconds, sim.seed) = (players, self.seconds, self.seed);
         (sim.stall_ms, sim.sockets) = (self.stall, self.sockets);
+        sim.options.clone_from(&self.options);
         if let Some(network) = self.network {
             network.apply_to(&mut sim);
         }
@@ -112,6 +119,10 @@ impl SimCommand {
                 found
             }
         };
+
+        if !found.play_began {
+            eprintln!("warning: play never began, so these figures say nothing of a match. {NEVER_BEGAN}");
+        }
 
         let Sim { seconds, rtt_ms, jitter_ms, stall_ms, loss_percent, burst_ms, seed, .. } = sim;
         let bursts = if burst_ms > 0 { format!(" in bursts of {burst_ms} ms") } else { String::new() };

@@ -1,12 +1,16 @@
-//! A game's wasm and script, embedded in the host's binary.
+//! A game's wasm, script, pictures and sounds, embedded in the host's binary.
 
-/// A game's wasm and its script, which the page loads, as `warpback_build::wasm` built it. Get it with [`assets!`](crate::assets!).
+/// A game's wasm, script, pictures and sounds, which the page loads, as `warpback_build::wasm` built it. Get it with [`assets!`](crate::assets!).
 #[derive(Clone, Copy)]
 pub struct Assets {
     pub(crate) main: Module,
     /// The same with the replay viewer.
     pub(crate) viewer: Module,
+    pub(crate) media: Media,
 }
+
+/// Each picture's and sound's path inside the game's `assets/` folder, and its contents.
+pub type Media = &'static [(&'static str, &'static [u8])];
 
 /// A wasm file, and the script that loads it.
 #[derive(Clone, Copy)]
@@ -17,8 +21,8 @@ pub struct Module {
 
 impl Assets {
     #[doc(hidden)]
-    pub const fn new([script, wasm]: [&'static [u8]; 2], viewer: [&'static [u8]; 2]) -> Self {
-        Self { main: Module { script, wasm }, viewer: Module { script: viewer[0], wasm: viewer[1] } }
+    pub const fn new([script, wasm]: [&'static [u8]; 2], viewer: [&'static [u8]; 2], media: Media) -> Self {
+        Self { main: Module { script, wasm }, viewer: Module { script: viewer[0], wasm: viewer[1] }, media }
     }
 }
 
@@ -35,6 +39,7 @@ macro_rules! assets {
                 include_bytes!(concat!($crate::built!($name), "_viewer.js")),
                 include_bytes!(concat!($crate::built!($name), "_viewer_bg.wasm")),
             ],
+            include!(concat!($crate::built!($name), "_media.rs")),
         )
     };
 }

@@ -7,7 +7,7 @@ use super::{
 use crate::system::unix_seconds;
 use std::path::Path;
 use warpback_core::{
-    Game, Part, Seats, Setup,
+    Game, Part, RoomOption, Seats, Setup,
     driver::{ModeDescription, Provenance, RulesId, check, has_replays},
 };
 
@@ -25,6 +25,7 @@ pub struct GameEntry {
     pub poster: Option<Poster>,
     pub mode: ModeDescription,
     pub seats: Seats,
+    pub options: &'static [RoomOption],
     pub cost: RoomCost,
     /// Whether each room is a persistent world, which is stored in the data folder.
     pub has_worlds: bool,
@@ -65,11 +66,12 @@ impl GameEntry {
             poster: None,
             mode: ModeDescription::of::<G>(),
             seats: G::SEATS,
+            options: G::OPTIONS,
             cost: RoomCost::of::<G>(),
             has_worlds: G::LASTS,
             check_world: |parts| G::new(&Setup::new(G::SEATS.grant(None), 0)).restore(parts),
             assets,
-            viewer: has_replays::<G>().then(|| ViewerBuild::new(assets.viewer)),
+            viewer: has_replays::<G>().then(|| ViewerBuild::new(assets.viewer, assets.media)),
         }
     }
 

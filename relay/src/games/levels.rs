@@ -126,8 +126,14 @@ impl Levels {
         }
     }
 
-    /// Prepares a level that a visitor has brought, if that is within the shares of their address.
-    pub async fn prepare_brought(&self, spec: LevelSpec, share: &WorkShare) -> Result<Level, Fault> {
+    /// Prepares a level that a visitor has brought, if that is within the shares of their address. A listed level that
+    /// is too large to bring comes as its name alone.
+    pub async fn prepare_brought(&self, mut spec: LevelSpec, share: &WorkShare) -> Result<Level, Fault> {
+        let is_meant =
+            |listed: &&LevelSpec| listed.name == spec.name && listed.source.len() > Level::MAX_BROUGHT_BYTES;
+        if let Some(listed) = self.listed().iter().find(is_meant).filter(|_| spec.source.is_empty()) {
+            spec.source.clone_from(&listed.source);
+        }
         self.prepare_for(Purpose::Brought, spec, share).await
     }
 
@@ -252,6 +258,15 @@ mod tests {
         assert!(bring(0).await.is_ok() && levels.prepare_listed(levels.pick(7), &share).await.is_ok());
         in_use.pop();
         assert!(bring(64).await.is_ok());
+    }
+
+    #[tokio::test]
+    async fn a_listed_level_that_is_too_large_to_bring_is_found_by_its_name() {
+        let mut levels = Levels::of::<Anywhere>().unwrap();
+        levels.list("City", vec![7; 200_000]);
+        let named = LevelSpec { name: "City".into(), ..LevelSpec::default() };
+        let level = levels.prepare_brought(named, &WorkShare::default()).await.unwrap();
+        assert_eq!(level.spec().source.len(), 200_000);
     }
 
     #[tokio::test]

@@ -43,6 +43,13 @@ pub enum Refusal {
     ByHost(String),
 }
 
+impl Refusal {
+    /// Makes a refusal by the host's own code or game, and cuts its sentence to what a close frame can carry.
+    pub fn by_host(reason: String) -> Self {
+        Self::ByHost(reason[..reason.floor_char_boundary(MAX_REASON_BYTES)].into())
+    }
+}
+
 impl From<Fault> for Refusal {
     fn from(fault: Fault) -> Self {
         Self::ByRelay(fault)
@@ -71,8 +78,7 @@ impl JoinHook {
             tokio::task::spawn_blocking(call).await.ok()
         };
         let verdict = tokio::time::timeout(TIMEOUT, deciding).await.ok().flatten().ok_or(NO_ANSWER)?;
-        verdict
-            .map_err(|reason| Refusal::ByHost(reason[..reason.floor_char_boundary(MAX_REASON_BYTES)].into()))
+        verdict.map_err(Refusal::by_host)
     }
 }
 

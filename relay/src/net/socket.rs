@@ -32,7 +32,7 @@ use warpback_core::{
 
 const READ_BUFFER_BYTES: usize = 256;
 /// A hello may bring a level, a secret and a ticket. The room limits every later message to [`MAX_CLIENT_MESSAGE_BYTES`].
-const MAX_HELLO_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BYTES + 2 * MAX_CREDENTIAL_BYTES;
+const MAX_HELLO_BYTES: usize = MAX_CLIENT_MESSAGE_BYTES + Level::MAX_BROUGHT_BYTES + 2 * MAX_CREDENTIAL_BYTES;
 /// What may be read beyond a message's own bytes, for its frames' headers and the start of the next message.
 const FRAMING_BYTES: usize = 1024;
 const CONTROL_HEADER_BYTES: usize = 6;

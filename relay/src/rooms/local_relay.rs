@@ -12,7 +12,7 @@ use crate::{
     },
     games::GameEntry,
     limits::{Policy, shares::unreserved_rooms, strain::Strain},
-    room_names::{for_log, is_public},
+    room_names::{for_log, is_private, is_public},
     storage::{Storage, rooms::Label},
     system::Live,
 };
@@ -169,6 +169,9 @@ impl LocalRelay {
             }
             games[key.game].rooms.insert(key.name.clone(), entry.summary());
             games[key.game].openers.push(entry.opener);
+            if !entry.options.is_empty() && !is_private(&key.name) {
+                games[key.game].options.insert(key.name.clone(), entry.options.clone());
+            }
             all_named += usize::from(!is_public(&key.name));
             clients += entry.status.clients;
             rooms_load += room_load(entry.status.occupancy.seats);

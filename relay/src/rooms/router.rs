@@ -28,7 +28,7 @@ use std::sync::Arc;
 use tokio_util::task::TaskTracker;
 use warpback_core::{
     Level,
-    driver::{CloseCode, Fault, Identity, PlayerId},
+    driver::{CloseCode, Fault, Identity, PlayerId, check_options, surviving_options},
 };
 
 const BLOCKED_NAME: Fault = Fault(CloseCode::BlockedName, "the room's name has a word that this site blocks");
@@ -143,10 +143,28 @@ impl Router {
             };
             hook.check(join).await?;
         }
+        visitor.request.options = self.check_options(key, visitor).map_err(Refusal::by_host)?;
         visitor.level = self.prepare_level(key, visitor).await?;
         // Someone who was not given the room that they named arrives as a quick match.
         visitor.request.room.take_if(|named| *named != key.name);
         Ok(())
+    }
+
+    /// Returns the options that the room gets if this visitor makes it. Wrong ones are refused only then, since
+    /// a page that is coming back may know options which the rules have since dropped.
+    fn check_options(
+        &self,
+        key: &RoomKey,
+        Visitor { request, kept, .. }: &Visitor,
+    ) -> Result<String, String> {
+        let declared = self.relay.games[key.game].options;
+        if is_public(&key.name) {
+            Ok(String::new())
+        } else if *kept == Kept::Nothing && !self.relay.table.is_open(key.game, &key.name) {
+            check_options(declared, &request.options)
+        } else {
+            Ok(surviving_options(declared, &request.options))
+        }
     }
 
     /// Prepares the level that the visitor brought. Someone who only watches may not choose one, and a public room's level is the relay's choice.
@@ -201,6 +219,7 @@ impl Router {
         }
         let origin = if visitor.may_make_room(&key.name).is_ok() { Origin::PutOrNew } else { Origin::Put };
         let choices = Choices {
+            options: visitor.request.options.clone(),
             turn_seconds: visitor.request.turn_seconds.filter(|_| may_choose),
             level: visitor.level.clone(),
             owner: owner_of_new_room(visitor),

@@ -62,6 +62,8 @@ pub struct RoomStatus {
 
 pub struct RoomEntry {
     pub status: RoomStatus,
+    /// The room's options, as a canonical query.
+    pub options: String,
     /// The network whose share the room is part of, unless it is public.
     pub opener: Option<Network>,
     /// This is `None` once the room has been told to end.
@@ -100,7 +102,10 @@ impl RoomEntry {
         let (sender, inbox) = mpsc::channel(MAX_ARRIVING + MAX_ORDERS);
         let occupancy = Occupancy { seats: seats.into(), ..Occupancy::default() };
         let status = RoomStatus { occupancy, ..RoomStatus::default() };
-        (Self { status, opener, sender: Some(sender), arriving: 0, arrivals: 0 }, inbox)
+        (
+            Self { status, options: String::new(), opener, sender: Some(sender), arriving: 0, arrivals: 0 },
+            inbox,
+        )
     }
 
     fn send(&mut self, visitor: Visitor) -> Result<(), Refused> {
@@ -279,6 +284,12 @@ impl RoomTable {
             rooms.remove(key);
         }
         is_in_use
+    }
+
+    pub fn set_options(&self, key: &RoomKey, options: &str) {
+        if let Some(entry) = lock(&self.rooms).get_mut(key) {
+            entry.options = options.into();
+        }
     }
 
     /// Removes a room whose task is ending, and returns the sockets of the visitors who were still on their way in.

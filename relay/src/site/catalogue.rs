@@ -3,7 +3,7 @@
 use super::files::{Files, HASHED_FOLDER, hash};
 use crate::{
     config::Config,
-    games::{GameEntry, Importer, Module},
+    games::{GameEntry, Importer, Media, Module, describe_options},
 };
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -16,6 +16,15 @@ pub struct Catalogue {
     pub files: Files,
     /// The type `Site` in `www/wasm.d.ts`.
     pub manifest: Value,
+}
+
+/// The manifest as the site's generated modules have it.
+pub struct SplitManifest {
+    pub manifest: Value,
+    /// The games' pictures and lines, by each game's name.
+    pub posters: Value,
+    /// Their options, in the same way.
+    pub options: Value,
 }
 
 impl Catalogue {
@@ -31,10 +40,13 @@ impl Catalogue {
         self.manifest["games"][0]["poster"].as_str()
     }
 
-    /// Returns the manifest without the games' pictures and lines, and those by each game's name. Only the lobby needs them.
-    pub fn split_off_posters(&self) -> (Value, Value) {
-        let (mut manifest, mut posters) = (self.manifest.clone(), json!({}));
+    /// Splits the manifest into what every first frame needs, and what only the front page and the panels do.
+    pub fn split(&self) -> SplitManifest {
+        let (mut manifest, mut posters, mut options) = (self.manifest.clone(), json!({}), json!({}));
         for game in manifest["games"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+            if let Some(declared) = game.get_mut("options").map(|it| std::mem::replace(it, true.into())) {
+                options[game["name"].as_str().unwrap_or_default()] = declared;
+            }
             let Some(picture) = game.remove("poster") else { continue };
             let poster = &mut posters[game["name"].as_str().unwrap_or_default()];
             poster["picture"] = picture;
@@ -42,12 +54,13 @@ impl Catalogue {
                 poster["lines"][lang] = words.as_array_mut().and_then(Vec::pop).into();
             }
         }
-        (manifest, posters)
+        SplitManifest { manifest, posters, options }
     }
 
     /// Adds a game's files, and returns its entry in the manifest.
     fn add_game(&mut self, game: &GameEntry) -> Value {
         let mut entry = self.add_assets(game.name, game.assets.main);
+        self.add_media(game.assets.media, &mut entry);
         entry["name"] = game.name.into();
         entry["rules"] = game.rules.version.into();
         entry["fingerprint"] = game.rules.fingerprint.into();
@@ -55,8 +68,15 @@ impl Catalogue {
         entry["timed"] = game.ranks_times.into();
         entry["turns"] = game.mode.is_turn_based.into();
         entry["seats"] = json!([game.seats.least(), game.seats.grant(None), game.seats.most()]);
+        if game.seats.offered_in_private() != game.seats.usual() {
+            entry["private_seats"] = game.seats.offered_in_private().into();
+        }
+        if !game.options.is_empty() {
+            entry["options"] = describe_options(game.options);
+        }
         if let Some(viewer) = &game.viewer {
             entry["viewer"] = self.add_assets("viewer", viewer.module);
+            self.add_media(game.assets.media, &mut entry["viewer"]);
             entry["build"] = viewer.hash().into();
         }
         if let Some(poster) = &game.poster {
@@ -75,6 +95,18 @@ impl Catalogue {
             entry["importer"] = game.importer.map(|importer| self.add_importer(importer)).into();
         }
         entry
+    }
+
+    /// Adds pictures and sounds to a module's entry, whose size then includes theirs.
+    fn add_media(&mut self, media: Media, entry: &mut Value) {
+        for &(name, contents) in media {
+            // A file's own name may have characters that would need escaping in an address.
+            let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "bin"));
+            let [stem, extension] =
+                [stem, extension].map(|part| part.replace(|it: char| !it.is_ascii_alphanumeric(), "_"));
+            entry["media"][name] = self.add(&stem, &extension.to_lowercase(), contents.into()).into();
+            entry["bytes"] = (entry["bytes"].as_u64().unwrap_or(0) + contents.len() as u64).into();
+        }
     }
 
     fn add_importer(&mut self, importer: Importer) -> Value {

@@ -20,7 +20,7 @@ pub fn build(site: &Value, modules: &str) -> Files {
     manifest["abi"] = 1.into();
     manifest["games_by_abi"] = json!({ ABI.to_string(): site["games"] });
     for game in manifest["games"].as_array_mut().into_iter().flatten() {
-        let script = adapted(game["script"].as_str().unwrap_or_default(), modules);
+        let script = adapted(game, modules);
         let path = format!("{HASHED_FOLDER}abi-1-{}.js", hash(script.as_bytes()));
         game["script"] = path.as_str().into();
         files.insert(path, script.into());
@@ -29,15 +29,17 @@ pub fn build(site: &Value, modules: &str) -> Files {
     files
 }
 
-/// Returns a module that is the game's `script` with its `start` wrapped.
-fn adapted(script: &str, modules: &str) -> String {
+/// Returns a module that is the game's script with its loader and its `start` wrapped.
+fn adapted(entry: &Value, modules: &str) -> String {
+    let (script, media) = (entry["script"].as_str().unwrap_or_default(), &entry["media"]);
     // A page initialises the wasm once for each adapter that it loads. The query gives each adapter its own instance of
     // the game's module, so that wasm which is still running is never initialised again.
     let game = Value::from(format!("../{script}?{}", hash(modules.as_bytes())));
     format!(
-        "import {{ start as startGame }} from {game};\n\
-         import {{ adapt }} from \"../{modules}{ADAPTER}\";\n\
-         export {{ default, about, draw_level }} from {game};\n\
+        "import load, {{ start as startGame }} from {game};\n\
+         import {{ adapt, adaptLoader }} from \"../{modules}{ADAPTER}\";\n\
+         export {{ about, draw_level }} from {game};\n\
+         export default adaptLoader(load, {media}, new URL(\"../\", import.meta.url));\n\
          export const start = adapt(startGame);\n"
     )
 }

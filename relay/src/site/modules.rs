@@ -1,6 +1,9 @@
 //! The scripts and styles of `www/`, which the build script has minified.
 
-use super::{catalogue::Catalogue, files::ADMIN_PAGE};
+use super::{
+    catalogue::{Catalogue, SplitManifest},
+    files::ADMIN_PAGE,
+};
 use std::collections::BTreeMap;
 
 /// A file of `www/`.
@@ -16,8 +19,8 @@ pub struct File {
     imports: &'static [&'static str],
 }
 
-// This defines the table `WWW`, `SCOPE`, and `GENERATED`, the paths of the modules that `www/files.d.ts` and
-// `www/posters.d.ts` describe.
+// This defines the table `WWW`, `SCOPE`, and `GENERATED`, the paths of the modules that `www/files.d.ts`,
+// `www/posters.d.ts` and `www/room-options.d.ts` describe.
 include!(concat!(env!("OUT_DIR"), "/www.rs"));
 
 /// Where one form of the site has its files, as JavaScript expressions.
@@ -58,12 +61,13 @@ pub fn all(
     Locations { home, file }: Locations,
     text: impl Fn(&File) -> Option<&'static str>,
 ) -> BTreeMap<String, String> {
-    let (site, posters) = catalogue.split_off_posters();
+    let SplitManifest { manifest: site, posters, options } = catalogue.split();
     let generated = [
         format!(
             "export const SITE = {site};\nexport const HOME = {home};\nexport const locate = (path) => {file};\n"
         ),
         format!("export const POSTERS = {posters};\n"),
+        format!("export const OPTIONS = {options};\n"),
     ];
     shipped()
         .filter_map(|file| Some((file.path.to_owned(), text(file)?.to_owned())))

@@ -13,7 +13,9 @@ const ON_SERVER: &str = "server.js";
 
 pub fn build(mut catalogue: Catalogue) -> Files {
     // Posters are the front page's, which is not in the package.
-    catalogue.files.retain(|path, _| !path.ends_with(".jpg"));
+    for game in catalogue.manifest["games"].as_array().into_iter().flatten() {
+        catalogue.files.remove(game["poster"].as_str().unwrap_or_default());
+    }
     let styles = modules::stylesheet_paths().map(String::from);
     let entry = |path: String| format!(r#"  "{path}": new URL("./{path}", import.meta.url),"#);
     let entries: Vec<_> = catalogue.files.keys().cloned().chain(styles).map(entry).collect();

@@ -1,7 +1,7 @@
 //! The schema of the SQLite file, as the steps by which each format is made from the one before.
 
 /// The file's `user_version` is how many of these it has had. Add to the end, and never change one.
-pub const MIGRATIONS: [&str; 7] = [
+pub const MIGRATIONS: [&str; 8] = [
     "CREATE TABLE rankings (
     game TEXT NOT NULL,
     scoring INTEGER NOT NULL,
@@ -126,4 +126,5 @@ CREATE TABLE moderation (
     PRIMARY KEY (kind, id)
 ) STRICT",
     "ALTER TABLE rankings ADD COLUMN replay TEXT",
+    "ALTER TABLE worlds ADD COLUMN options TEXT NOT NULL DEFAULT ''",
 ];

@@ -2,7 +2,7 @@
 
 use warpback_core::{
     Game, Scripted,
-    driver::{Provenance, ReplayFile, Sim, Timeline, scripted},
+    driver::{Provenance, ReplayFile, Sim, Timeline, scripted_player},
 };
 use warpback_games::{bomber::Bomber, race::Race, sumo::Sumo};
 
@@ -37,7 +37,8 @@ fn seeds<G: Scripted>() -> Vec<Vec<u8>> {
     let provenance = Provenance { game: G::NAME.into(), ..Provenance::default() };
     let mut sim = Sim::default();
     (sim.players, sim.seconds) = (2, 2);
-    let (_, from_start) = sim.record_with(scripted::<G>, provenance.clone(), || {}).expect("it is in range");
+    let (_, from_start) =
+        sim.record_with(scripted_player::<G>, provenance.clone(), || {}).expect("it is in range");
     let mut stepper = sim.stepper::<G>().expect("it is in range");
     stepper.run(5000);
     stepper.room.start_recording();

@@ -22,6 +22,7 @@ fn main() {
         ("game_bg.wasm", String::new()),
         ("game_viewer.js", String::new()),
         ("game_viewer_bg.wasm", String::new()),
+        ("game_media.rs", "&[]".into()),
     ];
     files.iter().for_each(|(name, text)| fs::write(out.join(name), text).unwrap());
     println!("cargo::rustc-env=WARPBACK_BUILT_game={}", out.join("game").display());

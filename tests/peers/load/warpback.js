@@ -21,6 +21,7 @@ const Down = {
   HISTORY: 10,
   MODERATION: 11,
   SERVICE: 19,
+  OPTIONS: 21,
 };
 /** A player's id is a flag and 12 bytes. */
 const ID = Array(13).fill("byte");
@@ -35,6 +36,7 @@ const NOTICE_FIELDS = {
   [Down.MODERATION]: ["varint", "byte", "byte", "byte", "byte"],
   // The relay tells a player the id of each run's replay.
   [Down.SERVICE]: ["text"],
+  [Down.OPTIONS]: ["text", "byte"],
 };
 
 const stamp = (now) => varint(now & 0xffff);
@@ -58,6 +60,7 @@ function greeting(game, name) {
     owner: NONE,
     fingerprint: NONE,
     page: NONE,
+    options: text(""),
   };
   const fields = [
     [...Buffer.from("WARP")],

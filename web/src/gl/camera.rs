@@ -83,6 +83,14 @@ impl Camera {
             .all(|inward| inward.dot(centre - self.eye) + inward.abs().dot(half) > 0.0)
     }
 
+    /// Returns the unit vector from the [`eye`](Self::eye) through a point of the pen's canvas, such as the
+    /// [`cursor`](crate::Controls::cursor). That is in CSS pixels from the canvas's top left corner.
+    #[doc(alias("screen_to_world", "unproject", "pick"))]
+    pub fn ray(&self, pixel: Vec2) -> Vec3 {
+        let clip = (pixel / self.screen * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
+        self.rays().transform_vector3(clip.extend(1.0)).normalize()
+    }
+
     /// Projects a point from world space to the pen's canvas, in CSS pixels from its top left corner. The result may
     /// lie outside the canvas. It is `None` for a point that is not beyond the near plane.
     #[doc(alias = "world_to_screen")]
@@ -107,5 +115,7 @@ mod tests {
         assert_eq!(camera.project(ahead), Some(Vec2::new(200.0, 300.0)));
         assert_eq!(camera.matrix().project_point3(ahead).truncate(), Vec2::splat(-0.5));
         assert!(camera.rays().transform_vector3(Vec3::new(-0.5, -0.5, 1.0)).abs_diff_eq(Vec3::NEG_Z, 1e-6));
+        let aside = Vec3::new(1.0, 2.0, -5.0);
+        assert!(camera.ray(camera.project(aside).unwrap()).abs_diff_eq(aside.normalize(), 1e-5));
     }
 }

@@ -2,6 +2,8 @@
 
 /** @import { Context, Game, Place } from "../types.js" */
 import { button, h } from "../../dom.js";
+import { optionFields as gameOptionFields } from "../../options/fields.js";
+import { pickLang } from "../../text/index.js";
 import { closeDialogs, confirmAction, openDialog } from "../ui/dialog.js";
 import { checkbox, exactInput, field } from "../ui/form.js";
 import { phrase } from "../ui/parts.js";
@@ -11,7 +13,7 @@ import { phrase } from "../ui/parts.js";
  * @param {Context} context
  * @param {Game} game
  */
-function optionFields({ text: { makeRoom: words } }, { seats: [min, usual, max], turns, courses }) {
+function optionFields({ text: { makeRoom: words } }, { seats: [min, usual, max], turns, courses, options }) {
   const seats = h("input", { type: "number", min: `${min}`, max: `${max}`, placeholder: `${usual}` });
   const timer = h("input", { type: "number", min: "1" });
   const course = h(
@@ -23,14 +25,19 @@ function optionFields({ text: { makeRoom: words } }, { seats: [min, usual, max],
   const reversed = checkbox(words.reversed);
   course.onchange = () => (reversed.node.hidden = !course.value);
   reversed.node.hidden = true;
+  const own = gameOptionFields(options, pickLang(document.documentElement.lang));
+  for (const line of own.lines) line.classList.add("check");
+  own.show("");
   return {
     nodes: [
+      ...own.lines,
       min < max ? field(words.seats(min, max), seats) : "",
       turns ? field(words.timer, timer) : "",
       ...(courses.length ? [field(words.course, course), reversed.node] : []),
     ],
     value: () => ({
       seats: seats.valueAsNumber || undefined,
+      options: own.query() || undefined,
       turn_seconds: timer.valueAsNumber || undefined,
       ...(course.value && { course: course.value, reversed: reversed.input.checked }),
     }),

@@ -23,5 +23,6 @@ export default {
   cancel: "Cancel",
   ranked: "Scores in a room of this size count for the top 30.",
   unranked: (/** @type {number} */ seats) => `Not ranked: the top 30 is for rooms of ${seats} seats.`,
+  unrankedOptions: "Not ranked: the top 30 is for the usual options.",
   openReplay: "Open a replay's file",
 };

@@ -223,6 +223,14 @@ export default {
     noBest: "You have no best yet.",
     ofSize: (/** @type {number} */ seats) => `Each player's best run online, in a room of ${seats} seats.`,
   },
+  options: {
+    owner: "A change starts the game again for everyone in the room.",
+    guest: "Only a room's owner can change its options.",
+    offline: "A change starts the game again.",
+    quickMatch: "Quick match has the usual options. A private room can have your own.",
+    apply: "Change",
+    makeRoom: "Make a private room",
+  },
   world: {
     title: "This world",
     offline: "This world is kept in this browser. Each room name is a world of its own.",

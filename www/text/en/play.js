@@ -24,6 +24,9 @@ export default {
   scores: "Scoreboard",
   player: "Player",
   unranked: (/** @type {number} */ seats) => `Not ranked: the top 30 is for rooms of ${seats} seats.`,
+  unrankedOptions: "Not ranked: the top 30 is for the usual options.",
+  options: "Options",
+  nextMatch: "You will join after this match.",
 
   menu: "Menu",
   close: "Close",
@@ -73,6 +76,7 @@ export default {
     not_kept: "The relay has restarted, so the match starts again.",
     damaged: "The match could not be restored, so it starts again.",
     restored: "This world has been put back as it was at another time.",
+    options_changed: "The options have been changed.",
     enlarged: "The room has been given more seats, so the match starts again.",
   },
   willSend: "No connection. That will be sent when it is back.",

@@ -22,5 +22,6 @@ export default {
   cancel: "やめる",
   ranked: "この席数の記録は、トップ30の対象です。",
   unranked: (seats) => `ランキング対象外です。トップ30は${seats}席のルームの記録です。`,
+  unrankedOptions: "ランキング対象外です。トップ30は標準設定の記録です。",
   openReplay: "リプレイのファイルを開く",
 };

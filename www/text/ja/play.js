@@ -23,6 +23,9 @@ export default {
   scores: "スコアボード",
   player: "名前",
   unranked: (seats) => `ランキング対象外です。トップ30は${seats}席のルームの記録です。`,
+  unrankedOptions: "ランキング対象外です。トップ30は標準設定の記録です。",
+  options: "設定",
+  nextMatch: "この試合のあとに参加します。",
 
   menu: "メニュー",
   close: "閉じる",
@@ -71,6 +74,7 @@ export default {
     not_kept: "リレーが再起動したため、試合を最初からやり直します。",
     damaged: "試合を復元できなかったため、最初からやり直します。",
     restored: "ワールドが以前の状態に戻されました。",
+    options_changed: "設定が変更されました。",
     enlarged: "席が増えたため、試合を最初からやり直します。",
   },
   willSend: "接続が切れています。つながりしだい送信します。",

@@ -29,6 +29,7 @@ impl<G: Game> Room<G> {
             provenance,
             seats: stored.seats(),
             level: stored.level().cloned(),
+            config: stored.outline.config.clone(),
             first_tick,
             began: first_tick,
             cue: first_tick,
@@ -49,6 +50,7 @@ impl<G: Game> Room<G> {
             provenance,
             seats: setup.seats().len() as u16,
             seed: setup.seed(),
+            config: setup.config().clone(),
             level: setup.level::<G>().map(|level| level.spec().clone()),
             ..ReplayHeader::default()
         };

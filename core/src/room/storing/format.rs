@@ -13,7 +13,7 @@
 //! field a serde default. The state and the journal's entries are read only under the rules that wrote them.
 
 use crate::{
-    api::{LevelSpec, Seat, Standing},
+    api::{LevelSpec, RoomConfig, Seat, Standing},
     protocol::{RulesId, decode_exactly},
     replication::checksum,
     session::{Session, SessionChanges},
@@ -45,6 +45,8 @@ pub struct Outline {
     pub scoring: Option<u32>,
     pub seed: u64,
     pub level: Option<LevelSpec>,
+    #[serde(default)]
+    pub config: RoomConfig,
     pub turn_seconds: Option<u8>,
     pub session: Session,
     pub moment: Moment,
@@ -152,6 +154,11 @@ impl Reopened {
     /// Returns the level that the room was on.
     pub fn level(&self) -> Option<&LevelSpec> {
         self.outline.level.as_ref()
+    }
+
+    /// Returns the options that the room had, which newer rules may not all have.
+    pub fn options(&self) -> &str {
+        &self.outline.config.options
     }
 
     /// Gives the match up, so that only the session is used.

@@ -2,7 +2,7 @@
 
 use super::format::{MATCH_FORMAT, MissingMatch, Moment, Outline, Reopened};
 use crate::{
-    api::{Change, Game, Level},
+    api::{Change, Game, Level, Setup},
     protocol::{NewMatch, RulesId},
     room::{Room, hold::Hold, scoring::report_run},
     session::{Cast, Session, TextCleaner},
@@ -18,7 +18,7 @@ impl<G: Game> Room<G> {
         level: Option<Level>,
         cleaner: TextCleaner,
     ) -> Result<Self, NewMatch> {
-        let Outline { session, moment, seed, turn_seconds, .. } = &stored.outline;
+        let Outline { session, moment, seed, config, turn_seconds, .. } = &stored.outline;
         let is_same_level =
             level.as_ref().map(|level| level.spec().id()) == stored.level().map(|spec| spec.id());
         if stored.outline.rules != rules || stored.outline.match_format != MATCH_FORMAT || !is_same_level {
@@ -28,7 +28,8 @@ impl<G: Game> Room<G> {
             MissingMatch::NotKept => NewMatch::NotKept,
             MissingMatch::Damaged => NewMatch::Damaged,
         })?;
-        let simulation = Simulation::from_stored(stored_match, level, *seed, moment.now)
+        let setup = Setup::new(stored.seats(), *seed).on(level).with(config.clone());
+        let simulation = Simulation::from_stored(stored_match, &setup, moment.now)
             .filter(|simulation| simulation.state().inputs.len() == usize::from(stored.seats()))
             .ok_or(NewMatch::Damaged)?;
         let mut room = Self::from_parts(session.clone(), simulation, cleaner);
@@ -44,11 +45,13 @@ impl<G: Game> Room<G> {
         let is_same_level =
             self.level().map(|level| level.spec().id()) == stored.level().map(|spec| spec.id());
         let is_same_size = usize::from(stored.seats()) == self.state().inputs.len();
+        let mut ending = self.scoring(true);
+        ending.is_ranked = stored.options().is_empty();
         let Outline { mut session, moment, scoring, turn_seconds, mut replays, .. } = stored.outline;
         for score in &moment.scores {
             if let Some(holder) = session.seating.get_mut(score.seat) {
                 let index = self.events.runs.len();
-                report_run::<G>(holder, Some(score.standing()), true, || score.place, &mut self.events);
+                report_run::<G>(holder, Some(score.standing()), ending, || score.place, &mut self.events);
                 if let Some(run) = self.events.runs.get_mut(index) {
                     run.replay = replays.remove(&score.seat);
                 }

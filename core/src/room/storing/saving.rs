@@ -131,6 +131,7 @@ impl<G: Game> Room<G> {
             scoring: G::SCORING_VERSION,
             seed: self.seed(),
             level: self.level().map(|level| level.spec().clone()),
+            config: self.simulation.config().clone(),
             turn_seconds: self.pacing_options.turn_seconds,
             session,
             moment,

@@ -3,19 +3,15 @@
 use super::{
     HIDDEN_STATE,
     fields::{Fields, has_nan},
-    random_players::{ChooseChanges, RandomPlayers},
 };
 use crate::{
-    api::{Change, Game, GameState, Level, Place, Setup, Standing},
+    api::{Game, GameState, Place, Setup, Standing},
     protocol::{decode_exactly, encode},
+    testing::random_players::{RandomPlayers, advance},
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::VecDeque;
 
-/// How long a room of the usual size is played for.
-const LONG_SECONDS: u32 = 120;
-/// How long the smallest and the largest room are played for.
-const SHORT_SECONDS: u32 = 10;
 /// Each tick is run again after a rollback of this many ticks.
 const REWIND_TICKS: usize = 4;
 /// This is half of what a relay buffers for one connection.
@@ -30,35 +26,17 @@ const NAN: &str =
 const UNREADABLE: &str =
     "Give the state plain serde derives: no untagged, tag, flatten or skip_serializing_if.";
 
-pub fn test<G: Game + Serialize + DeserializeOwned>(
-    ticks_a_second: u32,
-    choose: ChooseChanges<G>,
-) -> Result<(), String> {
-    let level = Level::usual::<G>();
-    let sizes = [
-        (G::SEATS.usual(), LONG_SECONDS),
-        (G::SEATS.least(), SHORT_SECONDS),
-        (G::SEATS.most(), SHORT_SECONDS),
-    ];
-    for ((seats, seconds), seed) in sizes.into_iter().zip(1..) {
-        play::<G>(&Setup::new(seats, seed).on(level.clone()), choose, seconds * ticks_a_second)
-            .map_err(|finding| format!("in a room of {seats} {finding}"))?;
-    }
-    Ok(())
-}
-
-fn play<G: Game + Serialize + DeserializeOwned>(
+pub fn play<G: Game + Serialize + DeserializeOwned>(
     setup: &Setup,
-    choose: ChooseChanges<G>,
+    mut players: RandomPlayers<G>,
     ticks: u32,
 ) -> Result<(), String> {
-    let mut players = RandomPlayers::new(setup.seed());
     let mut state = GameState::<G>::new(setup);
     compare(&state, &GameState::new(setup), "in another with the same seed", HIDDEN_STATE)?;
     let mut past = VecDeque::new();
     while state.tick < ticks {
         let mut joiner = round_trip(&state, setup)?;
-        let changes = choose(&mut players, &state)?;
+        let changes = players.choose(&state)?;
         let before = state.clone();
         advance(&mut state, &changes);
         if has_nan(&state.game) {
@@ -84,13 +62,6 @@ fn play<G: Game + Serialize + DeserializeOwned>(
         compare(&state, &joiner, "in a page that joined a tick before", LEFT_OUT)?;
     }
     Ok(())
-}
-
-fn advance<G: Game>(state: &mut GameState<G>, changes: &[Change<G>]) {
-    for change in changes {
-        state.apply(change);
-    }
-    state.step(&mut Vec::new());
 }
 
 /// Returns the state that a page would have after a snapshot, and checks that it is the same.

@@ -1,62 +1,32 @@
 //! The sync test of a game whose pages hold only the things near them.
 
-use super::{HIDDEN_STATE, fields::Fields, random_players::RandomPlayers};
+use super::{HIDDEN_STATE, fields::Fields};
 use crate::{
-    api::{Change, Game, GameState, Ghosts, Seat, Setup, Step, Things},
+    api::{GameState, Seat, Setup, Things},
     protocol::encode,
     replication::{NearbyReplica, NearbyReplicator, Replica, Replicator, Viewer},
     simulation::{Pacing, ticks_per_batch},
+    testing::random_players::{RandomPlayers, advance},
 };
 
-const SECONDS: u32 = 10;
 /// One page follows the whole test, and another joins afresh before each batch. Both are in the first seat.
 const STAYER: Viewer = Viewer { slot: 0, seat: Some(Seat(0)) };
 const JOINER: Viewer = Viewer { slot: 1, ..STAYER };
 const MISSING_NOTE: &str = "Things::follow must do to a thing what Game::step did. Send a note for whatever a page \
     cannot work out, and put all that it needs into the whole.";
 
-/// Applies one tick's changes, and steps it.
-type Advance<G> = fn(&mut GameState<G>, &[Change<G>]);
-
-/// Advances a game whose rules get people's inputs.
-pub fn with_inputs<G: Game>(state: &mut GameState<G>, changes: &[Change<G>]) {
-    for change in changes {
-        state.apply(change);
-    }
-    state.step(&mut Vec::new());
-}
-
-/// Advances a game with client-side movement, in which an input moves a ghost after the tick.
-pub fn with_ghosts<G: Ghosts>(state: &mut GameState<G>, changes: &[Change<G>]) {
-    let mut inputs = Vec::new();
-    for change in changes {
-        match change {
-            Change::Input(seat, input) => inputs.push((*seat, *input)),
-            _ => state.apply(change),
-        }
-    }
-    state.step(&mut Vec::new());
-    for (seat, input) in inputs {
-        if state.game.body(seat).is_some() {
-            state.game.haunt(seat, &Step { tick: state.tick, seen: state.tick - 1, input, claim: None });
-        }
-    }
-}
-
-pub fn test<G: Things>(advance: Advance<G>) -> Result<(), String> {
-    let setup = Setup::new(G::SEATS.usual(), 1);
-    let mut players = RandomPlayers::new(1);
-    let mut state = GameState::<G>::new(&setup);
+pub fn play<G: Things>(setup: &Setup, mut players: RandomPlayers<G>, ticks: u32) -> Result<(), String> {
+    let mut state = GameState::<G>::new(setup);
     let mut replicator = NearbyReplicator::new(Pacing::of::<G>().cadence);
     replicator.end_batch(&state);
-    let mut stayer = Page::join(&state, &mut replicator, STAYER, &setup)?;
+    let mut stayer = Page::join(&state, &mut replicator, STAYER, setup)?;
 
-    while state.tick < SECONDS * G::TICK_HZ {
-        let mut joiner = Page::join(&state, &mut replicator, JOINER, &setup)?;
+    while state.tick < ticks {
+        let mut joiner = Page::join(&state, &mut replicator, JOINER, setup)?;
         let mut rerun = state.clone();
         Replicator::<G>::begin_batch(&mut replicator);
         for _ in 0..ticks_per_batch::<G>() {
-            let changes = players.in_real_time(&state);
+            let changes = players.choose(&state)?;
             advance(&mut state, &changes);
             replicator.after_tick(&state);
             advance(&mut rerun, &changes);

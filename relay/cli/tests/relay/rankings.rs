@@ -72,7 +72,7 @@ fn a_file_that_cannot_be_used_gets_one_line_and_is_left_as_it_is() {
         fs::read(&path).unwrap()
     };
     for (contents, cause) in [
-        (after("PRAGMA user_version = 8"), "from a newer release"),
+        (after("PRAGMA user_version = 9"), "from a newer release"),
         (after("PRAGMA application_id = 0; PRAGMA user_version = 0"), "another program's"),
         (after("DROP TABLE rankings"), "damaged"),
         (b"x".to_vec(), "damaged"),

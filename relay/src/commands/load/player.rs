@@ -2,7 +2,7 @@
 //! unless it is asked to predict as a page does.
 
 use super::sockets::{Received, Sockets};
-use crate::system::secret;
+use crate::system::{random, secret};
 use anyhow::{Context, anyhow, ensure};
 use futures::future::OptionFuture;
 use std::{
@@ -17,8 +17,8 @@ use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use warpback_core::{
     Device, Game,
     driver::{
-        Client, ClientMessage, CloseCode, Controller, JoinRequest, LoadClient, PredictionStats, Punctuality,
-        Redirects, Script, encode, tick_ms,
+        Client, ClientMessage, CloseCode, JoinRequest, LoadClient, PredictionStats, Punctuality, Redirects,
+        Script, ScriptedPlayer, encode, tick_ms,
     },
 };
 
@@ -107,7 +107,7 @@ struct LoadPlayer<G: Game> {
     client: Client<G>,
     /// What it asked for, with the room and the token that it was last given.
     request: JoinRequest,
-    controller: Controller<G>,
+    script: ScriptedPlayer<G>,
     load_client: LoadClient<G>,
     again_at: f64,
     started: Instant,
@@ -132,11 +132,12 @@ pub async fn play<G: Game>(
         room: G::LASTS.then(|| format!("load-{}", 1 + number / u32::from(G::SEATS.most()))),
         unranked: true,
         secret: Some(secret()),
+        page: verifies.then(random),
         ..JoinRequest::default()
     };
     let mut player = LoadPlayer {
         number,
-        controller: (crowd.script)(device, number.into()),
+        script: (crowd.script)(device, number.into()),
         redirects: Redirects::new(crowd.url.clone()),
         crowd,
         client: Client::new(request.clone()),
@@ -292,10 +293,14 @@ impl<G: Game> LoadPlayer<G> {
     fn act(&mut self, now: f64) -> Vec<Vec<u8>> {
         let seat = self.client.seat().unwrap_or_default();
         self.client.frame(now, &mut |game, tick| {
-            let input = (self.controller)(game, seat, tick);
+            let input = (self.script.controller)(game, seat, tick);
             *self.crowd.input(self.number) = input;
             input
         });
+        // Someone who is watching a closed match has nothing to ask for.
+        for command in self.script.take_commands() {
+            self.client.command(command).ok();
+        }
         if self.presses_again(now) {
             self.client.again();
         }

@@ -56,6 +56,8 @@ pub enum Ending {
 pub enum Restart {
     /// Its world has been restored or replaced.
     Restored,
+    /// Its world's owner has changed its options.
+    OptionsChanged,
     /// It needs this many seats to take a visitor.
     Enlarged { seats: u16, visitor: Box<Visitor> },
 }
@@ -73,8 +75,11 @@ impl<G: Game> RoomTask<'_, G> {
         }
     }
 
-    /// Breaks if the room's world has been deleted or replaced from outside it.
+    /// Breaks if the room's world has other options now, or has been deleted or replaced from outside it.
     pub(super) fn follow_world(&self) -> ControlFlow<Ending> {
+        if self.has_new_world_options {
+            return ControlFlow::Break(Ending::Restart(Restart::OptionsChanged));
+        }
         match self.world.as_ref().map_or(OutsideChange::None, OpenWorld::outside_change) {
             OutsideChange::None => ControlFlow::Continue(()),
             OutsideChange::Replaced => ControlFlow::Break(Ending::Restart(Restart::Restored)),
@@ -120,8 +125,10 @@ impl<G: Game> RoomTask<'_, G> {
 
     /// Has the pages reconnect, and returns how to open the room again. They find their seats as after the relay's restart.
     fn restart(&mut self, restart: Restart) -> Opening {
+        let same_seats = self.room.state().inputs.len() as u16;
         let (cause, seats, waiting) = match restart {
-            Restart::Restored => (NewMatch::Restored, self.room.state().inputs.len() as u16, None),
+            Restart::Restored => (NewMatch::Restored, same_seats, None),
+            Restart::OptionsChanged => (NewMatch::OptionsChanged, same_seats, None),
             Restart::Enlarged { seats, visitor } => (NewMatch::Enlarged, seats, Some(visitor)),
         };
         let origin = Origin::Restarted(Box::new(self.put_away()), cause);

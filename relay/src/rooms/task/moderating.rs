@@ -75,6 +75,7 @@ impl<G: Game> RoomTask<'_, G> {
     pub(super) fn refresh_name(&mut self, id: ConnectionId) {
         if let Some((visit, person)) = self.register.present.get_mut(&id).zip(self.room.person(id)) {
             person.name.clone_into(&mut visit.attendee.name);
+            visit.attendee.seat = person.seat;
         }
     }
 

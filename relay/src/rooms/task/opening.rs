@@ -28,7 +28,7 @@ use std::{
 use tokio::{sync::oneshot, task::spawn_blocking};
 use warpback_core::{
     Game, Level, Setup,
-    driver::{Fault, NewMatch, Reopened, Room, TextCleaner},
+    driver::{Fault, NewMatch, Reopened, Room, RoomConfig, TextCleaner, surviving_options},
 };
 
 /// A panic is caught, but a stack overflow or a kill for memory is not. So a match is given up once this many relays in
@@ -212,6 +212,7 @@ impl Opening {
                 if restart.is_none() {
                     self.seats = G::SEATS.grant(Some(stored.seats()).filter(|_| !is_public(&label.name)));
                 }
+                self.choices.options = surviving_options(G::OPTIONS, stored.options());
                 let (mut room, world) = self.new_room::<G>(level, now, context).await?;
                 room.adopt_session(stored, cause);
                 (room, world)
@@ -231,6 +232,17 @@ impl Opening {
         levels.prepare_listed(spec, &self.choices.work).await.map(Some)
     }
 
+    /// Returns the options of a new game. A world that is stored has its own, whatever its next visitor asks for.
+    async fn options<G: Game>(&self, context: &RoomContext) -> String {
+        let (worlds, name) = (context.relay.storage.worlds.clone(), self.key.name.clone());
+        if G::LASTS
+            && let Ok(Some(stored)) = spawn_blocking(move || worlds.options(G::NAME, &name)).await
+        {
+            return surviving_options(G::OPTIONS, &stored);
+        }
+        self.choices.options.clone()
+    }
+
     /// Makes a room with a new game. In a game whose worlds persist, it loads or creates the world.
     async fn new_room<G: Game>(
         &self,
@@ -238,7 +250,9 @@ impl Opening {
         now: f64,
         context: &RoomContext,
     ) -> Result<(Room<G>, Option<OpenWorld>), Fault> {
-        let setup = Setup::new(self.seats, context.new_seed()).on(level);
+        let (worlds, name) = (context.relay.storage.worlds.clone(), self.key.name.clone());
+        let config = RoomConfig { options: self.options::<G>(context).await, is_private: is_private(&name) };
+        let setup = Setup::new(self.seats, context.new_seed()).on(level).with(config);
         let opening = AssertUnwindSafe(|| Room::<G>::new(&self.key.name, &setup, TextCleaner::NATIVE, now));
         let mut room = match catch_unwind(opening) {
             Ok(room) => room,
@@ -253,7 +267,6 @@ impl Opening {
         if !G::LASTS {
             return Ok((room, None));
         }
-        let (worlds, name) = (context.relay.storage.worlds.clone(), self.key.name.clone());
         let new = NewWorld {
             owners_key: self.choices.world_key.clone(),
             creator: self.choices.opener.and_then(|(_, network)| network),

@@ -26,6 +26,7 @@ pub enum Origin {
 /// What a site has asked for in a room that it makes.
 pub struct SiteRoom {
     pub seats: u16,
+    pub options: String,
     pub turn_seconds: Option<u8>,
     pub level: Option<Level>,
     pub guests: Option<Vec<PlayerId>>,
@@ -34,6 +35,8 @@ pub struct SiteRoom {
 
 /// What the first visitor of a new room has chosen.
 pub struct Choices {
+    /// A canonical query.
+    pub options: String,
     pub turn_seconds: Option<u8>,
     pub level: Option<Level>,
     /// Who owns the room, if it is private.
@@ -50,13 +53,23 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub fn of_site(SiteRoom { turn_seconds, level, guests, world_key, .. }: SiteRoom) -> Self {
-        Self { turn_seconds, level, world_key, is_made_by_site: true, guests, ..Self::nobodys() }
+    pub fn of_site(SiteRoom { options, turn_seconds, level, guests, world_key, .. }: SiteRoom) -> Self {
+        Self { options, turn_seconds, level, world_key, is_made_by_site: true, guests, ..Self::nobodys() }
     }
 
     /// Makes the choices of a room that no visitor has opened.
     pub fn nobodys() -> Self {
-        let (turn_seconds, level, owner, opener, work, is_made_by_site, guests) = Default::default();
-        Self { turn_seconds, level, owner, world_key: secret(), opener, work, is_made_by_site, guests }
+        let (options, turn_seconds, level, owner, opener, work, is_made_by_site, guests) = Default::default();
+        Self {
+            options,
+            turn_seconds,
+            level,
+            owner,
+            world_key: secret(),
+            opener,
+            work,
+            is_made_by_site,
+            guests,
+        }
     }
 }

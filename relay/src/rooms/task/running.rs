@@ -64,8 +64,11 @@ pub struct RoomTask<'a, G: Game> {
     pub(super) fallbacks: watch::Receiver<String>,
     /// The id of the replay of the last run that has ended in each seat, with whose run it was.
     pub(super) last_replays: BTreeMap<Seat, (PlayerId, String)>,
-    /// The status that the table was last given.
+    /// Whether its world has been given other options, with which the room must be opened again.
+    pub(super) has_new_world_options: bool,
+    /// The status and the options that the table was last given.
     reported: Option<RoomStatus>,
+    reported_options: String,
 }
 
 impl<'a, G: Game> RoomTask<'a, G> {
@@ -91,7 +94,9 @@ impl<'a, G: Game> RoomTask<'a, G> {
             joining: None,
             fallbacks: context.relay.cluster.fallbacks(),
             last_replays: BTreeMap::new(),
+            has_new_world_options: false,
             reported: None,
+            reported_options: String::new(),
         }
     }
 
@@ -167,6 +172,10 @@ impl<'a, G: Game> RoomTask<'a, G> {
 
     /// Tells the table the room's status, which now includes `arrived` more of its visitors. It breaks if the room is empty.
     pub(super) fn report_status(&mut self, arrived: usize) -> ControlFlow<Ending> {
+        if self.reported.is_none() || self.reported_options != self.room.options() {
+            self.room.options().clone_into(&mut self.reported_options);
+            self.context.relay.table.set_options(&self.key, self.room.options());
+        }
         let occupancy = self.room.occupancy();
         let status =
             RoomStatus { occupancy, clients: self.connections.ids().len(), tick_hz: self.room.loop_hz() };

@@ -7,6 +7,7 @@ use crate::{
     storage::{
         group_commit::SEGMENT_LEAD,
         rooms::{KeptRoom, Label, Records},
+        worlds::WorldSettings,
     },
     system::{WarningLimiter, unix_seconds},
 };
@@ -56,7 +57,7 @@ impl<G: Game> RoomTask<'_, G> {
         let mut runs = if self.is_ranked() { events.runs } else { Vec::new() };
         let matches = if self.context.results.are_wanted() { events.matches } else { Vec::new() };
         let replays = self.keep_replays(&events.final_clips, &events.ranked_clips, &mut runs);
-        let has_world_changed = !parts.is_empty() || events.lock.is_some();
+        let has_world_changed = !parts.is_empty() || events.lock.is_some() || events.options.is_some();
         let has_news = has_world_changed || !runs.is_empty() || !matches.is_empty();
         if self.room.is_held() {
             self.schedule.held_at = now;
@@ -89,7 +90,8 @@ impl<G: Game> RoomTask<'_, G> {
             pending.rooms.append(self.label.lineage, segment);
         }
         if let Some(world) = &self.world {
-            world.queue_changes(parts, events.lock);
+            self.has_new_world_options |= events.options.is_some();
+            world.queue_changes(parts, WorldSettings { is_locked: events.lock, options: events.options });
         }
         for players in matches {
             let replay = replays.of_match(&Vec::from_iter(players.iter().map(|result| result.player)));

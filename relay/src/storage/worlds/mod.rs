@@ -12,7 +12,7 @@ mod world;
 
 pub use admin::{Exported, Import, WorldAdmin};
 pub use locations::{FolderWorlds, WorldId, WorldLocations};
-pub use open_world::{OpenWorld, OutsideChange};
+pub use open_world::{OpenWorld, OutsideChange, WorldSettings};
 pub use saver::{NewWorld, Rewound, UNUSABLE, WorldSaver};
 pub use table::WorldEntry;
 pub use world::creators_key;

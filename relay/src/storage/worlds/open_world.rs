@@ -17,13 +17,28 @@ use warpback_core::Part;
 #[derive(Default)]
 pub(super) struct Unsaved {
     pub parts: BTreeMap<u32, Vec<u8>>,
-    /// Whether the world is read-only, if that has changed.
-    pub is_locked: Option<bool>,
+    pub settings: WorldSettings,
     /// Why the next change begins a version of its own, if it does.
     pub cause: Cause,
     pub outside_change: OutsideChange,
     /// The world's game and name.
     pub key: (String, String),
+}
+
+/// What a world's owner has set. Each is there only if it has changed.
+#[derive(Default, PartialEq)]
+pub struct WorldSettings {
+    /// Whether the world is read-only.
+    pub is_locked: Option<bool>,
+    /// Its options, as a canonical query.
+    pub options: Option<String>,
+}
+
+impl WorldSettings {
+    /// Returns these, with whatever else had changed before.
+    pub(super) fn over(self, older: Self) -> Self {
+        Self { is_locked: self.is_locked.or(older.is_locked), options: self.options.or(older.options) }
+    }
 }
 
 /// What has been done to a world from outside its room.
@@ -46,10 +61,10 @@ pub struct OpenWorld {
 
 impl OpenWorld {
     /// Queues the room's changes for the next write.
-    pub fn queue_changes(&self, parts: Vec<Part>, is_locked: Option<bool>) {
+    pub fn queue_changes(&self, parts: Vec<Part>, settings: WorldSettings) {
         let mut unsaved = lock(&self.unsaved);
         unsaved.parts.extend(parts);
-        unsaved.is_locked = is_locked.or(unsaved.is_locked);
+        unsaved.settings = settings.over(std::mem::take(&mut unsaved.settings));
     }
 
     pub fn is_owned_by(&self, key: Option<&str>) -> bool {
@@ -72,7 +87,7 @@ pub struct WorldChanges(pub(super) Vec<WorldChange>);
 pub(super) struct WorldChange {
     pub id: i64,
     pub parts: Vec<Part>,
-    pub is_locked: Option<bool>,
+    pub settings: WorldSettings,
     pub cause: Cause,
 }
 
@@ -82,10 +97,13 @@ impl WorldChanges {
     }
 
     pub fn write(&self, file: &Connection) -> rusqlite::Result<()> {
-        for WorldChange { id, parts, is_locked, cause } in &self.0 {
+        for WorldChange { id, parts, settings, cause } in &self.0 {
             // To lock a world is no change to it, so a world that is only locked can still give way to another.
-            if let Some(is_locked) = is_locked {
-                table::set_lock(file, *id, *is_locked)?;
+            if let Some(is_locked) = settings.is_locked {
+                table::set_lock(file, *id, is_locked)?;
+            }
+            if let Some(options) = &settings.options {
+                table::set_options(file, *id, options)?;
             }
             if !parts.is_empty() && table::exists(file, *id)? {
                 table::change(file, *id, parts, cause)?;

@@ -2,7 +2,7 @@
 
 use super::{
     history::{self, Cause, Version},
-    open_world::{OpenWorld, OutsideChange, Unsaved, WorldChange, WorldChanges},
+    open_world::{OpenWorld, OutsideChange, Unsaved, WorldChange, WorldChanges, WorldSettings},
     space::{Creator, Space, make_space},
     table::{self, WorldEntry},
     world::{KeyHash, Provenance, hash_key},
@@ -50,7 +50,7 @@ pub enum Rewound {
 
 impl Unsaved {
     fn is_empty(&self) -> bool {
-        self.parts.is_empty() && self.is_locked.is_none()
+        self.parts.is_empty() && self.settings == WorldSettings::default()
     }
 }
 
@@ -85,6 +85,14 @@ impl WorldSaver {
     pub fn reopen(&self, id: i64, game: &str, name: &str) -> Option<OpenWorld> {
         let owner = table::owner(&self.database.file(), id).ok()?;
         Some(self.handle(id, owner, game, name))
+    }
+
+    /// Returns a world's options, or `None` if it is not stored here. It blocks on the disk.
+    pub fn options(&self, game: &str, name: &str) -> Option<String> {
+        let file = self.database.file();
+        let id = table::find(&file, game, name).ok()??;
+        let unsaved = lock(&self.open).get(&id).and_then(|unsaved| lock(unsaved).settings.options.clone());
+        unsaved.or_else(|| table::options(&file, id).ok())
     }
 
     /// Lists the stored worlds. It blocks on the disk.
@@ -125,7 +133,12 @@ impl WorldSaver {
             if !unsaved.is_empty() {
                 let parts = Vec::from_iter(std::mem::take(&mut unsaved.parts));
                 let cause = if parts.is_empty() { Cause::Edits } else { std::mem::take(&mut unsaved.cause) };
-                changes.push(WorldChange { id, parts, is_locked: unsaved.is_locked.take(), cause });
+                changes.push(WorldChange {
+                    id,
+                    parts,
+                    settings: std::mem::take(&mut unsaved.settings),
+                    cause,
+                });
             }
         }
         WorldChanges(changes)
@@ -133,11 +146,11 @@ impl WorldSaver {
 
     /// Takes back changes that could not be written. Those that have been made since are newer.
     pub(in crate::storage) fn put_back(&self, changes: WorldChanges) {
-        for WorldChange { id, parts, is_locked, cause } in changes.0 {
+        for WorldChange { id, parts, settings, cause } in changes.0 {
             let unsaved = lock(&self.open).entry(id).or_default().clone();
             let mut unsaved = lock(&unsaved);
             unsaved.parts = parts.into_iter().chain(std::mem::take(&mut unsaved.parts)).collect();
-            unsaved.is_locked = unsaved.is_locked.or(is_locked);
+            unsaved.settings = std::mem::take(&mut unsaved.settings).over(settings);
             if cause != Cause::Edits {
                 unsaved.cause = cause;
             }
@@ -178,7 +191,7 @@ impl WorldSaver {
                     world.parts = Vec::from_iter(BTreeMap::from_iter(
                         world.parts.into_iter().chain(unsaved.parts.clone()),
                     ));
-                    world.is_locked = unsaved.is_locked.unwrap_or(world.is_locked);
+                    world.is_locked = unsaved.settings.is_locked.unwrap_or(world.is_locked);
                 }
                 room.restore(world.parts, world.is_locked).map_err(anyhow::Error::msg)?;
                 if let Some(guests) = table::guests(&file, id)? {
@@ -198,6 +211,7 @@ impl WorldSaver {
                 let world =
                     WorldFile { game, name: name.into(), owner, is_locked: false, parts: room.save() };
                 let id = table::insert(&file, &world, Provenance::Created, new.creator)?;
+                table::set_options(&file, id, room.options())?;
                 if new.is_made_by_site {
                     table::keep_for_good(&file, id, new.guests.as_deref())?;
                 }

@@ -119,6 +119,15 @@ pub fn set_lock(file: &Connection, id: i64, is_locked: bool) -> Result<()> {
     file.execute("UPDATE worlds SET locked = ? WHERE id = ?", params![is_locked, id]).map(drop)
 }
 
+/// Returns a world's options, as a canonical query.
+pub fn options(file: &Connection, id: i64) -> Result<String> {
+    file.query_row("SELECT options FROM worlds WHERE id = ?", [id], |row| row.get(0))
+}
+
+pub fn set_options(file: &Connection, id: i64, options: &str) -> Result<()> {
+    file.execute("UPDATE worlds SET options = ? WHERE id = ?", params![options, id]).map(drop)
+}
+
 /// Gives a world the owner, the lock and the claim of one that is imported over it.
 pub fn adopt(file: &Connection, id: i64, world: &WorldFile) -> Result<()> {
     let values = params![world.owner, world.is_locked, Provenance::Imported.claim(), id];
