@@ -1,7 +1,7 @@
 //! Builds the examples for the browser.
 
 fn main() {
-    for game in ["tag", "four", "dots"] {
+    for game in ["tag", "four", "dots", "shooter"] {
         warpback_build::wasm(game, game, &[]);
     }
 }
