@@ -8,10 +8,13 @@
 const SAMPLE_RATE = 48_000;
 
 /**
- * Whether a file is a picture. The build has let through only pictures and sounds, and goes by the same first bytes.
+ * Whether a file is a picture. The build has let through only pictures and sounds, and goes by the same first bytes. The
+ * name counts too, because a host may answer for a missing picture with a web page, which must not pass for a broken sound.
+ * @param {string} name
  * @param {ArrayBuffer} bytes
  */
-const isPicture = (bytes) =>
+const isPicture = (name, bytes) =>
+  /\.(png|jpe?g|gif|webp)$/i.test(name) ||
   /^(\x89PNG|\xff\xd8\xff|GIF8|RIFF.{4}WEBP)/s.test(
     String.fromCharCode(...new Uint8Array(bytes.slice(0, 12))),
   );
@@ -30,7 +33,7 @@ export class Library {
    */
   async add(name, bytes) {
     const fault = `assets/${name} cannot be decoded`;
-    if (isPicture(bytes)) {
+    if (isPicture(name, bytes)) {
       const image = await createImageBitmap(new Blob([bytes])).catch((cause) => {
         throw new Error(fault, { cause });
       });
