@@ -230,11 +230,6 @@ fn bots_fight_within_seconds_and_finish_a_close_match() {
         game.leave(ANN);
         run_until(&mut game, 6, |game| !game.shots.is_empty());
         run_until(&mut game, 240, |game| game.phase == Phase::Demo);
-        println!(
-            "{:?} after {} seconds",
-            game.scores,
-            game.tick() / Shooter::TICK_HZ
-        );
         assert!(game.scores.contains(&25) && game.scores.iter().all(|score| *score >= 8));
     }
 }

@@ -15,6 +15,8 @@ const DODGE_CHANCE: f32 = 0.2;
 /// With this much health or less, it goes for any more that is within `DETOUR`.
 const LOW_HEALTH: u8 = 2;
 const DETOUR: f32 = 180.0;
+/// Fighters pass through each other, so a bot keeps this far from its team to stay in plain sight.
+const PERSONAL_SPACE: f32 = 28.0;
 
 /// What a bot remembers.
 #[derive(Clone, Serialize, Deserialize)]
@@ -74,7 +76,7 @@ impl Bot {
             Skill::Hard => (1.0, 0.1, 0.95),
         };
         let enemy = game.enemy_in_sight(own, arena);
-        let walk = self.walk(own, enemy, game, arena);
+        let walk = self.walk(own, enemy, game, arena) + game.elbow_room(own);
         let aim = enemy.map_or(walk, |enemy| {
             lead(own, enemy, foresight) + self.dice.in_disc(aim_error)
         });
@@ -144,6 +146,17 @@ impl Shooter {
         self.fighters
             .iter()
             .filter(move |other| other.is_target_of(team))
+    }
+
+    /// Returns a nudge away from the team-mates who are too near.
+    fn elbow_room(&self, own: &Fighter) -> Vec2 {
+        self.fighters
+            .iter()
+            .filter(|other| other.team == own.team && other.is_alive())
+            .map(|other| own.position - other.position)
+            .filter(|gap| gap.length() < PERSONAL_SPACE)
+            .map(|gap| gap.normalize_or_zero() * 0.6)
+            .sum()
     }
 
     /// Returns where a fighter who needs health can get it, if that is near.

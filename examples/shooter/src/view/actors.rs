@@ -150,11 +150,10 @@ fn draw_sights(position: Vec2, aim: Vec2, pen: &Pen) {
     });
     for distance in [26.0, 36.0, 46.0, 56.0] {
         let dot = position + aim * distance;
-        pen.rect(
-            dot - 1.0,
-            Vec2::splat(2.0),
-            Colour::PAPER.alpha(1.1 - distance / 80.0),
-        );
+        pen.faded(1.3 - distance / 70.0, || {
+            pen.disc(dot, 1.6, Colour::INK);
+            pen.disc(dot, 0.9, Colour::PAPER);
+        });
     }
 }
 

@@ -60,7 +60,8 @@ pub fn pickup(kind: PickupKind) -> Image {
     sprite(6, kind as u32)
 }
 
-/// These three animations give the frame for an age in ticks, or `None` once they are over.
+// These three animations give the frame for an age in ticks, or `None` once they are over.
+
 pub fn explosion(age: u32) -> Option<Image> {
     animation(4, 0..6, age / 4)
 }

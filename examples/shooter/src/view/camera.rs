@@ -6,7 +6,7 @@ use warpback_core::{Seat, math::Vec2};
 use warpback_web::{Area, Pen, Scene, Shake};
 
 /// Every screen shows about as much of the map as a square of this side, so that none has an advantage.
-const VIEW_SIDE: f32 = 310.0;
+const VIEW_SIDE: f32 = 290.0;
 /// How far the camera looks ahead along the second stick, since a thumb's screen is narrow.
 const LEAN: f32 = 36.0;
 /// The camera cuts to anything further than this, and does not fly there.

@@ -19,16 +19,13 @@ pub fn draw(camera: &Camera, scene: &Scene<Shooter>, pen: &Pen) {
     let area = pen.play_area();
     for fighter in game.fighters.iter().filter(|fighter| fighter.is_alive()) {
         let position = position_of(fighter, scene);
+        let overhead = camera.to_screen(position + OVERHEAD);
+        if overhead == overhead.clamp(Vec2::ZERO, pen.size()) {
+            draw_tag(fighter, overhead, camera.zoom, scene, pen);
+        }
         let offset = camera.to_screen(position) - area.centre();
-        if offset.abs().cmplt(area.size / 2.0).all() {
-            draw_tag(
-                fighter,
-                camera.to_screen(position + OVERHEAD),
-                camera.zoom,
-                scene,
-                pen,
-            );
-        } else if own.is_some_and(|own| own.team != fighter.team) {
+        let is_enemy = own.is_some_and(|own| own.team != fighter.team);
+        if is_enemy && offset.abs().cmpgt(area.size / 2.0).any() {
             draw_arrow(fighter.team, offset, pen);
         }
     }
@@ -112,7 +109,8 @@ fn draw_score(scene: &Scene<Shooter>, pen: &Pen) {
 
 fn draw_banner(own: Option<&Fighter>, scene: &Scene<Shooter>, pen: &Pen) {
     let (game, lang) = (scene.game(), scene.lang());
-    let position = pen.play_area().at(0.5, 0.72);
+    // This is below the player, and above the thumbs of a phone.
+    let position = pen.play_area().centre() + Vec2::Y * 50.0;
     let show = |line: &str, height, colour| pen.caption(line, position, height, colour);
     if let Phase::Over(_) = scene.confirmed().phase {
         let winner = scene.confirmed().leader();

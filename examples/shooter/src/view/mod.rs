@@ -83,8 +83,8 @@ impl View for ShooterView {
             self.feedback.particles.draw(pen, scene.frame_seconds());
         });
         if scene.game().phase != Phase::Demo {
-            self.feedback.draw(scene, pen);
             hud::draw(&self.camera, scene, pen);
+            self.feedback.draw(scene, pen);
         }
     }
 
