@@ -33,7 +33,7 @@ export function optionFields(declared, lang, onchange) {
   for (const { control } of fields) control.oninput = () => onchange?.();
   const isSwitch = (/** @type {Element} */ control) => control.matches("[type=checkbox]");
   return {
-    lines: fields.map(({ option, control }) => h("label", "option", option.label[lang], control)),
+    lines: fields.map(({ option, control }) => h("label", "room-option", option.label[lang], control)),
 
     /** @param {string} query a canonical one */
     show(query) {

@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { GAMES, useArcade } from "../arcade.js";
 import { sweepCourses } from "./courses.js";
 import { serveEmbed } from "./embed.js";
+import { sweepLobby } from "./lobby.js";
 import { sweepModeration } from "./moderation.js";
 import { sweepReplays } from "./replays.js";
 import { sweep } from "./states.js";
@@ -67,6 +68,13 @@ for (const lang of ["en", "ja"]) {
     test(`replays in ${lang} on ${name}`, async (t) => {
       const look = process.env.SCREENSHOTS ? saveScreenshot : undefined;
       const { faults, screens: count } = await sweepReplays(arcade, { lang, look, ...screens });
+      t.diagnostic(`${count} screens`);
+      assert.deepEqual(faults, []);
+    });
+
+    test(`the lobby in ${lang} on ${name}`, async (t) => {
+      const look = process.env.SCREENSHOTS ? saveScreenshot : undefined;
+      const { faults, screens: count } = await sweepLobby(arcade, { lang, look, ...screens });
       t.diagnostic(`${count} screens`);
       assert.deepEqual(faults, []);
     });

@@ -16,7 +16,7 @@ export default {
   code: "Have a code?",
   noCode: "No room has that code.",
   guessing: "Too many wrong codes. Wait a minute.",
-  seats: "Seats, with bots in the empty ones",
+  seats: "Seats",
   timer: "Seconds a turn",
   unlisted: "It is not listed. Friends join by its code or its invite link.",
   make: "Make the room",

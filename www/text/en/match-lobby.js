@@ -7,7 +7,7 @@ export default {
   ready: "Ready",
   notReady: "Not ready",
   away: "Away",
-  start: "Start now",
+  start: "Start",
   invite: "Invite",
   options: "Options",
   join: "Join",

@@ -6,7 +6,7 @@ export default {
   ready: "準備OK",
   notReady: "準備中",
   away: "離席中",
-  start: "今すぐ開始",
+  start: "開始",
   invite: "招待",
   options: "設定",
   join: "入る",

@@ -21,6 +21,7 @@ mod limits;
 mod load;
 mod lobby;
 mod new;
+mod options;
 mod rankings;
 #[cfg(unix)]
 mod reloading;
