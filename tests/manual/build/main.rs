@@ -8,13 +8,16 @@ use std::{env, fs, path::Path};
 /// The docs and the starter game as they were released, which authors have copied into their own games.
 const RELEASED: &str = "tests/released/0.1.0";
 
+/// The guides beside `writing-games.md`. In these, a block that names a file goes with the recipe before it.
+const GUIDES: [&str; 3] = ["assets", "matches", "nearby"];
+
 fn main() {
     let out = Path::new(&env::var_os("OUT_DIR").unwrap()).to_owned();
     let (modules, tag) = follow_docs(".");
     let (released_modules, _) = follow_docs(RELEASED);
     let example = Source::parse(&read("examples/tag/src/lib.rs"));
     let files = [
-        ("modules.rs", modules),
+        ("modules.rs", modules + &GUIDES.map(follow_guide).concat()),
         ("released.rs", released_modules),
         ("tutorial.txt", tag.sorted().text()),
         ("tag.txt", example.sorted().text()),
@@ -44,6 +47,19 @@ fn follow_docs(root: &str) -> (String, Source) {
         modules += &module(&format!("recipe_{number}"), &mut dots, block);
     }
     (modules, tag)
+}
+
+/// Returns a module for each block of a guide.
+fn follow_guide(guide: &str) -> String {
+    let starter = Source::parse(&read("examples/dots/src/lib.rs"));
+    let (mut modules, mut dots) = (String::new(), starter.clone());
+    for (number, block) in blocks(&read(&format!("docs/{guide}.md"))).enumerate() {
+        if !block.starts_with("// ") {
+            dots = starter.clone();
+        }
+        modules += &module(&format!("{guide}_{number}"), &mut dots, block);
+    }
+    modules
 }
 
 fn read(path: &str) -> String {

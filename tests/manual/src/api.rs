@@ -4,11 +4,12 @@ use quote::ToTokens;
 use std::{fs, path::Path};
 use syn::{Attribute, Fields, ImplItem, Item, ItemImpl, TraitItem, Type, UseTree, Visibility, parse_quote};
 
-const CRATES: [(&str, &str); 4] = [
+const CRATES: [(&str, &str); 5] = [
     ("warpback-core", "../../core/src"),
     ("warpback-web", "../../web/src"),
     ("warpback-relay", "../../relay/src"),
     ("warpback-build", "../../relay/build/src"),
+    ("warpback-tiled", "../../core/tiled/src"),
 ];
 const RECORD: &str = "../../docs/api.txt";
 
@@ -45,9 +46,9 @@ fn the_games_use_nothing_else() {
         }
     }
     assert!(hidden.contains(&"Setup :: new ".to_owned()));
-    for item in
-        ["../../core/games/src", "../../web/games/src"].iter().flat_map(|folder| items(Path::new(folder)))
-    {
+    hidden.extend(["js_sys", "web_sys"].map(String::from));
+    let games = ["../../core/games/src", "../../web/games/src", "../../examples/shooter/src"];
+    for item in games.iter().flat_map(|folder| items(Path::new(folder))) {
         let code = item.to_token_stream().to_string();
         assert_eq!(hidden.iter().find(|name| code.contains(*name)), None, "in {code}");
     }

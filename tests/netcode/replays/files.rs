@@ -42,7 +42,7 @@ fn each_kind_of_wrong_file_has_its_reason() {
     assert_eq!(with(|file| file.header.seats = 9999), Err(ReplayError::Unfit));
     assert_eq!(with(|file| file.checkpoint.truncate(30)), Err(ReplayError::Unfit));
     assert_eq!(verify::<Race>(&replay.encode()), Err(ReplayError::OtherGame("sumo".into())));
-    assert_eq!(ReplayFile::decode(b"WARPPLAY\x02"), Err(ReplayError::Newer(2)));
+    assert_eq!(ReplayFile::decode(b"WARPPLAY\x03"), Err(ReplayError::Newer(3)));
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_replay_in_format_1_opens() {
     let trail = header.trail.as_ref().filter(|trail| trail.is_sound()).unwrap();
     let start_to_finish = trail.position(0.0).distance(trail.position(trail.seconds as f32));
     assert!(Some(trail.seconds) == claim.time && (5.0..40.0).contains(&start_to_finish));
-    assert_eq!(file.encode(), bytes);
+    assert_eq!(ReplayFile::decode(&file.encode()).as_ref(), Ok(&file));
     // While the rules are those that recorded it, this holds the journal's encoding too.
     if header.provenance.rules == Recording::<Race>::new(0, 1).provenance().rules {
         assert_eq!(verify::<Race>(&bytes), Ok(None));
