@@ -33,7 +33,7 @@ test("a name, the mute switch, a seat and a best score", async () => {
   assert.equal((await heard(page, "join")).name, "力士");
   await inPlay(page);
   await page.keyboard.down("ArrowRight");
-  await shown(page, "Time 612.5");
+  await shown(page, "Score 612.5");
   assert.equal(
     await page.getByRole("button", { name: "Mute", pressed: true, includeHidden: true }).count(),
     1,

@@ -264,7 +264,7 @@ test("a run that was left alive is the personal best, so a worse one is not call
   await page.keyboard.down((await stats(page)).position.x > 0 ? "ArrowRight" : "ArrowLeft");
   await page.keyboard.down("Space");
   await heard(page, "gameover");
-  assert.match(await page.locator(".over .best").textContent(), /^Your best · Time [6-9]/);
+  assert.match(await page.locator(".over .best").textContent(), /^Your best · Score [6-9]/);
   await page.locator(".result").getByRole("button", { name: "Top 30" }).click();
   await shown(page, "You are number 1.");
 });

@@ -36,6 +36,8 @@ test("a page brings a picture to a new room, a second gets the course without th
 
   await play({ room, name: "Bob" }, guest);
   assert.deepEqual(await courseOf(guest), ["hairpins", true]);
+  for (const page of pages) await page.getByRole("button", { name: "Ready" }).click();
+  for (const page of pages) await page.getByRole("region", { name: "Lobby" }).waitFor({ state: "hidden" });
   const grid = await Promise.all(pages.map(async (page) => (await stats(page)).position));
   for (const page of pages) await page.keyboard.down("ArrowUp");
   await Promise.all(pages.map((page, index) => drivesOff(page, grid[index])));

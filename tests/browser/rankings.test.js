@@ -50,7 +50,7 @@ test("offline, the panel shows the personal best and nothing is sent", async () 
   await shown(page, "Your best stays in this browser.");
   const { summary } = await fall(page);
   await panel(page)
-    .getByText(`Your best · Time ${summary.match(/[\d.]+/)[0]}`)
+    .getByText(`Your best · Score ${summary.match(/[\d.]+/)[0]}`)
     .waitFor();
   assert.deepEqual(sent, []);
 });

@@ -35,8 +35,8 @@ pub fn arcade() -> Arcade {
         .script::<Race>()
         .poster::<Race>(poster(
             include_bytes!("../posters/race.jpg"),
-            ["Race", "Three laps of any course that you can draw."],
-            ["レース", "自分で描いたコースを3周。"],
+            ["Race", "Drive any course that you can draw."],
+            ["レース", "自分で描いたコースを走ろう。"],
         ))
         .importer::<Race>(
             [assets!("course_files"), assets!("course_svg"), assets!("course_pad")],

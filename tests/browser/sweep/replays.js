@@ -1,11 +1,8 @@
 // The screens of the replay viewer, and those that lead to it.
 
-import { fileURLToPath } from "node:url";
 import { inPlay } from "../arcade.js";
 import { dropBytes, record } from "../replays.js";
 import { NAME, startInspecting } from "./states.js";
-
-const LAP = fileURLToPath(new URL("../../fixtures/format-1.warpreplay", import.meta.url));
 
 /** It takes and returns what `sweep` in `states.js` does. */
 export async function sweepReplays(arcade, { lang, ...screens }) {
@@ -26,7 +23,8 @@ export async function sweepReplays(arcade, { lang, ...screens }) {
   await page.route("**/api/rankings/race*", (route) =>
     route.fulfill({ json: { entries: [1, 2, 3, 4, 5].map(entry) } }),
   );
-  await page.route("**/api/replays/*", (route) => route.fulfill({ path: LAP }));
+  const lap = record("race", "--seconds", 40).file;
+  await page.route("**/api/replays/*", (route) => route.fulfill({ path: lap }));
   await arcade.open({ game: "race", lang, name: NAME[lang], seats: 1 }, { page });
   await inPlay(page);
 

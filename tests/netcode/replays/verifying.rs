@@ -2,7 +2,7 @@
 
 use super::verify;
 use warpback_core::{
-    Dice, Scripted,
+    Dice, Game, Rehearsal, Scripted,
     driver::{MarkKind, Mismatch, ReplayFile, Timeline},
 };
 use warpback_games::{bomber::Bomber, race::Race, sumo::Sumo};
@@ -140,4 +140,17 @@ fn a_seek_either_way_gives_the_state_that_playing_to_there_does() {
     let claim = replay.header.claims[0];
     let is_the_lap = |kind| kind == MarkKind::Time(claim.time.unwrap());
     assert!(timeline.marks().iter().any(|mark| mark.seat == claim.seat && is_the_lap(mark.kind)));
+}
+
+/// The fixture's checksums are of a state that has changed shape since. But its inputs must still decode, and must set
+/// the same lap for as long as race's old times stay on its leaderboard.
+#[test]
+fn the_journal_of_a_replay_in_format_1_plays_to_its_end() {
+    let bytes = include_bytes!("../../fixtures/format-1.warpreplay");
+    let header = ReplayFile::decode(bytes).unwrap().header;
+    let (race, claim) = (Rehearsal::<Race>::from_replay(bytes).unwrap(), header.claims[0]);
+    assert_eq!(race.tick(), header.last_tick);
+    if Race::SCORING_VERSION == Some(1) {
+        assert_eq!(race.standing(claim.seat).unwrap().time, claim.time);
+    }
 }

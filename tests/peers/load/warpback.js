@@ -5,7 +5,7 @@ import { NONE, Reader, text, varint } from "./postcard.js";
 import { CountingSocket } from "./socket.js";
 
 const PROTOCOL = 2;
-const RULES_VERSIONS = { sumo: 3, snake: 3 };
+const RULES_VERSIONS = { sumo: 4, snake: 4 };
 const HEARTBEAT_MS = 450;
 /** Inputs are meant for at least this many ticks past the last one heard of, so that they arrive in time. */
 const LEAD_TICKS = 2 * BEAT_TICKS;

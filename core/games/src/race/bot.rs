@@ -87,7 +87,7 @@ impl Bot {
 pub fn lap_seconds(course: &Course) -> Option<f32> {
     let (mut car, lap) = (Car::at(course, -40, 0.0, 0), course.stations().len() as i32);
     let mut ticks_to = |goal: i32| {
-        (1..LONGEST_RACE_TICKS / u32::from(LAPS)).find(|_| {
+        (1..LONGEST_RACE_TICKS / u32::from(USUAL_LAPS)).find(|_| {
             car.drive(Bot::BEST.drive(&car, std::iter::empty(), course), course);
             car.progress >= goal
         })

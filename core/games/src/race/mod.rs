@@ -1,4 +1,4 @@
-//! Race: three laps of a course that anyone can draw.
+//! Race: laps of a course that anyone can draw.
 //!
 //! It uses the [`Mirror`] mode: every client holds the whole game state, receives only the other players' inputs, and
 //! rolls back when it has mispredicted one. Bots run inside the rules. Each room is played on a level, which is the
@@ -34,14 +34,24 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use tuning::*;
 use warpback_core::{
-    Dice, Game, Level, Mirror, Place, Seat, Seats, Setup, Standing, Tables, Tick, math::Vec2,
+    Dice, Game, Level, Lobby, Mirror, Place, RoomOption, Seat, Seats, Setup, Standing, Tables, Tick,
+    math::Vec2,
 };
+
+const LAPS: RoomOption = RoomOption::number("laps", "Laps", 1..=9, USUAL_LAPS as i32).japanese("周回数");
+const BOTS: RoomOption = RoomOption::switch("bots", "Bots", true).japanese("ボット");
 
 /// Race's game state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Race {
     /// Each seat's part in the race, indexed by seat.
     pub entries: Vec<Entry>,
+    /// The number of laps in each race.
+    pub laps: u8,
+    /// Whether bots race beside people. Without them, a seat that has no person in it has no car.
+    has_bots: bool,
+    /// The lobby of a private room, which starts each race there. A time trial has nobody to wait for, and so has none.
+    lobby: Option<Lobby>,
     /// The phase that the race is in.
     pub phase: Phase,
     /// The number of the last tick that was stepped.
@@ -63,20 +73,22 @@ pub struct Race {
 pub enum Phase {
     /// The room has not stepped yet, or its first person has just joined. The next tick lines the cars up.
     Opening,
-    /// The cars wait on the grid until a person touches the throttle, so that friends have time to join.
+    /// The cars wait on the grid until a person touches the throttle or the lobby starts the race, so that friends have
+    /// time to join.
     Grid,
     /// The starting lights are counting down.
     Countdown,
     /// The race runs until every person has finished, or time is up.
     Racing,
-    /// The results are shown until every person has asked for the next race, or time is up. Bots keep driving.
+    /// The results are shown until every person has asked for the next race, or time is up. In a room with a lobby, they
+    /// are shown until that starts the next race. Bots keep driving.
     Results,
 }
 
 /// Who drives for a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Driver {
-    /// No person has the seat, so a bot drives.
+    /// No person has the seat, so a bot drives its car, if it has one.
     Bot,
     /// A person who is in this race.
     Person,
@@ -89,7 +101,7 @@ pub enum Driver {
 pub struct Entry {
     /// Who drives for this seat.
     pub driver: Driver,
-    /// The seat's car, or `None` for someone who joined too late to start.
+    /// The seat's car, or `None` for someone who joined too late to start, and for an empty seat in a race without bots.
     pub car: Option<Car>,
     /// The number of laps completed.
     pub laps: u8,
@@ -137,13 +149,14 @@ pub enum Event {
 
 impl Game for Race {
     const NAME: &'static str = "race";
-    const RULES_VERSION: u32 = 2;
+    const RULES_VERSION: u32 = 3;
     const SEATS: Seats = Seats::new(7, 24);
     const WARP_THRESHOLD: f32 = 2.0 * CAR_LENGTH;
     const SCORING_VERSION: Option<u32> = Some(1);
     const RANKS_TIMES: bool = true;
     const HAS_LEVELS: bool = true;
     const REVERSES: bool = true;
+    const OPTIONS: &'static [RoomOption] = &[LAPS, BOTS];
 
     type Input = Input;
     type Command = Ready;
@@ -153,6 +166,9 @@ impl Game for Race {
     fn new(setup: &Setup) -> Self {
         let entries = vec![Entry::new(Driver::Bot, Bot::BEST); setup.seats().len()];
         Self {
+            laps: setup.number(LAPS) as u8,
+            has_bots: setup.is_on(BOTS),
+            lobby: (setup.is_private() && entries.len() > 1).then(|| Lobby::new(setup)),
             entries,
             phase: Phase::Opening,
             now: 0,
@@ -199,14 +215,16 @@ impl Game for Race {
 
     fn standing(&self, seat: Seat) -> Option<Standing> {
         let entry = self.entries.get(seat.index())?;
-        let standing = Standing::new(entry.points).tallied((entry.laps.min(LAPS - 1) + 1).into());
+        let standing = Standing::new(entry.points).tallied(self.lap_of(entry).into());
         let best = entry.best_lap.map(|ticks| f64::from(ticks) / f64::from(Self::TICK_HZ));
-        Some(standing.ranked(Some(self.position(seat)?)).finished(entry.is_done()).timed(best))
+        // The game-over card's button says "ready", which a lobby takes only once the race is over for everyone.
+        let is_finished = entry.is_done() && (self.lobby.is_none() || self.phase == Phase::Results);
+        Some(standing.ranked(Some(self.position(seat)?)).finished(is_finished).timed(best))
     }
 
     fn join(&mut self, seat: Seat) {
         let is_in_time = matches!(self.phase, Phase::Opening | Phase::Grid | Phase::Countdown);
-        let is_first = self.entries.iter().all(|entry| entry.driver == Driver::Bot);
+        let is_first = self.is_empty();
         let Some(entry) = self.entries.get_mut(seat.index()) else { return };
         *entry = match is_in_time {
             true => Entry { car: entry.car.take(), ..Entry::new(Driver::Person, entry.bot) },
@@ -214,6 +232,8 @@ impl Game for Race {
         };
         if is_first {
             self.phase = Phase::Opening;
+        } else if matches!(self.phase, Phase::Grid | Phase::Countdown) && self.car(seat).is_none() {
+            self.add_to_grid(seat);
         } else if self.phase == Phase::Racing && self.now < self.late_starts_until {
             self.start_late(seat);
         }
@@ -229,9 +249,26 @@ impl Game for Race {
         }
     }
 
+    fn newcomers_watch(&self) -> bool {
+        self.lobby.as_ref().is_some_and(Lobby::is_playing)
+    }
+
+    fn lobby(&self) -> Option<&Lobby> {
+        self.lobby.as_ref()
+    }
+
+    fn lobby_mut(&mut self) -> Option<&mut Lobby> {
+        self.lobby.as_mut()
+    }
+
     fn leave(&mut self, seat: Seat) {
-        if let Some(entry) = self.entries.get_mut(seat.index()) {
-            entry.driver = Driver::Bot;
+        let Some(entry) = self.entries.get_mut(seat.index()) else { return };
+        entry.driver = Driver::Bot;
+        if !self.has_bots {
+            *entry = Entry::new(Driver::Bot, entry.bot);
+            if self.is_empty() {
+                self.phase = Phase::Opening;
+            }
         }
     }
 
@@ -264,6 +301,16 @@ impl Race {
     /// The cars in this race, in order of seat.
     pub fn cars(&self) -> impl Iterator<Item = &Car> {
         self.entries.iter().filter_map(|entry| entry.car.as_ref())
+    }
+
+    /// The lap that a driver is on, from 1. It stays at the last lap once they have finished.
+    pub fn lap_of(&self, entry: &Entry) -> u8 {
+        entry.laps.saturating_add(1).min(self.laps)
+    }
+
+    /// Whether no person has a seat.
+    fn is_empty(&self) -> bool {
+        self.entries.iter().all(|entry| entry.driver == Driver::Bot)
     }
 
     fn drive(&mut self, seat: Seat, course: &Course, tick: &mut Tick<Self>) {

@@ -1,7 +1,7 @@
 //! The race's state machine: the starting grid, the countdown, laps, ranks, the results and the next race.
 
 use super::{Car, Course, Driver, Entry, Event, Phase, Race, bot::Bot, tuning::*};
-use warpback_core::{Seat, Tick};
+use warpback_core::{Lobby, Seat, Tick};
 
 /// The stations from one slot of the starting grid to the next.
 const GRID_STATIONS: i32 = 2;
@@ -35,12 +35,15 @@ impl Race {
         let is_asked = tick.seats().any(|seat| tick.input(seat).is_some_and(|it| it.gas));
         let is_awaited = self.entries.iter().any(|entry| entry.driver == Driver::Waiting);
         let is_for_bots = people().next().is_none();
+        let has_lobby = self.lobby.is_some();
         match self.phase {
+            _ if self.lobby.as_ref().is_some_and(Lobby::is_starting) => self.start_next_race(course, now),
             Phase::Opening => self.line_up(course, Phase::Grid),
             Phase::Racing | Phase::Results if is_awaited && is_for_bots => self.line_up(course, Phase::Grid),
+            Phase::Grid | Phase::Results if has_lobby && !is_for_bots => {}
             Phase::Grid if is_asked || is_for_bots => self.enter(Phase::Countdown, now, COUNTDOWN_TICKS),
             Phase::Countdown if now >= self.ends_at => {
-                self.enter(Phase::Racing, now, LONGEST_RACE_TICKS);
+                self.enter(Phase::Racing, now, self.time_limit(LONGEST_RACE_TICKS));
                 self.started_at = now;
                 self.late_starts_until = now.saturating_add(LATE_START_TICKS);
                 self.entries.iter_mut().for_each(|entry| entry.lap_began = now);
@@ -60,12 +63,23 @@ impl Race {
                 }
             }
             Phase::Results if !is_for_bots && people().all(|entry| entry.is_ready) => {
-                self.line_up(course, Phase::Countdown);
-                self.enter(Phase::Countdown, now, COUNTDOWN_TICKS);
+                self.start_next_race(course, now);
             }
             Phase::Results if now >= self.ends_at => self.line_up(course, Phase::Grid),
             _ => {}
         }
+        if let (Some(lobby), Phase::Grid | Phase::Results) = (&mut self.lobby, self.phase) {
+            lobby.end_match();
+        }
+    }
+
+    /// Gives a car to a newcomer who has no bot's car to take over, in the first slot of the grid that is free.
+    pub(super) fn add_to_grid(&mut self, seat: Seat) {
+        let Some(course) = &self.course else { return };
+        let mut slots = (0..self.entries.len()).map(|slot| grid_slot(course, slot));
+        let free = slots.find(|(progress, _)| self.cars().all(|car| car.progress != *progress));
+        self.entries[seat].car =
+            free.map(|(progress, across)| Car::at(course, progress, across, self.dice.below(u32::MAX)));
     }
 
     /// Puts a newcomer on the grid of a race that has just begun. They do not take over the bot's car where it is,
@@ -88,7 +102,9 @@ impl Race {
     pub(super) fn count_lap(&mut self, seat: Seat, course: &Course, tick: &mut Tick<Self>) {
         let (now, entry) = (tick.number(), &mut self.entries[seat]);
         let goal = (i32::from(entry.laps) + 1) * course.stations().len() as i32;
-        if entry.laps >= LAPS || entry.has_retired || entry.car.as_ref().is_none_or(|car| car.progress < goal)
+        if entry.laps >= self.laps
+            || entry.has_retired
+            || entry.car.as_ref().is_none_or(|car| car.progress < goal)
         {
             return;
         }
@@ -97,14 +113,24 @@ impl Race {
         entry.laps += 1;
         entry.best_lap = if is_best { Some(ticks) } else { entry.best_lap };
         tick.announce(Event::Lapped { seat, ticks, is_best });
-        if entry.laps == LAPS {
+        if entry.laps == self.laps {
             entry.time = Some(now.wrapping_sub(self.started_at));
             let grace = if entry.driver == Driver::Person { GRACE_TICKS } else { BOT_GRACE_TICKS };
             if self.phase == Phase::Racing {
-                self.ends_at = self.ends_at.min(now.saturating_add(grace));
+                self.ends_at = self.ends_at.min(now.saturating_add(self.time_limit(grace)));
             }
             self.award(seat);
         }
+    }
+
+    /// Stretches a time limit for a long race, in which the field spreads further.
+    fn time_limit(&self, usual_ticks: u32) -> u32 {
+        usual_ticks * u32::from(self.laps.max(USUAL_LAPS)) / u32::from(USUAL_LAPS)
+    }
+
+    fn start_next_race(&mut self, course: &Course, now: u32) {
+        self.line_up(course, Phase::Countdown);
+        self.enter(Phase::Countdown, now, COUNTDOWN_TICKS);
     }
 
     fn enter(&mut self, phase: Phase, now: u32, ticks: u32) {
@@ -127,10 +153,20 @@ impl Race {
                 self.award(seat);
             }
         }
-        let merits: Vec<_> =
-            self.entries.iter().map(|entry| (entry.points, entry.driver != Driver::Bot)).zip(0..).collect();
+        // Bots race in an empty room whatever its options, so that there is something to see behind the name prompt.
+        let do_bots_start = self.has_bots || self.is_empty();
+        let merit = |(entry, seat): (&Entry, u16)| {
+            let is_person = entry.driver != Driver::Bot;
+            (is_person || do_bots_start).then_some((entry.points, is_person, seat))
+        };
+        let merits: Vec<_> = self.entries.iter().zip(0..).map(merit).collect();
         for (entry, merit) in self.entries.iter_mut().zip(&merits) {
-            let (progress, across) = grid_slot(course, merits.iter().filter(|other| *other < merit).count());
+            let Some(merit) = merit else {
+                *entry = Entry::new(Driver::Bot, entry.bot);
+                continue;
+            };
+            let slot = merits.iter().flatten().filter(|other| *other < merit).count();
+            let (progress, across) = grid_slot(course, slot);
             let car = Some(Car::at(course, progress, across, self.dice.below(u32::MAX)));
             let driver = if entry.driver == Driver::Bot { Driver::Bot } else { Driver::Person };
             *entry = Entry { car, points: entry.points, ..Entry::new(driver, Bot::new(&mut self.dice)) };

@@ -325,6 +325,86 @@ fn a_full_field_of_bots_finishes_each_built_in_course_both_ways_with_few_crashes
     }
 }
 
+/// Has everyone say that they are ready, and steps to the green light.
+fn start_from_lobby(game: &mut Rehearsal<Race>, people: &[Seat]) {
+    people.iter().for_each(|seat| game.set_ready(*seat, true));
+    game.run(3 * 60 + 1);
+    assert_eq!(game.phase, Phase::Countdown);
+    game.run(COUNTDOWN_TICKS);
+    assert!(game.phase == Phase::Racing && game.newcomers_watch());
+}
+
+#[test]
+fn a_race_has_as_many_laps_as_its_room_chose() {
+    for laps in [1, 9] {
+        let mut game = Rehearsal::<Race>::with_options(7, 1, &format!("laps={laps}"));
+        while game.phase != Phase::Results {
+            game.run(1);
+        }
+        assert!(game.entries.iter().all(|entry| entry.laps == laps && entry.time.is_some()));
+        assert_eq!(game.standing(ANN).unwrap().tally, u32::from(laps));
+    }
+}
+
+#[test]
+fn only_a_private_room_of_several_seats_has_a_lobby() {
+    assert!(Rehearsal::<Race>::in_private(2, 1, "").lobby().is_some());
+    assert!(Rehearsal::<Race>::in_private(1, 1, "").lobby().is_none());
+    assert!(Rehearsal::<Race>::with_options(7, 1, "laps=5").lobby().is_none());
+}
+
+#[test]
+fn the_lobby_starts_each_race_of_a_private_room_and_points_carry_over() {
+    let mut game = Rehearsal::<Race>::in_private(7, 1, "laps=1&bots=off");
+    [ANN, BOB].into_iter().for_each(|seat| game.join(seat));
+    hold(&mut game, GAS, 600);
+    assert_eq!((game.phase, game.cars().count(), game.newcomers_watch()), (Phase::Grid, 2, false));
+    start_from_lobby(&mut game, &[ANN, BOB]);
+    drive(&mut game, |race| race.entries[ANN].is_done());
+    assert!(!game.standing(ANN).unwrap().finished, "Bob is still racing");
+    drive(&mut game, |race| race.phase == Phase::Results);
+    assert!([ANN, BOB].iter().all(|seat| game.standing(*seat).unwrap().finished));
+    assert!(!game.newcomers_watch());
+
+    let cy = Seat(2);
+    game.join(cy);
+    [ANN, BOB].into_iter().for_each(|seat| game.command(seat, Ready));
+    game.run(2 * RESULTS_TICKS);
+    assert_eq!(game.phase, Phase::Results);
+    start_from_lobby(&mut game, &[ANN, BOB, cy]);
+    let points = [ANN, BOB, cy, Seat(3)].map(|seat| game.standing(seat).map(|it| it.score));
+    assert_eq!(points, [Some(2.0), Some(0.0), Some(0.0), None]);
+}
+
+#[test]
+fn bots_race_in_an_empty_room_and_make_way_for_one_person_who_wants_none() {
+    let mut game = Rehearsal::<Race>::in_private(7, 1, "laps=1&bots=off");
+    for _ in 0..2 {
+        game.run(600);
+        assert_eq!((game.phase, game.cars().count(), game.newcomers_watch()), (Phase::Racing, 7, false));
+        game.join(ANN);
+        game.run(600);
+        assert_eq!((game.phase, game.cars().count()), (Phase::Grid, 1));
+        start_from_lobby(&mut game, &[ANN]);
+        drive(&mut game, |race| race.phase == Phase::Results);
+        assert!(game.standing(ANN).is_some_and(|it| it.finished && it.time.is_some()));
+        start_from_lobby(&mut game, &[ANN]);
+        game.leave(ANN);
+    }
+}
+
+#[test]
+fn without_bots_each_newcomer_gets_a_free_slot_and_a_leavers_car_goes() {
+    let mut game = Rehearsal::<Race>::with_options(7, 1, "bots=off");
+    [ANN, BOB].into_iter().for_each(|seat| game.join(seat));
+    hold(&mut game, GAS, 10);
+    game.leave(ANN);
+    assert!(game.car(ANN).is_none());
+    [ANN, Seat(2)].into_iter().for_each(|seat| game.join(seat));
+    assert_eq!(game.phase, Phase::Countdown);
+    assert_eq!(Vec::from_iter(game.cars().map(|car| car.progress)), [-2, -4, -6]);
+}
+
 #[test]
 fn every_machine_agrees() {
     warpback_core::sync_test::<Race>();

@@ -1,8 +1,8 @@
 //! Race's tuning constants, in metres, seconds, and ticks at 60 a second. Raise `RULES_VERSION` after any change
 //! here, and `SCORING_VERSION` too if lap times change.
 
-/// The number of laps in a race.
-pub const LAPS: u8 = 3;
+/// The number of laps in a race, unless the room has chosen another.
+pub(super) const USUAL_LAPS: u8 = 3;
 /// A car's length from bumper to bumper, in metres.
 pub const CAR_LENGTH: f32 = 4.0;
 /// A car collides as a capsule of this radius, in metres.
@@ -91,7 +91,8 @@ pub(super) const BOT_SKILL: [f32; 2] = [0.84, 1.02];
 
 /// The length of the countdown, in ticks: three lights, a second apart.
 pub const COUNTDOWN_TICKS: u32 = 180;
-/// A race ends at most this many ticks after the first person finishes.
+/// A race ends at most this many ticks after the first person finishes. This limit and the next two grow in proportion
+/// in a race of more than `USUAL_LAPS`.
 pub(super) const GRACE_TICKS: u32 = 30 * 60;
 /// A race ends at most this many ticks after the first bot finishes.
 pub(super) const BOT_GRACE_TICKS: u32 = 90 * 60;

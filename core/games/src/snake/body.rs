@@ -35,7 +35,9 @@ impl Body {
     }
 
     /// The point at an index, counted from the head. Any index past the end gives the tail.
-    #[inline(always)]
+    // The relay needs this inlined for speed, whereas a copy at each call would swell the page's download.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
     pub fn point(&self, index: usize) -> Vec2 {
         self.0.get(index).or(self.0.last()).copied().map(float).unwrap_or_default()
     }

@@ -49,7 +49,14 @@ pub use steer::{Input, Steer};
 use pellets::Pellets;
 use referee::Referee;
 use serde::{Deserialize, Serialize};
-use warpback_core::{Game, Nearby, Place, Seat, Seats, Setup, Standing, Tick, math::Vec2};
+use warpback_core::{
+    Choice, Game, Nearby, Place, RoomOption, Seat, Seats, Setup, Standing, Tick, math::Vec2,
+};
+
+const SIZES: &[Choice] =
+    &[Choice::new("large", "Large").japanese("広い"), Choice::new("small", "Small").japanese("せまい")];
+const ARENA: RoomOption =
+    RoomOption::choice("arena", "Arena", SIZES).japanese("フィールド").in_private("small");
 
 /// Snake's game state. The room has the whole field, and a client has only what is in its area of interest.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -62,6 +69,8 @@ pub struct Arena {
     /// On a client, the player's seat and their rank when they were last seen alive.
     #[serde(skip)]
     own: Option<(Seat, Option<u16>)>,
+    /// Whether the field is the small one. A client learns this from the overview.
+    is_small: bool,
     pellets: Pellets,
     /// The state that only the room has. It is `None` on a client.
     referee: Option<Box<Referee>>,
@@ -84,12 +93,13 @@ pub enum Event {
 
 impl Game for Arena {
     const NAME: &'static str = "snake";
-    const RULES_VERSION: u32 = 3;
-    const SEATS: Seats = Seats::fixed(tuning::SEATS);
+    const RULES_VERSION: u32 = 4;
+    const SEATS: Seats = Seats::new(tuning::SEATS, tuning::SEATS).in_private(tuning::PRIVATE_SEATS);
     /// The threshold is about the radius of the tightest turn.
     const WARP_THRESHOLD: f32 = 40.0;
     const SCORING_VERSION: Option<u32> = Some(1);
     const RESULT_PER_RUN: bool = true;
+    const OPTIONS: &'static [RoomOption] = &[ARENA];
 
     type Input = Input;
     type Command = Again;
@@ -98,7 +108,8 @@ impl Game for Arena {
 
     fn new(setup: &Setup) -> Self {
         let referee = Some(Box::new(Referee::new(setup.seats().len() as u16, setup.dice())));
-        let mut arena = Self { pellets: Pellets::with_every_patch(), referee, ..Self::default() };
+        let is_small = setup.choice(ARENA) == "small";
+        let mut arena = Self { is_small, pellets: Pellets::with_every_patch(), referee, ..Self::default() };
         arena.with_referee(|referee, arena| {
             referee.scatter_food(arena);
             referee.spawn_initial_bots(arena);
@@ -161,6 +172,11 @@ impl Game for Arena {
 }
 
 impl Arena {
+    /// The radius of the field, in units.
+    pub fn radius(&self) -> f32 {
+        self.field().radius
+    }
+
     /// A seat's snake, living or dead.
     pub fn snake(&self, seat: Seat) -> Option<&Snake> {
         self.snakes.get(self.find(seat).ok()?)
@@ -183,6 +199,10 @@ impl Arena {
             referee.pinned = Some(length);
             referee.spawn_initial_bots(arena);
         });
+    }
+
+    fn field(&self) -> &'static tuning::Field {
+        if self.is_small { &tuning::SMALL_FIELD } else { &tuning::LARGE_FIELD }
     }
 
     fn set_snake(&mut self, seat: Seat, snake: Option<Snake>) {

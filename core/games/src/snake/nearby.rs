@@ -106,6 +106,7 @@ impl Things for Arena {
     }
 
     fn survey(&mut self, overview: Overview, personal: Option<(Seat, Option<u16>)>) {
+        self.is_small = overview.is_small;
         self.overview = overview;
         self.own = personal.map(|(seat, rank)| (seat, rank.or(self.own.and_then(|(_, last)| last))));
     }
@@ -168,6 +169,7 @@ impl Snake {
             Note::Grew(grains) => self.grow(grains),
             Note::Resized(grains) => self.grains = grains,
             Note::Faded(is_faded) => self.set_faded(is_faded),
+            Note::TurnedInwards => self.turn_inwards(),
             Note::Killed => self.kills = self.kills.saturating_add(1),
             Note::Died(killer) => {
                 (self.is_alive, self.is_dashing, self.killer) = (false, false, killer);

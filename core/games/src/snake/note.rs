@@ -19,6 +19,8 @@ pub enum Note {
     Resized(u32),
     /// A snake faded, or came back, after it moved.
     Faded(bool),
+    /// A snake that came back near the wall was turned to face the middle of the field.
+    TurnedInwards,
     /// Another snake died on this one's body.
     Killed,
     /// This snake died on that seat's snake, or on the wall if there is no seat.
@@ -43,6 +45,7 @@ impl From<Note> for u64 {
             Note::Dash(dash) => return if dash { DASH_ON } else { DASH_OFF },
             Note::Killed => return KILLED,
             Note::Faded(is_faded) => (5, is_faded.into()),
+            Note::TurnedInwards => (5, 2),
             Note::Grew(grains) => (0, grains),
             Note::Resized(grains) => (1, grains),
             Note::Died(by) => (2, by.map_or(0, |seat| u32::from(seat.0) + 1)),
@@ -67,6 +70,7 @@ impl From<u64> for Note {
             (_, 2) => Note::Died(value.checked_sub(1).map(|seat| Seat(seat as u16))),
             (_, 3) => Note::Eaten(x),
             (_, 4) => Note::Dropped(Pellet([x, y, look])),
+            _ if value == 2 => Note::TurnedInwards,
             _ => Note::Faded(value != 0),
         }
     }

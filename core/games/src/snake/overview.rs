@@ -1,6 +1,6 @@
 //! The overview: the summary of the whole field that every client receives, for its scoreboard and minimap.
 
-use super::{Arena, Snake, tuning::*};
+use super::{Arena, Snake, tuning::FRIENDS};
 use serde::{Deserialize, Serialize};
 use warpback_core::{Seat, Standing, math::Vec2};
 
@@ -17,8 +17,8 @@ const MAX_LISTED_PEOPLE: usize = 16;
 pub struct Spot([i8; 2]);
 
 impl Spot {
-    fn new(at: Vec2) -> Self {
-        Self((at / FIELD_RADIUS * 127.0).round().to_array().map(|share| share as i8))
+    fn new(at: Vec2, arena: &Arena) -> Self {
+        Self((at / arena.radius() * 127.0).round().to_array().map(|share| share as i8))
     }
 
     /// The position from the field's centre, as a share of the field's radius.
@@ -40,6 +40,8 @@ pub struct Overview {
     scores: Vec<Score>,
     /// The number of living snakes.
     pub count: u16,
+    /// Whether the field is the small one. A client has no `Setup` to read that from.
+    pub(super) is_small: bool,
 }
 
 /// A person's line on the scoreboard.
@@ -77,8 +79,9 @@ impl Arena {
             longest.insert(longest.partition_point(|other| other.merit() > snake.merit()), snake);
             longest.truncate(MAPPED_SNAKES);
         }
-        let outline =
-            |snake: &&Snake| [0, 1, 2].map(|half| Spot::new(snake.body.point(snake.body.count() * half / 2)));
+        let outline = |snake: &&Snake| {
+            [0, 1, 2].map(|half| Spot::new(snake.body.point(snake.body.count() * half / 2), self))
+        };
         let people = self.listed_people();
         let living_people = people.iter().filter(|snake| snake.is_alive);
         let score = |snake: &&Snake| Score {
@@ -94,9 +97,10 @@ impl Arena {
                 .map(|snake| (snake.seat, snake.length(), snake.kills))
                 .collect(),
             giants: longest.iter().map(outline).collect(),
-            friends: living_people.map(|snake| (snake.seat, Spot::new(snake.head()))).collect(),
+            friends: living_people.map(|snake| (snake.seat, Spot::new(snake.head(), self))).collect(),
             scores: people.iter().map(score).collect(),
             count: self.living().count() as u16,
+            is_small: self.is_small,
         }
     }
 

@@ -70,7 +70,7 @@ impl Referee {
         }
         self.bodies.refill(&arena.snakes);
         self.plan_for_bots(arena, tick.number());
-        let deaths = self.deaths(&arena.snakes);
+        let deaths = self.deaths(arena);
         for &(index, killer) in &deaths {
             self.kill(arena, index, killer, tick);
         }
@@ -86,22 +86,22 @@ impl Referee {
 
     /// The index of each snake that dies on this tick, and of the snake that it hit, if any. All are judged on the
     /// same positions, so a head-on collision kills both.
-    pub fn deaths(&self, snakes: &[Snake]) -> Vec<(usize, Option<usize>)> {
+    pub fn deaths(&self, arena: &Arena) -> Vec<(usize, Option<usize>)> {
+        let (snakes, wall) = (&arena.snakes[..], arena.radius());
         let living = snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive && !snake.is_faded);
         let deaths = living.filter_map(|(index, snake)| {
             let killer = self.bodies.touched_by(snakes, index);
-            (killer.is_some() || snake.head().length() + snake.radius() > FIELD_RADIUS)
-                .then_some((index, killer))
+            (killer.is_some() || snake.head().length() + snake.radius() > wall).then_some((index, killer))
         });
         deaths.collect()
     }
 
-    /// Scatters new pellets at random until the field has `PELLETS` of them.
+    /// Scatters new pellets at random until the field has its number of them.
     pub fn scatter_food(&mut self, arena: &mut Arena) {
-        for _ in self.pellet_count..PELLETS {
+        for _ in self.pellet_count..arena.field().pellets {
             let size = if self.dice.chance(LARGE_PELLET_CHANCE) { Size::Large } else { Size::Small };
             let (at, hue) =
-                (self.dice.in_disc(FIELD_RADIUS - 2.0 * MAX_RADIUS), self.dice.below(HUES.into()));
+                (self.dice.in_disc(arena.radius() - 2.0 * MAX_RADIUS), self.dice.below(HUES.into()));
             self.drop_pellet(arena, at, size, hue as u16);
         }
     }
@@ -116,7 +116,7 @@ impl Referee {
             let at = body.point(piece * body.count() / count) + self.dice.in_disc(radius);
             self.drop_pellet(
                 arena,
-                at.clamp_length_max(FIELD_RADIUS - 2.0 * MAX_RADIUS),
+                at.clamp_length_max(arena.radius() - 2.0 * MAX_RADIUS),
                 Size::Remains,
                 seat.0,
             );
@@ -172,7 +172,7 @@ impl Referee {
             });
             let hunts = Dice::new(own.life.into()).chance(HUNTER_SHARE);
             let temper = Temper { hunts, is_careless: self.dice.chance(BOT_LAPSE), reaction: PLAN_TICKS };
-            let plan = self.outlook.plan(own, &arena.pellets, temper, &mut self.dice);
+            let plan = self.outlook.plan(own, arena, temper, &mut self.dice);
             self.set_plan(&mut arena.snakes[index], plan);
         }
     }

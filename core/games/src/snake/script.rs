@@ -57,7 +57,7 @@ impl Scripted for Arena {
             let mut expected = own.clone();
             expected.input = mind.acted;
             let temper = Temper { hunts: mind.hunts, is_careless: dice.chance(LAPSE), reaction };
-            mind.intent = mind.outlook.plan(&expected, &self.pellets, temper, dice);
+            mind.intent = mind.outlook.plan(&expected, self, temper, dice);
         }
         let goal = mind.acted.steer.goal().map_or(own.direction(), steer::direction);
         if player.tick.is_multiple_of(3) {

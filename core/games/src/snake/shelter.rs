@@ -16,6 +16,10 @@ impl Referee {
             if snake.is_alive && snake.is_faded != is_sheltered && !(is_sheltered && is_doomed(snake, arena))
             {
                 self.apply_and_record(&mut arena.snakes[index], Note::Faded(is_sheltered), tick);
+                // Its player needs a moment before the wall.
+                if !is_sheltered && arena.snakes[index].head().length() > arena.inland() {
+                    self.apply_and_record(&mut arena.snakes[index], Note::TurnedInwards, tick);
+                }
             }
         }
     }
@@ -25,11 +29,12 @@ impl Snake {
     pub(super) fn set_faded(&mut self, is_faded: bool) {
         self.is_faded = is_faded;
         self.is_dashing = false;
-        // Another snake may be lying across it by now, and its player needs a moment before the wall.
+        // Another snake may be lying across it by now.
         self.hatching = if is_faded { 0 } else { HATCHING_TICKS };
-        if !is_faded && self.head().length() > FIELD_RADIUS - SPAWN_WALL_CLEARANCE {
-            self.heading = Steer::towards(-self.head()).goal().unwrap_or(self.heading);
-        }
+    }
+
+    pub(super) fn turn_inwards(&mut self) {
+        self.heading = Steer::towards(-self.head()).goal().unwrap_or(self.heading);
     }
 }
 
@@ -43,7 +48,7 @@ fn is_doomed(own: &Snake, arena: &Arena) -> bool {
         offsets
             .any(|to| (0.0..DOOM_DISTANCE + reach).contains(&to.dot(way)) && to.perp_dot(way).abs() < reach)
     };
-    (head + way * DOOM_DISTANCE).length() + own.radius() > FIELD_RADIUS
+    (head + way * DOOM_DISTANCE).length() + own.radius() > arena.radius()
         || own.is_solid()
             && others.any(|other| is_in_the_way(other) || turns_round(other, head) >= ENCIRCLING_TURNS)
 }

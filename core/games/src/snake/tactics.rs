@@ -1,7 +1,7 @@
 //! The steering AI that bots and scripted players share: forage, cut rivals off, and avoid collisions.
 
 use super::{
-    Input, Snake, Steer,
+    Arena, Input, Snake, Steer,
     contact::{STRETCH_REACH, Stretch},
     pellets::Pellets,
     steer,
@@ -57,6 +57,8 @@ struct Start {
     way: Vec2,
     radius: f32,
     tick: f32,
+    /// The radius of the field that it is in.
+    wall: f32,
 }
 
 impl Outlook {
@@ -95,13 +97,19 @@ impl Outlook {
     }
 
     /// Chooses where to steer, and whether to dash.
-    pub fn plan(&self, own: &Snake, pellets: &Pellets, temper: Temper, dice: &mut Dice) -> Input {
+    pub fn plan(&self, own: &Snake, arena: &Arena, temper: Temper, dice: &mut Dice) -> Input {
         let (from, way) = foresee(own, temper.reaction);
-        let start = Start { head: from, way, radius: own.radius(), tick: temper.reaction as f32 };
+        let start = Start {
+            head: from,
+            way,
+            radius: own.radius(),
+            tick: temper.reaction as f32,
+            wall: arena.radius(),
+        };
         let prey = self.rival.filter(|_| temper.hunts && own.length() >= HUNTING_LENGTH);
         let (wish, dash) = (prey.and_then(|prey| cut_off(from, way, prey, temper.reaction)))
-            .or_else(|| forage(own, from, way, pellets))
-            .unwrap_or_else(|| (way + dice.in_disc(0.4) - from / FIELD_RADIUS * 0.3, false));
+            .or_else(|| forage(own, from, way, &arena.pellets))
+            .unwrap_or_else(|| (way + dice.in_disc(0.4) - from / start.wall * 0.3, false));
         let wish = wish.normalize_or(way);
         if temper.is_careless || self.danger(&start, way.angle_to(wish), dash) == 0.0 {
             return Input { steer: Steer::towards(wish), dash };
@@ -124,7 +132,7 @@ impl Outlook {
             at += way.rotate(half_bend) * (MOVE * LEG_TICKS * if dash { 2.0 } else { 1.0 });
             (way, turn) = (way.rotate(half_bend).rotate(half_bend), turn - bend);
             let tick = start.tick + (leg + 1) as f32 * LEG_TICKS;
-            let mut depth = (at.length() - (FIELD_RADIUS - 50.0)).max(0.0);
+            let mut depth = (at.length() - (start.wall - 50.0)).max(0.0);
             for hazard in &self.hazards {
                 let (reach, squared) =
                     (hazard.radius + start.radius + 4.0, at.distance_squared(hazard.centre));

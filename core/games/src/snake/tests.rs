@@ -309,6 +309,7 @@ proptest! {
     fn every_note_survives_the_wire(value: u32, byte in 0..Steer::CODES, pellet: [u8; 3]) {
         for note in [
             Note::Steer(Steer(byte)), Note::Dash(value % 2 == 0), Note::Grew(value), Note::Resized(value), Note::Killed,
+            Note::Faded(value % 2 == 0), Note::TurnedInwards,
             Note::Died(None), Note::Died(Some(Seat(value as u16))), Note::Eaten(pellet[0]), Note::Dropped(Pellet(pellet)),
         ] {
             prop_assert_eq!(Note::from(u64::from(note)), note);
@@ -337,4 +338,55 @@ fn a_grown_snake_that_keeps_fading_gains_nothing() {
         }
     }
     assert!(game.snakes[0].is_alive && game.snakes[0].grains == before);
+}
+
+fn small_field(seats: u16, seed: u64) -> Rehearsal<Arena> {
+    Rehearsal::in_private(seats, seed, "arena=small")
+}
+
+#[test]
+fn a_small_arena_has_few_bots_whatever_its_seats_and_keeps_them_and_its_food_inside_its_wall() {
+    for seats in [PRIVATE_SEATS, SEATS] {
+        let mut game = small_field(seats, 1);
+        assert_eq!((game.living().count(), food(&game).len(), game.radius()), (8, 600, 1000.0));
+        let on_walls = run(&mut game, 7200).iter().filter(|snake| snake.killer.is_none()).count();
+        assert!(on_walls < 4, "{on_walls} died on the wall");
+        assert!(game.living().count() <= 8 && game.living().all(|snake| snake.head().length() < 1000.0));
+        assert!(food(&game).len() >= 600 && food(&game).iter().all(|(at, _)| at.length() < 1000.0));
+    }
+}
+
+#[test]
+fn in_a_small_arena_friends_start_seconds_apart_and_the_nearer_wall_kills() {
+    for seed in 0..10 {
+        let mut game = small_field(PRIVATE_SEATS, seed);
+        [A, B].into_iter().for_each(|seat| game.join(seat));
+        run(&mut game, 1);
+        let [a, b] = [A, B].map(|seat| game.snake(seat).unwrap().head());
+        assert!(a.distance(b) < 5.0 * 60.0 * 2.0 * MOVE);
+        run(&mut game, 900);
+        assert!(!game.snake(A).unwrap().is_alive);
+    }
+}
+
+#[test]
+fn a_crowd_in_a_small_arena_all_get_snakes_at_once_and_the_bots_make_way() {
+    let (mut game, crowd) = (small_field(SEATS, 1), || (0..200).map(Seat));
+    crowd().for_each(|seat| game.join(seat));
+    for _ in 0..60 {
+        crowd().for_each(|seat| game.command(seat, Again));
+        run(&mut game, 1);
+        assert!(crowd().all(|seat| game.snake(seat).is_some()));
+        assert!(game.referee.as_ref().unwrap().waiting.is_empty());
+        run(&mut game, 10);
+    }
+    assert!(game.living().all(|snake| !snake.is_bot));
+}
+
+#[test]
+fn a_page_learns_the_size_of_the_field_from_the_overview() {
+    let mut page = Arena::unseen();
+    page.survey(small_field(PRIVATE_SEATS, 1).overview(), None);
+    assert_eq!(page.radius(), 1000.0);
+    assert!(page.overview.giants.iter().any(|[head, ..]| head.share().length() > 0.25));
 }

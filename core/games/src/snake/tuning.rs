@@ -1,13 +1,27 @@
 //! Snake's tuning constants. Distances are in units, and times in ticks at 60 a second. Raise `RULES_VERSION` after
 //! any change here.
 
-/// The radius of the field. A head that touches its edge dies.
+/// What differs between the large arena and the small one.
+pub(super) struct Field {
+    /// A head that touches the field's edge dies.
+    pub radius: f32,
+    /// Bots are added until this many snakes are alive, or every seat has one.
+    pub snakes: usize,
+    /// Eaten pellets are replaced elsewhere, until the field has this many.
+    pub pellets: usize,
+    /// The bots that a new room starts with are already grown: most by a little, and a few up to this length.
+    pub longest_initial_bot: f32,
+}
+/// The radius of the large field.
 pub const FIELD_RADIUS: f32 = 5000.0;
-/// Bots are added until this many snakes are alive.
-pub const SNAKES: usize = 500;
-/// Eaten pellets are replaced elsewhere, until the field has this many.
-pub(super) const PELLETS: usize = 15_000;
+pub(super) const LARGE_FIELD: Field =
+    Field { radius: FIELD_RADIUS, snakes: 500, pellets: 15_000, longest_initial_bot: 700.0 };
+/// The small field has as much food for its area as the large one, and its edge is 8 seconds from its middle.
+pub(super) const SMALL_FIELD: Field =
+    Field { radius: 1000.0, snakes: 8, pellets: 600, longest_initial_bot: 100.0 };
 pub(super) const SEATS: u16 = 1000;
+/// The seats that a private room is offered first. The overview can list and map this many people.
+pub(super) const PRIVATE_SEATS: u16 = 16;
 
 /// The distance of one move. A snake moves once a tick, or twice while it dashes.
 pub(super) const MOVE: f32 = 2.0;
@@ -65,9 +79,7 @@ pub(super) const FRIENDS: usize = 8;
 pub(super) const FRIEND_DISTANCES: [f32; 2] = [260.0, 700.0];
 /// The number of positions near a friend that are tried, nearest first, before any others.
 pub(super) const FRIEND_TRIES: u32 = 80;
-/// The bots that a new room starts with are already grown: most by a little, and a few up to this length.
-pub(super) const LONGEST_INITIAL_BOT: f32 = 700.0;
-/// The number of attempts to spawn each of those first bots.
+/// The number of attempts to spawn each of the bots that a new room starts with.
 pub(super) const INITIAL_BOT_TRIES: u32 = 50;
 
 /// A new snake's sight, which is half the diagonal of its player's screen.

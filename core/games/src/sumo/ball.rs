@@ -93,6 +93,11 @@ impl Ball {
         self.phase == Phase::Playing
     }
 
+    /// Whether the ball has not fallen: it is on the platform, or about to land there.
+    pub fn is_standing(&self) -> bool {
+        matches!(self.phase, Phase::Playing | Phase::Dropping(_))
+    }
+
     /// True for a bot's ball.
     pub fn is_bot(&self) -> bool {
         self.bot.is_some()

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `ball.rs` | one ball's movement, turbo and collisions |
 //! | `bot.rs` | a bot's state, and its input for each tick |
+//! | `rounds.rs` | last-one-standing rounds, in a room that has chosen them |
 //! | `shelter.rs` | lifting the ball of a player who is away |
 //! | `tactics.rs` | the fighting AI of bots and scripted players |
 //! | `script.rs` | scripted players for tests and benchmarks |
@@ -14,6 +15,7 @@
 
 mod ball;
 mod bot;
+mod rounds;
 mod script;
 mod shelter;
 mod tactics;
@@ -22,17 +24,29 @@ mod tests;
 pub mod tuning;
 
 pub use ball::{Ball, Phase};
+pub use rounds::{Rounds, Stage};
 
 use bot::Bot;
 use serde::{Deserialize, Serialize};
 use tuning::*;
-use warpback_core::{Dice, Game, Mirror, Place, Seat, Seats, Setup, Standing, Stick, Tick, math::Vec2};
+use warpback_core::{
+    Dice, Game, Lobby, Mirror, Place, RoomOption, Seat, Seats, Setup, Standing, Stick, Tick, math::Vec2,
+};
+
+const BOTS: RoomOption = RoomOption::switch("bots", "Bots", true).japanese("ボット");
+const ROUNDS: RoomOption = RoomOption::switch("rounds", "Last one standing", false).japanese("勝ち残り戦");
 
 /// Sumo's game state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sumo {
     /// The balls, indexed by seat.
     pub balls: Vec<Ball>,
+    /// The platform's radius, which shrinks during a round.
+    pub radius: f32,
+    /// The rounds, in a room that has chosen them. Elsewhere balls come and go without end.
+    pub rounds: Option<Rounds>,
+    /// Whether bots play the empty seats. If not, the ball of such a seat stays out.
+    has_bots: bool,
     dice: Dice,
 }
 
@@ -45,7 +59,7 @@ pub struct Input {
     pub turbo: bool,
 }
 
-/// The command that asks for a new ball after a fall.
+/// The command that asks for a new ball after a fall, or for the next round.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Again;
 
@@ -78,12 +92,13 @@ impl Event {
 
 impl Game for Sumo {
     const NAME: &'static str = "sumo";
-    const RULES_VERSION: u32 = 3;
+    const RULES_VERSION: u32 = 4;
     const SEATS: Seats = Seats::new(8, 32);
     /// The threshold is the diameter of a person's ball.
     const WARP_THRESHOLD: f32 = 2.0 * PLAYER_RADIUS;
     const SCORING_VERSION: Option<u32> = Some(1);
     const RESULT_PER_RUN: bool = true;
+    const OPTIONS: &'static [RoomOption] = &[BOTS, ROUNDS];
 
     type Input = Input;
     type Command = Again;
@@ -91,10 +106,18 @@ impl Game for Sumo {
     type Replication = Mirror;
 
     fn new(setup: &Setup) -> Self {
-        let mut game = Self { balls: Vec::new(), dice: setup.dice() };
+        let mut game = Self {
+            balls: Vec::new(),
+            radius: PLATFORM_RADIUS,
+            rounds: setup.is_on(ROUNDS).then(|| Rounds::new(setup)),
+            has_bots: setup.is_on(BOTS),
+            dice: setup.dice(),
+        };
         for seat in setup.seats() {
             let mut ball = game.new_ball(true, 0);
-            ball.phase = Phase::Dropping(1 + seat.0 % 8 * 6);
+            if game.has_bots {
+                ball.phase = Phase::Dropping(1 + seat.0 % 8 * 6);
+            }
             game.balls.push(ball);
         }
         game
@@ -103,9 +126,12 @@ impl Game for Sumo {
     fn step(&mut self, tick: &mut Tick<Self>) {
         // A snapshot may have fewer balls than seats.
         let seats = tick.seats().take(self.balls.len());
-        seats.clone().for_each(|seat| self.roll(seat, tick));
+        if self.rounds.as_ref().is_none_or(|rounds| rounds.stage == Stage::Fighting) {
+            seats.clone().for_each(|seat| self.roll(seat, tick));
+        }
         self.collide(tick);
         seats.for_each(|seat| self.age(seat, tick));
+        self.advance_round();
     }
 
     fn place(&self, seat: Seat) -> Option<Place> {
@@ -114,31 +140,51 @@ impl Game for Sumo {
     }
 
     fn standing(&self, seat: Seat) -> Option<Standing> {
-        let ball = self.ball(seat)?;
+        let ball = self.ball(seat).filter(|ball| self.has_bots || !ball.is_bot())?;
+        if let Some(rounds) = &self.rounds {
+            return rounds.standing(seat, ball);
+        }
         let seconds = f64::from(ball.survived) / f64::from(Self::TICK_HZ);
         Some(Standing::new(seconds).tallied(ball.knock_outs).finished(matches!(ball.phase, Phase::Out(_))))
     }
 
     fn join(&mut self, seat: Seat) {
-        self.respawn(seat, false);
+        self.change_seat(seat, false);
     }
 
     fn leave(&mut self, seat: Seat) {
-        self.respawn(seat, true);
+        self.change_seat(seat, true);
     }
 
     fn shelter(&mut self, seat: Seat, is_sheltered: bool) {
-        self.set_sheltered(seat, is_sheltered);
+        match &mut self.rounds {
+            Some(rounds) => rounds.set_away(seat, is_sheltered),
+            None => self.set_sheltered(seat, is_sheltered),
+        }
     }
 
     fn command(&mut self, seat: Seat, _: &Again) {
-        if self.ball(seat).is_some_and(|ball| matches!(ball.phase, Phase::Out(_))) {
+        if let Some(rounds) = &mut self.rounds {
+            rounds.ask_for_next(seat);
+        } else if self.ball(seat).is_some_and(|ball| matches!(ball.phase, Phase::Out(_))) {
             self.respawn(seat, false);
         }
     }
 
     fn again() -> Option<Again> {
         Some(Again)
+    }
+
+    fn newcomers_watch(&self) -> bool {
+        self.rounds.as_ref().is_some_and(|rounds| rounds.lobby.is_some() && rounds.is_contested(&self.balls))
+    }
+
+    fn lobby(&self) -> Option<&Lobby> {
+        self.rounds.as_ref()?.lobby.as_ref()
+    }
+
+    fn lobby_mut(&mut self) -> Option<&mut Lobby> {
+        self.rounds.as_mut()?.lobby.as_mut()
     }
 
     fn merge_late(older: Input, newer: Input) -> Input {
@@ -157,10 +203,24 @@ impl Sumo {
         (0..=u16::MAX).map(Seat).zip(&self.balls)
     }
 
-    /// The seat whose ball has been on the platform longest. It wears the crown, and bots prefer to attack it.
+    /// The seat whose ball has been on the platform longest or, in rounds, has the most wins of those on it. It wears the
+    /// crown, and bots prefer to attack it.
     pub fn leader(&self) -> Option<Seat> {
         let playing = self.balls().filter(|(_, ball)| ball.is_playing());
-        playing.max_by_key(|(_, ball)| ball.survived).map(|(seat, _)| seat)
+        let leader = match &self.rounds {
+            Some(rounds) => {
+                playing.filter(|(seat, _)| rounds.wins(*seat) > 0).max_by_key(|(seat, _)| rounds.wins(*seat))
+            }
+            None => playing.max_by_key(|(_, ball)| ball.survived),
+        };
+        leader.map(|(seat, _)| seat)
+    }
+
+    fn change_seat(&mut self, seat: Seat, as_bot: bool) {
+        match self.rounds {
+            Some(_) => self.change_seat_in_rounds(seat, as_bot),
+            None => self.respawn(seat, as_bot),
+        }
     }
 
     fn roll(&mut self, seat: Seat, tick: &mut Tick<Self>) {
@@ -206,7 +266,7 @@ impl Sumo {
             Phase::Dropping(height) if ball.is_lifted() => ball.hover(height),
             Phase::Dropping(..=1) => self.land(seat, tick),
             Phase::Dropping(left) => ball.phase = Phase::Dropping(left - 1),
-            Phase::Playing if ball.position.length() > PLATFORM_RADIUS => self.fall(seat, tick),
+            Phase::Playing if ball.position.length() > self.radius => self.fall(seat, tick),
             Phase::Playing => match ball.sheltered_for {
                 Some(ticks) => ball.await_lift(ticks),
                 None => ball.survive(),
@@ -217,7 +277,9 @@ impl Sumo {
                 ball.velocity *= FALL_DRAG;
                 ball.position += ball.velocity;
             }
-            Phase::Out(BOT_REST_TICKS..) if ball.is_bot() => self.respawn(seat, true),
+            Phase::Out(BOT_REST_TICKS..) if ball.is_bot() && self.has_bots && self.rounds.is_none() => {
+                self.respawn(seat, true)
+            }
             Phase::Out(ticks) => ball.phase = Phase::Out(ticks.saturating_add(1)),
         }
     }
@@ -272,13 +334,17 @@ impl Sumo {
         // Bigger bots are heavier, so that a player can tell what a hit will do.
         let size = self.dice.between(0.0, 1.0);
         let scaled = |(least, most): (f32, f32)| least + (most - least) * size;
-        Ball::new(position, scaled(BOT_RADIUS), scaled(BOT_MASS), life, Some(Bot::new(&mut self.dice)))
+        let mut ball =
+            Ball::new(position, scaled(BOT_RADIUS), scaled(BOT_MASS), life, Some(Bot::new(&mut self.dice)));
+        if !self.has_bots {
+            ball.phase = Phase::Out(0);
+        }
+        ball
     }
 
     /// Of a few random spots, the one that is furthest from any ball.
     fn clearest_spot(&mut self) -> Vec2 {
-        let present =
-            self.balls.iter().filter(|ball| matches!(ball.phase, Phase::Playing | Phase::Dropping(_)));
+        let present = self.balls.iter().filter(|ball| ball.is_standing());
         let clearance = |spot: Vec2| {
             present.clone().map(|ball| spot.distance(ball.position) - ball.radius).fold(f32::MAX, f32::min)
         };

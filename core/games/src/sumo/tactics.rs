@@ -32,11 +32,11 @@ impl Sumo {
     }
 
     /// Plans a charge at `target`, unless the ball could not stop at least `caution` units short of the edge. In that
-    /// case it heads back to the middle.
+    /// case it heads back to the middle. On a ring that has shrunk, the margin shrinks too.
     pub(super) fn plan(&self, own: &Ball, target: Option<Seat>, caution: f32) -> Plan {
         let rest = own.stopping_point();
-        if rest.length() > PLATFORM_RADIUS - caution {
-            return Plan { direction: -rest.normalize_or_zero(), turbo: rest.length() > PLATFORM_RADIUS };
+        if rest.length() > self.radius - caution * (self.radius / PLATFORM_RADIUS) {
+            return Plan { direction: -rest.normalize_or_zero(), turbo: rest.length() > self.radius };
         }
         let Some(target) = target.and_then(|seat| self.ball(seat)).filter(|ball| ball.is_fair_game()) else {
             let circling = own.position.perp().normalize_or_zero() * 4.0 - own.position * 0.004;

@@ -165,6 +165,150 @@ fn bots_attack_and_do_not_fall_by_themselves() {
     }
 }
 
+#[test]
+fn without_bots_only_people_have_balls_and_standings() {
+    let mut game = Rehearsal::<Sumo>::with_options(8, 1, "bots=off");
+    [A, B].into_iter().for_each(|seat| game.join(seat));
+    game.leave(B);
+    assert_eq!(game.run(600), [Event::Landed(A)]);
+    assert!((1..8).map(Seat).all(|seat| game.standing(seat).is_none() && game.place(seat).is_none()));
+    assert!(game.lobby().is_none() && game.standing(A).is_some_and(|it| it.score > 9.0));
+}
+
+fn stage(game: &Sumo) -> Stage {
+    game.rounds.as_ref().unwrap().stage
+}
+
+fn standing_count(game: &Sumo) -> usize {
+    game.balls.iter().filter(|ball| ball.is_standing()).count()
+}
+
+/// Each seat's wins and place, if its run is finished.
+fn results<const N: usize>(game: &Sumo, seats: [Seat; N]) -> [Option<(f64, u32)>; N] {
+    seats.map(|seat| game.standing(seat).filter(|it| it.finished).and_then(|it| Some((it.score, it.rank?))))
+}
+
+/// A round in a room with no lobby and no bots, in which this many people have just landed.
+fn round_of(people: u16) -> Rehearsal<Sumo> {
+    let mut game = Rehearsal::<Sumo>::with_options(8, 1, "bots=off&rounds=on");
+    (0..people).for_each(|seat| game.join(Seat(seat)));
+    assert_eq!(game.run(1 + u32::from(DROP_TICKS)).len(), people.into());
+    game
+}
+
+fn push_out(game: &mut Rehearsal<Sumo>, seats: &[Seat]) {
+    for seat in seats {
+        game.balls[*seat].position = Vec2::from_angle(seat.0.into()) * 900.0;
+    }
+    game.run(1);
+}
+
+/// Steps to the end of the round, which must come within 45 seconds.
+fn finish_round(game: &mut Rehearsal<Sumo>) -> Option<Seat> {
+    for _ in 0..45 * 60 {
+        let before = standing_count(game);
+        game.run(1);
+        assert!(standing_count(game) <= before, "somebody came back");
+        if let Stage::Over(winner) = stage(game) {
+            return winner;
+        }
+    }
+    panic!("the round never ended");
+}
+
+#[test]
+fn the_last_one_standing_wins_and_everyones_run_ends_then_with_their_place() {
+    let (mut game, c) = (round_of(3), Seat(2));
+    push_out(&mut game, &[c]);
+    game.run(200);
+    game.command(c, Again);
+    game.run(1);
+    assert_eq!((game.place(c), game.standing(c)), (None, Some(Standing::new(0))));
+    game.balls[B].velocity = Vec2::X * 15.0;
+    push_out(&mut game, &[A]);
+    game.run(REST_TICKS - 1);
+    assert_eq!(results(&game, [A, B, c]), [Some((0.0, 2)), Some((1.0, 1)), Some((0.0, 3))]);
+    assert_eq!((stage(&game), game.leader()), (Stage::Over(Some(B)), Some(B)));
+    game.run(1);
+    assert_eq!((standing_count(&game), game.standing(B)), (3, Some(Standing::new(1))));
+}
+
+#[test]
+fn falling_together_is_a_draw_and_the_next_round_begins_once_all_have_asked() {
+    let mut game = round_of(2);
+    push_out(&mut game, &[A, B]);
+    assert_eq!(results(&game, [A, B]), [Some((0.0, 2)); 2]);
+    for (seat, then) in [(A, Stage::Over(None)), (B, Stage::Fighting)] {
+        game.command(seat, Again);
+        game.run(1);
+        assert_eq!(stage(&game), then);
+    }
+}
+
+#[test]
+fn every_round_ends_whether_people_idle_or_bots_fight() {
+    finish_round(&mut round_of(2));
+    for (seats, seed) in [(2, 1), (8, 2), (32, 3)] {
+        let mut game = Rehearsal::<Sumo>::with_options(seats, seed, "rounds=on");
+        for _ in 0..5 {
+            while stage(&game) != Stage::Fighting {
+                game.run(1);
+            }
+            assert_eq!((standing_count(&game), game.radius), (seats.into(), PLATFORM_RADIUS));
+            finish_round(&mut game);
+        }
+    }
+}
+
+#[test]
+fn someone_who_is_away_is_not_lifted_and_cannot_win() {
+    let mut game = round_of(2);
+    game.balls[A].position = Vec2::ZERO;
+    game.shelter(A, true);
+    assert_eq!(finish_round(&mut game), None);
+    assert!(game.balls[A].is_playing());
+    assert_eq!(results(&game, [A, B]), [Some((0.0, 2)); 2]);
+    game.shelter(B, true);
+    game.run(2 * REST_TICKS);
+    assert_eq!(stage(&game), Stage::Over(None));
+}
+
+#[test]
+fn one_person_practises_for_no_win_until_another_comes_and_a_third_sits_the_round_out() {
+    let mut game = round_of(1);
+    game.balls[A].position = Vec2::ZERO;
+    assert_eq!(finish_round(&mut game), None);
+    assert_eq!(results(&game, [A]), [Some((0.0, 1))]);
+    game.run(REST_TICKS + 100);
+    game.join(B);
+    game.run(100);
+    game.join(Seat(2));
+    assert_eq!((standing_count(&game), game.standing(Seat(2))), (2, None));
+    game.leave(A);
+    game.run(1);
+    assert_eq!(stage(&game), Stage::Over(Some(B)));
+}
+
+#[test]
+fn in_a_private_room_the_lobby_starts_each_round_and_newcomers_watch_it() {
+    let mut game = Rehearsal::<Sumo>::in_private(8, 1, "rounds=on");
+    game.run(600);
+    game.join(A);
+    for _ in 0..2 {
+        game.run(2 * REST_TICKS);
+        assert!(stage(&game) != Stage::Fighting && !game.newcomers_watch());
+        game.set_ready(A, true);
+        game.run(3 * 60 + 1);
+        assert!(standing_count(&game) == 8 && game.newcomers_watch());
+        game.run(DROP_TICKS.into());
+        push_out(&mut game, &[A]);
+        let out_at = game.tick();
+        finish_round(&mut game);
+        assert!(game.tick() - out_at < 10 * 60, "the bots took too long");
+        assert_eq!(results(&game, [A]), [Some((0.0, 8))]);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

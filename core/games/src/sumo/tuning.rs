@@ -1,7 +1,7 @@
 //! Sumo's tuning constants. Distances are in units, speeds in units a tick, and times in ticks at 60 a second. Raise
 //! `RULES_VERSION` after any change here.
 
-/// The platform's radius. A ball falls when its centre is further out than this.
+/// The platform's radius, until a round shrinks it. A ball falls when its centre is further out than this.
 pub const PLATFORM_RADIUS: f32 = 800.0;
 /// The radius of a person's ball.
 pub const PLAYER_RADIUS: f32 = 50.0;
@@ -78,3 +78,14 @@ pub(super) const CROWN_LURE: f32 = 200.0;
 /// When a target is chosen, a ball counts as this much further for each bot that is already after it, so that fights
 /// spread out.
 pub(super) const CROWD_PENALTY: f32 = 300.0;
+
+/// In a round, the ring keeps its full size for this many ticks.
+pub(super) const FULL_RING_TICKS: u32 = 15 * 60;
+/// The ring's radius then loses this much each tick, so that no round lasts longer than 45 seconds.
+pub(super) const SHRINK: f32 = 0.44;
+/// It loses this much each tick from the moment that only bots are left.
+pub(super) const HURRIED_SHRINK: f32 = 1.5;
+/// A round ends at the latest when the ring has shrunk to this radius, on which no two balls fit.
+pub(super) const SMALLEST_RADIUS: f32 = 35.0;
+/// In a room with no lobby, the next round begins this many ticks after the last one ended.
+pub(super) const REST_TICKS: u32 = 5 * 60;

@@ -57,7 +57,11 @@ pub use terrain::hash;
 
 use referee::Referee;
 use serde::{Deserialize, Serialize};
-use warpback_core::{Game, Ghost, Ghosts, Part, Place, Seat, Seats, Setup, Standing, Tick, math::IVec3};
+use warpback_core::{
+    Game, Ghost, Ghosts, Part, Place, RoomOption, Seat, Seats, Setup, Standing, Tick, math::IVec3,
+};
+
+const ZOMBIES: RoomOption = RoomOption::switch("zombies", "Zombies", true).japanese("ゾンビ");
 
 /// Voxel's game state. The room has all of it, and a client has only what is in its area of interest.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -119,6 +123,7 @@ impl Game for Voxel {
     const SEATS: Seats = Seats::fixed(tuning::SEATS);
     const WARP_THRESHOLD: f32 = 5.0;
     const LASTS: bool = true;
+    const OPTIONS: &'static [RoomOption] = &[ZOMBIES];
 
     type Input = Input;
     type Command = Command;
@@ -128,11 +133,11 @@ impl Game for Voxel {
     fn new(setup: &Setup) -> Self {
         let mut dice = setup.dice();
         let land = Land::new(dice.below(u32::MAX));
-        Self {
-            land,
-            referee: Some(Box::new(Referee::new(setup.seats().len() as u16, dice))),
-            ..Self::default()
+        let mut referee = Referee::new(setup.seats().len() as u16, dice);
+        if setup.is_on(ZOMBIES) {
+            referee.scatter_zombies(tuning::ZOMBIES);
         }
+        Self { land, referee: Some(Box::new(referee)), ..Self::default() }
     }
 
     fn step(&mut self, tick: &mut Tick<Self>) {

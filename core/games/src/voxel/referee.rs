@@ -81,7 +81,7 @@ fn empty_crowd() -> Grid<Seat> {
 
 impl Referee {
     pub fn new(seats: u16, dice: Dice) -> Self {
-        let mut referee = Self {
+        Self {
             dice,
             log: NoteLog::default(),
             people: vec![None; seats.into()],
@@ -94,9 +94,7 @@ impl Referee {
             company: MIN_POPULATION,
             crowd: empty_crowd(),
             lives: 0,
-        };
-        referee.scatter_zombies(ZOMBIES);
-        referee
+        }
     }
 
     /// Replaces the zombies with `count` new ones, whose homes are random points outside the safe middle.

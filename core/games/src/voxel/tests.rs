@@ -290,3 +290,16 @@ fn bots_wander_a_quiet_world_change_nothing_and_make_way_for_people() {
 fn every_machine_agrees() {
     warpback_core::sync_test::<Voxel>();
 }
+
+#[test]
+fn a_world_without_zombies_has_none_and_is_stored_as_any_other() {
+    let count = |game: &Voxel| game.referee.as_ref().unwrap().zombies.len();
+    let mut usual = Rehearsal::<Voxel>::new(8, 1);
+    let mut peaceful = Rehearsal::<Voxel>::with_options(8, 1, "zombies=off");
+    let parts = usual.save();
+    assert_eq!(peaceful.save(), parts);
+    peaceful.restore(&parts).unwrap();
+    peaceful.join(ANN);
+    peaceful.run(60);
+    assert_eq!([count(&usual), count(&peaceful)], [tuning::ZOMBIES.into(), 0]);
+}

@@ -2,10 +2,10 @@
 
 use super::{is_time_trial, map::Map, model::PHANTOM, results, words};
 use std::f32::consts::PI;
-use warpback_core::{Seat, math::Vec2};
+use warpback_core::{Game, Seat, math::Vec2};
 use warpback_games::race::{
     Car, Course, Entry, Phase, Race,
-    tuning::{CHARGE_TICKS, COUNTDOWN_TICKS, LAPS, TOP_SPEED},
+    tuning::{CHARGE_TICKS, COUNTDOWN_TICKS, TOP_SPEED},
 };
 use warpback_web::{Colour, Pen, Scene};
 
@@ -118,7 +118,7 @@ impl Dashboard<'_> {
         let is_timed = race.phase == Phase::Racing && !entry.is_done();
         let ticks = entry.time.unwrap_or(if is_timed { race.now.saturating_sub(entry.lap_began) } else { 0 });
         pen.text(
-            &words::lap(entry.laps.min(LAPS - 1) + 1, lang),
+            &words::lap(race.lap_of(entry), race.laps, lang),
             top + Vec2::new(42.0, -12.0),
             16.0,
             Colour::PAPER,
@@ -142,7 +142,7 @@ impl Dashboard<'_> {
             _ if self.scene.seat() != Some(self.watched) && !self.scene.is_replay() => {
                 say(words::late(lang), 22.0, Colour::PAPER)
             }
-            Phase::Grid if self.scene.is_replay() => {}
+            Phase::Grid if self.scene.is_replay() || race.lobby().is_some() => {}
             Phase::Grid => say(words::waiting(lang), 26.0, Colour::GOLD),
             Phase::Countdown => {
                 self.lights(at, 1 + COUNTDOWN_TICKS.saturating_sub(left) / 60, Colour::VERMILION)

@@ -35,10 +35,7 @@ use warpback_core::{
     Game, Level, Seat, Standing,
     math::{Vec2, Vec3, sin},
 };
-use warpback_games::race::{
-    Car, Course, Driver, Event, Input, Race,
-    tuning::{LAPS, TOP_SPEED},
-};
+use warpback_games::race::{Car, Course, Driver, Event, Input, Race, tuning::TOP_SPEED};
 use warpback_web::{
     Area, Backdrop, Camera, Card, Colour, Controls, GameOver, Lang, Particles, Pen, Quads, Scene, Shake,
     Sound, Text, Tone, View,
@@ -123,9 +120,10 @@ impl View for RaceView {
                 sound.play(Tone::noise([3000.0, 300.0], if is_crash { 0.8 } else { 0.14 }).volume(force));
             }
             Event::Lapped { seat, ticks, is_best } if Some(seat) == scene.seat() => {
-                let (at, laps) =
-                    (self.play_area.at(0.5, 0.4), scene.game().entries.get(seat.index()).map(|it| it.laps));
-                if laps.is_some_and(|laps| laps < LAPS) {
+                let (race, at) = (scene.game(), self.play_area.at(0.5, 0.4));
+                let left = race.entries.get(seat.index()).map_or(0, |it| race.laps.saturating_sub(it.laps));
+                // With a lobby, the game-over card and its jingle wait for the other drivers.
+                if left > 0 || results::are_provisional(race) {
                     self.particles.word(
                         at,
                         &words::time(ticks),
@@ -134,7 +132,7 @@ impl View for RaceView {
                     );
                     sound.cheer();
                 }
-                if laps == Some(LAPS - 1) {
+                if left == 1 {
                     self.particles.word(
                         at + Vec2::Y * 40.0,
                         words::last_lap(scene.lang()),
@@ -212,8 +210,9 @@ impl View for RaceView {
     }
 }
 
+/// One person in a room without bots races against the clock too.
 fn is_time_trial(race: &Race) -> bool {
-    race.entries.len() == 1
+    race.cars().count() == 1
 }
 
 fn cars<'a>(scene: &Scene<'a, Race>) -> impl Iterator<Item = (Seat, &'a Car)> + use<'a> {

@@ -1,7 +1,7 @@
 //! Race's text, in English and Japanese.
 
 use warpback_core::{Game, Seat, Standing};
-use warpback_games::race::{Entry, Race, tuning::LAPS};
+use warpback_games::race::{Entry, Race};
 use warpback_web::{GameOver, Lang, Text, format_time};
 
 const BOTS: [(&str, &str); 8] = [
@@ -49,8 +49,8 @@ pub fn ordinal(rank: u32, lang: Lang) -> String {
     format!("{rank}{}", lang.pick(ending, "位"))
 }
 
-pub fn lap(lap: u8, lang: Lang) -> String {
-    format!("{} {lap}/{LAPS}", lang.pick("Lap", "ラップ"))
+pub fn lap(lap: u8, laps: u8, lang: Lang) -> String {
+    format!("{} {lap}/{laps}", lang.pick("Lap", "ラップ"))
 }
 
 pub fn best(ticks: u32, lang: Lang) -> String {
@@ -85,6 +85,10 @@ pub fn stuck(lang: Lang) -> &'static str {
 
 pub fn closing(seconds: u32, lang: Lang) -> String {
     lang.pick(format!("The race ends in {seconds} s"), format!("レース終了まで{seconds}秒"))
+}
+
+pub fn others_racing(lang: Lang) -> &'static str {
+    lang.pick("Finished! Waiting for the others", "ゴール！ほかの人を待っています")
 }
 
 pub fn result_heads(lang: Lang) -> [&'static str; 4] {

@@ -4,7 +4,7 @@ use warpback_core::{
     Seat,
     math::{Vec2, sin},
 };
-use warpback_games::snake::{Arena, Pellet, tuning::FIELD_RADIUS};
+use warpback_games::snake::{Arena, Pellet};
 use warpback_web::{Colour, Paint, Pen, Sprite};
 
 /// The side of one tile of the ground's pattern, in units.
@@ -60,16 +60,16 @@ impl Field {
         }
     }
 
-    pub fn wall(&self, pen: &Pen, window: Window, seconds: f32) {
+    pub fn wall(&self, pen: &Pen, window: Window, radius: f32, seconds: f32) {
         let reach = window.half.length();
-        if window.centre.length() + reach + 40.0 < FIELD_RADIUS {
+        if window.centre.length() + reach + 40.0 < radius {
             return;
         }
-        let (middle, spread) = (window.centre.to_angle(), 1.5 * reach / FIELD_RADIUS);
+        let (middle, spread) = (window.centre.to_angle(), 1.5 * reach / radius);
         let (angles, pulse) = ([middle - spread, middle + spread], 0.1 + 0.04 * sin(seconds * 4.0));
-        pen.arc(Vec2::ZERO, FIELD_RADIUS + reach, angles, 2.0 * reach, Colour::hex(0x4a0f1e).alpha(0.8));
+        pen.arc(Vec2::ZERO, radius + reach, angles, 2.0 * reach, Colour::hex(0x4a0f1e).alpha(0.8));
         for (width, opacity) in [(60.0, pulse), (26.0, 2.0 * pulse), (6.0, 1.0)] {
-            pen.arc(Vec2::ZERO, FIELD_RADIUS + 3.0, angles, width, Colour::VERMILION.alpha(opacity));
+            pen.arc(Vec2::ZERO, radius + 3.0, angles, width, Colour::VERMILION.alpha(opacity));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Draws the minimap of the whole field, with the longest snakes, the player and their friends.
 
 use warpback_core::math::{Vec2, sin};
-use warpback_games::snake::{Arena, tuning::FIELD_RADIUS};
+use warpback_games::snake::Arena;
 use warpback_web::{Colour, Pen, Scene};
 
 pub fn draw(pen: &Pen, scene: &Scene<Arena>, camera: Vec2) {
@@ -22,7 +22,7 @@ pub fn draw(pen: &Pen, scene: &Scene<Arena>, camera: Vec2) {
         pen.disc(centre + spot.share() * radius, 4.5, Colour::PAPER);
         pen.disc(centre + spot.share() * radius, 3.2, Colour::of_seat(*seat));
     }
-    let here = centre + camera / FIELD_RADIUS * radius;
+    let here = centre + camera / scene.game().radius() * radius;
     pen.ring(here, 6.0 + sin(scene.seconds() * 4.0), 1.5, Colour::TEAL);
     pen.disc(here, 2.8, Colour::PAPER);
 }

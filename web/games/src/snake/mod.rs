@@ -55,9 +55,11 @@ impl View for SnakeView {
         words::text(lang)
     }
 
-    /// Bots are numbered from the highest seat, because they fill the seats from the top down.
+    /// Bots are numbered from the highest seat, because they fill the seats from the top down. In a small room they are
+    /// numbered from the lowest, so that their numbers stay small.
     fn bot_name(seat: Seat, _: Lang) -> String {
-        format!("NPC {}", Arena::SEATS.most().saturating_sub(seat.0))
+        let from_top = Arena::SEATS.most().saturating_sub(seat.0);
+        format!("NPC {}", u32::from(from_top).min(u32::from(seat.0) + 1))
     }
 
     fn input(&mut self, controls: &Controls, _: &Arena, _: Seat) -> Input {
@@ -98,7 +100,7 @@ impl View for SnakeView {
 
         pen.camera(window.centre, self.zoom, || {
             self.field.ground(pen, window);
-            self.field.wall(pen, window, scene.seconds());
+            self.field.wall(pen, window, scene.game().radius(), scene.seconds());
             pen.glowing(|| self.field.food(pen, window, scene.game(), scene.seconds()));
             self.draw_echoes(pen, scene, window);
             figures.iter().for_each(|figure| self.skins.underlay(pen, figure, window, scene.seconds()));
@@ -172,12 +174,13 @@ fn score(scene: &Scene<Arena>, pen: &Pen) {
     let top = pen.play_area().at(0.5, 0.0) + Vec2::Y * 24.0;
     pen.text(&snake.length().to_string(), top, 34.0, Colour::PAPER);
     if let Some(rank) = scene.game().standing(snake.seat).and_then(|standing| standing.rank) {
-        let line = words::rank(rank, scene.game().overview.count, scene.lang());
+        let count = u32::from(scene.game().overview.count);
+        let line = words::rank(rank, count, scene.lang());
         pen.text(
             &line,
             top + Vec2::Y * 28.0,
             13.0,
-            if rank <= 10 { Colour::GOLD } else { Colour::hex(0xc9c2ee) },
+            if rank <= (count / 2).min(10) { Colour::GOLD } else { Colour::hex(0xc9c2ee) },
         );
     }
 }

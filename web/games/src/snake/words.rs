@@ -14,7 +14,7 @@ pub fn text(lang: Lang) -> Text {
     )
 }
 
-pub fn rank(rank: u32, count: u16, lang: Lang) -> String {
+pub fn rank(rank: u32, count: u32, lang: Lang) -> String {
     lang.pick(format!("Rank {rank} of {count}"), format!("{count}匹中 {rank}位"))
 }
 

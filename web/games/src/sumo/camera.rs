@@ -26,7 +26,7 @@ impl Camera {
 
     pub fn follow(&mut self, ball: Option<Vec2>, area: Area, scene: &Scene<Sumo>) {
         self.area = area;
-        let whole_ring = area.size.min_element() / (2.35 * PLATFORM_RADIUS);
+        let whole_ring = area.size.min_element() / (2.35 * scene.game().radius.max(PLATFORM_RADIUS / 2.0));
         let (centre, zoom, half_life) = match ball {
             Some(at) => (at * (1.0 - LEAN), area.size.element_product().sqrt() / PLAY_SPAN, 0.09),
             None => (Vec2::Y * 20.0, whole_ring, 0.35),

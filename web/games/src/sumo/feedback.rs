@@ -2,7 +2,7 @@
 
 use super::{SumoView, words};
 use warpback_core::{Seat, math::Vec2};
-use warpback_games::sumo::{Event, Sumo};
+use warpback_games::sumo::{Event, Stage, Sumo};
 use warpback_web::{Colour, Scene, Sound, Tone, View};
 
 /// The closing speed, in units a tick, at which a hit's effects are at their strongest.
@@ -45,7 +45,8 @@ impl SumoView {
                 self.particles.shock(position(seat), 150.0, DUST);
                 self.particles.burst(position(seat), 12, 150.0, 13.0, DUST);
                 sound.play(Tone::sine([120.0, 42.0], 0.3).volume(loudness(seat)));
-                if scene.seat() == Some(seat) {
+                let is_waiting = scene.game().rounds.as_ref().is_some_and(|it| it.stage == Stage::Waiting);
+                if scene.seat() == Some(seat) && !is_waiting {
                     self.camera.shake.add(10.0);
                     self.pushed_out_by = None;
                     let go = scene.lang().pick("Go!", "はっけよい！");

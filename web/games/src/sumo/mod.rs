@@ -6,18 +6,20 @@
 //! | `camera.rs` | the camera |
 //! | `stage.rs` | the ring and the sky |
 //! | `wrestler.rs` | the balls |
+//! | `rounds.rs` | the captions and the game-over card of a round |
 //! | `feedback.rs` | the effects and sounds of events |
 //! | `words.rs` | the text, in English and Japanese |
 
 mod camera;
 mod feedback;
+mod rounds;
 mod stage;
 mod words;
 mod wrestler;
 
 use camera::Camera;
 use warpback_core::{Game, Seat, Standing, math::Vec2};
-use warpback_games::sumo::{Event, Input, Phase, Sumo};
+use warpback_games::sumo::{Event, Input, Phase, Sumo, tuning::PLATFORM_RADIUS};
 use warpback_web::{
     Colour, Controls, GameOver, Lang, Particles, Pen, Scene, Sound, Text, View, format_tenths,
 };
@@ -64,6 +66,9 @@ impl View for SumoView {
     }
 
     fn game_over(&mut self, standing: Standing, scene: &Scene<Sumo>) -> GameOver {
+        if let Some(rounds) = &scene.confirmed().rounds {
+            return rounds::game_over(rounds, standing, scene);
+        }
         // After a reload the view has not seen the fall's event, but the game state still says who caused it.
         let by = || Some(scene.name(scene.game().ball(scene.seat()?)?.last_touched_by?));
         words::game_over(standing, self.pushed_out_by.take().or_else(by).as_deref(), scene.lang())
@@ -87,7 +92,9 @@ impl View for SumoView {
         self.camera.look(pen, || self.particles.draw(pen, scene.frame_seconds()));
 
         let top = pen.play_area().at(0.5, 0.0) + Vec2::Y * 24.0;
-        if let Some(standing) =
+        if let Some(rounds) = &scene.game().rounds {
+            rounds::draw(rounds, scene, pen, top);
+        } else if let Some(standing) =
             scene.seat().filter(|_| own.is_some()).and_then(|seat| scene.game().standing(seat))
         {
             let colour = if own.is_some_and(|own| own.is_leader) { Colour::GOLD } else { Colour::PAPER };
@@ -139,7 +146,15 @@ fn wrestlers<'a>(scene: &Scene<'a, Sumo>, moods: &'a [Mood]) -> Vec<(Seat, Wrest
         if !matches!(ball.phase, Phase::Out(_)) {
             let at = scene.position(seat).map_or(ball.position, |at| at.truncate());
             let (colour, is_leader) = (SumoView::colour(seat), leader == Some(seat));
-            let wrestler = Wrestler { ball, mood, at, colour, is_leader, fraction: scene.fraction() };
+            let wrestler = Wrestler {
+                ball,
+                mood,
+                at,
+                colour,
+                is_leader,
+                ring: scene.game().radius,
+                fraction: scene.fraction(),
+            };
             all.insert(all.partition_point(|(_, other)| other.at.y <= at.y), (seat, wrestler));
         }
     }
@@ -150,10 +165,14 @@ fn draw_ring(wrestlers: &[(Seat, Wrestler)], own: Option<&Wrestler>, scene: &Sce
     // A falling ball is drawn behind the ring once most of it is over the edge.
     let is_below = |wrestler: &Wrestler| matches!(wrestler.ball.phase, Phase::Falling(10..));
     let all = || wrestlers.iter().map(|(_, wrestler)| wrestler);
-    stage::underside(pen);
+    // The stage is drawn at its full size, and scaled as a round shrinks it.
+    let scale = scene.game().radius / PLATFORM_RADIUS;
+    pen.moved(Vec2::ZERO, 0.0, Vec2::splat(scale), || stage::underside(pen));
     stage::corner_lanterns(pen, scene.seconds());
     all().filter(|wrestler| is_below(wrestler)).for_each(|wrestler| wrestler.draw(pen, scene.seconds()));
-    stage::surface(pen, own.map(|own| own.at), scene.seconds());
+    pen.moved(Vec2::ZERO, 0.0, Vec2::splat(scale), || {
+        stage::surface(pen, own.map(|own| own.at / scale), scene.seconds())
+    });
     all()
         .filter(|wrestler| !matches!(wrestler.ball.phase, Phase::Falling(_)))
         .for_each(|wrestler| wrestler.shadow(pen));

@@ -23,14 +23,15 @@ const BOTS: [(&str, &str); 16] = [
     ("Taiyaki", "たいやき灘"),
 ];
 
+/// The score is seconds in the ring, or wins in a room that plays in rounds, so its label fits both.
 pub fn text(lang: Lang) -> Text {
     lang.pick(
         Text::new("Sumo", "Arrows push, Space is turbo. Knock the others off and stay on.")
             .touch("Drag to push, hold Turbo to charge. Stay on!", &["Turbo"])
-            .columns("Time", "KO"),
+            .columns("Score", "KO"),
         Text::new("すもう", "矢印キーで押す、スペースでターボ。相手を落として生き残れ！")
             .touch("ドラッグで押す、ターボで突進。落ちるな！", &["ターボ"])
-            .columns("秒", "白星"),
+            .columns("得点", "白星"),
     )
 }
 
@@ -63,4 +64,53 @@ pub fn game_over(standing: Standing, by: Option<&str>, lang: Lang) -> GameOver {
 
 pub fn lifted(lang: Lang) -> &'static str {
     lang.pick("Safe for now. Move to drop in", "いまは安全です。動くと土俵入り")
+}
+
+pub fn left(count: usize, lang: Lang) -> String {
+    lang.pick(format!("{count} left"), format!("残り{count}人"))
+}
+
+pub fn move_to_start(lang: Lang) -> &'static str {
+    lang.pick("Move to start the round", "動くと取組開始")
+}
+
+pub fn next_round(lang: Lang) -> &'static str {
+    lang.pick("You are in the next round", "次の取組から参加します")
+}
+
+pub fn out(lang: Lang) -> &'static str {
+    lang.pick("You are out until the next round", "次の取組まで観戦します")
+}
+
+pub fn shrinking(lang: Lang) -> &'static str {
+    lang.pick("The ring is shrinking!", "土俵がちぢむ！")
+}
+
+pub fn practice(lang: Lang) -> &'static str {
+    lang.pick("Practice: there is nobody to push", "相手がいないので稽古です")
+}
+
+pub fn practice_over(lang: Lang) -> GameOver {
+    GameOver::new(
+        lang.pick("Practice is over", "稽古終了"),
+        lang.pick("A round needs a rival: a friend, or bots.", "取組には友だちかボットが必要です。"),
+    )
+}
+
+pub fn round_won(lang: Lang) -> &'static str {
+    lang.pick("You win the round!", "あなたの勝ち！")
+}
+
+pub fn round_lost(winner: &str, lang: Lang) -> String {
+    [winner, lang.pick(" wins the round", "の勝ち")].concat()
+}
+
+pub fn round_drawn(lang: Lang) -> &'static str {
+    lang.pick("Nobody wins the round", "勝負なし")
+}
+
+pub fn round_summary(standing: Standing, lang: Lang) -> String {
+    let (place, wins) = (standing.rank.unwrap_or(1), standing.score as u32);
+    let plural = if wins == 1 { "" } else { "s" };
+    lang.pick(format!("Place {place}. You have {wins} win{plural}."), format!("{place}位、通算{wins}勝"))
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use warpback_core::math::{Vec2, sin};
 use warpback_games::sumo::{
     Ball, Phase,
-    tuning::{DROP_TICKS, FALL_TICKS, PLATFORM_RADIUS, TURBO_FULL},
+    tuning::{DROP_TICKS, FALL_TICKS, TURBO_FULL},
 };
 use warpback_web::{Colour, Paint, Pen};
 
@@ -40,6 +40,8 @@ pub struct Wrestler<'a> {
     pub at: Vec2,
     pub colour: Colour,
     pub is_leader: bool,
+    /// The radius of the ring that it is on.
+    pub ring: f32,
     /// How far this frame is between two ticks, from 0 to 1.
     pub fraction: f32,
 }
@@ -133,7 +135,7 @@ impl Wrestler<'_> {
     }
 
     fn face(&self, pen: &Pen, seconds: f32) {
-        let is_scared = self.at.length() > PLATFORM_RADIUS - 90.0;
+        let is_scared = self.at.length() > self.ring - 90.0;
         let is_hurt = self.mood.wince_seconds > 0.0 && self.mood.blow.length() > 0.35 && !is_scared;
         let is_blinking = sin(seconds * 1.7 + self.ball.radius + self.ball.life as f32) > 0.996;
         for side in [-1.0, 1.0] {

@@ -74,9 +74,10 @@ pub fn game_over(standing: Standing, [has_given_up, has_fallen]: [bool; 2], lang
     };
     let kills = standing.score as u32;
     let plural = if kills == 1 { "" } else { "s" };
-    let summary = lang.pick(
-        format!("{kills} zombie{plural} down. What you built stays."),
-        format!("ゾンビ撃破{kills}。作ったものは残ります。"),
-    );
-    GameOver::new(headline, summary)
+    // A world may have no zombies, so a count of none is left out.
+    let count = match kills {
+        0 => String::new(),
+        _ => lang.pick(format!("{kills} zombie{plural} down. "), format!("ゾンビ撃破{kills}。")),
+    };
+    GameOver::new(headline, count + lang.pick("What you built stays.", "作ったものは残ります。"))
 }
