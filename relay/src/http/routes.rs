@@ -12,20 +12,24 @@ use crate::limits::Peer;
 use bytes::Bytes;
 use hyper::{StatusCode, header::LOCATION};
 use warp::{
-    Filter, Rejection, Reply,
+    Filter,
+    filters::BoxedFilter,
     path::{FullPath, Tail},
 };
 
-pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Rejection> + Clone {
+/// Every route is boxed. The compiler spends half a minute on the one type that they would otherwise nest into.
+type Route = BoxedFilter<(Response,)>;
+
+pub fn all(app: AppState) -> Route {
     let prefix = app.config.prefix.clone();
     let app = warp::any().map(move || app.clone());
-    let raw_query = warp::query::raw().or(warp::any().map(String::new)).unify();
+    let raw_query = warp::query::raw().or(warp::any().map(String::new)).unify().boxed();
 
     // This does not use `warp::ws()`, whose 128 KiB read buffer for each socket cannot be made smaller.
     let socket = warp::path!("ws")
         .and(warp::method())
         .and(warp::header::headers_cloned())
-        .and(raw_query)
+        .and(raw_query.clone())
         .and(warp::ext::optional())
         .and(warp::ext::get())
         .and(app.clone())
@@ -33,7 +37,7 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
     let health = warp::path!("healthz").and(app.clone()).map(monitoring::health);
     let metrics = warp::path!("metrics").and(app.clone()).map(monitoring::metrics);
     let rooms = warp::path!("api" / "rooms")
-        .and(raw_query)
+        .and(raw_query.clone())
         .and(warp::header::headers_cloned())
         .and(warp::ext::get())
         .and(app.clone())
@@ -50,7 +54,7 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
         .and(warp::header::headers_cloned())
         .and(app.clone())
         .then(replays::build);
-    let qr = warp::path!("qr").and(raw_query).and(warp::ext::get()).and(app.clone()).then(qr::answer);
+    let qr = warp::path!("qr").and(raw_query.clone()).and(warp::ext::get()).and(app.clone()).then(qr::answer);
     // A file or the health check costs little more than a refusal would. So only these answers are counted, and a flood
     // of them keeps nobody from loading a game or the admin page.
     let counted = warp::path("api").or(warp::path("metrics")).unify();
@@ -67,7 +71,7 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
     let admin = warp::path!("api" / "admin" / ..)
         .and(warp::method())
         .and(warp::path::tail())
-        .and(raw_query)
+        .and(raw_query.clone())
         .and(warp::header::headers_cloned())
         .and(warp::ext::get())
         .map(|method, path: Tail, query, headers, peer| Head {
@@ -85,32 +89,51 @@ pub fn all(app: AppState) -> impl Filter<Extract = (impl Reply,), Error = Reject
         .and(warp::options())
         .map(|| private_reply(StatusCode::NO_CONTENT, "text/plain", ""));
 
-    let api =
-        health.or(rooms).unify().or(code).unify().or(rankings).unify().or(metrics).unify().or(qr).unify();
-    let api = api.or(replay).unify().or(build).unify();
     let under_prefix = prefix
         .folders()
         .iter()
         .fold(warp::any().boxed(), |path, folder| path.and(warp::path(folder.clone())).boxed());
-    let routes = outside_prefix(prefix.path())
-        .or(under_prefix.clone().and(socket.or(over_limit).unify().or(api).unify().or(files).unify()))
-        .unify();
-    let public = warp::get().or(warp::head()).unify().and(routes).or(warp::options().map(preflight)).unify();
-    under_prefix.and(admin.or(admin_preflight).unify()).or(public).unify()
+    let routes = first_of([
+        socket.boxed(),
+        over_limit.boxed(),
+        health.boxed(),
+        rooms.boxed(),
+        code.boxed(),
+        rankings.boxed(),
+        metrics.boxed(),
+        qr.boxed(),
+        replay.boxed(),
+        build.boxed(),
+        files.boxed(),
+    ]);
+    let routes = first_of([outside_prefix(prefix.path()), under_prefix.clone().and(routes).boxed()]);
+    first_of([
+        under_prefix.and(first_of([admin.boxed(), admin_preflight.boxed()])).boxed(),
+        warp::get().or(warp::head()).unify().and(routes).boxed(),
+        warp::options().map(preflight).boxed(),
+    ])
+}
+
+/// Tries the routes in their order.
+fn first_of(routes: impl IntoIterator<Item = Route>) -> Route {
+    routes.into_iter().reduce(|earlier, later| earlier.or(later).unify().boxed()).expect("there is a route")
 }
 
 /// Answers any path that is not under the prefix. The prefix without its last slash is redirected, because a page that
 /// was served there would look for its files outside the prefix.
-fn outside_prefix(prefix: String) -> impl Filter<Extract = (Response,), Error = Rejection> + Clone {
+fn outside_prefix(prefix: String) -> Route {
     let query = warp::query::raw().map(|query| format!("?{query}")).or(warp::any().map(String::new)).unify();
-    warp::path::full().and(query).and_then(move |path: FullPath, query: String| {
-        std::future::ready(if path.as_str().starts_with(&prefix) {
-            Err(warp::reject())
-        } else if path.as_str() == prefix.trim_end_matches('/') {
-            let moved = hyper::Response::builder().status(StatusCode::FOUND);
-            Ok(moved.header(LOCATION, format!("{prefix}{query}")).body(Bytes::new()))
-        } else {
-            Ok(reply(StatusCode::NOT_FOUND, "text/plain", format!("this relay answers under {prefix}\n")))
+    warp::path::full()
+        .and(query)
+        .and_then(move |path: FullPath, query: String| {
+            std::future::ready(if path.as_str().starts_with(&prefix) {
+                Err(warp::reject())
+            } else if path.as_str() == prefix.trim_end_matches('/') {
+                let moved = hyper::Response::builder().status(StatusCode::FOUND);
+                Ok(moved.header(LOCATION, format!("{prefix}{query}")).body(Bytes::new()))
+            } else {
+                Ok(reply(StatusCode::NOT_FOUND, "text/plain", format!("this relay answers under {prefix}\n")))
+            })
         })
-    })
+        .boxed()
 }
