@@ -3,7 +3,6 @@
 //! Case, width, spacing and punctuation are ignored, so `Ｂ a.D` is `bad`. But a match must begin and end where a word does,
 //! so `badge` is not. In scripts that are written without spaces, a dictionary says where that is.
 
-use icu_segmenter::{WordSegmenter, options::WordBreakInvariantOptions};
 use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
@@ -56,8 +55,7 @@ impl BlockedWords {
     /// Returns the text in lower case and hiragana without its spacing, and the offsets in that at which words meet.
     fn spell(&self, text: &str) -> (String, Vec<usize>) {
         let text: String = text.nfkc().collect();
-        let segmenter = WordSegmenter::new_dictionary(WordBreakInvariantOptions::default());
-        let word_breaks: BTreeSet<usize> = segmenter.segment_str(&text).collect();
+        let word_breaks = word_breaks(&text);
         let (mut spelling, mut edges) = (String::new(), Vec::new());
         let mut previous = None;
         for (offset, character) in text.char_indices() {
@@ -85,6 +83,18 @@ impl BlockedWords {
             _ => None,
         }
     }
+}
+
+#[cfg(feature = "blocked-words")]
+fn word_breaks(text: &str) -> BTreeSet<usize> {
+    use icu_segmenter::{WordSegmenter, options::WordBreakInvariantOptions};
+    WordSegmenter::new_dictionary(WordBreakInvariantOptions::default()).segment_str(text).collect()
+}
+
+/// A relay that has no dictionary refuses the setting, so it has no words to find.
+#[cfg(not(feature = "blocked-words"))]
+fn word_breaks(_: &str) -> BTreeSet<usize> {
+    BTreeSet::new()
 }
 
 /// Whether a capital starts a new word here, as in `BadGuy`. It does not in `bAdGe`, where the case is merely mixed.

@@ -6,12 +6,12 @@
 
 mod bindings;
 mod media;
-#[doc(hidden)]
-pub mod minify;
 mod paths;
+mod profile;
 mod reorder;
 
 use anyhow::{Context, Result, bail, ensure};
+use profile::Profile;
 use std::{
     env, fs,
     path::{Path, PathBuf},
@@ -19,27 +19,6 @@ use std::{
 };
 
 const TARGET: &str = "wasm32-unknown-unknown";
-
-/// The wasm's profile, which makes it small and quick to load whatever the outer build's profile is. A panic is a trap,
-/// with no unwinding code.
-const PROFILE: [&str; 7] = [
-    "inherits='release'",
-    "opt-level='z'",
-    "lto='fat'",
-    "codegen-units=1",
-    "panic='abort'",
-    "debug=false",
-    "strip='debuginfo'",
-];
-
-/// These stop LLVM from reducing the strength of loops, removing partial redundancies, and unrolling copies of memory.
-/// Each of those trades size for speed, and a browser's compiler optimises the code again.
-const SMALLER_CODE: [&str; 4] = [
-    "-Cllvm-args=-disable-lsr",
-    "-Cllvm-args=-enable-pre=false",
-    "-Cllvm-args=-enable-load-pre=false",
-    "-Cllvm-args=-max-store-memcpy=1",
-];
 
 /// Variables that cargo sets for a build script, but which are meant for the native build alone.
 const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"];
@@ -84,43 +63,24 @@ fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     // and a folder beside the profiles lets them share one wasm build.
     let folder = out.ancestors().nth(4).unwrap_or(&out).join("warpback-wasm");
     let mut cargo = Command::new(env::var_os("CARGO").context("CARGO is not set")?);
-    cargo.args([
-        "rustc",
-        "--lib",
-        "--crate-type",
-        "cdylib",
-        "--profile",
-        "wasm",
-        "--target",
-        TARGET,
-        "--package",
-        package,
-    ]);
-    cargo.args(["--features", &features.join(",")]).arg("--target-dir").arg(&folder);
-    for setting in PROFILE {
-        cargo.args(["--config", &format!("profile.wasm.{setting}")]);
-    }
-    let mut flags = paths::remap_flags(&folder)?;
-    flags.push("-Ctarget-feature=+simd128".into());
-    flags.extend(SMALLER_CODE.into_iter().filter(|flag| rustc_takes(flag)).map(String::from));
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    cargo.args(["rustc", "--lib", "--crate-type", "cdylib", "--target", TARGET, "--package", package]);
+    cargo.args(["--features", &features.join(",")]);
+    let profile = Profile::choose();
+    profile.apply(&mut cargo, &folder)?;
     for variable in NATIVE_ONLY {
         cargo.env_remove(variable);
     }
     run(&mut cargo).with_context(|| format!("cannot build {package} for the browser"))?;
 
-    let built = folder.join(TARGET).join("wasm").join(package.replace('-', "_")).with_extension("wasm");
+    let built = folder.join(TARGET).join(profile.name()).join(package.replace('-', "_")).with_extension("wasm");
     let sources = list_sources(&built.with_extension("d"))?;
     watch(&sources);
     media::write_list(&sources, &built, &out.join(format!("{name}_media.rs")))?;
     println!("cargo::rustc-env=WARPBACK_BUILT_{name}={}", out.join(name).display());
-    bindings::generate(&built, name, &out)
-}
-
-/// LLVM's options are no stable interface, and a game must still build with a Rust that has dropped one.
-fn rustc_takes(flag: &str) -> bool {
-    env::var_os("RUSTC")
-        .is_some_and(|rustc| run(Command::new(rustc).args([flag, "--print", "sysroot"])).is_ok())
+    match profile {
+        Profile::Small => bindings::generate(&built, name, &out),
+        Profile::Quick => bindings::generate_quickly(&built, name, &out),
+    }
 }
 
 /// Installs Rust's wasm target with rustup if it is missing.

@@ -1,12 +1,14 @@
 //! A host's settings. To add one, add a field to [`Config`] in `settings.rs`.
 
 mod addresses;
+mod features;
 mod file;
 mod flags;
 mod settings;
 mod values;
 
 pub use addresses::{Origin, SiteAddress, is_http};
+pub use features::missing_feature;
 pub use flags::ConfigFlags;
 pub use settings::{Config, DEFAULT_TITLE, variable};
 pub use values::{GameName, Text, set_game_names, unknown_game};

@@ -16,7 +16,7 @@
 
 use super::{
     addresses::{Origin, Prefix, Proxy, SiteAddress},
-    file,
+    features, file,
     values::{self, GameName, Limit, ListenAddress, Text},
 };
 use clap::{ArgAction, Args, Command, FromArgMatches, builder::BoolishValueParser};
@@ -185,8 +185,9 @@ impl Config {
         }
     }
 
-    /// Checks the rules that involve more than one setting.
+    /// Checks the rules that involve more than one setting, and that this binary has what the settings need.
     pub fn check(&self) -> anyhow::Result<()> {
+        features::check(self)?;
         anyhow::ensure!(
             self.tls_cert.is_some() == self.tls_key.is_some(),
             "tls_cert and tls_key go together; give both"

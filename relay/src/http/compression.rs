@@ -1,6 +1,5 @@
 //! A file's compressed forms, and the choice between them.
 
-use brotli::enc::BrotliEncoderParams;
 use bytes::Bytes;
 use futures::{
     FutureExt,
@@ -38,14 +37,18 @@ impl Encoding {
         let listed =
             |name: &str| weights.iter().find(|item| item.0.eq_ignore_ascii_case(name)).map(|item| item.1);
         let weight = |name: &str| listed(name).or(listed("*")).unwrap_or(0.0);
-        let best = if weight("br") >= weight("gzip") { Self::Brotli } else { Self::Gzip };
+        let prefers_brotli = cfg!(feature = "brotli") && weight("br") >= weight("gzip");
+        let best = if prefers_brotli { Self::Brotli } else { Self::Gzip };
         let best_weight = weight(best.name());
         (best_weight > 0.0 && best_weight >= weight("identity")).then_some(best)
     }
 
     fn compress(self, plain: &[u8], effort: Effort) -> Option<Vec<u8>> {
         match self {
+            #[cfg(feature = "brotli")]
             Self::Brotli => brotli(plain, effort),
+            #[cfg(not(feature = "brotli"))]
+            Self::Brotli => None,
             Self::Gzip => gzip(plain, effort),
         }
     }
@@ -88,10 +91,11 @@ impl Compressed {
     }
 }
 
+#[cfg(feature = "brotli")]
 fn brotli(mut plain: &[u8], effort: Effort) -> Option<Vec<u8>> {
     // The encoder's memory grows with its window, and a window that is larger than the file gains nothing.
     let window_bits = (plain.len().max(1).ilog2() + 1).clamp(16, 22);
-    let settings = BrotliEncoderParams {
+    let settings = brotli::enc::BrotliEncoderParams {
         quality: if effort == Effort::Best { 11 } else { 2 },
         lgwin: window_bits as i32,
         size_hint: plain.len(),

@@ -2,6 +2,7 @@
 //! `docs/accounts.md` describes this for hosts.
 
 mod hook;
+mod hs256;
 mod ticket;
 mod watch;
 

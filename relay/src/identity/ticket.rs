@@ -1,7 +1,7 @@
 //! A ticket is a JWT, signed with HS256, in which the host's site says who a player is.
 
 use crate::{room_names, system::unix_seconds};
-use jsonwebtoken::{Algorithm, DecodingKey, Validation, crypto::rust_crypto, errors::ErrorKind};
+use jsonwebtoken::{Algorithm, DecodingKey, Validation, errors::ErrorKind};
 use serde::{Deserialize, Serialize};
 use warpback_core::driver::{Account, CloseCode, Fault};
 
@@ -100,8 +100,7 @@ impl TicketVerifier {
                 "ticket_secret is shorter than {ADVISED_SECRET_BYTES} bytes, so it could be guessed"
             );
         }
-        // The library cannot choose by itself if a host's binary also links its other provider.
-        rust_crypto::DEFAULT_PROVIDER.install_default().ok();
+        super::hs256::install();
         let mut validation = Validation::new(Algorithm::HS256);
         // An expired ticket is still read, because it can take a seat back.
         validation.validate_exp = false;

@@ -8,4 +8,5 @@ mod pipe;
 pub mod runtime;
 pub mod socket;
 pub mod socket_keys;
+#[cfg_attr(not(feature = "tls"), path = "no_tls.rs")]
 pub mod tls;

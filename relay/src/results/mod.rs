@@ -4,7 +4,10 @@
 //! told of it until it is on disk with the room's journal, so a crash cannot have the room produce it a second time.
 
 mod callback;
+#[cfg_attr(not(feature = "http-client"), path = "no_endpoint.rs")]
+mod endpoint;
 mod report;
+#[cfg(feature = "http-client")]
 mod signing;
 mod webhook;
 

@@ -3,15 +3,14 @@
 //! A result is stored in the outbox before it is first posted, so it outlasts a restart. It can therefore arrive more
 //! than once, and always has the same `webhook-id`.
 
-use super::{report::MatchResult, signing::Signer};
+use super::{endpoint::Endpoint, report::MatchResult};
 use crate::{
     metrics::ResultMetrics,
     storage::outbox::{Delivery, Outbox},
-    system::{unix_ms, unix_seconds},
+    system::unix_ms,
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use futures::future::join_all;
-use reqwest::{Client, Url, header::CONTENT_TYPE, redirect};
 use std::{
     sync::{
         Arc,
@@ -23,14 +22,11 @@ use tokio::sync::Notify;
 
 /// The most requests that are under way at once.
 const MAX_POSTING: u32 = 16;
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
 /// How often the outbox is searched for a retry that has come due.
 const POLL: Duration = Duration::from_secs(1);
 
 pub struct Webhook {
-    url: Url,
-    signer: Signer,
-    client: Client,
+    endpoint: Endpoint,
     outbox: Outbox,
     metrics: ResultMetrics,
     /// Wakes the posting when a result has been stored.
@@ -41,26 +37,9 @@ pub struct Webhook {
 
 impl Webhook {
     pub fn new(url: &str, secret: &str, outbox: Outbox, metrics: ResultMetrics) -> Result<Self> {
-        // The address may hold a token of the host's, so no error or log line quotes it.
-        let url = Url::parse(url.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.context("webhook_url is not an http address, such as https://example.com/results")?;
-        let signer = Signer::new(secret)?;
-        // A redirect would send results to an address that the host has not named.
-        let client = Client::builder()
-            .user_agent(concat!("warpback/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .timeout(REQUEST_TIMEOUT)
-            .build()?;
+        let endpoint = Endpoint::new(url, secret)?;
         outbox.make_all_due()?;
-        Ok(Self {
-            url,
-            signer,
-            client,
-            outbox,
-            metrics,
-            stored: Arc::default(),
-            is_failing: AtomicBool::new(false),
-        })
+        Ok(Self { endpoint, outbox, metrics, stored: Arc::default(), is_failing: AtomicBool::new(false) })
     }
 
     /// Makes what is stored and posted for a result.
@@ -89,7 +68,7 @@ impl Webhook {
             return Ok(false);
         }
         let attempts = due.into_iter().map(async |delivery| {
-            let outcome = self.post(&delivery).await;
+            let outcome = self.endpoint.post(&delivery).await;
             self.log_change(&outcome);
             (delivery.id, outcome.is_ok())
         });
@@ -100,21 +79,6 @@ impl Webhook {
         let abandoned = self.with_outbox(move |outbox| outbox.record_attempts(&outcomes, unix_ms())).await?;
         self.metrics.count_dropped(abandoned, "webhook_url has refused them for too long");
         Ok(true)
-    }
-
-    async fn post(&self, Delivery { id, body }: &Delivery) -> Result<()> {
-        let now = unix_seconds();
-        let request = self
-            .client
-            .post(self.url.clone())
-            .header(CONTENT_TYPE, "application/json")
-            .header("webhook-id", id)
-            .header("webhook-timestamp", now)
-            .header("webhook-signature", self.signer.sign(id, now, body))
-            .body(body.clone());
-        let status = request.send().await.map_err(reqwest::Error::without_url)?.status();
-        ensure!(status.is_success(), "it answered {status}");
-        Ok(())
     }
 
     fn log_change(&self, outcome: &Result<()>) {

@@ -159,7 +159,7 @@ mod tests {
             Ok((specifier != "./a.js").then(|| format!("up/{specifier}")))
         })?;
         // This fails on a name that is declared twice.
-        crate::minify::script("merged.js", &code, |import| Ok(import.specifier.to_owned()))?;
+        crate::parsers::script::script("merged.js", &code, |import| Ok(import.specifier.to_owned()))?;
         Ok(code)
     }
 

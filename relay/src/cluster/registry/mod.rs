@@ -8,7 +8,9 @@
 
 mod depot;
 mod memory;
+#[cfg_attr(not(feature = "redis"), path = "no_redis.rs")]
 mod redis;
+mod redis_calls;
 #[cfg(test)]
 mod tests;
 

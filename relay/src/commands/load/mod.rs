@@ -4,6 +4,7 @@ mod player;
 pub mod sockets;
 
 use super::report::{self, Format};
+use crate::config::missing_feature;
 use anyhow::{Context, bail, ensure};
 use player::{Crowd, Outcome, Phase};
 use serde::Serialize;
@@ -155,6 +156,7 @@ impl Load {
 
 fn socket_address(url: &str) -> anyhow::Result<String> {
     match url.parse::<Uri>().ok().as_ref().and_then(Uri::scheme_str) {
+        Some("https") if !cfg!(feature = "tls") => Err(missing_feature("an https address", "tls")),
         Some("http" | "https") => Ok(format!("ws{}/ws", url["http".len()..].trim_end_matches('/'))),
         _ => bail!("{url:?} is not a relay's address: give its http address, such as http://127.0.0.1:8080"),
     }

@@ -1,5 +1,7 @@
 //! `warpback replay`
 
+#[cfg(feature = "http-client")]
+mod link;
 mod list;
 mod source;
 mod verify;

@@ -1,17 +1,17 @@
 //! Reads a replay from a file or a link. It never reads much more than a replay may hold.
 
-use crate::net::runtime::runtime;
-use anyhow::{Context, Result, ensure};
-use reqwest::{Client, StatusCode, Url};
-use std::{fs::File, io::Read, time::Duration};
+use anyhow::{Context, Result};
+use std::{fs::File, io::Read};
 use warpback_core::driver::ReplayFile;
 
-const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30);
-
 pub fn read(source: &str) -> Result<ReplayFile> {
-    let bytes = match Url::parse(source).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
-        Some(url) => runtime()?.block_on(download(address_of_file(url))),
-        None => read_file(source),
+    let scheme = source.trim_start().split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+    let bytes = match scheme.as_deref() {
+        #[cfg(feature = "http-client")]
+        Some("http" | "https") => super::link::read(source),
+        #[cfg(not(feature = "http-client"))]
+        Some("http" | "https") => Err(crate::config::missing_feature("a link", "http-client")),
+        _ => read_file(source),
     };
     bytes.and_then(|bytes| Ok(ReplayFile::decode(&bytes)?)).with_context(|| format!("cannot use {source}"))
 }
@@ -20,45 +20,4 @@ fn read_file(path: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(ReplayFile::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// The link that a viewer shares is that of a page, which fetches the file from its own relay or from the one that it names.
-fn address_of_file(link: Url) -> Url {
-    let value =
-        |name: &str| link.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned());
-    let Some(id) = value("replay") else { return link };
-    let relay = value("relay").and_then(|relay| link.join(&format!("{}/", relay.trim_end_matches('/'))).ok());
-    relay.as_ref().unwrap_or(&link).join(&format!("api/replays/{id}")).unwrap_or(link)
-}
-
-async fn download(url: Url) -> Result<Vec<u8>> {
-    let mut response = Client::builder().timeout(DOWNLOAD_TIMEOUT).build()?.get(url).send().await?;
-    ensure!(response.status() != StatusCode::NOT_FOUND, "no such replay is kept there");
-    ensure!(response.status().is_success(), "the answer was {}", response.status());
-    let mut bytes = Vec::new();
-    while bytes.len() <= ReplayFile::MAX_BYTES
-        && let Some(chunk) = response.chunk().await?
-    {
-        bytes.extend_from_slice(&chunk);
-    }
-    Ok(bytes)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_pages_link_leads_to_the_file_on_its_relay() {
-        for (link, file) in [
-            ("https://a.example/games/?replay=f0&lang=ja", "https://a.example/games/api/replays/f0"),
-            (
-                "https://a.example/x.html?replay=f0&relay=https://b.example/fun",
-                "https://b.example/fun/api/replays/f0",
-            ),
-            ("https://a.example/api/replays/f0", "https://a.example/api/replays/f0"),
-        ] {
-            assert_eq!(address_of_file(link.parse().unwrap()).as_str(), file);
-        }
-    }
 }
