@@ -9,6 +9,11 @@ use std::fmt;
 pub struct Checkpoints<G> {
     pub(crate) write: fn(&G) -> postcard::Result<Vec<u8>>,
     pub(crate) read: fn(&[u8]) -> postcard::Result<G>,
+    /// These two keep the fields' names, so that the `dev` command can tell whether a state fits edited rules.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) write_named: fn(&G) -> Result<ciborium::Value, ciborium::value::Error>,
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) read_named: fn(&ciborium::Value) -> Result<G, ciborium::value::Error>,
 }
 
 impl<G: Serialize + DeserializeOwned> Checkpoints<G> {
@@ -17,6 +22,10 @@ impl<G: Serialize + DeserializeOwned> Checkpoints<G> {
     pub const SERDE: Self = Self {
         write: |game| postcard::to_extend(game, Vec::new()),
         read: |bytes| postcard::from_bytes(bytes),
+        #[cfg(not(target_arch = "wasm32"))]
+        write_named: ciborium::Value::serialized,
+        #[cfg(not(target_arch = "wasm32"))]
+        read_named: ciborium::Value::deserialized,
     };
 }
 

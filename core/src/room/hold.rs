@@ -51,6 +51,14 @@ impl<G: Game> Room<G> {
         self.hold.is_some()
     }
 
+    /// Has a resumed room go on at once, with no wait and no count.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn skip_hold(&mut self, now: f64) {
+        if let Some(hold) = self.hold.take() {
+            self.simulation.resume(&hold.pause, now);
+        }
+    }
+
     /// Tells someone who has just joined what has become of the match while they were away.
     pub(super) fn note_arrival(&mut self, id: ConnectionId, now: f64) {
         let Some(connection) = self.connections.get_mut(id) else { return };

@@ -2,7 +2,7 @@
 
 use super::{Decoder, Item, Pause, Simulation, journal::Journal, parts::Parts};
 use crate::{
-    api::{Game, GameState, Setup},
+    api::{Change, Game, GameState, Setup},
     protocol::{encode, take},
 };
 
@@ -20,6 +20,11 @@ pub struct StoredMatch {
 }
 
 impl<G: Game> Simulation<G> {
+    /// Returns the changes that are waiting for the next tick.
+    pub(crate) fn queued(&self) -> &Vec<Change<G>> {
+        &self.queued
+    }
+
     /// Encodes the changes that are waiting for the next tick.
     pub fn encode_queued(&self) -> Vec<u8> {
         encode(&self.queued)

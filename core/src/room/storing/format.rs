@@ -12,6 +12,7 @@
 //! A session must open under any later rules and any later kit. So it is in CBOR, which names its fields: give each new
 //! field a serde default. The state and the journal's entries are read only under the rules that wrote them.
 
+use super::named::NamedMatch;
 use crate::{
     api::{LevelSpec, RoomConfig, Seat, Standing},
     protocol::{RulesId, decode_exactly},
@@ -53,6 +54,9 @@ pub struct Outline {
     /// The id of a replay of each seat's run up to that moment, if the driver has kept one.
     #[serde(default)]
     pub replays: BTreeMap<Seat, String>,
+    /// The match at that moment, as edited rules can read it. Only the `dev` command stores it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub named: Option<NamedMatch>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,6 +109,8 @@ pub struct Reopened {
 pub enum MissingMatch {
     NotKept,
     Damaged,
+    /// It does not fit the rules as they have been edited.
+    Unfit,
 }
 
 impl StoredRoom {
@@ -113,6 +119,7 @@ impl StoredRoom {
         let mut outline: Outline = from_cbor(unseal(&self.outline)?)?;
         let mut entries = Vec::new();
         let mut is_whole = true;
+        outline.named.take_if(|_| !self.segments.is_empty());
         for record in &self.segments {
             // The later segments are still read, because they know best who is in the room, and which runs have ended.
             let Some(segment) = unseal(record).and_then(|body| decode_exactly::<Segment>(body).ok()) else {

@@ -5,6 +5,7 @@
 
 mod crash;
 mod format;
+mod named;
 mod resuming;
 mod saving;
 

@@ -27,6 +27,7 @@ impl<G: Game> Room<G> {
         let stored_match = stored.stored_match.as_ref().map_err(|missing| match missing {
             MissingMatch::NotKept => NewMatch::NotKept,
             MissingMatch::Damaged => NewMatch::Damaged,
+            MissingMatch::Unfit => NewMatch::RulesChanged,
         })?;
         let setup = Setup::new(stored.seats(), *seed).on(level).with(config.clone());
         let simulation = Simulation::from_stored(stored_match, &setup, moment.now)

@@ -27,7 +27,7 @@ pub struct Saver {
 
 /// A copy of a room, which can be encoded away from its ticks.
 pub struct Checkpoint {
-    outline: Outline,
+    pub(super) outline: Outline,
     state: Option<LazyCheckpoint>,
     tape: Option<Tape>,
 }
@@ -105,8 +105,14 @@ impl<G: Game> Room<G> {
     /// Copies the room without its match and its seats, as an empty private room is kept. It calls no rules, so it is
     /// safe after they have panicked.
     pub fn checkpoint_without_match(&self, saver: &Saver, now: f64) -> Checkpoint {
+        let mut checkpoint = self.checkpoint_of_session(saver, now);
+        checkpoint.outline.session.seating.all_mut().for_each(|holder| *holder = None);
+        checkpoint
+    }
+
+    /// Does the same, but keeps the seats.
+    pub fn checkpoint_of_session(&self, saver: &Saver, now: f64) -> Checkpoint {
         let mut session = self.session.clone();
-        session.seating.all_mut().for_each(|holder| *holder = None);
         session.cast = Cast::default();
         let moment = Moment { now, ..Moment::default() };
         Checkpoint { outline: self.outline(saver, session, moment), state: None, tape: None }
@@ -136,6 +142,7 @@ impl<G: Game> Room<G> {
             session,
             moment,
             replays: BTreeMap::new(),
+            named: None,
         }
     }
 
