@@ -9,6 +9,7 @@
 //   media/        a game's pictures and sounds, and the synthesiser
 //   replay/       the replay viewer, which is loaded when one is first watched
 //   arcade/       the arcade's own page: its header and its front page
+//   dev/          what the `dev` command adds to the arcade's page
 //   text/         every translation
 
 /** @import { Config, Net } from "./types.js" */

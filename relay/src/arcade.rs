@@ -110,7 +110,7 @@ impl Arcade {
         self
     }
 
-    /// Does what the command line says: `serve`, which is the default, `export`, `sim`, `load`, `rankings`, `worlds`,
+    /// Does what the command line says: `serve`, which is the default, `dev`, `export`, `sim`, `load`, `rankings`, `worlds`,
     /// `replay`, `backup` or `restore`. It starts its own runtime, so call it from a plain `fn main`, and return what it gives.
     ///
     /// # Panics

@@ -79,6 +79,7 @@ impl Server {
             service_desk: Arc::new(service_desk),
             tasks,
             test_seed: config.test_seed,
+            is_dev: config.is_dev,
         };
         let router = Arc::new(router);
         let address = listener.local_addr()?;
@@ -87,6 +88,7 @@ impl Server {
         tokio::spawn(admin.clone().run(page_requests));
         let site = Live::new(StaticFiles::new(&router.relay.games, &config, None));
         let app = AppState {
+            dev: config.is_dev.then(http::dev::Status::start),
             config: Arc::new(config),
             authenticator,
             router,
@@ -96,6 +98,14 @@ impl Server {
             builds: Arc::default(),
         };
         Ok(Self { address, listener, certificate, app, storage_guard })
+    }
+
+    pub fn app(&self) -> &AppState {
+        &self.app
+    }
+
+    pub fn port(&self) -> u16 {
+        self.address.port()
     }
 
     /// Returns an address that a browser on this machine can open.

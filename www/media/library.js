@@ -19,6 +19,12 @@ const isPicture = (name, bytes) =>
     String.fromCharCode(...new Uint8Array(bytes.slice(0, 12))),
   );
 
+/**
+ * Each library by the list that it was loaded from, so that the `dev` command can swap a file.
+ * @type {WeakMap<Record<string, string>, Library>}
+ */
+export const libraries = new WeakMap();
+
 export class Library {
   /** @type {Map<string, ImageBitmap>} */
   #images = new Map();
@@ -44,6 +50,11 @@ export class Library {
     } catch {
       console.error(`warpback: ${fault}, so it will not be heard`);
     }
+  }
+
+  clear() {
+    this.#images.clear();
+    this.#sounds.clear();
   }
 
   /** @param {string} name */
@@ -93,6 +104,7 @@ export class Library {
  */
 export async function loadLibrary(media, download) {
   const library = new Library();
+  libraries.set(media, library);
   await Promise.all(
     Object.entries(media).map(async ([name, address]) => library.add(name, await download(address))),
   );

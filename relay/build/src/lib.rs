@@ -28,7 +28,10 @@ const NATIVE_ONLY: [&str; 3] = ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_
 ///
 /// The pictures and sounds that the view names with `image!` and `sample!` are embedded with it.
 ///
-/// It uses a profile called `wasm`, in which the workspace may give a package its own `opt-level`.
+/// It makes the wasm small, with a profile called `wasm`, in which the workspace may give a package its own `opt-level`.
+/// A development build makes it quickly instead, with the workspace's `dev` profile. That is any build by the `dev`
+/// command, and a debug build in which `warpback-relay` lacks its feature `minify`.
+///
 /// It adds the wasm target with rustup if that is missing, and runs again when a source file changes.
 /// The wasm names none of the builder's folders: a panic's file is relative to the workspace, or to its crate.
 ///
@@ -72,7 +75,8 @@ fn build(name: &str, package: &str, features: &[&str]) -> Result<Vec<String>> {
     }
     run(&mut cargo).with_context(|| format!("cannot build {package} for the browser"))?;
 
-    let built = folder.join(TARGET).join(profile.name()).join(package.replace('-', "_")).with_extension("wasm");
+    let built =
+        folder.join(TARGET).join(profile.name()).join(package.replace('-', "_")).with_extension("wasm");
     let sources = list_sources(&built.with_extension("d"))?;
     watch(&sources);
     media::write_list(&sources, &built, &out.join(format!("{name}_media.rs")))?;

@@ -18,7 +18,9 @@ const MAP_EXTENSIONS: [&str; 3] = ["tmx", "tsx", "tx"];
 /// has merely included is a source too, but its name is not there.
 pub fn write_list(sources: &[PathBuf], wasm: &Path, out: &Path) -> Result<()> {
     let wasm = fs::read(wasm)?;
-    let is_named = |name: &String| wasm.windows(name.len()).any(|window| window == name.as_bytes());
+    // A build script is not optimised, and there a search of text is far quicker than one of bytes.
+    let text = String::from_utf8_lossy(&wasm);
+    let is_named = |name: &String| text.contains(name);
     let (mut files, mut total_bytes) = (BTreeMap::new(), 0);
     for source in sources {
         let Some(name) = name_of(source).filter(is_named) else { continue };

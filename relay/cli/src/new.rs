@@ -81,7 +81,7 @@ impl New {
         let folder = self.dir.display();
         self.format.print(
             json!({ "name": name }),
-            &format!("Made the game {name} in {folder}. Play it with `cargo run` there, and change it in src/lib.rs."),
+            &format!("Made the game {name} in {folder}. Play it with `cargo run -- dev` there, and change it in src/lib.rs."),
         )
     }
 
@@ -111,7 +111,11 @@ impl New {
             })?;
             anyhow::Ok(format!("path = {}", serde_json::to_string(&found)?))
         };
-        CRATES.iter().map(|(name, folder)| Ok(format!("{name} = {{ {} }}\n", source(folder)?))).collect()
+        let line = |&(name, folder): &(&str, &str)| {
+            let features = if name == "warpback-relay" { ", default-features = false" } else { "" };
+            Ok(format!("{name} = {{ {}{features} }}\n", source(folder)?))
+        };
+        CRATES.iter().map(line).collect()
     }
 }
 

@@ -10,11 +10,14 @@ use std::path::Path;
 /// Returns the table of the site in the folder `www`, as Rust source.
 pub fn table(www: &Path) -> Result<String> {
     let sources = sources::read(www, |_, _| Ok(()))?;
-    table::write(sources.iter().map(|(path, source)| {
-        let minified =
-            if path.ends_with(".js") { with_scoped_imports(path, &sources) } else { source.clone() };
-        Ok(Row { path, source, minified, in_folder: Some(source.clone()), imports: Vec::new() })
-    }))
+    table::write(
+        false,
+        sources.iter().map(|(path, source)| {
+            let minified =
+                if path.ends_with(".js") { with_scoped_imports(path, &sources) } else { source.clone() };
+            Ok(Row { path, source, minified, in_folder: Some(source.clone()), imports: Vec::new() })
+        }),
+    )
 }
 
 /// Names each imported module as the single file's import map does. There is no parser here, so whatever stands between

@@ -17,7 +17,7 @@ pub struct Row<'a> {
 }
 
 /// Returns the table as Rust source.
-pub fn write<'a>(rows: impl Iterator<Item = Result<Row<'a>>>) -> Result<String> {
+pub fn write<'a>(is_minified: bool, rows: impl Iterator<Item = Result<Row<'a>>>) -> Result<String> {
     let mut files = String::new();
     for row in rows {
         let Row { path, source, minified, in_folder, imports } = row?;
@@ -26,6 +26,7 @@ pub fn write<'a>(rows: impl Iterator<Item = Result<Row<'a>>>) -> Result<String> 
         );
     }
     Ok(format!(
-        "const GENERATED: [&str; 3] = {GENERATED:?};\npub const SCOPE: &str = {SCOPE:?};\nstatic WWW: &[File] = &[\n{files}];\n"
+        "const GENERATED: [&str; 3] = {GENERATED:?};\npub const SCOPE: &str = {SCOPE:?};\n\
+         pub const IS_MINIFIED: bool = {is_minified};\nstatic WWW: &[File] = &[\n{files}];\n"
     ))
 }

@@ -57,6 +57,12 @@ impl Export {
             self.relay.as_deref().map(str::parse::<SiteAddress>).transpose().map_err(anyhow::Error::msg)?;
         let files = site::build(form, &games, relay.as_ref().map(SiteAddress::as_str), &config);
         site::write(&files, &self.dir)?;
+        if !site::IS_MINIFIED {
+            eprintln!(
+                "warning: this is a development build, whose site is several times larger and slower; to publish one, \
+                 use `cargo run --release -- export`"
+            );
+        }
         let files = files.len();
         let what = if self.single_file { "index.html".into() } else { format!("{files} files") };
         let plays = self.relay.as_ref().map_or("offline".into(), |relay| format!("on {relay}"));

@@ -2,6 +2,7 @@
 
 mod backup;
 mod data_folder;
+mod dev;
 mod export;
 pub mod load;
 mod log;
@@ -35,6 +36,8 @@ struct Cli<Own: Subcommand> {
 enum Command<Own: Subcommand> {
     /// Serve the site and run the rooms
     Serve(Box<serve::Serve>),
+    /// Serve a game while you edit it, and put each change into the open pages
+    Dev(dev::Dev),
     /// Write the site as static files
     Export(export::Export),
     /// Measure the netcode with scripted players on simulated links
@@ -74,6 +77,7 @@ pub fn run<Own: Subcommand>(program: Program, run_own: fn(Own) -> anyhow::Result
     rlimit::increase_nofile_limit(u64::MAX).ok();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
         Command::Serve(serve) => serve.run(program),
+        Command::Dev(dev) => dev.run(program),
         Command::Export(export) => export.run(program),
         Command::Sim(sim) => {
             program.find(sim.game.as_deref()).and_then(|game| game.players.sim(&sim, &game.entry))

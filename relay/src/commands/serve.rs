@@ -53,7 +53,7 @@ impl Serve {
 }
 
 #[cfg(unix)]
-fn stop_signals() -> std::io::Result<impl Stream<Item = ()>> {
+pub fn stop_signals() -> std::io::Result<impl Stream<Item = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let interrupts = poll_fn(move |context| interrupt.poll_recv(context));
@@ -72,7 +72,7 @@ fn hangups() -> std::io::Result<impl Stream<Item = ()>> {
 }
 
 #[cfg(windows)]
-fn stop_signals() -> std::io::Result<impl Stream<Item = ()>> {
+pub fn stop_signals() -> std::io::Result<impl Stream<Item = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(poll_fn(move |context| interrupt.poll_recv(context)))
 }

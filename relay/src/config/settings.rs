@@ -158,6 +158,11 @@ pub struct Config {
     #[arg(long, value_name = "N", hide = true)]
     #[serde(skip)]
     pub test_seed: Option<u64>,
+
+    /// Whether this is the relay of the `dev` command. It is no setting.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub is_dev: bool,
 }
 
 /// Names a flag's environment variable. An empty variable counts as unset, because a compose file leaves it so.

@@ -94,6 +94,13 @@ impl Levels {
         self.listed().iter().find(|listed| listed.source == spec.source).cloned()
     }
 
+    /// Gives a stored level the source that the listed level of its name has now.
+    pub fn as_edited(&self, stored: &LevelSpec) -> LevelSpec {
+        let listed = self.listed();
+        let edited = listed.iter().find(|listed| listed.name == stored.name).unwrap_or(stored);
+        LevelSpec { source: edited.source.clone(), ..stored.clone() }
+    }
+
     /// Cleans the name of a custom level. If a listed level has that name, a number is added, so that players can tell
     /// that this is another.
     fn custom_name(&self, spec: &LevelSpec) -> String {
@@ -258,6 +265,14 @@ mod tests {
         assert!(bring(0).await.is_ok() && levels.prepare_listed(levels.pick(7), &share).await.is_ok());
         in_use.pop();
         assert!(bring(64).await.is_ok());
+    }
+
+    #[test]
+    fn a_stored_level_follows_an_edit_to_the_listed_one_of_its_name() {
+        let mut levels = Levels::of::<Anywhere>().unwrap();
+        levels.list("City", vec![2]);
+        assert_eq!(levels.as_edited(&named_level("City", vec![1])).source, [2]);
+        assert_eq!(levels.as_edited(&named_level("Mine", vec![1])).source, [1]);
     }
 
     #[tokio::test]

@@ -1,8 +1,9 @@
 //! What the routes' handlers share.
 
-use super::{files::StaticFiles, replays::BuildCache, room_list::RoomList};
+use super::{dev::Status, files::StaticFiles, replays::BuildCache, room_list::RoomList};
 use crate::{admin::Admin, config::Config, identity::Authenticator, rooms::Router, system::Live};
 use std::sync::Arc;
+use tokio::sync::watch;
 
 #[derive(Clone)]
 pub struct AppState {
@@ -14,4 +15,6 @@ pub struct AppState {
     pub site: Live<StaticFiles>,
     pub room_list: Arc<RoomList>,
     pub builds: Arc<BuildCache>,
+    /// Only the relay of the `dev` command has this.
+    pub dev: Option<watch::Sender<Status>>,
 }

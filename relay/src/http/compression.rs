@@ -20,6 +20,8 @@ pub enum Effort {
     Best,
     /// For an answer that is soon out of date.
     Quick,
+    /// For the `dev` command, whose pages are on the same machine or network.
+    None,
 }
 
 impl Encoding {
@@ -45,6 +47,7 @@ impl Encoding {
 
     fn compress(self, plain: &[u8], effort: Effort) -> Option<Vec<u8>> {
         match self {
+            _ if effort == Effort::None => None,
             #[cfg(feature = "brotli")]
             Self::Brotli => brotli(plain, effort),
             #[cfg(not(feature = "brotli"))]

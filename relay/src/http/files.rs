@@ -9,8 +9,9 @@ use super::{
 use crate::{
     config::Config,
     games::GameEntry,
-    site::{self, ADMIN_PAGE, Form, HASHED_FOLDER, INDEX},
+    site::{self, ADMIN_PAGE, Form, HASHED_FOLDER, INDEX, IS_MINIFIED},
 };
+use bytes::Bytes;
 use hyper::{HeaderMap, StatusCode, header::*};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -25,7 +26,9 @@ struct File {
     age: u32,
 }
 
+#[derive(Clone)]
 pub struct StaticFiles {
+    form: Form,
     files: BTreeMap<String, File>,
     page_policy: PagePolicy,
 }
@@ -33,7 +36,13 @@ pub struct StaticFiles {
 impl StaticFiles {
     /// Builds the site. The files that are the same as `before` keep their compressed forms.
     pub fn new(games: &[GameEntry], config: &Config, before: Option<&Self>) -> Self {
-        let built = site::build(Form::Served, games, Some("./"), config);
+        let (form, effort) = match (config.is_dev, IS_MINIFIED) {
+            (true, _) => (Form::Dev, Effort::None),
+            // A development build's wasm is large, and its compressor is not optimised.
+            (_, false) => (Form::Served, Effort::Quick),
+            _ => (Form::Served, Effort::Best),
+        };
+        let built = site::build(form, games, Some("./"), config);
         let mut files = before.map(|before| before.files.clone()).unwrap_or_default();
         let has_changed = files.get(INDEX).map(|page| &page.body.plain) != built.get(INDEX);
         files.retain(|path, file| {
@@ -45,11 +54,22 @@ impl StaticFiles {
                 .into_iter()
                 .flat_map(|before| before.files.values())
                 .find(|old| old.body.plain == plain);
-            let body =
-                same.map_or_else(|| Arc::new(CachedBody::new(plain, Effort::Best)), |old| old.body.clone());
+            let body = same.map_or_else(|| Arc::new(CachedBody::new(plain, effort)), |old| old.body.clone());
             files.insert(path, File { body, age: 0 });
         }
-        Self { files, page_policy: PagePolicy::new(config) }
+        Self { form, files, page_policy: PagePolicy::new(config) }
+    }
+
+    pub fn contents(&self, path: &str) -> Option<&Bytes> {
+        self.files.get(path).map(|file| &file.body.plain)
+    }
+
+    /// Returns the site with other contents in one file, for the `dev` command.
+    pub fn with_replaced(&self, path: &str, contents: Bytes) -> Self {
+        let mut site = self.clone();
+        site.files
+            .insert(path.into(), File { body: Arc::new(CachedBody::new(contents, Effort::None)), age: 0 });
+        site
     }
 
     pub async fn answer(&self, path: &str, request: &HeaderMap) -> Response {
@@ -72,7 +92,7 @@ impl StaticFiles {
         let mut response =
             body.answer(mime_guess::from_path(path).first_or_octet_stream().as_ref(), request).await?;
         let headers = response.headers_mut();
-        if path.starts_with(HASHED_FOLDER) {
+        if path.starts_with(HASHED_FOLDER) && self.form != Form::Dev {
             headers.insert(CACHE_CONTROL, HeaderValue::from_static("public, max-age=31536000, immutable"));
         } else if path == INDEX {
             headers.insert(CONTENT_SECURITY_POLICY, self.page_policy.for_arcade(request).try_into()?);

@@ -6,6 +6,7 @@ mod app_state;
 mod cached;
 mod compression;
 mod connection;
+pub mod dev;
 mod files;
 mod forwarded;
 mod handshake;

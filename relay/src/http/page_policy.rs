@@ -6,6 +6,7 @@ use hyper::{HeaderMap, header::HOST};
 /// The longest name in DNS, with a colon and a port.
 const MAX_HOST_BYTES: usize = 253 + 6;
 
+#[derive(Clone)]
 pub struct PagePolicy {
     public_origin: Option<String>,
     /// The `frame-ancestors` directive with the semicolon before it, or nothing if any site may frame the page.

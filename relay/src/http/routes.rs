@@ -4,7 +4,7 @@ use super::{
     admin::{self, Head},
     api,
     app_state::AppState,
-    handshake, monitoring, qr, replays,
+    dev, handshake, monitoring, qr, replays,
     response::{Response, preflight, private_reply, reply, too_many_requests},
     room_list,
 };
@@ -22,6 +22,7 @@ type Route = BoxedFilter<(Response,)>;
 
 pub fn all(app: AppState) -> Route {
     let prefix = app.config.prefix.clone();
+    let dev_status = app.dev.clone();
     let app = warp::any().map(move || app.clone());
     let raw_query = warp::query::raw().or(warp::any().map(String::new)).unify().boxed();
 
@@ -68,6 +69,11 @@ pub fn all(app: AppState) -> Route {
                 app.site.get().answer(path.as_str(), &headers).await
             },
         );
+    let dev = dev_status.map(|status| {
+        let route =
+            warp::any().map(move || status.clone()).and(warp::method()).and(warp::path!("dev" / String));
+        route.and(warp::header::headers_cloned()).and(app.clone()).then(dev::answer).boxed()
+    });
     let admin = warp::path!("api" / "admin" / ..)
         .and(warp::method())
         .and(warp::path::tail())
@@ -107,11 +113,11 @@ pub fn all(app: AppState) -> Route {
         files.boxed(),
     ]);
     let routes = first_of([outside_prefix(prefix.path()), under_prefix.clone().and(routes).boxed()]);
-    first_of([
+    first_of(dev.into_iter().chain([
         under_prefix.and(first_of([admin.boxed(), admin_preflight.boxed()])).boxed(),
         warp::get().or(warp::head()).unify().and(routes).boxed(),
         warp::options().map(preflight).boxed(),
-    ])
+    ]))
 }
 
 /// Tries the routes in their order.

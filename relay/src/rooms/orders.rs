@@ -24,6 +24,10 @@ pub enum Order {
     Tell(ConnectionId, String),
     /// There are new sanctions, which may apply to someone in the room, or to the room.
     Enforce,
+    /// Starts a new match in the same seats. Unless it is forced, it ends only a match that began under other rules.
+    NewMatch {
+        is_forced: bool,
+    },
     End,
 }
 

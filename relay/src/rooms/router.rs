@@ -50,6 +50,8 @@ pub struct Router {
     pub tasks: TaskTracker,
     /// The seed of every room, if a test has fixed one.
     pub test_seed: Option<u64>,
+    /// Whether this is the relay of the `dev` command.
+    pub is_dev: bool,
 }
 
 impl Router {
@@ -248,6 +250,7 @@ impl Router {
             results: self.results.clone(),
             service_desk: self.service_desk.clone(),
             test_seed: self.test_seed,
+            is_dev: self.is_dev,
             rematch: Box::new(move |visitor| {
                 router.tasks.spawn(router.clone().route(visitor, game, Referral::Rematch));
             }),

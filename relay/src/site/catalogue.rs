@@ -4,6 +4,7 @@ use super::files::{Files, HASHED_FOLDER, hash};
 use crate::{
     config::Config,
     games::{GameEntry, Importer, Media, Module, describe_options},
+    system::secret,
 };
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -16,6 +17,9 @@ pub struct Catalogue {
     pub files: Files,
     /// The type `Site` in `www/wasm.d.ts`.
     pub manifest: Value,
+    /// Under `dev`, this gives each relay's scripts addresses of their own. A page then starts a game afresh even if an
+    /// edit has been undone, or has changed only its pictures.
+    salt: String,
 }
 
 /// The manifest as the site's generated modules have it.
@@ -29,7 +33,8 @@ pub struct SplitManifest {
 
 impl Catalogue {
     pub fn new(games: &[GameEntry], relay: Option<&str>, config: &Config) -> Self {
-        let mut catalogue = Self { files: Files::new(), manifest: Value::Null };
+        let salt = if config.is_dev { secret() } else { String::new() };
+        let mut catalogue = Self { files: Files::new(), manifest: Value::Null, salt };
         let games: Vec<_> = games.iter().map(|game| catalogue.add_game(game)).collect();
         catalogue.manifest = json!({ "abi": ABI, "title": config.title(), "relay": relay, "games": games });
         catalogue
@@ -119,7 +124,7 @@ impl Catalogue {
     fn add_assets(&mut self, name: &str, Module { script, wasm }: Module) -> Value {
         // A browser caches a module by its URL, together with the wasm that it has started. So the wasm's hash goes into
         // the script, which gives new wasm a script with a new URL.
-        let script = format!("{}\n//{}\n", String::from_utf8_lossy(script), hash(wasm));
+        let script = format!("{}\n//{}{}\n", String::from_utf8_lossy(script), hash(wasm), self.salt);
         let script = self.add(name, "js", script.into());
         json!({ "script": script, "wasm": self.add(name, "wasm", wasm.into()), "bytes": wasm.len() })
     }

@@ -9,6 +9,11 @@ pub const INDEX: &str = "index.html";
 /// The admin page's path, which is also its folder in `www/`. Only a relay serves it.
 pub const ADMIN_PAGE: &str = "admin";
 
+/// The folder in `www/` of what the `dev` command adds to the arcade's page. No other site has it.
+pub const DEV_FOLDER: &str = "dev";
+/// Where the `dev` command's site describes its games.
+pub const DEV_BUILD: &str = "dev-build.json";
+
 /// Each file's contents, by its path from the site's root.
 pub type Files = BTreeMap<String, Bytes>;
 

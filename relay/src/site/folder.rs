@@ -1,8 +1,10 @@
 //! The site as a folder. Its three entry files name everything else by hash, so no cache can mix two releases.
 
 use super::{
+    Form,
     catalogue::Catalogue,
-    files::{ADMIN_PAGE, Files, HASHED_FOLDER, INDEX, hash},
+    dev,
+    files::{ADMIN_PAGE, DEV_FOLDER, Files, HASHED_FOLDER, INDEX, hash},
     manifest,
     modules::{self, Locations},
     page::{self, Blanks},
@@ -12,19 +14,29 @@ use crate::config::Config;
 /// The script that defines the element. Embedding pages load it from the root of the site.
 const ELEMENT: &str = "warpback.js";
 
-pub fn build(catalogue: Catalogue, config: &Config, has_admin: bool) -> Files {
+pub fn build(catalogue: Catalogue, config: &Config, form: Form) -> Files {
     let file = format!(r#"new URL(path, path.startsWith("{HASHED_FOLDER}") ? HOME : import.meta.url)"#);
     let locations = Locations { home: r#"new URL("../../", import.meta.url)"#, file: &file };
     let mut modules = modules::all(&catalogue, locations, |file| file.in_folder);
-    let admin_modules = modules::for_admin();
-    let folder = format!("{HASHED_FOLDER}{}/", hash(format!("{modules:?}{admin_modules:?}").as_bytes()));
+    let admin_modules = modules::only_in(ADMIN_PAGE);
+    // Under `dev` a page outlives many builds, and must still find the modules that it has not loaded yet.
+    let folder = match form {
+        Form::Dev => format!("{HASHED_FOLDER}kit/"),
+        _ => format!("{HASHED_FOLDER}{}/", hash(format!("{modules:?}{admin_modules:?}").as_bytes())),
+    };
     let address = |path: &str| format!("{folder}{path}");
     // Both entries name every module that they need, or a browser would spend a round trip on each level of imports.
     let scripts = page::scripts();
-    let preloads: String = modules::import_graph(&scripts)[scripts.len()..]
+    let mut head: String = modules::import_graph(&scripts)[scripts.len()..]
         .iter()
         .map(|path| format!(r#"<link rel="modulepreload" href="{}" />"#, address(path)))
         .collect();
+    let mut files = Files::new();
+    if form == Form::Dev {
+        head += &format!(r#"<script type="module" src="{}"></script>"#, address(dev::SCRIPT));
+        modules.extend(modules::only_in(DEV_FOLDER));
+        files.extend([dev::describe_build(&catalogue)]);
+    }
     // The element's own script comes first, so the modules run in the order that its imports give them.
     let element: String = modules::import_graph(&[ELEMENT])
         .iter()
@@ -36,17 +48,17 @@ pub fn build(catalogue: Catalogue, config: &Config, has_admin: bool) -> Files {
             page::fill(
                 INDEX,
                 config,
-                Blanks { address: &address, picture: catalogue.picture(), head: &preloads },
+                Blanks { address: &address, picture: catalogue.picture(), head: &head },
             ),
         ),
         (ELEMENT, element),
     ];
-    if has_admin {
+    if form != Form::Folder {
         let blanks = Blanks { address: &address, picture: None, head: "" };
         entries.push((ADMIN_PAGE, page::fill(&format!("{ADMIN_PAGE}/{INDEX}"), config, blanks)));
         modules.extend(admin_modules);
     }
-    let mut files = catalogue.files;
+    files.extend(catalogue.files);
     files.extend(manifest::build(&catalogue.manifest, &folder));
     files.extend(modules.into_iter().map(|(path, text)| (address(&path), text.into())));
     files.extend(entries.into_iter().map(|(path, text)| (path.to_owned(), text.into())));

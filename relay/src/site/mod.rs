@@ -1,6 +1,7 @@
 //! The static site, in the forms that it ships in: a folder, one file, and an npm package.
 
 mod catalogue;
+mod dev;
 mod files;
 mod folder;
 mod manifest;
@@ -9,7 +10,8 @@ mod package;
 mod page;
 mod single;
 
-pub use files::{ADMIN_PAGE, Files, HASHED_FOLDER, INDEX, hash};
+pub use files::{ADMIN_PAGE, DEV_BUILD, Files, HASHED_FOLDER, INDEX, hash};
+pub use modules::IS_MINIFIED;
 
 use crate::{config::Config, games::GameEntry};
 use anyhow::Context;
@@ -17,12 +19,14 @@ use catalogue::Catalogue;
 use std::{fs, path::Path};
 
 /// The form in which a site is built.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     /// For a static file host.
     Folder,
     /// For the relay to serve. It is the folder, with the admin page.
     Served,
+    /// For the relay of the `dev` command. No cache may keep its files, whatever their names.
+    Dev,
     /// For opening from disk.
     SingleFile,
     /// For a bundler.
@@ -33,8 +37,7 @@ pub enum Form {
 pub fn build(form: Form, games: &[GameEntry], relay: Option<&str>, config: &Config) -> Files {
     let catalogue = Catalogue::new(games, relay, config);
     match form {
-        Form::Folder => folder::build(catalogue, config, false),
-        Form::Served => folder::build(catalogue, config, true),
+        Form::Folder | Form::Served | Form::Dev => folder::build(catalogue, config, form),
         Form::SingleFile => single::build(&catalogue, config),
         Form::Package => package::build(catalogue),
     }

@@ -2,7 +2,7 @@
 
 use super::{
     catalogue::{Catalogue, SplitManifest},
-    files::ADMIN_PAGE,
+    files::{ADMIN_PAGE, DEV_FOLDER, hash},
 };
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ pub struct File {
     imports: &'static [&'static str],
 }
 
-// This defines the table `WWW`, `SCOPE`, and `GENERATED`, the paths of the modules that `www/files.d.ts`,
+// This defines the table `WWW`, `SCOPE`, `IS_MINIFIED`, and `GENERATED`, the paths of the modules that `www/files.d.ts`,
 // `www/posters.d.ts` and `www/room-options.d.ts` describe.
 include!(concat!(env!("OUT_DIR"), "/www.rs"));
 
@@ -35,20 +35,28 @@ pub fn find(path: &str) -> Option<&'static File> {
     WWW.iter().find(|file| file.path == path)
 }
 
-/// The files that a browser loads, but for the pages themselves: either the admin page's, or all the others.
-fn loaded(is_for_admin: bool) -> impl Iterator<Item = &'static File> {
+/// The files that a browser loads, but for the pages themselves. They are those of one of the folders that only some
+/// sites have, or else all the others.
+fn loaded(folder: Option<&str>) -> impl Iterator<Item = &'static File> {
     let files = WWW.iter().filter(|file| !file.path.ends_with(".html") && !file.path.ends_with(".d.ts"));
-    files.filter(move |file| (file.path.split('/').next() == Some(ADMIN_PAGE)) == is_for_admin)
+    files.filter(move |file| {
+        file.path.split('/').next().filter(|it| [ADMIN_PAGE, DEV_FOLDER].contains(it)) == folder
+    })
 }
 
 /// Every file that ships in every form of the site.
 fn shipped() -> impl Iterator<Item = &'static File> {
-    loaded(false)
+    loaded(None)
 }
 
-/// Returns the text of each of the admin page's files, by its path.
-pub fn for_admin() -> BTreeMap<String, String> {
-    loaded(true).filter_map(|file| Some((file.path.to_owned(), file.in_folder?.to_owned()))).collect()
+/// Returns the text of each file of the admin page or of the `dev` command, by its path.
+pub fn only_in(folder: &str) -> BTreeMap<String, String> {
+    loaded(Some(folder)).filter_map(|file| Some((file.path.to_owned(), file.in_folder?.to_owned()))).collect()
+}
+
+/// Returns a hash of all that is in `www/`.
+pub fn hash_of_sources() -> String {
+    hash(String::from_iter(WWW.iter().map(|file| file.source)).as_bytes())
 }
 
 pub fn stylesheet_paths() -> impl Iterator<Item = &'static str> {

@@ -27,7 +27,7 @@ pub fn table(www: &Path) -> Result<String> {
     for root in MERGED {
         add_with_imports(root, root, &sources, &mut Vec::new(), &mut merged)?;
     }
-    table::write(sources.keys().map(|path| describe(path, &sources, &merged)))
+    table::write(true, sources.keys().map(|path| describe(path, &sources, &merged)))
 }
 
 /// Minifies a script. `link` takes the path of each module that it imports, and returns the specifier to use.

@@ -18,6 +18,8 @@ pub struct RoomContext {
     pub results: Arc<Results>,
     pub service_desk: Arc<ServiceDesk>,
     pub test_seed: Option<u64>,
+    /// Under the `dev` command, a match goes on under edited rules if its state fits them, and has no hold.
+    pub is_dev: bool,
     /// Sends a visitor back to matchmaking, because the public room that was chosen for them cannot take them.
     pub rematch: Box<dyn Fn(Visitor) + Send + Sync>,
 }

@@ -58,6 +58,10 @@ pub enum Restart {
     Restored,
     /// Its world's owner has changed its options.
     OptionsChanged,
+    /// The author has asked for a new match, under the `dev` command.
+    Asked,
+    /// A page has panicked on a state that was carried over to edited rules.
+    Unfit,
     /// It needs this many seats to take a visitor.
     Enlarged { seats: u16, visitor: Box<Visitor> },
 }
@@ -129,9 +133,22 @@ impl<G: Game> RoomTask<'_, G> {
         let (cause, seats, waiting) = match restart {
             Restart::Restored => (NewMatch::Restored, same_seats, None),
             Restart::OptionsChanged => (NewMatch::OptionsChanged, same_seats, None),
+            Restart::Asked | Restart::Unfit => (NewMatch::RulesChanged, same_seats, None),
             Restart::Enlarged { seats, visitor } => (NewMatch::Enlarged, seats, Some(visitor)),
         };
         let origin = Origin::Restarted(Box::new(self.put_away()), cause);
+        self.reopening(origin, seats, waiting)
+    }
+
+    /// Does the same after the rules have panicked, without calling them again.
+    pub fn restart_after_panic(&mut self) -> Opening {
+        let records = self.room.checkpoint_of_session(&self.saver, self.clock.now()).encode();
+        let room = KeptRoom { label: self.label.clone(), records };
+        let origin = Origin::Restarted(Box::new(room), NewMatch::RulesChanged);
+        self.reopening(origin, self.room.state().inputs.len() as u16, None)
+    }
+
+    fn reopening(&mut self, origin: Origin, seats: u16, waiting: Option<Box<Visitor>>) -> Opening {
         for socket in self.take_sockets() {
             self.context.closer.close(socket, Some(STARTING_AGAIN));
         }

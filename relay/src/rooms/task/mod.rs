@@ -80,6 +80,10 @@ async fn run_once<G: Game>(
             leave_table(context, key, inbox, RESTARTING);
             task.see_off(ending).await;
         }
+        Err(_) if task.is_carried_over => {
+            tracing::warn!(game = G::NAME, "the match is older than these rules, so a new one is tried");
+            return Some(task.restart_after_panic());
+        }
         Err(fault) => {
             replays::report_crash::<G>(context, task.crash_report()).await;
             let parked = task.abandon_match();

@@ -1,6 +1,10 @@
 //! Carries out the host's orders in a room, and holds its people to the sanctions and the blocked words.
 
-use super::{ending::Ending, register::Visit, running::RoomTask};
+use super::{
+    ending::{Ending, Restart},
+    register::Visit,
+    running::RoomTask,
+};
 use crate::{
     room_names::kind_of,
     rooms::{
@@ -32,6 +36,9 @@ impl<G: Game> RoomTask<'_, G> {
                 let ids = Vec::from_iter(self.connections.ids());
                 self.send_out_the_banned(&ids);
             }
+            Order::NewMatch { is_forced: true } => return Break(Ending::Restart(Restart::Asked)),
+            Order::NewMatch { .. } if self.is_carried_over => return Break(Ending::Restart(Restart::Unfit)),
+            Order::NewMatch { .. } => {}
             Order::Enforce | Order::End => return Break(Ending::ByHost),
         }
         Continue(())

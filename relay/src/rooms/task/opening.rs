@@ -58,6 +58,8 @@ pub struct Opened<G: Game> {
     /// The address of whoever has opened it, which is not stored.
     pub opened_by: Option<IpAddr>,
     pub register: Register,
+    /// Whether the `dev` command has resumed its match, whose state may therefore be one that these rules never make.
+    pub is_carried_over: bool,
 }
 
 impl Opening {
@@ -125,6 +127,7 @@ impl Opening {
             label,
             opened_by,
             register: std::mem::take(&mut self.register),
+            is_carried_over: false,
         }
     }
 
@@ -186,7 +189,8 @@ impl Opening {
         };
         let level = match game.levels.as_ref().zip(stored.level()) {
             Some((levels, spec)) => {
-                levels.prepare_stored(spec.clone(), label.opener, &self.choices.work).await
+                let spec = if context.is_dev { levels.as_edited(spec) } else { spec.clone() };
+                levels.prepare_stored(spec, label.opener, &self.choices.work).await
             }
             None => None,
         };
@@ -197,7 +201,8 @@ impl Opening {
             Some(cause) => (stored, Err(cause)),
             None => rebuild::<G>(stored, level.clone(), game, context).await?,
         };
-        let (room, world) = match resumed {
+        let is_carried_over = context.is_dev && resumed.is_ok();
+        let (mut room, world) = match resumed {
             Ok(room) if world.is_some() == G::LASTS => (room, world),
             outcome => {
                 let cause = outcome.err().unwrap_or(NewMatch::RulesChanged);
@@ -218,7 +223,10 @@ impl Opening {
                 (room, world)
             }
         };
-        Ok(self.finish(room, world, label, now))
+        if context.is_dev {
+            room.skip_hold(now);
+        }
+        Ok(Opened { is_carried_over, ..self.finish(room, world, label, now) })
     }
 
     async fn choose_level(&mut self, context: &RoomContext) -> Result<Option<Level>, Fault> {
@@ -287,14 +295,19 @@ impl Opening {
 
 /// Replays a stored match away from the rooms' tasks. If the rules panic on it, it counts as damaged.
 async fn rebuild<G: Game>(
-    stored: Reopened,
+    mut stored: Reopened,
     level: Option<Level>,
     game: &GameEntry,
     context: &RoomContext,
 ) -> Result<(Reopened, Result<Room<G>, NewMatch>), Fault> {
-    let rules = game.rules;
+    let (rules, is_dev) = (game.rules, context.is_dev);
     let rebuilding = spawn_blocking(move || {
-        let resume = AssertUnwindSafe(|| Room::resume(&stored, rules, level, TextCleaner::NATIVE));
+        let resume = AssertUnwindSafe(|| {
+            if is_dev && let Err(cause) = stored.carry_over::<G>(rules, level.as_ref()) {
+                tracing::info!(game = G::NAME, "the state does not fit the new rules: {cause}");
+            }
+            Room::resume(&stored, rules, level, TextCleaner::NATIVE)
+        });
         let resumed = catch_unwind(resume).ok();
         (stored, resumed)
     });

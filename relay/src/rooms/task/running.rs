@@ -57,6 +57,7 @@ pub struct RoomTask<'a, G: Game> {
     pub(super) register: Register,
     pub(super) meter: Meter,
     pub(super) opened_by: Option<IpAddr>,
+    pub(super) is_carried_over: bool,
     pub(super) last_id: ConnectionId,
     /// Holds a visitor's socket while the rules seat them, so that they too are told if the rules panic.
     pub(super) joining: Option<Socket>,
@@ -74,7 +75,7 @@ pub struct RoomTask<'a, G: Game> {
 impl<'a, G: Game> RoomTask<'a, G> {
     pub fn new(
         key: RoomKey,
-        Opened { mut room, world, clock, label, opened_by, register }: Opened<G>,
+        Opened { mut room, world, clock, label, opened_by, register, is_carried_over }: Opened<G>,
         context: &'a RoomContext,
     ) -> Self {
         Self {
@@ -90,6 +91,7 @@ impl<'a, G: Game> RoomTask<'a, G> {
             register,
             meter: Meter::default(),
             opened_by,
+            is_carried_over,
             last_id: 0,
             joining: None,
             fallbacks: context.relay.cluster.fallbacks(),

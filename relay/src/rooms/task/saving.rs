@@ -109,7 +109,11 @@ impl<G: Game> RoomTask<'_, G> {
         self.save();
         self.label.failed_resumes = 0;
         let replays = self.keep_unfinished_replays();
-        let records = self.room.checkpoint(&mut self.saver, self.clock.now()).with_replays(replays).encode();
+        let mut checkpoint = self.room.checkpoint(&mut self.saver, self.clock.now()).with_replays(replays);
+        if self.context.is_dev {
+            self.room.name_state(&mut checkpoint);
+        }
+        let records = checkpoint.encode();
         self.context
             .relay
             .storage
