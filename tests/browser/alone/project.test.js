@@ -48,6 +48,17 @@ test("it passes its own test and lints, and has sim and export", () => {
   assert.ok(existsSync(path.join(project, "site/index.html")));
 });
 
+test("its release build has the small wasm and the minified site", { skip: !process.env.SOAK }, () => {
+  // How well the relay itself is optimised has no bearing on its site.
+  run("cargo", ["run", "--release", "--config", "profile.release.opt-level=0", "--", "export", "small"]);
+  const site = path.join(project, "small");
+  const [game] = JSON.parse(readFileSync(path.join(site, "site.json"), "utf8")).games_by_abi[2];
+  const [, element] = readFileSync(path.join(site, "warpback.js"), "utf8").match(/"(.*)"/);
+  assert.ok(game.bytes < 300_000, `${game.bytes}`);
+  for (const script of [game.script, element])
+    assert.doesNotMatch(readFileSync(path.join(site, script), "utf8"), /\/\*\*/);
+});
+
 test("two pages play each other, load joins them, and the pages follow an edit", async (t) => {
   let relay = await serve();
   t.after(() => relay.stop());
