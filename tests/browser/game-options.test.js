@@ -87,6 +87,7 @@ test("a round of sumo ends with its winner's name, and the next has the newcomer
   await shown(cy, "Starting in");
   await sayReady(cy);
   await writes(cy, "3 left");
+  await until(cy, () => probe.me());
   assert.deepEqual(await scores(cy), { Ann: 1, Bob: 0, Cy: 0 });
   for (const page of [ann, bob, cy]) assert.equal((await stats(page)).desyncs, 0);
 });

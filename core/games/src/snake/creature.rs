@@ -61,6 +61,8 @@ impl Snake {
     }
 
     /// Half the snake's width, in units: floor(4 × log10(min(length, 500))).
+    // One copy of the table's search keeps the page's download small.
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
     pub fn radius(&self) -> f32 {
         THINNEST + THICKER_AT_GRAINS.iter().filter(|grains| self.grains >= **grains).count() as f32
     }
@@ -81,6 +83,7 @@ impl Snake {
     }
 
     /// The position of the head.
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
     pub fn head(&self) -> Vec2 {
         self.body.point(0)
     }

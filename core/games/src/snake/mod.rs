@@ -178,6 +178,8 @@ impl Arena {
     }
 
     /// A seat's snake, living or dead.
+    // One copy of the search keeps the page's download small.
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
     pub fn snake(&self, seat: Seat) -> Option<&Snake> {
         self.snakes.get(self.find(seat).ok()?)
     }

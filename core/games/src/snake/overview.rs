@@ -111,14 +111,23 @@ impl Arena {
 
     /// Every person's snake, living or dead, or none at all if there are more than `MAX_LISTED_PEOPLE`.
     fn listed_people(&self) -> Vec<&Snake> {
-        let people: Vec<_> =
-            self.snakes.iter().filter(|snake| !snake.is_bot).take(MAX_LISTED_PEOPLE + 1).collect();
-        if people.len() > MAX_LISTED_PEOPLE { Vec::new() } else { people }
+        self.few_people(MAX_LISTED_PEOPLE, true)
     }
 
     /// The living people, while they are few enough for a newcomer to start near one.
     pub(super) fn friends(&self) -> Vec<&Snake> {
-        let people: Vec<_> = self.living().filter(|snake| !snake.is_bot).take(FRIENDS + 1).collect();
-        if people.len() > FRIENDS { Vec::new() } else { people }
+        self.few_people(FRIENDS, false)
+    }
+
+    /// The people's snakes, or none at all if there are more than `most`.
+    fn few_people(&self, most: usize, includes_dead: bool) -> Vec<&Snake> {
+        let mut people = Vec::new();
+        for snake in self.snakes.iter().filter(|snake| !snake.is_bot && (snake.is_alive || includes_dead)) {
+            if people.len() == most {
+                return Vec::new();
+            }
+            people.push(snake);
+        }
+        people
     }
 }

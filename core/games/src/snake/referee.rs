@@ -89,11 +89,14 @@ impl Referee {
     pub fn deaths(&self, arena: &Arena) -> Vec<(usize, Option<usize>)> {
         let (snakes, wall) = (&arena.snakes[..], arena.radius());
         let living = snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive && !snake.is_faded);
-        let deaths = living.filter_map(|(index, snake)| {
+        let mut deaths = Vec::new();
+        for (index, snake) in living {
             let killer = self.bodies.touched_by(snakes, index);
-            (killer.is_some() || snake.head().length() + snake.radius() > wall).then_some((index, killer))
-        });
-        deaths.collect()
+            if killer.is_some() || snake.head().length() + snake.radius() > wall {
+                deaths.push((index, killer));
+            }
+        }
+        deaths
     }
 
     /// Scatters new pellets at random until the field has its number of them.

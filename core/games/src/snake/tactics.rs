@@ -114,11 +114,11 @@ impl Outlook {
         if temper.is_careless || self.danger(&start, way.angle_to(wish), dash) == 0.0 {
             return Input { steer: Steer::towards(wish), dash };
         }
-        let courses = TURNS.map(|turn| {
+        let courses = TURNS.iter().map(|&turn| {
             let course = way.rotate(Vec2::from_angle(turn));
             (course, self.danger(&start, turn, false) - course.dot(wish))
         });
-        let safest = courses.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        let safest = courses.min_by(|a, b| a.1.total_cmp(&b.1));
         Input { steer: Steer::towards(safest.map_or(way, |(course, _)| course)), dash: false }
     }
 
