@@ -31,8 +31,6 @@ export interface GameEntry extends Assets {
   timed: boolean;
   turns: boolean;
   seats: [least: number, usual: number, most: number];
-  /** The size that the dialog offers first for a private room, if that is not the usual one. */
-  private_seats?: number;
   /** It is there if the game has options, which `room-options.js` lists. */
   options?: unknown;
   /** Its title in each language, if it has a poster. */

@@ -100,7 +100,6 @@ test("the front page's dialog offers snake's small arena first, which has few bo
   await page.getByRole("textbox", { name: "Your name" }).fill("Ann");
   await page.getByRole("button", { name: "Play", exact: true }).click();
   await inPlay(page);
-  assert.equal(await page.evaluate(() => probe.session().stats().seats), 16);
 
   // A bot may be in the way of the wall, so the snake starts again until it gets there.
   await page.evaluate(() => probe.session().stick(1, 0));

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { PHONE, connection, eventually, heard, shown, stats, ticks, until, useArcade } from "./arcade.js";
 
 const arcade = useArcade();
-const play = (query, options) => arcade.play({ game: "snake", seats: 1000, ...query }, options);
+const play = (query, options) => arcade.play({ game: "snake", ...query }, options);
 /** The turn from one heading to another, from -π to π. */
 const turn = (from, to) => Math.atan2(Math.sin(to - from), Math.cos(to - from));
 

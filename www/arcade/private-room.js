@@ -28,7 +28,7 @@ export function privateRoomDialog({ game, title, lang, text, link }) {
     least < most
       ? list(
           Array.from({ length: most - least + 1 }, (_, more) => least + more),
-          game.private_seats ?? usual,
+          usual,
         )
       : null;
   const timer = game.turns ? list(TURN_SECONDS, USUAL_TURN_SECONDS) : null;

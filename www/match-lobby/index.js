@@ -49,7 +49,7 @@ export async function createMatchLobby(context) {
     scroller(h("header", "", h("h2", "", text.title), status), roster.element, summary),
     h("div", "lobby-actions", ready, start, options, invite),
   );
-  const opener = button(text.title, () => ((isAskedFor = true), refresh()));
+  const opener = button(text.title, () => ((isAskedFor = true), refresh()), "button lobby-opener");
   leaveFocusWithGame(element, context);
   stage.append(element);
 

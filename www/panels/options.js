@@ -32,8 +32,7 @@ export function createOptionsPanel(context, { options: text }) {
     const [options, where] = [fields.query(), situation()];
     hud().overlays.close();
     if (where === "owner") return session()?.set_options(options);
-    const seats = entry.private_seats ? { seats: `${entry.private_seats}` } : null;
-    const room = where === "quickMatch" ? { room: newCode(), private: "", ...seats } : null;
+    const room = where === "quickMatch" ? { room: newCode(), private: "" } : null;
     config.moveTo({ ...room, options: options || null }, context.levels?.current?.level ?? null);
   }
 

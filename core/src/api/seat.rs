@@ -62,7 +62,6 @@ pub struct Seats {
     least: u16,
     usual: u16,
     most: u16,
-    in_private: u16,
 }
 
 impl Seats {
@@ -70,26 +69,12 @@ impl Seats {
     /// `usual` is in that range.
     pub const fn new(usual: u16, most: u16) -> Self {
         assert!(usual >= 1 && usual <= most, "Seats::new(usual, most) needs 1 <= usual <= most");
-        Self { least: 1, usual, most, in_private: usual }
+        Self { least: 1, usual, most }
     }
 
     /// Gives every room this many seats.
     pub const fn fixed(seats: u16) -> Self {
         Self { least: seats, ..Self::new(seats, seats) }
-    }
-
-    /// Has the dialog that makes a private room offer this size first, in place of the usual one.
-    pub const fn in_private(self, seats: u16) -> Self {
-        assert!(
-            self.least <= seats && seats <= self.most,
-            "give Seats::in_private a size that a room may have"
-        );
-        Self { in_private: seats, ..self }
-    }
-
-    #[doc(hidden)]
-    pub const fn offered_in_private(self) -> u16 {
-        self.in_private
     }
 
     /// Returns the default size, which every public room has.

@@ -73,9 +73,6 @@ impl Catalogue {
         entry["timed"] = game.ranks_times.into();
         entry["turns"] = game.mode.is_turn_based.into();
         entry["seats"] = json!([game.seats.least(), game.seats.grant(None), game.seats.most()]);
-        if game.seats.offered_in_private() != game.seats.usual() {
-            entry["private_seats"] = game.seats.offered_in_private().into();
-        }
         if !game.options.is_empty() {
             entry["options"] = describe_options(game.options);
         }

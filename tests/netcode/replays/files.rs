@@ -6,7 +6,7 @@ use warpback_core::{
     driver::{Mismatch, ReplayFile, encode},
 };
 use warpback_games::{race::Race, sumo::Sumo};
-use warpback_tests::replays::{Recording, across_restarts};
+use warpback_tests::replays::Recording;
 
 /// Returns a replay of sumo that starts from a checkpoint.
 fn sample() -> ReplayFile {
@@ -84,9 +84,6 @@ fn random_damage_never_panics_and_never_verifies_as_another_result() {
 #[test]
 fn a_replay_in_format_1_opens() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/format-1.warpreplay");
-    if std::env::var_os("RECORD_REPLAY").is_some() {
-        std::fs::write(path, across_restarts::<Race>(1).replays[0].encode()).unwrap();
-    }
     let bytes = std::fs::read(path).unwrap();
     let file = ReplayFile::decode(&bytes).unwrap();
     let (header, claim) = (&file.header, file.header.claims[0]);
@@ -96,8 +93,4 @@ fn a_replay_in_format_1_opens() {
     let start_to_finish = trail.position(0.0).distance(trail.position(trail.seconds as f32));
     assert!(Some(trail.seconds) == claim.time && (5.0..40.0).contains(&start_to_finish));
     assert_eq!(ReplayFile::decode(&file.encode()).as_ref(), Ok(&file));
-    // While the rules are those that recorded it, this holds the journal's encoding too.
-    if header.provenance.rules == Recording::<Race>::new(0, 1).provenance().rules {
-        assert_eq!(verify::<Race>(&bytes), Ok(None));
-    }
 }

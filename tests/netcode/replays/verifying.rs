@@ -150,7 +150,5 @@ fn the_journal_of_a_replay_in_format_1_plays_to_its_end() {
     let header = ReplayFile::decode(bytes).unwrap().header;
     let (race, claim) = (Rehearsal::<Race>::from_replay(bytes).unwrap(), header.claims[0]);
     assert_eq!(race.tick(), header.last_tick);
-    if Race::SCORING_VERSION == Some(1) {
-        assert_eq!(race.standing(claim.seat).unwrap().time, claim.time);
-    }
+    assert_eq!(race.standing(claim.seat).unwrap().time, claim.time);
 }

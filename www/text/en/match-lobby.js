@@ -12,5 +12,5 @@ export default {
   options: "Options",
   join: "Join",
   joinTeam: (/** @type {string} */ team) => `Join ${team}`,
-  free: (/** @type {number} */ seats) => `${seats} ${seats === 1 ? "seat" : "seats"} free`,
+  free: (/** @type {number} */ seats) => `${seats} free`,
 };

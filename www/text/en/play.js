@@ -55,7 +55,7 @@ export default {
   leave: (/** @type {string} */ name) => `${name} left`,
   renamed: (/** @type {string} */ before, /** @type {string} */ name) => `${before} is now ${name}`,
 
-  playingOffline: "Playing offline, with bots.",
+  playingOffline: "Playing offline.",
   badRelay: "The relay's address is not valid, so this is offline play.",
   insecure: "An https page cannot reach a ws:// relay, so this is offline play.",
   unreachable: "The relay does not answer, so this is offline play.",

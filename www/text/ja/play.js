@@ -54,7 +54,7 @@ export default {
   leave: (name) => `${name}さんが退出しました`,
   renamed: (before, name) => `${before}さんが名前を「${name}」に変えました`,
 
-  playingOffline: "オフラインでボットと対戦します。",
+  playingOffline: "オフラインであそびます。",
   badRelay: "リレーのアドレスが正しくないため、オフラインです。",
   insecure: "https のページから ws:// のリレーには接続できないため、オフラインです。",
   unreachable: "リレーに接続できないため、オフラインです。",

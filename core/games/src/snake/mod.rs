@@ -94,7 +94,7 @@ pub enum Event {
 impl Game for Arena {
     const NAME: &'static str = "snake";
     const RULES_VERSION: u32 = 4;
-    const SEATS: Seats = Seats::new(tuning::SEATS, tuning::SEATS).in_private(tuning::PRIVATE_SEATS);
+    const SEATS: Seats = Seats::fixed(tuning::SEATS);
     /// The threshold is about the radius of the tightest turn.
     const WARP_THRESHOLD: f32 = 40.0;
     const SCORING_VERSION: Option<u32> = Some(1);

@@ -340,26 +340,24 @@ fn a_grown_snake_that_keeps_fading_gains_nothing() {
     assert!(game.snakes[0].is_alive && game.snakes[0].grains == before);
 }
 
-fn small_field(seats: u16, seed: u64) -> Rehearsal<Arena> {
-    Rehearsal::in_private(seats, seed, "arena=small")
+fn small_field(seed: u64) -> Rehearsal<Arena> {
+    Rehearsal::in_private(SEATS, seed, "arena=small")
 }
 
 #[test]
-fn a_small_arena_has_few_bots_whatever_its_seats_and_keeps_them_and_its_food_inside_its_wall() {
-    for seats in [PRIVATE_SEATS, SEATS] {
-        let mut game = small_field(seats, 1);
-        assert_eq!((game.living().count(), food(&game).len(), game.radius()), (8, 600, 1000.0));
-        let on_walls = run(&mut game, 7200).iter().filter(|snake| snake.killer.is_none()).count();
-        assert!(on_walls < 4, "{on_walls} died on the wall");
-        assert!(game.living().count() <= 8 && game.living().all(|snake| snake.head().length() < 1000.0));
-        assert!(food(&game).len() >= 600 && food(&game).iter().all(|(at, _)| at.length() < 1000.0));
-    }
+fn a_small_arena_has_few_bots_and_keeps_them_and_its_food_inside_its_wall() {
+    let mut game = small_field(1);
+    assert_eq!((game.living().count(), food(&game).len(), game.radius()), (8, 600, 1000.0));
+    let on_walls = run(&mut game, 7200).iter().filter(|snake| snake.killer.is_none()).count();
+    assert!(on_walls < 4, "{on_walls} died on the wall");
+    assert!(game.living().count() <= 8 && game.living().all(|snake| snake.head().length() < 1000.0));
+    assert!(food(&game).len() >= 600 && food(&game).iter().all(|(at, _)| at.length() < 1000.0));
 }
 
 #[test]
 fn in_a_small_arena_friends_start_seconds_apart_and_the_nearer_wall_kills() {
     for seed in 0..10 {
-        let mut game = small_field(PRIVATE_SEATS, seed);
+        let mut game = small_field(seed);
         [A, B].into_iter().for_each(|seat| game.join(seat));
         run(&mut game, 1);
         let [a, b] = [A, B].map(|seat| game.snake(seat).unwrap().head());
@@ -371,7 +369,7 @@ fn in_a_small_arena_friends_start_seconds_apart_and_the_nearer_wall_kills() {
 
 #[test]
 fn a_crowd_in_a_small_arena_all_get_snakes_at_once_and_the_bots_make_way() {
-    let (mut game, crowd) = (small_field(SEATS, 1), || (0..200).map(Seat));
+    let (mut game, crowd) = (small_field(1), || (0..200).map(Seat));
     crowd().for_each(|seat| game.join(seat));
     for _ in 0..60 {
         crowd().for_each(|seat| game.command(seat, Again));
@@ -386,7 +384,7 @@ fn a_crowd_in_a_small_arena_all_get_snakes_at_once_and_the_bots_make_way() {
 #[test]
 fn a_page_learns_the_size_of_the_field_from_the_overview() {
     let mut page = Arena::unseen();
-    page.survey(small_field(PRIVATE_SEATS, 1).overview(), None);
+    page.survey(small_field(1).overview(), None);
     assert_eq!(page.radius(), 1000.0);
     assert!(page.overview.giants.iter().any(|[head, ..]| head.share().length() > 0.25));
 }

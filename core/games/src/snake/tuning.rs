@@ -20,8 +20,6 @@ pub(super) const LARGE_FIELD: Field =
 pub(super) const SMALL_FIELD: Field =
     Field { radius: 1000.0, snakes: 8, pellets: 600, longest_initial_bot: 100.0 };
 pub(super) const SEATS: u16 = 1000;
-/// The seats that a private room is offered first. The overview can list and map this many people.
-pub(super) const PRIVATE_SEATS: u16 = 16;
 
 /// The distance of one move. A snake moves once a tick, or twice while it dashes.
 pub(super) const MOVE: f32 = 2.0;
