@@ -124,7 +124,7 @@ fn teams_keep_their_sizes_and_do_not_change_during_a_match() {
 /// Returns a private room that Ann owns, with Bob in it too. Both hold their buttons.
 fn private_room(options: &str) -> Stepper<Tug> {
     let config = RoomConfig { options: options.into(), is_private: true };
-    let mut stepper = Stepper::with_setup(&Setup::new(4, 1).with(config));
+    let mut stepper = Stepper::with_setup(&Setup::new(4, 1).with_config(config));
     stepper.room.start_recording();
     stepper.room.make_private(Some(first_player()));
     for name in ["Ann", "Bob"] {

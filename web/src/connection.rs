@@ -119,7 +119,7 @@ impl<G: Game> Connection<G> {
             client.connect(now);
             let level = request.level.take().and_then(Level::prepare::<G>);
             let config = RoomConfig { options: request.options.clone(), is_private: false };
-            let setup = Setup::new(G::SEATS.grant(request.seats), seed()).on(level).with(config);
+            let setup = Setup::new(G::SEATS.grant(request.seats), seed()).on(level).with_config(config);
             (State::Offline, Transport::Local(Box::new(OfflineRoom::new(&setup, request, graphemes, now))))
         };
         let up = Link::new(Lag::default(), seed());

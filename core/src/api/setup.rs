@@ -26,7 +26,7 @@ impl Setup {
 
     /// Chooses the options, and whether the room is private.
     #[doc(hidden)]
-    pub fn with(self, config: RoomConfig) -> Self {
+    pub fn with_config(self, config: RoomConfig) -> Self {
         Self { config, ..self }
     }
 

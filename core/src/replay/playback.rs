@@ -57,7 +57,7 @@ impl<G: Game> Playback<G> {
             return Err(ReplayError::Unfit);
         }
         let state = if file.is_from_start() {
-            let setup = Setup::new(header.seats, header.seed).on(level).with(header.config.clone());
+            let setup = Setup::new(header.seats, header.seed).on(level).with_config(header.config.clone());
             GameState { tick: header.first_tick, ..GameState::new(&setup) }
         } else {
             GameState::from_checkpoint(&file.checkpoint, level.as_ref())

@@ -31,7 +31,7 @@ impl<G: Game> Room<G> {
 
     /// Makes a new game for the same people.
     pub(super) fn start_again(&mut self, level: Option<Level>, config: RoomConfig, seed: u64, now: f64) {
-        let setup = Setup::new(self.state().inputs.len() as u16, seed).on(level).with(config);
+        let setup = Setup::new(self.state().inputs.len() as u16, seed).on(level).with_config(config);
         self.simulation.start_again(&setup, self.session.seating.holders().map(|(seat, _)| seat), now);
         for (_, holder) in self.session.seating.holders_mut() {
             holder.run.forget_best_time();

@@ -158,7 +158,7 @@ impl<G: Game> Entry<G> {
     pub(crate) fn apply_to(&self, state: &mut GameState<G>, events: &mut Events<G>) -> Outcome {
         match self {
             Self::Start { seats, seed, level, config } => {
-                let setup = Setup::new(*seats, *seed).on(level.clone()).with(config.clone());
+                let setup = Setup::new(*seats, *seed).on(level.clone()).with_config(config.clone());
                 *state = GameState { tick: state.tick, ..GameState::new(&setup) };
             }
             Self::Change(change) => state.apply(change),

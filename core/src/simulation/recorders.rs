@@ -37,7 +37,7 @@ pub fn rebuild<G: Game>(entries: impl IntoIterator<Item = Entry<G>>) -> Result<G
     let Some(Entry::Start { seats, seed, level, config }) = entries.next() else {
         return Err(RebuildError::NoStart);
     };
-    let mut journal = Journal::new(&Setup::new(seats, seed).on(level).with(config));
+    let mut journal = Journal::new(&Setup::new(seats, seed).on(level).with_config(config));
     for entry in entries {
         if let Outcome::Refused(reason) = journal.apply(&entry) {
             return Err(RebuildError::Refused(reason));

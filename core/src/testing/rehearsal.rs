@@ -38,7 +38,7 @@ impl<G: Game> Rehearsal<G> {
     #[track_caller]
     fn configured(setup: Setup, options: &str, is_private: bool) -> Self {
         let options = check_options(G::OPTIONS, options).expect("the game must take these options");
-        Self(GameState::new(&setup.with(RoomConfig { options, is_private })))
+        Self(GameState::new(&setup.with_config(RoomConfig { options, is_private })))
     }
 
     /// Makes a game on another level. Returns `None` if [`Game::prepare`] refuses it.

@@ -216,7 +216,7 @@ impl Sim {
     fn setup<G: Game>(&self) -> Result<Setup, SimError> {
         let options = check_options(G::OPTIONS, &self.options).map_err(SimError)?;
         let seats = G::SEATS.grant(None).max(self.players);
-        Ok(Setup::new(seats, self.seed).with(RoomConfig { options, is_private: false }))
+        Ok(Setup::new(seats, self.seed).with_config(RoomConfig { options, is_private: false }))
     }
 
     /// Returns the match at its start, for tests that run it themselves.

@@ -86,6 +86,11 @@ fn offered(folder: &str) -> String {
         };
         let (Visibility::Public(_), UseTree::Path(path)) = (&export.vis, &export.tree) else { continue };
         let module = items(&folder.join(path.ident.to_string()));
+        // A procedural macro has to be in a crate of its own.
+        if path.ident.to_string().ends_with("_macros") {
+            shown.push(parse_quote!(pub use #path;));
+            continue;
+        }
         for name in names(&path.tree) {
             let definition = module.iter().find(|item| item_name(item) == name).expect(&name);
             let impls = everything.iter().filter(

@@ -29,7 +29,7 @@ impl<G: Game> Room<G> {
             MissingMatch::Damaged => NewMatch::Damaged,
             MissingMatch::Unfit => NewMatch::RulesChanged,
         })?;
-        let setup = Setup::new(stored.seats(), *seed).on(level).with(config.clone());
+        let setup = Setup::new(stored.seats(), *seed).on(level).with_config(config.clone());
         let simulation = Simulation::from_stored(stored_match, &setup, moment.now)
             .filter(|simulation| simulation.state().inputs.len() == usize::from(stored.seats()))
             .ok_or(NewMatch::Damaged)?;

@@ -79,7 +79,7 @@ fn test<G: Game>(script: Option<Script<G>>) -> Result<Vec<String>, String> {
     for config in configs::<G>() {
         let room = describe(&config);
         let is_usual = config == RoomConfig::default();
-        let setup = &setup(usual, 1).with(config);
+        let setup = &setup(usual, 1).with_config(config);
         let Some(mut opening) = find_opening(setup, script) else {
             unplayed.push(room);
             continue;

@@ -260,7 +260,7 @@ impl Opening {
     ) -> Result<(Room<G>, Option<OpenWorld>), Fault> {
         let (worlds, name) = (context.relay.storage.worlds.clone(), self.key.name.clone());
         let config = RoomConfig { options: self.options::<G>(context).await, is_private: is_private(&name) };
-        let setup = Setup::new(self.seats, context.new_seed()).on(level).with(config);
+        let setup = Setup::new(self.seats, context.new_seed()).on(level).with_config(config);
         let opening = AssertUnwindSafe(|| Room::<G>::new(&self.key.name, &setup, TextCleaner::NATIVE, now));
         let mut room = match catch_unwind(opening) {
             Ok(room) => room,
