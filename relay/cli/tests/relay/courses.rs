@@ -97,14 +97,13 @@ fn an_uploaded_course_reaches_a_joiner_but_never_a_public_room() {
         [played.clone(), played]
     );
     assert_ne!(level_of(&mut join_with_course(&relay, None, Some(small_loop()))).source, small_loop().source);
-    for (source, code) in [(vec![1, 2, 2, 1, 1], 4011), (vec![0; 25 << 10], 4011), (vec![0; 35 << 10], 1009)]
-    {
+    for source in [vec![1, 2, 2, 1, 1], vec![0; 24 << 10], vec![0; 35 << 10]] {
         assert_eq!(
             await_close(
                 &mut join_with_course(&relay, Some("odd"), Some(LevelSpec { source, ..small_loop() })).socket
             )
             .0,
-            code
+            4011
         );
     }
     host.assert_alive();

@@ -196,7 +196,7 @@ fn with_a_full_disk_play_goes_on_everyone_is_told_and_nothing_is_lost() {
 /// The disk is a small tmpfs in a mount namespace of the test's own, which ends with its shell.
 #[test]
 fn on_a_full_disk_worlds_can_still_be_listed_and_deleted() {
-    let (data, disk) = (data_from("format-7.sqlite"), DataFolder::new());
+    let (data, disk) = (data_from("format-8.sqlite"), DataFolder::new());
     let script = format!(
         "mount -t tmpfs -o size=1m tmpfs '{0}' && cd '{0}' && cp '{1}' . && ! cat /dev/zero 2>&1 >filler &&
          for action in list 'delete castle' list; do '{2}' worlds --data . $action || exit; done",

@@ -133,13 +133,15 @@ fn long_headers_a_large_level_and_endless_fragments_are_refused() {
     tcp.read_exact(&mut status).unwrap();
     assert_eq!(&status, b"HTTP/1.1 431");
 
-    for (kib, code) in [(25, 4011), (40, 1009)] {
-        let level = Some(LevelSpec { source: vec![1; kib * 1024], ..Default::default() });
-        assert_eq!(
-            await_close(&mut relay.visit::<Race>(JoinRequest { level, ..in_room("large") }).socket).0,
-            code
-        );
-    }
+    // The kit's client asks for a level of this size by its name, and the relay lists none of that name.
+    let level = Some(LevelSpec { source: vec![1; 40 * 1024], ..Default::default() });
+    assert_eq!(
+        await_close(&mut relay.visit::<Race>(JoinRequest { level, ..in_room("large") }).socket).0,
+        4011
+    );
+    let mut socket = relay.socket();
+    socket.send(Message::binary(vec![1; 40 * 1024])).unwrap();
+    assert_eq!(await_close(&mut socket).0, 1009);
 
     let mut visitor = relay.join(None);
     visitor.await_welcome();

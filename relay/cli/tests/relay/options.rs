@@ -69,6 +69,12 @@ fn a_back_end_gives_options_as_an_object_or_a_query_and_they_outlast_a_kill() {
 }
 
 #[test]
+fn a_database_of_format_eight_opens_with_its_worlds_options() {
+    let data = data_from("format-8.sqlite");
+    assert_eq!(told(&mut data.relay().visit::<Voxel>(guest("Ann", "castle"))), "zombies=off");
+}
+
+#[test]
 fn the_owner_of_a_world_from_before_options_changes_them_and_the_world_keeps_them() {
     let data = data_from("format-3.sqlite");
     let mut relay = data.relay();
