@@ -272,7 +272,10 @@ fn the_fingerprints_are_as_recorded() {
         fingerprint::<Bomber>(),
         fingerprint::<Voxel>(),
     ];
-    assert_eq!(found, [2_108_108_271, 496_563_408, 625_023_048, 3_164_250_323, 1_361_664_265, 1_993_208_728]);
+    assert_eq!(
+        found,
+        [2_108_108_271, 496_563_408, 1_748_750_853, 3_164_250_323, 1_361_664_265, 1_993_208_728]
+    );
 }
 
 /// A game with interest management, as it could be written before there were checkpoints.

@@ -2,7 +2,7 @@
 
 use super::verify;
 use warpback_core::{
-    Dice, Rehearsal, Scripted,
+    Dice, Game, Rehearsal, Scripted,
     driver::{MarkKind, Mismatch, ReplayFile, Timeline},
 };
 use warpback_games::{bomber::Bomber, race::Race, sumo::Sumo};
