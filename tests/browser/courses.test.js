@@ -51,6 +51,8 @@ test("each sample is read in the page as the command reads it, and only an SVG f
   // Colour JPEGs and curves are where vector instructions or a maths library could make the two differ.
   for (const [file, lap] of [["released/texture.jpg"], ["released/verges.jpg"], ...found, ["curves.svg"]]) {
     if (file === "found/stroke.svg") assert.deepEqual(modules, ["import"]);
+    // On a busy machine, the last file's message might otherwise be taken for this one's.
+    await says.evaluate((line) => line.replaceChildren());
     await bring(page, file, `${file}.file`.slice(-32));
     const message = await eventually(
       async () => /raced|bot takes/.test(await says.innerText()) && says.innerText(),

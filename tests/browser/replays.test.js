@@ -160,7 +160,7 @@ test("a file that cannot be run is refused with its reason, a changed one is not
     [Buffer.from("a shopping list"), "That file is not a replay."],
     [bytes.subarray(0, bytes.length - 9), "cut short"],
     [Buffer.concat([bytes, Buffer.alloc(9 << 20)]), "too large"],
-    [changed(8, () => 2), "from a newer release"],
+    [changed(8, (format) => format + 1), "from a newer release"],
     [
       changed(10, () => 0x7a).fill("0", rulesAt - 32, rulesAt),
       "a replay of “zumo”, which this site does not have",
